@@ -1,0 +1,73 @@
+# One folder is one library. These functions give every target the same settings.
+
+# A target that only owns a precompiled header, for others to reuse.
+function(sotto_precompiled_header name)
+    cmake_parse_arguments(ARG "" "" "HEADERS;LINKS" ${ARGN})
+    file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/${name}.cpp" CONTENT "")
+    add_library(${name} OBJECT EXCLUDE_FROM_ALL "${PROJECT_BINARY_DIR}/${name}.cpp")
+    target_link_libraries(${name} PRIVATE ${ARG_LINKS})
+    target_precompile_headers(${name} PRIVATE ${ARG_HEADERS})
+endfunction()
+
+set(SOTTO_COMMON_HEADERS <algorithm> <array> <chrono> <deque> <functional> <map> <memory> <optional> <set>
+    <span> <unordered_map> <variant> <vector> <QCoreApplication> <QDateTime> <QDebug> <QDir> <QHash>
+    <QJsonArray> <QJsonDocument> <QJsonObject> <QObject> <QSet> <QTimer>)
+sotto_precompiled_header(sotto_pch_core LINKS Qt6::Core HEADERS ${SOTTO_COMMON_HEADERS})
+sotto_precompiled_header(sotto_pch_widgets LINKS Qt6::Widgets HEADERS ${SOTTO_COMMON_HEADERS}
+    <QAbstractItemView> <QApplication> <QBoxLayout> <QDialog> <QKeyEvent> <QLabel> <QLineEdit> <QPainter>
+    <QPushButton> <QStyledItemDelegate>)
+
+function(sotto_configure_target target widgets)
+    target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}")
+    set_target_properties(${target} PROPERTIES AUTOMOC ON)
+    if(widgets)
+        target_precompile_headers(${target} REUSE_FROM sotto_pch_widgets)
+    else()
+        target_precompile_headers(${target} REUSE_FROM sotto_pch_core)
+    endif()
+endfunction()
+
+# sotto_library(NAME [WIDGETS] [PUBLIC libraries...] [PRIVATE libraries...])
+# Builds every source in and below the current folder, except main.cpp.
+function(sotto_library target)
+    cmake_parse_arguments(ARG "WIDGETS" "" "PUBLIC;PRIVATE" ${ARGN})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    add_library(${target} STATIC ${sources})
+    target_link_libraries(${target} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+    sotto_configure_target(${target} ${ARG_WIDGETS})
+endfunction()
+
+# sotto_program(NAME [WIDGETS] LINKS libraries...)
+# Builds the current folder's main.cpp into bin/NAME.
+function(sotto_program target)
+    cmake_parse_arguments(ARG "WIDGETS" "" "LINKS" ${ARGN})
+    add_executable(${target} main.cpp)
+    target_link_libraries(${target} PRIVATE ${ARG_LINKS})
+    target_compile_definitions(${target} PRIVATE SOTTO_VERSION="${PROJECT_VERSION}")
+    sotto_configure_target(${target} ${ARG_WIDGETS})
+endfunction()
+
+# sotto_tests([WIDGETS] LINKS libraries... [PROGRAMS programs...])
+# Makes one Qt Test program of each *_test.cpp in the current folder: tests/a/b/c_test.cpp is the CTest
+# test a.b.c and the target test.a.b.c. PROGRAMS are the ones that these tests start.
+function(sotto_tests)
+    cmake_parse_arguments(ARG "WIDGETS" "" "LINKS;PROGRAMS" ${ARGN})
+    file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+    foreach(source IN LISTS sources)
+        file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}/tests" "${source}")
+        string(REGEX REPLACE "_test\\.cpp$" "" name "${name}")
+        string(REPLACE "/" "." name "${name}")
+        add_executable(test.${name} "${source}")
+        target_link_libraries(test.${name} PRIVATE Qt6::Test ${ARG_LINKS})
+        target_compile_definitions(test.${name} PRIVATE SOTTO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+        set_target_properties(test.${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+        sotto_configure_target(test.${name} ${ARG_WIDGETS})
+        if(ARG_PROGRAMS)
+            add_dependencies(test.${name} ${ARG_PROGRAMS})
+        endif()
+        add_test(NAME ${name} COMMAND test.${name})
+        set_tests_properties(${name} PROPERTIES TIMEOUT 600
+            ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8")
+    endforeach()
+endfunction()

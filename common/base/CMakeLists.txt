@@ -1,0 +1,1 @@
+sotto_library(sotto_base PUBLIC Qt6::Core)

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "common/base/literals.h"
+
+#include <QString>
+
+#include <cstdint>
+
+namespace sotto {
+
+/// Why something failed. Each program words these for its own users. The comment names what
+/// Error::detail holds.
+enum class ErrorCode : std::uint8_t {
+    // Data from outside
+    Malformed,
+    TooLarge,
+    BadSignature,
+    BadKey,
+    NewerFormat,
+
+    // This machine
+    CryptoUnavailable, ///< a whole sentence
+    DiskFull,
+    Storage, ///< the system's or the database's reason
+    Damaged,
+
+    // Links, addresses and names
+    NotALink,
+    LinkCutOff,
+    LinkDamaged,
+    BadAddress, ///< the address
+    NameEmpty,
+    NameTooLong,
+    NameCharacter, ///< the first character that is not allowed
+
+    // Refusals by the server
+    UnsupportedVersion,
+    UnknownRequest,
+    InviteUnknown,
+    InviteUsed,
+    InviteExpired,
+    NameTaken,   ///< the name
+    UnknownUser, ///< the name
+    UnknownDevice,
+    Removed,
+    StaleDeviceList,
+    ForkedDeviceList,
+    RateLimited,
+    MailboxFull, ///< the recipient's name
+    ServerStorage,
+    Refused, ///< the server's code, which this version does not know
+
+    // The connection
+    Unreachable, ///< the address
+    WrongServer, ///< the address
+    Disconnected,
+
+    // The channel
+    DecryptionFailed,
+    MissingPrekey,
+    UnsupportedSuite,
+
+    // The profile
+    NoProfile,     ///< the folder
+    ProfileExists, ///< the folder
+    ProfileInUse,  ///< the folder
+    WrongPassphrase,
+    EmptyPassphrase,
+    NotJoined,
+
+    // Contacts and messages; detail is the other person's name
+    IsYourself,
+    NotAContact,
+    AwaitingTheirAnswer,
+    AwaitingYourAnswer,
+    RequestDeclined,
+    AlreadyAContact,
+    NoRequest,
+    Blocked,
+    NotBlocked,
+    KeyChanged,
+    KeyUnchanged,
+    SafetyNumberMalformed,
+    SafetyNumberDiffers,
+    EmptyMessage,
+    MessageTooLong,
+    NotText,
+};
+
+struct Error {
+    ErrorCode code;
+    /// Never message text or a key.
+    QString detail;
+};
+
+} // namespace sotto
