@@ -7,7 +7,8 @@ namespace sotto::crypto {
 using Nonce = FixedBytes<12, struct NonceRole>;
 inline constexpr qsizetype TagSize = 16;
 
-/// AES-256-GCM under one key at a time. One thread uses an object at a time.
+/// AES-256-GCM under one key at a time. One thread uses an object at a time. To seal or open
+/// without a key ends the program.
 class Gcm {
 public:
     virtual ~Gcm() = default;

@@ -23,7 +23,7 @@ public:
     std::optional<SecretBytes> decryptAndVerify(ByteView sealed, ByteView associated);
 
 private:
-    const Provider& m_provider;
+    const Provider* m_provider;
     std::unique_ptr<Gcm> m_gcm;
 };
 

@@ -1,12 +1,16 @@
 #pragma once
 
 #include "common/crypto/gcm.h"
+#include "common/crypto/routing.h"
 #include "common/crypto/rsa.h"
 
+#include <functional>
 #include <initializer_list>
 #include <memory>
 
 namespace sotto::crypto {
+
+class Backend;
 
 /// What a Gcm will seal; the fastest library differs.
 enum class Workload : std::uint8_t { Messages, Bulk };
@@ -18,23 +22,35 @@ public:
     /// The default table, or the back end that SOTTO_CRYPTO names, after a self-test.
     /// Fails with CryptoUnavailable.
     static Result<Provider> fromEnvironment();
+    /// As fromEnvironment(), with the default table, or with one library for every algorithm.
+    static Result<Provider> create(std::optional<Library> forced = std::nullopt);
+    /// As fromEnvironment(), with `backend` for every algorithm.
+    static Result<Provider> fromBackend(const std::shared_ptr<const Backend>& backend);
+
+    using RandomSource = std::function<void(MutableBytes)>;
+
+    /// For simulations: a copy whose random bytes, ids, nonces and X25519 keys all come from `source`.
+    /// RSA keys and padding stay random. The copy is as safe from several threads as `source` is.
+    Provider withRandom(RandomSource source) const;
 
     /// Which back end does what, one algorithm a line, for --version.
     QString description() const;
 
     void random(MutableBytes output) const;
 
-    /// A random FixedBytes.
+    /// A random FixedBytes. Cheaper than random(): each thread draws bytes for many of them at once.
     template <typename T>
     T randomId() const {
         T id;
-        random(id.bytes);
+        pooledRandom(id.bytes);
         return id;
     }
 
     /// The hash of `parts`, one after another.
     Digest sha256(std::initializer_list<ByteView> parts) const;
+    /// `key` has at most 4 KiB.
     void hmacSha256(ByteView key, ByteView message, KeyOutput output) const;
+    /// `info` has at most 1 KiB, the limit of some OpenSSL releases, and `output` 1 to 8,160 bytes.
     void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const;
 
     std::unique_ptr<Gcm> gcm(Workload workload) const;
@@ -43,11 +59,27 @@ public:
     /// Nothing if the result is all zeros.
     std::optional<X25519Shared> x25519(const X25519KeyPair& ours, const X25519Public& theirs) const;
 
+    /// `bits` is a multiple of 8 from 2048 to 16384. Other threads' mbedTLS calls wait while it uses mbedTLS.
     std::unique_ptr<RsaPrivateKey> generateRsa(int bits) const;
     Result<std::unique_ptr<RsaPrivateKey>> rsaPrivateKey(ByteView der) const;
     /// Fails with BadKey unless `der` is one canonical RSAPublicKey of 2048 bits or more with a sane
     /// exponent.
     Result<std::unique_ptr<RsaPublicKey>> rsaPublicKey(ByteView der) const;
+
+private:
+    using Backends = std::array<std::shared_ptr<const Backend>, DefaultRoutes.size()>;
+
+    explicit Provider(Backends backends);
+    static Result<Provider> selfTested(Backends backends);
+
+    const Backend& backend(Algorithm algorithm) const;
+    const Backend& rsaBackend(Algorithm algorithm, int bits) const;
+    void pooledRandom(MutableBytes output) const;
+
+    Backends m_backends;
+    /// Does the RSA key sizes that the chosen back end cannot.
+    std::shared_ptr<const Backend> m_anySizeRsa;
+    RandomSource m_injectedRandom;
 };
 
 } // namespace sotto::crypto

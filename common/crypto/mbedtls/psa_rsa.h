@@ -1,0 +1,13 @@
+#pragma once
+
+#include "common/crypto/rsa.h"
+
+#include <memory>
+
+namespace sotto::crypto::psa {
+
+SecretBytes generateRsa(int bits);
+std::unique_ptr<RsaPrivateKey> loadRsaPrivateKey(ByteView der);
+std::unique_ptr<RsaPublicKey> loadRsaPublicKey(ByteView der);
+
+} // namespace sotto::crypto::psa

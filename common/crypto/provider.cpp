@@ -1,0 +1,181 @@
+#include "common/crypto/provider.h"
+
+#include "common/crypto/backend.h"
+#include "common/crypto/fork_count.h"
+#include "common/crypto/require.h"
+#include "common/crypto/rsa_key_check.h"
+#include "common/crypto/self_test.h"
+
+#include <QStringList>
+
+#include <algorithm>
+
+namespace sotto::crypto {
+namespace {
+
+/// A call to a random generator costs as much as several hundred of its bytes.
+struct RandomPool {
+    std::array<std::uint8_t, 768> bytes{};
+    std::size_t left = 0;
+    const Backend* source = nullptr;
+    unsigned forks = 0;
+};
+
+constexpr std::size_t slotOf(Algorithm algorithm) {
+    return static_cast<std::size_t>(algorithm);
+}
+
+template <typename Key>
+Result<std::unique_ptr<Key>> keyOrRefusal(std::unique_ptr<Key> key) {
+    if (!key)
+        return ErrorCode::BadKey;
+    return key;
+}
+
+} // namespace
+
+Provider::Provider(Backends backends) : m_backends(std::move(backends)), m_anySizeRsa(makeOpenSslBackend()) {}
+
+Result<Provider> Provider::fromEnvironment() {
+    const QString forced = qEnvironmentVariable("SOTTO_CRYPTO").trimmed().toLower();
+    if (forced.isEmpty())
+        return create();
+    if (forced == "mbedtls"_L1)
+        return create(Library::MbedTls);
+    if (forced == "openssl"_L1)
+        return create(Library::OpenSsl);
+    return Error{ErrorCode::CryptoUnavailable,
+                 u"SOTTO_CRYPTO names no back end. Set it to mbedtls or openssl, or unset it."_s};
+}
+
+Result<Provider> Provider::create(std::optional<Library> forced) {
+    const auto mbedTls = makeMbedTlsBackend();
+    const auto openSsl = makeOpenSslBackend();
+    Backends backends;
+    for (const Route& route : DefaultRoutes)
+        backends.at(slotOf(route.algorithm)) =
+            forced.value_or(route.library) == Library::MbedTls ? mbedTls : openSsl;
+    return selfTested(std::move(backends));
+}
+
+Result<Provider> Provider::fromBackend(const std::shared_ptr<const Backend>& backend) {
+    Backends backends;
+    backends.fill(backend);
+    return selfTested(std::move(backends));
+}
+
+Result<Provider> Provider::selfTested(Backends backends) {
+    Provider provider(std::move(backends));
+    const auto failure = [](const Backend& library, const QString& what) {
+        return Error{
+            ErrorCode::CryptoUnavailable,
+            u"%1 failed the start-up self-test (%2). Check its configuration, or install it again."_s.arg(
+                library.name(), what)};
+    };
+    // Key checks and certificates need OpenSSL under any table.
+    if (!provider.m_anySizeRsa->start())
+        return failure(*provider.m_anySizeRsa, u"it does not start"_s);
+    for (const Route& route : DefaultRoutes) {
+        const Backend& library = provider.backend(route.algorithm);
+        if (!library.start())
+            return failure(library, u"it does not start"_s);
+        if (!passesSelfTest(library, route.algorithm))
+            return failure(library, QString::fromLatin1(route.title));
+    }
+    return provider;
+}
+
+Provider Provider::withRandom(RandomSource source) const {
+    Provider copy = *this;
+    copy.m_injectedRandom = std::move(source);
+    return copy;
+}
+
+QString Provider::description() const {
+    QStringList lines;
+    for (const Route& route : DefaultRoutes)
+        lines << u"%1: %2"_s.arg(QLatin1StringView(route.title), backend(route.algorithm).name());
+    lines << u"X.509, key checks, RSA above 4096 bits: "_s + m_anySizeRsa->name() << u"Argon2id: libargon2"_s;
+    return lines.join(u'\n');
+}
+
+const Backend& Provider::backend(Algorithm algorithm) const {
+    return *m_backends[slotOf(algorithm)];
+}
+
+const Backend& Provider::rsaBackend(Algorithm algorithm, int bits) const {
+    return backend(algorithm).supportsRsa(bits) ? backend(algorithm) : *m_anySizeRsa;
+}
+
+void Provider::random(MutableBytes output) const {
+    if (m_injectedRandom)
+        m_injectedRandom(output);
+    else
+        backend(Algorithm::Random).random(output);
+}
+
+void Provider::pooledRandom(MutableBytes output) const {
+    thread_local RandomPool pool;
+    if (m_injectedRandom || output.size() > pool.bytes.size()) {
+        random(output);
+        return;
+    }
+    const Backend* source = &backend(Algorithm::Random);
+    const unsigned forks = forkCount();
+    if (pool.left < output.size() || pool.source != source || pool.forks != forks) {
+        source->random(pool.bytes);
+        pool.left = pool.bytes.size();
+        pool.source = source;
+        pool.forks = forks;
+    }
+    pool.left -= output.size();
+    const MutableBytes taken = MutableBytes(pool.bytes).subspan(pool.left, output.size());
+    std::ranges::copy(taken, output.begin());
+    wipe(taken.data(), taken.size());
+}
+
+Digest Provider::sha256(std::initializer_list<ByteView> parts) const {
+    return backend(Algorithm::Sha256).sha256(parts);
+}
+
+void Provider::hmacSha256(ByteView key, ByteView message, KeyOutput output) const {
+    backend(Algorithm::Hmac).hmacSha256(key, message, output);
+}
+
+void Provider::hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const {
+    backend(Algorithm::Hkdf).hkdfSha256(salt, input, info, output);
+}
+
+std::unique_ptr<Gcm> Provider::gcm(Workload workload) const {
+    return backend(workload == Workload::Messages ? Algorithm::MessageGcm : Algorithm::BulkGcm).gcm();
+}
+
+X25519KeyPair Provider::generateX25519() const {
+    X25519KeyPair pair;
+    random(pair.privateKey.writable());
+    pair.publicKey = backend(Algorithm::X25519).x25519Public(pair.privateKey);
+    return pair;
+}
+
+std::optional<X25519Shared> Provider::x25519(const X25519KeyPair& ours, const X25519Public& theirs) const {
+    return backend(Algorithm::X25519).x25519(ours, theirs);
+}
+
+std::unique_ptr<RsaPrivateKey> Provider::generateRsa(int bits) const {
+    require(bits >= MinRsaBits && bits <= MaxRsaBits && bits % 8 == 0, "the choice of an RSA key size");
+    auto key = rsaPrivateKey(rsaBackend(Algorithm::RsaGeneration, bits).generateRsa(bits).view());
+    require(static_cast<bool>(key), "RSA key generation");
+    return *std::move(key);
+}
+
+Result<std::unique_ptr<RsaPrivateKey>> Provider::rsaPrivateKey(ByteView der) const {
+    const std::optional<int> bits = checkRsaPrivateKey(der);
+    return keyOrRefusal(bits ? rsaBackend(Algorithm::RsaPrivate, *bits).rsaPrivateKey(der) : nullptr);
+}
+
+Result<std::unique_ptr<RsaPublicKey>> Provider::rsaPublicKey(ByteView der) const {
+    const std::optional<int> bits = checkRsaPublicKey(der);
+    return keyOrRefusal(bits ? rsaBackend(Algorithm::RsaPublic, *bits).rsaPublicKey(der) : nullptr);
+}
+
+} // namespace sotto::crypto
