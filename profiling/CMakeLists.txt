@@ -1,0 +1,33 @@
+# sotto_bench_suite([LINKS libraries...] [PROGRAMS programs...])
+# Makes the current folder NAME the suite `sotto-bench NAME` and the library sotto_bench_NAME. One of its
+# sources defines `Suite sotto::bench::NAMESuite()`. PROGRAMS are the ones that the suite starts.
+function(sotto_bench_suite)
+    cmake_parse_arguments(ARG "" "" "LINKS;PROGRAMS" ${ARGN})
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
+    sotto_library(sotto_bench_${name} PUBLIC sotto_bench_harness ${ARG_LINKS})
+    set_property(GLOBAL APPEND PROPERTY SOTTO_BENCH_SUITES ${name})
+    set_property(GLOBAL APPEND PROPERTY SOTTO_BENCH_PROGRAMS ${ARG_PROGRAMS})
+endfunction()
+
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory("${folder}")
+endforeach()
+
+get_property(suites GLOBAL PROPERTY SOTTO_BENCH_SUITES)
+get_property(programs GLOBAL PROPERTY SOTTO_BENCH_PROGRAMS)
+set(declarations "")
+set(calls "")
+foreach(suite IN LISTS suites)
+    string(APPEND declarations "Suite ${suite}Suite();\n")
+    string(APPEND calls "${suite}Suite(), ")
+endforeach()
+configure_file(all_suites.h.in all_suites.h @ONLY)
+
+list(TRANSFORM suites PREPEND sotto_bench_)
+sotto_program(sotto-bench LINKS sotto_bench_harness ${suites})
+target_include_directories(sotto-bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+if(programs)
+    add_dependencies(sotto-bench ${programs})
+endif()

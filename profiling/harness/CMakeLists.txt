@@ -1,0 +1,1 @@
+sotto_library(sotto_bench_harness PUBLIC sotto_crypto)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <vector>
+
+namespace sotto::bench {
+
+/// The sample below which `fraction` of the others lie. `samples` is not empty.
+double percentile(std::vector<double> samples, double fraction);
+
+inline double median(std::vector<double> samples) {
+    return percentile(std::move(samples), 0.5);
+}
+
+using Operation = std::function<void()>;
+
+/// Nanoseconds for each call of one operation, one sample for each round.
+using Samples = std::vector<double>;
+
+/// Times `operations` in turns of about 2 ms, for about `budget` each, so that a machine whose speed drifts
+/// slows all of them alike. Gives samples in the order of `operations`.
+std::vector<Samples> timeInterleaved(const std::vector<Operation>& operations,
+                                     std::chrono::milliseconds budget);
+
+/// How many times faster `ours` is than `theirs`: the median of the ratios within each round.
+double speedup(const Samples& ours, const Samples& theirs);
+
+} // namespace sotto::bench
