@@ -1,0 +1,1 @@
+sotto_library(sotto_protocol PUBLIC sotto_crypto)

@@ -1,0 +1,152 @@
+#include "common/protocol/device_list.h"
+
+#include "common/protocol/limits.h"
+#include "common/protocol/signed_record.h"
+
+#include <algorithm>
+
+namespace sotto::protocol {
+namespace {
+
+constexpr ByteView DeviceListLabel("Sotto device list");
+constexpr std::uint8_t DeviceListVersion = 1;
+constexpr qsizetype MaxSuites = 16;
+constexpr qsizetype MaxFeatures = 64;
+
+QByteArray encodeDevice(const DeviceRecord& device) {
+    Writer writer;
+    writer.u32(device.id).count(device.suites.size());
+    for (const SuiteId suite : device.suites)
+        writer.u16(suite);
+    writer.count(device.features.size());
+    for (const QString& feature : device.features)
+        writer.text(feature);
+    device.keys.writeTo(writer);
+    return writer.take();
+}
+
+/// Bytes after the known fields belong to later versions.
+std::optional<DeviceRecord> parseDevice(ByteView encoded) {
+    Reader reader(encoded);
+    DeviceRecord device;
+    device.id = reader.u32();
+    for (qsizetype left = reader.count(MaxSuites); left > 0; --left)
+        device.suites.push_back(reader.u16());
+    for (qsizetype left = reader.count(MaxFeatures); left > 0; --left)
+        device.features.append(reader.text());
+    device.keys = KeySet::readFrom(reader);
+    return reader.ok() ? std::optional(std::move(device)) : std::nullopt;
+}
+
+bool isConsistent(const DeviceList& list) {
+    DeviceId previous = 0;
+    for (const DeviceRecord& device : list.devices) {
+        if (device.id <= previous)
+            return false;
+        previous = device.id;
+    }
+    return previous < list.nextDeviceId && list.find(list.primary) != nullptr && list.number > 0 &&
+           std::ssize(list.ancestors) == std::min<qsizetype>(list.number - 1, MaxAncestors);
+}
+
+ByteView signedBody(const DeviceList& list) {
+    return SignedRecord::split(list.encoded).value_or(SignedRecord{}).body;
+}
+
+} // namespace
+
+void DeviceList::sign(const crypto::RsaPrivateKey& identity) {
+    identityKey = identity.publicDer();
+    Writer writer;
+    writer.u8(DeviceListVersion).bytes(identityKey).u32(number).count(ancestors.size());
+    for (const crypto::Digest& ancestor : ancestors)
+        writer.raw(ancestor);
+    writer.u32(primary).u32(nextDeviceId).count(devices.size());
+    for (const DeviceRecord& device : devices)
+        writer.bytes(encodeDevice(device));
+    encoded = SignedRecord::sign(identity, DeviceListLabel, writer.take());
+}
+
+Result<DeviceList> DeviceList::parse(const QByteArray& record) {
+    DeviceList list;
+    list.encoded = record;
+    Reader reader(signedBody(list));
+    if (reader.u8() > DeviceListVersion)
+        return ErrorCode::NewerFormat;
+    list.identityKey = reader.bytes().toByteArray();
+    list.number = reader.u32();
+    for (qsizetype left = reader.count(MaxAncestors); left > 0; --left)
+        list.ancestors.push_back(reader.fixed<crypto::Digest>());
+    list.primary = reader.u32();
+    list.nextDeviceId = reader.u32();
+    for (qsizetype left = reader.count(MaxDevices); left > 0; --left) {
+        auto device = parseDevice(reader.bytes());
+        if (!device)
+            return ErrorCode::Malformed;
+        list.devices.push_back(std::move(*device));
+    }
+    if (!reader.ok() || !isConsistent(list))
+        return ErrorCode::Malformed;
+    return list;
+}
+
+Result<DeviceList> DeviceList::verify(const crypto::Provider& crypto, const QByteArray& record) {
+    auto list = parse(record);
+    if (!list)
+        return list;
+    const SignedRecord parts = SignedRecord::split(record).value_or(SignedRecord{});
+    if (const auto verified = parts.verify(crypto, list->identityKey, DeviceListLabel); !verified)
+        return verified.error();
+    for (const DeviceRecord& device : list->devices) {
+        if (!loadPublicKey(crypto, device.keys.get(KeyType::RsaSigning)) ||
+            !crypto::X25519Public::from(device.keys.get(KeyType::X25519)))
+            return ErrorCode::BadKey;
+    }
+    return list;
+}
+
+AccountId DeviceList::account(const crypto::Provider& crypto) const {
+    return {crypto.sha256({identityKey}).bytes};
+}
+
+crypto::Digest DeviceList::hash(const crypto::Provider& crypto) const {
+    return crypto.sha256({signedBody(*this)});
+}
+
+const DeviceRecord* DeviceList::find(DeviceId id) const {
+    const auto found = std::ranges::find(devices, id, &DeviceRecord::id);
+    return found == devices.end() ? nullptr : &*found;
+}
+
+DeviceList DeviceList::successor(const crypto::Provider& crypto) const {
+    DeviceList next = *this;
+    next.encoded.clear();
+    ++next.number;
+    next.ancestors.insert(next.ancestors.begin(), hash(crypto));
+    next.ancestors.resize(std::min<std::size_t>(next.ancestors.size(), MaxAncestors));
+    return next;
+}
+
+Result<> DeviceList::checkFollows(const crypto::Provider& crypto, const DeviceList& known) const {
+    if (identityKey != known.identityKey)
+        return ErrorCode::ForkedDeviceList;
+    if (number < known.number)
+        return ErrorCode::StaleDeviceList;
+
+    const std::size_t distance = number - known.number;
+    if (distance <= ancestors.size() &&
+        (distance == 0 ? hash(crypto) : ancestors[distance - 1]) != known.hash(crypto))
+        return ErrorCode::ForkedDeviceList;
+
+    const auto reusesAnId = [&](const DeviceRecord& device) {
+        const DeviceRecord* before = known.find(device.id);
+        return before != nullptr
+                   ? before->keys.get(KeyType::RsaSigning) != device.keys.get(KeyType::RsaSigning)
+                   : device.id < known.nextDeviceId;
+    };
+    if (nextDeviceId < known.nextDeviceId || std::ranges::any_of(devices, reusesAnId))
+        return ErrorCode::ForkedDeviceList;
+    return {};
+}
+
+} // namespace sotto::protocol

@@ -1,0 +1,93 @@
+#include "common/protocol/json.h"
+
+#include <QJsonDocument>
+
+#include <algorithm>
+
+namespace sotto::protocol {
+namespace {
+
+struct WireError {
+    ErrorCode code;
+    QLatin1StringView name;
+};
+
+constexpr std::array WireErrors{
+    WireError{ErrorCode::Malformed, "malformed"_L1},
+    WireError{ErrorCode::TooLarge, "too_large"_L1},
+    WireError{ErrorCode::BadSignature, "bad_signature"_L1},
+    WireError{ErrorCode::BadKey, "bad_key"_L1},
+    WireError{ErrorCode::UnsupportedVersion, "unsupported_version"_L1},
+    WireError{ErrorCode::UnknownRequest, "unknown_request"_L1},
+    WireError{ErrorCode::InviteUnknown, "invite_unknown"_L1},
+    WireError{ErrorCode::InviteUsed, "invite_used"_L1},
+    WireError{ErrorCode::InviteExpired, "invite_expired"_L1},
+    WireError{ErrorCode::NameTaken, "name_taken"_L1},
+    WireError{ErrorCode::UnknownUser, "unknown_user"_L1},
+    WireError{ErrorCode::UnknownDevice, "unknown_device"_L1},
+    WireError{ErrorCode::Removed, "removed"_L1},
+    WireError{ErrorCode::StaleDeviceList, "stale_device_list"_L1},
+    WireError{ErrorCode::ForkedDeviceList, "forked_device_list"_L1},
+    WireError{ErrorCode::MissingPrekey, "no_prekeys"_L1},
+    WireError{ErrorCode::RateLimited, "rate_limited"_L1},
+    WireError{ErrorCode::ServerStorage, "storage"_L1},
+};
+
+QByteArray jsonFrame(FrameType type, const QJsonObject& object) {
+    return encodeFrame(type, QJsonDocument(object).toJson(QJsonDocument::Compact));
+}
+
+} // namespace
+
+std::optional<QJsonObject> parseJsonObject(ByteView body) {
+    const auto document = QJsonDocument::fromJson(QByteArray::fromRawData(body.data(), body.size()));
+    return document.isObject() ? std::optional(document.object()) : std::nullopt;
+}
+
+QByteArray requestFrame(const QString& id, QLatin1StringView op, QJsonObject fields) {
+    fields["id"_L1] = id;
+    fields["op"_L1] = op;
+    return jsonFrame(FrameType::Request, fields);
+}
+
+QByteArray replyFrame(const QString& id, QJsonObject fields) {
+    fields["id"_L1] = id;
+    return jsonFrame(FrameType::Reply, fields);
+}
+
+QByteArray errorFrame(const QString& id, ErrorCode code) {
+    const auto* found = std::ranges::find(WireErrors, code, &WireError::code);
+    return replyFrame(id, {{u"error"_s, found == WireErrors.end() ? WireErrors.front().name : found->name}});
+}
+
+QByteArray eventFrame(QLatin1StringView event, QJsonObject fields) {
+    fields["event"_L1] = event;
+    return jsonFrame(FrameType::Event, fields);
+}
+
+Result<QJsonObject> replyResult(const QJsonObject& reply) {
+    if (!reply.contains("error"_L1))
+        return reply;
+    const QString name = reply["error"_L1].toString();
+    const auto* found =
+        std::ranges::find_if(WireErrors, [&](const WireError& row) { return row.name == name; });
+    return found == WireErrors.end() ? Error{ErrorCode::Refused, name.left(40)} : Error{found->code, {}};
+}
+
+QString toBase64(ByteView bytes) {
+    return QString::fromLatin1(bytes.toByteArray().toBase64());
+}
+
+QByteArray fromBase64(const QJsonValue& value) {
+    const auto decoded =
+        QByteArray::fromBase64Encoding(value.toString().toLatin1(), QByteArray::AbortOnBase64DecodingErrors);
+    return decoded ? *decoded : QByteArray();
+}
+
+std::optional<std::uint32_t> parseDecimal(const QJsonValue& value) {
+    bool ok = false;
+    const std::uint32_t number = value.toString().toUInt(&ok);
+    return ok ? std::optional(number) : std::nullopt;
+}
+
+} // namespace sotto::protocol

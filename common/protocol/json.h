@@ -1,0 +1,31 @@
+#pragma once
+
+// JSON frames, and how bytes and ids are spelled in them.
+
+#include "common/protocol/frame.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace sotto::protocol {
+
+/// Nothing unless `body` is one JSON object.
+std::optional<QJsonObject> parseJsonObject(ByteView body);
+
+QByteArray requestFrame(const QString& id, QLatin1StringView op, QJsonObject fields = {});
+QByteArray replyFrame(const QString& id, QJsonObject fields = {});
+/// A code with no name on the wire is sent as "malformed".
+QByteArray errorFrame(const QString& id, ErrorCode code);
+QByteArray eventFrame(QLatin1StringView event, QJsonObject fields = {});
+
+/// The reply itself, or the error that it carries.
+Result<QJsonObject> replyResult(const QJsonObject& reply);
+
+QString toBase64(ByteView bytes);
+/// Empty unless `value` is a string of valid base64.
+QByteArray fromBase64(const QJsonValue& value);
+
+/// A decimal string, as device ids are. Nothing for anything else.
+std::optional<std::uint32_t> parseDecimal(const QJsonValue& value);
+
+} // namespace sotto::protocol

@@ -1,0 +1,169 @@
+#include "common/sql/database.h"
+
+#include <QFile>
+#include <QSqlDatabase>
+#include <QSqlError>
+#include <QSqlQuery>
+
+namespace sotto::sql {
+namespace {
+
+// https://sqlite.org/rescode.html
+constexpr int SqliteCorrupt = 11;
+constexpr int SqliteFull = 13;
+constexpr int SqliteNotADatabase = 26;
+
+Error translate(const QSqlError& error) {
+    switch (error.nativeErrorCode().toInt() & 0xff) {
+    case SqliteFull: return {ErrorCode::DiskFull, {}};
+    case SqliteCorrupt:
+    case SqliteNotADatabase: return {ErrorCode::Damaged, {}};
+    default:
+        return {ErrorCode::Storage, error.databaseText().isEmpty() ? error.text() : error.databaseText()};
+    }
+}
+
+/// SQLite gives its journal the permissions of the database file.
+Result<> createForOwner(const QString& path) {
+    QFile file(path);
+    if (file.exists() ||
+        file.open(QIODevice::WriteOnly | QIODevice::Append, QFile::ReadOwner | QFile::WriteOwner))
+        return {};
+    return Error{ErrorCode::Storage, file.errorString()};
+}
+
+} // namespace
+
+Rows::~Rows() {
+    m_query.finish();
+}
+
+bool Rows::next() {
+    if (m_query.next())
+        return true;
+    if (m_query.lastError().isValid())
+        throw Failure(translate(m_query.lastError()));
+    return false;
+}
+
+qint64 Rows::integer(int column) const {
+    return m_query.value(column).toLongLong();
+}
+
+QByteArray Rows::blob(int column) const {
+    return m_query.value(column).toByteArray();
+}
+
+QString Rows::text(int column) const {
+    return m_query.value(column).toString();
+}
+
+Database::Database() : m_connection(u"sotto-%1"_s.arg(reinterpret_cast<quintptr>(this))) {}
+
+Database::~Database() {
+    m_statements.clear();
+    QSqlDatabase::removeDatabase(m_connection);
+}
+
+Result<std::unique_ptr<Database>> Database::openSqlite(const QString& path, std::int32_t applicationId,
+                                                       std::span<const Migration> migrations) {
+    if (const auto created = createForOwner(path); !created)
+        return created.error();
+    std::unique_ptr<Database> database(new Database);
+    QSqlDatabase connection = QSqlDatabase::addDatabase(u"QSQLITE"_s, database->m_connection);
+    connection.setDatabaseName(path);
+    connection.setConnectOptions(u"QSQLITE_BUSY_TIMEOUT=30000"_s);
+    const Result<> opened = connection.open() ? Result<>() : translate(connection.lastError());
+    connection = {};
+    if (!opened)
+        return opened.error();
+    if (const auto migrated = database->migrate(applicationId, migrations); !migrated)
+        return migrated.error();
+    return database;
+}
+
+Result<qint64> Database::formatVersion(std::int32_t applicationId, std::size_t newest) {
+    const bool empty = integer("SELECT count(*) FROM sqlite_schema") == 0;
+    if (!empty && integer("PRAGMA application_id") != applicationId)
+        return ErrorCode::Damaged;
+    const qint64 version = integer("PRAGMA user_version").value_or(0);
+    if (version < 0 || std::cmp_greater(version, newest))
+        return ErrorCode::NewerFormat;
+    return version;
+}
+
+Result<> Database::migrate(std::int32_t applicationId, std::span<const Migration> migrations) {
+    const auto found = read([&] { return formatVersion(applicationId, migrations.size()); });
+    if (!found)
+        return found.error();
+    for (const QString& setting : {u"journal_mode = WAL"_s, u"synchronous = FULL"_s, u"secure_delete = ON"_s,
+                                   u"foreign_keys = ON"_s, u"temp_store = MEMORY"_s}) {
+        if (auto applied = runAlone(u"PRAGMA "_s + setting); !applied)
+            return applied;
+    }
+    if (std::cmp_equal(*found, migrations.size()))
+        return {};
+
+    return write([&]() -> Result<> {
+        // Another process may have migrated since the first look.
+        const auto version = formatVersion(applicationId, migrations.size());
+        if (!version)
+            return version.error();
+        for (const Migration& migration : migrations.subspan(*version)) {
+            for (const char* statement : migration)
+                execute(statement);
+        }
+        if (auto marked = runAlone(u"PRAGMA application_id = %1"_s.arg(applicationId)); !marked)
+            return marked;
+        return runAlone(u"PRAGMA user_version = %1"_s.arg(migrations.size()));
+    });
+}
+
+Result<> Database::checkpoint() {
+    return runAlone(u"PRAGMA wal_checkpoint(TRUNCATE)"_s);
+}
+
+Result<> Database::runAlone(const QString& statement) {
+    QSqlQuery query(QSqlDatabase::database(m_connection, false));
+    return query.exec(statement) ? Result<>() : translate(query.lastError());
+}
+
+QSqlQuery& Database::run(const char* statement, std::initializer_list<QVariant> arguments) {
+    std::unique_ptr<QSqlQuery>& query = m_statements[statement];
+    if (!query) {
+        auto prepared = std::make_unique<QSqlQuery>(QSqlDatabase::database(m_connection, false));
+        prepared->setForwardOnly(true);
+        if (!prepared->prepare(QString::fromLatin1(statement)))
+            throw Failure(translate(prepared->lastError()));
+        query = std::move(prepared);
+    }
+    int position = 0;
+    for (const QVariant& value : arguments)
+        query->bindValue(position++, value);
+    if (!query->exec()) {
+        const Error error = translate(query->lastError());
+        query->finish();
+        throw Failure(error);
+    }
+    return *query;
+}
+
+int Database::finish(QSqlQuery& query) {
+    const int changed = query.numRowsAffected();
+    query.finish();
+    return changed;
+}
+
+void Database::commit() {
+    execute("COMMIT");
+    for (const auto& action : std::exchange(m_afterCommit, {}))
+        action();
+}
+
+void Database::rollBack() {
+    m_afterCommit.clear();
+    // After some errors SQLite has rolled back by itself, and this fails harmlessly.
+    std::ignore = runAlone(u"ROLLBACK"_s);
+}
+
+} // namespace sotto::sql

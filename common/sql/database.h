@@ -1,0 +1,151 @@
+#pragma once
+
+#include "common/base/bytes.h"
+#include "common/base/result.h"
+
+#include <QVariant>
+
+#include <exception>
+#include <functional>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+class QSqlQuery;
+
+namespace sotto::sql {
+
+/// Thrown inside Database::write() and read(), which roll back and return its error. It never leaves them.
+struct Failure : std::exception {
+    explicit Failure(Error cause) : error(std::move(cause)) {}
+    Error error;
+};
+
+/// The result of a query. While it lives, the same statement must not run again.
+class Rows {
+public:
+    explicit Rows(QSqlQuery& query) : m_query(query) {}
+    Rows(const Rows&) = delete;
+    Rows& operator=(const Rows&) = delete;
+    ~Rows();
+
+    bool next();
+    /// NULL reads as zero or empty.
+    qint64 integer(int column) const;
+    QByteArray blob(int column) const;
+    QString text(int column) const;
+
+    /// T is a FixedBytes.
+    template <typename T>
+    T fixed(int column) const {
+        if (const auto value = T::from(blob(column)))
+            return *value;
+        throw Failure({ErrorCode::Damaged, {}});
+    }
+
+private:
+    QSqlQuery& m_query;
+};
+
+/// The statements that take a database from one format version to the next.
+using Migration = std::span<const char* const>;
+
+/// One connection, used by the thread that opened it. Statements are string literals, prepared once, with
+/// `?` for each argument.
+class Database {
+public:
+    /// Creates the file, for its owner alone, if it is missing. Commits are synced and deleted content is
+    /// overwritten. A file of another application, or of a newer version, is refused untouched.
+    static Result<std::unique_ptr<Database>> openSqlite(const QString& path, std::int32_t applicationId,
+                                                        std::span<const Migration> migrations);
+    Database(const Database&) = delete;
+    Database& operator=(const Database&) = delete;
+    ~Database();
+
+    /// Runs `body`, which returns a Result, in one transaction that commits unless the body fails.
+    template <typename Body>
+    auto write(Body&& body) {
+        return transact("BEGIN IMMEDIATE", std::forward<Body>(body));
+    }
+
+    /// Runs `body`, which returns a Result, on one snapshot.
+    template <typename Body>
+    auto read(Body&& body) {
+        return transact("BEGIN", std::forward<Body>(body));
+    }
+
+    /// Runs `action` once the open transaction has committed; a rollback drops it.
+    void afterCommit(std::function<void()> action) { m_afterCommit.push_back(std::move(action)); }
+
+    /// Moves the write-ahead log into the database and empties it, which erases old pages from the log.
+    Result<> checkpoint();
+
+    /// Runs a statement that cannot be part of a transaction, such as a PRAGMA or VACUUM.
+    Result<> runAlone(const QString& statement);
+
+    // The rest is for use inside write() or read().
+
+    template <typename... Arguments>
+    Rows query(const char* statement, const Arguments&... arguments) {
+        return Rows(run(statement, {argument(arguments)...}));
+    }
+
+    /// The first column of the first row.
+    template <typename... Arguments>
+    std::optional<qint64> integer(const char* statement, const Arguments&... arguments) {
+        Rows rows = query(statement, arguments...);
+        return rows.next() ? std::optional(rows.integer(0)) : std::nullopt;
+    }
+
+    /// Returns the number of rows changed.
+    template <typename... Arguments>
+    int execute(const char* statement, const Arguments&... arguments) {
+        return finish(run(statement, {argument(arguments)...}));
+    }
+
+private:
+    Database();
+
+    template <typename Body>
+    std::invoke_result_t<Body> transact(const char* begin, Body&& body) {
+        try {
+            execute(begin);
+            auto result = std::forward<Body>(body)();
+            if (result)
+                commit();
+            else
+                rollBack();
+            return result;
+        } catch (const Failure& failure) {
+            rollBack();
+            return failure.error;
+        }
+    }
+
+    template <typename T>
+    static QVariant argument(const T& value) {
+        if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
+            return static_cast<qint64>(value);
+        else if constexpr (std::is_same_v<T, std::nullopt_t>)
+            return {};
+        else if constexpr (std::is_same_v<T, QString>)
+            return value.isNull() ? u""_s : value;
+        else if constexpr (std::is_same_v<T, QByteArray>)
+            return value.isNull() ? ""_ba : value;
+        else
+            return argument(ByteView(value).toByteArray());
+    }
+
+    QSqlQuery& run(const char* statement, std::initializer_list<QVariant> arguments);
+    static int finish(QSqlQuery& query);
+    void commit();
+    void rollBack();
+    Result<qint64> formatVersion(std::int32_t applicationId, std::size_t newest);
+    Result<> migrate(std::int32_t applicationId, std::span<const Migration> migrations);
+
+    QString m_connection;
+    std::unordered_map<const char*, std::unique_ptr<QSqlQuery>> m_statements;
+    std::vector<std::function<void()>> m_afterCommit;
+};
+
+} // namespace sotto::sql
