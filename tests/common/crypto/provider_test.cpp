@@ -1,0 +1,161 @@
+#include "common/crypto/backend.h"
+#include "tests/common/crypto/fixtures.h"
+#include "tests/common/crypto/seeded_random.h"
+
+namespace sotto::crypto {
+namespace {
+
+/// Seals correctly, and opens anything.
+class GullibleGcm final : public Gcm {
+public:
+    explicit GullibleGcm(std::unique_ptr<Gcm> real) : m_real(std::move(real)) {}
+
+    void setKey(KeyView key) override { m_real->setKey(key); }
+    void clearKey() override { m_real->clearKey(); }
+
+    void seal(const Nonce& nonce, ByteView associated, ByteView plaintext, MutableBytes sealed) override {
+        m_real->seal(nonce, associated, plaintext, sealed);
+    }
+
+    bool open(const Nonce& nonce, ByteView associated, ByteView sealed, MutableBytes plaintext) override {
+        std::ignore = m_real->open(nonce, associated, sealed, plaintext);
+        return true;
+    }
+
+private:
+    std::unique_ptr<Gcm> m_real;
+};
+
+/// A real back end with at most one algorithm broken.
+class FaultyBackend final : public Backend {
+public:
+    explicit FaultyBackend(std::optional<Algorithm> fault) : m_fault(fault) {}
+
+    QString name() const override { return u"Faulty 1.0"_s; }
+    bool start() const override { return m_real->start(); }
+
+    void random(MutableBytes output) const override {
+        if (m_fault == Algorithm::Random)
+            std::ranges::fill(output, 4);
+        else
+            m_real->random(output);
+    }
+
+    Digest sha256(std::initializer_list<ByteView> parts) const override {
+        return m_fault == Algorithm::Sha256 ? m_real->sha256({*parts.begin()}) : m_real->sha256(parts);
+    }
+
+    void hmacSha256(ByteView key, ByteView message, KeyOutput output) const override {
+        m_real->hmacSha256(m_fault == Algorithm::Hmac ? ByteView() : key, message, output);
+    }
+
+    void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const override {
+        m_real->hkdfSha256(salt, input, info, m_fault == Algorithm::Hkdf ? output.first(32) : output);
+    }
+
+    std::unique_ptr<Gcm> gcm() const override {
+        return m_fault == Algorithm::MessageGcm ? std::make_unique<GullibleGcm>(m_real->gcm())
+                                                : m_real->gcm();
+    }
+
+    std::optional<X25519Shared> x25519(const X25519KeyPair& ours, const X25519Public& theirs) const override {
+        return m_fault == Algorithm::X25519 ? X25519Shared() : m_real->x25519(ours, theirs);
+    }
+
+    X25519Public x25519Public(const X25519Private& key) const override { return m_real->x25519Public(key); }
+    bool supportsRsa(int /*bits*/) const override { return true; }
+    SecretBytes generateRsa(int bits) const override { return m_real->generateRsa(bits); }
+    std::unique_ptr<RsaPrivateKey> rsaPrivateKey(ByteView der) const override {
+        return m_real->rsaPrivateKey(der);
+    }
+    std::unique_ptr<RsaPublicKey> rsaPublicKey(ByteView der) const override {
+        return m_real->rsaPublicKey(der);
+    }
+
+private:
+    std::shared_ptr<const Backend> m_real = makeOpenSslBackend();
+    std::optional<Algorithm> m_fault;
+};
+
+} // namespace
+
+class ProviderTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void cleanup() { qunsetenv("SOTTO_CRYPTO"); }
+
+    void theEnvironmentChoosesTheLibraries_data() {
+        QTest::addColumn<QByteArray>("setting");
+        QTest::addColumn<QString>("messages");
+        QTest::addColumn<QString>("bulk");
+        QTest::addColumn<int>("onMbedTls");
+        QTest::newRow("default") << ""_ba << "mbedTLS" << "OpenSSL" << 3;
+        QTest::newRow("mbedtls") << "mbedtls"_ba << "mbedTLS" << "mbedTLS" << 10;
+        QTest::newRow("openssl") << "openssl"_ba << "OpenSSL" << "OpenSSL" << 0;
+        QTest::newRow("as its makers spell it") << "OpenSSL\r"_ba << "OpenSSL" << "OpenSSL" << 0;
+    }
+
+    void theEnvironmentChoosesTheLibraries() {
+        QFETCH(const QByteArray, setting);
+        QFETCH(const QString, messages);
+        QFETCH(const QString, bulk);
+        QFETCH(const int, onMbedTls);
+        qputenv("SOTTO_CRYPTO", setting);
+        const auto provider = Provider::fromEnvironment();
+        QVERIFY(provider);
+        QVERIFY(provider->description().contains("AES-256-GCM, messages: "_L1 + messages));
+        QVERIFY(provider->description().contains("AES-256-GCM, bulk data: "_L1 + bulk));
+        QCOMPARE(provider->description().count("mbedTLS"_L1), onMbedTls);
+        const auto forMessages = provider->gcm(Workload::Messages);
+        const auto forBulk = provider->gcm(Workload::Bulk);
+        const auto typeOf = [](const Gcm& gcm) { return typeid(gcm).hash_code(); };
+        QCOMPARE(typeOf(*forMessages) == typeOf(*forBulk), messages == bulk);
+    }
+
+    void anUnknownLibraryIsRefused() {
+        qputenv("SOTTO_CRYPTO", "sodium");
+        const auto provider = Provider::fromEnvironment();
+        QVERIFY(provider.is(ErrorCode::CryptoUnavailable));
+        QVERIFY(provider.error().detail.contains("mbedtls or openssl"_L1));
+    }
+
+    void aSoundBackEndPassesTheSelfTest() {
+        QVERIFY(Provider::fromBackend(std::make_shared<FaultyBackend>(std::nullopt)));
+    }
+
+    void theSelfTestNamesWhatIsBroken_data() {
+        QTest::addColumn<Algorithm>("fault");
+        QTest::newRow("AES-256-GCM") << Algorithm::MessageGcm;
+        QTest::newRow("SHA-256") << Algorithm::Sha256;
+        QTest::newRow("HMAC") << Algorithm::Hmac;
+        QTest::newRow("HKDF") << Algorithm::Hkdf;
+        QTest::newRow("X25519") << Algorithm::X25519;
+        QTest::newRow("Random") << Algorithm::Random;
+    }
+
+    void theSelfTestNamesWhatIsBroken() {
+        QFETCH(const Algorithm, fault);
+        const auto provider = Provider::fromBackend(std::make_shared<FaultyBackend>(fault));
+        QVERIFY(provider.is(ErrorCode::CryptoUnavailable));
+        const QString start =
+            "Faulty 1.0 failed the start-up self-test ("_L1 + QLatin1StringView(QTest::currentDataTag());
+        QVERIFY2(provider.error().detail.startsWith(start), qPrintable(provider.error().detail));
+    }
+
+    void anInjectedSourceFeedsOnlyItsCopy() {
+        const Provider real = *Provider::create();
+        const auto draw = [](const Provider& provider) {
+            const QByteArray id = provider.randomId<Nonce>().toByteArray();
+            return id + provider.generateX25519().publicKey.toByteArray();
+        };
+        QCOMPARE(draw(real.withRandom(seededRandom(1))), draw(real.withRandom(seededRandom(1))));
+        QVERIFY(draw(real.withRandom(seededRandom(1))) != draw(real.withRandom(seededRandom(2))));
+        QVERIFY(draw(real) != draw(real));
+    }
+};
+
+} // namespace sotto::crypto
+
+QTEST_APPLESS_MAIN(sotto::crypto::ProviderTest)
+#include "provider_test.moc"
