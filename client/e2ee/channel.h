@@ -1,0 +1,59 @@
+#pragma once
+
+#include "client/e2ee/cipher.h"
+#include "client/e2ee/key_agreement.h"
+#include "client/e2ee/skipped_keys.h"
+
+namespace sotto::e2ee {
+
+/// The Double Ratchet between this device and one other. A new sending key is made when it is first needed.
+class Channel {
+public:
+    /// Starts the channel afresh. The initiator can then send; the responder must decrypt first.
+    void setKey(Agreement agreement);
+
+    const ChannelId& id() const { return m_id; }
+    /// The position that the next encryptMessage() takes.
+    Position sendPosition() const { return m_sendPosition; }
+    /// One past the highest position that has been decrypted.
+    Position receivePosition() const { return m_receivePosition; }
+
+    /// Pads and seals a message's JSON under a fresh key, and returns the whole envelope.
+    Result<QByteArray> encryptMessage(Cipher& cipher, const protocol::EnvelopeHeader& addresses,
+                                      ByteView json);
+
+    /// Returns the message's JSON. A failure, always DecryptionFailed, changes nothing.
+    Result<SecretBytes> decrypt(Cipher& cipher, const ChannelEnvelope& envelope);
+
+    void writeTo(SecretWriter& writer) const;
+    static Channel readFrom(Reader& reader);
+
+private:
+    /// The state that an envelope leads to if it is authentic.
+    struct Advance {
+        /// Set if the envelope starts a new chain.
+        std::optional<RootKey> root;
+        Chain chain;
+        SkippedKeys skipped;
+    };
+
+    /// Does nothing if their ratchet key is missing or of low order.
+    void startSendingChain(const crypto::Provider& crypto);
+    std::optional<Advance> advanceTo(const crypto::Provider& crypto, const ChannelHeader& header) const;
+    void commit(Advance advance, const ChannelHeader& header);
+
+    ChannelId m_id;
+    RootKey m_root;
+    crypto::X25519KeyPair m_ourRatchetKey;
+    crypto::X25519Public m_theirRatchetKey;
+    std::optional<Chain> m_sending;
+    std::optional<Chain> m_receiving;
+    std::uint32_t m_previousChainLength = 0;
+    SkippedKeys m_skipped;
+    Position m_sendPosition = 0;
+    Position m_receivePosition = 0;
+    /// Sent with every message until the other side has answered.
+    QByteArray m_handshake;
+};
+
+} // namespace sotto::e2ee
