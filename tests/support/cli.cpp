@@ -1,0 +1,66 @@
+#include "tests/support/cli.h"
+
+namespace sotto::test {
+namespace {
+
+Outcome logged(const Outcome& outcome, const QString& name) {
+    if (outcome.exitCode != 0)
+        qWarning() << name << "exited with" << outcome.exitCode << outcome.err;
+    return outcome;
+}
+
+} // namespace
+
+Cli::Cli(QString userName)
+    : name(std::move(userName)), environment(QProcessEnvironment::systemEnvironment()) {
+    environment.insert(u"SOTTO_PASSPHRASE"_s, Passphrase);
+}
+
+std::unique_ptr<Program> Cli::start(const QStringList& arguments) const {
+    return std::make_unique<Program>(
+        u"sotto-cli"_s, QStringList{u"--profile"_s, profilePath(), u"--json"_s} + arguments, environment);
+}
+
+Outcome Cli::run(const QStringList& arguments, const QByteArray& input) const {
+    return start(arguments)->finish(input);
+}
+
+bool Cli::succeeds(const QStringList& arguments, const QByteArray& input) const {
+    return logged(run(arguments, input), name).exitCode == 0;
+}
+
+bool Cli::join(const QString& link) const {
+    return succeeds({u"join"_s, link, u"--name"_s, name});
+}
+
+bool Cli::send(const Cli& to, const QString& text) const {
+    return succeeds({u"send"_s, u"--"_s, to.name, text});
+}
+
+bool Cli::befriend(const Cli& other) const {
+    return succeeds({u"request"_s, other.name}) && other.succeeds({u"accept"_s, name}) &&
+           succeeds({u"receive"_s}) && other.succeeds({u"receive"_s});
+}
+
+QStringList Cli::receive() const {
+    return messageTexts(logged(run({u"receive"_s}), name));
+}
+
+QStringList Cli::history(const Cli& with) const {
+    return messageTexts(logged(run({u"history"_s, with.name}), name));
+}
+
+QString Cli::stateOf(const Cli& other) const {
+    return logged(run({u"info"_s, other.name}), name).values(u"state"_s).value(0);
+}
+
+QStringList messageTexts(const Outcome& outcome) {
+    QStringList texts;
+    for (const QJsonObject& object : outcome.objects()) {
+        if (object["type"_L1] == "message"_L1)
+            texts.append(object["text"_L1].toString());
+    }
+    return texts;
+}
+
+} // namespace sotto::test
