@@ -1,0 +1,1 @@
+sotto_library(sotto_server_registry PUBLIC sotto_protocol)

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "server/registry/client.h"
+#include "server/registry/position_index.h"
+
+#include <QHash>
+
+namespace sotto::server {
+
+/// The registered clients, in one vector with hash indexes: no operation's cost depends on their number.
+/// The store holds the durable copy. Pointers to clients last until the next registration or removal.
+class Registry {
+public:
+    /// How many clients one page of a search looks at.
+    static constexpr std::size_t SearchSpan = 5000;
+
+    /// Revisions count up from `firstRevision`; a random one keeps them apart across restarts.
+    explicit Registry(std::uint64_t firstRevision = 0) : m_revision(firstRevision) {}
+
+    /// False, with nothing changed, if the name, the account or a device key is registered already.
+    bool registerNewClient(Client client);
+    /// False if there is no such account.
+    bool removeClient(const protocol::AccountId& account);
+
+    /// One page of the user list: the fields of the reply to `users`, as a JSON object.
+    QByteArray getRegisteredClientsInJson(std::size_t offset = 0, std::string_view query = {}) const;
+
+    void setDevices(const protocol::AccountId& account, std::uint32_t listNumber,
+                    std::vector<Device> devices);
+    void setStock(const protocol::DeviceAddress& address, const protocol::PrekeyStock& stock);
+    void setOnline(const protocol::AccountId& account, bool online);
+
+    const Client* findByName(const UserName& name) const;
+    const Client* findByAccount(const protocol::AccountId& account) const;
+    const Client* findByKey(const crypto::Digest& key) const;
+    std::span<const Client> clients() const { return m_clients; }
+
+private:
+    using Position = PositionIndex::Position;
+
+    struct CachedPage {
+        std::uint64_t revision = 0;
+        QByteArray json;
+    };
+
+    template <typename Key>
+    PositionIndex::Hash hashOf(const Key& key) const {
+        return static_cast<PositionIndex::Hash>(qHash(key, m_seed));
+    }
+
+    std::optional<Position> positionOf(const protocol::AccountId& account) const;
+    const Client* at(std::optional<Position> position) const;
+    QByteArray renderPage(std::size_t offset, std::string_view query) const;
+
+    std::vector<Client> m_clients;
+    PositionIndex m_byName;
+    PositionIndex m_byAccount;
+    PositionIndex m_byKey;
+    std::size_t m_seed = QHashSeed::globalSeed();
+    /// Changes with the order of the list, and so not with presence.
+    std::uint64_t m_revision;
+    mutable QHash<std::size_t, CachedPage> m_pages;
+};
+
+} // namespace sotto::server
