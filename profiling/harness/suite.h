@@ -28,6 +28,14 @@ inline void ensure(bool holds, const char* failure) {
         throw Failure(QString::fromUtf8(failure));
 }
 
+/// The value in a Result or an optional that only a defect can leave empty.
+template <typename Outcome>
+auto valueOf(Outcome outcome) {
+    if (!outcome)
+        throw Failure(u"An operation under measurement failed. Run the tests to find out which."_s);
+    return *std::move(outcome);
+}
+
 struct SuiteContext {
     /// The one that the programs would use: it honours SOTTO_CRYPTO.
     const crypto::Provider& provider;

@@ -48,6 +48,19 @@ std::vector<Samples> timeInterleaved(const std::vector<Operation>& operations,
     return samples;
 }
 
+QHash<QString, Samples> reportMicroseconds(Report& report, const NamedOperations& operations,
+                                           std::chrono::milliseconds budget) {
+    std::vector<Operation> unnamed(operations.size());
+    std::ranges::transform(operations, unnamed.begin(), &NamedOperations::value_type::second);
+    const std::vector<Samples> samples = timeInterleaved(unnamed, budget);
+    QHash<QString, Samples> byName;
+    for (std::size_t i = 0; i < operations.size(); ++i) {
+        report.figure(operations[i].first, median(samples[i]) / 1000, u"us"_s);
+        byName.insert(operations[i].first, samples[i]);
+    }
+    return byName;
+}
+
 double speedup(const Samples& ours, const Samples& theirs) {
     Samples ratios(ours.size());
     std::ranges::transform(theirs, ours, ratios.begin(), std::divides());

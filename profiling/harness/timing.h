@@ -1,5 +1,9 @@
 #pragma once
 
+#include "profiling/harness/report.h"
+
+#include <QHash>
+
 #include <chrono>
 #include <functional>
 #include <vector>
@@ -22,6 +26,12 @@ using Samples = std::vector<double>;
 /// slows all of them alike. Gives samples in the order of `operations`.
 std::vector<Samples> timeInterleaved(const std::vector<Operation>& operations,
                                      std::chrono::milliseconds budget);
+
+using NamedOperations = std::vector<std::pair<QString, Operation>>;
+
+/// Runs timeInterleaved(), reports each median under its name, and gives the samples by name.
+QHash<QString, Samples> reportMicroseconds(Report& report, const NamedOperations& operations,
+                                           std::chrono::milliseconds budget);
 
 /// How many times faster `ours` is than `theirs`: the median of the ratios within each round.
 double speedup(const Samples& ours, const Samples& theirs);

@@ -1,0 +1,95 @@
+#include "profiling/crypto/conversation.h"
+#include "profiling/crypto/parts.h"
+#include "profiling/harness/timing.h"
+#include "profiling/specimens/channel_pair.h"
+
+namespace sotto::bench {
+namespace {
+
+class SottoConversation final : public Conversation {
+public:
+    /// Reloaded parses and writes each side's state for every message, as libsignal's API forces it to.
+    enum class State : std::uint8_t { InMemory, Reloaded };
+
+    SottoConversation(const crypto::Provider& provider, State state) : m_pair(provider), m_state(state) {}
+
+    void deliver(Sender sender, const QByteArray& text) override {
+        ChannelEnd& from = sender == Sender::Alice ? m_pair.alice : m_pair.bob;
+        ChannelEnd& to = sender == Sender::Alice ? m_pair.bob : m_pair.alice;
+        const QString sent = QString::fromUtf8(text);
+        const e2ee::Message message = to.receive(from.send(e2ee::TextBody{sent}));
+        const auto* body = std::get_if<e2ee::TextBody>(&message.body);
+        ensure(body != nullptr && body->text == sent, "A message changed on its way. Run the tests.");
+        if (m_state == State::Reloaded) {
+            reload(from.channel);
+            reload(to.channel);
+        }
+    }
+
+private:
+    static void reload(e2ee::Channel& channel) {
+        SecretWriter writer;
+        channel.writeTo(writer);
+        const SecretBytes stored = writer.take();
+        Reader reader(stored.view());
+        channel = e2ee::Channel::readFrom(reader);
+    }
+
+    ChannelPair m_pair;
+    State m_state;
+};
+
+enum class Pattern : std::uint8_t { OneWay, PingPong };
+
+Operation oneMessage(const std::shared_ptr<Conversation>& conversation, Pattern pattern) {
+    using Sender = Conversation::Sender;
+    return [conversation, pattern, text = sampleText(), sender = Sender::Alice]() mutable {
+        if (pattern == Pattern::PingPong)
+            sender = sender == Sender::Alice ? Sender::Bob : Sender::Alice;
+        conversation->deliver(sender, text);
+    };
+}
+
+void measurePattern(const CryptoRun& run, const QString& prefix, Pattern pattern) {
+    using State = SottoConversation::State;
+    NamedOperations operations;
+    const auto enter = [&](const QString& name, const std::shared_ptr<Conversation>& conversation) {
+        if (conversation)
+            operations.emplace_back(prefix + name, oneMessage(conversation, pattern));
+        else
+            run.report.note(
+                name + " was missing when this program was built. Run scripts/setup and build again."_L1);
+    };
+    enter(u"sotto"_s, std::make_shared<SottoConversation>(run.provider, State::InMemory));
+    enter(u"sotto_reloaded"_s, std::make_shared<SottoConversation>(run.provider, State::Reloaded));
+    for (const NamedProvider& library : run.libraries)
+        enter("sotto_"_L1 + library.name,
+              std::make_shared<SottoConversation>(library.provider, State::InMemory));
+    enter(u"libsignal"_s, signalConversation());
+    enter(u"libolm"_s, olmConversation(run.provider));
+
+    const auto samples = reportMicroseconds(run.report, operations, run.budget * 4);
+    const auto compare = [&](const QString& figure, const QString& ours, const QString& theirs) {
+        if (samples.contains(prefix + theirs))
+            run.report.figure(prefix + figure, speedup(samples[prefix + ours], samples[prefix + theirs]),
+                              u"ratio"_s, u"%1 against %2"_s.arg(ours, theirs));
+    };
+    compare(u"speedup"_s, u"sotto"_s, u"libsignal"_s);
+    compare(u"speedup_reloaded"_s, u"sotto_reloaded"_s, u"libsignal"_s);
+    compare(u"speedup_olm"_s, u"sotto"_s, u"libolm"_s);
+}
+
+} // namespace
+
+void measureChannel(const CryptoRun& run) {
+    run.report.heading(u"Encrypting and decrypting a 100-byte text, always in one direction"_s);
+    measurePattern(run, u"channel.one_way."_s, Pattern::OneWay);
+    run.report.heading(u"The same, with a ratchet step for each message"_s);
+    measurePattern(run, u"channel.ping_pong."_s, Pattern::PingPong);
+    run.report.note(
+        u"Not like for like: only Sotto writes and parses JSON and pads to 256 bytes; libsignal and"_s);
+    run.report.note(
+        u"sotto_reloaded parse and write their state for each message; libolm also codes base64."_s);
+}
+
+} // namespace sotto::bench

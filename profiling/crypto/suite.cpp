@@ -1,0 +1,59 @@
+#include "profiling/crypto/parts.h"
+
+#include <algorithm>
+
+namespace sotto::bench {
+namespace {
+
+struct Part {
+    QLatin1StringView name;
+    void (*measure)(const CryptoRun&);
+};
+
+constexpr std::array Parts{Part{"primitives"_L1, measurePrimitives}, Part{"bulk"_L1, measureBulk},
+                           Part{"rsa"_L1, measureRsa}, Part{"agreement"_L1, measureAgreement},
+                           Part{"channel"_L1, measureChannel}};
+
+QString partNames() {
+    QStringList names;
+    for (const Part& part : Parts)
+        names << part.name;
+    return names.join(", "_L1);
+}
+
+NamedProvider forcedProvider(const QString& name, crypto::Library library) {
+    auto provider = crypto::Provider::create(library);
+    if (!provider)
+        throw Failure(provider.error().detail);
+    return {name, *std::move(provider)};
+}
+
+void runCrypto(const SuiteContext& context) {
+    const QString only = context.arguments.value(u"only"_s);
+    if (!only.isEmpty() && std::ranges::find(Parts, only, &Part::name) == Parts.end())
+        throw UsageFailure(u"There is no part '%1'. Choose one of: %2."_s.arg(only, partNames()));
+    const CryptoRun run{.provider = context.provider,
+                        .libraries = {forcedProvider(u"mbedtls"_s, crypto::Library::MbedTls),
+                                      forcedProvider(u"openssl"_s, crypto::Library::OpenSsl)},
+                        .report = context.report,
+                        .budget = std::chrono::milliseconds(context.number(u"milliseconds"_s, 1, 10'000)),
+                        .rsaKeys = context.number(u"rsa-keys"_s, 1, 100)};
+    for (const Part& part : Parts) {
+        if (only.isEmpty() || only == part.name)
+            part.measure(run);
+    }
+}
+
+} // namespace
+
+Suite cryptoSuite() {
+    return {
+        u"crypto"_s,
+        u"Times both back ends, and the channel beside libsignal-protocol-c and libolm."_s,
+        {{u"only"_s, u"Run one part: %1."_s.arg(partNames()), u"PART"_s},
+         {u"milliseconds"_s, u"Time to spend on each operation (default 150)."_s, u"N"_s, u"150"_s},
+         {u"rsa-keys"_s, u"RSA keys to generate for each size and back end (default 5)."_s, u"N"_s, u"5"_s}},
+        runCrypto};
+}
+
+} // namespace sotto::bench
