@@ -21,7 +21,7 @@ public:
 
     virtual void random(MutableBytes output) const = 0;
     virtual Digest sha256(std::initializer_list<ByteView> parts) const = 0;
-    virtual void hmacSha256(ByteView key, ByteView message, KeyOutput output) const = 0;
+    virtual void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const = 0;
     virtual void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const = 0;
     virtual std::unique_ptr<Gcm> gcm() const = 0;
 

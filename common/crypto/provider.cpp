@@ -139,7 +139,11 @@ Digest Provider::sha256(std::initializer_list<ByteView> parts) const {
 }
 
 void Provider::hmacSha256(ByteView key, ByteView message, KeyOutput output) const {
-    backend(Algorithm::Hmac).hmacSha256(key, message, output);
+    hmacSha256(key, {{message, output}});
+}
+
+void Provider::hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const {
+    backend(Algorithm::Hmac).hmacSha256(key, requests);
 }
 
 void Provider::hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const {

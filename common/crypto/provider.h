@@ -12,7 +12,7 @@ namespace sotto::crypto {
 
 class Backend;
 
-/// What a Gcm will seal; the fastest library differs.
+/// What a Gcm will seal. Each has its own row in the table.
 enum class Workload : std::uint8_t { Messages, Bulk };
 
 /// Every primitive, each routed to the back end that the table chooses for it. Safe from several threads.
@@ -50,6 +50,8 @@ public:
     Digest sha256(std::initializer_list<ByteView> parts) const;
     /// `key` has at most 4 KiB.
     void hmacSha256(ByteView key, ByteView message, KeyOutput output) const;
+    /// Several MACs for the price of one keying. An output may overwrite the key.
+    void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const;
     /// `info` has at most 1 KiB, the limit of some OpenSSL releases, and `output` 1 to 8,160 bytes.
     void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const;
 

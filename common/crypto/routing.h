@@ -28,11 +28,10 @@ struct Route {
     const char* title;
 };
 
-/// Which library does what, unless SOTTO_CRYPTO forces one. mbedTLS is the base library. OpenSSL takes the
-/// work at which it is several times faster, and RSA private operations, because mbedTLS 2.28.3 lacks the
-/// fix for the Marvin timing leak.
+/// Which library does what, unless SOTTO_CRYPTO forces one: the faster, as docs/performance.md measures it.
+/// RSA private operations must stay on OpenSSL while mbedTLS 2.28.3 lacks the fix for the Marvin timing leak.
 inline constexpr std::array DefaultRoutes{
-    Route{Algorithm::MessageGcm, Library::MbedTls, "AES-256-GCM, messages"},
+    Route{Algorithm::MessageGcm, Library::OpenSsl, "AES-256-GCM, messages"},
     Route{Algorithm::BulkGcm, Library::OpenSsl, "AES-256-GCM, bulk data"},
     Route{Algorithm::Sha256, Library::OpenSsl, "SHA-256"},
     Route{Algorithm::Hmac, Library::OpenSsl, "HMAC-SHA256"},

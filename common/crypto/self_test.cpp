@@ -27,10 +27,10 @@ bool sha256Works(const Backend& backend) {
                      "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
 
-/// RFC 4231, test case 2.
+/// RFC 4231, test case 2, after another message: early releases of OpenSSL 3.0 got that wrong.
 bool hmacWorks(const Backend& backend) {
     Digest mac;
-    backend.hmacSha256("Jefe", "what do ya want for nothing?", mac.bytes);
+    backend.hmacSha256("Jefe", {{"other", mac.bytes}, {"what do ya want for nothing?", mac.bytes}});
     return equalsHex(mac, "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843");
 }
 

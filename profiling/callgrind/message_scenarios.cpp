@@ -24,6 +24,12 @@ Step streamSealing(const Provider& provider) {
     };
 }
 
+template <Step (*Prepare)(const Provider&)>
+Step onMbedTls(const Provider& /*chosen*/) {
+    const auto provider = std::make_shared<Provider>(valueOf(Provider::create(crypto::Library::MbedTls)));
+    return [provider, step = Prepare(*provider)] { step(); };
+}
+
 e2ee::TextBody sampleBody() {
     return {QString::fromUtf8(sampleText())};
 }
@@ -88,6 +94,10 @@ QList<Scenario> messageScenarios() {
         {u"encrypt_and_tag.ir"_s, u"GcmUtils::encryptAndTag, 100 bytes"_s, 26'800, inPlaceSealing},
         {u"encrypt_and_tag.stream_ir"_s, u"the same, byte by byte through QDataStream"_s, 88'863,
          streamSealing},
+        {u"encrypt_and_tag.mbedtls.ir"_s, u"GcmUtils::encryptAndTag on mbedTLS"_s, 26'800,
+         onMbedTls<inPlaceSealing>},
+        {u"encrypt_and_tag.mbedtls.stream_ir"_s, u"the same, byte by byte through QDataStream"_s, 88'863,
+         onMbedTls<streamSealing>},
         {u"channel.encrypt.ir"_s, u"Channel::encryptMessage, a 100-byte text"_s, 34'128, channelEncryption},
         {u"channel.decrypt.ir"_s, u"Channel::decrypt, a 100-byte text"_s, 24'621, channelDecryption},
         {u"channel.set_key.ir"_s, u"Channel::setKey"_s, 9065, channelKeying},

@@ -31,8 +31,11 @@ double reportScenario(Report& report, const Scenario& scenario, const Profile& p
     report.figure(scenario.name, perCall(profile.instructions), u"Ir"_s,
                   scenario.earlier > 0 ? "the earlier messenger: "_L1 + readable(scenario.earlier)
                                        : QString());
-    report.figure(scenario.name.chopped(2) + "allocations"_L1,
-                  std::round(static_cast<double>(profile.ownAllocations) / calls * 100) / 100, u"calls"_s);
+    // Callgrind counts calls outside counted() too, so this is exact only where a step does nothing else.
+    if (scenario.name.startsWith("encrypt_and_tag."_L1))
+        report.figure(scenario.name.chopped(2) + "allocations"_L1,
+                      static_cast<double>(profile.ownAllocations) / calls, u"calls"_s,
+                      u"outside the crypto library"_s);
     for (const Profile::Callee& callee : profile.callees.mid(0, CalleesShown)) {
         if (perCall(callee.instructions) > 0)
             report.note(u"%1  %2"_s.arg(readable(perCall(callee.instructions)), 9)
@@ -43,10 +46,12 @@ double reportScenario(Report& report, const Scenario& scenario, const Profile& p
 
 void reportComparisons(Report& report, const Counts& counts) {
     report.heading(u"Comparisons"_s);
-    const double inPlace = counts[u"encrypt_and_tag.ir"_s];
-    const double stream = counts[u"encrypt_and_tag.stream_ir"_s];
-    if (inPlace > 0 && stream > 0)
-        report.figure(u"encrypt_and_tag.fraction_of_stream"_s, inPlace / stream, u"ratio"_s);
+    for (const QString& name : {u"encrypt_and_tag"_s, u"encrypt_and_tag.mbedtls"_s}) {
+        const double inPlace = counts[name + ".ir"_L1];
+        const double stream = counts[name + ".stream_ir"_L1];
+        if (inPlace > 0 && stream > 0)
+            report.figure(name + ".fraction_of_stream"_L1, inPlace / stream, u"ratio"_s);
+    }
     for (const QString& name :
          {u"registry.list"_s, u"registry.first_list"_s, u"registry.register"_s, u"registry.remove"_s}) {
         const double few = counts[u"%1.%2.ir"_s.arg(name).arg(RegistrySizes.front())];

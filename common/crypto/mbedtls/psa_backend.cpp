@@ -77,13 +77,15 @@ public:
         return digest;
     }
 
-    void hmacSha256(ByteView key, ByteView message, KeyOutput output) const override {
+    void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const override {
         // PSA has no empty keys. HMAC pads its key with zeros, so one zero is the same key.
         const LoadedKey loaded(Authenticating, key.isEmpty() ? ByteView("\0", 1) : key);
-        std::size_t size = 0;
-        require(psa_mac_compute(loaded.id(), HmacSha256, unsignedData(message), message.size(), output.data(),
-                                output.size(), &size) == PSA_SUCCESS,
-                "HMAC");
+        for (const auto& [message, output] : requests) {
+            std::size_t size = 0;
+            require(psa_mac_compute(loaded.id(), HmacSha256, unsignedData(message), message.size(),
+                                    output.data(), output.size(), &size) == PSA_SUCCESS,
+                    "HMAC");
+        }
     }
 
     void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const override {

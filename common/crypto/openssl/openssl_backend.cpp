@@ -7,6 +7,8 @@
 #include <openssl/kdf.h>
 #include <openssl/rand.h>
 
+#include <utility>
+
 namespace sotto::crypto::openssl {
 namespace {
 
@@ -80,15 +82,18 @@ public:
         return digest;
     }
 
-    void hmacSha256(ByteView key, ByteView message, KeyOutput output) const override {
+    void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const override {
         EVP_MAC_CTX* context = threadContexts().hmac.get();
-        std::size_t size = 0;
-        // The last call overwrites the key: a chain key left behind would give away a deleted message key.
-        require(EVP_MAC_init(context, nonNullData(key), key.size(), nullptr) == 1 &&
-                    EVP_MAC_update(context, nonNullData(message), message.size()) == 1 &&
-                    EVP_MAC_final(context, output.data(), &size, output.size()) == 1 &&
-                    EVP_MAC_init(context, nonNullData({}), 0, nullptr) == 1,
-                "HMAC");
+        const std::uint8_t* newKey = nonNullData(key);
+        for (const auto& [message, output] : requests) {
+            std::size_t size = 0;
+            require(EVP_MAC_init(context, std::exchange(newKey, nullptr), key.size(), nullptr) == 1 &&
+                        EVP_MAC_update(context, nonNullData(message), message.size()) == 1 &&
+                        EVP_MAC_final(context, output.data(), &size, output.size()) == 1,
+                    "HMAC");
+        }
+        // This overwrites the key: a chain key left behind would give away a deleted message key.
+        require(EVP_MAC_init(context, nonNullData({}), 0, nullptr) == 1, "HMAC");
     }
 
     void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const override {

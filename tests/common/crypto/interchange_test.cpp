@@ -75,6 +75,15 @@ private Q_SLOTS:
                  hkdfOf(otherProvider(), large, large, large.first(1024), 8160));
     }
 
+    void macsUnderOneKeyingEqualSeparateOnesEvenOverTheKey() {
+        const auto original = provider().randomId<Digest>();
+        Digest key = original;
+        Digest second;
+        provider().hmacSha256(key, {{"one", key.bytes}, {"two", second.bytes}});
+        QCOMPARE(key.toByteArray(), hmacOf(otherProvider(), original, "one"));
+        QCOMPARE(second.toByteArray(), hmacOf(otherProvider(), original, "two"));
+    }
+
     void whatOneSealsTheOtherOpens() {
         const Provider cases = provider().withRandom(seededRandom(2));
         GcmUtils sealer(cases, Workload::Messages);

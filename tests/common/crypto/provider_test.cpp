@@ -45,8 +45,8 @@ public:
         return m_fault == Algorithm::Sha256 ? m_real->sha256({*parts.begin()}) : m_real->sha256(parts);
     }
 
-    void hmacSha256(ByteView key, ByteView message, KeyOutput output) const override {
-        m_real->hmacSha256(m_fault == Algorithm::Hmac ? ByteView() : key, message, output);
+    void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const override {
+        m_real->hmacSha256(m_fault == Algorithm::Hmac ? ByteView() : key, requests);
     }
 
     void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const override {
@@ -87,30 +87,26 @@ private Q_SLOTS:
 
     void theEnvironmentChoosesTheLibraries_data() {
         QTest::addColumn<QByteArray>("setting");
-        QTest::addColumn<QString>("messages");
-        QTest::addColumn<QString>("bulk");
-        QTest::addColumn<int>("onMbedTls");
-        QTest::newRow("default") << ""_ba << "mbedTLS" << "OpenSSL" << 3;
-        QTest::newRow("mbedtls") << "mbedtls"_ba << "mbedTLS" << "mbedTLS" << 10;
-        QTest::newRow("openssl") << "openssl"_ba << "OpenSSL" << "OpenSSL" << 0;
-        QTest::newRow("as its makers spell it") << "OpenSSL\r"_ba << "OpenSSL" << "OpenSSL" << 0;
+        QTest::addColumn<bool>("cipherOnMbedTls");
+        QTest::addColumn<int>("rowsOnMbedTls");
+        QTest::newRow("default") << ""_ba << false << 2;
+        QTest::newRow("mbedtls") << "mbedtls"_ba << true << 10;
+        QTest::newRow("openssl") << "openssl"_ba << false << 0;
+        QTest::newRow("as its makers spell it") << "mbedTLS\r"_ba << true << 10;
     }
 
     void theEnvironmentChoosesTheLibraries() {
         QFETCH(const QByteArray, setting);
-        QFETCH(const QString, messages);
-        QFETCH(const QString, bulk);
-        QFETCH(const int, onMbedTls);
+        QFETCH(const bool, cipherOnMbedTls);
+        QFETCH(const int, rowsOnMbedTls);
         qputenv("SOTTO_CRYPTO", setting);
         const auto provider = Provider::fromEnvironment();
         QVERIFY(provider);
-        QVERIFY(provider->description().contains("AES-256-GCM, messages: "_L1 + messages));
-        QVERIFY(provider->description().contains("AES-256-GCM, bulk data: "_L1 + bulk));
-        QCOMPARE(provider->description().count("mbedTLS"_L1), onMbedTls);
-        const auto forMessages = provider->gcm(Workload::Messages);
-        const auto forBulk = provider->gcm(Workload::Bulk);
+        QCOMPARE(provider->description().count("mbedTLS"_L1), rowsOnMbedTls);
+        QCOMPARE(provider->description().contains("AES-256-GCM, messages: mbedTLS"_L1), cipherOnMbedTls);
         const auto typeOf = [](const Gcm& gcm) { return typeid(gcm).hash_code(); };
-        QCOMPARE(typeOf(*forMessages) == typeOf(*forBulk), messages == bulk);
+        QCOMPARE(typeOf(*provider->gcm(Workload::Messages)) == typeOf(*makeMbedTlsBackend()->gcm()),
+                 cipherOnMbedTls);
     }
 
     void anUnknownLibraryIsRefused() {
