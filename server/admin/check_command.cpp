@@ -1,0 +1,155 @@
+#include "server/admin/commands.h"
+#include "server/admin/config.h"
+#include "server/admin/control_socket.h"
+#include "server/admin/quantities.h"
+#include "server/admin/wording.h"
+
+#include <QSslCertificate>
+#include <QSslConfiguration>
+#include <QSslSocket>
+#include <QStorageInfo>
+
+namespace sotto::server {
+namespace {
+
+constexpr qint64 LowDiskSpace = 256 * MiB;
+constexpr int ProbeTimeoutMs = 5000;
+
+/// Prints one line for each finding. A warning may be what the admin wants; a problem is not.
+class Findings {
+public:
+    static void fine(const QString& line) { printLine(u"ok       "_s + line); }
+    static void warning(const QString& line) { printLine(u"warning  "_s + line); }
+
+    void problem(const QString& line) {
+        printLine(u"problem  "_s + line);
+        ++m_problems;
+    }
+
+    void expect(bool holds, const QString& ifSo, const QString& ifNot) {
+        holds ? fine(ifSo) : problem(ifNot);
+    }
+
+    Result<> verdict() const {
+        if (m_problems == 0)
+            return {};
+        return refusal(u"Problems found: %1. Each one's line says what to do."_s.arg(m_problems));
+    }
+
+private:
+    int m_problems = 0;
+};
+
+struct StoredFacts {
+    QByteArray authority;
+    std::optional<protocol::ServerAddress> address;
+    qint64 users = 0;
+};
+
+void checkFolder(Findings& findings, const DataFolder& folder, const Config& config) {
+    constexpr auto Others = QFile::ReadGroup | QFile::WriteGroup | QFile::ReadOther | QFile::WriteOther;
+    const QFileInfo own(folder.path());
+    QFileInfoList files =
+        QDir(folder.path()).entryInfoList({u"server.db*"_s, u"admin.sock"_s}, QDir::Files | QDir::System);
+    files.append(own);
+    findings.expect(
+        std::ranges::none_of(files,
+                             [&](const QFileInfo& file) { return file.permissions().testAnyFlags(Others); }),
+        u"Only its owner can read %1."_s.arg(folder.path()),
+        u"Other users can read or change the data. Run: chmod -R go= %1"_s.arg(folder.path()));
+    if (std::ranges::any_of(files, [&](const QFileInfo& file) { return file.ownerId() != own.ownerId(); }))
+        findings.problem(
+            u"The folder and its files have different owners. Run: chown -R USER %1"_s.arg(folder.path()));
+
+    const QStorageInfo disk(folder.path());
+    findings.expect(disk.bytesAvailable() >= LowDiskSpace,
+                    u"The disk has %1 free."_s.arg(formatSize(disk.bytesAvailable())),
+                    u"The disk has only %1 free. Make room."_s.arg(formatSize(disk.bytesAvailable())));
+    const QString type = QString::fromLatin1(disk.fileSystemType());
+    if (type == "tmpfs"_L1)
+        Findings::warning(u"The data is in memory (tmpfs), and a reboot loses it. Move it to a disk."_s);
+    if (type.startsWith("nfs"_L1) || type == "cifs"_L1)
+        findings.problem(
+            u"The data is on a network file system, where SQLite is unsafe. Move it to a local disk."_s);
+    if (QFile(folder.databasePath()).size() > config.maxDatabaseSize / 10 * 9)
+        Findings::warning(u"The database is within a tenth of max_database_size. Raise that."_s);
+}
+
+StoredFacts checkDatabase(Findings& findings, SqliteStore& store, const QString& path) {
+    StoredFacts facts;
+    auto sound = store.checkIntegrity();
+    if (sound) {
+        sound = store.read([&] {
+            const auto authority = store.settings().authority();
+            facts = {authority ? authority->certificate() : QByteArray(), store.settings().publicAddress(),
+                     std::ssize(store.accounts().all())};
+        });
+    }
+    const Error error = sound ? Error{ErrorCode::Damaged, {}} : sound.error();
+    findings.expect(!facts.authority.isEmpty(), u"The database and the CA are whole."_s,
+                    storageRefusal(error, path).detail);
+    return facts;
+}
+
+/// Connects as a client would.
+void checkAddress(Findings& findings, const protocol::ServerAddress& address, const QByteArray& authority) {
+    QSslConfiguration tls = QSslConfiguration::defaultConfiguration();
+    tls.setCaCertificates({QSslCertificate(authority, QSsl::Der)});
+    QSslSocket socket;
+    socket.setSslConfiguration(tls);
+    socket.connectToHostEncrypted(address.host, address.port, protocol::ServerPeerName);
+    const QString prefix = u"Invites point to %1"_s.arg(address.toString());
+    if (!socket.waitForConnected(ProbeTimeoutMs)) {
+        findings.problem(
+            u"%1, which this machine cannot reach (%2). Check --host, DNS and the firewall."_s.arg(
+                prefix, socket.errorString()));
+        return;
+    }
+    const bool isLoopback = socket.peerAddress().isLoopback();
+    findings.expect(socket.waitForEncrypted(ProbeTimeoutMs), prefix + u", and this server answers there."_s,
+                    prefix +
+                        u", where something else answers. Check --host; a proxy must pass TCP through."_s);
+    if (isLoopback)
+        Findings::warning(prefix +
+                          u", which is loopback here. Set --host to a name that others can reach."_s);
+}
+
+void checkRunningServer(Findings& findings, const QJsonObject& status, const StoredFacts& facts) {
+    findings.expect(status["storing"_L1].toBool(),
+                    u"The server is running on %1."_s.arg(status["listen"_L1].toString()),
+                    u"The server cannot store messages. Its log says why."_s);
+    const qint64 room = status["max_connections"_L1].toInteger();
+    findings.expect(
+        room >= 2 * facts.users, u"There is room for %1 connections."_s.arg(room),
+        u"There is room for only %1 connections. Raise max_connections and ulimit -n."_s.arg(room));
+    if (const auto metrics = Endpoint::parse(status["metrics"_L1].toString(), 0);
+        metrics && !metrics->address.isLoopback())
+        Findings::warning(u"Metrics are open to the network. Keep them on loopback or behind a firewall."_s);
+    if (facts.address && !facts.authority.isEmpty())
+        checkAddress(findings, *facts.address, facts.authority);
+}
+
+} // namespace
+
+Result<> checkSetUp(Invocation& call) {
+    const auto store = call.folder.openStore();
+    if (!store)
+        return store.error();
+    Findings findings;
+    const auto config = Config::load(call.folder.configPath());
+    findings.expect(static_cast<bool>(config), u"The settings are valid."_s,
+                    config ? QString() : config.error().detail);
+    checkFolder(findings, call.folder, config ? *config : Config());
+    const StoredFacts facts = checkDatabase(findings, **store, call.folder.databasePath());
+
+    const auto status = askServer(call.folder, {{u"command"_s, u"status"_s}});
+    if (!status)
+        findings.problem(status.error().detail);
+    else if (const std::optional<QJsonObject>& running = *status)
+        checkRunningServer(findings, *running, facts);
+    else
+        Findings::warning(u"The server is not running. Start it and check again, to test its address."_s);
+    return findings.verdict();
+}
+
+} // namespace sotto::server

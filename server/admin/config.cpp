@@ -1,0 +1,127 @@
+#include "server/admin/config.h"
+
+#include "server/admin/quantities.h"
+#include "server/admin/wording.h"
+
+#include <QFile>
+#include <QRegularExpression>
+#include <QTextStream>
+
+#include <algorithm>
+
+namespace sotto::server {
+namespace {
+
+constexpr qint64 MaxConfigSize = 64 * KiB;
+constexpr quint16 DefaultMetricsPort = 9468;
+/// Anything less could refuse one envelope for ever.
+constexpr qint64 SmallestSize = 1 * MiB;
+
+template <typename Target, typename Value>
+bool assign(Target& target, const std::optional<Value>& value) {
+    if (value)
+        target = *value;
+    return value.has_value();
+}
+
+bool assignSize(qint64& target, const QString& text) {
+    const auto size = parseSize(text);
+    return size >= SmallestSize && assign(target, size);
+}
+
+bool assignRetention(Config& config, const QString& text) {
+    const auto duration = parseDuration(text);
+    return duration <= MaxRetention && assign(config.policy.retention, duration);
+}
+
+bool assignHost(Config& config, const QString& text) {
+    const auto host = protocol::ServerAddress::parse(text, 0);
+    if (host)
+        config.host = *host;
+    return static_cast<bool>(host);
+}
+
+struct ConfigKey {
+    QLatin1StringView name;
+    QLatin1StringView takes;
+    bool (*assign)(Config&, const QString&);
+};
+
+constexpr auto SizeHint = "a size of 1M or more, such as 500M or 2G"_L1;
+
+constexpr auto ConfigKeys = std::to_array<ConfigKey>({
+    {"listen"_L1, "an IP address and a port, such as 0.0.0.0:7468 or [::]:7468"_L1,
+     [](Config& c, const QString& text) {
+         return assign(c.listen, Endpoint::parse(text, protocol::DefaultPort));
+     }},
+    {"host"_L1, "a host with or without a port, such as chat.example.org or [2001:db8::1]:7468"_L1,
+     assignHost},
+    {"metrics"_L1, "an IP address and a port, such as 127.0.0.1:9468"_L1,
+     [](Config& c, const QString& text) {
+         return assign(c.metrics, Endpoint::parse(text, DefaultMetricsPort));
+     }},
+    {"retention"_L1, "a time of up to 89d in s, m, h or d, such as 30d"_L1, assignRetention},
+    {"mailbox_share"_L1, SizeHint,
+     [](Config& c, const QString& text) { return assignSize(c.policy.quota.inOneMailbox, text); }},
+    {"sender_quota"_L1, SizeHint,
+     [](Config& c, const QString& text) { return assignSize(c.policy.quota.inAllMailboxes, text); }},
+    {"max_database_size"_L1, SizeHint,
+     [](Config& c, const QString& text) { return assignSize(c.maxDatabaseSize, text); }},
+    {"max_connections"_L1, "a whole number above 0, such as 5000"_L1,
+     [](Config& c, const QString& text) { return assign(c.maxConnections, parseCount(text)); }},
+});
+
+Result<> applyLine(Config& config, const QString& line, QStringList& seen) {
+    static const QRegularExpression setting(uR"(^([^= ]+) ?= ?(["']?)(.*)\2$)"_s);
+    const QString content = line.section(u'#', 0, 0).simplified();
+    if (content.isEmpty())
+        return {};
+    const auto match = setting.match(content);
+    if (!match.hasMatch())
+        return refusal(u"this is not a setting. Write it as key = value, in a plain UTF-8 file."_s);
+    const QString key = match.captured(1).toLower();
+    if (seen.contains(key))
+        return refusal(u"%1 is set twice. Remove one of the lines."_s.arg(key));
+    seen.append(key);
+    return config.set(key, match.captured(3));
+}
+
+} // namespace
+
+Result<Config> Config::load(const QString& path) {
+    Config config;
+    QFile file(path);
+    if (!file.exists())
+        return config;
+    if (!file.open(QIODevice::ReadOnly))
+        return refusal(u"Cannot read %1: %2. Check its permissions."_s.arg(path, file.errorString()));
+    if (file.size() > MaxConfigSize)
+        return refusal(u"%1 is over 64 KiB, too large for a config file. Replace or remove it."_s.arg(path));
+
+    static const QRegularExpression lineBreak(u"\r\n?|\n"_s);
+    QStringList seen;
+    int number = 0;
+    for (const QString& line : QTextStream(&file).readAll().split(lineBreak)) {
+        ++number;
+        if (const auto applied = applyLine(config, line, seen); !applied)
+            return refusal(u"%1, line %2: %3"_s.arg(path, QString::number(number), applied.error().detail));
+    }
+    return config;
+}
+
+Result<> Config::set(const QString& key, const QString& value) {
+    const auto* found =
+        std::ranges::find_if(ConfigKeys, [&](const ConfigKey& row) { return row.name == key; });
+    if (found == ConfigKeys.end()) {
+        QStringList names;
+        for (const ConfigKey& row : ConfigKeys)
+            names.append(row.name);
+        return refusal(
+            u"there is no setting \"%1\". Use one of %2."_s.arg(key.left(40), names.join(u", "_s)));
+    }
+    if (!found->assign(*this, value))
+        return refusal(u"%1 cannot be \"%2\". Give %3."_s.arg(key, value.left(80), found->takes));
+    return {};
+}
+
+} // namespace sotto::server

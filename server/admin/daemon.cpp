@@ -1,0 +1,219 @@
+#include "server/admin/daemon.h"
+
+#include "server/admin/metrics.h"
+#include "server/admin/wording.h"
+
+#include <QCoreApplication>
+#include <QHostInfo>
+#include <QJsonArray>
+#include <QNetworkInterface>
+
+namespace sotto::server {
+namespace {
+
+/// How long a stopping server waits for peers to read what it has for them.
+constexpr auto StopGrace = 2s;
+/// A nearly full disk fails and recovers many times a second.
+constexpr auto StorageLogInterval = 5s;
+
+Result<ListeningSocket> listenOn(const Endpoint& endpoint, QLatin1StringView option) {
+    std::optional<ListeningSocket> socket;
+    int reason = 0;
+    retryBriefly([&] {
+        socket = ListeningSocket::open(endpoint);
+        reason = errno;
+        return socket || reason != EADDRINUSE;
+    });
+    if (socket)
+        return *std::move(socket);
+    if (reason == EADDRINUSE) {
+        return refusal(
+            u"The port of %1 is already in use. Stop the program that has it, or choose another with %2."_s
+                .arg(endpoint.toString(), option));
+    }
+    return refusal(u"Cannot listen on %1: %2. Choose another address or port with %3."_s.arg(
+        endpoint.toString(), qt_error_string(reason), option));
+}
+
+/// Others can seldom look up a name without a domain, so an address of this machine is the better guess then.
+QString guessHost() {
+    QString name = QHostInfo::localHostName();
+    if (name.contains(u'.') && !name.startsWith("localhost"_L1))
+        return name;
+    for (const auto family : {QAbstractSocket::IPv4Protocol, QAbstractSocket::IPv6Protocol}) {
+        for (const QHostAddress& address : QNetworkInterface::allAddresses()) {
+            if (address.protocol() == family && address.isGlobal())
+                return address.toString();
+        }
+    }
+    return u"localhost"_s;
+}
+
+protocol::ServerAddress publicAddressFor(const Config& config) {
+    if (config.host)
+        return {config.host->host, config.host->port != 0 ? config.host->port : config.listen.port};
+    return {config.listen.isWildcard() ? guessHost() : config.listen.address.toString(), config.listen.port};
+}
+
+} // namespace
+
+Error removalRefusal(const Error& error, const QString& name) {
+    if (error.code == ErrorCode::UnknownUser)
+        return refusal(u"There is no user called %1. \"sotto-server users\" lists them."_s.arg(name));
+    return refusal(
+        u"%1 was not removed, because the database could not be written. Free some disk space."_s.arg(name));
+}
+
+Daemon::Daemon(const crypto::Provider& crypto, DataFolder& folder, Config config)
+    : m_crypto(crypto), m_folder(folder), m_config(std::move(config)) {
+    QObject::connect(&m_ticker, &QTimer::timeout, &m_ticker, [this] { tick(); });
+}
+
+Result<Endpoint> Daemon::start() {
+    auto socket = listenOn(m_config.listen, "--listen"_L1);
+    if (!socket)
+        return socket.error();
+    m_config.listen = socket->endpoint;
+    auto metricsSocket = m_config.metrics ? listenOn(*m_config.metrics, "--metrics"_L1) : ListeningSocket();
+    if (!metricsSocket)
+        return metricsSocket.error();
+    if (const auto claimed = claimFolder(); !claimed)
+        return claimed.error();
+
+    const protocol::ServerAddress publicAddress = publicAddressFor(m_config);
+    auto snapshot = openStore(publicAddress);
+    auto tls = snapshot ? TlsContext::create(snapshot->authority) : snapshot.error();
+    if (!tls)
+        return storageRefusal(tls.error(), m_folder.databasePath());
+    Router& router = m_router.emplace(m_crypto, m_clock, m_storage, m_config.policy, *std::move(snapshot));
+    const Gateway& gateway =
+        m_gateway.emplace(m_poller, router, *std::move(tls), std::move(socket->descriptor),
+                          std::min(m_config.maxConnections, claimDescriptors()));
+    qCInfo(serverLog, "data in %s; invites point to %s; room for %zu connections",
+           qUtf8Printable(m_folder.path()), qPrintable(publicAddress.toString()), gateway.maxConnections());
+
+    if (m_config.metrics) {
+        m_config.metrics = metricsSocket->endpoint;
+        m_metrics.emplace(
+            std::move(metricsSocket->descriptor),
+            [&, this] { return renderMetrics(router, gateway, QFile(m_folder.databasePath()).size()); },
+            [&] { return !router.node().jobs.failure() && !gateway.isStopping(); });
+        qCInfo(serverLog, "metrics on http://%s/metrics", qPrintable(metricsSocket->endpoint.toString()));
+    }
+    m_uptime.start();
+    m_ticker.start(Router::TickInterval);
+    return m_config.listen;
+}
+
+Result<> Daemon::claimFolder() {
+    if (auto created = m_folder.create(); !created)
+        return created;
+    Result<bool> locked = false;
+    retryBriefly([&] {
+        locked = m_folder.tryLock();
+        return !locked || *locked;
+    });
+    if (!locked)
+        return locked.error();
+    if (!*locked) {
+        return refusal(
+            u"%1 is in use by another server. Stop that one, or choose another folder with --data."_s.arg(
+                m_folder.path()));
+    }
+    return m_control.listen(m_folder);
+}
+
+Result<Snapshot> Daemon::openStore(const protocol::ServerAddress& publicAddress) {
+    const auto opened = m_storage.open([this]() -> Result<std::unique_ptr<Store>> {
+        auto store = SqliteStore::open(m_folder.databasePath(), m_config.maxDatabaseSize);
+        return store ? Result<std::unique_ptr<Store>>(*std::move(store)) : store.error();
+    });
+    if (!opened)
+        return opened.error();
+    Result<Snapshot> snapshot = ErrorCode::Damaged;
+    m_storage.runAndWait([&](Store& store) {
+        snapshot = Snapshot::load(store);
+        // A full disk must not keep the server from starting: people make room by fetching their mail.
+        if (snapshot && !store.write([&] { store.settings().setPublicAddress(publicAddress); }))
+            qCWarning(serverLog,
+                      "Cannot store the address for invites. Give --host to \"sotto-server invite\".");
+    });
+    return snapshot;
+}
+
+void Daemon::settle() {
+    m_storage.collect();
+    JobQueue& jobs = m_router->node().jobs;
+    if (m_stopDeadline)
+        jobs.hurry();
+    m_gateway->settle();
+    if (m_stopDeadline && jobs.isIdle() && (m_stopDeadline->hasExpired() || !m_gateway->hasUnsentOutput()))
+        QCoreApplication::exit();
+}
+
+void Daemon::tick() {
+    const SteadyTime now(m_uptime.elapsed());
+    m_gateway->tick(now);
+    if (!m_stopDeadline)
+        m_router->tick(now);
+    logStorageState();
+    settle();
+}
+
+void Daemon::beginStop() {
+    qCInfo(serverLog, "stopping");
+    m_stopDeadline.emplace(StopGrace);
+    m_gateway->stop();
+    settle();
+}
+
+void Daemon::logStorageState() {
+    const std::optional<Error>& failure = m_router->node().jobs.failure();
+    if (failure.has_value() == m_loggedFailure || !m_nextStorageLog.hasExpired())
+        return;
+    m_loggedFailure = failure.has_value();
+    m_nextStorageLog.setRemainingTime(StorageLogInterval);
+    if (failure) {
+        qCWarning(serverLog, "New messages are refused and wait with their senders. %s",
+                  qUtf8Printable(storageRefusal(*failure, m_folder.databasePath()).detail));
+    } else {
+        qCInfo(serverLog, "messages are being stored again");
+    }
+}
+
+void Daemon::obey(const QJsonObject& command, const ControlServer::Reply& reply) {
+    const QString verb = command["command"_L1].toString();
+    if (verb == "status"_L1) {
+        reply(status());
+    } else if (verb == "online"_L1) {
+        QJsonArray names;
+        for (const Client& client : m_router->node().registry.clients()) {
+            if (client.online)
+                names.append(client.name.toString());
+        }
+        reply({{u"names"_s, names}});
+    } else if (const auto name = UserName::from(command["name"_L1].toString()); verb == "remove"_L1 && name) {
+        m_router->remove(*name, [reply, text = name->toString()](const Result<>& removed) {
+            reply(removed ? QJsonObject()
+                          : QJsonObject{{u"error"_s, removalRefusal(removed.error(), text).detail}});
+        });
+        settle();
+    } else {
+        reply(
+            {{u"error"_s, u"The running server does not know this command. Restart it after an upgrade."_s}});
+    }
+}
+
+QJsonObject Daemon::status() {
+    QJsonObject fields{{u"listen"_s, m_config.listen.toString()},
+                       {u"uptime_seconds"_s, m_uptime.elapsed() / 1000},
+                       {u"online"_s, m_router->onlineCount()},
+                       {u"connections"_s, static_cast<qint64>(m_gateway->connectionCount())},
+                       {u"max_connections"_s, static_cast<qint64>(m_gateway->maxConnections())},
+                       {u"storing"_s, !m_router->node().jobs.failure()}};
+    if (m_config.metrics)
+        fields["metrics"_L1] = m_config.metrics->toString();
+    return fields;
+}
+
+} // namespace sotto::server

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "server/admin/config.h"
+#include "server/admin/control_socket.h"
+#include "server/admin/metrics_server.h"
+#include "server/admin/process.h"
+#include "server/net/gateway.h"
+#include "server/storage/storage_thread.h"
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+namespace sotto::server {
+
+/// A running server: puts the parts together, and ends the event loop once it has stopped.
+class Daemon {
+public:
+    /// `crypto` and `folder` outlive the daemon.
+    Daemon(const crypto::Provider& crypto, DataFolder& folder, Config config);
+
+    /// Gives the endpoint that it listens on. Touches the folder only once it has its ports.
+    Result<Endpoint> start();
+
+private:
+    Result<> claimFolder();
+    Result<Snapshot> openStore(const protocol::ServerAddress& publicAddress);
+    void settle();
+    void tick();
+    void beginStop();
+    void logStorageState();
+    void obey(const QJsonObject& command, const ControlServer::Reply& reply);
+    QJsonObject status();
+
+    const crypto::Provider& m_crypto;
+    DataFolder& m_folder;
+    Config m_config;
+    SystemClock m_clock;
+    QElapsedTimer m_uptime;
+    std::optional<QDeadlineTimer> m_stopDeadline;
+    bool m_loggedFailure = false;
+    QDeadlineTimer m_nextStorageLog;
+
+    StopSignals m_signals{[this] { beginStop(); }};
+    Poller m_poller{[this] { settle(); }};
+    /// Before the storage thread, which may still be running its jobs when the daemon goes.
+    std::optional<Router> m_router;
+    StorageThread m_storage{[this] { m_poller.wake(); }};
+    std::optional<Gateway> m_gateway;
+    ControlServer m_control{[this](const auto& command, const auto& reply) { obey(command, reply); }};
+    std::optional<MetricsServer> m_metrics;
+    QTimer m_ticker;
+};
+
+/// `remove` gives the same answers whether or not a server runs.
+Error removalRefusal(const Error& error, const QString& name);
+
+} // namespace sotto::server

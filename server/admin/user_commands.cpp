@@ -1,0 +1,122 @@
+#include "common/protocol/user_name.h"
+#include "server/admin/commands.h"
+#include "server/admin/daemon.h"
+#include "server/admin/quantities.h"
+#include "server/admin/wording.h"
+
+#include <QJsonArray>
+
+#include <algorithm>
+
+namespace sotto::server {
+namespace {
+
+/// Either the server does it, or this process does while it keeps servers out. Nothing while one starts or
+/// stops.
+std::optional<Result<>> tryToRemove(Invocation& call, const UserName& name) {
+    const auto reply = askServer(call.folder, {{u"command"_s, u"remove"_s}, {u"name"_s, name.toString()}});
+    if (!reply || reply->has_value())
+        return reply ? Result<>() : reply.error();
+    const auto locked = call.folder.tryLock();
+    if (!locked)
+        return locked.error();
+    if (!*locked)
+        return std::nullopt;
+    Result<AccountChange> removed = ErrorCode::Storage;
+    if (auto written = call.write([&](Store& store) { removed = expel(store, name); }); !written)
+        return written;
+    return removed ? Result<>() : removalRefusal(removed.error(), name.toString());
+}
+
+void printStatusText(const QJsonObject& status) {
+    const auto line = [&](const QString& label, const QString& value) {
+        printLine(label.leftJustified(14) + value);
+    };
+    const auto field = [&](QLatin1StringView name) { return status[name].toVariant().toString(); };
+    if (status["running"_L1].toBool()) {
+        line(u"server"_s, u"running for %1 s on %2"_s.arg(field("uptime_seconds"_L1), field("listen"_L1)));
+        line(u"storage"_s, status["storing"_L1].toBool() ? u"ok"_s : u"FAILING: new messages are refused"_s);
+        line(u"connections"_s, u"%1 of %2"_s.arg(field("connections"_L1), field("max_connections"_L1)));
+    } else {
+        line(u"server"_s, u"stopped"_s);
+    }
+    line(u"invites to"_s, field("host"_L1));
+    line(u"users"_s, u"%1, %2 online"_s.arg(field("users"_L1), field("online"_L1)));
+    line(u"open invites"_s, field("invites"_L1));
+    line(u"waiting"_s, u"%1 envelopes, %2"_s.arg(field("envelopes"_L1),
+                                                 formatSize(status["envelope_bytes"_L1].toInteger())));
+    line(u"data"_s, u"%1, %2"_s.arg(field("data"_L1), formatSize(status["database_bytes"_L1].toInteger())));
+}
+
+} // namespace
+
+Result<> listUsers(Invocation& call) {
+    std::vector<Client> clients;
+    if (auto read = call.read([&](Store& store) { clients = store.accounts().all(); }); !read)
+        return read;
+    const auto reply = askServer(call.folder, {{u"command"_s, u"online"_s}});
+    if (!reply)
+        return reply.error();
+    QSet<QString> online;
+    for (const auto& name : reply->value_or(QJsonObject()).value("names"_L1).toArray())
+        online.insert(name.toString());
+
+    std::ranges::sort(clients, {}, [](const Client& client) { return client.name.view(); });
+    for (const Client& client : clients) {
+        const QString name = client.name.toString();
+        if (call.wantsJson()) {
+            printJson({{u"name"_s, name},
+                       {u"online"_s, online.contains(name)},
+                       {u"account"_s, client.account.toHex()},
+                       {u"devices"_s, static_cast<qint64>(client.devices.size())}});
+        } else {
+            printLine(name.leftJustified(protocol::MaxNameLength + 2) +
+                      (online.contains(name) ? u"online"_s : u"offline"_s));
+        }
+    }
+    return {};
+}
+
+Result<> removeUser(Invocation& call) {
+    const auto normal = protocol::normalizeUserName(call.operand);
+    const auto name = normal ? UserName::from(*normal) : std::nullopt;
+    if (!name)
+        return removalRefusal({ErrorCode::UnknownUser, {}}, call.operand.left(80));
+    std::optional<Result<>> outcome;
+    retryBriefly([&] {
+        outcome = tryToRemove(call, *name);
+        return outcome.has_value();
+    });
+    return outcome.value_or(
+        refusal(u"%1 is busy with another command. Try again."_s.arg(call.folder.path())));
+}
+
+Result<> printStatus(Invocation& call) {
+    QJsonObject status{{u"data"_s, call.folder.path()}, {u"online"_s, 0}};
+    auto read = call.read([&](Store& store) {
+        const MailAmount mail = store.mailboxes().total();
+        const auto address = store.settings().publicAddress();
+        status["host"_L1] = address ? address->toString() : QString();
+        status["users"_L1] = static_cast<qint64>(store.accounts().all().size());
+        status["invites"_L1] = static_cast<qint64>(store.invites().usable(SystemClock().now()).size());
+        status["envelopes"_L1] = mail.envelopes;
+        status["envelope_bytes"_L1] = mail.bytes;
+        status["database_bytes"_L1] = QFile(call.folder.databasePath()).size();
+    });
+    if (!read)
+        return read;
+    const auto reply = askServer(call.folder, {{u"command"_s, u"status"_s}});
+    if (!reply)
+        return reply.error();
+    status["running"_L1] = reply->has_value();
+    const QJsonObject live = reply->value_or(QJsonObject());
+    for (const QString& key : live.keys())
+        status[key] = live[key];
+    if (call.wantsJson())
+        printJson(status);
+    else
+        printStatusText(status);
+    return {};
+}
+
+} // namespace sotto::server

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "common/base/result.h"
+
+namespace sotto::server {
+
+/// A failure that is already worded for an admin: the cause, then what to do.
+inline Error refusal(QString line) {
+    return {ErrorCode::Refused, std::move(line)};
+}
+
+/// Words a failure of the database at `path`. Refusals pass through.
+Error storageRefusal(const Error& error, const QString& path);
+
+/// One line on standard output, flushed.
+void printLine(const QString& line);
+/// One line on standard error, with control characters made visible.
+void printError(const QString& line);
+
+/// Sends the log to standard error: with priorities under journald, and with times elsewhere.
+void setUpLog();
+
+} // namespace sotto::server

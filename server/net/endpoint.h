@@ -1,0 +1,34 @@
+#pragma once
+
+#include "common/protocol/server_address.h"
+#include "server/net/descriptor.h"
+
+#include <QHostAddress>
+
+namespace sotto::server {
+
+/// An address of this machine and a port; 0 asks for any free one.
+struct Endpoint {
+    QHostAddress address;
+    quint16 port = 0;
+
+    /// Reads ADDR:PORT, ADDR or :PORT, with an IPv6 address in brackets.
+    static std::optional<Endpoint> parse(const QString& text, quint16 defaultPort);
+    /// Every address: of IPv6 and IPv4, or of IPv4 on a machine without IPv6.
+    static Endpoint everywhere(quint16 port);
+
+    bool isWildcard() const { return address == QHostAddress::AnyIPv4 || address == QHostAddress::AnyIPv6; }
+    QString toString() const { return protocol::ServerAddress{address.toString(), port}.toString(); }
+};
+
+/// A TCP socket that listens and does not block.
+struct ListeningSocket {
+    Descriptor descriptor;
+    /// With the port that it got.
+    Endpoint endpoint;
+
+    /// Leaves the reason for a failure in errno.
+    static std::optional<ListeningSocket> open(const Endpoint& endpoint);
+};
+
+} // namespace sotto::server

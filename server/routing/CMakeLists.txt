@@ -1,0 +1,1 @@
+sotto_library(sotto_server_routing PUBLIC sotto_server_storage)

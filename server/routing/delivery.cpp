@@ -1,0 +1,140 @@
+#include "server/routing/delivery.h"
+
+namespace sotto::server {
+namespace {
+
+class EraseJob final : public Job {
+public:
+    EraseJob(SessionPtr session, std::vector<MailSlot> slots, Counters& counters)
+        : Job(Effect::Frees), m_session(std::move(session)), m_slots(std::move(slots)), m_counters(counters) {
+    }
+
+    void run(Store& store) override {
+        for (const MailSlot& slot : m_slots)
+            store.mailboxes().erase(slot);
+    }
+
+    /// Envelopes that could not be deleted are delivered again on the next connection.
+    void finish(bool done) override {
+        if (done)
+            m_counters.acknowledged += std::ssize(m_slots);
+        else
+            m_session->lostAck = true;
+    }
+
+private:
+    SessionPtr m_session;
+    std::vector<MailSlot> m_slots;
+    Counters& m_counters;
+};
+
+} // namespace
+
+MailAmount Delivery::Feed::room() const {
+    return {DeliveryWindow.envelopes - std::ssize(unacknowledged),
+            DeliveryWindow.bytes - unacknowledgedBytes};
+}
+
+void Delivery::listen(const Request& request) {
+    const Member& member = request.session->member();
+    FeedPtr& feed = m_feeds[member.mailbox];
+    if (feed) {
+        feed->session->close();
+        if (feed->session == request.session)
+            return;
+    } else {
+        m_presence.arrived(member);
+    }
+    feed = std::make_shared<Feed>();
+    feed->session = request.session;
+    feed->listenId = request.id;
+    refill(feed);
+}
+
+void Delivery::acknowledge(const SessionPtr& session, std::span<const std::uint64_t> handles) {
+    const FeedPtr feed = feedOf(*session);
+    if (!feed)
+        return;
+    std::vector<MailSlot> slots;
+    for (const std::uint64_t handle : handles) {
+        if (const auto entry = feed->unacknowledged.extract(handle)) {
+            slots.push_back(entry.mapped());
+            feed->unacknowledgedBytes -= entry.mapped().size;
+        }
+    }
+    if (slots.empty())
+        return;
+    m_node.jobs.submitLazily(std::make_unique<EraseJob>(session, std::move(slots), m_node.counters));
+    refill(feed);
+}
+
+void Delivery::closed(const Session& session) {
+    if (feedOf(session)) {
+        m_feeds.remove(session.member().mailbox);
+        m_presence.left(session.member());
+    }
+}
+
+void Delivery::offer(const Mail& mail) {
+    const FeedPtr feed = m_feeds.value(mail.slot.mailbox);
+    if (!feed)
+        return;
+    const MailAmount room = feed->room();
+    feed->caughtUp = feed->caughtUp && room.envelopes > 0 && room.bytes > 0;
+    if (feed->caughtUp)
+        deliver(*feed, mail);
+}
+
+const Session* Delivery::listener(MailboxId mailbox) const {
+    const FeedPtr feed = m_feeds.value(mailbox);
+    return feed && feed->session->link() != nullptr ? feed->session.get() : nullptr;
+}
+
+Delivery::FeedPtr Delivery::feedOf(const Session& session) const {
+    const FeedPtr feed = m_feeds.value(session.member().mailbox);
+    return feed && feed->session.get() == &session ? feed : nullptr;
+}
+
+/// Jobs finish in the order in which they ran. So an envelope that offer() passed over is in this page or a
+/// later one, and one that is offered after this page was stored after it.
+void Delivery::refill(const FeedPtr& feed) {
+    const MailAmount room = feed->room();
+    if (feed->caughtUp || feed->reading || room.envelopes <= 0 || room.bytes <= 0)
+        return;
+    feed->reading = true;
+    m_node.jobs.submit(
+        Effect::Reads,
+        [mailbox = feed->session->member().mailbox, after = feed->position,
+         room](Store& store) -> Result<Page> {
+            return Page{store.mailboxes().read(mailbox, after, room), store.mailboxes().newest(mailbox)};
+        },
+        [this, feed](const Result<Page>& page) { takePage(feed, page); });
+}
+
+void Delivery::takePage(const FeedPtr& feed, const Result<Page>& page) {
+    feed->reading = false;
+    if (!page)
+        feed->session->close();
+    if (feed->session->link() == nullptr)
+        return;
+    for (const Mail& mail : page->mail)
+        deliver(*feed, mail);
+    feed->caughtUp = feed->position >= page->newest;
+
+    feed->backlogEnd = feed->backlogEnd.value_or(page->newest);
+    if (feed->listenId && (feed->caughtUp || feed->position >= feed->backlogEnd)) {
+        Request{feed->session, *feed->listenId}.reply();
+        feed->listenId.reset();
+    }
+    refill(feed);
+}
+
+void Delivery::deliver(Feed& feed, const Mail& mail) {
+    feed.position = mail.slot.position;
+    feed.unacknowledged.emplace(++feed.lastHandle, mail.slot);
+    feed.unacknowledgedBytes += mail.slot.size;
+    feed.session->send(protocol::DeliverFrame{feed.lastHandle, mail.envelope}.encode());
+    ++m_node.counters.delivered;
+}
+
+} // namespace sotto::server

@@ -1,0 +1,150 @@
+#include "server/routing/intake.h"
+
+namespace sotto::server {
+namespace {
+
+using protocol::SendStatus;
+
+/// What the registry says of an envelope. A list that is ahead of the server's is fine for a known device:
+/// its owner has yet to publish it again after a restore.
+SendStatus judgeRecipient(const Node& node, const protocol::DeviceAddress& to, std::uint32_t listNumber,
+                          const Client* client) {
+    if (client == nullptr)
+        return node.wasRemoved(to.account) ? SendStatus::RecipientRemoved : SendStatus::UnknownRecipient;
+    if (listNumber < client->listNumber)
+        return SendStatus::StaleDeviceList;
+    return client->device(to.device) != nullptr ? SendStatus::Stored : SendStatus::UnknownRecipient;
+}
+
+qint64& counterFor(Counters& counters, SendStatus status) {
+    switch (status) {
+    case SendStatus::Stored: return counters.stored;
+    case SendStatus::MailboxFull: return counters.refusedForQuota;
+    case SendStatus::ServerStorage: return counters.refusedForStorage;
+    default: return counters.refusedOtherwise;
+    }
+}
+
+} // namespace
+
+/// Refusals go through the queue too, which keeps the answers in order.
+class Intake::SendJob final : public Job {
+public:
+    SendJob(Intake& intake, SessionPtr session, const protocol::EnvelopeHeader& header,
+            const protocol::SendFrame& frame, SendStatus verdict, MailboxId mailbox)
+        : Job(Effect::Adds), m_intake(intake), m_session(std::move(session)), m_id(header.id),
+          m_to(header.to), m_resume(frame.resume), m_status(verdict), m_now(intake.m_node.clock.now()),
+          m_mail{{mailbox, 0, m_session->member().number}, frame.envelope.toByteArray()} {
+        m_session->beginWork(m_mail.envelope.size());
+    }
+
+    void run(Store& store) override {
+        if (m_resume)
+            m_session->refused.remove(m_to);
+        if (m_session->refused.contains(m_to))
+            m_status = SendStatus::Skipped;
+        else if (m_status == SendStatus::Stored)
+            append(store);
+        else if (m_status == SendStatus::StaleDeviceList)
+            m_newerList = store.accounts().deviceList(m_to.account).value_or(QByteArray());
+        if (m_status != SendStatus::Stored)
+            m_session->refused.insert(m_to);
+    }
+
+    void finish(bool done) override {
+        if (!done) {
+            m_status = SendStatus::ServerStorage;
+            m_session->refused.insert(m_to);
+        }
+        if (m_status == SendStatus::Stored)
+            m_intake.m_delivery.offer(m_mail);
+        else if (m_status == SendStatus::StaleDeviceList)
+            announceNewerList();
+        m_intake.answer(m_session, m_id, m_status);
+        m_session->endWork(m_mail.envelope.size());
+        if (m_session->refused.size() > MaxRefusedRecipients)
+            m_session->close();
+    }
+
+private:
+    void append(Store& store) {
+        const auto slot = store.mailboxes().append(m_mail.slot.mailbox, m_mail.slot.sender, m_mail.envelope,
+                                                   m_now, m_intake.m_node.policy.quota);
+        if (slot)
+            m_mail.slot = *slot;
+        else
+            m_status =
+                slot.is(ErrorCode::MailboxFull) ? SendStatus::MailboxFull : SendStatus::UnknownRecipient;
+    }
+
+    void announceNewerList() {
+        const Client* client = m_intake.m_node.registry.findByAccount(m_to.account);
+        if (client == nullptr) {
+            m_status = SendStatus::RecipientRemoved;
+            return;
+        }
+        const protocol::ClientInfo info{client->name.toString(), client->online, m_newerList};
+        m_session->send(protocol::eventFrame(protocol::event::DeviceListChanged, info.toJson()));
+    }
+
+    Intake& m_intake;
+    SessionPtr m_session;
+    protocol::EnvelopeId m_id;
+    protocol::DeviceAddress m_to;
+    bool m_resume;
+    SendStatus m_status;
+    WallTime m_now;
+    Mail m_mail;
+    QByteArray m_newerList;
+};
+
+Result<> Intake::send(const SessionPtr& session, const protocol::SendFrame& frame) {
+    const auto header = protocol::EnvelopeHeader::parse(frame.envelope);
+    if (!header || header->from != session->member().address)
+        return ErrorCode::Malformed;
+    const Client* client = m_node.registry.findByAccount(header->to.account);
+    const Device* device = client != nullptr ? client->device(header->to.device) : nullptr;
+    const MailboxId mailbox = device != nullptr ? device->mailbox : 0;
+
+    if (!frame.transient) {
+        const SendStatus verdict = judgeRecipient(m_node, header->to, frame.listNumber, client);
+        m_node.jobs.submit(std::make_unique<SendJob>(*this, session, *header, frame, verdict, mailbox));
+    } else if (const Session* listener = m_delivery.listener(mailbox);
+               listener != nullptr && listener->link()->unsentBytes() < TransientOutputLimit) {
+        listener->send(protocol::DeliverFrame{0, frame.envelope}.encode());
+    }
+    return {};
+}
+
+void Intake::sync(const Request& request) {
+    request.defer(
+        m_node.jobs, Effect::Reads, [](Store&) { return Result<>(); },
+        [this, &session = *request.session](const Result<>& reached) -> Result<QJsonObject> {
+            sendAnswers(session);
+            if (std::exchange(session.lostAck, false) || !reached)
+                return ErrorCode::ServerStorage;
+            return QJsonObject();
+        });
+}
+
+void Intake::answer(const SessionPtr& session, const protocol::EnvelopeId& envelope, SendStatus status) {
+    ++counterFor(m_node.counters, status);
+    if (session->answers.empty())
+        m_answered.push_back(session);
+    session->answers.push_back({envelope, status});
+}
+
+void Intake::sendAnswers() {
+    for (const SessionPtr& session : m_answered)
+        sendAnswers(*session);
+    m_answered.clear();
+}
+
+void Intake::sendAnswers(Session& session) const {
+    if (!session.answers.empty()) {
+        const protocol::Mark mark = m_node.jobs.history().latest().toMark();
+        session.send(protocol::StoredFrame{mark, std::exchange(session.answers, {})}.encode());
+    }
+}
+
+} // namespace sotto::server

@@ -1,0 +1,60 @@
+#pragma once
+
+// Every limit of the server beyond those of the protocol. docs/server.md lists them for admins.
+
+#include "server/storage/mailboxes.h"
+
+namespace sotto::server {
+
+inline constexpr qint64 KiB = 1024;
+inline constexpr qint64 MiB = 1024 * KiB;
+inline constexpr qint64 GiB = 1024 * MiB;
+
+/// What an admin can change.
+struct Policy {
+    std::chrono::seconds retention = std::chrono::days(60);
+    /// A share holds a bot's 100,000 short messages more than twice over.
+    MailQuota quota{128 * MiB, 2 * GiB};
+};
+
+/// Devices keep old private prekeys for 90 days, and could not open an envelope that waited longer.
+inline constexpr std::chrono::days MaxRetention(89);
+/// For this long, the holder of an old invite is told why it fails.
+inline constexpr std::chrono::days ExpiredInviteMemory(90);
+inline constexpr auto MaxSweepInterval = 1h;
+
+/// Work that waits for the disk weighs its bytes and this much more.
+inline constexpr qint64 JobWeight = 1 * KiB;
+/// Past either weight the server stops reading from those who have work waiting. One account's part of a
+/// commit is so about 250 short messages, however fast it sends.
+inline constexpr qint64 MaxAccountBacklog = 384 * KiB;
+inline constexpr qint64 MaxServerBacklog = 32 * MiB;
+
+/// What one device may have unacknowledged.
+inline constexpr MailAmount DeliveryWindow{512, 1 * MiB};
+/// A connection with this much unsent gets no transient envelopes.
+inline constexpr qint64 TransientOutputLimit = 256 * KiB;
+/// The server stops reading from a connection with this much unsent, and closes it at the second figure.
+inline constexpr qint64 OutputPauseLimit = 2 * MiB;
+inline constexpr qint64 OutputCloseLimit = 8 * MiB;
+
+/// One more closes that device's oldest.
+inline constexpr qsizetype MaxConnectionsPerDevice = 16;
+/// Recipient devices refused on one connection and not resumed: four groups of the largest size.
+inline constexpr qsizetype MaxRefusedRecipients = 16'000;
+inline constexpr int MaxFailedJoinsPerConnection = 10;
+inline constexpr qsizetype MaxRequestIdLength = 64;
+
+/// How many one-time prekeys one account gets in each period: from one device, and from all.
+inline constexpr int MaxPrekeysFromOneDevice = 24;
+inline constexpr int MaxPrekeysFromAllDevices = 10'000;
+inline constexpr auto PrekeyRatePeriod = 1h;
+inline constexpr int LowPrekeyStock = 20;
+/// One for each suite that a device record can list.
+inline constexpr qsizetype MaxStocksPerDevice = 16;
+
+/// Connections that have sent something but not logged in. One more closes the oldest.
+inline constexpr std::size_t MaxStrangers = 2048;
+inline constexpr auto LoginDeadline = 60s;
+
+} // namespace sotto::server

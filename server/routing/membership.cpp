@@ -1,0 +1,170 @@
+#include "server/routing/membership.h"
+
+#include "common/protocol/signed_prekey.h"
+
+#include <algorithm>
+
+namespace sotto::server {
+namespace {
+
+QByteArray signingKeyOf(const protocol::DeviceList& list, protocol::DeviceId id) {
+    const protocol::DeviceRecord* device = list.find(id);
+    return device != nullptr ? device->keys.get(protocol::KeyType::RsaSigning) : QByteArray();
+}
+
+} // namespace
+
+void Membership::join(const Request& request, const QJsonObject& fields) {
+    Session& session = *request.session;
+    auto applicant = session.failedJoins < MaxFailedJoinsPerConnection ? verifyJoin(*session.link(), fields)
+                                                                       : ErrorCode::RateLimited;
+    if (!applicant) {
+        ++session.failedJoins;
+        ++m_node.counters.refusedJoins;
+        request.fail(applicant.error().code);
+        return;
+    }
+    const QByteArray deviceKey = signingKeyOf(applicant->devices.list, applicant->device);
+    request.defer(
+        m_node.jobs, Effect::Adds,
+        [&crypto = m_node.crypto, applicant = *std::move(applicant), now = m_node.clock.now()](Store& store) {
+            return admit(store, crypto, applicant, now);
+        },
+        [this, &session, deviceKey](const Result<AccountChange>& change) {
+            return finishJoin(session, change, deviceKey);
+        });
+    session.holdInput();
+}
+
+Result<Applicant> Membership::verifyJoin(const Link& link, const QJsonObject& fields) const {
+    const auto join = protocol::JoinRequest::fromJson(fields);
+    const auto name = join ? UserName::from(join->name) : std::nullopt;
+    if (!join || !name)
+        return ErrorCode::Malformed;
+    auto list = join->verify(m_node.crypto, m_node.authorityHash);
+    if (!list)
+        return list.error();
+
+    Applicant applicant{*name, KeyedDeviceList::from(m_node.crypto, *std::move(list)), join->device,
+                        join->signedPrekey};
+    const protocol::DeviceList& devices = applicant.devices.list;
+    const auto prekey = protocol::SignedPrekey::verify(
+        m_node.crypto, join->signedPrekey, applicant.devices.account, *devices.find(join->device));
+    if (!prekey)
+        return prekey.error();
+    applicant.suite = prekey->suite;
+    if (join->token)
+        applicant.tokenHash = m_node.crypto.sha256({*join->token});
+    applicant.certified = link.peerKey() == signingKeyOf(devices, join->device) && link.peerIsCertified();
+    return applicant;
+}
+
+Result<QJsonObject> Membership::finishJoin(Session& session, const Result<AccountChange>& change,
+                                           const QByteArray& deviceKey) {
+    if (!change) {
+        ++session.failedJoins;
+        ++m_node.counters.refusedJoins;
+        return change.error();
+    }
+    apply(*change);
+    const auto certificate = m_node.authority.issueClient(deviceKey);
+    if (!certificate)
+        return certificate.error();
+    return QJsonObject{{u"certificate"_s, protocol::toBase64(*certificate)}};
+}
+
+void Membership::login(const Request& request, const QJsonObject& fields) {
+    const auto mark = protocol::Mark::fromHex(fields["mark"_L1].toString());
+    if (fields.contains("mark"_L1) && !mark) {
+        request.fail(ErrorCode::Malformed);
+        return;
+    }
+    const crypto::Digest key = m_node.crypto.sha256({request.session->link()->peerKey()});
+    const Client* client = m_node.registry.findByKey(key);
+    if (client == nullptr) {
+        ++m_node.counters.refusedLogins;
+        request.fail(m_node.tombstones.keys.contains(key) ? ErrorCode::Removed : ErrorCode::UnknownDevice);
+        return;
+    }
+
+    const Device& device = *std::ranges::find(client->devices, key, &Device::key);
+    const protocol::DeviceAddress address{client->account, device.id};
+    enter(request.session, {client->name, address, client->number, device.mailbox});
+    const History& history = m_node.jobs.history();
+    const bool wentBack = mark && !history.includes(HistoryPoint::fromMark(*mark));
+    request.reply(protocol::LoginReply{client->name.toString(), address, client->listNumber,
+                                       history.latest().toMark(), wentBack, device.prekeys}
+                      .toJson());
+}
+
+void Membership::enter(const SessionPtr& session, const Member& member) {
+    ++m_node.counters.logins;
+    std::vector<SessionPtr>& sessions = m_sessions[member.address.account];
+    const auto isSameDevice = [&](const SessionPtr& other) {
+        return other->link() != nullptr && other->member().address == member.address;
+    };
+    if (std::ranges::count_if(sessions, isSameDevice) >= MaxConnectionsPerDevice)
+        (*std::ranges::find_if(sessions, isSameDevice))->close();
+    session->logIn(member, sessions.empty() ? nullptr : sessions.front().get());
+    sessions.push_back(session);
+}
+
+void Membership::publishDevices(const Request& request, const QJsonObject& fields) {
+    auto list = protocol::DeviceList::verify(m_node.crypto, protocol::fromBase64(fields["device_list"_L1]));
+    if (!list || list->account(m_node.crypto) != request.session->member().address.account) {
+        request.fail(list ? ErrorCode::ForkedDeviceList : list.error().code);
+        return;
+    }
+    request.defer(
+        m_node.jobs, Effect::Adds,
+        [&crypto = m_node.crypto, devices = KeyedDeviceList::from(m_node.crypto, *std::move(list))](
+            Store& store) { return adoptDeviceList(store, crypto, devices); },
+        [this](const Result<AccountChange>& change) -> Result<QJsonObject> {
+            if (!change)
+                return change.error();
+            apply(*change);
+            return QJsonObject();
+        });
+    request.session->holdInput();
+}
+
+void Membership::remove(const UserName& name, std::function<void(const Result<>&)> done) {
+    m_node.jobs.submit(
+        Effect::Frees, [name](Store& store) { return expel(store, name); },
+        [this, name, done = std::move(done)](const Result<AccountChange>& change) {
+            if (change) {
+                apply(*change);
+                qCInfo(serverLog, "removed %s", qPrintable(name.toString()));
+            }
+            done(change ? Result<>() : change.error());
+        });
+}
+
+void Membership::closed(const SessionPtr& session) {
+    const auto found = m_sessions.find(session->member().address.account);
+    if (found != m_sessions.end() && std::erase(*found, session) > 0 && found->empty())
+        m_sessions.erase(found);
+}
+
+void Membership::apply(const AccountChange& change) {
+    for (const crypto::Digest& key : change.droppedKeys)
+        m_node.tombstones.keys.insert(key);
+
+    if (!change.client) {
+        m_node.registry.removeClient(change.account);
+        m_node.tombstones.accounts.insert(change.account);
+    } else if (m_node.registry.findByAccount(change.account) != nullptr) {
+        m_node.registry.setDevices(change.account, change.client->listNumber, change.client->devices);
+    } else {
+        m_node.registry.registerNewClient(*change.client);
+        ++m_node.counters.joins;
+        qCInfo(serverLog, "%s joined", qPrintable(change.client->name.toString()));
+    }
+
+    for (const SessionPtr& session : m_sessions.value(change.account)) {
+        if (!change.client || change.client->device(session->member().address.device) == nullptr)
+            session->close();
+    }
+}
+
+} // namespace sotto::server

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "server/routing/admission.h"
+#include "server/routing/node.h"
+#include "server/routing/request.h"
+
+namespace sotto::server {
+
+/// Joining, logging in, changing devices and being removed; and so, who is logged in.
+class Membership {
+public:
+    explicit Membership(Node& node) : m_node(node) {}
+
+    void join(const Request& request, const QJsonObject& fields);
+    void login(const Request& request, const QJsonObject& fields);
+    void publishDevices(const Request& request, const QJsonObject& fields);
+    void remove(const UserName& name, std::function<void(const Result<>&)> done);
+    void closed(const SessionPtr& session);
+
+private:
+    Result<Applicant> verifyJoin(const Link& link, const QJsonObject& fields) const;
+    Result<QJsonObject> finishJoin(Session& session, const Result<AccountChange>& change,
+                                   const QByteArray& deviceKey);
+    void enter(const SessionPtr& session, const Member& member);
+    /// Brings the registry up to date, and closes the connections of devices that are gone.
+    void apply(const AccountChange& change);
+
+    Node& m_node;
+    /// Oldest first.
+    QHash<protocol::AccountId, std::vector<SessionPtr>> m_sessions;
+};
+
+} // namespace sotto::server

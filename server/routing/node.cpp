@@ -1,0 +1,46 @@
+#include "server/routing/node.h"
+
+#include "common/base/encoding.h"
+
+namespace sotto::server {
+namespace {
+
+std::uint64_t randomNumber(const crypto::Provider& crypto) {
+    return Reader(crypto.randomId<protocol::Mark>()).u64();
+}
+
+} // namespace
+
+Q_LOGGING_CATEGORY(serverLog, "sotto.server")
+
+Result<Snapshot> Snapshot::load(Store& store) {
+    bool isNew = false;
+    if (const auto looked = store.read([&] { isNew = !store.settings().hasAuthority(); }); !looked)
+        return looked.error();
+    const auto createAuthority = [&] {
+        if (!store.settings().hasAuthority())
+            store.settings().setAuthority(crypto::CertificateAuthority::create());
+    };
+    if (const auto created = isNew ? store.write(createAuthority) : Result<>(); !created)
+        return created.error();
+
+    Result<Snapshot> snapshot = ErrorCode::Damaged;
+    const auto loaded = store.read([&] {
+        if (const auto authority = store.settings().authority())
+            snapshot = Snapshot{*authority, store.accounts().all(), store.accounts().tombstones(),
+                                store.history().load()};
+    });
+    return loaded ? std::move(snapshot) : loaded.error();
+}
+
+Node::Node(const crypto::Provider& provider, const Clock& wallClock, BatchRunner& runner,
+           const Policy& chosen, Snapshot snapshot)
+    : crypto(provider), clock(wallClock), policy(chosen), authority(snapshot.authority),
+      authorityHash(crypto.sha256({authority.certificate()})), registry(randomNumber(crypto)),
+      tombstones(std::move(snapshot.tombstones)),
+      jobs(runner, std::move(snapshot.history), static_cast<qint64>(randomNumber(crypto))) {
+    for (Client& client : snapshot.clients)
+        registry.registerNewClient(std::move(client));
+}
+
+} // namespace sotto::server

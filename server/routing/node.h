@@ -1,0 +1,64 @@
+#pragma once
+
+#include "server/registry/registry.h"
+#include "server/routing/limits.h"
+#include "server/storage/job_queue.h"
+
+#include <QLoggingCategory>
+
+namespace sotto::server {
+
+/// Lines name no message, no key and no pair of correspondents.
+Q_DECLARE_LOGGING_CATEGORY(serverLog)
+
+/// Time that never jumps, from any origin.
+using SteadyTime = std::chrono::milliseconds;
+
+/// What a server reads from its store when it starts.
+struct Snapshot {
+    crypto::CertificateAuthority authority;
+    std::vector<Client> clients;
+    Tombstones tombstones;
+    History history;
+
+    /// Makes the CA if the store is new.
+    static Result<Snapshot> load(Store& store);
+};
+
+/// Totals since the start.
+struct Counters {
+    qint64 joins = 0;
+    qint64 refusedJoins = 0;
+    qint64 logins = 0;
+    qint64 refusedLogins = 0;
+    qint64 violations = 0;
+    qint64 stored = 0;
+    qint64 refusedForQuota = 0;
+    qint64 refusedForStorage = 0;
+    qint64 refusedOtherwise = 0;
+    qint64 delivered = 0;
+    qint64 acknowledged = 0;
+};
+
+/// The state that all parts of routing share. Jobs, on the storage thread, use only its constant members.
+struct Node {
+    Node(const crypto::Provider& provider, const Clock& wallClock, BatchRunner& runner, const Policy& chosen,
+         Snapshot snapshot);
+
+    const crypto::Provider& crypto;
+    const Clock& clock;
+    const Policy policy;
+    const crypto::CertificateAuthority authority;
+    const crypto::Digest authorityHash;
+
+    Registry registry;
+    Tombstones tombstones;
+    JobQueue jobs;
+    Counters counters;
+
+    bool wasRemoved(const protocol::AccountId& account) const {
+        return tombstones.accounts.contains(account);
+    }
+};
+
+} // namespace sotto::server

@@ -1,0 +1,24 @@
+#include "server/routing/request.h"
+
+namespace sotto::server {
+
+void Request::replyWithJson(ByteView fields) const {
+    // {"id":"7"} and {"a":1} become {"id":"7","a":1}.
+    const QByteArray bare = protocol::replyFrame(id);
+    const ByteView head = ByteView(bare).sliced(protocol::FrameHeaderSize).chopped(1);
+    session->send(protocol::beginFrame(protocol::FrameType::Reply, head.size() + fields.size())
+                      .raw(head)
+                      .u8(',')
+                      .raw(fields.sliced(1))
+                      .take());
+}
+
+void Request::conclude(const Result<QJsonObject>& outcome) const {
+    if (outcome)
+        reply(*outcome);
+    else
+        fail(outcome.error().code);
+    session->endWork(size);
+}
+
+} // namespace sotto::server

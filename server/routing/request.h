@@ -1,0 +1,35 @@
+#pragma once
+
+#include "server/routing/session.h"
+#include "server/storage/job_queue.h"
+
+namespace sotto::server {
+
+/// A request that awaits its one reply.
+struct Request {
+    SessionPtr session;
+    QString id;
+    /// The size of its frame.
+    qint64 size = 0;
+
+    void reply(const QJsonObject& fields = {}) const { session->send(protocol::replyFrame(id, fields)); }
+    void fail(ErrorCode code) const { session->send(protocol::errorFrame(id, code)); }
+    /// `fields` is a JSON object that is not empty.
+    void replyWithJson(ByteView fields) const;
+
+    /// Runs `work(Store&)` as a job that counts against the session's backlog. `done` gets its Result, and
+    /// returns a Result with the fields of the reply.
+    template <typename Work, typename Done>
+    void defer(JobQueue& jobs, Effect effect, Work work, Done done) const {
+        session->beginWork(size);
+        jobs.submit(effect, std::move(work),
+                    [request = *this, done = std::move(done)](std::invoke_result_t<Work, Store&> result) {
+                        request.conclude(done(std::move(result)));
+                    });
+    }
+
+private:
+    void conclude(const Result<QJsonObject>& outcome) const;
+};
+
+} // namespace sotto::server

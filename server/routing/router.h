@@ -1,0 +1,59 @@
+#pragma once
+
+#include "server/routing/directory.h"
+#include "server/routing/intake.h"
+#include "server/routing/membership.h"
+#include "server/routing/prekey_desk.h"
+#include "server/routing/sweeper.h"
+
+namespace sotto::server {
+
+/// The server's side of the protocol. It has no socket, thread or timer: its owner passes in frames and
+/// ticks, all on one thread, and calls settle() after each round of those and after each batch has run.
+class Router {
+public:
+    /// Presence changes and acknowledgements wait at most this long.
+    static constexpr auto TickInterval = 250ms;
+
+    /// `crypto`, `clock` and `runner` outlive the router.
+    Router(const crypto::Provider& crypto, const Clock& clock, BatchRunner& runner, const Policy& policy,
+           Snapshot snapshot)
+        : m_node(crypto, clock, runner, policy, std::move(snapshot)) {}
+
+    SessionPtr open(Link& link) { return std::make_shared<Session>(link, m_backlog); }
+    /// For an open session that acceptsInput(). A frame that is malformed or out of turn closes it.
+    void receive(const SessionPtr& session, const protocol::Frame& frame);
+    /// Closes a session that broke the protocol.
+    void reject(Session& session);
+    /// Must be called for every session, before its link is destroyed.
+    void closed(const SessionPtr& session);
+
+    void tick(SteadyTime now);
+    /// Sends the answers that are ready, and starts the next commit.
+    void settle();
+
+    void remove(const UserName& name, std::function<void(const Result<>&)> done) {
+        m_membership.remove(name, std::move(done));
+    }
+
+    Node& node() { return m_node; }
+    qsizetype onlineCount() const { return m_presence.onlineCount(); }
+    qint64 backlog() const { return m_backlog; }
+
+private:
+    bool dispatch(const SessionPtr& session, const protocol::Frame& frame);
+    bool dispatchRequest(const SessionPtr& session, ByteView body);
+    static void hello(const Request& request, const QJsonObject& fields);
+
+    qint64 m_backlog = 0;
+    Node m_node;
+    Membership m_membership{m_node};
+    Directory m_directory{m_node};
+    Presence m_presence{m_node};
+    Delivery m_delivery{m_node, m_presence};
+    Intake m_intake{m_node, m_delivery};
+    PrekeyDesk m_prekeys{m_node, m_delivery};
+    Sweeper m_sweeper{m_node};
+};
+
+} // namespace sotto::server

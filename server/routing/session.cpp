@@ -1,0 +1,50 @@
+#include "server/routing/session.h"
+
+#include "server/routing/limits.h"
+
+namespace sotto::server {
+
+void Session::logIn(const Member& member, const Session* sibling) {
+    m_stage = Stage::LoggedIn;
+    m_member = member;
+    if (sibling != nullptr)
+        m_accountBacklog = sibling->m_accountBacklog;
+}
+
+qsizetype Session::maxFrameSize() const {
+    return m_stage == Stage::LoggedIn ? protocol::MaxFrameSize : protocol::MaxFrameSizeBeforeLogin;
+}
+
+void Session::send(ByteView frame) const {
+    if (m_link != nullptr)
+        m_link->send(frame);
+}
+
+void Session::close() {
+    if (m_link != nullptr)
+        std::exchange(m_link, nullptr)->close();
+}
+
+bool Session::acceptsInput() const {
+    return m_backlog == 0 ||
+           (!m_held && *m_accountBacklog < MaxAccountBacklog && m_serverBacklog < MaxServerBacklog);
+}
+
+void Session::beginWork(qint64 bytes) {
+    addBacklog(bytes + JobWeight);
+}
+
+void Session::endWork(qint64 bytes) {
+    addBacklog(-(bytes + JobWeight));
+    m_held = m_held && m_backlog > 0;
+    if (m_link != nullptr)
+        m_link->resume();
+}
+
+void Session::addBacklog(qint64 weight) {
+    m_backlog += weight;
+    *m_accountBacklog += weight;
+    m_serverBacklog += weight;
+}
+
+} // namespace sotto::server

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "common/protocol/relay.h"
+#include "server/registry/client.h"
+#include "server/routing/link.h"
+
+#include <QSet>
+
+#include <memory>
+
+namespace sotto::server {
+
+class Session;
+using SessionPtr = std::shared_ptr<Session>;
+
+/// Who has logged in on a connection.
+struct Member {
+    UserName name;
+    protocol::DeviceAddress address;
+    AccountNumber number = 0;
+    MailboxId mailbox = 0;
+};
+
+/// The protocol's state on one connection. Jobs keep it alive after the connection has gone; it then
+/// ignores what they send.
+class Session {
+public:
+    enum class Stage : std::uint8_t { New, Greeted, LoggedIn };
+
+    /// `serverBacklog` is the weight of all sessions' work that waits for the disk.
+    Session(Link& link, qint64& serverBacklog) : m_link(&link), m_serverBacklog(serverBacklog) {}
+
+    Stage stage() const { return m_stage; }
+    void greet() { m_stage = Stage::Greeted; }
+    /// `sibling` is another session of the same account, if there is one: they share a backlog.
+    void logIn(const Member& member, const Session* sibling);
+    const Member& member() const { return m_member; }
+    qsizetype maxFrameSize() const;
+
+    /// Null once closed.
+    Link* link() const { return m_link; }
+    void send(ByteView frame) const;
+    void close();
+
+    /// False while too much waits for the disk. Only a session with work of its own waiting is held up, so
+    /// the end of that work wakes it.
+    bool acceptsInput() const;
+    void beginWork(qint64 bytes);
+    void endWork(qint64 bytes);
+    /// Accepts nothing more until all its work has ended, because later frames depend on that work.
+    void holdInput() { m_held = true; }
+
+    int failedJoins = 0;
+    /// An acknowledgement since the last `sync` could not be stored.
+    bool lostAck = false;
+    /// Recipients whose envelopes are skipped until one resumes. Only jobs touch this.
+    QSet<protocol::DeviceAddress> refused;
+    /// For the next Stored frame.
+    std::vector<protocol::StoredFrame::Answer> answers;
+
+private:
+    void addBacklog(qint64 weight);
+
+    Link* m_link;
+    Stage m_stage = Stage::New;
+    bool m_held = false;
+    Member m_member;
+    qint64 m_backlog = 0;
+    std::shared_ptr<qint64> m_accountBacklog = std::make_shared<qint64>(0);
+    qint64& m_serverBacklog;
+};
+
+} // namespace sotto::server

@@ -1,0 +1,32 @@
+#include "server/routing/sweeper.h"
+
+namespace sotto::server {
+
+void Sweeper::tick(SteadyTime now) {
+    if (m_stepping)
+        return;
+    if (!m_resumeAt && now >= m_nextSweep) {
+        m_nextSweep = now + std::min<SteadyTime>(m_node.policy.retention / 2, MaxSweepInterval);
+        m_resumeAt = 0;
+    }
+    if (m_resumeAt)
+        step(m_node.clock.now(), *m_resumeAt);
+}
+
+void Sweeper::step(WallTime now, MailPosition from) {
+    using Progress = Result<std::optional<MailPosition>>;
+    m_stepping = true;
+    m_node.jobs.submit(
+        Effect::Frees,
+        [now, from, retention = m_node.policy.retention](Store& store) -> Progress {
+            if (from == 0)
+                store.invites().forgetExpiredBefore(now - ExpiredInviteMemory);
+            return store.mailboxes().expire(now - retention, from);
+        },
+        [this](const Progress& next) {
+            m_stepping = false;
+            m_resumeAt = next ? *next : std::nullopt;
+        });
+}
+
+} // namespace sotto::server

@@ -1,0 +1,124 @@
+#include "server/storage/account_table.h"
+
+#include "server/storage/prekey_table.h"
+
+namespace sotto::server {
+
+using protocol::AccountId;
+
+KeyedDeviceList KeyedDeviceList::from(const crypto::Provider& crypto, protocol::DeviceList list) {
+    const AccountId account = list.account(crypto);
+    std::vector<crypto::Digest> keys;
+    keys.reserve(list.devices.size());
+    for (const protocol::DeviceRecord& device : list.devices)
+        keys.push_back(crypto.sha256({device.keys.get(protocol::KeyType::RsaSigning)}));
+    return {std::move(list), account, std::move(keys)};
+}
+
+std::vector<Client> AccountTable::all() {
+    return numbered(0, std::numeric_limits<AccountNumber>::max());
+}
+
+std::optional<Client> AccountTable::find(const AccountId& account) {
+    const auto number = m_database.integer("SELECT id FROM accounts WHERE account = ?", account);
+    auto found = number ? numbered(*number, *number) : std::vector<Client>();
+    return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+}
+
+std::vector<Client> AccountTable::numbered(AccountNumber first, AccountNumber last) {
+    std::vector<Client> clients;
+    auto rows =
+        m_database.query("SELECT a.id, a.name, a.account, a.list_number, d.device, d.mailbox, d.key_hash "
+                         "FROM accounts a JOIN devices d ON d.account = a.id "
+                         "WHERE a.id BETWEEN ? AND ? ORDER BY a.id, d.device",
+                         first, last);
+    while (rows.next()) {
+        if (clients.empty() || clients.back().number != rows.integer(0)) {
+            const auto name = UserName::from(rows.text(1));
+            if (!name)
+                throw sql::Failure({ErrorCode::Damaged, {}});
+            clients.push_back({*name, rows.fixed<AccountId>(2), rows.integer(0),
+                               static_cast<std::uint32_t>(rows.integer(3))});
+        }
+        const MailboxId mailbox = rows.integer(5);
+        clients.back().devices.push_back({static_cast<protocol::DeviceId>(rows.integer(4)), mailbox,
+                                          rows.fixed<crypto::Digest>(6),
+                                          PrekeyTable(m_database).stocks(mailbox)});
+    }
+    return clients;
+}
+
+std::optional<AccountId> AccountTable::ownerOfName(const UserName& name) {
+    auto rows = m_database.query("SELECT account FROM accounts WHERE name = ?", name.toString());
+    return rows.next() ? std::optional(rows.fixed<AccountId>(0)) : std::nullopt;
+}
+
+std::optional<AccountId> AccountTable::ownerOfKey(const crypto::Digest& key) {
+    auto rows = m_database.query(
+        "SELECT a.account FROM devices d JOIN accounts a ON a.id = d.account WHERE d.key_hash = ?", key);
+    return rows.next() ? std::optional(rows.fixed<AccountId>(0)) : std::nullopt;
+}
+
+std::optional<QByteArray> AccountTable::deviceList(const AccountId& account) {
+    auto rows = m_database.query("SELECT device_list FROM accounts WHERE account = ?", account);
+    return rows.next() ? std::optional(rows.blob(0)) : std::nullopt;
+}
+
+Tombstones AccountTable::tombstones() {
+    Tombstones all;
+    for (auto rows = m_database.query("SELECT account FROM removed_accounts"); rows.next();)
+        all.accounts.insert(rows.fixed<AccountId>(0));
+    for (auto rows = m_database.query("SELECT key_hash FROM removed_keys"); rows.next();)
+        all.keys.insert(rows.fixed<crypto::Digest>(0));
+    return all;
+}
+
+bool AccountTable::wasRemoved(const AccountId& account) {
+    return m_database.integer("SELECT 1 FROM removed_accounts WHERE account = ?", account).has_value();
+}
+
+bool AccountTable::wasDropped(const crypto::Digest& key) {
+    return m_database.integer("SELECT 1 FROM removed_keys WHERE key_hash = ?", key).has_value();
+}
+
+AccountChange AccountTable::add(const UserName& name, const KeyedDeviceList& devices) {
+    m_database.execute("INSERT INTO accounts (account, name, list_number, device_list) VALUES (?, ?, ?, ?)",
+                       devices.account, name.toString(), devices.list.number, devices.list.encoded);
+    const auto number = m_database.integer("SELECT id FROM accounts WHERE account = ?", devices.account);
+    return replaceDevices({name, devices.account, number.value_or(0)}, devices);
+}
+
+AccountChange AccountTable::replaceDevices(const Client& client, const KeyedDeviceList& devices) {
+    AccountChange change{client.account};
+    m_database.execute("UPDATE accounts SET list_number = ?, device_list = ? WHERE id = ?",
+                       devices.list.number, devices.list.encoded, client.number);
+    for (const Device& device : client.devices) {
+        if (devices.list.find(device.id) == nullptr)
+            dropDevice(device, change);
+    }
+    for (std::size_t index = 0; index < devices.keys.size(); ++index) {
+        if (const protocol::DeviceId id = devices.list.devices[index].id; client.device(id) == nullptr)
+            m_database.execute("INSERT INTO devices (account, device, key_hash) VALUES (?, ?, ?)",
+                               client.number, id, devices.keys[index]);
+    }
+    change.client = find(client.account);
+    return change;
+}
+
+AccountChange AccountTable::remove(const Client& client) {
+    AccountChange change{client.account};
+    for (const Device& device : client.devices)
+        dropDevice(device, change);
+    m_database.execute("DELETE FROM accounts WHERE id = ?", client.number);
+    m_database.execute("INSERT INTO removed_accounts (account) VALUES (?)", client.account);
+    return change;
+}
+
+void AccountTable::dropDevice(const Device& device, AccountChange& change) {
+    m_mailboxes.drop(device.mailbox);
+    m_database.execute("DELETE FROM devices WHERE mailbox = ?", device.mailbox);
+    m_database.execute("INSERT INTO removed_keys (key_hash) VALUES (?)", device.key);
+    change.droppedKeys.push_back(device.key);
+}
+
+} // namespace sotto::server

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "common/sql/database.h"
+#include "server/storage/mailboxes.h"
+
+#include <QSet>
+
+namespace sotto::server {
+
+/// A verified device list, with the hashes by which the server knows its account and devices.
+struct KeyedDeviceList {
+    protocol::DeviceList list;
+    protocol::AccountId account;
+    /// One for each of list.devices.
+    std::vector<crypto::Digest> keys;
+
+    static KeyedDeviceList from(const crypto::Provider& crypto, protocol::DeviceList list);
+};
+
+/// What a change to an account leaves, for the registry to follow.
+struct AccountChange {
+    protocol::AccountId account;
+    /// Nothing once the account is removed.
+    std::optional<Client> client;
+    std::vector<crypto::Digest> droppedKeys;
+};
+
+/// The accounts and device keys that may never return.
+struct Tombstones {
+    QSet<protocol::AccountId> accounts;
+    QSet<crypto::Digest> keys;
+};
+
+/// Accounts, their devices, and the tombstones of both.
+class AccountTable {
+public:
+    AccountTable(sql::Database& database, Mailboxes& mailboxes)
+        : m_database(database), m_mailboxes(mailboxes) {}
+
+    /// In order of joining.
+    std::vector<Client> all();
+    std::optional<Client> find(const protocol::AccountId& account);
+    std::optional<protocol::AccountId> ownerOfName(const UserName& name);
+    std::optional<protocol::AccountId> ownerOfKey(const crypto::Digest& key);
+    /// The signed record, or nothing if there is no such account.
+    std::optional<QByteArray> deviceList(const protocol::AccountId& account);
+
+    Tombstones tombstones();
+    bool wasRemoved(const protocol::AccountId& account);
+    bool wasDropped(const crypto::Digest& key);
+
+    /// The name, the account and the keys must be free.
+    AccountChange add(const UserName& name, const KeyedDeviceList& devices);
+    /// Deletes the mail and prekeys of the devices that `devices` no longer lists.
+    AccountChange replaceDevices(const Client& client, const KeyedDeviceList& devices);
+    /// Leaves only tombstones, and the envelopes that wait for other people.
+    AccountChange remove(const Client& client);
+
+private:
+    std::vector<Client> numbered(AccountNumber first, AccountNumber last);
+    void dropDevice(const Device& device, AccountChange& change);
+
+    sql::Database& m_database;
+    Mailboxes& m_mailboxes;
+};
+
+} // namespace sotto::server

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "server/storage/batch.h"
+
+namespace sotto::server {
+
+/// Group commit: while one batch is with the disk, the next one collects here. No batch starts until every
+/// job of the one before has finished, so a job's run() and any finish() never overlap.
+class JobQueue {
+public:
+    struct Statistics {
+        qint64 commits = 0;
+        qint64 failures = 0;
+    };
+
+    /// `run` is the random id of this run of the server.
+    JobQueue(BatchRunner& runner, History history, qint64 run)
+        : m_runner(runner), m_history(std::move(history)), m_run(run) {}
+
+    void submit(std::unique_ptr<Job> job);
+    /// For a job that nobody waits for: it rides with the next other job, or goes after hurry().
+    void submitLazily(std::unique_ptr<Job> job) { m_waiting.push_back(std::move(job)); }
+
+    /// `work(Store&)` returns a Result, which `done` receives; or ServerStorage if the store failed.
+    template <typename Work, typename Done>
+    void submit(Effect effect, Work work, Done done) {
+        submit(std::make_unique<FunctionJob<Work, Done>>(effect, std::move(work), std::move(done)));
+    }
+
+    void hurry() { m_due = !m_waiting.empty(); }
+    /// Starts a batch, if one is due and none is running.
+    void start();
+
+    bool isIdle() const { return m_waiting.empty() && m_batch.jobs.empty(); }
+    const History& history() const { return m_history; }
+    const Statistics& statistics() const { return m_statistics; }
+    /// Why the store last failed, unless it has taken something new since.
+    const std::optional<Error>& failure() const { return m_failure; }
+
+private:
+    template <typename Work, typename Done>
+    class FunctionJob final : public Job {
+    public:
+        FunctionJob(Effect effect, Work work, Done done)
+            : Job(effect), m_work(std::move(work)), m_done(std::move(done)) {}
+
+        void run(Store& store) override { m_result = m_work(store); }
+        void finish(bool done) override { m_done(done ? std::move(m_result) : ErrorCode::ServerStorage); }
+
+    private:
+        Work m_work;
+        Done m_done;
+        std::invoke_result_t<Work, Store&> m_result = ErrorCode::ServerStorage;
+    };
+
+    void finishBatch();
+
+    BatchRunner& m_runner;
+    History m_history;
+    qint64 m_run;
+    std::vector<std::unique_ptr<Job>> m_waiting;
+    bool m_due = false;
+    Batch m_batch;
+    Statistics m_statistics;
+    std::optional<Error> m_failure;
+};
+
+} // namespace sotto::server

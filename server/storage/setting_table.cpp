@@ -1,0 +1,35 @@
+#include "server/storage/setting_table.h"
+
+namespace sotto::server {
+
+Result<crypto::CertificateAuthority> SettingTable::authority() {
+    return crypto::CertificateAuthority::load(get(u"ca_certificate"_s), get(u"ca_key"_s));
+}
+
+void SettingTable::setAuthority(const crypto::CertificateAuthority& authority) {
+    set(u"ca_certificate"_s, authority.certificate());
+    set(u"ca_key"_s, authority.privateKey().view());
+}
+
+std::optional<protocol::ServerAddress> SettingTable::publicAddress() {
+    const auto address = protocol::ServerAddress::parse(QString::fromUtf8(get(u"public_address"_s)));
+    return address ? std::optional(*address) : std::nullopt;
+}
+
+void SettingTable::setPublicAddress(const protocol::ServerAddress& address) {
+    if (publicAddress() != address)
+        set(u"public_address"_s, address.toString().toUtf8());
+}
+
+QByteArray SettingTable::get(const QString& name) {
+    auto rows = m_database.query("SELECT value FROM settings WHERE name = ?", name);
+    return rows.next() ? rows.blob(0) : QByteArray();
+}
+
+void SettingTable::set(const QString& name, ByteView value) {
+    m_database.execute("INSERT INTO settings (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET "
+                       "value = excluded.value",
+                       name, value);
+}
+
+} // namespace sotto::server

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "common/crypto/certificates.h"
+#include "common/protocol/server_address.h"
+#include "common/sql/database.h"
+
+namespace sotto::server {
+
+/// What the server knows of itself.
+class SettingTable {
+public:
+    explicit SettingTable(sql::Database& database) : m_database(database) {}
+
+    bool hasAuthority() { return !get(u"ca_certificate"_s).isEmpty(); }
+    /// Fails with Damaged.
+    Result<crypto::CertificateAuthority> authority();
+    void setAuthority(const crypto::CertificateAuthority& authority);
+
+    /// The address that the latest run put into invites.
+    std::optional<protocol::ServerAddress> publicAddress();
+    void setPublicAddress(const protocol::ServerAddress& address);
+
+private:
+    QByteArray get(const QString& name);
+    void set(const QString& name, ByteView value);
+
+    sql::Database& m_database;
+};
+
+} // namespace sotto::server

@@ -1,0 +1,123 @@
+#include "server/storage/sqlite_store.h"
+
+#include <QFile>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace sotto::server {
+namespace {
+
+constexpr std::int32_t ServerApplicationId = 0x536f5376; // "SoSv"
+
+constexpr std::array FirstServerSchema{
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID",
+    "CREATE TABLE runs (run INTEGER PRIMARY KEY, last_commit INTEGER NOT NULL)",
+    "CREATE TABLE invites (id INTEGER PRIMARY KEY AUTOINCREMENT, token_hash BLOB NOT NULL UNIQUE,"
+    " uses_left INTEGER NOT NULL, expires_at INTEGER NOT NULL)",
+    "CREATE TABLE accounts (id INTEGER PRIMARY KEY AUTOINCREMENT, account BLOB NOT NULL UNIQUE,"
+    " name TEXT NOT NULL UNIQUE, list_number INTEGER NOT NULL, device_list BLOB NOT NULL)",
+    "CREATE TABLE devices (mailbox INTEGER PRIMARY KEY AUTOINCREMENT,"
+    " account INTEGER NOT NULL REFERENCES accounts, device INTEGER NOT NULL, key_hash BLOB NOT NULL UNIQUE,"
+    " UNIQUE (account, device))",
+    "CREATE TABLE removed_accounts (account BLOB PRIMARY KEY) WITHOUT ROWID",
+    "CREATE TABLE removed_keys (key_hash BLOB PRIMARY KEY) WITHOUT ROWID",
+    "CREATE TABLE signed_prekeys (mailbox INTEGER NOT NULL REFERENCES devices ON DELETE CASCADE,"
+    " suite INTEGER NOT NULL, hash BLOB NOT NULL, record BLOB NOT NULL, PRIMARY KEY (mailbox, suite))",
+    "CREATE TABLE one_time_prekeys (id INTEGER PRIMARY KEY,"
+    " mailbox INTEGER NOT NULL REFERENCES devices ON DELETE CASCADE, suite INTEGER NOT NULL,"
+    " prekey BLOB NOT NULL)",
+    "CREATE INDEX one_time_prekeys_by_owner ON one_time_prekeys (mailbox, suite)",
+    "CREATE TABLE envelopes (id INTEGER PRIMARY KEY, mailbox INTEGER NOT NULL, sender INTEGER NOT NULL,"
+    " stored_at INTEGER NOT NULL, envelope BLOB NOT NULL)",
+    "CREATE INDEX envelopes_by_mailbox ON envelopes (mailbox)",
+};
+constexpr std::array<sql::Migration, 1> ServerMigrations{FirstServerSchema};
+
+/// Deleting takes room in the write-ahead log. With this much left alone, or a quarter of a tiny disk,
+/// people can still fetch their mail from a server that has filled its disk, and so make room.
+constexpr qint64 DiskReserve = qint64{64} * 1024 * 1024;
+constexpr auto GrowthCheckInterval = 1s;
+
+std::function<Result<>()> alwaysSucceeding(const std::function<void()>& body) {
+    return [&body] {
+        body();
+        return Result<>();
+    };
+}
+
+} // namespace
+
+Result<std::unique_ptr<SqliteStore>> SqliteStore::open(const QString& path, qint64 maxSize) {
+    auto database = sql::Database::openSqlite(path, ServerApplicationId, ServerMigrations);
+    if (!database)
+        return database.error();
+    // The log grows while a backup reads, and would otherwise keep that size.
+    if (const auto limited = (*database)->runAlone(u"PRAGMA journal_size_limit = 16777216"_s); !limited)
+        return limited.error();
+    return std::unique_ptr<SqliteStore>(new SqliteStore(*std::move(database), path, maxSize));
+}
+
+SqliteStore::SqliteStore(std::unique_ptr<sql::Database> database, QString path, qint64 maxSize)
+    : m_database(std::move(database)), m_mailboxes(*m_database), m_path(std::move(path)), m_maxSize(maxSize) {
+}
+
+Result<> SqliteStore::read(const std::function<void()>& body) {
+    return m_database->read(alwaysSucceeding(body));
+}
+
+Result<> SqliteStore::write(const std::function<void()>& body) {
+    auto result = m_database->write([&]() -> Result<> {
+        if (m_nextGrowthCheck.hasExpired())
+            limitGrowth();
+        m_changesBefore = changeCount();
+        body();
+        return {};
+    });
+    m_mailboxes.endTransaction(static_cast<bool>(result));
+    if (!result)
+        m_nextGrowthCheck = {};
+    return result;
+}
+
+bool SqliteStore::hasChanges() {
+    return changeCount() != m_changesBefore;
+}
+
+void SqliteStore::scrubAfterCommit() {
+    // If this fails, the log is overwritten in the course of later commits.
+    m_database->afterCommit([this] { std::ignore = m_database->checkpoint(); });
+}
+
+Result<> SqliteStore::copyTo(const QString& path) {
+    return m_database->runAlone(u"VACUUM INTO '%1'"_s.arg(QString(path).replace(u'\'', u"''"_s)));
+}
+
+Result<> SqliteStore::checkIntegrity() {
+    return m_database->read([this]() -> Result<> {
+        auto rows = m_database->query("PRAGMA integrity_check(1)");
+        return rows.next() && rows.text(0) == "ok"_L1 ? Result<>() : ErrorCode::Damaged;
+    });
+}
+
+qint64 SqliteStore::changeCount() {
+    return m_database->integer("SELECT total_changes()").value_or(0);
+}
+
+/// A page limit, unlike a test of the free space alone, lets SQLite go on filling the pages that it has
+/// freed.
+void SqliteStore::limitGrowth() {
+    m_nextGrowthCheck.setRemainingTime(GrowthCheckInterval);
+    const qint64 pageSize = std::max<qint64>(m_database->integer("PRAGMA page_size").value_or(0), 1);
+    qint64 allowed = m_maxSize;
+    std::error_code error;
+    if (const auto disk = std::filesystem::space(QFile(m_path).filesystemFileName(), error); !error) {
+        const qint64 reserve = std::min(DiskReserve, static_cast<qint64>(disk.capacity / 4));
+        allowed = std::min(allowed, QFile(m_path).size() + static_cast<qint64>(disk.available) - reserve);
+    }
+    const qint64 pages = std::clamp<qint64>(allowed / pageSize, 1, std::numeric_limits<std::int32_t>::max());
+    if (const auto set = m_database->runAlone(u"PRAGMA max_page_count = %1"_s.arg(pages)); !set)
+        throw sql::Failure(set.error());
+}
+
+} // namespace sotto::server

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "server/storage/sqlite_mailboxes.h"
+#include "server/storage/store.h"
+
+#include <QDeadlineTimer>
+
+namespace sotto::server {
+
+class SqliteStore final : public Store {
+public:
+    static constexpr qint64 AnySize = std::numeric_limits<qint64>::max();
+
+    /// Creates the database if it is missing. A write that would grow it past `maxSize` bytes, or into the
+    /// last free space on its disk, fails with DiskFull.
+    static Result<std::unique_ptr<SqliteStore>> open(const QString& path, qint64 maxSize = AnySize);
+
+    Result<> read(const std::function<void()>& body) override;
+    Result<> write(const std::function<void()>& body) override;
+    bool hasChanges() override;
+    void scrubAfterCommit() override;
+    Mailboxes& mailboxes() override { return m_mailboxes; }
+
+    /// Writes one snapshot to `path`, which is missing or empty, without holding up other connections.
+    Result<> copyTo(const QString& path);
+    /// Reads every page. Fails with Damaged.
+    Result<> checkIntegrity();
+
+protected:
+    sql::Database& database() override { return *m_database; }
+
+private:
+    SqliteStore(std::unique_ptr<sql::Database> database, QString path, qint64 maxSize);
+
+    qint64 changeCount();
+    void limitGrowth();
+
+    std::unique_ptr<sql::Database> m_database;
+    SqliteMailboxes m_mailboxes;
+    QString m_path;
+    qint64 m_maxSize;
+    qint64 m_changesBefore = 0;
+    QDeadlineTimer m_nextGrowthCheck;
+};
+
+} // namespace sotto::server
