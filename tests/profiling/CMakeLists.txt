@@ -1,0 +1,1 @@
+sotto_tests(LINKS sotto_bench_callgrind sotto_bench_crypto sotto_test_support PROGRAMS sotto-bench)
