@@ -28,8 +28,9 @@ struct Route {
     const char* title;
 };
 
-/// Which library does what, unless SOTTO_CRYPTO forces one: the faster, as docs/performance.md measures it.
-/// RSA private operations must stay on OpenSSL while mbedTLS 2.28.3 lacks the fix for the Marvin timing leak.
+/// Which library does what, unless SOTTO_CRYPTO forces one. mbedTLS is the base library; OpenSSL takes what
+/// it does several times faster (docs/performance.md). RSA private operations must stay there while the
+/// distribution's mbedTLS 2.28.3 lacks the fix for the Marvin timing leak.
 inline constexpr std::array DefaultRoutes{
     Route{Algorithm::MessageGcm, Library::OpenSsl, "AES-256-GCM, messages"},
     Route{Algorithm::BulkGcm, Library::OpenSsl, "AES-256-GCM, bulk data"},
