@@ -154,6 +154,12 @@ int Database::finish(QSqlQuery& query) {
     return changed;
 }
 
+qint64 Database::insertedRow(QSqlQuery& query) {
+    const qint64 row = query.lastInsertId().toLongLong();
+    query.finish();
+    return row;
+}
+
 void Database::commit() {
     execute("COMMIT");
     for (const auto& action : std::exchange(m_afterCommit, {}))

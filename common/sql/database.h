@@ -103,6 +103,12 @@ public:
         return finish(run(statement, {argument(arguments)...}));
     }
 
+    /// Returns the row id that SQLite gave the new row.
+    template <typename... Arguments>
+    qint64 insert(const char* statement, const Arguments&... arguments) {
+        return insertedRow(run(statement, {argument(arguments)...}));
+    }
+
 private:
     Database();
 
@@ -138,6 +144,7 @@ private:
 
     QSqlQuery& run(const char* statement, std::initializer_list<QVariant> arguments);
     static int finish(QSqlQuery& query);
+    static qint64 insertedRow(QSqlQuery& query);
     void commit();
     void rollBack();
     Result<qint64> formatVersion(std::int32_t applicationId, std::size_t newest);

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "client/store/table.h"
+
+namespace sotto::store {
+
+enum class Stage : std::uint8_t {
+    /// It has no envelope, for want of a channel.
+    Waiting = 0,
+    /// Its envelope is in the outbox.
+    Queued = 1,
+    Stored = 2,
+    Confirmed = 3,
+};
+
+/// One message on its way to one device.
+struct Delivery {
+    qint64 id = 0;
+    /// The message's tag.
+    Tag tag;
+    /// Its row, or 0 for a message that is in no timeline; `json` then holds it.
+    qint64 message = 0;
+    PeerDevice to;
+    /// Without this, it counts as confirmed once the server has it.
+    bool awaitsReceipt = true;
+    int resends = 0;
+    /// When the server first stored it, or 0.
+    Day storedOn = 0;
+    QByteArray json;
+};
+
+using Deliveries = std::vector<Delivery>;
+
+struct QueuedEnvelope {
+    /// Rises in the order of sending, and is never reused.
+    qint64 id = 0;
+    QByteArray bytes;
+};
+
+/// The outbox, and the record of what was sent where, from which it can be sent again. Lists are oldest
+/// first.
+class DeliveryStore : public Table {
+public:
+    using Table::Table;
+
+    /// At the stage Waiting.
+    void add(const Delivery& delivery);
+    void remove(const Delivery& delivery);
+
+    std::vector<PeerDevice> devicesAt(Stage stage);
+    Deliveries waiting(const PeerDevice& to, int limit);
+    void queue(const Delivery& delivery, ByteView channel, std::uint64_t position, ByteView envelope);
+    std::vector<QueuedEnvelope> queuedAfter(const PeerDevice& to, qint64 envelope, int limit);
+    /// Returns the envelope's delivery, unless it has been withdrawn.
+    std::optional<Delivery> markStored(qint64 envelope, Day today);
+    std::optional<Delivery> markConfirmed(const PeerDevice& to, const Tag& message, Day today);
+    /// Withdraws its envelope, if that is still here, saves its count of resends and goes back to Waiting.
+    void restart(const Delivery& delivery);
+
+    /// Some device's copy of this message has never reached the server.
+    bool hasUnstored(const Tag& message);
+    Deliveries unstored(PeerId peer);
+    /// Those that are queued or stored, but not with their latest envelope on `exceptChannel`.
+    Deliveries unconfirmed(const PeerDevice& to, ByteView exceptChannel = {});
+    /// Those whose latest envelope has a position from `from` up to, but not including, `until`.
+    Deliveries sentAt(const PeerDevice& to, ByteView channel, std::uint64_t from, std::uint64_t until);
+
+    void removeAll(const PeerDevice& to);
+    void removeStoredBefore(Day day);
+
+private:
+    Deliveries readAll(sql::Rows rows);
+    void advance(const Delivery& delivery, Stage stage, Day today);
+    Tag channelTag(ByteView channel) const { return vault().tag("channel", channel); }
+};
+
+} // namespace sotto::store

@@ -1,0 +1,39 @@
+#include "client/store/vault.h"
+
+namespace sotto::store {
+namespace {
+
+QByteArray associatedData(const Cell& cell) {
+    return Writer().bytes(cell.column).bytes(cell.row).take();
+}
+
+} // namespace
+
+Vault::Vault(const crypto::Provider& crypto, const ProfileKey& key)
+    : m_crypto(crypto), m_gcm(crypto, crypto::Workload::Bulk) {
+    Secret<32, Cell> sealingKey;
+    crypto.hkdfSha256({}, key.view(), "Sotto profile values", sealingKey.writable());
+    crypto.hkdfSha256({}, key.view(), "Sotto profile tags", m_tagKey.writable());
+    m_gcm.setKey(sealingKey.span());
+}
+
+QByteArray Vault::seal(const Cell& cell, ByteView value) {
+    return m_gcm.encryptAndTag(value, associatedData(cell));
+}
+
+SecretBytes Vault::open(const Cell& cell, ByteView sealed) {
+    return soundValue(m_gcm.decryptAndVerify(sealed, associatedData(cell)));
+}
+
+Tag Vault::tag(ByteView kind, ByteView value) const {
+    crypto::Digest mac;
+    m_crypto.hmacSha256(m_tagKey.view(), Writer().bytes(kind).bytes(value).take(), mac.bytes);
+    return Reader(mac).fixed<Tag>();
+}
+
+void requireSound(bool sound) {
+    if (!sound)
+        throw sql::Failure({ErrorCode::Damaged, {}});
+}
+
+} // namespace sotto::store
