@@ -1,0 +1,1 @@
+sotto_library(sotto_core PUBLIC sotto_store sotto_e2ee Qt6::Network)

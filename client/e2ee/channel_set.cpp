@@ -39,12 +39,15 @@ void ChannelSet::retire(const ChannelId& id) {
     }
 }
 
-void ChannelSet::noteFailure(const ChannelId& id) {
-    if (isRetired(id))
-        return;
-    while (const Channel* channel = current())
-        retire(channel->id());
-    retire(id);
+bool ChannelSet::noteFailure(const ChannelId& broken, const std::optional<ChannelId>& sound) {
+    if (isRetired(broken))
+        return false;
+    for (const Channel& channel : m_channels) {
+        if (channel.id() != sound)
+            retire(channel.id());
+    }
+    retire(broken);
+    return true;
 }
 
 bool ChannelSet::isRetired(const ChannelId& id) const {

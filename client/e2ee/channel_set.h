@@ -16,16 +16,16 @@ public:
     void add(Channel channel);
     void promote(const ChannelId& id);
 
-    /// Nothing more is sent on this channel. What is under way on it can still be read.
-    void retire(const ChannelId& id);
-    /// An envelope on `id` could not be read. The first time, that retires every other channel too, since the
-    /// other side may have lost them.
-    void noteFailure(const ChannelId& id);
+    /// One side could not read an envelope on `broken`, and may have lost the other channels too. All but
+    /// `sound` are retired: nothing more is sent on them, though what is under way can still be read.
+    /// Returns false, and does nothing, if `broken` was retired already.
+    bool noteFailure(const ChannelId& broken, const std::optional<ChannelId>& sound = std::nullopt);
 
     SecretBytes encode() const;
     static std::optional<ChannelSet> decode(ByteView encoded);
 
 private:
+    void retire(const ChannelId& id);
     bool isRetired(const ChannelId& id) const;
 
     /// Most recently used first.

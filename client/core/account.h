@@ -1,0 +1,37 @@
+#pragma once
+
+#include "client/e2ee/key_agreement.h"
+#include "client/store/profile.h"
+#include "common/protocol/server_address.h"
+
+namespace sotto::core {
+
+/// Who this device is and where it belongs.
+struct Account {
+    QString name;
+    protocol::DeviceAddress address;
+    protocol::DeviceList devices;
+
+    protocol::ServerAddress server;
+    /// The server's CA certificate, and the one that it issued to this device, in DER.
+    QByteArray authority;
+    QByteArray certificate;
+
+    /// RSA keys in DER. Only the primary device has the identity key.
+    SecretBytes identityKey;
+    SecretBytes signingKey;
+    crypto::X25519KeyPair agreementKey;
+
+    /// A new account whose only device has `signing` as its key. It has no name or server yet.
+    static Account create(const crypto::Provider& crypto, const crypto::RsaPrivateKey& identity,
+                          const crypto::RsaPrivateKey& signing);
+
+    e2ee::LocalDevice localDevice() const { return {address, agreementKey}; }
+
+    // For use inside a transaction.
+    static Account load(const crypto::Provider& crypto, store::Profile& profile);
+    void save(store::Profile& profile) const;
+    std::unique_ptr<crypto::RsaPrivateKey> signer(const crypto::Provider& crypto) const;
+};
+
+} // namespace sotto::core

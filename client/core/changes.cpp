@@ -1,0 +1,44 @@
+#include "client/core/changes.h"
+
+#include "common/sql/database.h"
+
+namespace sotto::core {
+
+Changes::Changes(sql::Database& database) : m_database(database) {
+    m_timer.setSingleShot(true);
+    connect(&m_timer, &QTimer::timeout, this, &Changes::announce);
+}
+
+void Changes::noteEntry(Entry entry) {
+    afterCommit([this, entry = std::move(entry)] {
+        m_chats.insert(entry.conversation);
+        m_entries.append(entry);
+    });
+}
+
+void Changes::noteDelivery(DeliveryChange change) {
+    afterCommit([this, change] { m_deliveries.append(change); });
+}
+
+void Changes::noteChat(const QString& name) {
+    afterCommit([this, name] { m_chats.insert(name); });
+}
+
+void Changes::afterCommit(std::function<void()> note) {
+    m_database.afterCommit([this, note = std::move(note)] {
+        note();
+        if (!m_timer.isActive())
+            m_timer.start();
+    });
+}
+
+void Changes::announce() {
+    if (!m_entries.isEmpty())
+        Q_EMIT entriesAdded(std::exchange(m_entries, {}));
+    if (!m_deliveries.isEmpty())
+        Q_EMIT deliveriesChanged(std::exchange(m_deliveries, {}));
+    for (const QString& name : std::exchange(m_chats, {}))
+        Q_EMIT chatChanged(name);
+}
+
+} // namespace sotto::core

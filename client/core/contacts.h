@@ -1,0 +1,58 @@
+#pragma once
+
+#include "client/core/types.h"
+
+namespace sotto::store {
+struct Peer;
+} // namespace sotto::store
+
+namespace sotto::core {
+
+class Changes;
+class Outbox;
+class Timeline;
+struct Context;
+
+/// The user's decisions about other people. All of it works offline, for anyone who has written to the user
+/// or whom Directory::lookUp() has found; other names fail with UnknownUser.
+class Contacts {
+public:
+    Contacts(const Context& context, Outbox& outbox, Timeline& timeline, Changes& changes);
+
+    Result<Contact> find(const QString& name);
+    /// Twelve groups of five digits, separated by spaces. Both people see the same.
+    Result<QString> safetyNumber(const QString& name);
+
+    /// To someone who is waiting for our answer, this is an acceptance, followed by `text` as a message.
+    Result<> request(const QString& name, const QString& text);
+    /// Also lifts a block.
+    Result<> accept(const QString& name);
+    Result<> decline(const QString& name);
+    /// The other person is not told.
+    Result<> block(const QString& name);
+    Result<> unblock(const QString& name);
+
+    /// Marks the key as verified if `number`, however it is spaced, is the safety number. That also trusts a
+    /// changed key.
+    Result<> verify(const QString& name, const QString& number);
+    Result<> clearVerified(const QString& name);
+    /// Accepts a changed key. Its owner starts as a stranger, and gets nothing that was written before.
+    Result<> trust(const QString& name);
+
+private:
+    /// Runs `change` on the newest account of that name in a transaction, and saves the account.
+    Result<> decide(const QString& name, const std::function<Result<>(store::Peer&)>& change);
+    Result<> setBlocked(const QString& name, bool blocked);
+    void answer(store::Peer& peer, bool accepted);
+    void pin(store::Peer& candidate);
+
+    const Context& m_context;
+    Outbox& m_outbox;
+    Timeline& m_timeline;
+    Changes& m_changes;
+};
+
+/// The newest account of a name as typed. For use inside a transaction.
+Result<store::Peer> peerNamed(const Context& context, const QString& name);
+
+} // namespace sotto::core

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "client/core/context.h"
+
+#include <QTimer>
+
+namespace sotto::core {
+
+/// Erases from the profile what has outlived its use: old pages in the write-ahead log, which hold old
+/// ratchet keys, and old prekeys and ids.
+class Housekeeping {
+public:
+    explicit Housekeeping(const Context& context);
+
+    /// Does its work at most once a day. Call it when the mailbox has been read, since that may need old
+    /// keys.
+    void sweep();
+
+private:
+    const Context& m_context;
+    QTimer m_checkpoints;
+};
+
+} // namespace sotto::core
