@@ -1,0 +1,92 @@
+#pragma once
+
+#include "client/cli/invocation.h"
+#include "client/cli/passphrase.h"
+#include "client/core/client.h"
+#include "client/core/types.h"
+
+#include <QJsonObject>
+#include <QTimer>
+
+namespace sotto::cli {
+
+/// One run of one command: its profile, its patience with the server, its output and its exit code.
+class Job : public QObject {
+    Q_OBJECT
+
+public:
+    using Step = std::function<void()>;
+
+    Job(const core::Environment& environment, Invocation invocation);
+
+    const core::Environment& environment() const { return m_environment; }
+    const Invocation& invocation() const { return m_invocation; }
+    QString argument(qsizetype index) const { return m_invocation.arguments.value(index); }
+
+    // These end the job if they fail.
+    [[nodiscard]] bool openProfile();
+    [[nodiscard]] bool openProfile(std::shared_ptr<store::ProfileFolder> folder,
+                                   const SecretBytes& passphrase);
+    core::Client& client() { return *m_client; }
+
+    /// Connects, and runs `step` once all that was waiting on the server has been taken in.
+    void whenCaughtUp(Step step);
+    /// Runs `step` once the server has stored all that it will take of the outbox, and all acknowledgements.
+    void whenSettled(Step step);
+    void finishWhenSettled();
+
+    /// Runs `request` when caught up, and again if the connection ends before the answer.
+    template <typename T>
+    void ask(const std::function<void(core::Callback<T>)>& request, const core::Callback<T>& answered) {
+        whenCaughtUp([=, this] {
+            request([=, this](const Result<T>& result) {
+                if (result.is(ErrorCode::Disconnected))
+                    ask(request, answered);
+                else if (!isOver())
+                    answered(result);
+            });
+        });
+    }
+
+    /// `step` runs, in place of an exit with 75, if the server stays silent. Earlier steps are dropped.
+    void onSilence(Step step) { m_onSilence = std::move(step); }
+    /// Silence counts only while the job is waiting for the server, as it is at first.
+    void setWaiting(bool waiting);
+    Error silence() const;
+
+    /// Buffers one result, as `object` with --json and as `plain` without.
+    void print(const QJsonObject& object, const QString& plain);
+    /// Ends the job unless all that was printed has been written.
+    [[nodiscard]] bool flush();
+
+    /// Ends the job with the error, if there is one.
+    template <typename T>
+    [[nodiscard]] bool check(const Result<T>& result) {
+        if (!result)
+            fail(result.error());
+        return static_cast<bool>(result);
+    }
+    void fail(const Error& error);
+    /// For an error after which the command's messages are in the outbox.
+    void leaveInOutbox(const Error& error);
+    void finish(ExitCode code, const QString& errorLine = {});
+    bool isOver() const { return m_over; }
+
+private:
+    void watchSession();
+    void runWaitingStep();
+    void handleSilence();
+
+    core::Environment m_environment;
+    Invocation m_invocation;
+    std::unique_ptr<core::Client> m_client;
+    QTimer m_silence;
+    Step m_onSilence;
+    Step m_waitingStep;
+    bool m_stepNeedsIdleOutbox = false;
+    QString m_output;
+    bool m_started = false;
+    bool m_over = false;
+};
+
+} // namespace sotto::cli

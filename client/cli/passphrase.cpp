@@ -1,0 +1,57 @@
+#include "client/cli/passphrase.h"
+
+#include "client/cli/terminal.h"
+
+#include <QFile>
+#include <QTextStream>
+
+#include <unistd.h>
+
+namespace sotto::cli {
+namespace {
+
+constexpr qint64 LongestPassphrase = 4096;
+
+std::optional<SecretBytes> passphraseFromFile(const QString& path) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) {
+        printError(
+            u"The passphrase file %1 cannot be read (%2). Check its path."_s.arg(path, file.errorString()));
+        return std::nullopt;
+    }
+    return SecretBytes::fromPassphrase(QTextStream(&file).readLine(LongestPassphrase));
+}
+
+SecretBytes askOnTerminal(const char* prompt) {
+    char* typed = ::getpass(prompt);
+    if (typed == nullptr)
+        return {};
+    SecretBytes passphrase = SecretBytes::fromPassphrase(QString::fromUtf8(typed));
+    wipe(typed, std::strlen(typed));
+    return passphrase;
+}
+
+} // namespace
+
+std::optional<SecretBytes> readPassphrase(const QString& file, PassphraseUse use) {
+    if (!file.isEmpty())
+        return passphraseFromFile(file);
+    if (qEnvironmentVariableIsSet("SOTTO_PASSPHRASE"))
+        return SecretBytes::fromPassphrase(qEnvironmentVariable("SOTTO_PASSPHRASE"));
+    if (!QFile(u"/dev/tty"_s).open(QIODevice::ReadOnly)) {
+        printError(
+            u"There is no terminal to ask for the passphrase. Set SOTTO_PASSPHRASE or use --passphrase-file."_s);
+        return std::nullopt;
+    }
+    if (use == PassphraseUse::Unlock)
+        return askOnTerminal("Passphrase: ");
+
+    SecretBytes chosen = askOnTerminal("Choose a passphrase: ");
+    if (askOnTerminal("Type it again: ").view() != chosen.view()) {
+        printError(u"The two passphrases differ. Try again."_s);
+        return std::nullopt;
+    }
+    return chosen;
+}
+
+} // namespace sotto::cli

@@ -1,0 +1,178 @@
+#include "client/cli/commands.h"
+#include "client/core/contacts.h"
+#include "client/core/conversations.h"
+#include "client/core/courier.h"
+
+namespace sotto::cli {
+namespace {
+
+using core::Contact;
+using Decision = std::function<Result<>(core::Contacts&, const QString&)>;
+
+QString stateName(core::ContactState state) {
+    switch (state) {
+    case core::ContactState::Requested: return u"requested"_s;
+    case core::ContactState::Pending: return u"pending"_s;
+    case core::ContactState::Accepted: return u"accepted"_s;
+    case core::ContactState::Declined: return u"declined"_s;
+    case core::ContactState::Blocked: return u"blocked"_s;
+    default: return u"none"_s;
+    }
+}
+
+QJsonObject contactJson(const Contact& contact) {
+    return {{u"name"_s, contact.name},
+            {u"state"_s, stateName(contact.state)},
+            {u"verified"_s, contact.verified},
+            {u"key_changed"_s, contact.keyChanged}};
+}
+
+QString contactLine(const Contact& contact) {
+    return contact.name + ": "_L1 + stateName(contact.state) + (contact.verified ? ", verified"_L1 : ""_L1) +
+           (contact.keyChanged ? ", KEY CHANGED"_L1 : ""_L1);
+}
+
+bool printContact(Job& job) {
+    const auto contact = job.client().contacts().find(job.argument(0));
+    if (contact)
+        job.print(contactJson(*contact), contactLine(*contact));
+    return job.check(contact);
+}
+
+/// Ends the job by what became of the message that a decision sent.
+void reportDelivery(Job& job) {
+    const auto contact = job.client().contacts().find(job.argument(0));
+    if (!job.check(contact))
+        return;
+    if (const auto holdUp = job.client().courier().holdUp(contact->name))
+        job.leaveInOutbox(*holdUp);
+    else if (printContact(job))
+        job.finish(ExitCode::Done);
+}
+
+/// For a decision that the other person is told of.
+void decideAndTell(Job& job, const Decision& decision) {
+    if (!job.openProfile())
+        return;
+    QObject::connect(&job.client().changes(), &core::Changes::deliveriesChanged, &job, [&job] {
+        const auto last = job.client().conversations().pageBefore(job.argument(0), std::nullopt, 1);
+        if (last && !last->isEmpty() && last->last().delivery == core::DeliveryState::Failed)
+            job.fail({ErrorCode::UnknownUser, last->last().conversation});
+    });
+    job.onSilence([&job, decision] {
+        const auto decided = decision(job.client().contacts(), job.argument(0));
+        if (decided)
+            job.leaveInOutbox(job.silence());
+        else
+            // The server may hold what the decision lacks: their keys, or their request.
+            job.fail(decided.is(ErrorCode::UnknownUser) || decided.is(ErrorCode::NoRequest)
+                         ? job.silence()
+                         : decided.error());
+    });
+    afterLookUp(job, job.argument(0), [&job, decision] {
+        if (!job.check(decision(job.client().contacts(), job.argument(0))))
+            return;
+        job.onSilence([&job] { job.leaveInOutbox(job.silence()); });
+        job.whenSettled([&job] { reportDelivery(job); });
+    });
+}
+
+/// For a decision that stays in the profile. The server is asked only if it may know a newer key.
+void decideAlone(Job& job, const Decision& decision) {
+    if (!job.openProfile())
+        return;
+    const auto decided = decision(job.client().contacts(), job.argument(0));
+    if (decided.is(ErrorCode::UnknownUser) || decided.is(ErrorCode::SafetyNumberDiffers) ||
+        decided.is(ErrorCode::KeyUnchanged)) {
+        if (!decided.is(ErrorCode::UnknownUser))
+            job.onSilence([&job, error = decided.error()] { job.fail(error); });
+        afterLookUp(job, job.argument(0), [&job, decision] {
+            if (job.check(decision(job.client().contacts(), job.argument(0))) && printContact(job))
+                job.finishWhenSettled();
+        });
+    } else if (job.check(decided) && printContact(job)) {
+        job.finish(ExitCode::Done);
+    }
+}
+
+} // namespace
+
+void afterLookUp(Job& job, const QString& name, const Job::Step& then) {
+    if (const auto known = job.client().contacts().find(name);
+        !known.is(ErrorCode::UnknownUser) && !job.check(known))
+        return;
+    job.ask<Contact>([&job, name](auto done) { job.client().directory().lookUp(name, std::move(done)); },
+                     [&job, name, then](const Result<Contact>& found) {
+                         if ((found.is(ErrorCode::UnknownUser) && job.client().contacts().find(name)) ||
+                             job.check(found))
+                             then();
+                     });
+}
+
+void runUsers(Job& job) {
+    if (!job.openProfile())
+        return;
+    job.ask<QList<core::User>>(
+        [&job](auto done) { job.client().directory().users(job.argument(0), std::move(done)); },
+        [&job](const Result<QList<core::User>>& users) {
+            if (!job.check(users))
+                return;
+            for (const core::User& user : *users) {
+                job.print({{u"name"_s, user.name}, {u"online"_s, user.online}},
+                          user.online ? user.name + " (online)"_L1 : user.name);
+            }
+            job.finishWhenSettled();
+        });
+}
+
+void runInfo(Job& job) {
+    if (!job.openProfile())
+        return;
+    afterLookUp(job, job.argument(0), [&job] {
+        const auto contact = job.client().contacts().find(job.argument(0));
+        const auto number = job.client().contacts().safetyNumber(job.argument(0));
+        if (!job.check(contact) || !job.check(number))
+            return;
+        QJsonObject json = contactJson(*contact);
+        json["safety_number"_L1] = *number;
+        job.print(json, contactLine(*contact) + "\nsafety number: "_L1 + *number);
+        job.finishWhenSettled();
+    });
+}
+
+void runRequest(Job& job) {
+    const QString text = job.argument(1);
+    if (text.isEmpty() || job.check(core::checkText(text)))
+        decideAndTell(job, [text](core::Contacts& contacts, const QString& name) {
+            return contacts.request(name, text);
+        });
+}
+
+void runAccept(Job& job) {
+    decideAndTell(job, &core::Contacts::accept);
+}
+
+void runDecline(Job& job) {
+    decideAndTell(job, &core::Contacts::decline);
+}
+
+void runBlock(Job& job) {
+    decideAlone(job, &core::Contacts::block);
+}
+
+void runUnblock(Job& job) {
+    decideAlone(job, &core::Contacts::unblock);
+}
+
+void runVerify(Job& job) {
+    const QString number = job.invocation().arguments.sliced(1).join(u' ');
+    decideAlone(job, [number](core::Contacts& contacts, const QString& name) {
+        return contacts.verify(name, number);
+    });
+}
+
+void runTrust(Job& job) {
+    decideAlone(job, &core::Contacts::trust);
+}
+
+} // namespace sotto::cli

@@ -1,0 +1,68 @@
+#include "client/cli/terminal.h"
+
+#include <QJsonDocument>
+#include <QStringDecoder>
+
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace sotto::cli {
+namespace {
+
+bool isControl(QChar character) {
+    const char16_t code = character.unicode();
+    const bool setsDirection = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return setsDirection || code == 0x2028 || code == 0x2029 || code == QChar::ByteOrderMark ||
+           (character.category() == QChar::Other_Control && code != u'\n' && code != u'\t');
+}
+
+bool writeAll(std::FILE* stream, const QString& text) {
+    const QByteArray bytes = text.toUtf8();
+    return std::cmp_equal(std::fwrite(bytes.constData(), 1, bytes.size(), stream), bytes.size()) &&
+           std::fflush(stream) == 0;
+}
+
+} // namespace
+
+std::optional<QString> decodeText(ByteView bytes) {
+    QStringDecoder decoder(QStringDecoder::Utf8,
+                           QStringDecoder::Flag::Stateless | QStringDecoder::Flag::ConvertInitialBom);
+    const QString text = decoder(bytes);
+    return decoder.hasError() ? std::nullopt : std::optional(text);
+}
+
+QString escapeControls(const QString& text) {
+    QString escaped;
+    escaped.reserve(text.size());
+    for (const QChar character : text) {
+        if (isControl(character))
+            escaped += u"\\u%1"_s.arg(static_cast<int>(character.unicode()), 4, 16, QChar(u'0'));
+        else
+            escaped += character;
+    }
+    return escaped;
+}
+
+QString toJsonLine(const QJsonObject& object) {
+    // What JSON leaves raw can only be inside a string, where \uXXXX means the same.
+    return escapeControls(QString::fromUtf8(QJsonDocument(object).toJson(QJsonDocument::Compact))) + u'\n';
+}
+
+bool printOutput(const QString& text) {
+    if (writeAll(stdout, text))
+        return true;
+    printError(u"Standard output cannot be written (%1). Check where it goes."_s.arg(qt_error_string(errno)));
+    return false;
+}
+
+void printError(const QString& line) {
+    writeAll(stderr, "sotto-cli: "_L1 + escapeControls(line).replace(u'\n', u' ') + u'\n');
+}
+
+void printProgress(const QString& line) {
+    if (::isatty(STDERR_FILENO) != 0)
+        writeAll(stderr, line + u'\n');
+}
+
+} // namespace sotto::cli
