@@ -1,0 +1,140 @@
+#include "client/gui/app/main_window.h"
+
+#include "client/core/wording.h"
+#include "client/gui/app/messenger.h"
+#include "client/gui/welcome/join_screen.h"
+#include "client/gui/welcome/unlock_screen.h"
+
+#include <QShortcut>
+
+namespace sotto::gui {
+
+MainWindow::MainWindow(const core::Environment& environment, const QDBusConnection& bus, Launch launch)
+    : m_environment(environment), m_bus(bus), m_launch(std::move(launch)), m_preferences(m_launch.profile),
+      m_appearance(m_preferences, bus), m_tray(this) {
+    setLook(this, "surface");
+    setLayout(makeColumn({}));
+    setWindowIcon(logoIcon());
+    setMinimumSize(theme::WindowMinSize);
+    resize(m_preferences.values().windowSize);
+    showTitle({}, 0);
+    new QShortcut(Qt::CTRL | Qt::Key_Q, this, this, &QWidget::close);
+    connect(&m_tray, &Tray::raiseRequested, this, &MainWindow::comeForward);
+    connect(&m_tray, &Tray::quitRequested, this, &QWidget::close);
+    claimProfile();
+}
+
+MainWindow::~MainWindow() {
+    hide();
+    if (m_folder && m_folder->hasProfile() && !isMaximized())
+        m_preferences.set(&Preferences::Values::windowSize, size());
+}
+
+void MainWindow::claimProfile() {
+    auto folder = store::ProfileFolder::lock(m_launch.profile);
+    if (!folder) {
+        showUnavailable(folder.error());
+        return;
+    }
+    m_folder = std::move(*folder);
+    m_core = std::make_unique<CoreThread>(m_environment, m_folder);
+    m_instances = std::make_unique<InstanceChannel>(m_folder->path());
+    connect(m_instances.get(), &InstanceChannel::called, this, &MainWindow::takeLink);
+    connect(m_core.get(), &CoreThread::opened, this, &MainWindow::showMessenger);
+    connect(m_core.get(), &CoreThread::openFailed, this,
+            [this](const Error& error) { showUnlock()->showFailure(error); });
+
+    const QString passphrase = std::exchange(m_launch.passphrase, {});
+    if (!m_folder->hasProfile()) {
+        auto* join = new JoinScreen(*m_core, passphrase);
+        showScreen(join);
+        join->setLink(m_launch.link);
+    } else if (UnlockScreen* screen = showUnlock(); !passphrase.isEmpty()) {
+        screen->unlock(passphrase);
+    }
+}
+
+void MainWindow::showUnavailable(const Error& error) {
+    const bool inUse = error.code == ErrorCode::ProfileInUse;
+    const QString advice =
+        inUse ? tr("Another program, such as sotto-cli, has this profile open. Let it finish or "
+                   "stop it, then try again.")
+              : core::describe(error);
+    qWarning("sotto: %s", qUtf8Printable(advice));
+    auto* screen =
+        new FormScreen(u"unavailableScreen"_s,
+                       inUse ? tr("This profile is in use") : tr("This profile cannot be opened"), advice);
+    QPushButton* retry = makeButton(tr("Try again"), u"tryAgain"_s, "primary");
+    screen->form().addWidget(retry);
+    screen->setFocusProxy(retry);
+    // Queued, because it destroys the button.
+    connect(
+        retry, &QPushButton::clicked, this,
+        [this] {
+            if (!m_folder)
+                claimProfile();
+        },
+        Qt::QueuedConnection);
+    showScreen(screen);
+}
+
+UnlockScreen* MainWindow::showUnlock() {
+    auto* screen = qobject_cast<UnlockScreen*>(m_screen.get());
+    if (!screen) {
+        screen = new UnlockScreen(*m_core);
+        showScreen(screen);
+    }
+    return screen;
+}
+
+void MainWindow::showMessenger(const QString& name, const QList<core::Chat>& chats) {
+    auto* messenger = new Messenger(*m_core, m_preferences, name, chats);
+    showScreen(messenger);
+    messenger->openMostRecentChat();
+    showTitle(name, messenger->unread());
+    connect(messenger, &Messenger::unreadChanged, this,
+            [this, name](int unread) { showTitle(name, unread); });
+    connect(messenger, &Messenger::lockRequested, this, &MainWindow::lock, Qt::QueuedConnection);
+
+    m_notifier = std::make_unique<Notifier>(*m_core, m_preferences, *this, m_bus);
+    connect(m_notifier.get(), &Notifier::chatRequested, messenger, [this, messenger](const QString& other) {
+        messenger->openChat(other);
+        comeForward();
+    });
+}
+
+void MainWindow::showScreen(QWidget* screen) {
+    m_screen.reset(screen);
+    layout()->addWidget(screen);
+    screen->show();
+    screen->setFocus();
+}
+
+void MainWindow::lock() {
+    // The screen goes first: it saves the drafts.
+    m_notifier.reset();
+    showUnlock();
+    m_core->close();
+    showTitle({}, 0);
+}
+
+void MainWindow::showTitle(const QString& name, int unread) {
+    const QString title = name.isEmpty() ? tr("Sotto") : tr("%1 – Sotto").arg(name);
+    setWindowTitle(unread > 0 ? tr("(%1) %2").arg(QLocale().toString(unread), title) : title);
+    m_tray.setUnread(unread);
+}
+
+void MainWindow::comeForward() {
+    setWindowState(windowState() & ~Qt::WindowMinimized);
+    show();
+    raise();
+    activateWindow();
+}
+
+void MainWindow::takeLink(const QString& link) {
+    if (auto* join = qobject_cast<JoinScreen*>(m_screen.get()))
+        join->setLink(link);
+    comeForward();
+}
+
+} // namespace sotto::gui

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "client/gui/app/instance_channel.h"
+#include "client/gui/app/launch.h"
+#include "client/gui/bridge/core_thread.h"
+#include "client/gui/desktop/appearance.h"
+#include "client/gui/desktop/notifier.h"
+#include "client/gui/desktop/tray.h"
+
+namespace sotto::gui {
+
+class UnlockScreen;
+
+/// Holds one profile and shows the screen for the state that it is in: unavailable, not joined, locked or
+/// open. What happens on a screen is that screen's business.
+class MainWindow : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `bus` is the desktop's session bus, and need not be connected.
+    MainWindow(const core::Environment& environment, const QDBusConnection& bus, Launch launch);
+    /// Returns once all that the user sent or typed is in the profile.
+    ~MainWindow() override;
+
+private:
+    void claimProfile();
+    void showUnavailable(const Error& error);
+    UnlockScreen* showUnlock();
+    void showMessenger(const QString& name, const QList<core::Chat>& chats);
+    void showScreen(QWidget* screen);
+    void lock();
+    void showTitle(const QString& name, int unread);
+    void comeForward();
+    void takeLink(const QString& link);
+
+    core::Environment m_environment;
+    QDBusConnection m_bus;
+    Launch m_launch;
+    Preferences m_preferences;
+    Appearance m_appearance;
+    Tray m_tray;
+
+    // Each of these needs those above it, and so is destroyed before them.
+    std::shared_ptr<store::ProfileFolder> m_folder;
+    std::unique_ptr<CoreThread> m_core;
+    std::unique_ptr<InstanceChannel> m_instances;
+    std::unique_ptr<QWidget> m_screen;
+    std::unique_ptr<Notifier> m_notifier;
+};
+
+} // namespace sotto::gui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "client/gui/chat/chat_page.h"
+#include "client/gui/settings/preferences.h"
+#include "client/gui/sidebar/sidebar.h"
+
+namespace sotto::gui {
+
+/// The screen of an open profile. It only puts its parts side by side and connects them.
+class Messenger : public QWidget {
+    Q_OBJECT
+
+public:
+    Messenger(CoreThread& core, Preferences& preferences, const QString& ownName,
+              const QList<core::Chat>& chats);
+    ~Messenger() override;
+
+    void openChat(const QString& name);
+    void openMostRecentChat();
+    int unread() const { return m_chats.unread(); }
+
+Q_SIGNALS:
+    void unreadChanged(int unread);
+    void lockRequested();
+
+private:
+    void buildLayout();
+    void addShortcuts();
+    void openNeighbour(int step);
+    void showSettings();
+
+    CoreThread& m_core;
+    Preferences& m_preferences;
+    Presence m_presence;
+    ChatListModel m_chats;
+    Sidebar* m_sidebar = nullptr;
+    EmptyState* m_noChat;
+    ChatPage* m_page;
+};
+
+} // namespace sotto::gui

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "client/core/client.h"
+#include "client/core/joiner.h"
+
+#include <QPointer>
+#include <QThread>
+
+namespace sotto::gui {
+
+/// Runs the client core on a thread of its own. The object itself belongs to the window's thread, where its
+/// signals and all answers arrive, in the order in which the core produced them. Work runs in the order in
+/// which it was given, and the destructor lets all of it finish.
+class CoreThread : public QObject {
+    Q_OBJECT
+
+    /// Keeps a parameter out of type deduction, so that it takes a lambda.
+    template <typename T>
+    using Given = std::type_identity_t<T>;
+
+public:
+    CoreThread(const core::Environment& environment, std::shared_ptr<store::ProfileFolder> folder);
+    /// While online, it gives the outbox a moment to reach the server.
+    ~CoreThread() override;
+
+    /// Ends in joinFailed(), or goes on as open() does.
+    void join(const QString& link, const QString& name, const QString& passphrase);
+    /// Ends in opened() or openFailed().
+    void open(const QString& passphrase);
+    /// Closes the profile, which wipes its keys. Work given from now until the next open() is dropped.
+    void close();
+
+    const core::ConnectionStatus& status() const { return m_status; }
+    bool isOnline() const { return m_status.state == core::ConnectionStatus::State::Online; }
+
+    /// Runs `work` on the core's thread, so it must capture values only.
+    void run(std::function<void(core::Client&)> work);
+    /// As run(), and reports a failure through problem().
+    void attempt(std::function<Result<>(core::Client&)> work);
+
+    /// As run(), for work that answers through a callback. `done` gets the answer if `receiver` still exists.
+    template <typename T = std::monostate>
+    void ask(QObject* receiver, Given<std::function<void(core::Client&, core::Callback<T>)>> work,
+             Given<core::Callback<T>> done) {
+        run([this, work, done, guard = QPointer(receiver)](core::Client& client) {
+            work(client, [this, done, guard](const Result<T>& result) {
+                toWindow([done, guard, result] {
+                    if (guard)
+                        done(result);
+                });
+            });
+        });
+    }
+
+    /// As ask(), for work that returns its answer.
+    template <typename T = std::monostate>
+    void call(QObject* receiver, Given<std::function<Result<T>(core::Client&)>> work,
+              Given<core::Callback<T>> done) {
+        ask<T>(
+            receiver, [work](core::Client& client, const core::Callback<T>& answer) { answer(work(client)); },
+            std::move(done));
+    }
+
+Q_SIGNALS:
+    void joinProgressed(sotto::core::Joiner::Step step, int percent);
+    void joinFailed(const sotto::Error& error);
+    void opened(const QString& name, const QList<sotto::core::Chat>& chats);
+    void openFailed(const sotto::Error& error);
+
+    void statusChanged(const sotto::core::ConnectionStatus& status);
+    void presenceChanged(const QList<sotto::core::User>& users);
+    void entriesAdded(const QList<sotto::core::Entry>& entries);
+    void deliveriesChanged(const QList<sotto::core::DeliveryChange>& changes);
+    /// Also for a person with whom there is no entry or draft yet.
+    void chatChanged(const sotto::core::Chat& chat);
+    void problem(const sotto::Error& error);
+
+private:
+    void toCore(std::function<void()> task);
+    void toWindow(std::function<void()> task);
+
+    // These run on the core's thread.
+    void openClient(const SecretBytes& passphrase);
+    void forwardSignals();
+    void stop();
+
+    core::ConnectionStatus m_status;
+    QThread m_thread;
+
+    // Only the core's thread touches these.
+    QObject m_worker;
+    core::Environment m_environment;
+    std::shared_ptr<store::ProfileFolder> m_folder;
+    std::unique_ptr<core::Joiner> m_joiner;
+    std::unique_ptr<core::Client> m_client;
+};
+
+/// The chat with `name`, which is empty if there is none yet. Call it on the core's thread.
+Result<core::Chat> readChat(core::Client& client, const QString& name);
+
+} // namespace sotto::gui

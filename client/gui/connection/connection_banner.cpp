@@ -1,0 +1,24 @@
+#include "client/gui/connection/connection_banner.h"
+
+#include "client/core/session.h"
+#include "client/core/wording.h"
+#include "client/gui/connection/address_sheet.h"
+
+namespace sotto::gui {
+
+ConnectionBanner::ConnectionBanner(CoreThread& core) : Banner(u"offline"_s, u"connectionBanner"_s) {
+    QPushButton* retry = makeButton(tr("Retry now"), u"retryNow"_s, "inBanner");
+    QPushButton* move = makeButton(tr("Change address…"), u"changeAddress"_s, "inBanner");
+    addButton(retry);
+    addButton(move);
+
+    connect(retry, &QPushButton::clicked, this,
+            [&core] { core.run([](core::Client& client) { client.session().retryNow(); }); });
+    connect(move, &QPushButton::clicked, this,
+            [this, &core] { (new AddressSheet(core, parentWidget()))->open(); });
+    connect(&core, &CoreThread::statusChanged, this, [this, &core](const core::ConnectionStatus& status) {
+        setText(status.cause && !core.isOnline() ? core::describe(*status.cause) : QString());
+    });
+}
+
+} // namespace sotto::gui

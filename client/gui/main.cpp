@@ -1,0 +1,39 @@
+#include "client/core/wording.h"
+#include "client/gui/app/command_line.h"
+#include "client/gui/app/main_window.h"
+#include "client/gui/app/quit_signals.h"
+
+#include <QApplication>
+
+using namespace sotto;
+using namespace sotto::gui;
+
+namespace {
+
+std::variant<Launch, int> readCommandLine(int argc, char** argv) {
+    const QCoreApplication withoutDisplay(argc, argv);
+    return CommandLine::read(QCoreApplication::arguments(), QStringLiteral(SOTTO_VERSION));
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    auto request = readCommandLine(argc, argv);
+    auto* launch = std::get_if<Launch>(&request);
+    if (!launch)
+        return *std::get_if<int>(&request);
+    const auto provider = crypto::Provider::fromEnvironment();
+    if (!provider)
+        return CommandLine::fail(core::describe(provider.error()), CommandLine::Failed);
+
+    QApplication application(argc, argv);
+    if (InstanceChannel::callOwner(launch->profile, launch->link))
+        return 0;
+    QApplication::setStyle(u"Fusion"_s);
+    quitOnSignals(application);
+
+    const SystemClock clock;
+    MainWindow window({*provider, clock}, QDBusConnection::sessionBus(), std::move(*launch));
+    window.show();
+    return QApplication::exec();
+}

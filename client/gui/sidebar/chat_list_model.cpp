@@ -1,0 +1,107 @@
+#include "client/gui/sidebar/chat_list_model.h"
+
+#include "client/gui/timeline/entry_wording.h"
+
+#include <numeric>
+
+namespace sotto::gui {
+
+ChatListModel::ChatListModel(QList<core::Chat> chats, QObject* parent)
+    : QAbstractListModel(parent), m_chats(std::move(chats)) {}
+
+void ChatListModel::update(const core::Chat& chat) {
+    const int from = rowOf(chat.contact.name);
+    if (!chat.last && chat.draft.isEmpty()) {
+        if (from >= 0) {
+            beginRemoveRows({}, from, from);
+            m_chats.remove(from);
+            endRemoveRows();
+        }
+        return;
+    }
+    const auto to = static_cast<int>(std::ranges::count_if(chats(), [&chat](const core::Chat& other) {
+        return other.activity > chat.activity && other.contact.name != chat.contact.name;
+    }));
+    if (from < 0) {
+        beginInsertRows({}, to, to);
+        m_chats.insert(to, chat);
+        endInsertRows();
+        return;
+    }
+    if (from != to) {
+        beginMoveRows({}, from, from, {}, to > from ? to + 1 : to);
+        m_chats.move(from, to);
+        endMoveRows();
+    }
+    m_chats[to] = chat;
+    Q_EMIT dataChanged(index(to), index(to));
+}
+
+int ChatListModel::rowOf(const QString& name) const {
+    const auto found =
+        std::ranges::find(m_chats, name, [](const core::Chat& chat) { return chat.contact.name; });
+    return found == m_chats.end() ? -1 : static_cast<int>(found - m_chats.begin());
+}
+
+core::Chat ChatListModel::chatWith(const QString& name) const {
+    return m_chats.value(rowOf(name), {.contact = {.name = name}});
+}
+
+QStringList ChatListModel::names() const {
+    QStringList names;
+    for (const core::Chat& chat : m_chats)
+        names << chat.contact.name;
+    return names;
+}
+
+int ChatListModel::unread() const {
+    return std::transform_reduce(m_chats.begin(), m_chats.end(), 0, std::plus(),
+                                 std::mem_fn(&core::Chat::unread));
+}
+
+int ChatListModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_chats.size());
+}
+
+QVariant ChatListModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid())
+        return {};
+    const core::Chat& chat = m_chats.at(index.row());
+    switch (role) {
+    case Qt::DisplayRole: return chat.contact.name;
+    case ListRow::Role: return QVariant::fromValue(listRow(chat));
+    case Qt::AccessibleTextRole: {
+        const ListRow row = listRow(chat);
+        QStringList parts{chat.contact.name,
+                          chat.unread > 0 ? tr("%n unread", nullptr, chat.unread) : QString(), row.prefix,
+                          row.detail, row.time};
+        parts.removeAll(QString());
+        return parts.join(u", "_s);
+    }
+    default: return {};
+    }
+}
+
+ListRow ChatListModel::listRow(const core::Chat& chat) {
+    ListRow row{
+        .draft = EntryWording::oneLine(chat.draft), .unread = chat.unread, .verified = chat.contact.verified};
+    if (chat.last) {
+        const core::Entry& last = *chat.last;
+        row.detail = EntryWording::preview(last);
+        row.time = EntryWording::age(last);
+        if (last.outgoing)
+            row.deliveryIcon = EntryWording::deliveryIcon(last.delivery);
+        if (!last.text.isEmpty() && last.outgoing)
+            row.prefix = tr("You:");
+        else if (!last.text.isEmpty() && chat.contact.state == core::ContactState::Pending)
+            row.prefix = tr("Request:");
+    }
+    if (chat.contact.keyChanged || chat.contact.state == core::ContactState::Blocked) {
+        row.prefix.clear();
+        row.alarming = chat.contact.state != core::ContactState::Blocked;
+        row.detail = row.alarming ? tr("Safety number changed") : tr("Blocked");
+    }
+    return row;
+}
+
+} // namespace sotto::gui

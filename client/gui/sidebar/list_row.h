@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QMetaType>
+#include <QString>
+
+namespace sotto::gui {
+
+/// What a row of the sidebar shows beside the name, which is the display role.
+struct ListRow {
+    static constexpr int Role = Qt::UserRole;
+
+    /// Stands before `detail`, in the accent colour.
+    QString prefix;
+    QString detail;
+    /// Shown in place of both, but not while the chat is open.
+    QString draft;
+    QString time;
+    /// The icon for the state of our last message.
+    QString deliveryIcon;
+    int unread = 0;
+    bool verified = false;
+    /// `detail` needs the user's attention.
+    bool alarming = false;
+};
+
+} // namespace sotto::gui

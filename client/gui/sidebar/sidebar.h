@@ -1,0 +1,60 @@
+#pragma once
+
+#include "client/gui/sidebar/chat_list_model.h"
+#include "client/gui/sidebar/list_pane.h"
+#include "client/gui/sidebar/people_model.h"
+
+#include <QSortFilterProxyModel>
+#include <QStackedLayout>
+
+namespace sotto::gui {
+
+/// The chats and the people on the server, under one search field.
+class Sidebar : public QWidget {
+    Q_OBJECT
+
+public:
+    Sidebar(CoreThread& core, Presence& presence, ChatListModel& chats, const QString& ownName,
+            QWidget* footer);
+
+    void setOpenName(const QString& name);
+    // Each of these puts the cursor in the search field.
+    void searchChats();
+    void searchPeople();
+    void search();
+
+Q_SIGNALS:
+    void chosen(const QString& name);
+    /// The user gave up searching.
+    void dismissed();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void buildLayout(QWidget* footer);
+    void showPane(ListPane* pane);
+    ListPane* currentPane() const;
+    QString query() const;
+    void applyQuery();
+    void explainNoPeople();
+    void chooseFirst();
+    void choose(const QString& name);
+
+    CoreThread& m_core;
+    QSortFilterProxyModel* m_matchingChats;
+    PeopleModel* m_people;
+    RowDelegate* m_delegate;
+    QLineEdit* m_search;
+    QPushButton* m_chatsTab;
+    QPushButton* m_peopleTab;
+    ListPane* m_chatsPane;
+    ListPane* m_peoplePane;
+    QStackedLayout* m_panes;
+    /// Brings in people who join while the list is showing.
+    QTimer m_refreshPeople;
+    /// Enter was pressed before the server had answered the search.
+    bool m_chooseWhenFound = false;
+};
+
+} // namespace sotto::gui

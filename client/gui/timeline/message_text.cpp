@@ -1,0 +1,159 @@
+#include "client/gui/timeline/message_text.h"
+
+#include "client/gui/theme/theme.h"
+
+#include <QPainter>
+#include <QtMath>
+
+namespace sotto::gui {
+namespace {
+
+/// Laying out one paragraph takes more than linear time, so a longer one is broken up.
+constexpr qsizetype LongestParagraph = 2000;
+/// What a paragraph costs beyond its characters, so that many short lines use up a budget too.
+constexpr int ParagraphCost = 40;
+constexpr int LineGap = 2;
+
+/// The start of `rest`, up to its first line break or to a good place within LongestParagraph.
+QStringView nextParagraph(QStringView rest) {
+    const QStringView window = rest.left(LongestParagraph);
+    if (const qsizetype lineBreak = window.indexOf(u'\n'); lineBreak >= 0)
+        return window.first(lineBreak);
+    if (window.size() == rest.size())
+        return window;
+    if (const qsizetype space = window.lastIndexOf(u' '); space > LongestParagraph / 2)
+        return window.first(space + 1);
+    return window.back().isHighSurrogate() ? window.chopped(1) : window;
+}
+
+bool runsRightToLeft(const QTextLayout& layout) {
+    return layout.textOption().textDirection() == Qt::RightToLeft;
+}
+
+} // namespace
+
+MessageText::MessageText(const QString& text, int budget, const QFont& font, const QColor& linkColor,
+                         int maxWidth)
+    : m_maxWidth(maxWidth), m_spans(findSpans(text, budget + LongestParagraph)) {
+    qsizetype start = 0;
+    do {
+        const QStringView paragraph = nextParagraph(QStringView(text).sliced(start));
+        addParagraph((paragraph.endsWith(u'\r') ? paragraph.chopped(1) : paragraph).toString(),
+                     static_cast<int>(start), font, linkColor);
+        budget -= static_cast<int>(paragraph.size()) + ParagraphCost;
+        start += paragraph.size();
+        if (start < text.size() && text[start] == u'\n')
+            ++start;
+    } while (start < text.size() && budget > 0);
+    m_cut = start < text.size();
+}
+
+void MessageText::addParagraph(const QString& text, int start, const QFont& font, const QColor& linkColor) {
+    const bool rightToLeft = text.isRightToLeft();
+    QTextOption option(rightToLeft ? Qt::AlignRight : Qt::AlignLeft);
+    option.setTextDirection(rightToLeft ? Qt::RightToLeft : Qt::LeftToRight);
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    option.setTabStopDistance(font.pixelSize() * 2);
+
+    auto layout = std::make_unique<QTextLayout>(text, font);
+    layout->setTextOption(option);
+    layout->setCacheEnabled(true);
+    layout->setFormats(formatsFor({start, start + static_cast<int>(text.size())}, font, linkColor));
+    int height = 0;
+    layout->beginLayout();
+    for (QTextLine line = layout->createLine(); line.isValid(); line = layout->createLine()) {
+        line.setLineWidth(m_maxWidth);
+        line.setPosition(QPoint(0, height + (LineGap / 2)));
+        height += qCeil(line.height()) + LineGap;
+        m_size.setWidth(std::clamp(qCeil(line.naturalTextWidth()), m_size.width(), m_maxWidth));
+    }
+    layout->endLayout();
+    m_paragraphs.push_back({start, m_size.height(), m_size.height() + height, std::move(layout)});
+    m_size.rheight() += height;
+}
+
+QList<QTextLayout::FormatRange> MessageText::formatsFor(TextRange range, const QFont& font,
+                                                        const QColor& linkColor) const {
+    QList<QTextLayout::FormatRange> formats;
+    auto span = std::ranges::partition_point(
+        m_spans, [range](const TextSpan& each) { return each.start + each.length <= range.from; });
+    for (; span != m_spans.end() && span->start < range.to; ++span) {
+        QTextCharFormat format;
+        if (span->link.isEmpty()) {
+            format.setFont(theme::codeFont(font));
+        } else {
+            format.setFontUnderline(true);
+            format.setForeground(linkColor);
+        }
+        const int from = std::max(span->start, range.from);
+        formats.append({from - range.from, std::min(span->start + span->length, range.to) - from, format});
+    }
+    return formats;
+}
+
+int MessageText::lastLineReach(Qt::LayoutDirection direction) const {
+    const QTextLayout& last = *m_paragraphs.back().layout;
+    if (runsRightToLeft(last) != (direction == Qt::RightToLeft))
+        return m_size.width();
+    return qCeil(last.lineAt(last.lineCount() - 1).naturalTextWidth());
+}
+
+QPoint MessageText::offsetOf(const Paragraph& paragraph) const {
+    return {runsRightToLeft(*paragraph.layout) ? m_size.width() - m_maxWidth : 0, paragraph.top};
+}
+
+void MessageText::paint(QPainter& painter, QPoint origin, const QRect& visible, TextRange selection,
+                        const QTextCharFormat& selectionFormat) const {
+    auto paragraph =
+        std::ranges::lower_bound(m_paragraphs, visible.top() - origin.y(), {}, &Paragraph::bottom);
+    for (; paragraph != m_paragraphs.end() && origin.y() + paragraph->top <= visible.bottom(); ++paragraph) {
+        const int from = std::max(selection.from - paragraph->start, 0);
+        const int to =
+            std::min(selection.to - paragraph->start, static_cast<int>(paragraph->layout->text().size()));
+        QList<QTextLayout::FormatRange> selections;
+        if (from < to)
+            selections.append({from, to - from, selectionFormat});
+        paragraph->layout->draw(&painter, origin + offsetOf(*paragraph), selections, visible);
+    }
+}
+
+std::pair<const MessageText::Paragraph*, QTextLine> MessageText::lineAt(int y) const {
+    const auto found = std::ranges::upper_bound(m_paragraphs, y, {}, &Paragraph::bottom);
+    const Paragraph& paragraph = found == m_paragraphs.end() ? m_paragraphs.back() : *found;
+    int line = paragraph.layout->lineCount() - 1;
+    while (line > 0 && paragraph.top + paragraph.layout->lineAt(line).y() > y)
+        --line;
+    return {&paragraph, paragraph.layout->lineAt(line)};
+}
+
+int MessageText::positionAt(QPoint point) const {
+    if (point.y() < 0)
+        return 0;
+    const auto [paragraph, line] = lineAt(point.y());
+    if (point.y() >= m_size.height())
+        return paragraph->start + line.textStart() + line.textLength();
+    return paragraph->start + line.xToCursor(point.x() - offsetOf(*paragraph).x());
+}
+
+QUrl MessageText::linkAt(QPoint point) const {
+    const auto [paragraph, line] = lineAt(point.y());
+    const QPoint inside = point - offsetOf(*paragraph);
+    if (!line.naturalTextRect().contains(inside))
+        return {};
+    const int position = paragraph->start + line.xToCursor(inside.x(), QTextLine::CursorOnCharacter);
+    const auto span = std::ranges::find_if(m_spans, [position](const TextSpan& each) {
+        return position >= each.start && position < each.start + each.length;
+    });
+    return span == m_spans.end() ? QUrl() : span->link;
+}
+
+QList<QUrl> MessageText::links() const {
+    QList<QUrl> links;
+    for (const TextSpan& span : m_spans) {
+        if (!span.link.isEmpty())
+            links.append(span.link);
+    }
+    return links;
+}
+
+} // namespace sotto::gui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "client/gui/timeline/text_spans.h"
+
+#include <QTextLayout>
+
+#include <memory>
+#include <vector>
+
+namespace sotto::gui {
+
+/// Positions in a message's text; `to` is not included.
+struct TextRange {
+    int from = 0;
+    int to = 0;
+
+    bool isEmpty() const { return from >= to; }
+};
+
+/// A message's text, wrapped, with each paragraph in its own direction. Points count from its top left.
+class MessageText {
+public:
+    /// Lays out about `budget` characters at most, so that the cost does not grow with the message.
+    MessageText(const QString& text, int budget, const QFont& font, const QColor& linkColor, int maxWidth);
+
+    QSize size() const { return m_size; }
+    /// Whether the budget left some of the text out.
+    bool isCut() const { return m_cut; }
+    /// How much of the last line's width is in use, counted from the side where `direction` starts.
+    int lastLineReach(Qt::LayoutDirection direction) const;
+
+    /// Paints the lines that `visible` touches, with the painter's pen.
+    void paint(QPainter& painter, QPoint origin, const QRect& visible, TextRange selection,
+               const QTextCharFormat& selectionFormat) const;
+
+    int positionAt(QPoint point) const;
+    /// Empty where there is no link.
+    QUrl linkAt(QPoint point) const;
+    QList<QUrl> links() const;
+
+private:
+    struct Paragraph {
+        int start = 0;
+        int top = 0;
+        int bottom = 0;
+        std::unique_ptr<QTextLayout> layout;
+    };
+
+    void addParagraph(const QString& text, int start, const QFont& font, const QColor& linkColor);
+    QList<QTextLayout::FormatRange> formatsFor(TextRange range, const QFont& font,
+                                               const QColor& linkColor) const;
+    QPoint offsetOf(const Paragraph& paragraph) const;
+    std::pair<const Paragraph*, QTextLine> lineAt(int y) const;
+
+    int m_maxWidth;
+    QSize m_size{0, 0};
+    bool m_cut = false;
+    QList<TextSpan> m_spans;
+    std::vector<Paragraph> m_paragraphs;
+};
+
+} // namespace sotto::gui

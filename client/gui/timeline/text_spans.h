@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QList>
+#include <QUrl>
+
+namespace sotto::gui {
+
+/// A part of a message that is shown in a special way. Its characters all stay as they were written.
+struct TextSpan {
+    int start = 0;
+    int length = 0;
+    /// An http, https or mailto address; empty for code.
+    QUrl link;
+};
+
+/// The links, `code` and ```blocks of code``` that start before `end`, in order.
+QList<TextSpan> findSpans(const QString& text, qsizetype end);
+
+} // namespace sotto::gui

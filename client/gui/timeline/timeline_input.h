@@ -1,0 +1,47 @@
+#pragma once
+
+#include "client/gui/timeline/timeline_view.h"
+
+namespace sotto::gui {
+
+/// The mouse and the keyboard in a TimelineView, which owns it: selecting, copying, links and buttons.
+class TimelineInput : public QObject {
+    Q_OBJECT
+
+public:
+    explicit TimelineInput(TimelineView& view);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    /// What lies under a point of the viewport.
+    struct Hit {
+        int index = -1;
+        bool onBubble = false;
+        bool onStatus = false;
+        bool onButton = false;
+        QUrl link;
+    };
+
+    Hit hitAt(QPoint point) const;
+    int positionAt(int index, QPoint point) const;
+
+    bool filterViewport(QEvent* event);
+    void press(QPoint point);
+    void move(const QMouseEvent& event);
+    void release(QPoint point);
+    void selectWord(QPoint point);
+    void showToolTip(const QHelpEvent& event);
+    void showMenu(int index, const QList<QUrl>& links, QPoint globalPosition);
+    void showMenuForCurrentRow();
+    bool pressKey(const QKeyEvent& event);
+    /// The selected part of the current message, or all of it.
+    QString textToCopy() const;
+
+    TimelineView& m_view;
+    QPoint m_pressPoint;
+    int m_pressPosition = 0;
+};
+
+} // namespace sotto::gui

@@ -1,0 +1,250 @@
+#include "client/gui/timeline/timeline_view.h"
+
+#include "client/gui/timeline/timeline_accessible.h"
+#include "client/gui/timeline/timeline_input.h"
+#include "client/gui/widgets/controls.h"
+
+#include <QPaintEvent>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+#include <QStyle>
+
+namespace sotto::gui {
+namespace {
+
+constexpr int TimelineBottomPadding = 10;
+constexpr int ContextAboveMarker = 60;
+/// This close to the end still counts as being at the bottom.
+constexpr int FollowingSlack = 8;
+
+} // namespace
+
+TimelineView::TimelineView(TimelineModel& model)
+    : m_model(model), m_jump(makeIconButton(themedIcon(u"down"_s), tr("Jump to the latest message"),
+                                            u"jumpToLatest"_s, "floating")) {
+    installTimelineAccessibility();
+    setObjectName(u"timeline"_s);
+    setAccessibleName(tr("Messages"));
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    // A bar that came and went would change the width, and so the height that decides whether it is needed.
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    verticalScrollBar()->setSingleStep(28);
+    m_jump->setParent(this);
+    m_jump->hide();
+    connect(m_jump, &QToolButton::clicked, this, &TimelineView::jumpToLatest);
+    new TimelineInput(*this);
+
+    m_layOutSoon.setSingleShot(true);
+    connect(&m_layOutSoon, &QTimer::timeout, this, &TimelineView::layOut);
+    const auto layOutSoon = qOverload<>(&QTimer::start);
+    connect(&model, &TimelineModel::rowsInserted, &m_layOutSoon, layOutSoon);
+    connect(&model, &TimelineModel::rowsRemoved, &m_layOutSoon, layOutSoon);
+    connect(&model, &TimelineModel::dataChanged, &m_layOutSoon, layOutSoon);
+    connect(&model, &TimelineModel::modelReset, this, [this] {
+        m_following = m_seekMarker = true;
+        m_current = 0;
+        m_layOutSoon.start();
+    });
+}
+
+void TimelineView::jumpToLatest() {
+    if (m_model.hasEnd()) {
+        m_following = true;
+        layOut();
+    } else {
+        m_model.loadLatest();
+    }
+}
+
+int TimelineView::contentOffset() const {
+    // A short conversation sits at the bottom, next to the composer.
+    const int content = (m_bottoms.empty() ? 0 : m_bottoms.back()) + TimelineBottomPadding;
+    return std::max(viewport()->height() - content, 0) - verticalScrollBar()->value();
+}
+
+QRect TimelineView::rowRect(int index) const {
+    const int height = row(index).height();
+    return {0, contentOffset() + m_bottoms.at(index) - height, viewport()->width(), height};
+}
+
+int TimelineView::rowAt(QPoint point) const {
+    const int y = point.y() - contentOffset();
+    const auto found = std::ranges::upper_bound(m_bottoms, y);
+    return y < 0 || found == m_bottoms.end() ? -1 : static_cast<int>(found - m_bottoms.begin());
+}
+
+int TimelineView::indexOf(qint64 entryRow) const {
+    const auto found = std::ranges::find(m_rows, entryRow, [](const auto& row) { return row->entry().row; });
+    return found == m_rows.end() ? -1 : static_cast<int>(found - m_rows.begin());
+}
+
+void TimelineView::select(int index, TextRange range) {
+    m_current = index < 0 ? 0 : row(index).entry().row;
+    m_selection = range;
+    m_showFocus = false;
+    viewport()->update();
+}
+
+void TimelineView::focusRow(int index) {
+    select(index, {});
+    m_showFocus = true;
+    const QRect rect = rowRect(index);
+    const int below = std::max(rect.bottom() + TimelineBottomPadding + 1 - viewport()->height(), 0);
+    verticalScrollBar()->setValue(verticalScrollBar()->value() + std::min(rect.top(), below));
+
+    QAccessibleEvent focus(this, QAccessible::Focus);
+    focus.setChild(index);
+    QAccessible::updateAccessibility(&focus);
+}
+
+void TimelineView::activate(int index) {
+    TimelineRow& chosen = *m_rows.at(index);
+    if (chosen.entry().kind == core::EntryKind::KeyChanged) {
+        Q_EMIT safetyNumberRequested();
+    } else if (!chosen.buttonRect().isNull()) {
+        // The text grows downwards from where the reader is.
+        const int top = rowRect(index).top();
+        chosen.showMore();
+        m_following = false;
+        m_anchor = chosen.entry().row;
+        m_anchorBottom = top + chosen.height();
+        layOut();
+    }
+}
+
+void TimelineView::layOut() {
+    // A hidden view does not have its size yet, and showing it comes back here.
+    if (!isVisible())
+        return;
+    m_layOutSoon.stop();
+    matchRowsToModel();
+    arrangeRows();
+    {
+        const QScopedValueRollback guard(m_layingOut, true);
+        QScrollBar* bar = verticalScrollBar();
+        const int content = m_bottoms.empty() ? 0 : m_bottoms.back() + TimelineBottomPadding;
+        bar->setRange(0, std::max(content - viewport()->height(), 0));
+        bar->setPageStep(viewport()->height());
+        bar->setEnabled(bar->maximum() > 0);
+        bar->setValue(placeToRestore());
+    }
+    m_seekMarker = false;
+    notePlace();
+    viewport()->update();
+}
+
+void TimelineView::matchRowsToModel() {
+    std::unordered_map<qint64, std::unique_ptr<TimelineRow>> known;
+    if (!std::exchange(m_restyle, false)) {
+        for (auto& row : m_rows) {
+            const qint64 key = row->entry().row;
+            known.emplace(key, std::move(row));
+        }
+    }
+    m_rows.clear();
+    for (const core::Entry& entry : m_model.entries()) {
+        auto& row = known[entry.row];
+        m_rows.push_back(row ? std::move(row) : std::make_unique<TimelineRow>(entry, font()));
+    }
+}
+
+void TimelineView::arrangeRows() {
+    const auto isMarked = [this](int index) { return row(index).entry().row == m_model.markerRow(); };
+    const auto joins = [&](int upper) {
+        return upper >= 0 && upper + 1 < rowCount() && row(upper).runsInto(row(upper + 1)) &&
+               !isMarked(upper + 1);
+    };
+    m_bottoms.clear();
+    int bottom = 0;
+    for (int index = 0; index < rowCount(); ++index) {
+        m_rows[index]->arrange({.width = viewport()->width(),
+                                .direction = layoutDirection(),
+                                .startsDay = index == 0 || row(index - 1).date() != row(index).date(),
+                                .hasMarker = isMarked(index),
+                                .joinsPrevious = joins(index - 1),
+                                .joinsNext = joins(index)},
+                               m_model.entries().at(index).delivery);
+        bottom += row(index).height();
+        m_bottoms.push_back(bottom);
+    }
+}
+
+int TimelineView::placeToRestore() const {
+    if (const int marked = m_seekMarker ? indexOf(m_model.markerRow()) : -1; marked >= 0)
+        return m_bottoms[marked] - row(marked).height() - ContextAboveMarker;
+    if (m_following)
+        return verticalScrollBar()->maximum();
+    const int anchor = indexOf(m_anchor);
+    return anchor < 0 ? verticalScrollBar()->value() : m_bottoms[anchor] - m_anchorBottom;
+}
+
+void TimelineView::notePlace() {
+    const QScrollBar* bar = verticalScrollBar();
+    const int toEnd = bar->maximum() - bar->value();
+    m_following = m_rows.empty() || (toEnd <= FollowingSlack && m_model.hasEnd());
+    m_model.setFollowing(m_following);
+    m_jump->setVisible(!m_following);
+    if (const int top = rowAt({0, 0}); top >= 0) {
+        m_anchor = row(top).entry().row;
+        m_anchorBottom = m_bottoms[top] - bar->value();
+    }
+    if (bar->value() < viewport()->height())
+        m_model.loadOlder();
+    if (toEnd < viewport()->height())
+        m_model.loadNewer();
+    markVisibleRead();
+}
+
+void TimelineView::markVisibleRead() {
+    if (m_rows.empty() || m_layOutSoon.isActive() || !isVisible() || !isActiveWindow() ||
+        window()->isMinimized())
+        return;
+    const int last = rowAt({0, viewport()->height() - 1});
+    m_model.markRead(row(last < 0 ? rowCount() - 1 : last).entry().lamport);
+}
+
+bool TimelineView::event(QEvent* event) {
+    const bool handled = QAbstractScrollArea::event(event);
+    switch (event->type()) {
+    case QEvent::FontChange:
+    case QEvent::StyleChange:
+    case QEvent::LayoutDirectionChange:
+        m_restyle = true;
+        m_layOutSoon.start();
+        break;
+    case QEvent::Show: layOut(); break;
+    case QEvent::ActivationChange: markVisibleRead(); break;
+    default: break;
+    }
+    return handled;
+}
+
+void TimelineView::paintEvent(QPaintEvent* event) {
+    QPainter painter(viewport());
+    painter.setRenderHint(QPainter::Antialiasing);
+    const QRect dirty = event->rect();
+    for (int index = std::max(rowAt(dirty.topLeft()), 0); index < rowCount(); ++index) {
+        const QPoint origin = rowRect(index).topLeft();
+        if (origin.y() > dirty.bottom())
+            break;
+        const bool isCurrent = row(index).entry().row == m_current;
+        painter.setTransform(QTransform::fromTranslate(0, origin.y()));
+        row(index).paint(painter, dirty.translated(-origin), isCurrent ? m_selection : TextRange{},
+                         isCurrent && m_showFocus && hasFocus());
+    }
+}
+
+void TimelineView::resizeEvent(QResizeEvent* /*event*/) {
+    m_jump->setGeometry(QStyle::alignedRect(layoutDirection(), Qt::AlignRight | Qt::AlignBottom,
+                                            m_jump->size(), rect().adjusted(12, 12, -12, -12)));
+    layOut();
+}
+
+void TimelineView::scrollContentsBy(int /*dx*/, int /*dy*/) {
+    if (!m_layingOut)
+        notePlace();
+    viewport()->update();
+}
+
+} // namespace sotto::gui

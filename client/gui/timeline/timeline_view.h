@@ -1,0 +1,79 @@
+#pragma once
+
+#include "client/gui/timeline/timeline_model.h"
+#include "client/gui/timeline/timeline_row.h"
+
+#include <QAbstractScrollArea>
+#include <QTimer>
+#include <QToolButton>
+
+namespace sotto::gui {
+
+/// Paints the visible rows of a TimelineModel and slides that model's window as the user scrolls. It holds
+/// the reader's place through every change, and follows new entries only from the bottom.
+class TimelineView : public QAbstractScrollArea {
+    Q_OBJECT
+
+public:
+    explicit TimelineView(TimelineModel& model);
+
+    void jumpToLatest();
+    bool isFollowing() const { return m_following; }
+
+    // Rows, by index. They catch up with the model once in each turn of the event loop.
+    int rowCount() const { return static_cast<int>(m_rows.size()); }
+    const TimelineRow& row(int index) const { return *m_rows.at(index); }
+    /// In the viewport.
+    QRect rowRect(int index) const;
+    /// -1 if there is none.
+    int rowAt(QPoint point) const;
+
+    /// The row that the keyboard acts on and that holds the selection, or -1.
+    int currentRow() const { return indexOf(m_current); }
+    TextRange selection() const { return m_selection; }
+    void select(int index, TextRange range);
+    /// Makes a row current, scrolls to it and draws a ring around it.
+    void focusRow(int index);
+    /// Presses the row's button, if it has one.
+    void activate(int index);
+
+Q_SIGNALS:
+    void safetyNumberRequested();
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void scrollContentsBy(int dx, int dy) override;
+
+private:
+    void layOut();
+    void matchRowsToModel();
+    void arrangeRows();
+    int placeToRestore() const;
+    void notePlace();
+    void markVisibleRead();
+    int indexOf(qint64 entryRow) const;
+    int contentOffset() const;
+
+    TimelineModel& m_model;
+    QToolButton* m_jump;
+    QTimer m_layOutSoon;
+    std::vector<std::unique_ptr<TimelineRow>> m_rows;
+    /// Where each row ends in the content.
+    std::vector<int> m_bottoms;
+    bool m_restyle = false;
+    bool m_layingOut = false;
+
+    bool m_seekMarker = false;
+    bool m_following = true;
+    /// The reader's place: an Entry::row, and how far below the viewport's top that row ends.
+    qint64 m_anchor = 0;
+    int m_anchorBottom = 0;
+
+    qint64 m_current = 0;
+    TextRange m_selection;
+    bool m_showFocus = false;
+};
+
+} // namespace sotto::gui

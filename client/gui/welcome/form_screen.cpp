@@ -1,0 +1,32 @@
+#include "client/gui/welcome/form_screen.h"
+
+namespace sotto::gui {
+
+FormScreen::FormScreen(const QString& name, const QString& title, const QString& advice) {
+    setObjectName(name);
+    QLabel* heading = makeLabel(title, "title");
+    QLabel* explanation = makeLabel(advice, "muted", name + u"Advice"_s);
+    heading->setAlignment(Qt::AlignCenter);
+    explanation->setAlignment(Qt::AlignCenter);
+
+    m_form = makeColumn({heading, explanation}, 6);
+    m_form->insertWidget(0, makeIconView(logoIcon(), 56), 0, Qt::AlignHCenter);
+    m_form->insertSpacing(1, 4);
+    m_form->addSpacing(8);
+
+    auto* column = new QWidget;
+    QBoxLayout* centred = makeColumn({nullptr, nullptr});
+    centred->insertLayout(1, m_form);
+    column->setLayout(centred);
+    column->setFixedWidth(theme::FormWidth);
+
+    auto* page = new QWidget;
+    setLook(page, "surface");
+    page->setLayout(makeRow({column}));
+    page->layout()->setContentsMargins(16, 12, 16, 16);
+    setWidget(page);
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
+}
+
+} // namespace sotto::gui

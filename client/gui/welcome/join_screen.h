@@ -1,0 +1,43 @@
+#pragma once
+
+#include "client/gui/bridge/core_thread.h"
+#include "client/gui/welcome/form_screen.h"
+
+#include <QProgressBar>
+
+namespace sotto::gui {
+
+/// Turns an invite, a name and a passphrase into an account. Each mistake shows under its own field.
+class JoinScreen : public FormScreen {
+    Q_OBJECT
+
+public:
+    JoinScreen(CoreThread& core, const QString& passphrase);
+
+    void setLink(const QString& link);
+
+private:
+    void buildForm();
+    bool checkLink();
+    bool checkName();
+    bool checkPassphrase();
+    void submit();
+    void setBusy(bool busy);
+    void showProgress(core::Joiner::Step step, int percent);
+    void showFailure(const Error& error);
+
+    CoreThread& m_core;
+    QLineEdit* m_link;
+    QLabel* m_linkError;
+    QLineEdit* m_name;
+    QLabel* m_nameError;
+    QLineEdit* m_passphrase;
+    QLineEdit* m_repeated;
+    QLabel* m_passphraseError;
+    QLabel* m_error;
+    QPushButton* m_join;
+    QProgressBar* m_progress;
+    QLabel* m_step;
+};
+
+} // namespace sotto::gui

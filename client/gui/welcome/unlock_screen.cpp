@@ -1,0 +1,43 @@
+#include "client/gui/welcome/unlock_screen.h"
+
+#include "client/core/wording.h"
+
+namespace sotto::gui {
+
+UnlockScreen::UnlockScreen(CoreThread& core)
+    : FormScreen(u"unlockScreen"_s, tr("Sotto is locked"),
+                 tr("New messages wait on the server until you unlock.")),
+      m_core(core), m_passphrase(makeField(tr("Passphrase"), u"passphrase"_s, tr("Passphrase"))),
+      m_error(makeErrorLabel(u"unlockError"_s)), m_unlock(makeButton({}, u"unlock"_s, "primary")) {
+    m_passphrase->setEchoMode(QLineEdit::Password);
+    form().addLayout(makeColumn({m_passphrase, m_error, m_unlock}, 10));
+    setFocusProxy(m_passphrase);
+    setBusy(false);
+    connect(m_passphrase, &QLineEdit::returnPressed, m_unlock, &QPushButton::click);
+    connect(m_unlock, &QPushButton::clicked, this, [this] { unlock(m_passphrase->text()); });
+}
+
+void UnlockScreen::unlock(const QString& passphrase) {
+    if (passphrase.isEmpty()) {
+        showMessage(m_error, tr("Type the passphrase that you chose when you joined."));
+        return;
+    }
+    showMessage(m_error, {});
+    setBusy(true);
+    m_core.open(passphrase);
+}
+
+void UnlockScreen::showFailure(const Error& error) {
+    setBusy(false);
+    showMessage(m_error, core::describe(error));
+    m_passphrase->setFocus();
+    m_passphrase->selectAll();
+}
+
+void UnlockScreen::setBusy(bool busy) {
+    m_passphrase->setReadOnly(busy);
+    m_unlock->setEnabled(!busy);
+    m_unlock->setText(busy ? tr("Unlocking…") : tr("Unlock"));
+}
+
+} // namespace sotto::gui

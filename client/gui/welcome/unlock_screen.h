@@ -1,0 +1,27 @@
+#pragma once
+
+#include "client/gui/bridge/core_thread.h"
+#include "client/gui/welcome/form_screen.h"
+
+namespace sotto::gui {
+
+/// Asks for the passphrase of a profile that exists.
+class UnlockScreen : public FormScreen {
+    Q_OBJECT
+
+public:
+    explicit UnlockScreen(CoreThread& core);
+
+    void unlock(const QString& passphrase);
+    void showFailure(const Error& error);
+
+private:
+    void setBusy(bool busy);
+
+    CoreThread& m_core;
+    QLineEdit* m_passphrase;
+    QLabel* m_error;
+    QPushButton* m_unlock;
+};
+
+} // namespace sotto::gui

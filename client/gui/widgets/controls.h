@@ -1,0 +1,41 @@
+#pragma once
+
+// The standard controls. `name` is the object name, and `look` a variant in the style sheet.
+
+#include "client/gui/theme/icons.h"
+#include "common/base/literals.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace sotto::gui {
+
+/// Wraps its text and never reads it as markup. Every label comes from here.
+QLabel* makeLabel(const QString& text, const char* look = "", const QString& name = {});
+/// A label of one line that gives way when space is short.
+QLabel* makeLineLabel(const char* look, const QString& name);
+/// Hidden until showMessage() gives it a text.
+QLabel* makeErrorLabel(const QString& name);
+/// Hides the label if `text` is empty, and otherwise has screen readers announce it.
+void showMessage(QLabel* label, const QString& text);
+
+QPushButton* makeButton(const QString& text, const QString& name, const char* look = "");
+QToolButton* makeIconButton(const QIcon& icon, const QString& label, const QString& name,
+                            const char* look = "");
+QLineEdit* makeField(const QString& label, const QString& name, const QString& placeholder = {});
+QWidget* makeIconView(const QIcon& icon, int size);
+
+/// Gives a container a background or a border.
+void setLook(QWidget* widget, const char* look);
+
+/// Lays `widgets` out in a row or a column; a null one is a stretch.
+QBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing = 8);
+QBoxLayout* makeColumn(std::initializer_list<QWidget*> widgets, int spacing = 8);
+
+/// Tool tips guess whether their text is markup. This makes one that shows `text` literally.
+QString plainToolTip(const QString& text);
+
+} // namespace sotto::gui
