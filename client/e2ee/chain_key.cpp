@@ -2,17 +2,11 @@
 
 namespace sotto::e2ee {
 
-MessageKey Chain::messageKey(const crypto::Provider& crypto) const {
+MessageKey Chain::advance(const crypto::Provider& crypto) {
     MessageKey derived;
-    crypto.hmacSha256(key.view(), "\x01", derived.writable());
-    return derived;
-}
-
-void Chain::advance(const crypto::Provider& crypto) {
-    ChainKey next;
-    crypto.hmacSha256(key.view(), "\x02", next.writable());
-    key = std::move(next);
+    crypto.hmacSha256(key.view(), {{"\x01", derived.writable()}, {"\x02", key.writable()}});
     ++number;
+    return derived;
 }
 
 } // namespace sotto::e2ee

@@ -14,8 +14,8 @@ struct Chain {
     std::uint32_t number = 0;
 
     Chain clone() const { return {key.clone(), number}; }
-    MessageKey messageKey(const crypto::Provider& crypto) const;
-    void advance(const crypto::Provider& crypto);
+    /// Steps past message `number`, and gives its key.
+    MessageKey advance(const crypto::Provider& crypto);
 };
 
 } // namespace sotto::e2ee

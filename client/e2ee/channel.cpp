@@ -65,12 +65,11 @@ Result<QByteArray> Channel::encryptMessage(Cipher& cipher, const protocol::Envel
         .writeTo(writer);
     const QByteArray headers = writer.take();
 
-    cipher.gcm.setKey(m_sending->messageKey(cipher.crypto).span());
+    cipher.gcm.setKey(m_sending->advance(cipher.crypto).span());
     QByteArray envelope = cipher.gcm.encryptAndTag(padded(json).view(), headers, headers.size());
     cipher.gcm.clearKey();
     std::memcpy(envelope.data(), headers.constData(), headers.size());
 
-    m_sending->advance(cipher.crypto);
     ++m_sendPosition;
     return envelope;
 }
@@ -83,11 +82,9 @@ Result<SecretBytes> Channel::decrypt(Cipher& cipher, const ChannelEnvelope& enve
         if (plaintext)
             m_skipped.erase(skipped);
     } else if (auto advance = advanceTo(cipher.crypto, header)) {
-        plaintext = openWith(cipher, advance->chain.messageKey(cipher.crypto), envelope);
-        if (plaintext) {
-            advance->chain.advance(cipher.crypto);
+        plaintext = openWith(cipher, advance->chain.advance(cipher.crypto), envelope);
+        if (plaintext)
             commit(std::move(*advance), header);
-        }
     }
     if (!plaintext)
         return ErrorCode::DecryptionFailed;

@@ -5,59 +5,83 @@
 
 namespace sotto::e2ee {
 
-QByteArray& JsonWriter::next() {
+inline char* JsonWriter::extend(qsizetype size) {
+    if (size > m_json.size() - m_written) [[unlikely]]
+        m_json.resize(2 * (m_written + size));
+    return m_json.data() + std::exchange(m_written, m_written + size);
+}
+
+inline void JsonWriter::put(char character) {
+    *extend(1) = character;
+}
+
+inline void JsonWriter::put(ByteView bytes) {
+    std::copy_n(bytes.data(), bytes.size(), extend(bytes.size()));
+}
+
+inline void JsonWriter::separate() {
     if (std::exchange(m_needsComma, true))
-        m_json += ',';
-    return m_json;
+        put(',');
+}
+
+QByteArray JsonWriter::take() {
+    m_json.truncate(std::exchange(m_written, 0));
+    return std::move(m_json);
 }
 
 JsonWriter& JsonWriter::open(char bracket) {
-    next() += bracket;
+    separate();
+    put(bracket);
     m_needsComma = false;
     return *this;
 }
 
 JsonWriter& JsonWriter::close(char bracket) {
-    m_json += bracket;
+    put(bracket);
     m_needsComma = true;
     return *this;
 }
 
 JsonWriter& JsonWriter::key(QLatin1StringView name) {
     word(name);
-    m_json += ':';
+    put(':');
     m_needsComma = false;
     return *this;
 }
 
 JsonWriter& JsonWriter::string(const QString& text) {
-    next() += '"';
+    separate();
+    put('"');
     // Qt's parser drops a byte order mark that starts a string, unless it is escaped.
     const bool startsWithMark = text.startsWith(QChar(QChar::ByteOrderMark));
     if (startsWithMark)
-        m_json += "\\ufeff";
+        put("\\ufeff");
     const QByteArray utf8 = QStringView(text).sliced(startsWithMark ? 1 : 0).toUtf8();
 
     const auto needsEscape = [](unsigned char byte) { return byte < ' ' || byte == '"' || byte == '\\'; };
     for (const char* rest = utf8.begin(); rest != utf8.end();) {
         const char* special = std::find_if(rest, utf8.end(), needsEscape);
-        m_json.append(rest, special - rest);
+        put({rest, special});
         if (special == utf8.end())
             break;
+        put('\\');
         if (*special == '\n')
-            m_json += "\\n";
+            put('n');
         else if (*special >= ' ')
-            m_json.append('\\').append(*special);
+            put(*special);
         else
-            m_json.append("\\u00").append(QByteArray(1, *special).toHex());
+            put("u00"_ba + QByteArray(1, *special).toHex());
         rest = special + 1;
     }
-    m_json += '"';
+    put('"');
     return *this;
 }
 
 JsonWriter& JsonWriter::word(QLatin1StringView text) {
-    next().append('"').append(text.data(), text.size()).append('"');
+    separate();
+    char* quoted = extend(text.size() + 2);
+    *quoted = '"';
+    *std::copy_n(text.data(), text.size(), quoted + 1) = '"';
     return *this;
 }
 
@@ -68,12 +92,14 @@ JsonWriter& JsonWriter::hex(ByteView bytes) {
 JsonWriter& JsonWriter::number(qint64 value) {
     std::array<char, 20> digits{};
     const char* end = std::to_chars(digits.begin(), digits.end(), value).ptr;
-    next().append(digits.data(), end - digits.data());
+    separate();
+    put({digits.data(), end - digits.data()});
     return *this;
 }
 
 JsonWriter& JsonWriter::boolean(bool value) {
-    next() += value ? "true" : "false";
+    separate();
+    put(value ? ByteView("true") : ByteView("false"));
     return *this;
 }
 

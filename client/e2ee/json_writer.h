@@ -8,7 +8,7 @@ namespace sotto::e2ee {
 /// balances brackets, and gives keys that need no escaping.
 class JsonWriter {
 public:
-    explicit JsonWriter(qsizetype capacity) { m_json.reserve(capacity); }
+    explicit JsonWriter(qsizetype capacity) : m_json(capacity, Qt::Uninitialized) {}
 
     JsonWriter& open(char bracket);
     JsonWriter& close(char bracket);
@@ -21,13 +21,19 @@ public:
     JsonWriter& number(qint64 value);
     JsonWriter& boolean(bool value);
 
-    QByteArray take() { return std::move(m_json); }
+    QByteArray take();
 
 private:
-    /// The buffer, after the comma that the next key or value needs.
-    QByteArray& next();
+    /// Writes the comma that the next key or value needs.
+    void separate();
+    /// The place for `size` more bytes, which the caller fills.
+    char* extend(qsizetype size);
+    void put(char character);
+    void put(ByteView bytes);
 
+    /// Longer than what is written: QByteArray::append() costs ten times what a short copy does.
     QByteArray m_json;
+    qsizetype m_written = 0;
     bool m_needsComma = false;
 };
 

@@ -10,9 +10,10 @@ bool SkippedKeys::skip(const crypto::Provider& crypto, const crypto::X25519Publi
                        std::uint32_t number) {
     if (number > chain.number && number - chain.number > MaxSkip)
         return false;
-    for (; chain.number < number; chain.advance(crypto)) {
-        if (number - chain.number <= MaxSkippedKeys)
-            m_keys.push_back({ratchetKey, chain.number, chain.messageKey(crypto)});
+    while (chain.number < number) {
+        Skipped passed{ratchetKey, chain.number, chain.advance(crypto)};
+        if (number - passed.number <= MaxSkippedKeys)
+            m_keys.push_back(std::move(passed));
     }
     return true;
 }
