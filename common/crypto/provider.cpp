@@ -49,12 +49,20 @@ Result<Provider> Provider::fromEnvironment() {
 }
 
 Result<Provider> Provider::create(std::optional<Library> forced) {
+    auto routes = DefaultRoutes;
+    for (Route& route : routes)
+        route.library = forced.value_or(route.library);
+    return fromRoutes(routes);
+}
+
+Result<Provider> Provider::fromRoutes(std::span<const Route> changes) {
     const auto mbedTls = makeMbedTlsBackend();
     const auto openSsl = makeOpenSslBackend();
     Backends backends;
-    for (const Route& route : DefaultRoutes)
-        backends.at(slotOf(route.algorithm)) =
-            forced.value_or(route.library) == Library::MbedTls ? mbedTls : openSsl;
+    for (const auto routes : {std::span<const Route>(DefaultRoutes), changes}) {
+        for (const Route& route : routes)
+            backends.at(slotOf(route.algorithm)) = route.library == Library::MbedTls ? mbedTls : openSsl;
+    }
     return selfTested(std::move(backends));
 }
 

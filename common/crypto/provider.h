@@ -24,6 +24,8 @@ public:
     static Result<Provider> fromEnvironment();
     /// As fromEnvironment(), with the default table, or with one library for every algorithm.
     static Result<Provider> create(std::optional<Library> forced = std::nullopt);
+    /// As fromEnvironment(), with `changes` in the place of their rows of the default table.
+    static Result<Provider> fromRoutes(std::span<const Route> changes);
     /// As fromEnvironment(), with `backend` for every algorithm.
     static Result<Provider> fromBackend(const std::shared_ptr<const Backend>& backend);
 

@@ -25,7 +25,7 @@ enum class Algorithm : std::uint8_t {
 struct Route {
     Algorithm algorithm;
     Library library;
-    const char* title;
+    const char* title = "";
 };
 
 /// Which library does what, unless SOTTO_CRYPTO forces one. mbedTLS is the base library; OpenSSL takes what

@@ -14,7 +14,6 @@ namespace {
 
 /// OpenSSL only reads the parameters that it is given, but its type for them has no const.
 OSSL_PARAM bytesParameter(const char* name, ByteView bytes) {
-    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast)
     return OSSL_PARAM_construct_octet_string(name, const_cast<std::uint8_t*>(nonNullData(bytes)),
                                              bytes.size());
 }

@@ -2,6 +2,8 @@
 #include "tests/common/crypto/fixtures.h"
 #include "tests/common/crypto/seeded_random.h"
 
+#include <QRegularExpression>
+
 namespace sotto::crypto {
 namespace {
 
@@ -107,6 +109,14 @@ private Q_SLOTS:
         const auto typeOf = [](const Gcm& gcm) { return typeid(gcm).hash_code(); };
         QCOMPARE(typeOf(*provider->gcm(Workload::Messages)) == typeOf(*makeMbedTlsBackend()->gcm()),
                  cipherOnMbedTls);
+    }
+
+    void oneRowCanChangeAlone() {
+        const QString description =
+            Provider::fromRoutes(std::array{Route{Algorithm::Hkdf, Library::MbedTls}})->description();
+        QCOMPARE(QString(description).replace(QRegularExpression(u"HKDF.*"_s), {}),
+                 Provider::create()->description().replace(QRegularExpression(u"HKDF.*"_s), {}));
+        QVERIFY(description.contains("HKDF-SHA256: mbedTLS"_L1));
     }
 
     void anUnknownLibraryIsRefused() {
