@@ -21,7 +21,7 @@ SecretBytes padded(ByteView json) {
 
 void removePadding(SecretBytes& plaintext) {
     const std::string_view text(plaintext.view().data(), plaintext.size());
-    plaintext.truncate(static_cast<qsizetype>(text.find_last_not_of(' ') + 1));
+    plaintext.truncate(static_cast<qsizetype>(text.find_last_not_of(' ')) + 1);
 }
 
 } // namespace sotto::e2ee

@@ -3,6 +3,8 @@
 #include "common/crypto/openssl/handles.h"
 #include "common/crypto/rsa_key_check.h"
 
+#include <QList>
+
 #include <openssl/bn.h>
 #include <openssl/x509v3.h>
 
