@@ -29,6 +29,7 @@ Messenger::Messenger(CoreThread& core, Preferences& preferences, const QString& 
         m_chats.update(chat);
         Q_EMIT unreadChanged(unread());
     });
+    connect(&core, &CoreThread::deliveriesChanged, &m_chats, &ChatListModel::updateDeliveries);
     connect(m_sidebar, &Sidebar::chosen, this, &Messenger::openChat);
     connect(m_sidebar, &Sidebar::dismissed, m_page, &ChatPage::focusInput);
     connect(m_noChat, &EmptyState::actionChosen, m_sidebar, &Sidebar::searchPeople);

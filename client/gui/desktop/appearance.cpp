@@ -26,6 +26,8 @@ Appearance::Appearance(const Preferences& preferences, QDBusConnection bus)
     apply();
     connect(&preferences, &Preferences::changed, this, &Appearance::apply);
 
+    // connect() looks the slot's types up by name, and fails on one that nothing has used yet.
+    qRegisterMetaType<QDBusVariant>();
     bus.connect(PortalService, PortalPath, PortalSettings, u"SettingChanged"_s, this,
                 SLOT(noteSetting(QString, QString, QDBusVariant)));
     QDBusMessage read = QDBusMessage::createMethodCall(PortalService, PortalPath, PortalSettings, u"Read"_s);

@@ -37,6 +37,18 @@ void ChatListModel::update(const core::Chat& chat) {
     Q_EMIT dataChanged(index(to), index(to));
 }
 
+void ChatListModel::updateDeliveries(const QList<core::DeliveryChange>& changes) {
+    for (int row = 0; row < rowCount(); ++row) {
+        std::optional<core::Entry>& last = m_chats[row].last;
+        for (const core::DeliveryChange& change : changes) {
+            if (last && last->row == change.row) {
+                last->delivery = change.state;
+                Q_EMIT dataChanged(index(row), index(row));
+            }
+        }
+    }
+}
+
 int ChatListModel::rowOf(const QString& name) const {
     const auto found =
         std::ranges::find(m_chats, name, [](const core::Chat& chat) { return chat.contact.name; });

@@ -16,6 +16,7 @@ public:
 
     /// Adds, moves, changes or removes the chat's row.
     void update(const core::Chat& chat);
+    void updateDeliveries(const QList<core::DeliveryChange>& changes);
 
     const QList<core::Chat>& chats() const { return m_chats; }
     /// -1 if it is not listed.

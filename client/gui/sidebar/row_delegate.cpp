@@ -129,8 +129,13 @@ void RowDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     const int middle = option.rect.top() + (option.rect.height() / 2);
     const QRect avatar(option.rect.left() + 16, middle - (theme::ListAvatar / 2), theme::ListAvatar,
                        theme::ListAvatar);
-    paintAvatar(*painter, QStyle::visualRect(option.direction, option.rect, avatar), name,
-                m_presence.isOnline(name));
+    const QRect disc = QStyle::visualRect(option.direction, option.rect, avatar);
+    if (isOpen) {
+        painter->setPen(Qt::NoPen);
+        painter->setBrush(colors.onAccent);
+        painter->drawEllipse(QRectF(disc).adjusted(-1.5, -1.5, 1.5, 1.5));
+    }
+    paintAvatar(*painter, disc, name, m_presence.isOnline(name));
 
     const int lineHeight = option.fontMetrics.height() + 3;
     const QRect upper(QPoint(avatar.right() + 11, middle - lineHeight - 1),

@@ -49,8 +49,6 @@ void Sidebar::buildLayout(QWidget* footer) {
     m_search->installEventFilter(this);
     m_chatsTab->setCheckable(true);
     m_peopleTab->setCheckable(true);
-    m_panes->addWidget(m_chatsPane);
-    m_panes->addWidget(m_peoplePane);
 
     QBoxLayout* head = makeColumn({m_search});
     head->addLayout(makeRow({m_chatsTab, m_peopleTab}, 4));
@@ -60,6 +58,9 @@ void Sidebar::buildLayout(QWidget* footer) {
     column->addLayout(head);
     column->addLayout(m_panes, 1);
     column->addWidget(footer);
+    // Only now: a stack shows its first widget at once, as a window of its own if it has no parent yet.
+    m_panes->addWidget(m_chatsPane);
+    m_panes->addWidget(m_peoplePane);
 }
 
 void Sidebar::setOpenName(const QString& name) {

@@ -5,8 +5,9 @@
 namespace sotto::gui::theme {
 namespace {
 
+// The colour of ordinary text is left to the palette: set here, it would make placeholders too faint.
 constexpr QLatin1StringView StyleTemplate(R"(
-QWidget { color: {text}; font-size: {body}; }
+QWidget { font-size: {body}; }
 QDialog, [look="surface"] { background: {surface}; }
 [look="sidebar"] { background: {sidebar}; }
 [look="topBar"] { background: {surface}; border-bottom: 1px solid {line}; }

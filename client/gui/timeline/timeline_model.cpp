@@ -149,6 +149,8 @@ void TimelineModel::addEntries(const QList<Entry>& added) {
             continue;
         if (entry.unread)
             m_unreadFrom = std::min(entry.lamport, m_unreadFrom.value_or(entry.lamport));
+        if (entry.outgoing)
+            m_window.markerRow = 0;
         place(entry);
     }
     trim(m_following ? Side::Older : Side::Newer);

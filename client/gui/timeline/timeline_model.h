@@ -31,7 +31,7 @@ public:
     bool hasEnd() const { return m_window.hasEnd; }
     /// Whether the conversation is known to have no entries.
     bool isEmpty() const { return hasStart() && hasEnd() && entries().isEmpty(); }
-    /// The Entry::row that the unread marker stands above, or 0.
+    /// The Entry::row that the unread marker stands above, until the user answers; otherwise 0.
     qint64 markerRow() const { return m_window.markerRow; }
 
     int rowCount(const QModelIndex& parent = {}) const override;

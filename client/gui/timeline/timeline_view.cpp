@@ -214,7 +214,7 @@ bool TimelineView::event(QEvent* event) {
         m_layOutSoon.start();
         break;
     case QEvent::Show: layOut(); break;
-    case QEvent::ActivationChange: markVisibleRead(); break;
+    case QEvent::WindowActivate: markVisibleRead(); break;
     default: break;
     }
     return handled;

@@ -56,8 +56,9 @@ void JoinScreen::buildForm() {
     addCaption(m_passphrase);
     form().addLayout(makeRow({m_passphrase, m_repeated}));
     form().addWidget(m_passphraseError);
-    form().addWidget(
-        makeLabel(tr("It encrypts your messages on this computer, and nobody can reset it."), "caption"));
+    form().addWidget(makeLabel(
+        tr("It protects your messages on this computer. Keep it safe: nobody can reset it for you."),
+        "caption"));
     form().addSpacing(8);
     form().addLayout(makeColumn({m_error, m_join, m_progress, m_step}));
     m_progress->setObjectName(u"joinProgress"_s);

@@ -18,6 +18,14 @@ QString initialsOf(const QString& name) {
     return initials.left(2).toUpper();
 }
 
+/// Unlike qHash(), the same on every machine.
+QColor colorOf(const QString& name) {
+    std::size_t sum = 0;
+    for (const QChar character : name)
+        sum = ((sum * 257) + character.unicode()) % 1009;
+    return theme::AvatarColors.at(sum % theme::AvatarColors.size());
+}
+
 } // namespace
 
 void paintAvatar(QPainter& painter, const QRect& rect, const QString& name, bool online) {
@@ -35,7 +43,7 @@ void paintAvatar(QPainter& painter, const QRect& rect, const QString& name, bool
         painter.setBrush(theme::colors().online);
         painter.drawEllipse(centre, radius, radius);
     }
-    painter.fillPath(disc, theme::AvatarColors.at(qChecksum(name.toUtf8()) % theme::AvatarColors.size()));
+    painter.fillPath(disc, colorOf(name));
 
     QFont font = theme::strongFont(painter.font());
     font.setPixelSize(rect.height() * 2 / 5);

@@ -1,0 +1,345 @@
+// Writing and reading in one window, with sotto-cli on the other side.
+
+#include "client/core/wording.h"
+#include "client/gui/chat/composer.h"
+#include "tests/client/gui/driver/desk.h"
+#include "tests/support/server_process.h"
+
+#include <QAccessible>
+#include <QClipboard>
+#include <QDesktopServices>
+#include <QMenu>
+#include <QMimeData>
+#include <QScrollBar>
+#include <QToolTip>
+
+using namespace sotto;
+using namespace sotto::test;
+using gui::TimelineModel;
+
+class ChatTest : public QObject {
+    Q_OBJECT
+
+    void openWindow() {
+        m_desk = std::make_unique<Desk>(m_ana.profilePath());
+        QVERIFY(m_desk->waitUntilOnline());
+    }
+
+    void compose(const QString& preedit, const QString& commit = {}) {
+        QInputMethodEvent event(preedit, {});
+        event.setCommitString(commit);
+        QApplication::sendEvent(&m_desk->widget("composer"), &event);
+    }
+
+    void paste(const QString& text) {
+        QGuiApplication::clipboard()->setText(text);
+        m_desk->press(Qt::Key_V, Qt::ControlModifier);
+    }
+
+    void receive(const QString& text) {
+        QVERIFY(m_ben.succeeds({u"send"_s, u"ana"_s}, text.toUtf8()));
+        EVENTUALLY_EQUAL(m_desk->lastEntry().text, text);
+    }
+
+    void benSendsLines(int first, int last) {
+        QByteArray lines;
+        for (int number = first; number <= last; ++number)
+            lines += "line " + QByteArray::number(number) + '\n';
+        QVERIFY(m_ben.succeeds({u"send"_s, u"ana"_s, u"--lines"_s}, lines));
+    }
+
+    gui::TimelineView& view() const { return m_desk->timeline(); }
+    const gui::TimelineRow& lastRow() const { return view().row(view().rowCount() - 1); }
+    QPoint inLastRow(QPoint point) const { return m_desk->inViewport(view().rowCount() - 1, point); }
+
+    /// A point in the first line of the last message, just inside the character at `position`.
+    QPoint pointAt(int position) const {
+        QPoint point(0, 8);
+        while (lastRow().text()->positionAt(point) < position)
+            point.rx() += 1;
+        return inLastRow(lastRow().textOrigin() + point + QPoint(1, 0));
+    }
+
+    ServerProcess m_server;
+    Cli m_ana{u"ana"_s};
+    Cli m_ben{u"ben"_s};
+    Cli m_cy{u"cy"_s};
+    std::unique_ptr<Desk> m_desk;
+    QList<QUrl> m_opened;
+
+public Q_SLOTS:
+    void noteOpened(const QUrl& url) { m_opened << url; }
+
+private Q_SLOTS:
+    void initTestCase() {
+        QDesktopServices::setUrlHandler(u"https"_s, this, "noteOpened");
+        QVERIFY(m_server.start());
+        for (const Cli* person : {&m_ana, &m_ben, &m_cy})
+            QVERIFY(person->join(m_server.invite()));
+        QVERIFY(m_ana.befriend(m_cy) && m_ana.befriend(m_ben));
+        openWindow();
+    }
+
+    void cleanupTestCase() {
+        m_desk.reset();
+        QDesktopServices::unsetUrlHandler(u"https"_s);
+    }
+
+    void opensTheMostRecentChatReadyToType() {
+        QCOMPARE(m_desk->text("chatName"), u"ben"_s);
+        QCOMPARE(m_desk->focus(), u"composer"_s);
+        QCOMPARE(m_desk->flaws(), QStringList());
+    }
+
+    void enterOnlyConfirmsAJapaneseWord() {
+        compose(u"かいぎ"_s);
+        m_desk->press(Qt::Key_Return);
+        compose({}, u"会議"_s);
+        QCOMPARE(m_desk->text("composer"), u"会議"_s);
+        m_desk->press(Qt::Key_Return);
+        EVENTUALLY_EQUAL(m_desk->lastEntry().text, u"会議"_s);
+    }
+
+    void enterSendsKoreanWithItsLastSyllable() {
+        compose(u"다"_s, u"감사합니"_s);
+        m_desk->press(Qt::Key_Return);
+        compose({}, u"다"_s);
+        EVENTUALLY_EQUAL(m_desk->lastEntry().text, u"감사합니다"_s);
+        QCOMPARE(m_desk->text("composer"), QString());
+    }
+
+    void aReorderedListDoesNotStealTheMessage() {
+        const int unread = m_desk->row("chatList", u"cy"_s).unread;
+        m_desk->type(u"meant for "_s);
+        QVERIFY(m_cy.send(m_ana, u"breaking news"_s));
+        EVENTUALLY_EQUAL(m_desk->listed("chatList"), QStringList({u"cy"_s, u"ben"_s}));
+        m_desk->type(u"Ben"_s);
+        m_desk->press(Qt::Key_Return);
+        EVENTUALLY(m_desk->lastEntry().text == "meant for Ben"_L1 &&
+                   m_desk->lastEntry().delivery == core::DeliveryState::Sent);
+        QCOMPARE(m_ben.receive(), QStringList({u"会議"_s, u"감사합니다"_s, u"meant for Ben"_s}));
+        QCOMPARE(m_cy.receive(), QStringList());
+        QCOMPARE(m_desk->row("chatList", u"cy"_s).unread, unread + 1);
+    }
+
+    void shortcutsSwitchChatsAndEachKeepsItsDraft() {
+        m_desk->type(u"for Ben"_s);
+        m_desk->press(Qt::Key_K, Qt::ControlModifier);
+        m_desk->type(u"zz"_s);
+        QCOMPARE(m_desk->text("chatListEmptyTitle"), u"No chats found"_s);
+        m_desk->press(Qt::Key_F, Qt::ControlModifier);
+        m_desk->type(u"C"_s);
+        m_desk->press(Qt::Key_Return);
+        QCOMPARE(m_desk->text("chatName"), u"cy"_s);
+        QCOMPARE(m_desk->text("composer"), QString());
+        m_desk->press(Qt::Key_Up, Qt::AltModifier);
+        QCOMPARE(m_desk->text("composer"), u"for Ben"_s);
+        m_desk->press(Qt::Key_Down, Qt::AltModifier);
+        QCOMPARE(m_desk->text("chatName"), u"cy"_s);
+        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).draft, u"for Ben"_s);
+    }
+
+    void closingAtOnceLosesNeitherAMessageNorADraft() {
+        m_desk->send(u"last words"_s);
+        m_desk->type(u"unfinished\nlines"_s);
+        m_desk.reset();
+        openWindow();
+        QCOMPARE(m_desk->text("composer"), u"unfinished\nlines"_s);
+        EVENTUALLY(m_desk->lastEntry().text == "last words"_L1 &&
+                   m_desk->lastEntry().delivery == core::DeliveryState::Sent);
+        QCOMPARE(m_cy.receive(), QStringList{u"last words"_s});
+        m_desk->choose("chatList", u"ben"_s);
+        QCOMPARE(m_desk->text("composer"), u"for Ben"_s);
+    }
+
+    void theComposerGrowsToALimitAndRefusesTooMuch() {
+        auto& composer = m_desk->widget<gui::Composer>("composer");
+        composer.selectAll();
+        paste(u"a\r\n"_s.repeated(30));
+        QCOMPARE(composer.text(), u"a\n"_s.repeated(30));
+        EVENTUALLY_EQUAL(composer.height(), gui::theme::ComposerMaxHeight);
+        paste(QString(protocol::MaxTextSize - 59, u'x'));
+        QCOMPARE(m_desk->text("composeError"), core::describe({ErrorCode::MessageTooLong}));
+        QCOMPARE(composer.text(), u"a\n"_s.repeated(30));
+        composer.selectAll();
+        m_desk->press(Qt::Key_Delete);
+        EVENTUALLY_EQUAL(composer.height(), gui::theme::ComposerMinHeight);
+        QVERIFY(!m_desk->shows("composeError") && !m_desk->widget("send").isEnabled());
+    }
+
+    void markupStaysText() {
+        const QString markup = u"<h1>Ana</h1> & \"co\" \x1b[2J"_s;
+        receive(markup);
+        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).detail, markup);
+        QCOMPARE(lastRow().text()->positionAt({1000, 5}), markup.size());
+        QAccessibleInterface* list = QAccessible::queryAccessibleInterface(&view());
+        QAccessibleInterface* item = list->child(list->childCount() - 1);
+        QCOMPARE(item->role(), QAccessible::ListItem);
+        QVERIFY(item->text(QAccessible::Name).startsWith(u"ben: "_s + markup));
+
+        auto* rich = new QMimeData;
+        rich->setHtml(u"<h1>Big</h1>"_s);
+        rich->setText(markup);
+        QGuiApplication::clipboard()->setMimeData(rich);
+        m_desk->press(Qt::Key_V, Qt::ControlModifier);
+        m_desk->press(Qt::Key_Return);
+        EVENTUALLY(m_desk->lastEntry().outgoing);
+        QCOMPARE(m_desk->lastEntry().text, markup);
+    }
+
+    void eachParagraphHasItsOwnDirection() {
+        const QString hebrew = u"שלום 12 Ana!"_s;
+        receive(hebrew + u"\u202e\nand a longer line in English"_s);
+        const gui::MessageText& text = *lastRow().text();
+        const int right = text.size().width() - 1;
+        const int bottom = text.size().height() - 4;
+        QCOMPARE(text.positionAt({right, 4}), 0);
+        QCOMPARE(text.positionAt({0, bottom}), hebrew.size() + 2);
+        QCOMPARE(text.positionAt({right, bottom}), m_desk->lastEntry().text.size());
+    }
+
+    void textCanBeSelectedAndCopied() {
+        receive(u"alpha beta gamma"_s);
+        QWidget* viewport = view().viewport();
+        QTest::mousePress(viewport, Qt::LeftButton, {}, pointAt(2));
+        QTest::mouseMove(viewport, pointAt(13));
+        QTest::mouseRelease(viewport, Qt::LeftButton, {}, pointAt(13));
+        view().setFocus();
+        m_desk->press(Qt::Key_C, Qt::ControlModifier);
+        QCOMPARE(QGuiApplication::clipboard()->text(), u"pha beta ga"_s);
+
+        QTest::mouseDClick(viewport, Qt::LeftButton, {}, pointAt(8));
+        QContextMenuEvent rightClick(QContextMenuEvent::Mouse, pointAt(8), viewport->mapToGlobal(pointAt(8)));
+        QApplication::sendEvent(viewport, &rightClick);
+        auto& menu = m_desk->widget<QMenu>("messageMenu");
+        QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(menu.actions().front()).center());
+        QCOMPARE(QGuiApplication::clipboard()->text(), u"beta"_s);
+
+        m_desk->press(Qt::Key_Up);
+        m_desk->press(Qt::Key_Down);
+        m_desk->press(Qt::Key_C, Qt::ControlModifier);
+        QCOMPARE(QGuiApplication::clipboard()->text(), u"alpha beta gamma"_s);
+        m_desk->send(u"typing goes to the composer"_s);
+        EVENTUALLY(m_desk->lastEntry().outgoing);
+    }
+
+    void aLinkOpensOnlyWhenItIsClicked() {
+        receive(u"see https://example.org/?a&lt;b."_s);
+        QTest::mouseClick(view().viewport(), Qt::LeftButton, {}, pointAt(1));
+        QCOMPARE(m_opened, QList<QUrl>());
+        QHelpEvent hover(QEvent::ToolTip, pointAt(12), view().viewport()->mapToGlobal(pointAt(12)));
+        QApplication::sendEvent(view().viewport(), &hover);
+        QTextDocument tip;
+        tip.setHtml(QToolTip::text());
+        QCOMPARE(tip.toPlainText(), u"https://example.org/?a&lt;b"_s);
+        QTest::mouseClick(view().viewport(), Qt::LeftButton, {}, pointAt(12));
+        QCOMPARE(m_opened, QList{QUrl(u"https://example.org/?a&lt;b"_s)});
+    }
+
+    void theLongestMessageIsShownInPartsAndCopiedWhole() {
+        const QString longest = u"word אב 字 "_s.repeated(protocol::MaxTextSize / 14);
+        receive(longest);
+        QVERIFY(lastRow().text()->isCut());
+        const int height = lastRow().height();
+        QTest::mouseClick(view().viewport(), Qt::LeftButton, {}, inLastRow(lastRow().buttonRect().center()));
+        QVERIFY(lastRow().height() > height);
+
+        view().setFocus();
+        m_desk->press(Qt::Key_Down);
+        m_desk->press(Qt::Key_C, Qt::ControlModifier);
+        QCOMPARE(QGuiApplication::clipboard()->text(), longest);
+        for (int presses = 0; presses < 2; ++presses)
+            m_desk->press(Qt::Key_Return);
+        QVERIFY(!lastRow().text()->isCut());
+    }
+
+    void aLongChatOpensAtTheFirstUnreadMessage() {
+        m_desk->choose("chatList", u"cy"_s);
+        benSendsLines(1, 600);
+        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 600);
+        m_desk->choose("chatList", u"ben"_s);
+        EVENTUALLY(m_desk->visibleTexts().contains("line 1"_L1));
+        QVERIFY(m_desk->shows("jumpToLatest"));
+        const gui::TimelineRow& marked = view().row(view().rowAt({0, 70}));
+        QVERIFY(marked.placement().hasMarker && marked.entry().text == "line 1"_L1);
+        const auto seen = static_cast<int>(m_desk->visibleTexts().size()) - 1;
+        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 600 - seen);
+    }
+
+    void pagingShowsEveryMessageOnceWithABoundedWindow() {
+        QStringList seen;
+        int mostRows = 0;
+        const auto pageDown = [&] {
+            for (const QString& text : m_desk->visibleTexts()) {
+                if (text.startsWith("line "_L1) && !seen.contains(text))
+                    seen << text;
+            }
+            mostRows = std::max(mostRows, view().rowCount());
+            m_desk->press(Qt::Key_PageDown);
+            return seen.contains("line 600"_L1);
+        };
+        QVERIFY(QTest::qWaitFor(pageDown, PatienceMs));
+        QCOMPARE(seen.size(), 600);
+        for (int number = 1; number <= 600; ++number)
+            QCOMPARE(seen[number - 1], u"line %1"_s.arg(number));
+        QCOMPARE(mostRows, TimelineModel::MaxRows);
+        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 0);
+    }
+
+    void theReadersPlaceHoldsWhilePagesAndMessagesArrive() {
+        const qint64 oldest = view().row(0).entry().row;
+        view().verticalScrollBar()->setValue(300);
+        const QStringList reading = m_desk->visibleTexts();
+        EVENTUALLY(view().row(0).entry().row != oldest);
+        QCOMPARE(m_desk->visibleTexts(), reading);
+
+        benSendsLines(601, 603);
+        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 3);
+        QCOMPARE(m_desk->visibleTexts(), reading);
+        m_desk->click("jumpToLatest");
+        EVENTUALLY(m_desk->visibleTexts().contains("line 603"_L1));
+        QVERIFY(!m_desk->shows("jumpToLatest"));
+        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 0);
+    }
+
+    void theBottomFollowsAFloodInRuns() {
+        benSendsLines(604, 900);
+        EVENTUALLY(m_desk->visibleTexts().contains("line 900"_L1));
+        QVERIFY(view().rowCount() <= TimelineModel::MaxRows);
+        QVERIFY(lastRow().placement().joinsPrevious && !lastRow().placement().joinsNext);
+        m_desk->send(u"enough"_s);
+        EVENTUALLY(m_desk->visibleTexts().contains("enough"_L1));
+        QVERIFY(!lastRow().placement().joinsPrevious);
+    }
+
+    void theLayoutMirrorsForRightToLeft() {
+        const auto isOnTheRight = [this](const QWidget& widget, QPoint point) {
+            return widget.mapTo(&m_desk->window(), point).x() > m_desk->window().width() / 2;
+        };
+        QVERIFY(!isOnTheRight(m_desk->widget("chatList"), {}));
+        QVERIFY(isOnTheRight(view(), lastRow().bubbleRect().center()));
+        QApplication::setLayoutDirection(Qt::RightToLeft);
+        const auto restore = qScopeGuard([] { QApplication::setLayoutDirection(Qt::LeftToRight); });
+        EVENTUALLY(isOnTheRight(m_desk->widget("chatList"), {}));
+        EVENTUALLY_EQUAL(lastRow().bubbleRect().left(), gui::theme::TimelineMargin);
+        QVERIFY(lastRow().statusRect().right() < lastRow().textOrigin().x());
+    }
+
+    void textSizeAndThemeApplyAtOnceAndAreRemembered() {
+        const int height = lastRow().bubbleRect().height();
+        for (int presses = 0; presses < 3; ++presses)
+            m_desk->press(Qt::Key_Equal, Qt::ControlModifier);
+        EVENTUALLY(lastRow().bubbleRect().height() > height);
+        m_desk->press(Qt::Key_Comma, Qt::ControlModifier);
+        m_desk->click("darkTheme");
+        m_desk.reset();
+
+        gui::theme::apply(gui::theme::Light, gui::theme::DefaultTextSize);
+        openWindow();
+        QCOMPARE(view().font().pixelSize(), gui::theme::DefaultTextSize + 3);
+        QCOMPARE(m_desk->window().grab().toImage().pixelColor(2, 200), gui::theme::Dark.sidebar);
+    }
+};
+
+QTEST_MAIN(ChatTest)
+#include "chat_test.moc"

@@ -1,0 +1,228 @@
+// The program among others: its command line, a second instance, signals, and the desktop's services.
+
+#include "tests/client/gui/driver/desk.h"
+#include "tests/support/server_process.h"
+
+#include <QDBusMessage>
+#include <QDBusVirtualObject>
+#include <QMutex>
+#include <QStandardPaths>
+
+#include <csignal>
+
+using namespace sotto;
+using namespace sotto::test;
+
+namespace {
+
+/// The notification service and the settings portal of a desktop in dark mode. The bus's thread calls it.
+class FakeDesktop : public QDBusVirtualObject {
+public:
+    QString introspect(const QString& /*path*/) const override { return {}; }
+
+    bool handleMessage(const QDBusMessage& call, const QDBusConnection& bus) override {
+        const QMutexLocker lock(&m_mutex);
+        m_calls[call.member()] << call.arguments();
+        const QVariantHash answers{
+            {u"Read"_s, QVariant::fromValue(QDBusVariant(QVariant::fromValue(QDBusVariant(1U))))},
+            {u"GetCapabilities"_s, QStringList{u"body-markup"_s}},
+            {u"Notify"_s, NotificationId}};
+        return bus.send(call.createReply(answers.value(call.member(), true)));
+    }
+
+    QList<QVariantList> calls(const QString& method) const {
+        const QMutexLocker lock(&m_mutex);
+        return m_calls.value(method);
+    }
+
+    static constexpr uint NotificationId = 7;
+
+private:
+    mutable QMutex m_mutex;
+    QHash<QString, QList<QVariantList>> m_calls;
+};
+
+} // namespace
+
+class DesktopTest : public QObject {
+    Q_OBJECT
+
+    /// No display but the offscreen one, and no session bus.
+    QProcessEnvironment isolated(const QString& platform = u"offscreen"_s) const {
+        QProcessEnvironment environment = m_ana.environment;
+        environment.remove(u"DISPLAY"_s);
+        environment.remove(u"WAYLAND_DISPLAY"_s);
+        environment.insert(u"DBUS_SESSION_BUS_ADDRESS"_s, u"disabled:"_s);
+        environment.insert(u"QT_QPA_PLATFORM"_s, platform);
+        return environment;
+    }
+
+    Outcome runWithoutDisplay(const QStringList& arguments) const {
+        return Program(u"sotto"_s, arguments, isolated({})).finish();
+    }
+
+    std::unique_ptr<Program> startWindow(const QString& profile, const QStringList& more = {}) const {
+        return std::make_unique<Program>(u"sotto"_s, QStringList{u"--profile"_s, profile} + more, isolated());
+    }
+
+    bool anaIsOnline() const {
+        return m_ben.run({u"users"_s, u"ana"_s}).objects().value(0).value("online"_L1).toBool();
+    }
+
+    QDBusConnection busFor(const QString& name) {
+        return QDBusConnection::connectToBus(QString::fromUtf8(m_bus->soFar().out).trimmed(), name);
+    }
+
+    void emitSignal(const QString& path, const QString& interface, const QString& name,
+                    const QVariantList& arguments) {
+        QDBusMessage signal = QDBusMessage::createSignal(path, interface, name);
+        signal.setArguments(arguments);
+        QVERIFY(busFor(u"desktop"_s).send(signal));
+    }
+
+    ServerProcess m_server;
+    Cli m_ana{u"ana"_s};
+    Cli m_ben{u"ben"_s};
+    QTemporaryDir m_folder;
+    std::unique_ptr<Program> m_bus;
+    FakeDesktop m_desktop;
+
+private Q_SLOTS:
+    void initTestCase() {
+        QVERIFY(m_server.start());
+        QVERIFY(m_ana.join(m_server.invite()) && m_ben.join(m_server.invite()) && m_ana.befriend(m_ben));
+
+        const QString daemon = QStandardPaths::findExecutable(u"dbus-daemon"_s);
+        if (daemon.isEmpty())
+            return;
+        QFile configuration(m_folder.filePath(u"bus.conf"_s));
+        QVERIFY(configuration.open(QIODevice::WriteOnly));
+        configuration.write(
+            u"<busconfig><listen>unix:dir=%1</listen><policy context='default'><allow own='*'/>"
+            "<allow send_destination='*'/><allow receive_sender='*'/></policy></busconfig>"_s
+                .arg(m_folder.path())
+                .toUtf8());
+        configuration.close();
+        m_bus = std::make_unique<Program>(
+            daemon, QStringList{u"--config-file"_s, configuration.fileName(), u"--print-address"_s});
+        QVERIFY(m_bus->waitForOutput("\n"));
+        QDBusConnection bus = busFor(u"desktop"_s);
+        QVERIFY(bus.registerVirtualObject(u"/org/freedesktop"_s, &m_desktop, QDBusConnection::SubPath));
+        QVERIFY(bus.registerService(u"org.freedesktop.Notifications"_s));
+        QVERIFY(bus.registerService(u"org.freedesktop.portal.Desktop"_s));
+    }
+
+    void helpAndVersionNeedNoDisplay() {
+        const Outcome help = runWithoutDisplay({u"--help"_s});
+        QCOMPARE(help.exitCode, 0);
+        QVERIFY(help.out.contains("--profile <DIR>") && help.out.contains("[LINK]"));
+        const Outcome version = runWithoutDisplay({u"--version"_s});
+        QCOMPARE(version.exitCode, 0);
+        QVERIFY(version.out.startsWith("sotto 0."));
+        QVERIFY(version.out.contains(crypto::Provider::fromEnvironment()->description().trimmed().toUtf8()));
+    }
+
+    void wrongUsageGetsOneLine() {
+        QVERIFY(runWithoutDisplay({u"--porfile"_s}).failedWith(2, u"porfile"_s));
+        QVERIFY(runWithoutDisplay({u"--profile"_s}).failedWith(2, u"--profile"_s));
+        QVERIFY(runWithoutDisplay({u"one"_s, u"two"_s}).failedWith(2, u"more than one link"_s));
+        QVERIFY(runWithoutDisplay({u"--profile"_s, m_ana.profilePath()}).failedWith(1, u"no display"_s));
+    }
+
+    void aSecondProcessLeavesTheProfileToTheFirst() {
+        const auto first = startWindow(m_ana.profilePath(), {u"-qwindowgeometry"_s, u"700x500+10+10"_s});
+        EVENTUALLY(anaIsOnline());
+        QCOMPARE(startWindow(m_ana.profilePath())->finish().exitCode, 0);
+        QVERIFY(m_ana.run({u"users"_s}).failedWith(1, u"in use"_s));
+        QVERIFY(first->isRunning());
+        QCOMPARE(first->terminate().exitCode, 0);
+        QVERIFY(!QFile::exists(m_ana.profilePath() + u"/window.socket"_s));
+    }
+
+    void startsAfterACrashAndEndsOnAnInterrupt() {
+        auto window = startWindow(m_ana.profilePath());
+        EVENTUALLY(anaIsOnline());
+        window->kill();
+        EVENTUALLY(!anaIsOnline());
+        window = startWindow(m_ana.profilePath());
+        EVENTUALLY(anaIsOnline());
+        QCOMPARE(::kill(static_cast<pid_t>(window->process().processId()), SIGINT), 0);
+        QCOMPARE(window->finish().exitCode, 0);
+    }
+
+    void aSecondProcessRaisesTheFirstAndHandsOverItsLink() {
+        const QString profile =
+            m_folder.filePath(u"a folder too long for the path of a socket "_s.repeated(3));
+        {
+            Desk desk(profile, {});
+            QWidget other;
+            other.show();
+            other.activateWindow();
+            EVENTUALLY(!desk.window().isActiveWindow());
+            const QString invite = m_server.invite();
+            QCOMPARE(startWindow(profile, {invite})->finish().exitCode, 0);
+            EVENTUALLY(desk.window().isActiveWindow());
+            QCOMPARE(desk.text("link"), invite);
+            QCOMPARE(desk.focus(), u"name"_s);
+        }
+        QVERIFY(!QFile::exists(profile));
+    }
+
+    void saysSoWhenTheCommandLineClientHoldsTheProfile() {
+        const auto follower = m_ana.start({u"receive"_s, u"--follow"_s});
+        EVENTUALLY(anaIsOnline());
+        QTest::ignoreMessage(QtWarningMsg, QRegularExpression(u"sotto-cli"_s));
+        Desk desk(m_ana.profilePath());
+        QVERIFY(desk.text("unavailableScreenAdvice").contains("sotto-cli"_L1));
+        follower->terminate();
+        desk.click("tryAgain");
+        QVERIFY(desk.waitUntilOnline());
+    }
+
+    void theThemeFollowsTheDesktop() {
+        if (!m_bus)
+            QSKIP("dbus-daemon is not installed");
+        Desk desk(m_ana.profilePath(), {}, busFor(u"window"_s));
+        const auto background = [&desk] { return desk.window().grab().toImage().pixelColor(2, 2); };
+        EVENTUALLY_EQUAL(background(), gui::theme::Dark.surface);
+        emitSignal(
+            u"/org/freedesktop/portal/desktop"_s, u"org.freedesktop.portal.Settings"_s, u"SettingChanged"_s,
+            {u"org.freedesktop.appearance"_s, u"color-scheme"_s, QVariant::fromValue(QDBusVariant(0U))});
+        EVENTUALLY_EQUAL(background(), gui::theme::Light.surface);
+    }
+
+    void notificationsAreLiteralOpenTheChatAndCanHideTheirText() {
+        if (!m_bus)
+            QSKIP("dbus-daemon is not installed");
+        Desk desk(m_ana.profilePath(), Passphrase, busFor(u"window"_s));
+        QVERIFY(desk.waitUntilOnline());
+        QVERIFY(m_ben.send(m_ana, u"seen at once"_s));
+        EVENTUALLY_EQUAL(desk.lastEntry().text, u"seen at once"_s);
+
+        QWidget other;
+        other.show();
+        other.activateWindow();
+        EVENTUALLY(!desk.window().isActiveWindow());
+        QVERIFY(m_ben.send(m_ana, u"<h1>Ana</h1> & co"_s));
+        EVENTUALLY_EQUAL(m_desktop.calls(u"Notify"_s).size(), 1);
+        QCOMPARE(m_desktop.calls(u"Notify"_s)[0].mid(3, 2),
+                 QVariantList({u"ben"_s, u"&lt;h1&gt;Ana&lt;/h1&gt; &amp; co"_s}));
+        emitSignal(u"/org/freedesktop/Notifications"_s, u"org.freedesktop.Notifications"_s,
+                   u"ActionInvoked"_s, {FakeDesktop::NotificationId, u"default"_s});
+        EVENTUALLY(desk.window().isActiveWindow());
+        EVENTUALLY_EQUAL(m_desktop.calls(u"CloseNotification"_s).size(), 1);
+
+        desk.click("settings");
+        desk.click("notifyWithText");
+        desk.click("closeSheet");
+        desk.activate();
+        other.activateWindow();
+        EVENTUALLY(!desk.window().isActiveWindow());
+        QVERIFY(m_ben.send(m_ana, u"the source's name"_s));
+        EVENTUALLY_EQUAL(m_desktop.calls(u"Notify"_s).size(), 2);
+        QCOMPARE(m_desktop.calls(u"Notify"_s)[1].mid(3, 2), QVariantList({u"Sotto"_s, u"New message"_s}));
+    }
+};
+
+QTEST_MAIN(DesktopTest)
+#include "desktop_test.moc"

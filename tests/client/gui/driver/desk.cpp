@@ -1,0 +1,161 @@
+#include "tests/client/gui/driver/desk.h"
+
+#include "client/gui/chat/composer.h"
+
+#include <QAbstractItemModelTester>
+#include <QAccessible>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListView>
+#include <QWindow>
+
+namespace sotto::test {
+namespace {
+
+void require(const std::function<bool()>& condition, const char* what) {
+    if (!QTest::qWaitFor(condition, PatienceMs))
+        qFatal("Gave up waiting for %s", what);
+}
+
+} // namespace
+
+Desk::Desk(const QString& profile, const QString& passphrase, const QDBusConnection& bus)
+    : m_crypto(*crypto::Provider::create()), m_window({m_crypto, m_clock}, bus, {profile, {}, passphrase}) {
+    m_window.show();
+    activate();
+}
+
+void Desk::activate() {
+    require(
+        [this] {
+            m_window.activateWindow();
+            return QApplication::activeWindow() == &m_window;
+        },
+        "the window to become active");
+}
+
+bool Desk::waitUntilOnline() {
+    if (!QTest::qWaitFor([this] { return text("connectionState") == "Online"_L1; }, PatienceMs))
+        return false;
+    for (auto* model : m_window.findChildren<QAbstractItemModel*>())
+        new QAbstractItemModelTester(model, model);
+    return true;
+}
+
+QWidget* Desk::findVisible(const char* name) const {
+    const auto candidates = m_window.findChildren<QWidget*>(QLatin1StringView(name));
+    const auto found = std::ranges::find_if(candidates, &QWidget::isVisible);
+    return found == candidates.end() ? nullptr : *found;
+}
+
+QWidget& Desk::waitFor(const char* name) const {
+    require([&] { return shows(name); }, name);
+    return *findVisible(name);
+}
+
+QString Desk::text(const char* name) const {
+    const QWidget* found = findVisible(name);
+    if (const auto* composer = qobject_cast<const gui::Composer*>(found))
+        return composer->text();
+    return found ? found->property("text").toString() : QString();
+}
+
+QString Desk::focus() const {
+    return m_window.focusWidget() ? m_window.focusWidget()->objectName() : QString();
+}
+
+void Desk::click(const char* name) {
+    QWidget& target = waitFor(name);
+    QTest::mouseClick(&target, Qt::LeftButton, {}, {12, target.height() / 2});
+}
+
+void Desk::fill(const char* name, const QString& text) {
+    auto& field = widget<QLineEdit>(name);
+    field.setFocus();
+    field.selectAll();
+    field.insert(text);
+}
+
+void Desk::type(const QString& text) {
+    activate();
+    for (const char32_t character : text.toUcs4()) {
+        if (character == U'\n') {
+            press(Qt::Key_Return, Qt::ShiftModifier);
+        } else if (character >= U' ' && character <= U'~') {
+            QTest::keyClick(m_window.windowHandle(), static_cast<char>(character));
+        } else {
+            QInputMethodEvent commit;
+            commit.setCommitString(QString::fromUcs4(&character, 1));
+            QApplication::sendEvent(m_window.focusWidget(), &commit);
+        }
+    }
+}
+
+void Desk::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+    activate();
+    QTest::keyClick(m_window.windowHandle(), key, modifiers);
+}
+
+void Desk::send(const QString& text) {
+    widget("composer").setFocus();
+    type(text);
+    press(Qt::Key_Return);
+}
+
+QStringList Desk::listed(const char* list) const {
+    const QAbstractItemModel* model = m_window.findChild<QListView*>(QLatin1StringView(list))->model();
+    QStringList names;
+    for (int row = 0; row < model->rowCount(); ++row)
+        names << model->index(row, 0).data().toString();
+    return names;
+}
+
+QModelIndex Desk::indexOf(const char* list, const QString& name) const {
+    const auto row = static_cast<int>(listed(list).indexOf(name));
+    return m_window.findChild<QListView*>(QLatin1StringView(list))->model()->index(row, 0);
+}
+
+gui::ListRow Desk::row(const char* list, const QString& name) const {
+    return indexOf(list, name).data(gui::ListRow::Role).value<gui::ListRow>();
+}
+
+void Desk::choose(const char* list, const QString& name) {
+    activate();
+    require([&] { return shows(list) && listed(list).contains(name); }, qPrintable(name));
+    auto& view = widget<QListView>(list);
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(indexOf(list, name)).center());
+}
+
+core::Entry Desk::lastEntry() const {
+    const int rows = timeline().rowCount();
+    return rows == 0 ? core::Entry() : timeline().row(rows - 1).entry();
+}
+
+QStringList Desk::visibleTexts() const {
+    const gui::TimelineView& view = timeline();
+    QStringList texts;
+    for (int row = 0; row < view.rowCount(); ++row) {
+        if (view.rowRect(row).intersects(view.viewport()->rect()))
+            texts << view.row(row).entry().text;
+    }
+    return texts;
+}
+
+QPoint Desk::inViewport(int row, QPoint point) const {
+    return timeline().rowRect(row).topLeft() + point;
+}
+
+QStringList Desk::flaws() const {
+    QStringList flaws;
+    for (QWidget* widget : m_window.findChildren<QWidget*>()) {
+        if (const auto* label = qobject_cast<QLabel*>(widget); label && label->textFormat() != Qt::PlainText)
+            flaws << u"reads markup: "_s + label->text();
+        const bool isControl = widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0;
+        if (isControl && QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty())
+            flaws << u"has no name: %1 %2"_s.arg(QLatin1StringView(widget->metaObject()->className()),
+                                                 widget->objectName());
+    }
+    return flaws;
+}
+
+} // namespace sotto::test

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "client/gui/app/main_window.h"
+#include "client/gui/sidebar/list_row.h"
+#include "client/gui/timeline/timeline_view.h"
+#include "tests/support/cli.h"
+
+#include <QTest>
+
+#define EVENTUALLY(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, sotto::test::PatienceMs)
+#define EVENTUALLY_EQUAL(actual, expected)                                                                   \
+    QTRY_COMPARE_WITH_TIMEOUT(actual, expected, sotto::test::PatienceMs)
+
+namespace sotto::test {
+
+/// One person's window, worked as a user works it. Widgets are found by their object names.
+class Desk {
+public:
+    /// Without a `bus`, the window reaches no desktop service.
+    explicit Desk(const QString& profile, const QString& passphrase = Passphrase,
+                  const QDBusConnection& bus = QDBusConnection(u"no bus"_s));
+
+    gui::MainWindow& window() { return m_window; }
+    /// Brings the window to the front.
+    void activate();
+    /// Waits for the chats and for the server, and puts every model under a QAbstractItemModelTester.
+    [[nodiscard]] bool waitUntilOnline();
+
+    /// A visible widget. The test ends if none appears.
+    template <typename T = QWidget>
+    T& widget(const char* name) {
+        return dynamic_cast<T&>(waitFor(name));
+    }
+    bool shows(const char* name) const { return findVisible(name) != nullptr; }
+    /// Of a label, a field or the composer; empty while that is hidden.
+    QString text(const char* name) const;
+    /// The object name of the widget that keys go to.
+    QString focus() const;
+
+    void click(const char* name);
+    /// Replaces what a field holds.
+    void fill(const char* name, const QString& text);
+    /// Types wherever the focus is, with Shift+Enter for each line break.
+    void type(const QString& text);
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    void send(const QString& text);
+
+    /// The names in "chatList" or "peopleList".
+    QStringList listed(const char* list) const;
+    gui::ListRow row(const char* list, const QString& name) const;
+    /// Clicks that row, once it is there.
+    void choose(const char* list, const QString& name);
+
+    gui::TimelineView& timeline() const { return *m_window.findChild<gui::TimelineView*>(); }
+    /// The timeline's last row.
+    core::Entry lastEntry() const;
+    /// The texts of the rows that are at least partly in view.
+    QStringList visibleTexts() const;
+    /// Turns a point of a row into one of the timeline's viewport.
+    QPoint inViewport(int row, QPoint point) const;
+
+    /// Says what is wrong with each label that could read markup and each control without an accessible name.
+    QStringList flaws() const;
+
+private:
+    QWidget* findVisible(const char* name) const;
+    QWidget& waitFor(const char* name) const;
+    QModelIndex indexOf(const char* list, const QString& name) const;
+
+    crypto::Provider m_crypto;
+    SystemClock m_clock;
+    gui::MainWindow m_window;
+};
+
+} // namespace sotto::test
