@@ -36,9 +36,11 @@ bool assignRetention(Config& config, const QString& text) {
 
 bool assignHost(Config& config, const QString& text) {
     const auto host = protocol::ServerAddress::parse(text, 0);
-    if (host)
-        config.host = *host;
-    return static_cast<bool>(host);
+    // Nobody can connect to a wildcard, or to a port number that was read as an address.
+    if (!host || text.toInt() != 0 || Endpoint{QHostAddress(host->host)}.isWildcard())
+        return false;
+    config.host = *host;
+    return true;
 }
 
 struct ConfigKey {

@@ -96,7 +96,7 @@ Result<Endpoint> Daemon::start() {
         m_config.metrics = metricsSocket->endpoint;
         m_metrics.emplace(
             std::move(metricsSocket->descriptor),
-            [&, this] { return renderMetrics(router, gateway, QFile(m_folder.databasePath()).size()); },
+            [&, this] { return renderMetrics(router, gateway, m_folder.databaseSize()); },
             [&] { return !router.node().jobs.failure() && !gateway.isStopping(); });
         qCInfo(serverLog, "metrics on http://%s/metrics", qPrintable(metricsSocket->endpoint.toString()));
     }

@@ -19,6 +19,11 @@ public:
     QString databasePath() const { return m_path + u"/server.db"_s; }
     QString configPath() const { return m_path + u"/server.conf"_s; }
 
+    /// With its write-ahead log.
+    qint64 databaseSize() const {
+        return QFile(databasePath()).size() + QFile(databasePath() + u"-wal"_s).size();
+    }
+
     /// Makes it, for its owner alone, unless it already holds something.
     Result<> create();
     /// Keeps other servers out until this object goes. False if one is there.

@@ -59,7 +59,7 @@ QByteArray renderMetrics(Router& router, const Gateway& gateway, qint64 database
     page.add("sotto_storage_healthy", "0 while the server cannot store messages.",
              node.jobs.failure() ? 0 : 1);
     page.add("sotto_storage_backlog_bytes", "Work that waits for the disk.", router.backlog());
-    page.add("sotto_database_bytes", "The size of the database file.", databaseSize);
+    page.add("sotto_database_bytes", "The size of the database and its log.", databaseSize);
     return page.text();
 }
 

@@ -101,7 +101,7 @@ Result<> printStatus(Invocation& call) {
         status["invites"_L1] = static_cast<qint64>(store.invites().usable(SystemClock().now()).size());
         status["envelopes"_L1] = mail.envelopes;
         status["envelope_bytes"_L1] = mail.bytes;
-        status["database_bytes"_L1] = QFile(call.folder.databasePath()).size();
+        status["database_bytes"_L1] = call.folder.databaseSize();
     });
     if (!read)
         return read;

@@ -33,7 +33,8 @@ std::optional<Endpoint> Endpoint::parse(const QString& text, quint16 defaultPort
     url.setAuthority(anyHost ? u"0.0.0.0"_s + text : text, QUrl::StrictMode);
     const QHostAddress address =
         url.host() == "localhost"_L1 ? QHostAddress(QHostAddress::LocalHost) : QHostAddress(url.host());
-    if (!url.isValid() || address.isNull() || text.contains(u'@'))
+    // QUrl would read a bare port number as an IPv4 address.
+    if (!url.isValid() || address.isNull() || text.toInt() != 0 || text.contains(u'@'))
         return std::nullopt;
     const auto port = static_cast<quint16>(url.port(defaultPort));
     return anyHost ? everywhere(port) : Endpoint{address, port};

@@ -1,0 +1,87 @@
+#include "profiling/relay/phases.h"
+#include "profiling/relay/xmpp_subject.h"
+
+#include <sys/resource.h>
+
+namespace sotto::bench {
+namespace {
+
+struct Phase {
+    QString name;
+    /// For a phase that starts its own servers.
+    void (*alone)(const RelayPlan&) = nullptr;
+    /// For one that measures any server, which has this many users beyond the active ones.
+    void (*onServer)(const RelayPlan&, const Subject&) = nullptr;
+    int moreUsers = 0;
+};
+
+QList<Phase> allPhases() {
+    return {
+        {u"speed"_s, nullptr, measureSpeed}, {u"connections"_s, nullptr, measureConnections, MeasuredLogins},
+        {u"idle"_s, measureIdleSlowdown},    {u"clients"_s, measureManyClients},
+        {u"mailbox"_s, measureLongMailbox},  {u"presence"_s, measurePresence},
+        {u"flood"_s, measureFlood},          {u"disk"_s, measureStalledDisk}};
+}
+
+QStringList phaseNames() {
+    QStringList names;
+    for (const Phase& phase : allPhases())
+        names.append(phase.name);
+    return names;
+}
+
+void runPhase(const SuiteContext& context, const RelayPlan& plan, const Phase& phase) {
+    if (context.arguments.isSet(u"xmpp-port"_s)) {
+        if (phase.onServer == nullptr)
+            throw UsageFailure(
+                u"The phase %1 is for Sotto alone. Choose speed or connections."_s.arg(phase.name));
+        phase.onServer(plan, XmppSubject(static_cast<quint16>(context.number(u"xmpp-port"_s, 1, 65535)),
+                                         context.number(u"xmpp-pid"_s, 1, std::numeric_limits<int>::max())));
+    } else if (phase.onServer != nullptr) {
+        const Population population(plan.crypto, ActiveUsers + plan.scaled(phase.moreUsers), 0);
+        phase.onServer(plan, SottoSubject(population, plan.serverCore));
+    } else {
+        phase.alone(plan);
+    }
+}
+
+void runRelay(const SuiteContext& context) {
+    const QStringList chosen = context.arguments.value(u"phases"_s).split(u',');
+    for (const QString& name : chosen) {
+        if (!phaseNames().contains(name))
+            throw UsageFailure(
+                u"There is no phase \"%1\". Choose from %2."_s.arg(name, phaseNames().join(u", "_s)));
+    }
+    const std::vector<int> cores = usableCores();
+    const RelayPlan plan{context.provider, context.report, cores.front(),
+                         std::chrono::milliseconds(context.number(u"ms"_s, 100, 20'000)),
+                         context.number(u"percent"_s, 1, 100)};
+    pinToCore(cores.back());
+    if (cores.size() < 2)
+        context.report.note(u"The server shares the only core with the load."_s);
+    rlimit files{};
+    ::getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    ::setrlimit(RLIMIT_NOFILE, &files);
+
+    for (const Phase& phase : allPhases()) {
+        if (chosen.contains(phase.name))
+            runPhase(context, plan, phase);
+    }
+}
+
+} // namespace
+
+Suite relaySuite() {
+    return {
+        u"relay"_s,
+        u"The real server on one core, driven over TLS from another. Its data goes in TMPDIR."_s,
+        {{u"phases"_s, u"Which to run."_s, u"LIST"_s, phaseNames().join(u',')},
+         {u"ms"_s, u"How long each timed stretch lasts."_s, u"N"_s, u"4000"_s},
+         {u"percent"_s, u"Shrinks the numbers of connections, clients and envelopes."_s, u"N"_s, u"100"_s},
+         {u"xmpp-port"_s, u"Measures the XMPP server on this loopback port instead."_s, u"PORT"_s},
+         {u"xmpp-pid"_s, u"That server's process."_s, u"PID"_s}},
+        runRelay};
+}
+
+} // namespace sotto::bench

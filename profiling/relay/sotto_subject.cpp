@@ -1,0 +1,147 @@
+#include "profiling/relay/sotto_subject.h"
+
+#include "profiling/harness/suite.h"
+#include "server/storage/sqlite_store.h"
+
+#include <QCoreApplication>
+#include <QElapsedTimer>
+
+#include <sched.h>
+#include <sys/prctl.h>
+
+#include <csignal>
+
+namespace sotto::bench {
+namespace {
+
+/// The size of a signed list of one device.
+constexpr qsizetype DeviceListSize = 1280;
+
+class SottoTalker final : public Talker {
+public:
+    SottoTalker(const SottoSubject& server, int user) : m_server(server), m_client(server.connect(user)) {
+        m_client.require(protocol::op::Listen);
+    }
+
+    TlsClient& tls() override { return m_client.tls; }
+
+    void send(int to, qint64 stamp) override {
+        std::array<char, BodySize> body{};
+        qToBigEndian(stamp, body.data());
+        m_client.send(m_server.addressOf(to), {body.data(), BodySize});
+        ++m_unanswered;
+    }
+
+    void receive(const std::function<void(qint64)>& arrived) override {
+        m_client.parseInput();
+        takeAnswers();
+        for (; !m_client.deliveries.empty(); m_client.deliveries.pop_front()) {
+            const RawClient::Delivery& delivery = m_client.deliveries.front();
+            m_client.acknowledge(delivery.handle);
+            arrived(qFromBigEndian<qint64>(delivery.envelope.constData() + protocol::EnvelopeHeader::Size));
+        }
+    }
+
+    void settle() override {
+        m_client.require(protocol::op::Sync);
+        takeAnswers();
+        ensure(m_unanswered == 0, "The server left an envelope unanswered.");
+    }
+
+private:
+    void takeAnswers() {
+        for (; !m_client.answers.empty(); --m_unanswered)
+            ensure(m_client.nextStatus() == protocol::SendStatus::Stored, "The server refused an envelope.");
+    }
+
+    const SottoSubject& m_server;
+    RawClient m_client;
+    int m_unanswered = 0;
+};
+
+protocol::DeviceAddress enrol(server::Store& store, const crypto::Provider& crypto, int user,
+                              const crypto::Digest& key) {
+    server::KeyedDeviceList devices{{}, crypto.randomId<protocol::AccountId>(), {key}};
+    devices.list.devices.push_back({1});
+    devices.list.encoded = QByteArray(DeviceListSize, '\0');
+    store.accounts().add(server::UserName::from(u"u%1"_s.arg(user)).value_or(server::UserName()), devices);
+    return {devices.account, 1};
+}
+
+} // namespace
+
+Population::Population(const crypto::Provider& crypto, int memberCount, int registered) {
+    const auto opened = server::SqliteStore::open(folder.filePath(u"server.db"_s));
+    ensure(static_cast<bool>(opened), "Cannot make a database in the temporary folder. Set TMPDIR.");
+    server::Store& store = **opened;
+    const auto authority = crypto::CertificateAuthority::create();
+    KeyForge forge(crypto);
+    const auto written = store.write([&] {
+        store.settings().setAuthority(authority);
+        for (int user = 0; user < memberCount; ++user) {
+            const ForgedKey key = forge.next();
+            members.push_back({enrol(store, crypto, user, crypto.sha256({key.publicDer})),
+                               {*authority.issueClient(key.publicDer), key.privateDer}});
+        }
+        for (int user = memberCount; user < registered; ++user)
+            enrol(store, crypto, user, crypto.randomId<crypto::Digest>());
+    });
+    ensure(static_cast<bool>(written), "Cannot write to the temporary folder. Free some space.");
+}
+
+SottoSubject::SottoSubject(const Population& population, int core) : m_population(population) {
+    ensure(QFile::copy(population.folder.filePath(u"server.db"_s), databasePath()),
+           "Cannot copy the database.");
+    // Or the first commit would wait for the whole copy.
+    QFile copy(databasePath());
+    ensure(copy.open(QIODevice::ReadOnly) && ::fsync(copy.handle()) == 0, "Cannot sync the database.");
+    QElapsedTimer timer;
+    timer.start();
+    m_process.setChildProcessModifier([core] {
+        pinToCore(core);
+        ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    });
+    m_process.start(QCoreApplication::applicationDirPath() + u"/sotto-server"_s,
+                    {u"run"_s, u"--data"_s, m_folder.path(), u"--listen"_s, u"127.0.0.1:0"_s});
+    while (!m_process.canReadLine()) {
+        if (!m_process.waitForReadyRead(std::chrono::milliseconds(Patience).count()))
+            throw Failure(u"sotto-server did not start: "_s +
+                          QString::fromUtf8(m_process.readAllStandardError()).simplified());
+    }
+    m_port = m_process.readLine().split(':').back().trimmed().toUShort();
+    m_startSeconds = static_cast<double>(timer.nsecsElapsed()) / 1e9;
+}
+
+SottoSubject::~SottoSubject() {
+    m_process.kill();
+    m_process.waitForFinished();
+}
+
+std::unique_ptr<Talker> SottoSubject::logIn(int user) const {
+    return std::make_unique<SottoTalker>(*this, user);
+}
+
+RawClient SottoSubject::connect(int user) const {
+    RawClient client(m_port, m_population.members.at(user).credential);
+    client.logIn();
+    return client;
+}
+
+void pinToCore(int core) {
+    cpu_set_t cores{};
+    CPU_SET(core, &cores);
+    ::sched_setaffinity(0, sizeof cores, &cores);
+}
+
+std::vector<int> usableCores() {
+    cpu_set_t allowed{};
+    ::sched_getaffinity(0, sizeof allowed, &allowed);
+    std::vector<int> cores;
+    for (int core = 0; core < CPU_SETSIZE; ++core) {
+        if (CPU_ISSET(core, &allowed))
+            cores.push_back(core);
+    }
+    return cores;
+}
+
+} // namespace sotto::bench

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "profiling/relay/key_forge.h"
+#include "profiling/relay/load.h"
+#include "profiling/relay/raw_client.h"
+
+#include <QProcess>
+#include <QTemporaryDir>
+
+namespace sotto::bench {
+
+/// Who is registered with a server under test.
+struct Population {
+    struct Member {
+        protocol::DeviceAddress address;
+        ClientCredential credential;
+    };
+
+    /// Holds a database with these members, named u0, u1 and so on, and with as many more who never log in
+    /// as make up `registered`. They are written straight to the store, since joining takes three signatures.
+    Population(const crypto::Provider& crypto, int memberCount, int registered);
+
+    QTemporaryDir folder;
+    std::vector<Member> members;
+};
+
+/// The real sotto-server, on a copy of a population's database and on one core.
+class SottoSubject final : public Subject {
+public:
+    /// `population` outlives this object.
+    SottoSubject(const Population& population, int core);
+    SottoSubject(const SottoSubject&) = delete;
+    SottoSubject& operator=(const SottoSubject&) = delete;
+    ~SottoSubject() override;
+
+    qint64 processId() const override { return m_process.processId(); }
+    std::unique_ptr<Talker> logIn(int user) const override;
+
+    /// Logged in, and not yet listening.
+    RawClient connect(int user) const;
+    const protocol::DeviceAddress& addressOf(int user) const { return m_population.members.at(user).address; }
+    QString databasePath() const { return m_folder.filePath(u"server.db"_s); }
+    double startSeconds() const { return m_startSeconds; }
+
+private:
+    const Population& m_population;
+    QTemporaryDir m_folder;
+    QProcess m_process;
+    quint16 m_port = 0;
+    double m_startSeconds = 0;
+};
+
+/// Keeps the calling thread, and all that it starts, on one core.
+void pinToCore(int core);
+/// The cores that this thread may use.
+std::vector<int> usableCores();
+
+} // namespace sotto::bench

@@ -1,0 +1,1 @@
+sotto_library(sotto_test_server_support PUBLIC sotto_test_support sotto_bench_relay)
