@@ -7,7 +7,9 @@
 #include <QHashFunctions>
 #include <QString>
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -43,7 +45,11 @@ struct FixedBytes {
 
     /// Accepts exactly 2 N hexadecimal digits.
     static std::optional<FixedBytes> fromHex(const QString& hex) {
-        return hex.size() == 2 * Size ? from(QByteArray::fromHex(hex.toLatin1())) : std::nullopt;
+        const QByteArray digits = hex.toLatin1();
+        const auto isDigit = [](unsigned char digit) { return std::isxdigit(digit) != 0; };
+        if (digits.size() != 2 * Size || !std::all_of(digits.begin(), digits.end(), isDigit))
+            return std::nullopt;
+        return from(QByteArray::fromHex(digits));
     }
 
     ByteView view() const { return {bytes.data(), Size}; }

@@ -85,6 +85,49 @@ enum class ErrorCode : std::uint8_t {
     EmptyMessage,
     MessageTooLong,
     NotText,
+    UnknownMessage, ///< the id as given
+    NotYourMessage,
+    NotAnEmoji,
+    BadTimer,
+    BadDisplayName,
+    BadAvatar,
+
+    // Groups
+    UnknownGroup, ///< the id as given
+    BadTitle,
+    NotInGroup,
+    GroupInvitationOpen, ///< the group's id
+    NotAnAdmin,
+    AlreadyAMember, ///< the name
+    NotAMember,     ///< the name
+    GroupFull,
+    GroupHistoryFull,
+
+    // Devices and backups
+    NotPrimary,
+    NoSuchDevice, ///< the id as given
+    TooManyDevices,
+    IsThisDevice,
+    LinkUnknown,
+    LinkNeedsNoName,
+    NotABackup,    ///< the path
+    BackupDamaged, ///< the path
+
+    // Files
+    FileUnreadable, ///< the path, a colon and the system's reason
+    FileUnwritable, ///< the same
+    FileTooLarge,   ///< the limit, in words
+    FileQuota,
+    UnknownFile,
+    FileDamaged,
+    FileChanged, ///< the path
+    NotAFile,
+    Cancelled,
+
+    // Calls
+    CallFull,
+    UnknownCall,
+    NoMicrophone,
 };
 
 struct Error {

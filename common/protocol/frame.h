@@ -15,6 +15,8 @@ enum class FrameType : std::uint8_t {
     Ack = 7,
     Ping = 8,
     Pong = 9,
+    Chunk = 10,
+    Voice = 11,
 };
 
 inline constexpr qsizetype FrameHeaderSize = 5;

@@ -31,6 +31,13 @@ constexpr std::array WireErrors{
     WireError{ErrorCode::MissingPrekey, "no_prekeys"_L1},
     WireError{ErrorCode::RateLimited, "rate_limited"_L1},
     WireError{ErrorCode::ServerStorage, "storage"_L1},
+    WireError{ErrorCode::LinkUnknown, "link_unknown"_L1},
+    WireError{ErrorCode::NotPrimary, "not_primary"_L1},
+    WireError{ErrorCode::FileTooLarge, "file_too_large"_L1},
+    WireError{ErrorCode::FileQuota, "file_quota"_L1},
+    WireError{ErrorCode::UnknownFile, "unknown_file"_L1},
+    WireError{ErrorCode::CallFull, "call_full"_L1},
+    WireError{ErrorCode::UnknownCall, "unknown_call"_L1},
 };
 
 QByteArray jsonFrame(FrameType type, const QJsonObject& object) {
