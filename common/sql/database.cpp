@@ -1,9 +1,10 @@
 #include "common/sql/database.h"
 
-#include <QFile>
+#include <QFileInfo>
 #include <QSqlDatabase>
 #include <QSqlError>
 #include <QSqlQuery>
+#include <QStorageInfo>
 
 namespace sotto::sql {
 namespace {
@@ -70,6 +71,7 @@ Result<std::unique_ptr<Database>> Database::openSqlite(const QString& path, std:
     if (const auto created = createForOwner(path); !created)
         return created.error();
     std::unique_ptr<Database> database(new Database);
+    database->m_folder = QFileInfo(path).absolutePath();
     QSqlDatabase connection = QSqlDatabase::addDatabase(u"QSQLITE"_s, database->m_connection);
     connection.setDatabaseName(path);
     connection.setConnectOptions(u"QSQLITE_BUSY_TIMEOUT=30000"_s);
@@ -125,7 +127,7 @@ Result<> Database::checkpoint() {
 
 Result<> Database::runAlone(const QString& statement) {
     QSqlQuery query(QSqlDatabase::database(m_connection, false));
-    return query.exec(statement) ? Result<>() : translate(query.lastError());
+    return query.exec(statement) ? Result<>() : explained(translate(query.lastError()));
 }
 
 QSqlQuery& Database::run(const char* statement, std::initializer_list<QVariant> arguments) {
@@ -158,6 +160,15 @@ qint64 Database::insertedRow(QSqlQuery& query) {
     const qint64 row = query.lastInsertId().toLongLong();
     query.finish();
     return row;
+}
+
+/// SQLite reports a full disk as a plain I/O error when it is the log's index that cannot grow.
+Error Database::explained(const Error& error) const {
+    constexpr qint64 IndexPageSize = qint64{32} * 1024;
+    if (error.code != ErrorCode::Storage)
+        return error;
+    const QStorageInfo disk(m_folder);
+    return disk.isValid() && disk.bytesAvailable() < IndexPageSize ? Error{ErrorCode::DiskFull, {}} : error;
 }
 
 void Database::commit() {

@@ -124,7 +124,7 @@ private:
             return result;
         } catch (const Failure& failure) {
             rollBack();
-            return failure.error;
+            return explained(failure.error);
         }
     }
 
@@ -145,12 +145,14 @@ private:
     QSqlQuery& run(const char* statement, std::initializer_list<QVariant> arguments);
     static int finish(QSqlQuery& query);
     static qint64 insertedRow(QSqlQuery& query);
+    Error explained(const Error& error) const;
     void commit();
     void rollBack();
     Result<qint64> formatVersion(std::int32_t applicationId, std::size_t newest);
     Result<> migrate(std::int32_t applicationId, std::span<const Migration> migrations);
 
     QString m_connection;
+    QString m_folder;
     std::unordered_map<const char*, std::unique_ptr<QSqlQuery>> m_statements;
     std::vector<std::function<void()>> m_afterCommit;
 };
