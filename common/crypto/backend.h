@@ -2,6 +2,7 @@
 
 #include "common/crypto/gcm.h"
 #include "common/crypto/rsa.h"
+#include "common/crypto/sha256_stream.h"
 
 #include <initializer_list>
 #include <memory>
@@ -21,6 +22,7 @@ public:
 
     virtual void random(MutableBytes output) const = 0;
     virtual Digest sha256(std::initializer_list<ByteView> parts) const = 0;
+    virtual std::unique_ptr<Sha256Stream> sha256Stream() const = 0;
     virtual void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const = 0;
     virtual void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const = 0;
     virtual std::unique_ptr<Gcm> gcm() const = 0;

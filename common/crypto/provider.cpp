@@ -146,6 +146,10 @@ Digest Provider::sha256(std::initializer_list<ByteView> parts) const {
     return backend(Algorithm::Sha256).sha256(parts);
 }
 
+std::unique_ptr<Sha256Stream> Provider::sha256Stream() const {
+    return backend(Algorithm::Sha256).sha256Stream();
+}
+
 void Provider::hmacSha256(ByteView key, ByteView message, KeyOutput output) const {
     hmacSha256(key, {{message, output}});
 }

@@ -11,6 +11,11 @@
 namespace sotto::crypto {
 
 class Backend;
+class OaepDecryptor;
+class OaepEncryptor;
+class RsaKeyFile;
+class Sha256Stream;
+enum class OaepHash : std::uint8_t;
 
 /// What a Gcm will seal. Each has its own row in the table.
 enum class Workload : std::uint8_t { Messages, Bulk };
@@ -50,6 +55,7 @@ public:
 
     /// The hash of `parts`, one after another.
     Digest sha256(std::initializer_list<ByteView> parts) const;
+    std::unique_ptr<Sha256Stream> sha256Stream() const;
     /// `key` has at most 4 KiB.
     void hmacSha256(ByteView key, ByteView message, KeyOutput output) const;
     /// Several MACs for the price of one keying. An output may overwrite the key.
@@ -70,6 +76,12 @@ public:
     /// exponent.
     Result<std::unique_ptr<RsaPublicKey>> rsaPublicKey(ByteView der) const;
 
+    // A key file was checked when it was read, so these cannot fail. The last two need its private half.
+    std::unique_ptr<OaepEncryptor> oaepEncryptor(const RsaKeyFile& key, OaepHash hash) const;
+    std::unique_ptr<RsaPublicKey> rsaVerifier(const RsaKeyFile& key) const;
+    std::unique_ptr<OaepDecryptor> oaepDecryptor(const RsaKeyFile& key, OaepHash hash) const;
+    std::unique_ptr<RsaPrivateKey> rsaSigner(const RsaKeyFile& key) const;
+
 private:
     using Backends = std::array<std::shared_ptr<const Backend>, DefaultRoutes.size()>;
 
@@ -78,6 +90,7 @@ private:
 
     const Backend& backend(Algorithm algorithm) const;
     const Backend& rsaBackend(Algorithm algorithm, int bits) const;
+    const Backend& rsaBackend(Algorithm algorithm, const RsaKeyFile& key) const;
     void pooledRandom(MutableBytes output) const;
 
     Backends m_backends;

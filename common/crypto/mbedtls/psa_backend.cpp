@@ -54,6 +54,38 @@ private:
     std::optional<Secret<KeyView::extent, struct GcmKeyRole>> m_key;
 };
 
+class PsaSha256Stream final : public Sha256Stream {
+public:
+    PsaSha256Stream() {
+        const Session session;
+        require(psa_hash_setup(&m_operation, PSA_ALG_SHA_256) == PSA_SUCCESS, "SHA-256");
+    }
+    Q_DISABLE_COPY_MOVE(PsaSha256Stream)
+    ~PsaSha256Stream() override {
+        const Session session;
+        psa_hash_abort(&m_operation);
+    }
+
+    void add(ByteView bytes) override {
+        const Session session;
+        require(psa_hash_update(&m_operation, unsignedData(bytes), bytes.size()) == PSA_SUCCESS, "SHA-256");
+    }
+
+    Digest digest() const override {
+        const Session session;
+        psa_hash_operation_t copy = psa_hash_operation_init();
+        Digest result;
+        std::size_t size = 0;
+        require(psa_hash_clone(&m_operation, &copy) == PSA_SUCCESS &&
+                    psa_hash_finish(&copy, result.bytes.data(), Digest::Size, &size) == PSA_SUCCESS,
+                "SHA-256");
+        return result;
+    }
+
+private:
+    psa_hash_operation_t m_operation = psa_hash_operation_init();
+};
+
 class PsaBackend final : public Backend {
 public:
     QString name() const override { return "mbedTLS "_L1 + QLatin1StringView(MBEDTLS_VERSION_STRING); }
@@ -75,6 +107,10 @@ public:
         require(ok && psa_hash_finish(&operation, digest.bytes.data(), Digest::Size, &size) == PSA_SUCCESS,
                 "SHA-256");
         return digest;
+    }
+
+    std::unique_ptr<Sha256Stream> sha256Stream() const override {
+        return std::make_unique<PsaSha256Stream>();
     }
 
     void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const override {

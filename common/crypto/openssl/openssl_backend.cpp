@@ -59,6 +59,30 @@ Key importX25519(int selection, std::same_as<OSSL_PARAM> auto... parts) {
     return Key(key);
 }
 
+class EvpSha256Stream final : public Sha256Stream {
+public:
+    EvpSha256Stream() {
+        require(m_context && EVP_DigestInit_ex2(m_context.get(), threadContexts().sha256.get(), nullptr) == 1,
+                "SHA-256");
+    }
+
+    void add(ByteView bytes) override {
+        require(EVP_DigestUpdate(m_context.get(), bytes.data(), bytes.size()) == 1, "SHA-256");
+    }
+
+    Digest digest() const override {
+        const DigestContext copy(EVP_MD_CTX_new());
+        Digest result;
+        require(copy && EVP_MD_CTX_copy_ex(copy.get(), m_context.get()) == 1 &&
+                    EVP_DigestFinal_ex(copy.get(), result.bytes.data(), nullptr) == 1,
+                "SHA-256");
+        return result;
+    }
+
+private:
+    DigestContext m_context{EVP_MD_CTX_new()};
+};
+
 class OpenSslBackend final : public Backend {
 public:
     QString name() const override {
@@ -79,6 +103,10 @@ public:
         Digest digest;
         require(ok && EVP_DigestFinal_ex(context.get(), digest.bytes.data(), nullptr) == 1, "SHA-256");
         return digest;
+    }
+
+    std::unique_ptr<Sha256Stream> sha256Stream() const override {
+        return std::make_unique<EvpSha256Stream>();
     }
 
     void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const override {
