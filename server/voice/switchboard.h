@@ -1,0 +1,70 @@
+#pragma once
+
+#include "server/routing/call_service.h"
+#include "server/voice/udp_port.h"
+
+#include <map>
+#include <unordered_map>
+
+namespace sotto::server {
+
+/// Seats devices in calls, and passes each one's sealed frames on to the others. It keeps nothing on disk,
+/// and knows no conversation: a call exists while someone sits in it.
+class Switchboard final : public CallService {
+public:
+    /// `crypto` outlives the switchboard.
+    explicit Switchboard(const crypto::Provider& crypto) : m_crypto(crypto) {}
+
+    /// Without a UDP port, all calls go over TLS. Leaves the reason for a failure in errno.
+    [[nodiscard]] bool listen(Poller& poller, const Endpoint& endpoint) {
+        return m_port.open(poller, endpoint);
+    }
+
+    void join(const Request& request, const QJsonObject& fields) override;
+    void leave(const Request& request, const QJsonObject& fields) override;
+    void peek(const Request& request, const QJsonObject& fields) override;
+    void receive(const Session& session, ByteView frame) override;
+    void closed(const Session& session) override { vacate(session); }
+
+    std::size_t callCount() const { return m_calls.size(); }
+    std::size_t seatCount() const { return m_seats.size(); }
+    /// Counts each recipient.
+    qint64 forwardedFrames() const { return m_forwarded; }
+
+private:
+    struct Seat {
+        SessionPtr session;
+        protocol::CallId call;
+        protocol::VoiceSource source = 0;
+        protocol::Ticket ticket = 0;
+        protocol::Hop hop;
+
+        std::optional<UdpPath> confirmed;
+        /// The last path that was challenged, and what it must send back.
+        std::optional<UdpPath> candidate;
+        protocol::AddressCookie cookie;
+        /// Frames go to a seat the way that its own last frame came.
+        bool usesUdp = false;
+        /// When the seat will have earned all that it has sent.
+        std::chrono::steady_clock::time_point paidUntil;
+
+        /// False if it sends faster than a voice needs.
+        bool mayAffordPacket();
+    };
+
+    Result<protocol::SeatGrant> seat(const SessionPtr& session, const protocol::CallId& call);
+    void vacate(const Session& session);
+    void announceRoster(const protocol::CallId& call) const;
+    void receiveDatagram(const UdpPath& from, ByteView bytes);
+    void answerProbe(Seat& seat, const UdpPath& from, ByteView cookie);
+    void forward(const Seat& sender, ByteView frame);
+
+    const crypto::Provider& m_crypto;
+    UdpPort m_port{[this](const UdpPath& from, ByteView bytes) { receiveDatagram(from, bytes); }};
+    std::unordered_map<const Session*, Seat> m_seats;
+    std::unordered_map<protocol::Ticket, Seat*> m_tickets;
+    std::map<protocol::CallId, std::vector<Seat*>> m_calls;
+    qint64 m_forwarded = 0;
+};
+
+} // namespace sotto::server
