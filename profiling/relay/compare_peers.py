@@ -1,0 +1,74 @@
+#!/usr/bin/env python3
+"""Runs `sotto-bench relay` on Sotto, ejabberd and Prosody in turns, and prints medians and ratios.
+
+The peers' Debian packages are unpacked into build/peers, not installed, so no service is ever set up.
+Each run starts its peer afresh, on loopback only and on the same one core as Sotto.
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from peers import Peer, PeerError, running, unpack
+
+ROOT = Path(__file__).resolve().parents[2]
+SOTTO = "Sotto"
+ARCHIVING = [Peer("ejabberd", archive=True), Peer("prosody", archive=True)]
+FORGETTING = [Peer("ejabberd", archive=False), Peer("prosody", archive=False)]
+
+# Samples by figure, then by server.
+Samples = dict[str, dict[str, list[float]]]
+
+
+def bench(program: Path, phase: str, options: list[str]) -> dict[str, float]:
+    command = [str(program), "relay", "--json", "--phases", phase, *options]
+    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return {row["name"]: float(row["value"]) for row in map(json.loads, output.splitlines())}
+
+
+def run_round(program: Path, packages: Path, phase: str, samples: Samples) -> None:
+    results = {SOTTO: bench(program, phase, [])}
+    for peer in (ARCHIVING if phase == "speed" else []) + FORGETTING:
+        with running(peer, packages, users=100 if phase == "speed" else 5100) as (port, pid):
+            results[str(peer)] = bench(program, phase, ["--xmpp-port", str(port), "--xmpp-pid", str(pid)])
+    for server, figures in results.items():
+        for name, value in figures.items():
+            samples[name][server].append(value)
+
+
+def report(samples: Samples) -> None:
+    for name, by_server in samples.items():
+        print(f"{name:<36}{'median':>10}{'lowest':>10}{'highest':>10}{'Sotto / it':>12}")
+        for server, values in by_server.items():
+            ratio = statistics.median(ours / theirs for ours, theirs in zip(by_server[SOTTO], values))
+            spread = "".join(f"{value:>10.2f}" for value in (statistics.median(values), min(values), max(values)))
+            print(f"  {server:<34}{spread}{ratio:>12.2f}")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--phase", choices=["speed", "connections"], default="speed")
+    parser.add_argument("--rounds", type=int, choices=range(1, 10), default=3)
+    parser.add_argument("--bench", type=Path, default=ROOT / "build/release/bin/sotto-bench")
+    parser.add_argument("--packages", type=Path, default=ROOT / "build/peers", help="where the peers are unpacked")
+    arguments = parser.parse_args()
+
+    samples: Samples = defaultdict(lambda: defaultdict(list))
+    try:
+        packages = unpack(arguments.packages.resolve())
+        for number in range(1, arguments.rounds + 1):
+            print(f"round {number} of {arguments.rounds}", file=sys.stderr)
+            run_round(arguments.bench, packages, arguments.phase, samples)
+    except (PeerError, OSError, subprocess.CalledProcessError) as error:
+        print(f"compare_peers: {error}", file=sys.stderr)
+        return 1
+    report(samples)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
