@@ -1,6 +1,7 @@
 #include "client/core/repair.h"
 
 #include "client/core/limits.h"
+#include "client/e2ee/limits.h"
 
 #include <map>
 
@@ -31,6 +32,10 @@ void Repair::resend(const store::PeerDevice& asker, const e2ee::ResendBody& miss
     e2ee::ChannelSet channels = m_channels.load(asker);
     if (missing.broken && channels.noteFailure(missing.channel, arrival)) {
         m_channels.save(asker, channels);
+        // If it is this profile that went back in time, it has lost the channel's last messages.
+        if (const e2ee::Channel* channel = channels.find(missing.channel))
+            m_outbox.tell(asker,
+                          e2ee::ResendBody{channel->id(), channel->receivePosition(), e2ee::MaxJsonInteger});
         // The position in a damaged envelope may be wrong, and what followed it will fail too.
         for (Delivery& delivery : deliveries.unconfirmed(asker, arrival))
             wanted.emplace(delivery.id, std::move(delivery));
