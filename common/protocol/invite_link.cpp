@@ -10,7 +10,10 @@ namespace {
 constexpr std::uint8_t LinkVersion = 1;
 constexpr qsizetype LinkCodeLength = 68;
 constexpr QLatin1StringView LinkScheme("sotto://");
-constexpr QLatin1StringView LinkPath("/join/");
+
+QLatin1StringView pathOf(InviteLink::Kind kind) {
+    return kind == InviteLink::Kind::Account ? "/join/"_L1 : "/link/"_L1;
+}
 
 /// Mail programs wrap long lines, quote them with ">", and add invisible break and direction marks.
 QString unwrapped(QString text) {
@@ -21,13 +24,15 @@ QString unwrapped(QString text) {
 
 } // namespace
 
-Result<InviteLink> InviteLink::parse(const QString& pasted) {
+Result<InviteLink> InviteLink::parse(const QString& pasted, Kind expected) {
     static const QRegularExpression shape(u"sotto://([^/]*)(/[a-z]*/?)?([\\w-]*)"_s,
                                           QRegularExpression::CaseInsensitiveOption);
     const QRegularExpressionMatch match = shape.match(unwrapped(pasted));
     if (!match.hasMatch())
         return ErrorCode::NotALink;
-    if (!LinkPath.startsWith(match.capturedView(2)))
+    if (expected == Kind::Account && match.capturedView(2) == pathOf(Kind::Device))
+        return ErrorCode::LinkNeedsNoName;
+    if (!pathOf(expected).startsWith(match.capturedView(2)))
         return ErrorCode::NotALink;
     if (match.capturedLength(3) < LinkCodeLength)
         return ErrorCode::LinkCutOff;
@@ -36,7 +41,7 @@ Result<InviteLink> InviteLink::parse(const QString& pasted) {
                                                    QByteArray::Base64UrlEncoding);
     Reader reader(code);
     const std::uint8_t version = reader.u8();
-    InviteLink link{{}, reader.fixed<crypto::Digest>(), reader.fixed<InviteToken>()};
+    InviteLink link{{}, reader.fixed<crypto::Digest>(), reader.fixed<InviteToken>(), expected};
     if (reader.u16() != qChecksum(ByteView(code).chopped(2)))
         return ErrorCode::LinkDamaged;
     if (version != LinkVersion)
@@ -52,7 +57,7 @@ Result<InviteLink> InviteLink::parse(const QString& pasted) {
 QString InviteLink::toString() const {
     const QByteArray content = Writer().u8(LinkVersion).raw(authority).raw(token).take();
     const QByteArray code = Writer().raw(content).u16(qChecksum(content)).take();
-    return LinkScheme + server.toString() + LinkPath +
+    return LinkScheme + server.toString() + pathOf(kind) +
            QString::fromLatin1(code.toBase64(QByteArray::Base64UrlEncoding));
 }
 

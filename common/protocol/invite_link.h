@@ -7,14 +7,20 @@
 namespace sotto::protocol {
 
 struct InviteLink {
+    /// To a new account, from the admin; or to a further device of an account, from its primary.
+    enum class Kind : std::uint8_t { Account, Device };
+
     ServerAddress server;
     /// The SHA-256 of the server's CA certificate, in DER.
     crypto::Digest authority;
+    /// A device link's token is a secret of its two ends, and never goes to the server.
     InviteToken token;
+    Kind kind = Kind::Account;
 
     /// Finds the link in pasted text, whatever white space, brackets or words are around it, and however
-    /// its lines were wrapped. Fails with NotALink, LinkCutOff, LinkDamaged, NewerFormat or BadAddress.
-    static Result<InviteLink> parse(const QString& pasted);
+    /// its lines were wrapped. Fails with NotALink, LinkCutOff, LinkDamaged, NewerFormat or BadAddress,
+    /// or with LinkNeedsNoName for a device link where an invite is expected.
+    static Result<InviteLink> parse(const QString& pasted, Kind expected = Kind::Account);
     QString toString() const;
 
     bool operator==(const InviteLink&) const = default;

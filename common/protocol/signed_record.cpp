@@ -1,7 +1,5 @@
 #include "common/protocol/signed_record.h"
 
-#include "common/protocol/limits.h"
-
 namespace sotto::protocol {
 namespace {
 
@@ -15,10 +13,10 @@ QByteArray SignedRecord::sign(const crypto::RsaPrivateKey& key, ByteView label, 
     return Writer().bytes(body).bytes(key.sign(signedBytes(label, body))).take();
 }
 
-std::optional<SignedRecord> SignedRecord::split(ByteView encoded) {
+std::optional<SignedRecord> SignedRecord::split(ByteView encoded, qsizetype maxSize) {
     Reader reader(encoded);
     const SignedRecord record{reader.bytes(), reader.bytes()};
-    return reader.finished() && encoded.size() <= MaxRecordSize ? std::optional(record) : std::nullopt;
+    return reader.finished() && encoded.size() <= maxSize ? std::optional(record) : std::nullopt;
 }
 
 Result<> SignedRecord::verify(const crypto::Provider& crypto, ByteView publicKey, ByteView label) const {

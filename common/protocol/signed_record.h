@@ -2,6 +2,7 @@
 
 #include "common/base/encoding.h"
 #include "common/crypto/provider.h"
+#include "common/protocol/limits.h"
 
 namespace sotto::protocol {
 
@@ -13,7 +14,7 @@ struct SignedRecord {
 
     static QByteArray sign(const crypto::RsaPrivateKey& key, ByteView label, ByteView body);
     /// Checks the shape alone.
-    static std::optional<SignedRecord> split(ByteView encoded);
+    static std::optional<SignedRecord> split(ByteView encoded, qsizetype maxSize = MaxRecordSize);
 
     /// Fails with BadKey unless `publicKey` is an RSA key of RsaBits, or with BadSignature.
     Result<> verify(const crypto::Provider& crypto, ByteView publicKey, ByteView label) const;
