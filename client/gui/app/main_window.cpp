@@ -18,7 +18,7 @@ MainWindow::MainWindow(const core::Environment& environment, const QDBusConnecti
     setMinimumSize(theme::WindowMinSize);
     resize(m_preferences.values().windowSize);
     showTitle({}, 0);
-    new QShortcut(Qt::CTRL | Qt::Key_Q, this, this, &QWidget::close);
+    new QShortcut(QuitKeys, this, this, &QWidget::close);
     connect(&m_tray, &Tray::raiseRequested, this, &MainWindow::comeForward);
     connect(&m_tray, &Tray::quitRequested, this, &QWidget::close);
     claimProfile();

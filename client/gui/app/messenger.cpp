@@ -17,8 +17,8 @@ Messenger::Messenger(CoreThread& core, Preferences& preferences, const QString& 
     setObjectName(u"messenger"_s);
     auto* account = new AccountBar(core, ownName);
     m_sidebar = new Sidebar(core, m_presence, m_chats, ownName, account);
-    m_noChat->setContent(tr("Welcome, %1").arg(ownName),
-                         tr("Pick a chat from the list, or find someone to write to."), tr("Start a chat"));
+    m_noChat->setContent(tr("Welcome, %1").arg(ownName), tr("Pick a chat, or start a new one."),
+                         tr("Start a chat"));
     buildLayout();
     addShortcuts();
 
@@ -74,7 +74,7 @@ void Messenger::addShortcuts() {
     add(Qt::ALT | Qt::Key_Up, [this] { openNeighbour(-1); });
     add(Qt::ALT | Qt::Key_Down, [this] { openNeighbour(1); });
     add(Qt::CTRL | Qt::Key_I, [this] { m_page->showContactInfo(); });
-    add(Qt::CTRL | Qt::Key_L, [this] { Q_EMIT lockRequested(); });
+    add(LockKeys, [this] { Q_EMIT lockRequested(); });
     add(Qt::CTRL | Qt::Key_Comma, [this] { showSettings(); });
     add(Qt::CTRL | Qt::Key_Plus, growText);
     add(Qt::CTRL | Qt::Key_Equal, growText);

@@ -7,6 +7,7 @@
 #include <QGuiApplication>
 #include <QKeyEvent>
 #include <QMimeData>
+#include <QRegularExpression>
 #include <QTextBlock>
 #include <QtMath>
 
@@ -31,6 +32,8 @@ QString Composer::text() const {
 
 void Composer::load(const QString& text) {
     m_submitAfterCommit = false;
+    clear();
+    chooseWrapping(text);
     setPlainText(text);
     moveCursor(QTextCursor::End);
 }
@@ -72,6 +75,7 @@ void Composer::insertFromMimeData(const QMimeData* source) {
         Q_EMIT overflowed();
         return;
     }
+    chooseWrapping(result);
     insertPlainText(pasted);
     ensureCursorVisible();
 }
@@ -80,6 +84,13 @@ void Composer::changeEvent(QEvent* event) {
     QTextEdit::changeEvent(event);
     if (event->type() == QEvent::FontChange)
         fitHeight();
+}
+
+void Composer::chooseWrapping(const QString& text) {
+    // Looking for a place to break such a word takes Qt a time that grows with the square of its length.
+    static const QRegularExpression endlessWord(u"(?<!\\S)\\S{2000}"_s);
+    setWordWrapMode(text.contains(endlessWord) ? QTextOption::WrapAnywhere
+                                               : QTextOption::WrapAtWordBoundaryOrAnywhere);
 }
 
 void Composer::fitHeight() {

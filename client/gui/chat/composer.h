@@ -30,6 +30,7 @@ protected:
 
 private:
     QString preedit() const;
+    void chooseWrapping(const QString& text);
     void fitHeight();
 
     bool m_submitAfterCommit = false;

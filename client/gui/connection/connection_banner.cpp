@@ -14,8 +14,7 @@ ConnectionBanner::ConnectionBanner(CoreThread& core) : Banner(u"offline"_s, u"co
 
     connect(retry, &QPushButton::clicked, this,
             [&core] { core.run([](core::Client& client) { client.session().retryNow(); }); });
-    connect(move, &QPushButton::clicked, this,
-            [this, &core] { (new AddressSheet(core, parentWidget()))->open(); });
+    connect(move, &QPushButton::clicked, this, [this, &core] { (new AddressSheet(core, this))->open(); });
     connect(&core, &CoreThread::statusChanged, this, [this, &core](const core::ConnectionStatus& status) {
         setText(status.cause && !core.isOnline() ? core::describe(*status.cause) : QString());
     });

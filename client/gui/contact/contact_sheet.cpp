@@ -58,6 +58,7 @@ void ContactSheet::buildLayout(bool online) {
     m_code->setAccessibleName(tr("The safety number as a QR code"));
     m_digits->setWordWrap(false);
     m_digits->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    m_digits->setFocusPolicy(Qt::StrongFocus);
     m_digits->setAccessibleDescription(tr("Safety number"));
     auto* card = new QWidget;
     setLook(card, "card");

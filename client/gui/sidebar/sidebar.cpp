@@ -13,7 +13,7 @@ Sidebar::Sidebar(CoreThread& core, Presence& presence, ChatListModel& chats, con
       m_search(makeField(tr("Search"), u"search"_s)),
       m_chatsTab(makeButton(tr("Chats"), u"chatsTab"_s, "segment")),
       m_peopleTab(makeButton(tr("People"), u"peopleTab"_s, "segment")),
-      m_chatsPane(new ListPane(*m_matchingChats, *m_delegate, u"chatList"_s, tr("Chats"), u"chat"_s)),
+      m_chatsPane(new ListPane(*m_matchingChats, *m_delegate, u"chatList"_s, tr("Chats"), u"search"_s)),
       m_peoplePane(new ListPane(*m_people, *m_delegate, u"peopleList"_s, tr("People"), u"people"_s)),
       m_panes(new QStackedLayout) {
     m_matchingChats->setSourceModel(&chats);
@@ -113,7 +113,7 @@ void Sidebar::applyQuery() {
     }
     m_matchingChats->setFilterFixedString(query());
     if (query().isEmpty())
-        m_chatsPane->emptyState().setContent(tr("No chats yet"), tr("Find a colleague and send a request."),
+        m_chatsPane->emptyState().setContent(tr("No chats yet"), tr("Start by finding a colleague."),
                                              tr("Find people"));
     else
         m_chatsPane->emptyState().setContent(tr("No chats found"), tr("Look for this name on the server."),

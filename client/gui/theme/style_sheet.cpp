@@ -8,7 +8,9 @@ namespace {
 // The colour of ordinary text is left to the palette: set here, it would make placeholders too faint.
 constexpr QLatin1StringView StyleTemplate(R"(
 QWidget { font-size: {body}; }
-QDialog, [look="surface"] { background: {surface}; }
+[look="surface"] { background: {surface}; }
+[look="scrim"] { background: rgba(8, 9, 14, 55%); }
+[look="sheet"] { background: {surface}; border: 1px solid {line}; border-radius: 16px; }
 [look="sidebar"] { background: {sidebar}; }
 [look="topBar"] { background: {surface}; border-bottom: 1px solid {line}; }
 [look="bottomBar"] { border-top: 1px solid {line}; }
@@ -25,6 +27,7 @@ QLabel[look="caption"] { color: {muted}; font-size: {caption}; }
 QLabel[look="error"] { color: {dangerText}; font-size: {caption}; }
 QLabel[look="warning"] { color: {warningText}; }
 QLabel[look="digits"] { font-family: monospace; font-size: {heading}; }
+QLabel[look="digits"]:focus { color: {accentText}; }
 
 QPushButton { background: {raised}; border: 2px solid transparent; border-radius: 9px; outline: none;
               padding: 6px 14px; min-height: 20px; font-weight: 600; }

@@ -4,13 +4,20 @@
 #include "common/base/literals.h"
 
 #include <QApplication>
+#include <QFontInfo>
 #include <QPalette>
 
 namespace sotto::gui::theme {
 namespace {
 
-/// Named before the system's fallbacks, some of which have emoji in black and white.
-constexpr QLatin1StringView EmojiFamily("Noto Color Emoji");
+/// The installed family that stands for `wanted`, then colour emoji, ahead of the system's fallbacks that
+/// have them in black and white. After a name that is not installed, the emoji font would draw digits and
+/// spaces.
+QStringList familiesFor(const QString& wanted, QFont::StyleHint hint) {
+    QFont font(wanted);
+    font.setStyleHint(hint);
+    return {QFontInfo(font).family(), u"Noto Color Emoji"_s};
+}
 
 QPalette paletteOf(const Colors& colors) {
     QPalette palette(colors.raised, colors.surface);
@@ -27,8 +34,7 @@ QPalette paletteOf(const Colors& colors) {
 
 void apply(const Colors& colors, int textSize) {
     QFont font;
-    font.setFamilies({u"Inter"_s, EmojiFamily});
-    font.setStyleHint(QFont::SansSerif);
+    font.setFamilies(familiesFor(u"Inter"_s, QFont::SansSerif));
     font.setPixelSize(textSize);
     QApplication::setFont(font);
     QApplication::setPalette(paletteOf(colors));
@@ -37,6 +43,11 @@ void apply(const Colors& colors, int textSize) {
 
 const Colors& colors() {
     return QGuiApplication::palette().color(QPalette::Window) == Dark.surface ? Dark : Light;
+}
+
+int widthForText(int width) {
+    return std::clamp(width * QApplication::font().pixelSize() / DefaultTextSize, width,
+                      WindowMinSize.width() - 48);
 }
 
 QFont captionFont(QFont base) {
@@ -51,8 +62,7 @@ QFont strongFont(QFont base) {
 
 QFont codeFont(const QFont& base) {
     QFont font = base;
-    font.setFamilies({u"monospace"_s, EmojiFamily});
-    font.setStyleHint(QFont::Monospace);
+    font.setFamilies(familiesFor(u"monospace"_s, QFont::Monospace));
     font.setPixelSize(std::max(base.pixelSize(), MinTextSize) - 1);
     return font;
 }

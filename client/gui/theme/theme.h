@@ -133,6 +133,9 @@ void apply(const Colors& colors, int textSize);
 /// The colours that were last applied.
 const Colors& colors();
 
+/// `width`, widened for large text as far as the smallest window allows.
+int widthForText(int width);
+
 QFont captionFont(QFont base);
 QFont strongFont(QFont base);
 QFont codeFont(const QFont& base);

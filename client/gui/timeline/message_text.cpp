@@ -5,23 +5,32 @@
 #include <QPainter>
 #include <QtMath>
 
+#include <numeric>
+
 namespace sotto::gui {
 namespace {
 
-/// Laying out one paragraph takes more than linear time, so a longer one is broken up.
-constexpr qsizetype LongestParagraph = 2000;
-/// What a paragraph costs beyond its characters, so that many short lines use up a budget too.
+// Budgets count in ordinary characters.
+/// Laying out one paragraph takes more than linear time, so one that costs more than this is broken up.
+constexpr int LongestParagraph = 2000;
 constexpr int ParagraphCost = 40;
+/// For each half of an emoji, whose picture Qt decodes every time that it measures one.
+constexpr int SurrogateCost = 10;
 constexpr int LineGap = 2;
+
+int costOf(QChar unit) {
+    return unit.isSurrogate() ? SurrogateCost : 1;
+}
 
 /// The start of `rest`, up to its first line break or to a good place within LongestParagraph.
 QStringView nextParagraph(QStringView rest) {
-    const QStringView window = rest.left(LongestParagraph);
-    if (const qsizetype lineBreak = window.indexOf(u'\n'); lineBreak >= 0)
-        return window.first(lineBreak);
-    if (window.size() == rest.size())
+    qsizetype length = 0;
+    for (int cost = 0; length < rest.size() && rest[length] != u'\n' && cost < LongestParagraph; ++length)
+        cost += costOf(rest[length]);
+    const QStringView window = rest.first(length);
+    if (length == rest.size() || rest[length] == u'\n')
         return window;
-    if (const qsizetype space = window.lastIndexOf(u' '); space > LongestParagraph / 2)
+    if (const qsizetype space = window.lastIndexOf(u' '); space > length / 2)
         return window.first(space + 1);
     return window.back().isHighSurrogate() ? window.chopped(1) : window;
 }
@@ -32,33 +41,35 @@ bool runsRightToLeft(const QTextLayout& layout) {
 
 } // namespace
 
-MessageText::MessageText(const QString& text, int budget, const QFont& font, const QColor& linkColor,
-                         int maxWidth)
-    : m_maxWidth(maxWidth), m_spans(findSpans(text, budget + LongestParagraph)) {
-    qsizetype start = 0;
-    do {
-        const QStringView paragraph = nextParagraph(QStringView(text).sliced(start));
-        addParagraph((paragraph.endsWith(u'\r') ? paragraph.chopped(1) : paragraph).toString(),
-                     static_cast<int>(start), font, linkColor);
-        budget -= static_cast<int>(paragraph.size()) + ParagraphCost;
-        start += paragraph.size();
-        if (start < text.size() && text[start] == u'\n')
-            ++start;
-    } while (start < text.size() && budget > 0);
-    m_cut = start < text.size();
+MessageText::MessageText(QString text, int budget, const QFont& font, QColor linkColor, int maxWidth)
+    : m_text(std::move(text)), m_font(font), m_linkColor(linkColor), m_maxWidth(maxWidth) {
+    extend(budget);
 }
 
-void MessageText::addParagraph(const QString& text, int start, const QFont& font, const QColor& linkColor) {
+void MessageText::extend(int budget) {
+    m_spans = findSpans(m_text, m_end + budget + LongestParagraph);
+    while (budget > 0 && isCut()) {
+        const QStringView paragraph = nextParagraph(QStringView(m_text).sliced(m_end));
+        addParagraph((paragraph.endsWith(u'\r') ? paragraph.chopped(1) : paragraph).toString(), m_end);
+        budget -=
+            std::transform_reduce(paragraph.begin(), paragraph.end(), ParagraphCost, std::plus(), costOf);
+        m_end += static_cast<int>(paragraph.size());
+        if (isCut() && m_text.at(m_end) == u'\n')
+            ++m_end;
+    }
+}
+
+void MessageText::addParagraph(const QString& text, int start) {
     const bool rightToLeft = text.isRightToLeft();
     QTextOption option(rightToLeft ? Qt::AlignRight : Qt::AlignLeft);
     option.setTextDirection(rightToLeft ? Qt::RightToLeft : Qt::LeftToRight);
     option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-    option.setTabStopDistance(font.pixelSize() * 2);
+    option.setTabStopDistance(m_font.pixelSize() * 2);
 
-    auto layout = std::make_unique<QTextLayout>(text, font);
+    auto layout = std::make_unique<QTextLayout>(text, m_font);
     layout->setTextOption(option);
     layout->setCacheEnabled(true);
-    layout->setFormats(formatsFor({start, start + static_cast<int>(text.size())}, font, linkColor));
+    layout->setFormats(formatsFor({start, start + static_cast<int>(text.size())}));
     int height = 0;
     layout->beginLayout();
     for (QTextLine line = layout->createLine(); line.isValid(); line = layout->createLine()) {
@@ -72,18 +83,17 @@ void MessageText::addParagraph(const QString& text, int start, const QFont& font
     m_size.rheight() += height;
 }
 
-QList<QTextLayout::FormatRange> MessageText::formatsFor(TextRange range, const QFont& font,
-                                                        const QColor& linkColor) const {
+QList<QTextLayout::FormatRange> MessageText::formatsFor(TextRange range) const {
     QList<QTextLayout::FormatRange> formats;
     auto span = std::ranges::partition_point(
         m_spans, [range](const TextSpan& each) { return each.start + each.length <= range.from; });
     for (; span != m_spans.end() && span->start < range.to; ++span) {
         QTextCharFormat format;
         if (span->link.isEmpty()) {
-            format.setFont(theme::codeFont(font));
+            format.setFont(theme::codeFont(m_font));
         } else {
             format.setFontUnderline(true);
-            format.setForeground(linkColor);
+            format.setForeground(m_linkColor);
         }
         const int from = std::max(span->start, range.from);
         formats.append({from - range.from, std::min(span->start + span->length, range.to) - from, format});

@@ -21,11 +21,14 @@ struct TextRange {
 class MessageText {
 public:
     /// Lays out about `budget` characters at most, so that the cost does not grow with the message.
-    MessageText(const QString& text, int budget, const QFont& font, const QColor& linkColor, int maxWidth);
+    /// `text` is not empty.
+    MessageText(QString text, int budget, const QFont& font, QColor linkColor, int maxWidth);
+    /// Lays out about `budget` characters more.
+    void extend(int budget);
 
     QSize size() const { return m_size; }
     /// Whether the budget left some of the text out.
-    bool isCut() const { return m_cut; }
+    bool isCut() const { return m_end < m_text.size(); }
     /// How much of the last line's width is in use, counted from the side where `direction` starts.
     int lastLineReach(Qt::LayoutDirection direction) const;
 
@@ -46,15 +49,18 @@ private:
         std::unique_ptr<QTextLayout> layout;
     };
 
-    void addParagraph(const QString& text, int start, const QFont& font, const QColor& linkColor);
-    QList<QTextLayout::FormatRange> formatsFor(TextRange range, const QFont& font,
-                                               const QColor& linkColor) const;
+    void addParagraph(const QString& text, int start);
+    QList<QTextLayout::FormatRange> formatsFor(TextRange range) const;
     QPoint offsetOf(const Paragraph& paragraph) const;
     std::pair<const Paragraph*, QTextLine> lineAt(int y) const;
 
+    QString m_text;
+    QFont m_font;
+    QColor m_linkColor;
     int m_maxWidth;
     QSize m_size{0, 0};
-    bool m_cut = false;
+    /// How much of the text is laid out.
+    int m_end = 0;
     QList<TextSpan> m_spans;
     std::vector<Paragraph> m_paragraphs;
 };

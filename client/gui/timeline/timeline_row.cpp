@@ -12,6 +12,7 @@ namespace {
 
 constexpr auto LongestPauseInRun = 3min;
 constexpr int FirstTextBudget = 1900;
+constexpr int LargestTextStep = 24000;
 constexpr int StatusGap = 8;
 constexpr int NoticeFlags = Qt::AlignCenter | Qt::TextWordWrap;
 
@@ -68,8 +69,9 @@ void TimelineRow::arrange(const Placement& placement, core::DeliveryState delive
 }
 
 void TimelineRow::showMore() {
-    m_budget *= 4;
-    m_text.reset();
+    const int more = std::min(3 * m_budget, LargestTextStep);
+    m_budget += more;
+    m_text->extend(more);
     layOut();
 }
 

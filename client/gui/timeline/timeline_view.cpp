@@ -150,7 +150,9 @@ void TimelineView::matchRowsToModel() {
 }
 
 void TimelineView::arrangeRows() {
-    const auto isMarked = [this](int index) { return row(index).entry().row == m_model.markerRow(); };
+    const auto isMarked = [this](int index) {
+        return index > 0 && row(index).entry().row == m_model.markerRow();
+    };
     const auto joins = [&](int upper) {
         return upper >= 0 && upper + 1 < rowCount() && row(upper).runsInto(row(upper + 1)) &&
                !isMarked(upper + 1);

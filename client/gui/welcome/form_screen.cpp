@@ -15,18 +15,9 @@ FormScreen::FormScreen(const QString& name, const QString& title, const QString&
     m_form->addSpacing(8);
 
     auto* column = new QWidget;
-    QBoxLayout* centred = makeColumn({nullptr, nullptr});
-    centred->insertLayout(1, m_form);
-    column->setLayout(centred);
-    column->setFixedWidth(theme::FormWidth);
-
-    auto* page = new QWidget;
-    setLook(page, "surface");
-    page->setLayout(makeRow({column}));
-    page->layout()->setContentsMargins(16, 12, 16, 16);
-    setWidget(page);
-    setWidgetResizable(true);
-    setFocusPolicy(Qt::NoFocus);
+    column->setLayout(m_form);
+    column->setFixedWidth(theme::widthForText(theme::FormWidth));
+    setLayout(makeColumn({makeCentredScroller(column)}));
 }
 
 } // namespace sotto::gui

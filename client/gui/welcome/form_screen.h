@@ -2,12 +2,10 @@
 
 #include "client/gui/widgets/controls.h"
 
-#include <QScrollArea>
-
 namespace sotto::gui {
 
 /// A screen before the chats: the logo, a title and a narrow column, which scrolls in a small window.
-class FormScreen : public QScrollArea {
+class FormScreen : public QWidget {
     Q_OBJECT
 
 public:

@@ -2,6 +2,7 @@
 
 #include <QAccessible>
 #include <QPainter>
+#include <QStyle>
 
 namespace sotto::gui {
 namespace {
@@ -55,6 +56,8 @@ QLabel* makeLineLabel(const char* look, const QString& name) {
     QLabel* label = makeLabel({}, look, name);
     label->setWordWrap(false);
     label->setMinimumWidth(1);
+    // At the layout's start, whichever way the text runs.
+    label->setAlignment(QStyle::visualAlignment(label->layoutDirection(), Qt::AlignLeft | Qt::AlignVCenter));
     return label;
 }
 
@@ -118,6 +121,21 @@ QBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing) {
 
 QBoxLayout* makeColumn(std::initializer_list<QWidget*> widgets, int spacing) {
     return fillBox(new QVBoxLayout, widgets, spacing);
+}
+
+QScrollArea* makeCentredScroller(QWidget* content) {
+    QBoxLayout* column = makeColumn({nullptr, nullptr}, 0);
+    column->insertLayout(1, makeRow({content}));
+    column->setContentsMargins(12, 12, 12, 12);
+    auto* page = new QWidget;
+    page->setLayout(column);
+
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(page);
+    scroller->setWidgetResizable(true);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    page->setAutoFillBackground(false);
+    return scroller;
 }
 
 QString plainToolTip(const QString& text) {

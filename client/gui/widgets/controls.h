@@ -9,9 +9,14 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QToolButton>
 
 namespace sotto::gui {
+
+/// These work everywhere, also in a dialog.
+inline constexpr QKeyCombination LockKeys(Qt::ControlModifier, Qt::Key_L);
+inline constexpr QKeyCombination QuitKeys(Qt::ControlModifier, Qt::Key_Q);
 
 /// Wraps its text and never reads it as markup. Every label comes from here.
 QLabel* makeLabel(const QString& text, const char* look = "", const QString& name = {});
@@ -34,6 +39,9 @@ void setLook(QWidget* widget, const char* look);
 /// Lays `widgets` out in a row or a column; a null one is a stretch.
 QBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing = 8);
 QBoxLayout* makeColumn(std::initializer_list<QWidget*> widgets, int spacing = 8);
+
+/// Holds `content` in its middle, and scrolls it where the window is too low.
+QScrollArea* makeCentredScroller(QWidget* content);
 
 /// Tool tips guess whether their text is markup. This makes one that shows `text` literally.
 QString plainToolTip(const QString& text);

@@ -3,35 +3,86 @@
 #include <QKeyEvent>
 
 namespace sotto::gui {
+namespace {
 
-Sheet::Sheet(const QString& title, const QString& name, QWidget* parent)
-    : QDialog(parent), m_body(makeColumn({}, 12)) {
+QWidget* screenOf(QWidget* widget) {
+    while (!widget->parentWidget()->isWindow())
+        widget = widget->parentWidget();
+    return widget;
+}
+
+} // namespace
+
+Sheet::Sheet(const QString& title, const QString& name, QWidget* opener)
+    : QDialog(screenOf(opener)), m_card(new QWidget), m_body(makeColumn({}, 12)),
+      m_focusBefore(opener->window()->focusWidget()) {
+    setWindowFlags(Qt::Widget);
     setObjectName(name);
-    setWindowTitle(title);
+    setAccessibleName(title);
     setAttribute(Qt::WA_DeleteOnClose);
+    setFocusPolicy(Qt::ClickFocus);
+    setLook(this, "scrim");
 
     QToolButton* close = makeIconButton(themedIcon(u"close"_s), tr("Close"), u"closeSheet"_s);
     connect(close, &QToolButton::clicked, this, &QDialog::reject);
     m_body->addLayout(makeRow({makeLabel(title, "heading"), close}));
     m_body->setContentsMargins(24, 14, 24, 22);
-    m_body->setSizeConstraint(QLayout::SetNoConstraint);
-    setLayout(m_body);
-    setFocusPolicy(Qt::ClickFocus);
-    setFocus();
+    m_card->setLayout(m_body);
+    m_card->setFixedWidth(theme::widthForText(theme::SheetWidth));
+    setLook(m_card, "sheet");
+    setLayout(makeColumn({makeCentredScroller(m_card)}));
+}
+
+void Sheet::open() {
+    parentWidget()->installEventFilter(this);
+    setGeometry(parentWidget()->rect());
+    show();
+    (focusWidget() ? focusWidget() : this)->setFocus();
+}
+
+void Sheet::done(int result) {
+    // Not to whichever button is next in line, where a stray key would press it.
+    (m_focusBefore && m_focusBefore->isVisible() ? m_focusBefore.get() : parentWidget())->setFocus();
+    QDialog::done(result);
 }
 
 bool Sheet::event(QEvent* event) {
-    // A window's layout does not follow the height of wrapped text by itself.
-    if (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Polish) {
-        const int width = std::max(theme::SheetWidth, m_body->totalMinimumSize().width());
-        setFixedSize(width, m_body->totalHeightForWidth(width));
+    if (event->type() != QEvent::ShortcutOverride)
+        return QDialog::event(event);
+    const QKeyCombination keys = static_cast<QKeyEvent*>(event)->keyCombination();
+    event->setAccepted(keys != LockKeys && keys != QuitKeys);
+    return true;
+}
+
+bool Sheet::eventFilter(QObject* watched, QEvent* event) {
+    if (watched == parent() && event->type() == QEvent::Resize)
+        setGeometry(parentWidget()->rect());
+    return false;
+}
+
+bool Sheet::focusNextPrevChild(bool next) {
+    const auto step = next ? &QWidget::nextInFocusChain : &QWidget::previousInFocusChain;
+    const QWidget* start = window()->focusWidget();
+    for (QWidget* widget = (start->*step)(); widget != start; widget = (widget->*step)()) {
+        if (isAncestorOf(widget) && widget->isVisible() && widget->isEnabled() &&
+            (widget->focusPolicy() & Qt::TabFocus) != 0) {
+            widget->setFocus(next ? Qt::TabFocusReason : Qt::BacktabFocusReason);
+            if (auto* scroller = findChild<QScrollArea*>())
+                scroller->ensureWidgetVisible(widget);
+            break;
+        }
     }
-    return QDialog::event(event);
+    return true;
 }
 
 void Sheet::keyPressEvent(QKeyEvent* event) {
     // QDialog would let Enter press whichever button comes first, such as Block.
     if (event->matches(QKeySequence::Cancel))
+        reject();
+}
+
+void Sheet::mousePressEvent(QMouseEvent* event) {
+    if (!m_card->rect().contains(m_card->mapFrom(this, event->pos())))
         reject();
 }
 

@@ -3,24 +3,35 @@
 #include "client/gui/widgets/controls.h"
 
 #include <QDialog>
+#include <QPointer>
 
 namespace sotto::gui {
 
-/// A dialog with a heading and a close button. Show it with open(); it deletes itself when it closes.
+/// A dialog inside the window: a card over the dimmed screen, which it keeps the keys and the pointer from.
+/// Show it with open(). It deletes itself when it closes, and goes with its screen.
 class Sheet : public QDialog {
     Q_OBJECT
 
 public:
-    Sheet(const QString& title, const QString& name, QWidget* parent);
+    /// `opener` is any widget of the screen to cover.
+    Sheet(const QString& title, const QString& name, QWidget* opener);
+
+    void open() override;
+    void done(int result) override;
 
 protected:
     QBoxLayout& body() { return *m_body; }
 
     bool event(QEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
 
 private:
+    QWidget* m_card;
     QBoxLayout* m_body;
+    QPointer<QWidget> m_focusBefore;
 };
 
 } // namespace sotto::gui

@@ -312,6 +312,23 @@ private Q_SLOTS:
         QVERIFY(!lastRow().placement().joinsPrevious);
     }
 
+    void aDialogKeepsTheKeyboardToItself() {
+        m_desk->press(Qt::Key_I, Qt::ControlModifier);
+        EVENTUALLY(m_desk->shows("verify"));
+        m_desk->press(Qt::Key_Return);
+        m_desk->press(Qt::Key_Down, Qt::AltModifier);
+        QStringList visited;
+        for (int presses = 0; presses < 6; ++presses) {
+            m_desk->press(Qt::Key_Tab);
+            visited << m_desk->focus();
+        }
+        QCOMPARE(visited.join(u' '), u"closeSheet safetyNumber theirNumber blockContact verify closeSheet"_s);
+        m_desk->press(Qt::Key_Escape);
+        QVERIFY(!m_desk->shows("contactSheet"));
+        QCOMPARE(m_desk->text("chatName"), u"ben"_s);
+        QCOMPARE(m_desk->focus(), u"composer"_s);
+    }
+
     void theLayoutMirrorsForRightToLeft() {
         const auto isOnTheRight = [this](const QWidget& widget, QPoint point) {
             return widget.mapTo(&m_desk->window(), point).x() > m_desk->window().width() / 2;

@@ -1,8 +1,11 @@
 // The program among others: its command line, a second instance, signals, and the desktop's services.
 
+#include "client/core/wording.h"
 #include "tests/client/gui/driver/desk.h"
 #include "tests/support/server_process.h"
+#include "tests/support/small_disk.h"
 
+#include <QClipboard>
 #include <QDBusMessage>
 #include <QDBusVirtualObject>
 #include <QMutex>
@@ -221,6 +224,36 @@ private Q_SLOTS:
         QVERIFY(m_ben.send(m_ana, u"the source's name"_s));
         EVENTUALLY_EQUAL(m_desktop.calls(u"Notify"_s).size(), 2);
         QCOMPARE(m_desktop.calls(u"Notify"_s)[1].mid(3, 2), QVariantList({u"Sotto"_s, u"New message"_s}));
+    }
+
+    void aFullDiskIsShownAndLosesNothingThatWasTyped() {
+        const QString profile = m_folder.filePath(u"small"_s);
+        QVERIFY(QDir().mkpath(profile));
+        const SmallDisk disk(profile);
+        if (!disk.isMounted())
+            QSKIP("This user may not mount a file system");
+        QVERIFY(QFile::copy(m_ana.profilePath() + u"/profile.db"_s, profile + u"/profile.db"_s));
+        Desk desk(profile);
+        QVERIFY(desk.waitUntilOnline());
+        EVENTUALLY_EQUAL(desk.row("chatList", u"ben"_s).unread, 0);
+
+        disk.fill();
+        // More than the database's log may have room for in the space that it already holds.
+        const QString text = u"keep this "_s.repeated(6000);
+        QGuiApplication::clipboard()->setText(text);
+        desk.press(Qt::Key_V, Qt::ControlModifier);
+        desk.press(Qt::Key_Return);
+        const QString full = core::describe({ErrorCode::DiskFull});
+        EVENTUALLY_EQUAL(desk.text("composeError"), full);
+        QCOMPARE(desk.text("composer"), text);
+        EVENTUALLY_EQUAL(desk.text("problemBannerText"), full);
+
+        disk.makeRoom();
+        desk.click("dismissProblem");
+        QVERIFY(!desk.shows("problemBanner"));
+        desk.press(Qt::Key_Return);
+        EVENTUALLY(desk.lastEntry().text == text && desk.lastEntry().delivery == core::DeliveryState::Sent);
+        QCOMPARE(m_ben.receive(), QStringList{text});
     }
 };
 

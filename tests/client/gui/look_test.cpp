@@ -116,6 +116,7 @@ private Q_SLOTS:
         };
         QVERIFY(widthOf(u"iiiiii"_s) < widthOf(u"WWWWWW"_s));
         QCOMPARE(widthOf(u"`iiiiii`"_s), widthOf(u"`WWWWWW`"_s));
+        QCOMPARE(widthOf(u"`1 2 #*`"_s), widthOf(u"`WWWWWW`"_s));
     }
 
     void theLongestMessagesLayOutOnlyTheirStart_data() {
