@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/crypto/gcm.h"
+#include "common/crypto/oaep.h"
 #include "common/crypto/rsa.h"
 #include "common/crypto/sha256_stream.h"
 
@@ -37,6 +38,9 @@ public:
     /// These two take a key that passed the checks in rsa_key_check.h, and give null if they still refuse it.
     virtual std::unique_ptr<RsaPrivateKey> rsaPrivateKey(ByteView der) const = 0;
     virtual std::unique_ptr<RsaPublicKey> rsaPublicKey(ByteView der) const = 0;
+    /// These two take the public and the private half of an RsaKeyFile.
+    virtual std::unique_ptr<OaepEncryptor> oaepEncryptor(ByteView der, OaepHash hash) const = 0;
+    virtual std::unique_ptr<OaepDecryptor> oaepDecryptor(ByteView der, OaepHash hash) const = 0;
 };
 
 std::shared_ptr<const Backend> makeMbedTlsBackend();

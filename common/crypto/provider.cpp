@@ -4,6 +4,7 @@
 #include "common/crypto/fork_count.h"
 #include "common/crypto/require.h"
 #include "common/crypto/rsa_key_check.h"
+#include "common/crypto/rsa_key_file.h"
 #include "common/crypto/self_test.h"
 
 #include <QStringList>
@@ -115,6 +116,10 @@ const Backend& Provider::rsaBackend(Algorithm algorithm, int bits) const {
     return backend(algorithm).supportsRsa(bits) ? backend(algorithm) : *m_anySizeRsa;
 }
 
+const Backend& Provider::rsaBackend(Algorithm algorithm, const RsaKeyFile& key) const {
+    return key.isMultiPrime() ? *m_anySizeRsa : rsaBackend(algorithm, key.bits());
+}
+
 void Provider::random(MutableBytes output) const {
     if (m_injectedRandom)
         m_injectedRandom(output);
@@ -192,6 +197,27 @@ Result<std::unique_ptr<RsaPrivateKey>> Provider::rsaPrivateKey(ByteView der) con
 Result<std::unique_ptr<RsaPublicKey>> Provider::rsaPublicKey(ByteView der) const {
     const std::optional<int> bits = checkRsaPublicKey(der);
     return keyOrRefusal(bits ? rsaBackend(Algorithm::RsaPublic, *bits).rsaPublicKey(der) : nullptr);
+}
+
+std::unique_ptr<OaepEncryptor> Provider::oaepEncryptor(const RsaKeyFile& key, OaepHash hash) const {
+    return rsaBackend(Algorithm::RsaPublic, key).oaepEncryptor(key.publicDer(), hash);
+}
+
+std::unique_ptr<RsaPublicKey> Provider::rsaVerifier(const RsaKeyFile& key) const {
+    auto verifier = rsaBackend(Algorithm::RsaPublic, key).rsaPublicKey(key.publicDer());
+    require(verifier != nullptr, "loading an RSA key");
+    return verifier;
+}
+
+std::unique_ptr<OaepDecryptor> Provider::oaepDecryptor(const RsaKeyFile& key, OaepHash hash) const {
+    require(key.isPrivate(), "loading an RSA key");
+    return rsaBackend(Algorithm::RsaPrivate, key).oaepDecryptor(key.privateDer(), hash);
+}
+
+std::unique_ptr<RsaPrivateKey> Provider::rsaSigner(const RsaKeyFile& key) const {
+    auto signer = rsaBackend(Algorithm::RsaPrivate, key).rsaPrivateKey(key.privateDer());
+    require(signer != nullptr, "loading an RSA key");
+    return signer;
 }
 
 } // namespace sotto::crypto

@@ -14,7 +14,7 @@ inline constexpr int MaxRsaBits = 16384;
 // 65537 and under 2^32.
 
 std::optional<int> checkRsaPublicKey(ByteView der);
-/// Also refuses a key whose modulus is not the product of its two primes.
+/// Also refuses a key with more than two primes, or whose numbers do not belong together.
 std::optional<int> checkRsaPrivateKey(ByteView der);
 
 } // namespace sotto::crypto

@@ -174,6 +174,12 @@ public:
         return loadRsaPrivateKey(der);
     }
     std::unique_ptr<RsaPublicKey> rsaPublicKey(ByteView der) const override { return loadRsaPublicKey(der); }
+    std::unique_ptr<OaepEncryptor> oaepEncryptor(ByteView der, OaepHash hash) const override {
+        return makeOaepEncryptor(der, hash);
+    }
+    std::unique_ptr<OaepDecryptor> oaepDecryptor(ByteView der, OaepHash hash) const override {
+        return makeOaepDecryptor(der, hash);
+    }
 };
 
 } // namespace

@@ -88,6 +88,47 @@ private:
     int m_bits;
 };
 
+constexpr psa_algorithm_t oaepWith(OaepHash hash) {
+    return hash == OaepHash::Sha1 ? PSA_ALG_RSA_OAEP(PSA_ALG_SHA_1) : Oaep;
+}
+
+class PsaOaepEncryptor final : public OaepEncryptor {
+public:
+    PsaOaepEncryptor(ByteView der, OaepHash hash) : m_der(der.toByteArray()), m_algorithm(oaepWith(hash)) {}
+
+    void encrypt(ByteView plaintext, ByteView label, MutableBytes block) override {
+        const LoadedKey key({Encrypting.type, Encrypting.usage, m_algorithm}, m_der);
+        std::size_t size = 0;
+        require(psa_asymmetric_encrypt(key.id(), m_algorithm, unsignedData(plaintext), plaintext.size(),
+                                       unsignedData(label), label.size(), block.data(), block.size(),
+                                       &size) == PSA_SUCCESS,
+                "RSA encryption");
+    }
+
+private:
+    QByteArray m_der;
+    psa_algorithm_t m_algorithm;
+};
+
+class PsaOaepDecryptor final : public OaepDecryptor {
+public:
+    PsaOaepDecryptor(ByteView der, OaepHash hash) : m_der(der), m_algorithm(oaepWith(hash)) {}
+
+    std::optional<ByteView> decrypt(ByteView block, ByteView label, MutableBytes buffer) override {
+        const LoadedKey key({Decrypting.type, Decrypting.usage, m_algorithm}, m_der.view());
+        std::size_t size = 0;
+        if (psa_asymmetric_decrypt(key.id(), m_algorithm, unsignedData(block), block.size(),
+                                   unsignedData(label), label.size(), buffer.data(), buffer.size(),
+                                   &size) != PSA_SUCCESS)
+            return std::nullopt;
+        return ByteView(buffer.first(size));
+    }
+
+private:
+    SecretBytes m_der;
+    psa_algorithm_t m_algorithm;
+};
+
 } // namespace
 
 SecretBytes generateRsa(int bits) {
@@ -108,6 +149,14 @@ std::unique_ptr<RsaPrivateKey> loadRsaPrivateKey(ByteView der) {
 std::unique_ptr<RsaPublicKey> loadRsaPublicKey(ByteView der) {
     const int bits = LoadedKey(Verifying, der).bits();
     return bits > 0 ? std::make_unique<PsaRsaPublicKey>(der, bits) : nullptr;
+}
+
+std::unique_ptr<OaepEncryptor> makeOaepEncryptor(ByteView der, OaepHash hash) {
+    return std::make_unique<PsaOaepEncryptor>(der, hash);
+}
+
+std::unique_ptr<OaepDecryptor> makeOaepDecryptor(ByteView der, OaepHash hash) {
+    return std::make_unique<PsaOaepDecryptor>(der, hash);
 }
 
 } // namespace sotto::crypto::psa

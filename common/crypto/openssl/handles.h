@@ -35,6 +35,12 @@ inline const std::uint8_t* nonNullData(ByteView bytes) {
     return unsignedData(bytes.isEmpty() ? ByteView("") : bytes);
 }
 
+/// OpenSSL only reads the parameters that it is given, but its type for them has no const.
+inline OSSL_PARAM bytesParameter(const char* name, ByteView bytes) {
+    return OSSL_PARAM_construct_octet_string(name, const_cast<std::uint8_t*>(nonNullData(bytes)),
+                                             bytes.size());
+}
+
 /// Runs an i2d function into a QByteArray or SecretBytes.
 template <typename Buffer, typename T>
 Buffer toDer(int (*encode)(const T*, unsigned char**), const T* object) {

@@ -12,12 +12,6 @@
 namespace sotto::crypto::openssl {
 namespace {
 
-/// OpenSSL only reads the parameters that it is given, but its type for them has no const.
-OSSL_PARAM bytesParameter(const char* name, ByteView bytes) {
-    return OSSL_PARAM_construct_octet_string(name, const_cast<std::uint8_t*>(nonNullData(bytes)),
-                                             bytes.size());
-}
-
 OSSL_PARAM sha256Parameter() {
     static std::array name = std::to_array(OSSL_DIGEST_NAME_SHA2_256);
     return OSSL_PARAM_construct_utf8_string(OSSL_ALG_PARAM_DIGEST, name.data(), 0);
@@ -167,6 +161,12 @@ public:
         return loadRsaPrivateKey(der);
     }
     std::unique_ptr<RsaPublicKey> rsaPublicKey(ByteView der) const override { return loadRsaPublicKey(der); }
+    std::unique_ptr<OaepEncryptor> oaepEncryptor(ByteView der, OaepHash hash) const override {
+        return makeOaepEncryptor(der, hash);
+    }
+    std::unique_ptr<OaepDecryptor> oaepDecryptor(ByteView der, OaepHash hash) const override {
+        return makeOaepDecryptor(der, hash);
+    }
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "common/crypto/openssl/handles.h"
 
+#include <openssl/core_names.h>
 #include <openssl/rsa.h>
 
 namespace sotto::crypto::openssl {
@@ -19,20 +20,63 @@ DigestContext pssContext(decltype(&EVP_DigestSignInit) init, EVP_PKEY* key) {
 }
 
 /// `init` is EVP_PKEY_encrypt_init or EVP_PKEY_decrypt_init. MGF1 follows the main hash.
-KeyContext oaepContext(decltype(&EVP_PKEY_encrypt_init) init, EVP_PKEY* key, ByteView label) {
-    KeyContext context(EVP_PKEY_CTX_new_from_pkey(nullptr, key, nullptr));
+KeyContext oaepContext(decltype(&EVP_PKEY_encrypt_init) init, const Key& key, OaepHash hash) {
+    KeyContext context(EVP_PKEY_CTX_new_from_pkey(nullptr, key.get(), nullptr));
     require(context && init(context.get()) == 1 &&
                 EVP_PKEY_CTX_set_rsa_padding(context.get(), RSA_PKCS1_OAEP_PADDING) == 1 &&
-                EVP_PKEY_CTX_set_rsa_oaep_md(context.get(), EVP_sha256()) == 1,
+                EVP_PKEY_CTX_set_rsa_oaep_md(context.get(),
+                                             hash == OaepHash::Sha1 ? EVP_sha1() : EVP_sha256()) == 1,
             "RSA-OAEP set-up");
-    if (!label.isEmpty()) {
-        void* owned = OPENSSL_memdup(label.data(), label.size());
-        require(owned != nullptr && EVP_PKEY_CTX_set0_rsa_oaep_label(context.get(), owned,
-                                                                     static_cast<int>(label.size())) == 1,
-                "RSA-OAEP set-up");
-    }
     return context;
 }
+
+EVP_PKEY_CTX* labelled(const KeyContext& context, ByteView label) {
+    const std::array parameters{bytesParameter(OSSL_ASYM_CIPHER_PARAM_OAEP_LABEL, label),
+                                OSSL_PARAM_construct_end()};
+    require(EVP_PKEY_CTX_set_params(context.get(), parameters.data()) == 1, "RSA-OAEP set-up");
+    return context.get();
+}
+
+class EvpOaepEncryptor final : public OaepEncryptor {
+public:
+    EvpOaepEncryptor(const Key& key, OaepHash hash)
+        : m_context(oaepContext(EVP_PKEY_encrypt_init, key, hash)) {}
+
+    bool tryToEncrypt(ByteView plaintext, ByteView label, MutableBytes block) {
+        std::size_t size = block.size();
+        return succeeded(EVP_PKEY_encrypt(labelled(m_context, label), block.data(), &size,
+                                          nonNullData(plaintext), plaintext.size()) == 1);
+    }
+
+    void encrypt(ByteView plaintext, ByteView label, MutableBytes block) override {
+        require(tryToEncrypt(plaintext, label, block), "RSA encryption");
+    }
+
+private:
+    KeyContext m_context;
+};
+
+class EvpOaepDecryptor final : public OaepDecryptor {
+public:
+    EvpOaepDecryptor(const Key& key, OaepHash hash)
+        : m_context(oaepContext(EVP_PKEY_decrypt_init, key, hash)) {}
+
+    std::optional<ByteView> decrypt(ByteView block, ByteView label, MutableBytes buffer) override {
+        // OpenSSL alone would accept a block without its leading zeros.
+        if (block.size() != std::ssize(buffer))
+            return std::nullopt;
+        std::size_t size = buffer.size();
+        const int status = EVP_PKEY_decrypt(labelled(m_context, label), buffer.data(), &size,
+                                            unsignedData(block), block.size());
+        ERR_clear_error();
+        if (status != 1)
+            return std::nullopt;
+        return ByteView(buffer.first(size));
+    }
+
+private:
+    KeyContext m_context;
+};
 
 class EvpRsaPublicKey final : public RsaPublicKey {
 public:
@@ -52,10 +96,8 @@ public:
         if (plaintext.size() > oaepCapacity(bits()))
             return ErrorCode::TooLarge;
         QByteArray ciphertext(EVP_PKEY_get_size(m_key.get()), '\0');
-        std::size_t size = ciphertext.size();
-        if (!succeeded(EVP_PKEY_encrypt(oaepContext(EVP_PKEY_encrypt_init, m_key.get(), label).get(),
-                                        mutableBytes(ciphertext).data(), &size, nonNullData(plaintext),
-                                        plaintext.size()) == 1))
+        if (!EvpOaepEncryptor(m_key, OaepHash::Sha256)
+                 .tryToEncrypt(plaintext, label, mutableBytes(ciphertext)))
             return ErrorCode::BadKey;
         return ciphertext;
     }
@@ -83,17 +125,12 @@ public:
     }
 
     std::optional<SecretBytes> decrypt(ByteView ciphertext, ByteView label) const override {
-        if (ciphertext.size() != EVP_PKEY_get_size(m_key.get()))
+        SecretBytes plaintext(EVP_PKEY_get_size(m_key.get()));
+        const auto opened =
+            EvpOaepDecryptor(m_key, OaepHash::Sha256).decrypt(ciphertext, label, plaintext.writable());
+        if (!opened)
             return std::nullopt;
-        SecretBytes plaintext(ciphertext.size());
-        std::size_t size = plaintext.size();
-        const int status =
-            EVP_PKEY_decrypt(oaepContext(EVP_PKEY_decrypt_init, m_key.get(), label).get(),
-                             plaintext.writable().data(), &size, unsignedData(ciphertext), ciphertext.size());
-        ERR_clear_error();
-        if (status != 1)
-            return std::nullopt;
-        plaintext.truncate(static_cast<qsizetype>(size));
+        plaintext.truncate(opened->size());
         return plaintext;
     }
 
@@ -117,6 +154,14 @@ std::unique_ptr<RsaPrivateKey> loadRsaPrivateKey(ByteView der) {
 std::unique_ptr<RsaPublicKey> loadRsaPublicKey(ByteView der) {
     Key key = parseKey(d2i_PublicKey, EVP_PKEY_RSA, der);
     return key ? std::make_unique<EvpRsaPublicKey>(std::move(key)) : nullptr;
+}
+
+std::unique_ptr<OaepEncryptor> makeOaepEncryptor(ByteView der, OaepHash hash) {
+    return std::make_unique<EvpOaepEncryptor>(parseKey(d2i_PublicKey, EVP_PKEY_RSA, der), hash);
+}
+
+std::unique_ptr<OaepDecryptor> makeOaepDecryptor(ByteView der, OaepHash hash) {
+    return std::make_unique<EvpOaepDecryptor>(parseKey(d2i_PrivateKey, EVP_PKEY_RSA, der), hash);
 }
 
 } // namespace sotto::crypto::openssl

@@ -64,6 +64,7 @@ public:
         return m_fault == Algorithm::X25519 ? X25519Shared() : m_real->x25519(ours, theirs);
     }
 
+    std::unique_ptr<Sha256Stream> sha256Stream() const override { return m_real->sha256Stream(); }
     X25519Public x25519Public(const X25519Private& key) const override { return m_real->x25519Public(key); }
     bool supportsRsa(int /*bits*/) const override { return true; }
     SecretBytes generateRsa(int bits) const override { return m_real->generateRsa(bits); }
@@ -72,6 +73,12 @@ public:
     }
     std::unique_ptr<RsaPublicKey> rsaPublicKey(ByteView der) const override {
         return m_real->rsaPublicKey(der);
+    }
+    std::unique_ptr<OaepEncryptor> oaepEncryptor(ByteView der, OaepHash hash) const override {
+        return m_real->oaepEncryptor(der, hash);
+    }
+    std::unique_ptr<OaepDecryptor> oaepDecryptor(ByteView der, OaepHash hash) const override {
+        return m_real->oaepDecryptor(der, hash);
     }
 
 private:
