@@ -1,0 +1,14 @@
+#pragma once
+
+#include "client/rsa/passphrase.h"
+#include "common/crypto/rsa_key_file.h"
+
+namespace sotto::rsa {
+
+/// The half of a key that a command needs. A private key holds both.
+enum class KeyHalf : std::uint8_t { Public, Private };
+
+/// `-` is standard input.
+Result<crypto::RsaKeyFile> readKey(const QString& path, KeyHalf needed, const Passphrases& passphrases);
+
+} // namespace sotto::rsa

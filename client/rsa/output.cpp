@@ -1,0 +1,61 @@
+#include "client/rsa/output.h"
+
+#include "client/rsa/failures.h"
+
+#include <QFileInfo>
+#include <QSaveFile>
+
+#include <unistd.h>
+
+namespace sotto::rsa {
+
+Result<Output> Output::open(const QString& path, Readers readers) {
+    const bool standard = path == u'-' || path == "/dev/stdout"_L1;
+    const QFileInfo target(path);
+    // QSaveFile would put a plain file in the place of a device or a named pipe.
+    if (standard || (target.exists() && !target.isFile())) {
+        const QString name = standard ? u"standard output"_s : path;
+        auto stream = std::make_unique<QFile>(path);
+        if (!(standard ? stream->open(STDOUT_FILENO, QIODevice::WriteOnly)
+                       : stream->open(QIODevice::WriteOnly)))
+            return failure::unwritable(name, stream->errorString());
+        return Output(std::move(stream), name);
+    }
+    auto file = std::make_unique<QSaveFile>(path);
+    if (!file->open(QIODevice::WriteOnly))
+        return failure::unwritable(path, file->errorString());
+    // This fails on file systems that have no permissions, such as FAT, which is no reason to stop.
+    if (readers == Readers::Owner && !target.exists())
+        file->setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+    return Output(std::move(file), path);
+}
+
+bool Output::isFile() const {
+    return qobject_cast<QSaveFile*>(m_file.get()) != nullptr;
+}
+
+bool Output::isTerminal() const {
+    return ::isatty(m_file->handle()) != 0;
+}
+
+Result<> Output::write(ByteView bytes) {
+    return outcome(bytes.isEmpty() || m_file->write(bytes.data(), bytes.size()) == bytes.size());
+}
+
+Result<> Output::commit() {
+    // QSaveFile::commit() overlooks a failure of its own last write, and of its sync.
+    auto* file = qobject_cast<QSaveFile*>(m_file.get());
+    if (auto flushed = outcome(m_file->flush()); !flushed || file == nullptr)
+        return flushed;
+    if (::fdatasync(file->handle()) != 0 && errno != EINVAL)
+        return failure::unwritable(m_name, qt_error_string(errno));
+    return outcome(file->commit());
+}
+
+Result<> Output::outcome(bool succeeded) const {
+    if (!succeeded)
+        return failure::unwritable(m_name, m_file->errorString());
+    return {};
+}
+
+} // namespace sotto::rsa
