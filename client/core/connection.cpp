@@ -23,6 +23,7 @@ Connection::Connection(QObject& parent, protocol::ServerAddress address)
     : QObject(&parent), m_address(std::move(address)) {
     connect(&m_socket, &QSslSocket::encrypted, this, &Connection::greet);
     connect(&m_socket, &QSslSocket::readyRead, this, &Connection::readFrames);
+    connect(&m_socket, &QSslSocket::encryptedBytesWritten, this, &Connection::wrote);
     // Queued, because connecting can fail at once, before the owner listens.
     connect(
         &m_socket, &QSslSocket::errorOccurred, this,
@@ -67,7 +68,10 @@ void Connection::send(const QByteArray& frame) {
 void Connection::readFrames() {
     m_silence.start();
     Q_EMIT heard();
-    const QByteArray input = std::exchange(m_input, {}) + m_socket.readAll();
+    QByteArray input = std::exchange(m_input, {});
+    const qsizetype kept = input.size();
+    input.resize(kept + m_socket.bytesAvailable());
+    input.resize(kept + std::max<qint64>(m_socket.read(input.data() + kept, input.size() - kept), 0));
     ByteView rest = input;
     while (!m_stopped) {
         const auto next = protocol::peekFrame(rest, protocol::MaxFrameSize);

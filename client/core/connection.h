@@ -3,6 +3,7 @@
 #include "client/core/tls_socket.h"
 #include "common/protocol/frame.h"
 
+#include <QHostAddress>
 #include <QJsonObject>
 #include <QTimer>
 
@@ -29,6 +30,9 @@ public:
     // After opened().
     void request(QLatin1StringView op, const QJsonObject& fields, Callback<QJsonObject> done);
     void send(const QByteArray& frame);
+    /// The bytes that were sent and are still in this process.
+    qint64 backlog() const { return m_socket.bytesToWrite() + m_socket.encryptedBytesToWrite(); }
+    QHostAddress peerAddress() const { return m_socket.peerAddress(); }
 
     /// Emits closed() and then fails the open requests with Disconnected.
     void close(const Error& cause);
@@ -39,6 +43,8 @@ Q_SIGNALS:
     /// Any frame but a reply or a pong. Its body is valid during the call.
     void received(const sotto::protocol::Frame& frame);
     void heard();
+    /// The backlog has shrunk.
+    void wrote();
     void closed(const sotto::Error& cause);
 
 private:

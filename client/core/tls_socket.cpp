@@ -11,6 +11,9 @@ namespace {
 void startTls(QSslSocket& socket, const protocol::ServerAddress& address, QSslConfiguration configuration) {
     configuration.setProtocol(QSsl::TlsV1_3);
     configuration.setBackendConfigurationOption("Ciphersuites", "TLS_AES_256_GCM_SHA384"_ba);
+    // OpenSSL 3.5 offers a post-quantum hybrid first. Before that, the cheapest key share is as good as any.
+    if (QSslSocket::sslLibraryVersionNumber() < 0x30500000)
+        configuration.setBackendConfigurationOption("Groups", "X25519:P-256:P-384"_ba);
     socket.setSslConfiguration(configuration);
     socket.setProxy(QNetworkProxy::NoProxy);
     QObject::connect(&socket, &QSslSocket::connected, &socket,

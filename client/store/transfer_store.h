@@ -26,6 +26,10 @@ struct StoredUpload {
     /// Set if the profile holds a sealed copy, which is sent in the place of `path`.
     std::optional<crypto::Digest> copyHash;
     std::optional<Error> stoppedBy;
+
+    StoredUpload clone() const {
+        return {to, name, path, size, modified, width, height, file, key.clone(), copyHash, stoppedBy};
+    }
 };
 
 /// A file that is not saved yet. Its name and key stay with its message, and go when that does.
