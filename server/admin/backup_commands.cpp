@@ -1,63 +1,69 @@
+#include "server/admin/backup_file.h"
 #include "server/admin/commands.h"
 #include "server/admin/wording.h"
+#include "server/storage/disk.h"
 
+#include <QDirIterator>
 #include <QTemporaryDir>
 
-#include <fcntl.h>
-#include <sys/stat.h>
+// Both commands work in a scratch folder beside their target, which gets its name only once it is whole.
 
 namespace sotto::server {
 namespace {
 
-bool syncPath(const QString& path) {
-    const Descriptor file(::open(QFile::encodeName(path).constData(), O_RDONLY | O_CLOEXEC));
-    return file && ::fsync(file.get()) == 0;
+constexpr auto ScratchName = "/.sotto-partial-XXXXXX"_L1;
+
+Error cannotWrite(const QString& target, const QString& reason) {
+    return refusal(u"Cannot write %1: %2. Check that folder, and its free space."_s.arg(target, reason));
 }
 
-/// Has `produce` write a file beside `target`, and gives it that name once it is whole and on disk.
-Result<> writeAtomically(const QString& target, const std::function<Result<>(const QString&)>& produce) {
-    const QString folder = QFileInfo(target).absolutePath();
-    const auto cannotWrite = [&](const QString& reason) {
-        return refusal(u"Cannot write %1: %2. Check that folder, and its free space."_s.arg(target, reason));
-    };
-    const QTemporaryDir scratch(folder + u"/.sotto-partial-XXXXXX"_s);
-    if (!scratch.isValid())
-        return cannotWrite(scratch.errorString());
-    const QString draft = scratch.filePath(u"server.db"_s);
-    if (auto produced = produce(draft); !produced)
-        return produced;
-    if (!syncPath(draft) ||
-        ::rename(QFile::encodeName(draft).constData(), QFile::encodeName(target).constData()) != 0 ||
-        !syncPath(folder))
-        return cannotWrite(qt_error_string(errno));
+Result<> moveIntoPlace(const QString& draft, const QString& target) {
+    if (!syncPath(draft) || !QDir().rename(draft, target) || !syncPath(QFileInfo(target).absolutePath()))
+        return cannotWrite(target, qt_error_string(errno));
     return {};
 }
 
-Result<> verifyBackup(const QString& path) {
+/// Gives the complete files that the database names. Fails unless it is sound, and a server's.
+Result<std::vector<protocol::FileId>> inspectSnapshot(const QString& path) {
     // An empty file would open as a new database.
-    const auto store = QFile(path).size() > 0 ? SqliteStore::open(path) : ErrorCode::Damaged;
-    if (!store)
-        return store.error();
-    bool hasAuthority = false;
-    if (auto read =
-            (*store)->read([&] { hasAuthority = static_cast<bool>((*store)->settings().authority()); });
-        !read)
-        return read;
-    return hasAuthority ? (*store)->checkIntegrity() : ErrorCode::Damaged;
+    const auto opened = QFile(path).size() > 0 ? SqliteStore::open(path) : ErrorCode::Damaged;
+    if (!opened)
+        return opened.error();
+    SqliteStore& store = **opened;
+    Result<std::vector<protocol::FileId>> files = ErrorCode::Damaged;
+    const auto read = store.read([&] {
+        if (store.settings().authority())
+            files = store.files().complete();
+    });
+    const auto sound = read ? store.checkIntegrity() : read;
+    return sound ? std::move(files) : sound.error();
 }
 
-Result<> copyBackup(const QString& backup, const QString& draft, const QString& folder) {
-    if (QFile source(backup); !source.copy(draft))
-        return refusal(u"Cannot copy %1: %2. Check the free space."_s.arg(backup, source.errorString()));
-    QFile::setPermissions(draft, QFile::ReadOwner | QFile::WriteOwner);
-    if (const auto verified = verifyBackup(draft); !verified)
-        return storageRefusal(verified.error(), backup);
-    // Root may be restoring into the folder of the service's user.
-    struct stat owner = {};
-    if (::geteuid() == 0 && (::stat(QFile::encodeName(folder).constData(), &owner) != 0 ||
-                             ::chown(QFile::encodeName(draft).constData(), owner.st_uid, owner.st_gid) != 0))
-        return refusal(u"Cannot give the data to the owner of %1. Restore as that user."_s.arg(folder));
-    return {};
+/// Root may be restoring into the folder of the service's user.
+bool handToOwnerOf(const QFileInfo& folder, const QString& scratch) {
+    QDirIterator entries(scratch, QDir::AllEntries | QDir::NoDotAndDotDot, QDirIterator::Subdirectories);
+    while (::geteuid() == 0 && entries.hasNext()) {
+        if (::lchown(QFile::encodeName(entries.next()).constData(), folder.ownerId(), folder.groupId()) != 0)
+            return false;
+    }
+    return true;
+}
+
+Result<> restoreInto(const DataFolder& folder, const Invocation& call) {
+    const QTemporaryDir scratch(folder.path() + ScratchName);
+    if (!scratch.isValid())
+        return cannotWrite(folder.path(), scratch.errorString());
+    const DataFolder draft(scratch.path());
+    const auto unpacked = unpackBackup(call.crypto, call.operand, draft);
+    if (unpacked.is(ErrorCode::Storage))
+        return cannotWrite(folder.path(), unpacked.error().detail);
+    if (const auto files = unpacked ? inspectSnapshot(draft.databasePath()) : unpacked.error(); !files)
+        return storageRefusal(files.error(), call.operand);
+    if (!handToOwnerOf(QFileInfo(folder.path()), draft.path()))
+        return cannotWrite(folder.path(), qt_error_string(errno));
+    const auto moved =
+        QFile::exists(draft.filesPath()) ? moveIntoPlace(draft.filesPath(), folder.filesPath()) : Result<>();
+    return moved ? moveIntoPlace(draft.databasePath(), folder.databasePath()) : moved;
 }
 
 } // namespace
@@ -69,16 +75,21 @@ Result<> backUp(Invocation& call) {
         return store.error();
     if (target.exists() || target.isSymLink())
         return refusal(u"%1 exists already. Choose a new file name for the backup."_s.arg(call.operand));
-    if (QFileInfo(target.absolutePath()) == QFileInfo(call.folder.path()) &&
-        target.fileName().startsWith("server."_L1))
-        return refusal(
-            u"%1 could be taken for the server's own file. Choose another name."_s.arg(call.operand));
-    return writeAtomically(target.absoluteFilePath(), [&](const QString& draft) {
-        const auto copied = (*store)->copyTo(draft);
-        if (copied.is(ErrorCode::DiskFull))
-            return Result<>(refusal(u"There is no room for %1. Put it on another disk."_s.arg(call.operand)));
-        return copied ? copied : storageRefusal(copied.error(), call.folder.databasePath());
-    });
+    const QTemporaryDir scratch(target.absolutePath() + ScratchName);
+    if (!scratch.isValid())
+        return cannotWrite(call.operand, scratch.errorString());
+
+    const QString snapshot = scratch.filePath(u"snapshot"_s);
+    const auto copied = (*store)->copyTo(snapshot);
+    const auto files = copied ? inspectSnapshot(snapshot) : copied.error();
+    if (files.is(ErrorCode::DiskFull))
+        return cannotWrite(call.operand, qt_error_string(ENOSPC));
+    if (!files)
+        return storageRefusal(files.error(), call.folder.databasePath());
+    const QString draft = scratch.filePath(u"backup"_s);
+    if (const auto packed = packBackup(call.crypto, snapshot, call.folder, *files, draft); !packed)
+        return cannotWrite(call.operand, packed.error().detail);
+    return moveIntoPlace(draft, target.absoluteFilePath());
 }
 
 Result<> restore(Invocation& call) {
@@ -92,14 +103,12 @@ Result<> restore(Invocation& call) {
     const auto locked = call.folder.tryLock();
     if (!locked)
         return locked.error();
-    if (!*locked || !folder.entryList({u"server.db*"_s}).isEmpty()) {
+    if (!*locked || !folder.entryList({u"server.db*"_s, u"files"_s}).isEmpty()) {
         return refusal(
             u"%1 is not empty: it holds a server's data. Move that away, or choose another folder."_s.arg(
                 folder.path()));
     }
-    auto restored = writeAtomically(call.folder.databasePath(), [&](const QString& draft) {
-        return copyBackup(call.operand, draft, folder.path());
-    });
+    auto restored = restoreInto(call.folder, call);
     if (!restored && !existed)
         QDir().rmdir(folder.path());
     return restored;

@@ -50,7 +50,8 @@ void checkFolder(Findings& findings, const DataFolder& folder, const Config& con
     constexpr auto Others = QFile::ReadGroup | QFile::WriteGroup | QFile::ReadOther | QFile::WriteOther;
     const QFileInfo own(folder.path());
     QFileInfoList files =
-        QDir(folder.path()).entryInfoList({u"server.db*"_s, u"admin.sock"_s}, QDir::Files | QDir::System);
+        QDir(folder.path())
+            .entryInfoList({u"server.db*"_s, u"admin.sock"_s, u"files"_s}, QDir::AllEntries | QDir::System);
     files.append(own);
     findings.expect(
         std::ranges::none_of(files,

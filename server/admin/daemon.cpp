@@ -81,25 +81,26 @@ Result<Endpoint> Daemon::start() {
         return claimed.error();
 
     const protocol::ServerAddress publicAddress = publicAddressFor(m_config);
-    auto snapshot = openStore(publicAddress);
+    auto snapshot = openStores(publicAddress);
     auto tls = snapshot ? TlsContext::create(snapshot->authority) : snapshot.error();
     if (!tls)
         return storageRefusal(tls.error(), m_folder.databasePath());
-    Router& router = m_router.emplace(m_crypto, m_clock, m_storage, m_config.policy, *std::move(snapshot));
+    Router& router =
+        m_router.emplace(m_crypto, m_clock, m_storage, m_files, m_config.policy, *std::move(snapshot));
     const Gateway& gateway =
         m_gateway.emplace(m_poller, router, *std::move(tls), std::move(socket->descriptor),
                           std::min(m_config.maxConnections, claimDescriptors()));
     qCInfo(serverLog, "data in %s; invites point to %s; room for %zu connections",
            qUtf8Printable(m_folder.path()), qPrintable(publicAddress.toString()), gateway.maxConnections());
 
-    if (m_config.metrics) {
-        m_config.metrics = metricsSocket->endpoint;
-        m_metrics.emplace(
-            std::move(metricsSocket->descriptor),
-            [&, this] { return renderMetrics(router, gateway, m_folder.databaseSize()); },
-            [&] { return !router.node().jobs.failure() && !gateway.isStopping(); });
-        qCInfo(serverLog, "metrics on http://%s/metrics", qPrintable(metricsSocket->endpoint.toString()));
+    router.serveCalls(m_switchboard);
+    if (!m_switchboard.listen(m_poller, m_config.listen)) {
+        const QString reason = qt_error_string(errno);
+        qCWarning(serverLog, "Cannot use the UDP port of %s: %s. Calls will go over TLS, with more delay.",
+                  qPrintable(m_config.listen.toString()), qUtf8Printable(reason));
     }
+    if (m_config.metrics)
+        serveMetrics(*std::move(metricsSocket));
     m_uptime.start();
     m_ticker.start(Router::TickInterval);
     return m_config.listen;
@@ -123,31 +124,44 @@ Result<> Daemon::claimFolder() {
     return m_control.listen(m_folder);
 }
 
-Result<Snapshot> Daemon::openStore(const protocol::ServerAddress& publicAddress) {
-    const auto opened = m_storage.open([this]() -> Result<std::unique_ptr<Store>> {
-        auto store = SqliteStore::open(m_folder.databasePath(), m_config.maxDatabaseSize);
-        return store ? Result<std::unique_ptr<Store>>(*std::move(store)) : store.error();
-    });
-    if (!opened)
-        return opened.error();
+Result<Snapshot> Daemon::openStores(const protocol::ServerAddress& publicAddress) {
     Result<Snapshot> snapshot = ErrorCode::Damaged;
-    m_storage.runAndWait([&](Store& store) {
+    const auto load = [&](Store& store) -> Result<> {
         snapshot = Snapshot::load(store);
+        if (!snapshot)
+            return snapshot.error();
         // A full disk must not keep the server from starting: people make room by fetching their mail.
-        if (snapshot && !store.write([&] { store.settings().setPublicAddress(publicAddress); }))
+        if (!store.write([&] { store.settings().setPublicAddress(publicAddress); }))
             qCWarning(serverLog,
                       "Cannot store the address for invites. Give --host to \"sotto-server invite\".");
-    });
-    return snapshot;
+        return {};
+    };
+    const qint64 maxSize = m_config.maxDatabaseSize;
+    auto opened = m_storage.open([&] { return SqliteStore::open(m_folder.databasePath(), maxSize); }, load);
+    if (opened)
+        opened =
+            m_files.open([&] { return m_folder.openFiles(maxSize); }, [](FileStore&) { return Result<>(); });
+    return opened ? std::move(snapshot) : opened.error();
+}
+
+void Daemon::serveMetrics(ListeningSocket socket) {
+    m_config.metrics = socket.endpoint;
+    m_metrics.emplace(
+        std::move(socket.descriptor),
+        [this] { return renderMetrics(*m_router, *m_gateway, m_switchboard, m_folder); },
+        [this] { return !m_router->node().jobs.failure() && !m_gateway->isStopping(); });
+    qCInfo(serverLog, "metrics on http://%s/metrics", qPrintable(socket.endpoint.toString()));
 }
 
 void Daemon::settle() {
     m_storage.collect();
+    m_files.collect();
     JobQueue& jobs = m_router->node().jobs;
     if (m_stopDeadline)
         jobs.hurry();
     m_gateway->settle();
-    if (m_stopDeadline && jobs.isIdle() && (m_stopDeadline->hasExpired() || !m_gateway->hasUnsentOutput()))
+    if (m_stopDeadline && jobs.isIdle() && m_files.isIdle() &&
+        (m_stopDeadline->hasExpired() || !m_gateway->hasUnsentOutput()))
         QCoreApplication::exit();
 }
 
@@ -168,6 +182,15 @@ void Daemon::beginStop() {
 }
 
 void Daemon::logStorageState() {
+    if (const qint64 failures = m_router->node().counters.fileFailures;
+        failures > m_loggedFileFailures && m_nextFileLog.hasExpired()) {
+        m_loggedFileFailures = failures;
+        m_nextFileLog.setRemainingTime(1min);
+        qCWarning(
+            serverLog,
+            "A file transfer failed on the disk, and waits with its sender. Check the free space in %s.",
+            qUtf8Printable(m_folder.path()));
+    }
     const std::optional<Error>& failure = m_router->node().jobs.failure();
     if (failure.has_value() == m_loggedFailure || !m_nextStorageLog.hasExpired())
         return;
@@ -210,6 +233,7 @@ QJsonObject Daemon::status() {
                        {u"online"_s, m_router->onlineCount()},
                        {u"connections"_s, static_cast<qint64>(m_gateway->connectionCount())},
                        {u"max_connections"_s, static_cast<qint64>(m_gateway->maxConnections())},
+                       {u"calls"_s, static_cast<qint64>(m_switchboard.callCount())},
                        {u"storing"_s, !m_router->node().jobs.failure()}};
     if (m_config.metrics)
         fields["metrics"_L1] = m_config.metrics->toString();

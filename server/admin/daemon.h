@@ -5,7 +5,8 @@
 #include "server/admin/metrics_server.h"
 #include "server/admin/process.h"
 #include "server/net/gateway.h"
-#include "server/storage/storage_thread.h"
+#include "server/storage/worker_thread.h"
+#include "server/voice/switchboard.h"
 
 #include <QElapsedTimer>
 #include <QTimer>
@@ -23,7 +24,8 @@ public:
 
 private:
     Result<> claimFolder();
-    Result<Snapshot> openStore(const protocol::ServerAddress& publicAddress);
+    void serveMetrics(ListeningSocket socket);
+    Result<Snapshot> openStores(const protocol::ServerAddress& publicAddress);
     void settle();
     void tick();
     void beginStop();
@@ -38,13 +40,17 @@ private:
     QElapsedTimer m_uptime;
     std::optional<QDeadlineTimer> m_stopDeadline;
     bool m_loggedFailure = false;
+    qint64 m_loggedFileFailures = 0;
+    QDeadlineTimer m_nextFileLog;
     QDeadlineTimer m_nextStorageLog;
 
     StopSignals m_signals{[this] { beginStop(); }};
     Poller m_poller{[this] { settle(); }};
-    /// Before the storage thread, which may still be running its jobs when the daemon goes.
+    /// Before the threads, which may still be running its jobs when the daemon goes.
     std::optional<Router> m_router;
-    StorageThread m_storage{[this] { m_poller.wake(); }};
+    WorkerThread<Store> m_storage{[this] { m_poller.wake(); }};
+    WorkerThread<FileStore> m_files{[this] { m_poller.wake(); }};
+    Switchboard m_switchboard{m_crypto};
     std::optional<Gateway> m_gateway;
     ControlServer m_control{[this](const auto& command, const auto& reply) { obey(command, reply); }};
     std::optional<MetricsServer> m_metrics;

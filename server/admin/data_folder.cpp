@@ -1,6 +1,7 @@
 #include "server/admin/data_folder.h"
 
 #include "server/admin/wording.h"
+#include "server/storage/folder_shelf.h"
 
 #include <QDeadlineTimer>
 #include <QStandardPaths>
@@ -43,18 +44,25 @@ Result<bool> DataFolder::tryLock() {
         u"Cannot lock %1: %2. Keep the data on a local disk."_s.arg(m_path, qt_error_string(errno)));
 }
 
-Result<std::unique_ptr<SqliteStore>> DataFolder::openStore() const {
+Result<std::unique_ptr<SqliteStore>> DataFolder::openStore(qint64 maxSize) const {
     const QFileInfo folder(m_path);
     const QFileInfo database(databasePath());
     if ((folder.isDir() && !folder.isExecutable()) || (database.exists() && !database.isWritable()))
         return refusal(u"%1 belongs to another user or is read-only. Run this as its owner."_s.arg(m_path));
-    if (database.size() == 0) {
+    if (!database.exists()) {
         return refusal(
             u"No server has run in %1. Start one with \"sotto-server run\", or name its folder with --data."_s
                 .arg(m_path));
     }
-    auto store = SqliteStore::open(databasePath());
+    auto store = SqliteStore::open(databasePath(), maxSize);
     return store ? std::move(store) : storageRefusal(store.error(), databasePath());
+}
+
+Result<std::unique_ptr<FileStore>> DataFolder::openFiles(qint64 maxDatabaseSize) const {
+    auto store = openStore(maxDatabaseSize);
+    if (!store)
+        return store.error();
+    return std::make_unique<FileStore>(*std::move(store), std::make_unique<FolderShelf>(filesPath()));
 }
 
 Result<QString> DataFolder::socketPath() {

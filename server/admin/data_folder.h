@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/net/descriptor.h"
+#include "server/storage/file_store.h"
 #include "server/storage/sqlite_store.h"
 
 #include <QDir>
@@ -17,6 +18,7 @@ public:
 
     const QString& path() const { return m_path; }
     QString databasePath() const { return m_path + u"/server.db"_s; }
+    QString filesPath() const { return m_path + u"/files"_s; }
     QString configPath() const { return m_path + u"/server.conf"_s; }
 
     /// With its write-ahead log.
@@ -29,7 +31,8 @@ public:
     /// Keeps other servers out until this object goes. False if one is there.
     Result<bool> tryLock();
     /// The database of a server that has run here. Creates nothing.
-    Result<std::unique_ptr<SqliteStore>> openStore() const;
+    Result<std::unique_ptr<SqliteStore>> openStore(qint64 maxSize = SqliteStore::AnySize) const;
+    Result<std::unique_ptr<FileStore>> openFiles(qint64 maxDatabaseSize = SqliteStore::AnySize) const;
 
     /// Short enough for a Unix socket however long path() is, and valid while this object lives.
     Result<QString> socketPath();

@@ -1,5 +1,7 @@
 #include "server/admin/metrics.h"
 
+#include "server/storage/disk.h"
+
 namespace sotto::server {
 namespace {
 
@@ -31,7 +33,8 @@ private:
 
 } // namespace
 
-QByteArray renderMetrics(Router& router, const Gateway& gateway, qint64 databaseSize) {
+QByteArray renderMetrics(Router& router, const Gateway& gateway, const Switchboard& calls,
+                         const DataFolder& folder) {
     const Node& node = router.node();
     const Counters& counters = node.counters;
     MetricsPage page;
@@ -59,7 +62,15 @@ QByteArray renderMetrics(Router& router, const Gateway& gateway, qint64 database
     page.add("sotto_storage_healthy", "0 while the server cannot store messages.",
              node.jobs.failure() ? 0 : 1);
     page.add("sotto_storage_backlog_bytes", "Work that waits for the disk.", router.backlog());
-    page.add("sotto_database_bytes", "The size of the database and its log.", databaseSize);
+    page.add("sotto_database_bytes", "The size of the database and its log.", folder.databaseSize());
+    page.add("sotto_disk_free_bytes", "Free space on the data folder's disk.", spaceAbove({}, folder.path()));
+    page.add("sotto_file_received_bytes_total", "Chunks of files uploaded.", counters.fileBytesReceived);
+    page.add("sotto_file_sent_bytes_total", "Chunks of files downloaded.", counters.fileBytesSent);
+    page.add("sotto_file_failures_total", "File requests that the disk failed.", counters.fileFailures);
+    page.add("sotto_calls", "Calls in progress.", calls.callCount());
+    page.add("sotto_call_seats", "Devices in calls.", calls.seatCount());
+    page.add("sotto_voice_frames_forwarded_total", "Voice frames passed on, for each recipient.",
+             calls.forwardedFrames());
     return page.text();
 }
 

@@ -1,10 +1,13 @@
 #pragma once
 
+#include "server/admin/data_folder.h"
 #include "server/net/gateway.h"
+#include "server/voice/switchboard.h"
 
 namespace sotto::server {
 
 /// In Prometheus's text format. They are totals only, and name nobody.
-QByteArray renderMetrics(Router& router, const Gateway& gateway, qint64 databaseSize);
+QByteArray renderMetrics(Router& router, const Gateway& gateway, const Switchboard& calls,
+                         const DataFolder& folder);
 
 } // namespace sotto::server

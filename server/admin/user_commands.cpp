@@ -25,7 +25,12 @@ std::optional<Result<>> tryToRemove(Invocation& call, const UserName& name) {
     Result<AccountChange> removed = ErrorCode::Storage;
     if (auto written = call.write([&](Store& store) { removed = expel(store, name); }); !written)
         return written;
-    return removed ? Result<>() : removalRefusal(removed.error(), name.toString());
+    if (!removed)
+        return removalRefusal(removed.error(), name.toString());
+    // If the files cannot go now, the server's next purge takes them.
+    if (const auto files = call.folder.openFiles())
+        std::ignore = (*files)->purge();
+    return Result<>();
 }
 
 void printStatusText(const QJsonObject& status) {
@@ -37,6 +42,7 @@ void printStatusText(const QJsonObject& status) {
         line(u"server"_s, u"running for %1 s on %2"_s.arg(field("uptime_seconds"_L1), field("listen"_L1)));
         line(u"storage"_s, status["storing"_L1].toBool() ? u"ok"_s : u"FAILING: new messages are refused"_s);
         line(u"connections"_s, u"%1 of %2"_s.arg(field("connections"_L1), field("max_connections"_L1)));
+        line(u"calls"_s, field("calls"_L1));
     } else {
         line(u"server"_s, u"stopped"_s);
     }
@@ -45,6 +51,7 @@ void printStatusText(const QJsonObject& status) {
     line(u"open invites"_s, field("invites"_L1));
     line(u"waiting"_s, u"%1 envelopes, %2"_s.arg(field("envelopes"_L1),
                                                  formatSize(status["envelope_bytes"_L1].toInteger())));
+    line(u"files"_s, u"%1, %2"_s.arg(field("files"_L1), formatSize(status["file_bytes"_L1].toInteger())));
     line(u"data"_s, u"%1, %2"_s.arg(field("data"_L1), formatSize(status["database_bytes"_L1].toInteger())));
 }
 
@@ -99,6 +106,9 @@ Result<> printStatus(Invocation& call) {
         status["host"_L1] = address ? address->toString() : QString();
         status["users"_L1] = static_cast<qint64>(store.accounts().all().size());
         status["invites"_L1] = static_cast<qint64>(store.invites().usable(SystemClock().now()).size());
+        const FileAmount files = store.files().total();
+        status["files"_L1] = files.files;
+        status["file_bytes"_L1] = files.bytes;
         status["envelopes"_L1] = mail.envelopes;
         status["envelope_bytes"_L1] = mail.bytes;
         status["database_bytes"_L1] = call.folder.databaseSize();

@@ -82,6 +82,9 @@ void Connection::flush() {
         return;
     ByteView rest = m_output;
     const TlsSocket::Status status = m_tls->write(rest);
+    // While its input lies unread, taking output is its only sign of life.
+    if (m_paused && mayStay() && rest.size() < m_output.size())
+        m_since = m_gateway.now();
     dropFront(m_output, m_output.size() - rest.size());
     m_outputBlocked = !m_output.isEmpty();
     if (status == TlsSocket::Status::Ended)
@@ -94,12 +97,11 @@ void Connection::flush() {
 
 void Connection::checkDeadlines() {
     const SteadyTime age = m_gateway.now() - m_since;
-    if (m_rank != Rank::Member) {
+    if (!mayStay()) {
         if (age > LoginDeadline)
             close();
     } else if (m_paused && m_output.isEmpty()) {
         // It waits for the disk, with its pings unread behind its envelopes.
-        m_since = m_gateway.now();
         send(protocol::encodeFrame(protocol::FrameType::Pong));
     } else if (age > protocol::ServerSilenceLimit) {
         close();
@@ -116,8 +118,7 @@ void Connection::finish() {
 }
 
 bool Connection::acceptsInput() const {
-    return m_rank != Rank::Closed && !m_gateway.isStopping() && m_session->acceptsInput() &&
-           m_output.size() < OutputPauseLimit;
+    return m_rank != Rank::Closed && !m_gateway.isStopping() && m_session->acceptsInput();
 }
 
 bool Connection::passFrames() {
@@ -149,7 +150,7 @@ void Connection::readSocket() {
         m_gateway.promote(*this, Rank::Stranger);
     }
     m_readStatus = m_tls->read(m_input);
-    if (m_rank == Rank::Member)
+    if (mayStay())
         m_since = m_gateway.now();
 }
 

@@ -40,6 +40,8 @@ private:
     friend class Gateway;
 
     bool acceptsInput() const;
+    /// It is held to the limit on silence, and not to the deadline for logging in.
+    bool mayStay() const { return m_rank == Rank::Member || m_session->isLinking; }
     /// False if whole frames are left.
     bool passFrames();
     void readSocket();
@@ -57,7 +59,7 @@ private:
     /// Input is not being read, because too much waits for the disk or for the peer.
     bool m_paused = false;
     bool m_outputBlocked = false;
-    /// When it was accepted; after login, when it was last heard.
+    /// When it was accepted; once it mayStay(), when it was last heard.
     SteadyTime m_since;
 
     // The gateway's bookkeeping.

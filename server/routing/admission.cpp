@@ -33,11 +33,16 @@ Result<> checkKeysAreFree(Store& store, const std::optional<Client>& client, con
     return {};
 }
 
-Result<AccountChange> registerAccount(Store& store, const Applicant& applicant) {
+Result<AccountChange> registerAccount(Store& store, const Applicant& applicant, WallTime now) {
+    const auto invite = checkInvitation(store, applicant, now);
+    if (!invite)
+        return invite.error();
     if (store.accounts().ownerOfName(applicant.name))
         return ErrorCode::NameTaken;
     if (const auto free = checkKeysAreFree(store, std::nullopt, applicant.devices); !free)
         return free.error();
+    if (const std::optional<Invite>& used = *invite)
+        store.invites().useOnce(used->id);
     return store.accounts().add(applicant.name, applicant.devices);
 }
 
@@ -66,24 +71,15 @@ Result<AccountChange> admit(Store& store, const crypto::Provider& crypto, const 
     if (store.accounts().wasRemoved(account) || store.accounts().wasDropped(key))
         return ErrorCode::Removed;
 
+    // For an account that is registered, its identity key's signature on the list stands in for an invite.
     const auto client = store.accounts().find(account);
-    if (const Device* known = client ? client->device(applicant.device) : nullptr;
-        known != nullptr && known->key == key) {
-        AccountChange change{account, client};
-        supplyFirstPrekey(store, crypto, applicant, change);
-        return change;
-    }
-
-    const auto invite = checkInvitation(store, applicant, now);
-    if (!invite)
-        return invite.error();
     auto change =
-        client ? adoptDeviceList(store, crypto, applicant.devices) : registerAccount(store, applicant);
-    if (!change)
-        return change;
-    if (const std::optional<Invite>& used = *invite)
-        store.invites().useOnce(used->id);
-    supplyFirstPrekey(store, crypto, applicant, *change);
+        client ? adoptDeviceList(store, crypto, applicant.devices) : registerAccount(store, applicant, now);
+    const Device* known = client ? client->device(applicant.device) : nullptr;
+    if (change.is(ErrorCode::StaleDeviceList) && known != nullptr && known->key == key)
+        change = AccountChange{account, client};
+    if (change)
+        supplyFirstPrekey(store, crypto, applicant, *change);
     return change;
 }
 

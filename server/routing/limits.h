@@ -2,7 +2,7 @@
 
 // Every limit of the server beyond those of the protocol. docs/server.md lists them for admins.
 
-#include "server/storage/mailboxes.h"
+#include "server/storage/file_store.h"
 
 namespace sotto::server {
 
@@ -15,6 +15,7 @@ struct Policy {
     std::chrono::seconds retention = std::chrono::days(60);
     /// A share holds a bot's 100,000 short messages more than twice over.
     MailQuota quota{128 * MiB, 2 * GiB};
+    FilePolicy files{8 * GiB, {100'000, 32 * GiB}, std::chrono::days(30), std::chrono::days(7)};
 };
 
 /// Devices keep old private prekeys for 90 days, and could not open an envelope that waited longer.
@@ -30,13 +31,19 @@ inline constexpr qint64 JobWeight = 1 * KiB;
 inline constexpr qint64 MaxAccountBacklog = 384 * KiB;
 inline constexpr qint64 MaxServerBacklog = 32 * MiB;
 
+/// The chunks that one connection may have on their way to or from the disk.
+inline constexpr qint64 MaxTransferBacklog = 4 * MiB;
+/// Each request or chunk weighs this much more, since even an empty one may wait for the disk.
+inline constexpr qint64 TransferWeight = 16 * KiB;
+
 /// What one device may have unacknowledged.
 inline constexpr MailAmount DeliveryWindow{512, 1 * MiB};
 /// A connection with this much unsent gets no transient envelopes.
 inline constexpr qint64 TransientOutputLimit = 256 * KiB;
 /// The server stops reading from a connection with this much unsent, and closes it at the second figure.
 inline constexpr qint64 OutputPauseLimit = 2 * MiB;
-inline constexpr qint64 OutputCloseLimit = 8 * MiB;
+inline constexpr qint64 OutputCloseLimit = 12 * MiB;
+inline constexpr qint64 OutputPauseLimitBeforeLogin = 16 * KiB;
 
 /// One more closes that device's oldest.
 inline constexpr qsizetype MaxConnectionsPerDevice = 16;

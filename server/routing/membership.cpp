@@ -33,7 +33,6 @@ void Membership::join(const Request& request, const QJsonObject& fields) {
         [this, &session, deviceKey](const Result<AccountChange>& change) {
             return finishJoin(session, change, deviceKey);
         });
-    session.holdInput();
 }
 
 Result<Applicant> Membership::verifyJoin(const Link& link, const QJsonObject& fields) const {

@@ -33,7 +33,7 @@ Result<Snapshot> Snapshot::load(Store& store) {
     return loaded ? std::move(snapshot) : loaded.error();
 }
 
-Node::Node(const crypto::Provider& provider, const Clock& wallClock, BatchRunner& runner,
+Node::Node(const crypto::Provider& provider, const Clock& wallClock, Runner<Store>& runner,
            const Policy& chosen, Snapshot snapshot)
     : crypto(provider), clock(wallClock), policy(chosen), authority(snapshot.authority),
       authorityHash(crypto.sha256({authority.certificate()})), registry(randomNumber(crypto)),

@@ -38,12 +38,15 @@ struct Counters {
     qint64 refusedOtherwise = 0;
     qint64 delivered = 0;
     qint64 acknowledged = 0;
+    qint64 fileBytesReceived = 0;
+    qint64 fileBytesSent = 0;
+    qint64 fileFailures = 0;
 };
 
 /// The state that all parts of routing share. Jobs, on the storage thread, use only its constant members.
 struct Node {
-    Node(const crypto::Provider& provider, const Clock& wallClock, BatchRunner& runner, const Policy& chosen,
-         Snapshot snapshot);
+    Node(const crypto::Provider& provider, const Clock& wallClock, Runner<Store>& runner,
+         const Policy& chosen, Snapshot snapshot);
 
     const crypto::Provider& crypto;
     const Clock& clock;

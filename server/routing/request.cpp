@@ -13,12 +13,11 @@ void Request::replyWithJson(ByteView fields) const {
                       .take());
 }
 
-void Request::conclude(const Result<QJsonObject>& outcome) const {
+void Request::answer(const Result<QJsonObject>& outcome) const {
     if (outcome)
         reply(*outcome);
     else
         fail(outcome.error().code);
-    session->endWork(size);
 }
 
 } // namespace sotto::server

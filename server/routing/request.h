@@ -14,6 +14,7 @@ struct Request {
 
     void reply(const QJsonObject& fields = {}) const { session->send(protocol::replyFrame(id, fields)); }
     void fail(ErrorCode code) const { session->send(protocol::errorFrame(id, code)); }
+    void answer(const Result<QJsonObject>& outcome) const;
     /// `fields` is a JSON object that is not empty.
     void replyWithJson(ByteView fields) const;
 
@@ -24,12 +25,10 @@ struct Request {
         session->beginWork(size);
         jobs.submit(effect, std::move(work),
                     [request = *this, done = std::move(done)](std::invoke_result_t<Work, Store&> result) {
-                        request.conclude(done(std::move(result)));
+                        request.answer(done(std::move(result)));
+                        request.session->endWork(request.size);
                     });
     }
-
-private:
-    void conclude(const Result<QJsonObject>& outcome) const;
 };
 
 } // namespace sotto::server

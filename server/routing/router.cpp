@@ -1,5 +1,7 @@
 #include "server/routing/router.h"
 
+#include "common/protocol/voice.h"
+
 #include <algorithm>
 
 namespace sotto::server {
@@ -20,6 +22,9 @@ void Router::closed(const SessionPtr& session) {
     session->close();
     m_delivery.closed(*session);
     m_presence.closed(*session);
+    m_files.closed(*session);
+    if (m_calls != nullptr)
+        m_calls->closed(*session);
     m_membership.closed(session);
 }
 
@@ -27,12 +32,23 @@ void Router::tick(SteadyTime now) {
     m_presence.announceChanges();
     m_prekeys.tick(now);
     m_sweeper.tick(now);
+    m_files.tick(now);
     m_node.jobs.hurry();
 }
 
 void Router::settle() {
     m_intake.sendAnswers();
     m_node.jobs.start();
+}
+
+void Router::remove(const UserName& name, std::function<void(const Result<>&)> done) {
+    m_membership.remove(name, [this, done = std::move(done)](const Result<>& removed) {
+        // If the files cannot go now, the next purge takes them.
+        if (removed)
+            m_files.purge([done](const Result<>&) { done({}); });
+        else
+            done(removed);
+    });
 }
 
 bool Router::dispatch(const SessionPtr& session, const protocol::Frame& frame) {
@@ -50,6 +66,14 @@ bool Router::dispatch(const SessionPtr& session, const protocol::Frame& frame) {
         m_delivery.acknowledge(session, ack->handles);
         return true;
     }
+    case FrameType::Chunk: {
+        const auto chunk = protocol::ChunkFrame::parse(frame.body);
+        return loggedIn && chunk && m_files.receive(session, *chunk);
+    }
+    case FrameType::Voice:
+        if (loggedIn && m_calls != nullptr)
+            m_calls->receive(*session, frame.body);
+        return loggedIn;
     case FrameType::Ping:
         if (session->stage() == Session::Stage::New || !frame.body.isEmpty())
             return false;
@@ -59,47 +83,74 @@ bool Router::dispatch(const SessionPtr& session, const protocol::Frame& frame) {
     }
 }
 
-bool Router::dispatchRequest(const SessionPtr& session, ByteView body) {
-    using enum Session::Stage;
-    namespace op = protocol::op;
-    using Ask = const Request&;
-    using Fields = const QJsonObject&;
-    struct Operation {
-        QLatin1StringView name;
-        Session::Stage turn;
-        void (*handle)(Router&, Ask, Fields);
-    };
-    static constexpr auto Operations = std::to_array<Operation>({
-        {op::Hello, New, [](Router&, Ask ask, Fields with) { hello(ask, with); }},
-        {op::Join, Greeted, [](Router& r, Ask ask, Fields with) { r.m_membership.join(ask, with); }},
-        {op::Login, Greeted, [](Router& r, Ask ask, Fields with) { r.m_membership.login(ask, with); }},
-        {op::Listen, LoggedIn, [](Router& r, Ask ask, Fields) { r.m_delivery.listen(ask); }},
-        {op::Sync, LoggedIn, [](Router& r, Ask ask, Fields) { r.m_intake.sync(ask); }},
-        {op::Users, LoggedIn, [](Router& r, Ask ask, Fields with) { r.m_directory.users(ask, with); }},
-        {op::Info, LoggedIn, [](Router& r, Ask ask, Fields with) { r.m_directory.info(ask, with); }},
-        {op::Watch, LoggedIn, [](Router& r, Ask ask, Fields with) { r.m_presence.watch(ask, with); }},
-        {op::PublishDevices, LoggedIn,
-         [](Router& r, Ask ask, Fields with) { r.m_membership.publishDevices(ask, with); }},
-        {op::PublishPrekeys, LoggedIn,
-         [](Router& r, Ask ask, Fields with) { r.m_prekeys.publish(ask, with); }},
-        {op::FetchPrekeys, LoggedIn, [](Router& r, Ask ask, Fields with) { r.m_prekeys.fetch(ask, with); }},
-    });
+struct Router::Operation {
+    QLatin1StringView name;
+    /// The first and the last stage in which it is in turn.
+    std::pair<Session::Stage, Session::Stage> turn;
+    void (*handle)(Router&, const Request&, const QJsonObject&);
+};
 
+const Router::Operation* Router::findOperation(const QString& name) {
+    using enum Session::Stage;
+    using namespace protocol::op;
+    using Ask = const Request&;
+    using With = const QJsonObject&;
+    constexpr std::pair Stranger{Greeted, Greeted};
+    constexpr std::pair Anyone{Greeted, LoggedIn};
+    constexpr std::pair Known{LoggedIn, LoggedIn};
+    static constexpr auto Operations = std::to_array<Operation>({
+        {Hello, {New, New}, [](Router&, Ask a, With w) { hello(a, w); }},
+        {Join, Stranger, [](Router& r, Ask a, With w) { r.m_membership.join(a, w); }},
+        {Login, Stranger, [](Router& r, Ask a, With w) { r.m_membership.login(a, w); }},
+        {Listen, Known, [](Router& r, Ask a, With) { r.m_delivery.listen(a); }},
+        {Sync, Known, [](Router& r, Ask a, With) { r.m_intake.sync(a); }},
+        {Users, Known, [](Router& r, Ask a, With w) { r.m_directory.users(a, w); }},
+        {Info, Known, [](Router& r, Ask a, With w) { r.m_directory.info(a, w); }},
+        {Watch, Known, [](Router& r, Ask a, With w) { r.m_presence.watch(a, w); }},
+        {PublishDevices, Known, [](Router& r, Ask a, With w) { r.m_membership.publishDevices(a, w); }},
+        {PublishPrekeys, Known, [](Router& r, Ask a, With w) { r.m_prekeys.publish(a, w); }},
+        {FetchPrekeys, Known, [](Router& r, Ask a, With w) { r.m_prekeys.fetch(a, w); }},
+        {LinkOpen, Known, [](Router& r, Ask a, With w) { r.m_links.open(a, w); }},
+        {LinkPut, Anyone, [](Router& r, Ask a, With w) { r.m_links.put(a, w); }},
+        {LinkGet, Anyone, [](Router& r, Ask a, With w) { r.m_links.get(a, w); }},
+        {LinkClose, Known, [](Router& r, Ask a, With w) { r.m_links.close(a, w); }},
+        {Challenge, Stranger, [](Router& r, Ask a, With) { r.m_links.challenge(a); }},
+        {Restore, Stranger, [](Router& r, Ask a, With w) { r.m_links.restore(a, w); }},
+        {FileLimits, Known, [](Router& r, Ask a, With) { r.m_files.limits(a); }},
+        {PutFile, Known, [](Router& r, Ask a, With w) { r.m_files.put(a, w); }},
+        {SyncFile, Known, [](Router& r, Ask a, With w) { r.m_files.sync(a, w); }},
+        {GetFile, Known, [](Router& r, Ask a, With w) { r.m_files.get(a, w); }},
+        {DeleteFile, Known, [](Router& r, Ask a, With w) { r.m_files.erase(a, w); }},
+        {CallJoin, Known, [](Router& r, Ask a, With w) { r.passToCalls(&CallService::join, a, w); }},
+        {CallLeave, Known, [](Router& r, Ask a, With w) { r.passToCalls(&CallService::leave, a, w); }},
+        {CallPeek, Known, [](Router& r, Ask a, With w) { r.passToCalls(&CallService::peek, a, w); }},
+    });
+    static constexpr Operation Unknown{
+        {}, Anyone, [](Router&, Ask a, With) { a.fail(ErrorCode::UnknownRequest); }};
+
+    const auto* found =
+        std::ranges::find_if(Operations, [&](const Operation& row) { return row.name == name; });
+    return found != Operations.end() ? found : &Unknown;
+}
+
+bool Router::dispatchRequest(const SessionPtr& session, ByteView body) {
     const QJsonObject fields = protocol::parseJsonObject(body).value_or(QJsonObject());
     const Request request{session, fields["id"_L1].toString(), body.size()};
     if (!fields["id"_L1].isString() || !fields["op"_L1].isString() || request.id.size() > MaxRequestIdLength)
         return false;
-
-    const QString name = fields["op"_L1].toString();
-    const auto* found =
-        std::ranges::find_if(Operations, [&](const Operation& row) { return row.name == name; });
-    if (found == Operations.end() ? session->stage() == New : session->stage() != found->turn)
+    const Operation* operation = findOperation(fields["op"_L1].toString());
+    if (session->stage() < operation->turn.first || session->stage() > operation->turn.second)
         return false;
-    if (found == Operations.end())
-        request.fail(ErrorCode::UnknownRequest);
-    else
-        found->handle(*this, request, fields);
+    operation->handle(*this, request, fields);
     return true;
+}
+
+void Router::passToCalls(void (CallService::*handle)(const Request&, const QJsonObject&),
+                         const Request& request, const QJsonObject& fields) {
+    if (m_calls != nullptr)
+        (m_calls->*handle)(request, fields);
+    else
+        request.fail(ErrorCode::UnknownRequest);
 }
 
 void Router::hello(const Request& request, const QJsonObject& fields) {

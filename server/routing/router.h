@@ -1,7 +1,10 @@
 #pragma once
 
+#include "server/routing/call_service.h"
 #include "server/routing/directory.h"
+#include "server/routing/file_desk.h"
 #include "server/routing/intake.h"
+#include "server/routing/link_desk.h"
 #include "server/routing/membership.h"
 #include "server/routing/prekey_desk.h"
 #include "server/routing/sweeper.h"
@@ -15,10 +18,13 @@ public:
     /// Presence changes and acknowledgements wait at most this long.
     static constexpr auto TickInterval = 250ms;
 
-    /// `crypto`, `clock` and `runner` outlive the router.
-    Router(const crypto::Provider& crypto, const Clock& clock, BatchRunner& runner, const Policy& policy,
-           Snapshot snapshot)
-        : m_node(crypto, clock, runner, policy, std::move(snapshot)) {}
+    /// `crypto`, `clock` and the runners outlive the router.
+    Router(const crypto::Provider& crypto, const Clock& clock, Runner<Store>& runner,
+           Runner<FileStore>& files, const Policy& policy, Snapshot snapshot)
+        : m_node(crypto, clock, runner, policy, std::move(snapshot)), m_files(m_node, files) {}
+
+    /// Without this, the requests for calls are unknown. `calls` outlives every session.
+    void serveCalls(CallService& calls) { m_calls = &calls; }
 
     SessionPtr open(Link& link) { return std::make_shared<Session>(link, m_backlog); }
     /// For an open session that acceptsInput(). A frame that is malformed or out of turn closes it.
@@ -32,18 +38,22 @@ public:
     /// Sends the answers that are ready, and starts the next commit.
     void settle();
 
-    void remove(const UserName& name, std::function<void(const Result<>&)> done) {
-        m_membership.remove(name, std::move(done));
-    }
+    /// Calls `done` when all that was held for that person is gone.
+    void remove(const UserName& name, std::function<void(const Result<>&)> done);
 
     Node& node() { return m_node; }
     qsizetype onlineCount() const { return m_presence.onlineCount(); }
     qint64 backlog() const { return m_backlog; }
 
 private:
+    struct Operation;
+
+    static const Operation* findOperation(const QString& name);
     bool dispatch(const SessionPtr& session, const protocol::Frame& frame);
     bool dispatchRequest(const SessionPtr& session, ByteView body);
     static void hello(const Request& request, const QJsonObject& fields);
+    void passToCalls(void (CallService::*handle)(const Request&, const QJsonObject&), const Request& request,
+                     const QJsonObject& fields);
 
     qint64 m_backlog = 0;
     Node m_node;
@@ -53,7 +63,10 @@ private:
     Delivery m_delivery{m_node, m_presence};
     Intake m_intake{m_node, m_delivery};
     PrekeyDesk m_prekeys{m_node, m_delivery};
+    LinkDesk m_links{m_node};
+    FileDesk m_files;
     Sweeper m_sweeper{m_node};
+    CallService* m_calls = nullptr;
 };
 
 } // namespace sotto::server

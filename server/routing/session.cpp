@@ -26,8 +26,13 @@ void Session::close() {
 }
 
 bool Session::acceptsInput() const {
-    return m_backlog == 0 ||
-           (!m_held && *m_accountBacklog < MaxAccountBacklog && m_serverBacklog < MaxServerBacklog);
+    if (m_link == nullptr || m_transferBacklog >= MaxTransferBacklog ||
+        m_link->unsentBytes() >=
+            (m_stage == Stage::LoggedIn ? OutputPauseLimit : OutputPauseLimitBeforeLogin))
+        return false;
+    // Before login, a connection has one piece of work at a time.
+    return m_backlog == 0 || (m_stage == Stage::LoggedIn && !m_held &&
+                              *m_accountBacklog < MaxAccountBacklog && m_serverBacklog < MaxServerBacklog);
 }
 
 void Session::beginWork(qint64 bytes) {
@@ -37,6 +42,19 @@ void Session::beginWork(qint64 bytes) {
 void Session::endWork(qint64 bytes) {
     addBacklog(-(bytes + JobWeight));
     m_held = m_held && m_backlog > 0;
+    wake();
+}
+
+void Session::beginTransfer(qint64 bytes) {
+    m_transferBacklog += bytes + TransferWeight;
+}
+
+void Session::endTransfer(qint64 bytes) {
+    m_transferBacklog -= bytes + TransferWeight;
+    wake();
+}
+
+void Session::wake() const {
     if (m_link != nullptr)
         m_link->resume();
 }

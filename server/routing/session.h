@@ -42,15 +42,22 @@ public:
     void send(ByteView frame) const;
     void close();
 
-    /// False while too much waits for the disk. Only a session with work of its own waiting is held up, so
-    /// the end of that work wakes it.
+    /// False while too much waits for the disk or the peer. Only a session with work of its own waiting is
+    /// held up, so the end of that work wakes it.
     bool acceptsInput() const;
     void beginWork(qint64 bytes);
     void endWork(qint64 bytes);
+    /// The same for work of the file store, which is counted apart so that it holds up no other connection.
+    void beginTransfer(qint64 bytes);
+    void endTransfer(qint64 bytes);
     /// Accepts nothing more until all its work has ended, because later frames depend on that work.
     void holdInput() { m_held = true; }
 
     int failedJoins = 0;
+    /// For one `restore`.
+    QByteArray challenge;
+    /// It has reached a link slot, and may wait there for a person.
+    bool isLinking = false;
     /// An acknowledgement since the last `sync` could not be stored.
     bool lostAck = false;
     /// Recipients whose envelopes are skipped until one resumes. Only jobs touch this.
@@ -60,12 +67,14 @@ public:
 
 private:
     void addBacklog(qint64 weight);
+    void wake() const;
 
     Link* m_link;
     Stage m_stage = Stage::New;
     bool m_held = false;
     Member m_member;
     qint64 m_backlog = 0;
+    qint64 m_transferBacklog = 0;
     std::shared_ptr<qint64> m_accountBacklog = std::make_shared<qint64>(0);
     qint64& m_serverBacklog;
 };

@@ -19,8 +19,10 @@ void Sweeper::step(WallTime now, MailPosition from) {
     m_node.jobs.submit(
         Effect::Frees,
         [now, from, retention = m_node.policy.retention](Store& store) -> Progress {
-            if (from == 0)
+            if (from == 0) {
                 store.invites().forgetExpiredBefore(now - ExpiredInviteMemory);
+                store.links().expire(now);
+            }
             return store.mailboxes().expire(now - retention, from);
         },
         [this](const Progress& next) {

@@ -41,13 +41,4 @@ struct Batch {
     void run(Store& store);
 };
 
-/// Where batches run: a thread in the server, or whenever a simulation chooses.
-class BatchRunner {
-public:
-    virtual ~BatchRunner() = default;
-
-    /// Runs `batch`, and later calls `ran` on the caller's thread. Takes one batch at a time.
-    virtual void start(Batch& batch, std::function<void()> ran) = 0;
-};
-
 } // namespace sotto::server

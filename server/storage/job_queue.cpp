@@ -12,7 +12,7 @@ void JobQueue::start() {
         return;
     m_due = false;
     m_batch = {std::exchange(m_waiting, {}), {m_run, m_history.latest().commit + 1}};
-    m_runner.start(m_batch, [this] { finishBatch(); });
+    m_runner.post([this](Store& store) { m_batch.run(store); }, [this] { finishBatch(); });
 }
 
 void JobQueue::finishBatch() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/storage/batch.h"
+#include "server/storage/runner.h"
 
 namespace sotto::server {
 
@@ -14,7 +15,7 @@ public:
     };
 
     /// `run` is the random id of this run of the server.
-    JobQueue(BatchRunner& runner, History history, qint64 run)
+    JobQueue(Runner<Store>& runner, History history, qint64 run)
         : m_runner(runner), m_history(std::move(history)), m_run(run) {}
 
     void submit(std::unique_ptr<Job> job);
@@ -55,7 +56,7 @@ private:
 
     void finishBatch();
 
-    BatchRunner& m_runner;
+    Runner<Store>& m_runner;
     History m_history;
     qint64 m_run;
     std::vector<std::unique_ptr<Job>> m_waiting;

@@ -1,9 +1,10 @@
 #include "server/storage/sqlite_store.h"
 
+#include "server/storage/disk.h"
+
 #include <QFile>
 
 #include <algorithm>
-#include <filesystem>
 
 namespace sotto::server {
 namespace {
@@ -31,12 +32,16 @@ constexpr std::array FirstServerSchema{
     "CREATE TABLE envelopes (id INTEGER PRIMARY KEY, mailbox INTEGER NOT NULL, sender INTEGER NOT NULL,"
     " stored_at INTEGER NOT NULL, envelope BLOB NOT NULL)",
     "CREATE INDEX envelopes_by_mailbox ON envelopes (mailbox)",
+    "CREATE TABLE link_slots (id BLOB PRIMARY KEY,"
+    " account INTEGER NOT NULL UNIQUE REFERENCES accounts ON DELETE CASCADE, expires_at INTEGER NOT NULL)",
+    "CREATE TABLE link_notes (slot BLOB NOT NULL REFERENCES link_slots ON DELETE CASCADE,"
+    " step INTEGER NOT NULL, note BLOB NOT NULL, PRIMARY KEY (slot, step))",
+    "CREATE TABLE files (id BLOB PRIMARY KEY, owner INTEGER NOT NULL, size INTEGER NOT NULL,"
+    " chunks INTEGER NOT NULL, complete INTEGER NOT NULL, touched_at INTEGER NOT NULL) WITHOUT ROWID",
+    "CREATE INDEX files_by_owner ON files (owner, size)",
 };
 constexpr std::array<sql::Migration, 1> ServerMigrations{FirstServerSchema};
 
-/// Deleting takes room in the write-ahead log. With this much left alone, or a quarter of a tiny disk,
-/// people can still fetch their mail from a server that has filled its disk, and so make room.
-constexpr qint64 DiskReserve = qint64{64} * 1024 * 1024;
 constexpr auto GrowthCheckInterval = 1s;
 
 std::function<Result<>()> alwaysSucceeding(const std::function<void()>& body) {
@@ -109,12 +114,7 @@ qint64 SqliteStore::changeCount() {
 void SqliteStore::limitGrowth() {
     m_nextGrowthCheck.setRemainingTime(GrowthCheckInterval);
     const qint64 pageSize = std::max<qint64>(m_database->integer("PRAGMA page_size").value_or(0), 1);
-    qint64 allowed = m_maxSize;
-    std::error_code error;
-    if (const auto disk = std::filesystem::space(QFile(m_path).filesystemFileName(), error); !error) {
-        const qint64 reserve = std::min(DiskReserve, static_cast<qint64>(disk.capacity / 4));
-        allowed = std::min(allowed, QFile(m_path).size() + static_cast<qint64>(disk.available) - reserve);
-    }
+    const qint64 allowed = std::min(m_maxSize, QFile(m_path).size() + spaceAbove(DatabaseReserve, m_path));
     const qint64 pages = std::clamp<qint64>(allowed / pageSize, 1, std::numeric_limits<std::int32_t>::max());
     if (const auto set = m_database->runAlone(u"PRAGMA max_page_count = %1"_s.arg(pages)); !set)
         throw sql::Failure(set.error());

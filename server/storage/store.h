@@ -1,8 +1,10 @@
 #pragma once
 
 #include "server/storage/account_table.h"
+#include "server/storage/file_table.h"
 #include "server/storage/history.h"
 #include "server/storage/invite_table.h"
+#include "server/storage/link_table.h"
 #include "server/storage/mailboxes.h"
 #include "server/storage/prekey_table.h"
 #include "server/storage/setting_table.h"
@@ -29,6 +31,8 @@ public:
     AccountTable accounts() { return {database(), mailboxes()}; }
     InviteTable invites() { return InviteTable(database()); }
     PrekeyTable prekeys() { return PrekeyTable(database()); }
+    LinkTable links() { return LinkTable(database()); }
+    FileTable files() { return FileTable(database()); }
     SettingTable settings() { return SettingTable(database()); }
     HistoryTable history() { return HistoryTable(database()); }
 

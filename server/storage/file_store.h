@@ -1,0 +1,70 @@
+#pragma once
+
+#include "server/storage/store.h"
+
+namespace sotto::server {
+
+/// Where the sealed chunks of files lie. A call that returns false has failed for now, as on a full disk.
+class ChunkShelf {
+public:
+    virtual ~ChunkShelf() = default;
+
+    /// Makes a place for the file, unless it has one.
+    [[nodiscard]] virtual bool create(const protocol::FileId& file) = 0;
+    /// How many whole chunks are there from the first on. It can be below the record's count after a restore.
+    virtual qint64 count(const FileClaim& file) = 0;
+    [[nodiscard]] virtual bool write(const protocol::ChunkFrame& chunk) = 0;
+    /// Makes all that was written durable.
+    [[nodiscard]] virtual bool sync(const protocol::FileId& file) = 0;
+    [[nodiscard]] virtual bool read(const protocol::FileId& file, qint64 index, MutableBytes sealed) = 0;
+    [[nodiscard]] virtual bool erase(const protocol::FileId& file) = 0;
+    virtual std::vector<protocol::FileId> all() = 0;
+};
+
+struct FilePolicy {
+    qint64 maxSize = 0;
+    /// For one account.
+    FileAmount quota;
+    std::chrono::seconds retention{};
+    std::chrono::seconds unfinishedRetention{};
+};
+
+/// The files of docs/protocol-files.md. It has a connection to the database and a thread to itself, so that
+/// no envelope waits for a file. Every call may fail with ServerStorage.
+class FileStore {
+public:
+    FileStore(std::unique_ptr<Store> store, std::unique_ptr<ChunkShelf> shelf)
+        : m_store(std::move(store)), m_shelf(std::move(shelf)) {}
+
+    /// Creates or finds the file, and gives its durable chunks. Fails with FileTooLarge, FileQuota or
+    /// UnknownFile.
+    Result<qint64> begin(const FileClaim& claim, const FilePolicy& policy, WallTime now);
+    Result<> write(const FileClaim& claim, const protocol::ChunkFrame& chunk);
+    /// Makes the first `chunks`, which have all been written, durable.
+    Result<qint64> commit(const FileClaim& claim, qint64 chunks, WallTime now);
+    /// Fails with UnknownFile unless it is that account's, and complete.
+    Result<qint64> chunksIfComplete(const protocol::FileId& id, AccountNumber owner);
+
+    /// Chunk frames, one after another. Fails with UnknownFile, or with Malformed if `first` is past the end.
+    Result<QByteArray> read(const protocol::FileId& id, qint64 first, qint64 count);
+
+    /// Does nothing to a file that is not that account's.
+    Result<> erase(const protocol::FileId& id, AccountNumber owner);
+    /// Deletes the files of removed accounts, and chunks that have no record.
+    Result<> purge() { return purge({}, {}); }
+    /// Also deletes what was last touched before the cutoff for its state.
+    Result<> purge(WallTime completeCutoff, WallTime unfinishedCutoff);
+
+private:
+    /// Fails with UnknownFile.
+    Result<FileRecord> find(const protocol::FileId& id);
+    Result<FileRecord> findUnfinished(const FileClaim& claim);
+    Result<> checkRoom(const FileClaim& claim, const FilePolicy& policy);
+    Result<qint64> save(const FileRecord& record, WallTime now);
+    Result<> erase(std::span<const protocol::FileId> ids);
+
+    std::unique_ptr<Store> m_store;
+    std::unique_ptr<ChunkShelf> m_shelf;
+};
+
+} // namespace sotto::server
