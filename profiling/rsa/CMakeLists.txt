@@ -1,0 +1,1 @@
+sotto_bench_suite(PROGRAMS sotto-rsa)

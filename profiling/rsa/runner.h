@@ -1,0 +1,47 @@
+#pragma once
+
+#include "common/crypto/provider.h"
+
+#include <QTemporaryDir>
+
+namespace sotto::bench {
+
+struct RunTime {
+    double seconds = 0;
+    /// Processor time over wall time. Well under the number of threads, the machine had other work.
+    double cores = 0;
+};
+
+/// A key, a plaintext and its ciphertext on disk, and the real sotto-rsa to run on them.
+class RsaWorkbench {
+public:
+    enum class Step : std::uint8_t { Encrypt, Decrypt };
+
+    /// `provider` outlives this object.
+    RsaWorkbench(const crypto::Provider& provider, int bits);
+
+    /// Replaces the plaintext with `size` random bytes, and encrypts it.
+    void prepare(qsizetype size);
+    /// The RSA operations that one step takes.
+    qint64 blocks() const;
+
+    /// From starting the process to its exit, with the output on disk.
+    RunTime time(Step step, int threads) const;
+    /// The highest resident memory in KiB.
+    double peakMemory(Step step, int threads) const;
+
+private:
+    QString path(const char* name) const;
+    QStringList arguments(Step step, int threads) const;
+    void checkResult(Step step) const;
+
+    const crypto::Provider& m_provider;
+    int m_bits;
+    QTemporaryDir m_folder;
+    QByteArray m_plaintext;
+};
+
+/// Private-key operations a second, from `openssl speed -multi` running for one second.
+double opensslSpeed(int bits, int processes);
+
+} // namespace sotto::bench

@@ -1,0 +1,148 @@
+#include "profiling/harness/suite.h"
+
+#include "profiling/harness/timing.h"
+#include "profiling/rsa/runner.h"
+
+#include <QThread>
+
+#include <set>
+
+namespace sotto::bench {
+namespace {
+
+using Step = RsaWorkbench::Step;
+
+constexpr int SmallKib = 100;
+/// A short run is repeated, so that its median rests on about as much work as a long one.
+constexpr double SecondsForEachRound = 1;
+
+QString stepName(Step step) {
+    return step == Step::Encrypt ? u"encrypt"_s : u"decrypt"_s;
+}
+
+QString sizeName(int kib) {
+    return kib % 1024 == 0 ? u"%1mib"_s.arg(kib / 1024) : u"%1kib"_s.arg(kib);
+}
+
+/// All runs of one step on one file. The first three have a sample for each pair of runs.
+struct Measurements {
+    Samples one;
+    Samples all;
+    Samples cores;
+    /// For each round: OpenSSL's rate right after it, and ours over that.
+    Samples openssl;
+    Samples share;
+};
+
+class RsaSuite {
+public:
+    explicit RsaSuite(const SuiteContext& context)
+        : m_context(context), m_rounds(context.number(u"rounds"_s, 1, 25)),
+          m_largeKib(context.number(u"kib"_s, 1, 16 * 1024)) {}
+
+    void measureSpeed(int bits) const {
+        RsaWorkbench bench(m_context.provider, bits);
+        m_context.report.heading(
+            u"RSA-%1: the whole program, on 1 thread and on %2"_s.arg(bits).arg(m_threads));
+        reportFixedCost(bench, bits);
+        for (const int kib : std::set{SmallKib, m_largeKib}) {
+            bench.prepare(qsizetype{kib} * 1024);
+            for (const Step step : {Step::Encrypt, Step::Decrypt}) {
+                Measurements measured;
+                for (int round = 0; round < m_rounds; ++round)
+                    runRound(bench, bits, step, measured);
+                report(u"rsa%1.%2.%3."_s.arg(bits).arg(sizeName(kib), stepName(step)), measured,
+                       bench.blocks(), kib == m_largeKib);
+            }
+        }
+    }
+
+    void measureMemory() const {
+        RsaWorkbench bench(m_context.provider, 2048);
+        m_context.report.heading(u"Peak memory with RSA-2048 on %1 threads"_s.arg(m_threads));
+        for (const int kib : {m_largeKib, 8 * m_largeKib}) {
+            bench.prepare(qsizetype{kib} * 1024);
+            for (const Step step : {Step::Encrypt, Step::Decrypt})
+                m_context.report.figure(u"rsa2048.%1.%2.memory"_s.arg(sizeName(kib), stepName(step)),
+                                        bench.peakMemory(step, m_threads), u"KiB"_s);
+        }
+    }
+
+private:
+    void reportFixedCost(RsaWorkbench& bench, int bits) const {
+        bench.prepare(0);
+        for (const Step step : {Step::Encrypt, Step::Decrypt}) {
+            Samples seconds(std::size_t{7} * m_rounds);
+            std::ranges::generate(seconds, [&] { return bench.time(step, m_threads).seconds; });
+            m_context.report.figure(u"rsa%1.empty.%2"_s.arg(bits).arg(stepName(step)), 1e3 * median(seconds),
+                                    u"ms"_s, u"start-up, key, two blocks and sync"_s);
+        }
+    }
+
+    /// What is compared runs back to back, because the speed of a shared machine drifts.
+    void runRound(const RsaWorkbench& bench, int bits, Step step, Measurements& measured) const {
+        Samples seconds;
+        for (double spent = 0; spent < SecondsForEachRound;) {
+            measured.one.push_back(bench.time(step, 1).seconds);
+            const RunTime all = bench.time(step, m_threads);
+            measured.all.push_back(all.seconds);
+            measured.cores.push_back(all.cores);
+            seconds.push_back(all.seconds);
+            spent += measured.one.back() + all.seconds;
+        }
+        if (step == Step::Decrypt) {
+            measured.openssl.push_back(opensslSpeed(bits, m_threads));
+            measured.share.push_back(static_cast<double>(bench.blocks()) / median(seconds) /
+                                     measured.openssl.back());
+        }
+    }
+
+    void report(const QString& prefix, const Measurements& measured, qint64 blocks, bool isLarge) const {
+        const auto figure = [&](const char* name, double value, const QString& unit,
+                                const QString& remark = {}) {
+            m_context.report.figure(prefix + QLatin1StringView(name), value, unit, remark);
+        };
+        figure("one_thread", 1e3 * median(measured.one), u"ms"_s);
+        figure("all_threads", 1e3 * median(measured.all), u"ms"_s);
+        figure("cores_used", median(measured.cores), u"cores"_s);
+        figure("speedup", speedup(measured.all, measured.one), u"x"_s,
+               isLarge ? u"target on 2 cores: 1.8"_s : QString());
+        figure("rate", static_cast<double>(blocks) / median(measured.all), u"blocks/s"_s);
+        if (measured.share.empty())
+            return;
+        figure("openssl_rate", median(measured.openssl), u"blocks/s"_s,
+               u"openssl speed -multi %1"_s.arg(m_threads));
+        figure("against_openssl", median(measured.share), u"x"_s, u"target: 0.9"_s);
+    }
+
+    const SuiteContext& m_context;
+    const int m_rounds;
+    const int m_largeKib;
+    const int m_threads = QThread::idealThreadCount();
+};
+
+void runRsa(const SuiteContext& context) {
+    const QString only = context.arguments.value(u"only"_s);
+    if (!QStringList{{}, u"2048"_s, u"4096"_s, u"memory"_s}.contains(only))
+        throw UsageFailure(u"There is no part '%1'. Choose one of: 2048, 4096, memory."_s.arg(only));
+    const RsaSuite suite(context);
+    for (const int bits : {2048, 4096}) {
+        if (only.isEmpty() || only.toInt() == bits)
+            suite.measureSpeed(bits);
+    }
+    if (only.isEmpty() || only == "memory"_L1)
+        suite.measureMemory();
+}
+
+} // namespace
+
+Suite rsaSuite() {
+    return {u"rsa"_s,
+            u"Times sotto-rsa on one thread and on all, beside openssl speed."_s,
+            {{u"only"_s, u"Run one part: 2048, 4096, memory."_s, u"PART"_s},
+             {u"rounds"_s, u"Rounds to take each median from (default 3)."_s, u"N"_s, u"3"_s},
+             {u"kib"_s, u"The size of the large file (default 2048)."_s, u"N"_s, u"2048"_s}},
+            runRsa};
+}
+
+} // namespace sotto::bench
