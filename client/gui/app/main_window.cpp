@@ -48,7 +48,7 @@ void MainWindow::claimProfile() {
     if (!m_folder->hasProfile()) {
         auto* join = new JoinScreen(*m_core, passphrase);
         showScreen(join);
-        join->setLink(m_launch.link);
+        join->setLink(std::exchange(m_launch.link, {}));
     } else if (UnlockScreen* screen = showUnlock(); !passphrase.isEmpty()) {
         screen->unlock(passphrase);
     }
@@ -96,6 +96,7 @@ void MainWindow::showMessenger(const QString& name, const QList<core::Chat>& cha
             [this, name](int unread) { showTitle(name, unread); });
     connect(messenger, &Messenger::lockRequested, this, &MainWindow::lock, Qt::QueuedConnection);
 
+    refuseUnusedLink();
     m_notifier = std::make_unique<Notifier>(*m_core, m_preferences, *this, m_bus);
     connect(m_notifier.get(), &Notifier::chatRequested, messenger, [this, messenger](const QString& other) {
         messenger->openChat(other);
@@ -134,7 +135,16 @@ void MainWindow::comeForward() {
 void MainWindow::takeLink(const QString& link) {
     if (auto* join = qobject_cast<JoinScreen*>(m_screen.get()))
         join->setLink(link);
+    else
+        m_launch.link = link;
+    if (qobject_cast<Messenger*>(m_screen.get()))
+        refuseUnusedLink();
     comeForward();
+}
+
+void MainWindow::refuseUnusedLink() {
+    if (!std::exchange(m_launch.link, {}).isEmpty())
+        Q_EMIT m_core->problem({ErrorCode::ProfileExists, m_folder->path()});
 }
 
 } // namespace sotto::gui

@@ -32,6 +32,7 @@ private:
     void showTitle(const QString& name, int unread);
     void comeForward();
     void takeLink(const QString& link);
+    void refuseUnusedLink();
 
     core::Environment m_environment;
     QDBusConnection m_bus;

@@ -83,6 +83,9 @@ void Messenger::addShortcuts() {
 }
 
 void Messenger::openChat(const QString& name) {
+    // A notification can open a chat while a dialog covers it.
+    for (Sheet* sheet : findChildren<Sheet*>())
+        sheet->reject();
     if (name != m_page->name())
         m_page->open(m_chats.chatWith(name));
     m_page->show();

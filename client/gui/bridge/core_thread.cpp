@@ -64,8 +64,8 @@ void CoreThread::run(std::function<void(core::Client&)> work) {
     });
 }
 
-void CoreThread::attempt(std::function<Result<>(core::Client&)> work) {
-    call<>(this, std::move(work), [this](const Result<>& result) {
+void CoreThread::attempt(const std::function<Result<>(core::Client&)>& work) {
+    call<>(this, work, [this](const Result<>& result) {
         if (!result)
             Q_EMIT problem(result.error());
     });

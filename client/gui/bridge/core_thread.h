@@ -36,12 +36,12 @@ public:
     /// Runs `work` on the core's thread, so it must capture values only.
     void run(std::function<void(core::Client&)> work);
     /// As run(), and reports a failure through problem().
-    void attempt(std::function<Result<>(core::Client&)> work);
+    void attempt(const std::function<Result<>(core::Client&)>& work);
 
     /// As run(), for work that answers through a callback. `done` gets the answer if `receiver` still exists.
     template <typename T = std::monostate>
-    void ask(QObject* receiver, Given<std::function<void(core::Client&, core::Callback<T>)>> work,
-             Given<core::Callback<T>> done) {
+    void ask(QObject* receiver, const Given<std::function<void(core::Client&, core::Callback<T>)>>& work,
+             const Given<core::Callback<T>>& done) {
         run([this, work, done, guard = QPointer(receiver)](core::Client& client) {
             work(client, [this, done, guard](const Result<T>& result) {
                 toWindow([done, guard, result] {
@@ -54,11 +54,11 @@ public:
 
     /// As ask(), for work that returns its answer.
     template <typename T = std::monostate>
-    void call(QObject* receiver, Given<std::function<Result<T>(core::Client&)>> work,
-              Given<core::Callback<T>> done) {
+    void call(QObject* receiver, const Given<std::function<Result<T>(core::Client&)>>& work,
+              const Given<core::Callback<T>>& done) {
         ask<T>(
             receiver, [work](core::Client& client, const core::Callback<T>& answer) { answer(work(client)); },
-            std::move(done));
+            done);
     }
 
 Q_SIGNALS:

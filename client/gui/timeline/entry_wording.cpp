@@ -30,7 +30,7 @@ QString EntryWording::preview(const core::Entry& entry) {
 
 QString EntryWording::oneLine(const QString& text) {
     constexpr qsizetype Longest = 200;
-    const QString line = text.simplified();
+    QString line = text.simplified();
     if (line.size() <= Longest)
         return line;
     return line.first(line[Longest].isLowSurrogate() ? Longest - 1 : Longest) + u'…';

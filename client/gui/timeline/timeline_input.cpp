@@ -31,25 +31,22 @@ bool TimelineInput::eventFilter(QObject* watched, QEvent* event) {
 }
 
 bool TimelineInput::filterViewport(QEvent* event) {
-    if (const auto* mouse = dynamic_cast<QMouseEvent*>(event)) {
-        if (event->type() == QEvent::MouseMove)
-            move(*mouse);
-        else if (mouse->button() != Qt::LeftButton)
-            return false;
-        else if (event->type() == QEvent::MouseButtonPress)
-            press(mouse->pos());
-        else if (event->type() == QEvent::MouseButtonRelease)
-            release(mouse->pos());
-        else
-            selectWord(mouse->pos());
-    } else if (const auto* menu = dynamic_cast<QContextMenuEvent*>(event)) {
-        if (const Hit hit = hitAt(menu->pos()); hit.onBubble)
-            showMenu(hit.index, hit.link.isEmpty() ? QList<QUrl>() : QList{hit.link}, menu->globalPos());
-    } else if (event->type() == QEvent::ToolTip) {
-        showToolTip(*static_cast<QHelpEvent*>(event));
-    } else {
-        return false;
+    switch (event->type()) {
+    case QEvent::MouseMove: move(*static_cast<QMouseEvent*>(event)); return true;
+    case QEvent::MouseButtonPress: return withLeftButton(*event, &TimelineInput::press);
+    case QEvent::MouseButtonRelease: return withLeftButton(*event, &TimelineInput::release);
+    case QEvent::MouseButtonDblClick: return withLeftButton(*event, &TimelineInput::selectWord);
+    case QEvent::ContextMenu: showMenuAt(*static_cast<QContextMenuEvent*>(event)); return true;
+    case QEvent::ToolTip: showToolTip(*static_cast<QHelpEvent*>(event)); return true;
+    default: return false;
     }
+}
+
+bool TimelineInput::withLeftButton(const QEvent& event, void (TimelineInput::*handler)(QPoint)) {
+    const auto& mouse = static_cast<const QMouseEvent&>(event);
+    if (mouse.button() != Qt::LeftButton)
+        return false;
+    (this->*handler)(mouse.pos());
     return true;
 }
 
@@ -145,6 +142,11 @@ void TimelineInput::showMenu(int index, const QList<QUrl>& links, QPoint globalP
         menu->addAction(tr("Copy link"), [link] { QGuiApplication::clipboard()->setText(link.toString()); });
     }
     menu->popup(globalPosition);
+}
+
+void TimelineInput::showMenuAt(const QContextMenuEvent& event) {
+    if (const Hit hit = hitAt(event.pos()); hit.onBubble)
+        showMenu(hit.index, hit.link.isEmpty() ? QList<QUrl>() : QList{hit.link}, event.globalPos());
 }
 
 void TimelineInput::showMenuForCurrentRow() {

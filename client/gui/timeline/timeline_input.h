@@ -28,12 +28,14 @@ private:
     int positionAt(int index, QPoint point) const;
 
     bool filterViewport(QEvent* event);
+    bool withLeftButton(const QEvent& event, void (TimelineInput::*handler)(QPoint));
     void press(QPoint point);
     void move(const QMouseEvent& event);
     void release(QPoint point);
     void selectWord(QPoint point);
     void showToolTip(const QHelpEvent& event);
     void showMenu(int index, const QList<QUrl>& links, QPoint globalPosition);
+    void showMenuAt(const QContextMenuEvent& event);
     void showMenuForCurrentRow();
     bool pressKey(const QKeyEvent& event);
     /// The selected part of the current message, or all of it.

@@ -8,7 +8,6 @@
 #include <QClipboard>
 #include <QDBusMessage>
 #include <QDBusVirtualObject>
-#include <QMutex>
 #include <QStandardPaths>
 
 #include <csignal>
@@ -18,13 +17,12 @@ using namespace sotto::test;
 
 namespace {
 
-/// The notification service and the settings portal of a desktop in dark mode. The bus's thread calls it.
+/// The notification service and the settings portal of a desktop in dark mode.
 class FakeDesktop : public QDBusVirtualObject {
 public:
     QString introspect(const QString& /*path*/) const override { return {}; }
 
     bool handleMessage(const QDBusMessage& call, const QDBusConnection& bus) override {
-        const QMutexLocker lock(&m_mutex);
         m_calls[call.member()] << call.arguments();
         const QVariantHash answers{
             {u"Read"_s, QVariant::fromValue(QDBusVariant(QVariant::fromValue(QDBusVariant(1U))))},
@@ -33,15 +31,11 @@ public:
         return bus.send(call.createReply(answers.value(call.member(), true)));
     }
 
-    QList<QVariantList> calls(const QString& method) const {
-        const QMutexLocker lock(&m_mutex);
-        return m_calls.value(method);
-    }
+    QList<QVariantList> calls(const QString& method) const { return m_calls.value(method); }
 
     static constexpr uint NotificationId = 7;
 
 private:
-    mutable QMutex m_mutex;
     QHash<QString, QList<QVariantList>> m_calls;
 };
 
@@ -169,6 +163,14 @@ private Q_SLOTS:
             QCOMPARE(desk.focus(), u"name"_s);
         }
         QVERIFY(!QFile::exists(profile));
+    }
+
+    void anInviteForAJoinedProfileIsExplained() {
+        Desk desk(m_ana.profilePath());
+        QVERIFY(desk.waitUntilOnline());
+        QCOMPARE(startWindow(m_ana.profilePath(), {m_server.invite()})->finish().exitCode, 0);
+        EVENTUALLY_EQUAL(desk.text("problemBannerText"),
+                         core::describe({ErrorCode::ProfileExists, m_ana.profilePath()}));
     }
 
     void saysSoWhenTheCommandLineClientHoldsTheProfile() {
