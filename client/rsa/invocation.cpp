@@ -153,14 +153,18 @@ Result<Invocation> parseCommandLine(const QStringList& words) {
     if (const QString cause = misusedOption(*syntax, parser); !cause.isEmpty())
         return wrongUsage(cause);
 
+    const auto path = [&](const QString& option) {
+        // Qt takes a leading colon for one of its built-in resources.
+        const QString value = parser.value(option);
+        return value.startsWith(u':') ? "./"_L1 + value : value;
+    };
     const bool generates = syntax->command == Command::Keygen;
     const Invocation call{.command = syntax->command,
-                          .key = parser.value(u"key"_s),
-                          .input = parser.value(u"input"_s),
-                          .output =
-                              parser.value(generates && parser.isSet(u"key"_s) ? u"key"_s : u"output"_s),
-                          .signer = parser.value(parser.isSet(u"sign"_s) ? u"sign"_s : u"verify"_s),
-                          .passphraseFile = parser.value(u"passphrase-file"_s),
+                          .key = path(u"key"_s),
+                          .input = path(u"input"_s),
+                          .output = path(generates && parser.isSet(u"key"_s) ? u"key"_s : u"output"_s),
+                          .signer = path(parser.isSet(u"sign"_s) ? u"sign"_s : u"verify"_s),
+                          .passphraseFile = path(u"passphrase-file"_s),
                           .legacy = parser.isSet(u"legacy"_s),
                           .noPassphrase = parser.isSet(u"no-passphrase"_s),
                           .threads = parser.value(u"threads"_s).toInt(),

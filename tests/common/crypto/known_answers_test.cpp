@@ -1,4 +1,5 @@
 #include "common/crypto/argon2id.h"
+#include "common/crypto/sha256_stream.h"
 #include "tests/common/crypto/fixtures.h"
 
 #include <QFile>
@@ -67,6 +68,19 @@ private Q_SLOTS:
             "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1"_L1);
         QCOMPARE(provider().sha256({QByteArray(1'000'000, 'a')}).toHex(),
                  "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0"_L1);
+    }
+
+    void aSha256StreamMatchesFips180AtEachStop() {
+        const auto stream = provider().sha256Stream();
+        QCOMPARE(stream->digest().toHex(),
+                 u"e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"_s);
+        for (const char* piece : {"a", "", "bc"})
+            stream->add(piece);
+        QCOMPARE(stream->digest().toHex(),
+                 u"ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"_s);
+        stream->add("dbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq");
+        QCOMPARE(stream->digest().toHex(),
+                 u"248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1"_s);
     }
 
     void hmacMatchesRfc4231() {

@@ -1,3 +1,5 @@
+#include "common/crypto/oaep.h"
+#include "common/crypto/rsa_key_file.h"
 #include "tests/common/crypto/fixtures.h"
 #include "tests/common/crypto/rsa_vectors.h"
 #include "tests/common/crypto/seeded_random.h"
@@ -62,6 +64,47 @@ private Q_SLOTS:
               withBitFlipped(ciphertext, 1000), ciphertext.chopped(1), QByteArray('\0' + ciphertext),
               QByteArray(), QByteArray(256, '\0'), hex(wycheproof::Modulus)})
             QVERIFY(!key->decrypt(wrong, {}));
+    }
+
+    void oneOaepContextServesChangingLabelsAndOutlastsARefusal() {
+        const RsaKeyFile key(*privateKey(provider()));
+        const auto decryptor = provider().oaepDecryptor(key, OaepHash::Sha256);
+        QByteArray buffer(key.blockSize(), '\0');
+        const auto open = [&](const char* digits, ByteView label) {
+            return decryptor->decrypt(hex(digits), label, mutableBytes(buffer))
+                .value_or("refused")
+                .toByteArray();
+        };
+        QCOMPARE(open(wycheproof::CiphertextWithLabel, QByteArray(8, '\0')), "123400");
+        QCOMPARE(open(wycheproof::CiphertextWithLabel, {}), "refused");
+        QCOMPARE(open(wycheproof::CiphertextOfTest, {}), "Test");
+    }
+
+    void theOtherLibraryOpensAFullOaepBlockUnderItsHashAlone() {
+        const RsaKeyFile key(*privateKey(provider()));
+        QByteArray block(key.blockSize(), '\0');
+        QByteArray buffer(key.blockSize(), '\0');
+        for (const OaepHash hash : {OaepHash::Sha1, OaepHash::Sha256}) {
+            const QByteArray plaintext = randomBytes(provider(), key.blockSize() - oaepOverhead(hash));
+            provider().oaepEncryptor(key, hash)->encrypt(plaintext, "label", mutableBytes(block));
+            for (const OaepHash tried : {OaepHash::Sha1, OaepHash::Sha256}) {
+                const auto opened =
+                    otherProvider().oaepDecryptor(key, tried)->decrypt(block, "label", mutableBytes(buffer));
+                QCOMPARE(opened.value_or("refused").toByteArray(), tried == hash ? plaintext : "refused"_ba);
+            }
+        }
+    }
+
+    void aKeyFileGivesBackItsKey() {
+        const RsaKeyFile key(*privateKey(provider()));
+        const auto passphrase = [] { return SecretBytes(ByteView("secret")); };
+        const auto both = std::get<RsaKeyFile>(RsaKeyFile::read(key.privatePem("secret").view(), passphrase));
+        QCOMPARE(both.privateDer().toByteArray(), hex(wycheproof::PrivateKey));
+        const auto half = std::get<RsaKeyFile>(RsaKeyFile::read(key.publicPem(), passphrase));
+        QVERIFY(!half.isPrivate());
+        QVERIFY(provider().rsaVerifier(half)->verify("Test", hex(wycheproof::SignatureOfTest)));
+        QCOMPARE(std::get<KeyFileFault>(RsaKeyFile::read("text", passphrase)).cause,
+                 KeyFileFault::Cause::NoKey);
     }
 
     void keysComeOutAsTheyWentIn() {
