@@ -1,6 +1,8 @@
 #include "profiling/relay/person.h"
 
+#include "common/protocol/link_requests.h"
 #include "common/protocol/signed_prekey.h"
+#include "common/protocol/signed_record.h"
 #include "profiling/harness/suite.h"
 
 namespace sotto::bench {
@@ -53,6 +55,13 @@ QString Person::join(const protocol::InviteLink& invite) {
     if (reply.contains("certificate"_L1))
         certificate = protocol::fromBase64(reply["certificate"_L1]);
     return reply["error"_L1].toString();
+}
+
+QJsonObject Person::restoreRequest(const crypto::Digest& authority, ByteView challenge) const {
+    const QByteArray record = protocol::SignedRecord::sign(*load(m_identity), protocol::RestoreProofLabel,
+                                                           protocol::restoreProofBody(authority, challenge));
+    return {{u"identity_key"_s, protocol::toBase64(m_identity.publicDer)},
+            {u"proof"_s, protocol::toBase64(protocol::SignedRecord::split(record)->signature)}};
 }
 
 std::unique_ptr<crypto::RsaPrivateKey> Person::load(const ForgedKey& forged) const {

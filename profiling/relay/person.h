@@ -23,6 +23,8 @@ public:
     protocol::JoinRequest joinRequest(const protocol::InviteLink& invite, bool useToken = true) const;
     /// Keeps the certificate and gives an empty string, or gives the server's error.
     QString join(const protocol::InviteLink& invite);
+    /// The fields of a `restore` request.
+    QJsonObject restoreRequest(const crypto::Digest& authority, ByteView challenge) const;
     ClientCredential credential() const { return {certificate, key.privateDer}; }
 
     QString name;

@@ -134,6 +134,7 @@ void RawClient::take(const protocol::Frame& frame) {
         break;
     }
     case FrameType::Event: events.push_back(wellFormed(protocol::parseJsonObject(frame.body))); break;
+    case FrameType::Chunk: chunks.append(frame.body.toByteArray()); break;
     case FrameType::Pong: ++m_pongs; break;
     default: throw Failure(u"The server sent a frame that only clients send."_s);
     }

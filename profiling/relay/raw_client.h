@@ -59,6 +59,8 @@ public:
     std::deque<protocol::StoredFrame::Answer> answers;
     std::deque<Delivery> deliveries;
     std::deque<QJsonObject> events;
+    /// The bodies of Chunk frames.
+    QByteArrayList chunks;
 
 private:
     void take(const protocol::Frame& frame);

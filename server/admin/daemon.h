@@ -8,6 +8,7 @@
 #include "server/storage/worker_thread.h"
 #include "server/voice/switchboard.h"
 
+#include <QDeadlineTimer>
 #include <QElapsedTimer>
 #include <QTimer>
 

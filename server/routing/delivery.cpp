@@ -5,9 +5,8 @@ namespace {
 
 class EraseJob final : public Job {
 public:
-    EraseJob(SessionPtr session, std::vector<MailSlot> slots, Counters& counters)
-        : Job(Effect::Frees), m_session(std::move(session)), m_slots(std::move(slots)), m_counters(counters) {
-    }
+    EraseJob(SessionPtr session, std::vector<MailSlot> slots, Node& node)
+        : Job(Effect::Frees), m_session(std::move(session)), m_slots(std::move(slots)), m_node(node) {}
 
     void run(Store& store) override {
         for (const MailSlot& slot : m_slots)
@@ -16,16 +15,18 @@ public:
 
     /// Envelopes that could not be deleted are delivered again on the next connection.
     void finish(bool done) override {
-        if (done)
-            m_counters.acknowledged += std::ssize(m_slots);
-        else
-            m_session->lostAck = true;
+        if (done) {
+            m_node.counters.acknowledged += std::ssize(m_slots);
+        } else {
+            ++m_session->lostAcks;
+            m_node.mayHoldMail.insert(m_session->member().mailbox);
+        }
     }
 
 private:
     SessionPtr m_session;
     std::vector<MailSlot> m_slots;
-    Counters& m_counters;
+    Node& m_node;
 };
 
 } // namespace
@@ -47,8 +48,13 @@ void Delivery::listen(const Request& request) {
     }
     feed = std::make_shared<Feed>();
     feed->session = request.session;
-    feed->listenId = request.id;
-    refill(feed);
+    feed->caughtUp = !m_node.mayHoldMail.contains(member.mailbox);
+    if (feed->caughtUp) {
+        request.reply();
+    } else {
+        feed->listenId = request.id;
+        refill(feed);
+    }
 }
 
 void Delivery::acknowledge(const SessionPtr& session, std::span<const std::uint64_t> handles) {
@@ -64,18 +70,23 @@ void Delivery::acknowledge(const SessionPtr& session, std::span<const std::uint6
     }
     if (slots.empty())
         return;
-    m_node.jobs.submitLazily(std::make_unique<EraseJob>(session, std::move(slots), m_node.counters));
+    m_node.jobs.submitLazily(std::make_unique<EraseJob>(session, std::move(slots), m_node));
     refill(feed);
 }
 
 void Delivery::closed(const Session& session) {
-    if (feedOf(session)) {
-        m_feeds.remove(session.member().mailbox);
-        m_presence.left(session.member());
-    }
+    const FeedPtr feed = feedOf(session);
+    if (!feed)
+        return;
+    const MailboxId mailbox = session.member().mailbox;
+    if (feed->caughtUp && feed->unacknowledged.empty() && session.lostAcks == 0)
+        m_node.mayHoldMail.remove(mailbox);
+    m_feeds.remove(mailbox);
+    m_presence.left(session.member());
 }
 
 void Delivery::offer(const Mail& mail) {
+    m_node.mayHoldMail.insert(mail.slot.mailbox);
     const FeedPtr feed = m_feeds.value(mail.slot.mailbox);
     if (!feed)
         return;

@@ -121,7 +121,7 @@ void Intake::sync(const Request& request) {
         m_node.jobs, Effect::Reads, [](Store&) { return Result<>(); },
         [this, &session = *request.session](const Result<>& reached) -> Result<QJsonObject> {
             sendAnswers(session);
-            if (std::exchange(session.lostAck, false) || !reached)
+            if (std::exchange(session.reportedLostAcks, session.lostAcks) != session.lostAcks || !reached)
                 return ErrorCode::ServerStorage;
             return QJsonObject();
         });

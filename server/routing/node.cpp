@@ -28,7 +28,7 @@ Result<Snapshot> Snapshot::load(Store& store) {
     const auto loaded = store.read([&] {
         if (const auto authority = store.settings().authority())
             snapshot = Snapshot{*authority, store.accounts().all(), store.accounts().tombstones(),
-                                store.history().load()};
+                                store.history().load(), store.mailboxes().occupied()};
     });
     return loaded ? std::move(snapshot) : loaded.error();
 }
@@ -37,7 +37,7 @@ Node::Node(const crypto::Provider& provider, const Clock& wallClock, Runner<Stor
            const Policy& chosen, Snapshot snapshot)
     : crypto(provider), clock(wallClock), policy(chosen), authority(snapshot.authority),
       authorityHash(crypto.sha256({authority.certificate()})), registry(randomNumber(crypto)),
-      tombstones(std::move(snapshot.tombstones)),
+      tombstones(std::move(snapshot.tombstones)), mayHoldMail(std::move(snapshot.occupiedMailboxes)),
       jobs(runner, std::move(snapshot.history), static_cast<qint64>(randomNumber(crypto))) {
     for (Client& client : snapshot.clients)
         registry.registerNewClient(std::move(client));

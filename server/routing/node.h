@@ -20,6 +20,7 @@ struct Snapshot {
     std::vector<Client> clients;
     Tombstones tombstones;
     History history;
+    QSet<MailboxId> occupiedMailboxes;
 
     /// Makes the CA if the store is new.
     static Result<Snapshot> load(Store& store);
@@ -56,6 +57,8 @@ struct Node {
 
     Registry registry;
     Tombstones tombstones;
+    /// Any other mailbox is empty, so listening to it does not wait for the disk.
+    QSet<MailboxId> mayHoldMail;
     JobQueue jobs;
     Counters counters;
 

@@ -58,8 +58,9 @@ public:
     QByteArray challenge;
     /// It has reached a link slot, and may wait there for a person.
     bool isLinking = false;
-    /// An acknowledgement since the last `sync` could not be stored.
-    bool lostAck = false;
+    /// How often acknowledgements could not be stored: in all, and as of the last `sync`.
+    int lostAcks = 0;
+    int reportedLostAcks = 0;
     /// Recipients whose envelopes are skipped until one resumes. Only jobs touch this.
     QSet<protocol::DeviceAddress> refused;
     /// For the next Stored frame.

@@ -3,6 +3,8 @@
 #include "common/base/clock.h"
 #include "server/registry/client.h"
 
+#include <QSet>
+
 namespace sotto::server {
 
 /// Within one mailbox, positions rise in the order of commits.
@@ -45,6 +47,8 @@ public:
     /// Zero for an empty mailbox.
     virtual MailPosition newest(MailboxId mailbox) = 0;
     virtual MailAmount total() = 0;
+    /// The mailboxes that are not empty.
+    virtual QSet<MailboxId> occupied() = 0;
 
     /// Does nothing if the envelope is gone.
     virtual void erase(const MailSlot& slot) = 0;

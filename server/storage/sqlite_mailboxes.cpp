@@ -55,6 +55,14 @@ MailAmount SqliteMailboxes::total() {
     return m_total;
 }
 
+QSet<MailboxId> SqliteMailboxes::occupied() {
+    loadAccounts();
+    QSet<MailboxId> mailboxes;
+    for (const auto& [mailbox, sender] : m_shares.keys())
+        mailboxes.insert(mailbox);
+    return mailboxes;
+}
+
 void SqliteMailboxes::erase(const MailSlot& slot) {
     loadAccounts();
     if (m_database.execute("DELETE FROM envelopes WHERE id = ?", slot.position) > 0)

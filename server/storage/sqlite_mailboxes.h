@@ -19,6 +19,7 @@ public:
     std::vector<Mail> read(MailboxId mailbox, MailPosition after, const MailAmount& enough) override;
     MailPosition newest(MailboxId mailbox) override;
     MailAmount total() override;
+    QSet<MailboxId> occupied() override;
     void erase(const MailSlot& slot) override;
     void drop(MailboxId mailbox) override;
     std::optional<MailPosition> expire(WallTime cutoff, MailPosition from) override;

@@ -42,7 +42,8 @@ constexpr std::array FirstServerSchema{
 };
 constexpr std::array<sql::Migration, 1> ServerMigrations{FirstServerSchema};
 
-constexpr auto GrowthCheckInterval = 1s;
+/// Smaller changes in the free space leave the limit on growth as it is.
+constexpr qint64 GrowthLimitStep = qint64{1} << 20;
 
 std::function<Result<>()> alwaysSucceeding(const std::function<void()>& body) {
     return [&body] {
@@ -73,15 +74,14 @@ Result<> SqliteStore::read(const std::function<void()>& body) {
 
 Result<> SqliteStore::write(const std::function<void()>& body) {
     auto result = m_database->write([&]() -> Result<> {
-        if (m_nextGrowthCheck.hasExpired())
-            limitGrowth();
+        limitGrowth();
         m_changesBefore = changeCount();
         body();
         return {};
     });
     m_mailboxes.endTransaction(static_cast<bool>(result));
     if (!result)
-        m_nextGrowthCheck = {};
+        m_growthLimit.reset();
     return result;
 }
 
@@ -112,9 +112,11 @@ qint64 SqliteStore::changeCount() {
 /// A page limit, unlike a test of the free space alone, lets SQLite go on filling the pages that it has
 /// freed.
 void SqliteStore::limitGrowth() {
-    m_nextGrowthCheck.setRemainingTime(GrowthCheckInterval);
-    const qint64 pageSize = std::max<qint64>(m_database->integer("PRAGMA page_size").value_or(0), 1);
     const qint64 allowed = std::min(m_maxSize, QFile(m_path).size() + spaceAbove(DatabaseReserve, m_path));
+    if (m_growthLimit && std::abs(allowed - *m_growthLimit) < GrowthLimitStep)
+        return;
+    m_growthLimit = allowed;
+    const qint64 pageSize = std::max<qint64>(m_database->integer("PRAGMA page_size").value_or(0), 1);
     const qint64 pages = std::clamp<qint64>(allowed / pageSize, 1, std::numeric_limits<std::int32_t>::max());
     if (const auto set = m_database->runAlone(u"PRAGMA max_page_count = %1"_s.arg(pages)); !set)
         throw sql::Failure(set.error());

@@ -3,8 +3,6 @@
 #include "server/storage/sqlite_mailboxes.h"
 #include "server/storage/store.h"
 
-#include <QDeadlineTimer>
-
 namespace sotto::server {
 
 class SqliteStore final : public Store {
@@ -40,7 +38,8 @@ private:
     QString m_path;
     qint64 m_maxSize;
     qint64 m_changesBefore = 0;
-    QDeadlineTimer m_nextGrowthCheck;
+    /// The size to which SQLite lets the database grow.
+    std::optional<qint64> m_growthLimit;
 };
 
 } // namespace sotto::server

@@ -184,10 +184,14 @@ private Q_SLOTS:
         const QByteArray whole = file.readAll();
         file.close();
         QByteArray newer = whole;
-        newer[63] = 99; // the last byte of SQLite's user_version
+        newer["Sotto server backup"_ba.size()] = 2;
+        QByteArray flipped = whole;
+        mutableBytes(flipped)[whole.size() / 2] ^= 1U;
         const QList<std::pair<QByteArray, QString>> cases{{{}, u"damaged"_s},
                                                           {"some text", u"damaged"_s},
                                                           {whole.first(whole.size() / 2), u"damaged"_s},
+                                                          {whole.chopped(1), u"damaged"_s},
+                                                          {flipped, u"damaged"_s},
                                                           {newer, u"newer version"_s}};
         const ServerProcess fresh;
         for (const auto& [content, cause] : cases) {
