@@ -10,6 +10,8 @@
 
 namespace sotto::crypto {
 
+enum class HkdfHash : std::uint8_t { Sha256, Sha512 };
+
 /// One library's implementation of every primitive. All back ends give the same bytes, and are safe from
 /// several threads. Programs go through Provider, which documents the operations.
 class Backend {
@@ -25,7 +27,8 @@ public:
     virtual Digest sha256(std::initializer_list<ByteView> parts) const = 0;
     virtual std::unique_ptr<Sha256Stream> sha256Stream() const = 0;
     virtual void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const = 0;
-    virtual void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const = 0;
+    virtual void hkdf(HkdfHash hash, ByteView salt, ByteView input, ByteView info,
+                      MutableBytes output) const = 0;
     virtual std::unique_ptr<Gcm> gcm() const = 0;
 
     virtual X25519Public x25519Public(const X25519Private& key) const = 0;

@@ -164,7 +164,11 @@ void Provider::hmacSha256(ByteView key, std::initializer_list<MacRequest> reques
 }
 
 void Provider::hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const {
-    backend(Algorithm::Hkdf).hkdfSha256(salt, input, info, output);
+    backend(Algorithm::Hkdf).hkdf(HkdfHash::Sha256, salt, input, info, output);
+}
+
+void Provider::hkdfSha512(ByteView salt, ByteView input, ByteView info, MutableBytes output) const {
+    backend(Algorithm::Hkdf).hkdf(HkdfHash::Sha512, salt, input, info, output);
 }
 
 std::unique_ptr<Gcm> Provider::gcm(Workload workload) const {

@@ -62,6 +62,8 @@ public:
     void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const;
     /// `info` has at most 1 KiB, the limit of some OpenSSL releases, and `output` 1 to 8,160 bytes.
     void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const;
+    /// The same limits. For SFrame, which fixes this hash.
+    void hkdfSha512(ByteView salt, ByteView input, ByteView info, MutableBytes output) const;
 
     std::unique_ptr<Gcm> gcm(Workload workload) const;
 

@@ -37,7 +37,7 @@ bool hmacWorks(const Backend& backend) {
 /// RFC 5869, test case 3.
 bool hkdfWorks(const Backend& backend) {
     QByteArray output(42, '\0');
-    backend.hkdfSha256({}, QByteArray(22, '\x0b'), {}, mutableBytes(output));
+    backend.hkdf(HkdfHash::Sha256, {}, QByteArray(22, '\x0b'), {}, mutableBytes(output));
     return equalsHex(output,
                      "8da4e775a563c18f715f802a063c5a31b8a11f5c5ee1879ec3454e5f3c738d2d9d201395faa4b61a96c8");
 }

@@ -124,14 +124,16 @@ public:
         }
     }
 
-    void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const override {
+    void hkdf(HkdfHash hash, ByteView salt, ByteView input, ByteView info,
+              MutableBytes output) const override {
+        const psa_algorithm_t digest = hash == HkdfHash::Sha512 ? PSA_ALG_SHA_512 : PSA_ALG_SHA_256;
         const Session session;
         psa_key_derivation_operation_t operation = psa_key_derivation_operation_init();
         const auto feed = [&operation](psa_key_derivation_step_t step, ByteView bytes) {
             return psa_key_derivation_input_bytes(&operation, step, unsignedData(bytes), bytes.size()) ==
                    PSA_SUCCESS;
         };
-        require(psa_key_derivation_setup(&operation, PSA_ALG_HKDF(PSA_ALG_SHA_256)) == PSA_SUCCESS &&
+        require(psa_key_derivation_setup(&operation, PSA_ALG_HKDF(digest)) == PSA_SUCCESS &&
                     feed(PSA_KEY_DERIVATION_INPUT_SALT, salt) &&
                     feed(PSA_KEY_DERIVATION_INPUT_SECRET, input) &&
                     feed(PSA_KEY_DERIVATION_INPUT_INFO, info) &&

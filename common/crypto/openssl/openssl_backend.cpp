@@ -12,9 +12,8 @@
 namespace sotto::crypto::openssl {
 namespace {
 
-OSSL_PARAM sha256Parameter() {
-    static std::array name = std::to_array(OSSL_DIGEST_NAME_SHA2_256);
-    return OSSL_PARAM_construct_utf8_string(OSSL_ALG_PARAM_DIGEST, name.data(), 0);
+OSSL_PARAM digestParameter(const char* name) {
+    return OSSL_PARAM_construct_utf8_string(OSSL_ALG_PARAM_DIGEST, const_cast<char*>(name), 0);
 }
 
 /// To look an algorithm up by name costs more than to hash a short message, so each thread does it once.
@@ -26,11 +25,12 @@ struct ThreadContexts {
     Handle<EVP_MAC, EVP_MAC_free> mac{EVP_MAC_fetch(nullptr, OSSL_MAC_NAME_HMAC, nullptr)};
     Handle<EVP_MAC_CTX, EVP_MAC_CTX_free> hmac{mac ? EVP_MAC_CTX_new(mac.get()) : nullptr};
     KeyContext x25519Import{EVP_PKEY_CTX_new_from_name(nullptr, "X25519", nullptr)};
-    bool complete =
-        succeeded(aes256Gcm && sha256 && hkdf && hmac && x25519Import &&
-                  EVP_MAC_CTX_set_params(
-                      hmac.get(), std::array{sha256Parameter(), OSSL_PARAM_construct_end()}.data()) == 1 &&
-                  EVP_PKEY_fromdata_init(x25519Import.get()) == 1);
+    bool complete = succeeded(
+        aes256Gcm && sha256 && hkdf && hmac && x25519Import &&
+        EVP_MAC_CTX_set_params(
+            hmac.get(),
+            std::array{digestParameter(OSSL_DIGEST_NAME_SHA2_256), OSSL_PARAM_construct_end()}.data()) == 1 &&
+        EVP_PKEY_fromdata_init(x25519Import.get()) == 1);
 };
 
 const ThreadContexts& uncheckedContexts() {
@@ -117,9 +117,11 @@ public:
         require(EVP_MAC_init(context, nonNullData({}), 0, nullptr) == 1, "HMAC");
     }
 
-    void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const override {
+    void hkdf(HkdfHash hash, ByteView salt, ByteView input, ByteView info,
+              MutableBytes output) const override {
         const Handle<EVP_KDF_CTX, EVP_KDF_CTX_free> context(EVP_KDF_CTX_new(threadContexts().hkdf.get()));
-        const std::array parameters{sha256Parameter(), bytesParameter(OSSL_KDF_PARAM_SALT, salt),
+        const char* digest = hash == HkdfHash::Sha512 ? OSSL_DIGEST_NAME_SHA2_512 : OSSL_DIGEST_NAME_SHA2_256;
+        const std::array parameters{digestParameter(digest), bytesParameter(OSSL_KDF_PARAM_SALT, salt),
                                     bytesParameter(OSSL_KDF_PARAM_KEY, input),
                                     bytesParameter(OSSL_KDF_PARAM_INFO, info), OSSL_PARAM_construct_end()};
         require(context &&

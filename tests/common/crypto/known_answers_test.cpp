@@ -105,6 +105,13 @@ private Q_SLOTS:
                  hex("8da4e775a563c18f715f802a063c5a31b8a11f5c5ee1879ec3454e5f3c738d2d9d201395faa4b61a96c8"));
     }
 
+    void hkdfWithSha512MatchesRfc9605() {
+        QByteArray key(32, '\0');
+        provider().hkdfSha512({}, ascending(0, 16), "SFrame 1.0 Secret key " + hex("00000000000001230005"),
+                              mutableBytes(key));
+        QCOMPARE(key, hex("d3e27b0d4a5ae9e55df01a70e6d4d28d969b246e2936f4b7a5d9b494da6b9633"));
+    }
+
     void x25519MatchesRfc7748() {
         QCOMPARE(multiply(provider(), hex("a546e36bf0527c9d3b16154b82465edd62144c0ac1fc5a18506a2244ba449ac4"),
                           hex("e6db6867583030db3594c1a424b15f7c726624ec26b3353b10a903a6d0ab1c4c")),

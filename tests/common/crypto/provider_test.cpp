@@ -51,8 +51,9 @@ public:
         m_real->hmacSha256(m_fault == Algorithm::Hmac ? ByteView() : key, requests);
     }
 
-    void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const override {
-        m_real->hkdfSha256(salt, input, info, m_fault == Algorithm::Hkdf ? output.first(32) : output);
+    void hkdf(HkdfHash hash, ByteView salt, ByteView input, ByteView info,
+              MutableBytes output) const override {
+        m_real->hkdf(hash, salt, input, info, m_fault == Algorithm::Hkdf ? output.first(32) : output);
     }
 
     std::unique_ptr<Gcm> gcm() const override {
