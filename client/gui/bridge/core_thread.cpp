@@ -3,7 +3,7 @@
 #include "client/core/changes.h"
 #include "client/core/contacts.h"
 #include "client/core/conversations.h"
-#include "client/core/courier.h"
+#include "client/core/delivery/courier.h"
 #include "client/core/directory.h"
 #include "client/core/session.h"
 

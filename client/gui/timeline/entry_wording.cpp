@@ -10,7 +10,7 @@ using core::EntryKind;
 QString EntryWording::event(const core::Entry& entry) {
     const QString& name = entry.conversation;
     switch (entry.kind) {
-    case EntryKind::Text: break;
+    default: break;
     case EntryKind::Request:
         return entry.outgoing ? tr("You sent a request") : tr("%1 sent you a request").arg(name);
     case EntryKind::Accepted:
@@ -53,7 +53,7 @@ QString EntryWording::delivery(DeliveryState state) {
     case DeliveryState::Sending: return tr("Sending");
     case DeliveryState::Sent: return tr("Sent");
     case DeliveryState::Delivered: return tr("Delivered");
-    case DeliveryState::Failed: break;
+    default: break;
     }
     return tr("Not delivered");
 }
@@ -63,7 +63,7 @@ QString EntryWording::deliveryIcon(DeliveryState state) {
     case DeliveryState::Sending: return u"sending"_s;
     case DeliveryState::Sent: return u"sent"_s;
     case DeliveryState::Delivered: return u"delivered"_s;
-    case DeliveryState::Failed: break;
+    default: break;
     }
     return u"failed"_s;
 }
