@@ -30,11 +30,12 @@ def bench(program: Path, phase: str, options: list[str]) -> dict[str, float]:
     return {row["name"]: float(row["value"]) for row in map(json.loads, output.splitlines())}
 
 
-def run_round(program: Path, packages: Path, phase: str, samples: Samples) -> None:
-    results = {SOTTO: bench(program, phase, [])}
+def run_round(program: Path, packages: Path, phase: str, percent: int, samples: Samples) -> None:
+    size = ["--percent", str(percent)]
+    results = {SOTTO: bench(program, phase, size)}
     for peer in (ARCHIVING if phase == "speed" else []) + FORGETTING:
         with running(peer, packages, users=100 if phase == "speed" else 5100) as (port, pid):
-            results[str(peer)] = bench(program, phase, ["--xmpp-port", str(port), "--xmpp-pid", str(pid)])
+            results[str(peer)] = bench(program, phase, [*size, "--xmpp-port", str(port), "--xmpp-pid", str(pid)])
     for server, figures in results.items():
         for name, value in figures.items():
             samples[name][server].append(value)
@@ -53,6 +54,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--phase", choices=["speed", "connections"], default="speed")
     parser.add_argument("--rounds", type=int, choices=range(1, 10), default=3)
+    parser.add_argument("--percent", type=int, default=100, help="of the 5,000 connections")
     parser.add_argument("--bench", type=Path, default=ROOT / "build/release/bin/sotto-bench")
     parser.add_argument("--packages", type=Path, default=ROOT / "build/peers", help="where the peers are unpacked")
     arguments = parser.parse_args()
@@ -62,7 +64,7 @@ def main() -> int:
         packages = unpack(arguments.packages.resolve())
         for number in range(1, arguments.rounds + 1):
             print(f"round {number} of {arguments.rounds}", file=sys.stderr)
-            run_round(arguments.bench, packages, arguments.phase, samples)
+            run_round(arguments.bench, packages, arguments.phase, arguments.percent, samples)
     except (PeerError, OSError, subprocess.CalledProcessError) as error:
         print(f"compare_peers: {error}", file=sys.stderr)
         return 1

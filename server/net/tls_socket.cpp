@@ -1,6 +1,7 @@
 #include "server/net/tls_socket.h"
 
 #include "common/protocol/server_address.h"
+#include "server/net/tls_library.h"
 
 #include <openssl/err.h>
 #include <openssl/ssl.h>
@@ -24,9 +25,11 @@ bool installCredential(SSL_CTX* context, const crypto::CertificateAuthority& aut
     const crypto::Credential credential = authority.issueServer(protocol::ServerPeerName);
     const CertificatePtr own = parseCertificate(credential.certificate);
     const CertificatePtr root = parseCertificate(authority.certificate());
-    const ByteView key = credential.privateKey.view();
+    const std::uint8_t* cursor = unsignedData(credential.privateKey.view());
+    const std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)> key(
+        d2i_PrivateKey(EVP_PKEY_EC, nullptr, &cursor, credential.privateKey.size()), EVP_PKEY_free);
     return own && root && SSL_CTX_use_certificate(context, own.get()) == 1 &&
-           SSL_CTX_use_PrivateKey_ASN1(EVP_PKEY_EC, context, unsignedData(key), key.size()) == 1 &&
+           SSL_CTX_use_PrivateKey(context, key.get()) == 1 &&
            SSL_CTX_add1_chain_cert(context, root.get()) == 1 &&
            X509_STORE_add_cert(SSL_CTX_get_cert_store(context), root.get()) == 1;
 }
@@ -50,7 +53,8 @@ bool configure(SSL_CTX* context) {
 } // namespace
 
 Result<TlsContext> TlsContext::create(const crypto::CertificateAuthority& authority) {
-    const std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
+    const std::shared_ptr<SSL_CTX> context(SSL_CTX_new_ex(tlsLibrary(), nullptr, TLS_server_method()),
+                                           SSL_CTX_free);
     if (!context || !configure(context.get()) || !installCredential(context.get(), authority)) {
         const QString reason = QString::fromLatin1(ERR_reason_error_string(ERR_get_error()));
         return Error{ErrorCode::CryptoUnavailable,

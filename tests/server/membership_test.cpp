@@ -43,6 +43,14 @@ private Q_SLOTS:
         QVERIFY(connect(second));
         QCOMPARE(second.sessionCipher().name(), u"TLS_AES_256_GCM_SHA384"_s);
 
+        for (const QString& group : {u"X25519"_s, u"P-256"_s, u"P-384"_s}) {
+            QSslConfiguration narrowed = pinned;
+            narrowed.setBackendConfigurationOption("Groups", group);
+            QSslSocket socket;
+            socket.setSslConfiguration(narrowed);
+            QVERIFY2(connect(socket), qPrintable(group));
+        }
+
         pinned.setProtocol(QSsl::TlsV1_2);
         QSslSocket old;
         old.setSslConfiguration(pinned);
