@@ -159,16 +159,16 @@ Result<Invocation> parseCommandLine(const QStringList& words) {
         return value.startsWith(u':') ? "./"_L1 + value : value;
     };
     const bool generates = syntax->command == Command::Keygen;
-    const Invocation call{.command = syntax->command,
-                          .key = path(u"key"_s),
-                          .input = path(u"input"_s),
-                          .output = path(generates && parser.isSet(u"key"_s) ? u"key"_s : u"output"_s),
-                          .signer = path(parser.isSet(u"sign"_s) ? u"sign"_s : u"verify"_s),
-                          .passphraseFile = path(u"passphrase-file"_s),
-                          .legacy = parser.isSet(u"legacy"_s),
-                          .noPassphrase = parser.isSet(u"no-passphrase"_s),
-                          .threads = parser.value(u"threads"_s).toInt(),
-                          .bits = parser.value(u"bits"_s).toInt()};
+    Invocation call{.command = syntax->command,
+                    .key = path(u"key"_s),
+                    .input = path(u"input"_s),
+                    .output = path(generates && parser.isSet(u"key"_s) ? u"key"_s : u"output"_s),
+                    .signer = path(parser.isSet(u"sign"_s) ? u"sign"_s : u"verify"_s),
+                    .passphraseFile = path(u"passphrase-file"_s),
+                    .legacy = parser.isSet(u"legacy"_s),
+                    .noPassphrase = parser.isSet(u"no-passphrase"_s),
+                    .threads = parser.value(u"threads"_s).toInt(),
+                    .bits = parser.value(u"bits"_s).toInt()};
     const QString cause = generates ? misusedKeygen(call, parser) : misusedKeyCommand(call, parser);
     if (!cause.isEmpty())
         return wrongUsage(cause);

@@ -16,7 +16,7 @@ SecretBytes tidyPem(ByteView contents) {
     QString text =
         QStringDecoder(QStringDecoder::encodingForData(contents).value_or(QStringDecoder::Utf8))(contents);
     SecretBytes pem;
-    for (const QStringView line : QStringView(text).tokenize(u'\n')) {
+    for (const QStringView line : QStringView(text).tokenize(text.contains(u'\n') ? u'\n' : u'\r')) {
         for (const QChar character : line.trimmed()) {
             const char ascii = character.isSpace() ? ' ' : character.toLatin1();
             pem.append({&ascii, 1});

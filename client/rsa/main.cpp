@@ -13,15 +13,13 @@ int stop(int exitCode, const QString& line) {
     return exitCode;
 }
 
-} // namespace
-
-int main(int argc, char** argv) {
+int runProgram(std::span<char*> arguments) {
     const auto provider = crypto::Provider::fromEnvironment();
     if (!provider)
         return stop(Failed, provider.error().detail);
 
     QStringList words;
-    for (const char* argument : std::span(argv, argc)) {
+    for (const char* argument : arguments) {
         words.append(QString::fromUtf8(argument));
         // Qt would open another file than the one that was named.
         if (words.last().toUtf8() != argument)
@@ -33,4 +31,11 @@ int main(int argc, char** argv) {
         return stop(WrongUsage, call.error().detail);
     const auto done = rsa::runCommand(*call, *provider, QStringLiteral(SOTTO_VERSION));
     return done ? 0 : stop(Failed, done.error().detail);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    // By now files are closed and keys are wiped. The libraries' own clean-up would only add to each run.
+    std::quick_exit(runProgram(std::span(argv, argc)));
 }

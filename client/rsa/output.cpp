@@ -5,9 +5,15 @@
 #include <QFileInfo>
 #include <QSaveFile>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace sotto::rsa {
+namespace {
+
+constexpr qint64 WriteBackInterval = qint64{256} * 1024;
+
+} // namespace
 
 Result<Output> Output::open(const QString& path, Readers readers) {
     const bool standard = path == u'-' || path == "/dev/stdout"_L1;
@@ -39,6 +45,12 @@ bool Output::isTerminal() const {
 }
 
 Result<> Output::write(ByteView bytes) {
+    // The disk works alongside the cores, and commit() has little left to wait for. A pipe ignores the hint.
+    m_sinceWriteBack += bytes.size();
+    if (m_sinceWriteBack >= WriteBackInterval) {
+        ::sync_file_range(m_file->handle(), 0, 0, SYNC_FILE_RANGE_WRITE);
+        m_sinceWriteBack = 0;
+    }
     return outcome(bytes.isEmpty() || m_file->write(bytes.data(), bytes.size()) == bytes.size());
 }
 

@@ -31,6 +31,7 @@ private:
 
     std::unique_ptr<QFileDevice> m_file;
     QString m_name;
+    qint64 m_sinceWriteBack = 0;
 };
 
 } // namespace sotto::rsa

@@ -54,8 +54,8 @@ private Q_SLOTS:
         const QByteArray pem = outputOf("openssl " + conversion + " -in ana.pem");
         const QByteArray windows = QByteArray(pem).replace("\n", "\r\n");
         const QByteArray mailed = "Here it is:\n\n    " + QByteArray(pem).replace("\n", " \n    ") + "\nAna";
-        for (const QByteArray& saved :
-             {pem, windows, "\xEF\xBB\xBF" + windows, utf16(windows), pem.trimmed(), mailed}) {
+        for (const QByteArray& saved : {pem, windows, "\xEF\xBB\xBF" + windows, utf16(windows),
+                                        QByteArray(pem).replace('\n', '\r'), pem.trimmed(), mailed}) {
             store("key", saved);
             if (isPrivate)
                 QCOMPARE(outputOf("sotto-rsa decrypt -k key --passphrase-file phrase -i letter"), "hello");
