@@ -57,16 +57,15 @@ RsaWorkbench::RsaWorkbench(const crypto::Provider& provider, int bits) : m_provi
     const crypto::RsaKeyFile key(*provider.generateRsa(bits));
     store(path("private"), key.privatePem({}).view());
     store(path("public"), key.publicPem());
+    store(path("plaintext"), {});
+    encryptTo("nothing");
 }
 
 void RsaWorkbench::prepare(qsizetype size) {
     m_plaintext.resize(size);
     m_provider.random(mutableBytes(m_plaintext));
     store(path("plaintext"), m_plaintext);
-    time(Step::Encrypt, 1);
-    QFile::remove(path("ciphertext"));
-    ensure(QFile::rename(path("result"), path("ciphertext")),
-           "A temporary file cannot be renamed. Check TMPDIR.");
+    encryptTo("ciphertext");
 }
 
 qint64 RsaWorkbench::blocks() const {
@@ -74,16 +73,27 @@ qint64 RsaWorkbench::blocks() const {
 }
 
 RunTime RsaWorkbench::time(Step step, int threads) const {
+    const RunTime taken = timeProgram(arguments(step, threads));
+    checkResult(step);
+    return taken;
+}
+
+RunTime RsaWorkbench::timeProgram(const QStringList& words) const {
     QFile::remove(path("result"));
     const double before = secondsOfChildren();
     QElapsedTimer timer;
     timer.start();
     QProcess process;
-    process.start(rsaProgram(), arguments(step, threads));
+    process.start(rsaProgram(), words);
     awaitSuccess(process);
     const double seconds = static_cast<double>(timer.nsecsElapsed()) / 1e9;
-    checkResult(step);
     return {seconds, (secondsOfChildren() - before) / seconds};
+}
+
+double RsaWorkbench::fixedSeconds(int threads) const {
+    return timeProgram({u"decrypt"_s, u"-k"_s, path("private"), u"-i"_s, path("nothing"), u"-o"_s,
+                        path("result"), u"--threads"_s, QString::number(threads)})
+        .seconds;
 }
 
 double RsaWorkbench::peakMemory(Step step, int threads) const {
@@ -113,6 +123,12 @@ QStringList RsaWorkbench::arguments(Step step, int threads) const {
     if (step == Step::Encrypt)
         return QStringList{u"encrypt"_s, u"-k"_s, path("public"), u"-i"_s, path("plaintext")} + common;
     return QStringList{u"decrypt"_s, u"-k"_s, path("private"), u"-i"_s, path("ciphertext")} + common;
+}
+
+void RsaWorkbench::encryptTo(const char* name) const {
+    time(Step::Encrypt, 1);
+    QFile::remove(path(name));
+    ensure(QFile::rename(path("result"), path(name)), "A temporary file cannot be renamed. Check TMPDIR.");
 }
 
 void RsaWorkbench::checkResult(Step step) const {

@@ -27,12 +27,16 @@ public:
 
     /// From starting the process to its exit, with the output on disk.
     RunTime time(Step step, int threads) const;
+    /// The same for decrypting an empty file: start-up, reading the key, two blocks and the sync.
+    double fixedSeconds(int threads) const;
     /// The highest resident memory in KiB.
     double peakMemory(Step step, int threads) const;
 
 private:
     QString path(const char* name) const;
     QStringList arguments(Step step, int threads) const;
+    RunTime timeProgram(const QStringList& words) const;
+    void encryptTo(const char* name) const;
     void checkResult(Step step) const;
 
     const crypto::Provider& m_provider;

@@ -13,6 +13,7 @@ namespace {
 using Step = RsaWorkbench::Step;
 
 constexpr int SmallKib = 100;
+constexpr int BlocksOfAnEmptyFile = 2;
 /// A short run is repeated, so that its median rests on about as much work as a long one.
 constexpr double SecondsForEachRound = 1;
 
@@ -32,19 +33,21 @@ struct Measurements {
     /// For each round: OpenSSL's rate right after it, and ours over that.
     Samples openssl;
     Samples share;
+    /// The time for an empty file, and the share without it, as OpenSSL too leaves out its start-up.
+    Samples fixed;
+    Samples netShare;
 };
 
 class RsaSuite {
 public:
     explicit RsaSuite(const SuiteContext& context)
         : m_context(context), m_rounds(context.number(u"rounds"_s, 1, 25)),
-          m_largeKib(context.number(u"kib"_s, 1, 16 * 1024)) {}
+          m_largeKib(context.number(u"kib"_s, SmallKib, 16 * 1024)) {}
 
     void measureSpeed(int bits) const {
         RsaWorkbench bench(m_context.provider, bits);
         m_context.report.heading(
             u"RSA-%1: the whole program, on 1 thread and on %2"_s.arg(bits).arg(m_threads));
-        reportFixedCost(bench, bits);
         for (const int kib : std::set{SmallKib, m_largeKib}) {
             bench.prepare(qsizetype{kib} * 1024);
             for (const Step step : {Step::Encrypt, Step::Decrypt}) {
@@ -69,32 +72,29 @@ public:
     }
 
 private:
-    void reportFixedCost(RsaWorkbench& bench, int bits) const {
-        bench.prepare(0);
-        for (const Step step : {Step::Encrypt, Step::Decrypt}) {
-            Samples seconds(std::size_t{7} * m_rounds);
-            std::ranges::generate(seconds, [&] { return bench.time(step, m_threads).seconds; });
-            m_context.report.figure(u"rsa%1.empty.%2"_s.arg(bits).arg(stepName(step)), 1e3 * median(seconds),
-                                    u"ms"_s, u"start-up, key, two blocks and sync"_s);
-        }
-    }
-
     /// What is compared runs back to back, because the speed of a shared machine drifts.
     void runRound(const RsaWorkbench& bench, int bits, Step step, Measurements& measured) const {
         Samples seconds;
+        Samples fixed;
         for (double spent = 0; spent < SecondsForEachRound;) {
             measured.one.push_back(bench.time(step, 1).seconds);
             const RunTime all = bench.time(step, m_threads);
             measured.all.push_back(all.seconds);
             measured.cores.push_back(all.cores);
             seconds.push_back(all.seconds);
+            if (step == Step::Decrypt)
+                fixed.push_back(bench.fixedSeconds(m_threads));
             spent += measured.one.back() + all.seconds;
         }
-        if (step == Step::Decrypt) {
-            measured.openssl.push_back(opensslSpeed(bits, m_threads));
-            measured.share.push_back(static_cast<double>(bench.blocks()) / median(seconds) /
-                                     measured.openssl.back());
-        }
+        if (step == Step::Encrypt)
+            return;
+        const double openssl = opensslSpeed(bits, m_threads);
+        const auto blocks = static_cast<double>(bench.blocks());
+        measured.openssl.push_back(openssl);
+        measured.share.push_back(blocks / median(seconds) / openssl);
+        measured.fixed.push_back(median(fixed));
+        measured.netShare.push_back((blocks - BlocksOfAnEmptyFile) / (median(seconds) - median(fixed)) /
+                                    openssl);
     }
 
     void report(const QString& prefix, const Measurements& measured, qint64 blocks, bool isLarge) const {
@@ -113,6 +113,8 @@ private:
         figure("openssl_rate", median(measured.openssl), u"blocks/s"_s,
                u"openssl speed -multi %1"_s.arg(m_threads));
         figure("against_openssl", median(measured.share), u"x"_s, u"target: 0.9"_s);
+        figure("start_up", 1e3 * median(measured.fixed), u"ms"_s, u"an empty file"_s);
+        figure("net_against_openssl", median(measured.netShare), u"x"_s, u"without the start-up"_s);
     }
 
     const SuiteContext& m_context;
