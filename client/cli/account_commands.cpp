@@ -1,43 +1,79 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
+#include "client/core/backups.h"
+#include "client/core/device_joiner.h"
+#include "client/core/devices.h"
 #include "client/core/joiner.h"
+#include "client/core/restorer.h"
 #include "client/core/session.h"
 #include "common/protocol/user_name.h"
 
 namespace sotto::cli {
+namespace {
 
-void runJoin(Job& job) {
-    const Invocation& invocation = job.invocation();
-    const QString link = invocation.arguments.join(u' ');
-    // Before the prompt, so that nobody types a passphrase twice in vain.
-    if (!job.check(protocol::InviteLink::parse(link)) ||
-        !job.check(protocol::normalizeUserName(invocation.name)))
-        return;
-    const auto folder = store::ProfileFolder::lock(invocation.profile);
+/// Makes a profile with an `Enrolment`, whose start() takes `arguments` first.
+template <typename Enrolment, typename... Arguments>
+void enrol(Job& job, PassphraseUse use, const Arguments&... arguments) {
+    const auto folder = store::ProfileFolder::lock(job.invocation().profile);
     if (!job.check(folder))
         return;
     if ((*folder)->hasProfile()) {
         job.fail({ErrorCode::ProfileExists, (*folder)->path()});
         return;
     }
-    auto chosen = readPassphrase(invocation.passphraseFile, PassphraseUse::Choose);
+    auto chosen = readPassphrase(job.invocation().passphraseFile, use);
     if (!chosen) {
         job.finish(ExitCode::Failed);
         return;
     }
     const auto passphrase = std::make_shared<SecretBytes>(std::move(*chosen));
 
-    auto* joiner = new core::Joiner(job.environment(), *folder);
-    joiner->setParent(&job);
+    auto* enrolment = new Enrolment(job.environment(), *folder);
+    enrolment->setParent(&job);
     printProgress(u"Making keys and registering..."_s);
-    joiner->start(link, invocation.name, passphrase->clone(), invocation.timeout,
-                  [&job, folder = *folder, passphrase](const Result<QString>& name) {
-                      if (!job.check(name) || !job.openProfile(folder, *passphrase))
-                          return;
-                      job.print({{u"name"_s, *name}}, u"Joined as %1."_s.arg(*name));
-                      // The first login stocks the server with one-time prekeys.
-                      job.finishWhenSettled();
-                  });
+    enrolment->start(arguments..., passphrase->clone(), job.invocation().timeout,
+                     [&job, folder = *folder, passphrase](const Result<QString>& name) {
+                         if (!job.check(name) || !job.openProfile(folder, *passphrase))
+                             return;
+                         job.print({{u"name"_s, *name}}, u"Joined as %1."_s.arg(*name));
+                         // The first login stocks the server with one-time prekeys.
+                         job.finishWhenSettled();
+                     });
+}
+
+void printDevices(Job& job) {
+    const auto devices = job.client().devices().list();
+    if (!job.check(devices))
+        return;
+    for (const core::Device& device : *devices) {
+        const QString id = QString::number(device.id);
+        job.print({{u"id"_s, id}, {u"current"_s, device.current}, {u"primary"_s, device.primary}},
+                  id + (device.primary ? " primary"_L1 : ""_L1) +
+                      (device.current ? " (this device)"_L1 : ""_L1));
+    }
+    job.finishWhenSettled();
+}
+
+} // namespace
+
+void runJoin(Job& job) {
+    const Invocation& invocation = job.invocation();
+    const QString link = invocation.arguments.join(u' ');
+    const bool isForDevice = core::DeviceJoiner::isDeviceLink(link) && invocation.name.isNull();
+    // Before the prompt, so that nobody types a passphrase twice in vain.
+    using Kind = protocol::InviteLink::Kind;
+    if (!job.check(protocol::InviteLink::parse(link, isForDevice ? Kind::Device : Kind::Account)))
+        return;
+    if (isForDevice)
+        enrol<core::DeviceJoiner>(job, PassphraseUse::Choose, link);
+    else if (invocation.name.isNull())
+        job.finish(ExitCode::Usage, u"An invite needs --name NAME. See sotto-cli --help."_s);
+    else if (job.check(protocol::normalizeUserName(invocation.name)))
+        enrol<core::Joiner>(job, PassphraseUse::Choose, link, invocation.name);
+}
+
+void runRestore(Job& job) {
+    enrol<core::Restorer>(job, PassphraseUse::Unlock, job.argument(0), job.invocation().server);
 }
 
 void runServer(Job& job) {
@@ -50,6 +86,79 @@ void runServer(Job& job) {
         job.print({{u"server"_s, address}}, u"The server is now at %1."_s.arg(address));
         job.finishWhenSettled();
     });
+}
+
+void runLink(Job& job) {
+    if (!job.openProfile())
+        return;
+    QObject::connect(&job.client().devices(), &core::Devices::linkReady, &job, [&job](const QString& link) {
+        job.print({{u"link"_s, link}}, link);
+        job.setWaiting(false);
+        if (job.flush())
+            printProgress(u"On the new device, paste this link, or run: sotto-cli join LINK"_s);
+    });
+    job.ask<core::Device>([&job](auto done) { job.client().devices().link(std::move(done)); },
+                          [&job](const Result<core::Device>& device) {
+                              if (!job.check(device))
+                                  return;
+                              printProgress(u"Linked as device %1."_s.arg(device->id));
+                              job.setWaiting(true);
+                              job.finishWhenSettled();
+                          });
+}
+
+void runDevices(Job& job) {
+    if (!job.openProfile())
+        return;
+    job.ask<std::monostate>([&job](auto done) { job.client().devices().refresh(std::move(done)); },
+                            [&job](const Result<>& refreshed) {
+                                if (job.check(refreshed))
+                                    printDevices(job);
+                            });
+}
+
+void runUnlink(Job& job) {
+    const quint32 id = job.argument(0).toUInt();
+    if (!job.check(id == 0 ? Error{ErrorCode::NoSuchDevice, job.argument(0)} : Result<>()) ||
+        !job.openProfile())
+        return;
+    job.ask<std::monostate>([&job, id](auto done) { job.client().devices().unlink(id, std::move(done)); },
+                            [&job](const Result<>& unlinked) {
+                                if (job.check(unlinked))
+                                    printDevices(job);
+                            });
+}
+
+void runBackup(Job& job) {
+    const auto passphrase = std::make_shared<SecretBytes>();
+    if (!job.openProfile(passphrase.get()))
+        return;
+    const auto write = [&job, passphrase] {
+        if (job.isOver() || !job.check(job.client().backups().write(job.argument(0), *passphrase)))
+            return;
+        job.print({{u"path"_s, job.argument(0)}},
+                  u"Wrote %1. Only this profile's passphrase opens it."_s.arg(job.argument(0)));
+        job.finish(ExitCode::Done);
+    };
+    // What is waiting on the server belongs in it, but a backup must not depend on the server.
+    QObject::connect(&job.client().session(), &core::Session::statusChanged, &job,
+                     [write](const core::ConnectionStatus& status) {
+                         if (status.cause)
+                             write();
+                     });
+    job.onSilence(write);
+    job.whenSettled(write);
+}
+
+void runPassphrase(Job& job) {
+    SecretBytes current;
+    if (!job.openProfile(&current))
+        return;
+    const auto next = readPassphrase(job.invocation().newPassphraseFile, PassphraseUse::Replace);
+    if (!next)
+        job.finish(ExitCode::Failed);
+    else if (job.check(job.client().backups().changePassphrase(current, *next)))
+        job.finish(ExitCode::Done);
 }
 
 } // namespace sotto::cli

@@ -6,7 +6,12 @@
 
 namespace sotto::cli {
 
+/// Whether a bot can run a command through `pipe`. It cannot if the command needs the terminal, the
+/// passphrase or a profile of its own, or does not end.
+enum class Piping : std::uint8_t { Allowed, Refused };
+
 struct Command {
+    /// One word or two.
     QLatin1StringView name;
     /// Also says which of the commands' options it takes.
     QLatin1StringView usage;
@@ -15,13 +20,25 @@ struct Command {
     int mostArguments = 0;
     /// Runs on the event loop, and sees to it that the job finishes.
     void (*run)(Job&) = nullptr;
+    Piping piping = Piping::Allowed;
 };
 
 std::span<const Command> commands();
 
 // account_commands.cpp
 void runJoin(Job& job);
+void runRestore(Job& job);
 void runServer(Job& job);
+void runLink(Job& job);
+void runDevices(Job& job);
+void runUnlink(Job& job);
+void runBackup(Job& job);
+void runPassphrase(Job& job);
+
+// persona_commands.cpp
+void runDisplayName(Job& job);
+void runAvatar(Job& job);
+void runPrivacy(Job& job);
 
 // people_commands.cpp
 void runUsers(Job& job);
@@ -34,15 +51,62 @@ void runUnblock(Job& job);
 void runVerify(Job& job);
 void runTrust(Job& job);
 
+// group_commands.cpp
+void runGroupCreate(Job& job);
+void runGroupAdd(Job& job);
+void runGroupRemove(Job& job);
+void runGroupRename(Job& job);
+void runGroupPromote(Job& job);
+void runGroupDemote(Job& job);
+void runGroupAccept(Job& job);
+void runGroupLeave(Job& job);
+void runGroupList(Job& job);
+void declineInvitation(Job& job);
+
 // send_command.cpp
 void runSend(Job& job);
+
+// editing_commands.cpp
+void runEdit(Job& job);
+void runDelete(Job& job);
+void runReact(Job& job);
+void runTimer(Job& job);
+void runRead(Job& job);
 
 // reading_commands.cpp
 void runReceive(Job& job);
 void runHistory(Job& job);
+void runExport(Job& job);
+void printEntry(Job& job, const core::Entry& entry);
+/// Prints each incoming event that has not been printed, now and as it comes. False if the job has ended.
+bool reportEvents(Job& job);
 
-/// Looks `name` up, so that a new key is noticed, and runs `then`. Someone whom the server has forgotten and
-/// the profile knows passes.
+// search_command.cpp
+void runSearch(Job& job);
+
+// keychain_command.cpp
+void runKeychain(Job& job);
+
+// pipe_command.cpp
+void runPipe(Job& job);
+
+// file_commands.cpp
+void runSendFile(Job& job);
+void runSave(Job& job);
+void runTransfers(Job& job);
+void runCancel(Job& job);
+void watchTransfers(Job& job);
+
+// steps.cpp
+
+/// Looks `name` up, so that a new key is noticed, and runs `then`. A group's id passes, and so does someone
+/// whom the server has forgotten and the profile knows.
 void afterLookUp(Job& job, const QString& name, const Job::Step& then);
+
+/// Prints its results, and returns the conversation that it wrote to, or nothing.
+using Action = std::function<Result<QString>()>;
+/// Opens the profile, takes in what is waiting, looks `names` up, runs `action`, and ends the job once the
+/// server has what that sent. If the server is silent, it runs `action` all the same, into the outbox.
+void actAndTell(Job& job, const QStringList& names, const Action& action);
 
 } // namespace sotto::cli

@@ -1,7 +1,6 @@
 #include "client/cli/invocation.h"
 
 #include "client/cli/commands.h"
-#include "client/cli/terminal.h"
 
 #include <QCommandLineParser>
 
@@ -9,6 +8,8 @@ namespace sotto::cli {
 namespace {
 
 constexpr double LongestTimeoutSeconds = 86'400;
+/// What a WAV file holds.
+constexpr double LongestCallSeconds = 21'600;
 
 QList<QCommandLineOption> generalOptions() {
     return {
@@ -22,94 +23,111 @@ QList<QCommandLineOption> generalOptions() {
     };
 }
 
-/// Each belongs to the commands whose usage names it.
+/// Each belongs to the commands whose usage names it, and is required where it stands outside brackets.
 QList<QCommandLineOption> commandOptions() {
-    return {{u"name"_s, {}, u"NAME"_s},
-            {u"limit"_s, {}, u"N"_s},
-            QCommandLineOption(u"lines"_s),
-            QCommandLineOption(u"follow"_s)};
+    QList<QCommandLineOption> options{QCommandLineOption(u"lines"_s), QCommandLineOption(u"follow"_s)};
+    for (const QString& name : {u"name"_s, u"limit"_s, u"reply"_s, u"server"_s, u"new-passphrase-file"_s,
+                                u"input"_s, u"output"_s, u"seconds"_s})
+        options.append({name, {}, u"VALUE"_s});
+    return options;
 }
 
+qsizetype wordsInName(const Command& command) {
+    return command.name.count(u' ') + 1;
+}
+
+/// What is wrong with the options and arguments that `command` was given, or nothing.
+QString misuseOf(const Command& command, const QCommandLineParser& parser) {
+    const qsizetype given = parser.positionalArguments().size() - wordsInName(command);
+    bool wrong = given < command.fewestArguments || given > command.mostArguments ||
+                 (parser.isSet(u"lines"_s) && given > 1);
+    for (const QCommandLineOption& option : commandOptions()) {
+        const QString flag = "--"_L1 + option.names().constFirst();
+        const qsizetype at = command.usage.indexOf(flag);
+        if (parser.isSet(option) && at < 0)
+            return u"%1 does not take %2."_s.arg(command.name, flag);
+        const QLatin1StringView before = command.usage.left(std::max<qsizetype>(at, 0));
+        wrong = wrong || (at >= 0 && !parser.isSet(option) && before.count(u'[') == before.count(u']'));
+    }
+    return wrong ? u"Wrong arguments. Usage: sotto-cli %1 %2."_s.arg(command.name, command.usage) : QString();
+}
+
+QString misuseOfValues(const Invocation& invocation, double timeout) {
+    if (!(timeout > 0 && timeout <= LongestTimeoutSeconds))
+        return u"--timeout takes a number of seconds above 0 and up to 86400."_s;
+    if (invocation.seconds && !(*invocation.seconds > 0 && *invocation.seconds <= LongestCallSeconds))
+        return u"--seconds takes a number above 0 and up to 21600."_s;
+    if (invocation.limit && *invocation.limit <= 0)
+        return u"--limit takes a whole number above 0."_s;
+    return invocation.profile.isEmpty() ? u"--profile takes a folder."_s : QString();
+}
+
+Misuse misuse(const QString& problem) {
+    return {problem + " See sotto-cli --help."_L1};
+}
+
+} // namespace
+
 QString helpText() {
+    constexpr int Column = 30;
     const auto row = [](const QString& left, const QString& right) {
-        return u"  %1 %2\n"_s.arg(left.leftJustified(28), right);
+        const QString start =
+            left.size() < Column ? left.leftJustified(Column) : left + u'\n' + QString(Column + 2, u' ');
+        return "  "_L1 + start + right + u'\n';
     };
-    QString help = u"Usage: sotto-cli [OPTION...] COMMAND [--] [ARGUMENT...]\n\nCommands:\n"_s;
+    QString help =
+        u"Usage: sotto-cli [OPTION...] COMMAND [--] [ARGUMENT...]\n\nCommands (TO is a user name or a group's id):\n"_s;
     for (const Command& command : commands())
         help += row(command.name + u' ' + command.usage, command.summary);
     help += "\nOptions:\n"_L1;
     for (const QCommandLineOption& option : generalOptions())
         help += row("--"_L1 + option.names().constLast() + u' ' + option.valueName(), option.description());
-    return help + "\nThe passphrase comes from --passphrase-file, SOTTO_PASSPHRASE or a prompt.\n"
-                  "Exit codes: 0 done, 1 refused or failed, 2 wrong usage, 75 try later. After 75, what was\n"
-                  "to be sent is in the outbox and goes with the next command: do not send it again.\n"_L1;
+    return help +
+           "\nThe passphrase comes from --passphrase-file, SOTTO_PASSPHRASE, the keychain or a prompt.\n"
+           "Exit codes: 0 done, 1 refused or failed, 2 wrong usage, 75 try later. After 75, what was\n"
+           "to be sent is in the outbox and goes with the next command: do not send it again.\n"_L1;
 }
 
-ExitCode wrongUsage(const QString& problem) {
-    printError(problem + " See sotto-cli --help."_L1);
-    return ExitCode::Usage;
-}
-
-/// What is wrong with the options and arguments that `command` was given, or nothing.
-QString misuseOf(const Command& command, const QCommandLineParser& parser) {
-    for (const QCommandLineOption& option : commandOptions()) {
-        const QString flag = "--"_L1 + option.names().constFirst();
-        if (parser.isSet(option) && !command.usage.contains(flag))
-            return u"%1 does not take %2."_s.arg(command.name, flag);
-    }
-    const qsizetype given = parser.positionalArguments().size() - 1;
-    const bool lacksName = command.usage.contains(" --name"_L1) && !parser.isSet(u"name"_s);
-    const bool textTwice = parser.isSet(u"lines"_s) && given > 1;
-    if (given < command.fewestArguments || given > command.mostArguments || lacksName || textTwice)
-        return u"Wrong arguments. Usage: sotto-cli %1 %2."_s.arg(command.name, command.usage);
-    return {};
-}
-
-} // namespace
-
-std::variant<Invocation, ExitCode> parseCommandLine(const QStringList& words, const crypto::Provider& crypto,
-                                                    const QString& version) {
+std::variant<Invocation, Misuse, Inquiry> parseCommandLine(const QStringList& words) {
     QCommandLineParser parser;
     parser.addOptions(generalOptions() + commandOptions());
-    if (!parser.parse(words))
-        return wrongUsage(parser.errorText() + " Put -- before a text that starts with a dash."_L1);
-    if (parser.isSet(u"help"_s))
-        return printOutput(helpText()) ? ExitCode::Done : ExitCode::Failed;
-    if (parser.isSet(u"version"_s))
-        return printOutput(u"sotto-cli %1\n%2\n"_s.arg(version, crypto.description().trimmed()))
-                   ? ExitCode::Done
-                   : ExitCode::Failed;
+    if (!parser.parse(QStringList{u"sotto-cli"_s} + words))
+        return misuse(parser.errorText() + " Put -- before a text that starts with a dash."_L1);
+    if (parser.isSet(u"help"_s) || parser.isSet(u"version"_s))
+        return parser.isSet(u"help"_s) ? Inquiry::Help : Inquiry::Version;
 
     const QStringList positional = parser.positionalArguments();
     if (positional.isEmpty())
-        return wrongUsage(u"No command was given."_s);
-    const auto command =
-        std::ranges::find_if(commands(), [&](const Command& one) { return one.name == positional.first(); });
+        return misuse(u"No command was given."_s);
+    const auto command = std::ranges::find_if(commands(), [&](const Command& one) {
+        return QString(one.name).split(u' ') == positional.mid(0, wordsInName(one));
+    });
     if (command == commands().end())
-        return wrongUsage(u"There is no command \"%1\"."_s.arg(positional.first()));
-    if (const QString misuse = misuseOf(*command, parser); !misuse.isEmpty())
-        return wrongUsage(misuse);
+        return misuse(u"There is no command \"%1\"."_s.arg(
+            positional.mid(0, positional.first() == "group"_L1 ? 2 : 1).join(u' ')));
+    if (const QString problem = misuseOf(*command, parser); !problem.isEmpty())
+        return misuse(problem);
 
-    const double seconds = parser.value(u"timeout"_s).toDouble();
-    if (!(seconds > 0 && seconds <= LongestTimeoutSeconds))
-        return wrongUsage(u"--timeout takes a number of seconds above 0 and up to 86400."_s);
-    const std::optional<int> limit =
-        parser.isSet(u"limit"_s) ? std::optional(parser.value(u"limit"_s).toInt()) : std::nullopt;
-    if (limit && *limit <= 0)
-        return wrongUsage(u"--limit takes a whole number above 0."_s);
-    if (parser.value(u"profile"_s).isEmpty())
-        return wrongUsage(u"--profile takes a folder."_s);
+    Invocation invocation{&*command, positional.sliced(wordsInName(*command)), parser.value(u"profile"_s),
+                          parser.value(u"passphrase-file"_s), parser.isSet(u"json"_s)};
+    invocation.name = parser.value(u"name"_s);
+    invocation.reply = parser.value(u"reply"_s);
+    invocation.server = parser.value(u"server"_s);
+    invocation.newPassphraseFile = parser.value(u"new-passphrase-file"_s);
+    invocation.input = parser.value(u"input"_s);
+    invocation.output = parser.value(u"output"_s);
+    if (parser.isSet(u"seconds"_s))
+        invocation.seconds = parser.value(u"seconds"_s).toDouble();
+    if (parser.isSet(u"limit"_s))
+        invocation.limit = parser.value(u"limit"_s).toInt();
+    invocation.lines = parser.isSet(u"lines"_s);
+    invocation.follow = parser.isSet(u"follow"_s);
 
-    return Invocation{&*command,
-                      positional.sliced(1),
-                      parser.value(u"profile"_s),
-                      parser.value(u"passphrase-file"_s),
-                      parser.isSet(u"json"_s),
-                      std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds)),
-                      parser.value(u"name"_s),
-                      parser.isSet(u"lines"_s),
-                      parser.isSet(u"follow"_s),
-                      limit};
+    const std::chrono::duration<double> timeout(parser.value(u"timeout"_s).toDouble());
+    if (const QString problem = misuseOfValues(invocation, timeout.count()); !problem.isEmpty())
+        return misuse(problem);
+    invocation.timeout = std::chrono::ceil<std::chrono::milliseconds>(timeout);
+    return invocation;
 }
 
 } // namespace sotto::cli

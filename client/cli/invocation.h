@@ -8,10 +8,6 @@
 #include <optional>
 #include <variant>
 
-namespace sotto::crypto {
-class Provider;
-} // namespace sotto::crypto
-
 namespace sotto::cli {
 
 struct Command;
@@ -26,14 +22,28 @@ struct Invocation {
     bool json = false;
     std::chrono::milliseconds timeout{};
 
+    // The commands' own options.
     QString name;
+    QString reply;
+    QString server;
+    QString newPassphraseFile;
+    QString input;
+    QString output;
+    std::optional<double> seconds;
+    std::optional<int> limit;
     bool lines = false;
     bool follow = false;
-    std::optional<int> limit;
 };
 
-/// Prints the help, the version or what is wrong, and gives the exit code, if there is nothing to run.
-std::variant<Invocation, ExitCode> parseCommandLine(const QStringList& words, const crypto::Provider& crypto,
-                                                    const QString& version);
+/// One line that says what is wrong with a command line.
+struct Misuse {
+    QString problem;
+};
+
+enum class Inquiry : std::uint8_t { Help, Version };
+
+/// `words` do not include the program's name.
+std::variant<Invocation, Misuse, Inquiry> parseCommandLine(const QStringList& words);
+QString helpText();
 
 } // namespace sotto::cli

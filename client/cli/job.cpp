@@ -1,15 +1,19 @@
 #include "client/cli/job.h"
 
+#include "client/cli/commands.h"
 #include "client/cli/terminal.h"
-#include "client/core/courier.h"
-#include "client/core/inbox.h"
+#include "client/core/delivery/courier.h"
+#include "client/core/delivery/inbox.h"
+#include "client/core/files/files.h"
 #include "client/core/wording.h"
 
-#include <QCoreApplication>
 #include <QFileInfo>
 
 namespace sotto::cli {
 namespace {
+
+/// After this the prompt is the quicker way in.
+constexpr std::chrono::milliseconds KeychainPatience = 5s;
 
 /// Another attempt may well succeed.
 bool isPassing(ErrorCode code) {
@@ -23,7 +27,10 @@ QString commandFor(const Error& error) {
     case ErrorCode::NoProfile: return u"join LINK --name NAME"_s;
     case ErrorCode::UnknownUser: return u"users"_s;
     case ErrorCode::NotAContact: return "request "_L1 + error.detail;
-    case ErrorCode::AwaitingYourAnswer: return "accept "_L1 + error.detail;
+    case ErrorCode::AwaitingYourAnswer:
+    case ErrorCode::GroupInvitationOpen: return "accept "_L1 + error.detail;
+    case ErrorCode::UnknownGroup: return u"group list"_s;
+    case ErrorCode::NoSuchDevice: return u"devices"_s;
     case ErrorCode::Blocked: return "unblock "_L1 + error.detail;
     case ErrorCode::KeyChanged: return u"info %1, then trust %1"_s.arg(error.detail);
     default: return {};
@@ -38,23 +45,56 @@ Job::Job(const core::Environment& environment, Invocation invocation)
     connect(&m_silence, &QTimer::timeout, this, &Job::handleSilence);
 }
 
-bool Job::openProfile() {
+Job::Job(Job& parent, Invocation invocation) : Job(parent.m_environment, std::move(invocation)) {
+    setParent(&parent);
+    m_client = parent.m_client;
+    m_isPiped = true;
+}
+
+void Job::start() {
+    if (isPassphraseGiven(m_invocation.passphraseFile) || !askKeychain())
+        m_invocation.command->run(*this);
+}
+
+/// Whatever stands in the way here, openProfile() meets again and reports.
+bool Job::askKeychain() {
+    if (!QFileInfo::exists(m_invocation.profile))
+        return false;
+    const auto folder = store::ProfileFolder::lock(m_invocation.profile);
+    return folder &&
+           core::Keychain::unlock(m_environment, **folder, std::min(KeychainPatience, m_invocation.timeout),
+                                  *this, [this](core::Keychain::Key key) {
+                                      m_keychainKey = std::move(key);
+                                      m_invocation.command->run(*this);
+                                  });
+}
+
+bool Job::openProfile(SecretBytes* passphrase) {
+    if (m_client)
+        return true;
     const Error missing{ErrorCode::NoProfile, m_invocation.profile};
     if (!QFileInfo::exists(m_invocation.profile))
         return check(Result<>(missing));
     const auto folder = store::ProfileFolder::lock(m_invocation.profile);
     if (!check(folder) || !check((*folder)->hasProfile() ? Result<>() : missing))
         return false;
-    const auto passphrase = readPassphrase(m_invocation.passphraseFile, PassphraseUse::Unlock);
-    if (!passphrase) {
+    if (const auto key = std::exchange(m_keychainKey, nullptr); key && passphrase == nullptr)
+        return adopt(core::Client::open(m_environment, *folder, *key));
+    const auto given = readPassphrase(m_invocation.passphraseFile, PassphraseUse::Unlock);
+    if (!given) {
         finish(ExitCode::Failed);
         return false;
     }
-    return openProfile(*folder, *passphrase);
+    if (passphrase != nullptr)
+        *passphrase = given->clone();
+    return openProfile(*folder, *given);
 }
 
 bool Job::openProfile(std::shared_ptr<store::ProfileFolder> folder, const SecretBytes& passphrase) {
-    auto client = core::Client::open(m_environment, std::move(folder), passphrase);
+    return adopt(core::Client::open(m_environment, std::move(folder), passphrase));
+}
+
+bool Job::adopt(Result<std::unique_ptr<core::Client>> client) {
     if (!check(client))
         return false;
     m_client = std::move(*client);
@@ -73,6 +113,9 @@ void Job::watchSession() {
     });
     connect(&m_client->inbox(), &core::Inbox::caughtUp, this, &Job::runWaitingStep);
     connect(&m_client->courier(), &core::Courier::idle, this, &Job::runWaitingStep);
+    connect(&m_client->files(), &core::Files::idle, this, &Job::runWaitingStep);
+    if (!m_isPiped)
+        watchTransfers(*this);
     setWaiting(true);
     session.start();
 }
@@ -87,8 +130,10 @@ void Job::whenCaughtUp(Step step) {
 
 void Job::whenSettled(Step step) {
     whenCaughtUp([this, step = std::move(step)] {
-        m_client->session().sync([this, step](const Result<>& synced) {
-            if (synced.is(ErrorCode::Disconnected) || !m_client->courier().isIdle())
+        m_client->session().sync([this, alive = QPointer(this), step](const Result<>& synced) {
+            if (!alive)
+                return;
+            if (synced.is(ErrorCode::Disconnected) || !hasSentAll())
                 whenSettled(step);
             else if (!m_over)
                 step();
@@ -103,9 +148,13 @@ void Job::finishWhenSettled() {
     whenSettled([this] { finish(ExitCode::Done); });
 }
 
+bool Job::hasSentAll() const {
+    return m_client->courier().isIdle() && m_client->files().isIdle();
+}
+
 void Job::runWaitingStep() {
     if (!m_over && m_waitingStep && m_client->inbox().isCaughtUp() &&
-        (!m_stepNeedsIdleOutbox || m_client->courier().isIdle()))
+        (!m_stepNeedsIdleOutbox || hasSentAll()))
         std::exchange(m_waitingStep, nullptr)();
 }
 
@@ -132,14 +181,17 @@ void Job::handleSilence() {
 }
 
 void Job::print(const QJsonObject& object, const QString& plain) {
-    m_output += m_invocation.json ? toJsonLine(object) : escapeControls(plain) + u'\n';
+    if (m_isPiped)
+        m_results.append(object);
+    else
+        m_output += m_invocation.json ? toJsonLine(object) : escapeControls(plain) + u'\n';
 }
 
 bool Job::flush() {
     if (printOutput(std::exchange(m_output, {})))
         return true;
     m_over = true;
-    QCoreApplication::exit(static_cast<int>(ExitCode::Failed));
+    Q_EMIT finished(ExitCode::Failed, {});
     return false;
 }
 
@@ -159,9 +211,7 @@ void Job::finish(ExitCode code, const QString& errorLine) {
     if (m_over || !flush())
         return;
     m_over = true;
-    if (!errorLine.isEmpty())
-        printError(errorLine);
-    QCoreApplication::exit(static_cast<int>(code));
+    Q_EMIT finished(code, errorLine);
 }
 
 } // namespace sotto::cli

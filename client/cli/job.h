@@ -3,9 +3,11 @@
 #include "client/cli/invocation.h"
 #include "client/cli/passphrase.h"
 #include "client/core/client.h"
-#include "client/core/types.h"
+#include "client/core/keychain.h"
 
+#include <QJsonArray>
 #include <QJsonObject>
+#include <QPointer>
 #include <QTimer>
 
 namespace sotto::cli {
@@ -18,13 +20,19 @@ public:
     using Step = std::function<void()>;
 
     Job(const core::Environment& environment, Invocation invocation);
+    /// Runs on the profile that `parent` has open, and keeps its results instead of printing them.
+    Job(Job& parent, Invocation invocation);
+
+    /// Runs the command, after asking the keychain if no passphrase was given and the profile uses one.
+    void start();
 
     const core::Environment& environment() const { return m_environment; }
     const Invocation& invocation() const { return m_invocation; }
     QString argument(qsizetype index) const { return m_invocation.arguments.value(index); }
 
     // These end the job if they fail.
-    [[nodiscard]] bool openProfile();
+    /// With `passphrase`, it asks for one even if the keychain could do, and leaves it there.
+    [[nodiscard]] bool openProfile(SecretBytes* passphrase = nullptr);
     [[nodiscard]] bool openProfile(std::shared_ptr<store::ProfileFolder> folder,
                                    const SecretBytes& passphrase);
     core::Client& client() { return *m_client; }
@@ -39,10 +47,12 @@ public:
     template <typename T>
     void ask(const std::function<void(core::Callback<T>)>& request, const core::Callback<T>& answered) {
         whenCaughtUp([=, this] {
-            request([=, this](const Result<T>& result) {
+            request([=, this, alive = QPointer(this)](const Result<T>& result) {
+                if (!alive || isOver())
+                    return;
                 if (result.is(ErrorCode::Disconnected))
                     ask(request, answered);
-                else if (!isOver())
+                else
                     answered(result);
             });
         });
@@ -56,6 +66,8 @@ public:
 
     /// Buffers one result, as `object` with --json and as `plain` without.
     void print(const QJsonObject& object, const QString& plain);
+    void useJson() { m_invocation.json = true; }
+    const QJsonArray& results() const { return m_results; }
     /// Ends the job unless all that was printed has been written.
     [[nodiscard]] bool flush();
 
@@ -72,14 +84,23 @@ public:
     void finish(ExitCode code, const QString& errorLine = {});
     bool isOver() const { return m_over; }
 
+Q_SIGNALS:
+    void finished(sotto::cli::ExitCode code, const QString& errorLine);
+
 private:
+    bool askKeychain();
+    bool adopt(Result<std::unique_ptr<core::Client>> client);
     void watchSession();
+    bool hasSentAll() const;
     void runWaitingStep();
     void handleSilence();
 
     core::Environment m_environment;
     Invocation m_invocation;
-    std::unique_ptr<core::Client> m_client;
+    std::shared_ptr<core::Client> m_client;
+    core::Keychain::Key m_keychainKey;
+    bool m_isPiped = false;
+    QJsonArray m_results;
     QTimer m_silence;
     Step m_onSilence;
     Step m_waitingStep;

@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
 
     // Qt's own list of arguments would put replacement characters into a message without a word.
     QStringList words;
-    for (const char* argument : std::span(argv, argc)) {
+    for (const char* argument : std::span(argv, argc).subspan(1)) {
         const auto word = cli::decodeText(argument);
         if (!word) {
             cli::printError(u"An argument is not valid UTF-8 text. Convert it to UTF-8 and try again."_s);
@@ -24,13 +24,25 @@ int main(int argc, char** argv) {
         words.append(*word);
     }
 
-    auto parsed = cli::parseCommandLine(words, *crypto, QStringLiteral(SOTTO_VERSION));
-    auto* invocation = std::get_if<cli::Invocation>(&parsed);
-    if (invocation == nullptr)
-        return static_cast<int>(std::get<cli::ExitCode>(parsed));
+    auto parsed = cli::parseCommandLine(words);
+    if (const auto* misuse = std::get_if<cli::Misuse>(&parsed)) {
+        cli::printError(misuse->problem);
+        return static_cast<int>(cli::ExitCode::Usage);
+    }
+    if (const auto* inquiry = std::get_if<cli::Inquiry>(&parsed)) {
+        const QString version =
+            u"sotto-cli %1\n%2\n"_s.arg(QStringLiteral(SOTTO_VERSION), crypto->description().trimmed());
+        const bool printed = cli::printOutput(*inquiry == cli::Inquiry::Help ? cli::helpText() : version);
+        return static_cast<int>(printed ? cli::ExitCode::Done : cli::ExitCode::Failed);
+    }
 
     const SystemClock clock;
-    cli::Job job({*crypto, clock}, std::move(*invocation));
+    cli::Job job({*crypto, clock}, std::get<cli::Invocation>(std::move(parsed)));
+    QObject::connect(&job, &cli::Job::finished, [](cli::ExitCode code, const QString& errorLine) {
+        if (!errorLine.isEmpty())
+            cli::printError(errorLine);
+        QCoreApplication::exit(static_cast<int>(code));
+    });
     QTimer::singleShot(0, &job, [&job] { job.invocation().command->run(job); });
     return QCoreApplication::exec();
 }

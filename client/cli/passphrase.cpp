@@ -11,6 +11,7 @@ namespace sotto::cli {
 namespace {
 
 constexpr qint64 LongestPassphrase = 4096;
+constexpr const char* PassphraseVariable = "SOTTO_PASSPHRASE";
 
 std::optional<SecretBytes> passphraseFromFile(const QString& path) {
     QFile file(path);
@@ -33,14 +34,20 @@ SecretBytes askOnTerminal(const char* prompt) {
 
 } // namespace
 
+bool isPassphraseGiven(const QString& file) {
+    return !file.isEmpty() || qEnvironmentVariableIsSet(PassphraseVariable);
+}
+
 std::optional<SecretBytes> readPassphrase(const QString& file, PassphraseUse use) {
     if (!file.isEmpty())
         return passphraseFromFile(file);
-    if (qEnvironmentVariableIsSet("SOTTO_PASSPHRASE"))
-        return SecretBytes::fromPassphrase(qEnvironmentVariable("SOTTO_PASSPHRASE"));
+    const char* variable = use == PassphraseUse::Replace ? "SOTTO_NEW_PASSPHRASE" : PassphraseVariable;
+    if (qEnvironmentVariableIsSet(variable))
+        return SecretBytes::fromPassphrase(qEnvironmentVariable(variable));
     if (!QFile(u"/dev/tty"_s).open(QIODevice::ReadOnly)) {
         printError(
-            u"There is no terminal to ask for the passphrase. Set SOTTO_PASSPHRASE or use --passphrase-file."_s);
+            u"There is no terminal to ask for the passphrase. Set %1 or use --%2passphrase-file."_s.arg(
+                QLatin1StringView(variable), use == PassphraseUse::Replace ? "new-"_L1 : ""_L1));
         return std::nullopt;
     }
     if (use == PassphraseUse::Unlock)

@@ -1,7 +1,8 @@
 #include "client/cli/commands.h"
 #include "client/core/contacts.h"
 #include "client/core/conversations.h"
-#include "client/core/courier.h"
+#include "client/core/devices.h"
+#include "client/core/directory.h"
 
 namespace sotto::cli {
 namespace {
@@ -24,56 +25,29 @@ QJsonObject contactJson(const Contact& contact) {
     return {{u"name"_s, contact.name},
             {u"state"_s, stateName(contact.state)},
             {u"verified"_s, contact.verified},
+            {u"display_name"_s, contact.displayName},
             {u"key_changed"_s, contact.keyChanged}};
 }
 
 QString contactLine(const Contact& contact) {
-    return contact.name + ": "_L1 + stateName(contact.state) + (contact.verified ? ", verified"_L1 : ""_L1) +
+    return contact.name + (contact.displayName.isEmpty() ? QString() : u" (%1)"_s.arg(contact.displayName)) +
+           ": "_L1 + stateName(contact.state) + (contact.verified ? ", verified"_L1 : ""_L1) +
            (contact.keyChanged ? ", KEY CHANGED"_L1 : ""_L1);
 }
 
-bool printContact(Job& job) {
+Result<QString> printContact(Job& job) {
     const auto contact = job.client().contacts().find(job.argument(0));
-    if (contact)
-        job.print(contactJson(*contact), contactLine(*contact));
-    return job.check(contact);
-}
-
-/// Ends the job by what became of the message that a decision sent.
-void reportDelivery(Job& job) {
-    const auto contact = job.client().contacts().find(job.argument(0));
-    if (!job.check(contact))
-        return;
-    if (const auto holdUp = job.client().courier().holdUp(contact->name))
-        job.leaveInOutbox(*holdUp);
-    else if (printContact(job))
-        job.finish(ExitCode::Done);
+    if (!contact)
+        return contact.error();
+    job.print(contactJson(*contact), contactLine(*contact));
+    return contact->name;
 }
 
 /// For a decision that the other person is told of.
 void decideAndTell(Job& job, const Decision& decision) {
-    if (!job.openProfile())
-        return;
-    QObject::connect(&job.client().changes(), &core::Changes::deliveriesChanged, &job, [&job] {
-        const auto last = job.client().conversations().pageBefore(job.argument(0), std::nullopt, 1);
-        if (last && !last->isEmpty() && last->last().delivery == core::DeliveryState::Failed)
-            job.fail({ErrorCode::UnknownUser, last->last().conversation});
-    });
-    job.onSilence([&job, decision] {
+    actAndTell(job, {job.argument(0)}, [&job, decision] {
         const auto decided = decision(job.client().contacts(), job.argument(0));
-        if (decided)
-            job.leaveInOutbox(job.silence());
-        else
-            // The server may hold what the decision lacks: their keys, or their request.
-            job.fail(decided.is(ErrorCode::UnknownUser) || decided.is(ErrorCode::NoRequest)
-                         ? job.silence()
-                         : decided.error());
-    });
-    afterLookUp(job, job.argument(0), [&job, decision] {
-        if (!job.check(decision(job.client().contacts(), job.argument(0))))
-            return;
-        job.onSilence([&job] { job.leaveInOutbox(job.silence()); });
-        job.whenSettled([&job] { reportDelivery(job); });
+        return decided ? printContact(job) : decided.error();
     });
 }
 
@@ -87,27 +61,19 @@ void decideAlone(Job& job, const Decision& decision) {
         if (!decided.is(ErrorCode::UnknownUser))
             job.onSilence([&job, error = decided.error()] { job.fail(error); });
         afterLookUp(job, job.argument(0), [&job, decision] {
-            if (job.check(decision(job.client().contacts(), job.argument(0))) && printContact(job))
+            if (job.check(decision(job.client().contacts(), job.argument(0))) && job.check(printContact(job)))
                 job.finishWhenSettled();
         });
-    } else if (job.check(decided) && printContact(job)) {
-        job.finish(ExitCode::Done);
+    } else if (job.check(decided) && job.check(printContact(job))) {
+        // Only other devices of the user's need to be told.
+        if (const auto devices = job.client().devices().list(); devices && devices->size() > 1)
+            job.finishWhenSettled();
+        else
+            job.finish(ExitCode::Done);
     }
 }
 
 } // namespace
-
-void afterLookUp(Job& job, const QString& name, const Job::Step& then) {
-    if (const auto known = job.client().contacts().find(name);
-        !known.is(ErrorCode::UnknownUser) && !job.check(known))
-        return;
-    job.ask<Contact>([&job, name](auto done) { job.client().directory().lookUp(name, std::move(done)); },
-                     [&job, name, then](const Result<Contact>& found) {
-                         if ((found.is(ErrorCode::UnknownUser) && job.client().contacts().find(name)) ||
-                             job.check(found))
-                             then();
-                     });
-}
 
 void runUsers(Job& job) {
     if (!job.openProfile())
@@ -149,11 +115,17 @@ void runRequest(Job& job) {
 }
 
 void runAccept(Job& job) {
-    decideAndTell(job, &core::Contacts::accept);
+    if (core::isGroupId(job.argument(0)))
+        runGroupAccept(job);
+    else
+        decideAndTell(job, &core::Contacts::accept);
 }
 
 void runDecline(Job& job) {
-    decideAndTell(job, &core::Contacts::decline);
+    if (core::isGroupId(job.argument(0)))
+        declineInvitation(job);
+    else
+        decideAndTell(job, &core::Contacts::decline);
 }
 
 void runBlock(Job& job) {

@@ -1,6 +1,9 @@
 #include "client/cli/commands.h"
+#include "client/core/backups.h"
 #include "client/core/changes.h"
 #include "client/core/conversations.h"
+#include "client/core/editing.h"
+#include "client/core/entry_text.h"
 
 #include <QDateTime>
 
@@ -8,82 +11,102 @@ namespace sotto::cli {
 namespace {
 
 using core::Entry;
-using core::EntryKind;
 
 constexpr int EntriesPerPage = 1000;
+/// Enough of a group's id to tell a user's groups apart.
+constexpr qsizetype ShortGroupId = 8;
 
-struct KindWords {
-    QLatin1StringView type;
-    QLatin1StringView notice;
-};
-
-KindWords wordsFor(EntryKind kind) {
-    switch (kind) {
-    case EntryKind::Text: return {"message"_L1, {}};
-    case EntryKind::Request: return {"request"_L1, " asks to chat"_L1};
-    case EntryKind::Accepted: return {"reply"_L1, " accepted the request"_L1};
-    case EntryKind::Declined: return {"reply"_L1, " declined the request"_L1};
-    case EntryKind::KeyChanged: return {"key_changed"_L1, " has a new key; compare safety numbers"_L1};
-    case EntryKind::Lost: return {"lost"_L1, " sent a message that could not be recovered"_L1};
-    default: return {"unsupported"_L1, " sent something that needs a newer version of Sotto"_L1};
-    }
+/// Indented, so that no line of a message can pass for another person's.
+QString indented(QString text) {
+    return text.isEmpty() ? text : ": "_L1 + text.replace("\r\n"_L1, "\n"_L1).replace(u'\n', "\n    "_L1);
 }
 
-QLatin1StringView deliveryName(core::DeliveryState state) {
-    switch (state) {
-    case core::DeliveryState::Sent: return "sent"_L1;
-    case core::DeliveryState::Delivered: return "delivered"_L1;
-    case core::DeliveryState::Failed: return "failed"_L1;
-    default: return "sending"_L1;
-    }
+QString speaker(const QString& from, const QString& conversation) {
+    return core::isGroupId(conversation) ? u"[%1] %2"_s.arg(conversation.left(ShortGroupId), from) : from;
 }
 
-void printEntry(Job& job, const Entry& entry) {
-    const KindWords words = wordsFor(entry.kind);
-    const QDateTime time = QDateTime::fromMSecsSinceEpoch(entry.time.count(), Qt::UTC);
-    if (job.invocation().json) {
-        QJsonObject json{{u"type"_s, words.type}, {u"id"_s, entry.id},
-                         {u"from"_s, entry.from}, {u"conversation"_s, entry.conversation},
-                         {u"text"_s, entry.text}, {u"time"_s, time.toString(Qt::ISODateWithMs)}};
-        if (words.type == "reply"_L1)
-            json["accepted"_L1] = entry.kind == EntryKind::Accepted;
-        if (entry.outgoing)
-            json["delivery"_L1] = deliveryName(entry.delivery);
-        job.print(json, {});
-        return;
-    }
+void printAmendment(Job& job, const core::Amendment& amendment) {
+    using Kind = core::Amendment::Kind;
+    const auto [type, action] = amendment.kind == Kind::Edit ? std::pair("edit"_L1, " edited "_L1)
+                                : amendment.kind == Kind::Delete
+                                    ? std::pair("delete"_L1, " deleted "_L1)
+                                    : std::pair("reaction"_L1, " reacted to "_L1);
+    job.print({{u"type"_s, type},
+               {u"id"_s, amendment.id},
+               {u"target"_s, amendment.target},
+               {u"from"_s, amendment.from},
+               {u"conversation"_s, amendment.conversation},
+               {u"text"_s, amendment.text}},
+              speaker(amendment.from, amendment.conversation) + action + amendment.target +
+                  indented(amendment.text));
+}
 
-    QString line = time.toLocalTime().toString(u"yyyy-MM-dd HH:mm ") + entry.from + words.notice;
-    if (entry.outgoing &&
-        (entry.delivery == core::DeliveryState::Sending || entry.delivery == core::DeliveryState::Failed))
-        line += u" (%1)"_s.arg(deliveryName(entry.delivery));
-    // Indented, so that no line of a message can pass for another person's.
-    if (!entry.text.isEmpty())
-        line += ": "_L1 + QString(entry.text).replace("\r\n"_L1, "\n"_L1).replace(u'\n', "\n    "_L1);
-    job.print({}, line);
+/// Prints, and only then marks, all that `source` has not reported.
+template <typename Source, typename Print>
+void drain(Job& job, Source& source, const Print& print) {
+    while (!job.isOver()) {
+        const auto items = source.unreported(EntriesPerPage);
+        if (!job.check(items) || items->isEmpty())
+            break;
+        for (const auto& item : *items)
+            print(job, item);
+        if (!job.flush() || !job.check(source.markReported(*items)))
+            break;
+    }
 }
 
 bool printUnreported(Job& job) {
-    core::Conversations& conversations = job.client().conversations();
-    while (!job.isOver()) {
-        const auto entries = conversations.unreported(EntriesPerPage);
-        if (!job.check(entries) || entries->isEmpty())
-            break;
-        for (const Entry& entry : *entries)
-            printEntry(job, entry);
-        if (!job.flush() || !job.check(conversations.markReported(*entries)))
-            break;
-    }
+    drain(job, job.client().conversations(), printEntry);
+    drain(job, job.client().editing(), printAmendment);
     return !job.isOver();
+}
+
+/// Offline, the server cannot be asked whether such a person exists.
+template <typename T>
+bool checkConversation(Job& job, const Result<T>& result) {
+    if (result.is(ErrorCode::UnknownUser))
+        job.finish(ExitCode::Failed,
+                   u"Unknown user: this profile has no conversation with %1. Check the name."_s.arg(
+                       result.error().detail));
+    return job.check(result);
 }
 
 } // namespace
 
-void runReceive(Job& job) {
-    if (!job.openProfile() || !printUnreported(job))
+void printEntry(Job& job, const Entry& entry) {
+    if (job.invocation().json) {
+        job.print(core::toJson(entry), {});
         return;
-    QObject::connect(&job.client().changes(), &core::Changes::entriesAdded, &job,
-                     [&job] { printUnreported(job); });
+    }
+    QStringList words{QDateTime::fromMSecsSinceEpoch(entry.time.count()).toString(u"yyyy-MM-dd HH:mm"),
+                      speaker(entry.from, entry.conversation), core::actionOf(entry)};
+    if (entry.file)
+        words.append(u"(%1)"_s.arg(entry.id));
+    if (entry.quote)
+        words.append(u"(in reply to %1)"_s.arg(entry.quote->row != 0 ? entry.quote->from
+                                                                     : u"a message that is gone"_s));
+    if (entry.edited)
+        words.append(u"(edited)"_s);
+    if (entry.outgoing && entry.delivery == core::DeliveryState::Sending)
+        words.append(u"(sending)"_s);
+    if (entry.outgoing && entry.delivery == core::DeliveryState::Failed)
+        words.append(u"(failed)"_s);
+    for (const core::Reaction& reaction : entry.reactions)
+        words.append(u"(%1 %2)"_s.arg(reaction.emoji, reaction.from));
+    words.removeAll(QString());
+    job.print({}, words.join(u' ') + indented(entry.text));
+}
+
+bool reportEvents(Job& job) {
+    core::Changes& changes = job.client().changes();
+    QObject::connect(&changes, &core::Changes::entriesAdded, &job, [&job] { printUnreported(job); });
+    QObject::connect(&changes, &core::Changes::amendmentsArrived, &job, [&job] { printUnreported(job); });
+    return printUnreported(job);
+}
+
+void runReceive(Job& job) {
+    if (!job.openProfile() || !reportEvents(job))
+        return;
     job.whenCaughtUp([&job] {
         if (job.invocation().follow) {
             // From here on it outlasts any outage.
@@ -106,22 +129,27 @@ void runHistory(Job& job) {
     const std::optional<int> limit = job.invocation().limit;
     auto page = limit ? conversations.pageBefore(job.argument(0), std::nullopt, *limit)
                       : conversations.pageAfter(job.argument(0), 0, EntriesPerPage);
-    if (page.is(ErrorCode::UnknownUser)) {
-        job.finish(ExitCode::Failed,
-                   u"Unknown user: this profile has no conversation with %1. Check the name."_s.arg(
-                       page.error().detail));
-        return;
-    }
     if (page && limit && page->size() > *limit)
         *page = page->last(*limit);
 
-    while (job.check(page)) {
+    while (checkConversation(job, page)) {
         for (const Entry& entry : *page)
             printEntry(job, entry);
         if (!job.flush() || limit || page->isEmpty())
             break;
         page = conversations.pageAfter(job.argument(0), page->last().lamport, EntriesPerPage);
     }
+    job.finish(ExitCode::Done);
+}
+
+void runExport(Job& job) {
+    const QString path = job.argument(1);
+    const auto format =
+        path.endsWith(".json"_L1, Qt::CaseInsensitive) ? core::ExportFormat::Json : core::ExportFormat::Html;
+    if (!job.openProfile() ||
+        !checkConversation(job, job.client().backups().exportConversation(job.argument(0), path, format)))
+        return;
+    job.print({{u"path"_s, path}}, u"Wrote %1. It is not encrypted."_s.arg(path));
     job.finish(ExitCode::Done);
 }
 

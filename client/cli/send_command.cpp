@@ -1,7 +1,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/text_input.h"
 #include "client/core/conversations.h"
-#include "client/core/courier.h"
+#include "client/core/delivery/courier.h"
 #include "client/core/wording.h"
 
 #include <QSocketNotifier>
@@ -19,8 +19,11 @@ constexpr qsizetype MessagesPerCommit = 500;
 class Sender : public QObject {
 public:
     Sender(Job& job, QStringList texts) : QObject(&job), m_job(job), m_texts(std::move(texts)) {
-        m_input.setEnabled(false);
         m_inputOpen = job.invocation().lines;
+        if (m_inputOpen) {
+            m_input.setSocket(STDIN_FILENO);
+            m_input.setEnabled(false);
+        }
         m_commit.setSingleShot(true);
         connect(&m_input, &QSocketNotifier::activated, this, &Sender::readLines);
         connect(&m_commit, &QTimer::timeout, this, &Sender::commitSome);
@@ -35,8 +38,14 @@ private:
     void begin() {
         if (std::exchange(m_begun, true))
             return;
+        if (!m_job.invocation().reply.isNull()) {
+            const auto source = m_job.client().conversations().find(m_job.invocation().reply);
+            if (!m_job.check(source))
+                return;
+            m_replyTo = source->row;
+        }
         // Sending nothing tells whether sending is allowed, before any input is awaited.
-        const auto allowed = m_job.client().conversations().send(m_job.argument(0), {});
+        const auto allowed = m_job.client().conversations().send(m_job.argument(0), {}, m_replyTo);
         if (m_job.check(allowed))
             proceed();
     }
@@ -62,7 +71,7 @@ private:
     void commitSome() {
         const QStringList batch = m_texts.mid(0, MessagesPerCommit);
         m_texts.remove(0, batch.size());
-        const auto entries = m_job.client().conversations().send(m_job.argument(0), batch);
+        const auto entries = m_job.client().conversations().send(m_job.argument(0), batch, m_replyTo);
         if (!m_job.check(entries))
             return;
         for (const core::Entry& entry : *entries) {
@@ -119,13 +128,14 @@ private:
 
     Job& m_job;
     QString m_recipient;
+    qint64 m_replyTo = 0;
     /// Read, and not in the outbox yet.
     QStringList m_texts;
     /// The ids of the messages in the outbox, by row.
     QHash<qint64, QString> m_unstored;
 
     LineInput m_lines;
-    QSocketNotifier m_input{STDIN_FILENO, QSocketNotifier::Read};
+    QSocketNotifier m_input{QSocketNotifier::Read};
     QTimer m_commit;
     QString m_badLine;
     bool m_inputOpen = false;

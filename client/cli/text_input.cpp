@@ -1,8 +1,6 @@
 #include "client/cli/text_input.h"
 
 #include "client/cli/terminal.h"
-#include "client/core/conversations.h"
-#include "common/protocol/limits.h"
 
 #include <QDeadlineTimer>
 
@@ -15,8 +13,7 @@ namespace {
 constexpr int PauseMs = 100;
 constexpr auto LongestBurst = 1s;
 constexpr qsizetype LargestBurst = qsizetype{64} * 1024 * 1024;
-/// A carriage return and a byte order mark may come on top of the text.
-constexpr qsizetype LongestLine = protocol::MaxTextSize + 4;
+constexpr QByteArrayView ByteOrderMark("\xef\xbb\xbf");
 
 /// Waits for some bytes of standard input. Empty at its end.
 QByteArray readSome() {
@@ -24,6 +21,13 @@ QByteArray readSome() {
     bytes.truncate(
         std::max<qsizetype>(0, TEMP_FAILURE_RETRY(::read(STDIN_FILENO, bytes.data(), bytes.size()))));
     return bytes;
+}
+
+Result<QString> textOf(const QByteArray& bytes) {
+    if (bytes.size() > protocol::MaxTextSize)
+        return ErrorCode::MessageTooLong;
+    const auto text = decodeText(bytes);
+    return text ? Result<QString>(*text) : ErrorCode::NotText;
 }
 
 bool moreFollows() {
@@ -35,45 +39,48 @@ bool moreFollows() {
 
 Result<QString> readWholeInput() {
     QByteArray bytes;
-    for (QByteArray more; !(more = readSome()).isEmpty();) {
+    for (QByteArray more; bytes.size() <= protocol::MaxTextSize && !(more = readSome()).isEmpty();)
         bytes += more;
-        if (bytes.size() > protocol::MaxTextSize)
-            return ErrorCode::MessageTooLong;
+    return textOf(bytes);
+}
+
+QList<QByteArray> LineReader::readAvailable() {
+    const QByteArray bytes = readSome();
+    m_atEnd = bytes.isEmpty();
+    QList<QByteArray> lines = QByteArray(m_partial + bytes).split('\n');
+    // A carriage return and a byte order mark may come on top of the longest line.
+    const bool overflows = lines.last().size() > m_longest + 1 + ByteOrderMark.size();
+    m_partial = m_atEnd || overflows ? QByteArray() : lines.takeLast();
+    if (m_dropping && !lines.isEmpty()) {
+        lines.removeFirst();
+        m_dropping = false;
     }
-    const auto text = decodeText(bytes);
-    return text ? Result<QString>(*text) : ErrorCode::NotText;
+    m_dropping = m_dropping || overflows;
+
+    for (QByteArray& line : lines) {
+        if (std::exchange(m_isFirst, false) && line.startsWith(ByteOrderMark))
+            line.remove(0, ByteOrderMark.size());
+        if (line.endsWith('\r'))
+            line.chop(1);
+    }
+    return lines;
 }
 
 Result<QStringList> LineInput::readBurst() {
     QStringList texts;
     const QDeadlineTimer deadline(LongestBurst);
-    for (qsizetype size = 0; !m_atEnd && size < LargestBurst && !deadline.hasExpired() && moreFollows();) {
-        const QByteArray bytes = readSome();
-        m_atEnd = bytes.isEmpty();
-        size += bytes.size();
-        QList<QByteArray> lines = QByteArray(m_partial + bytes).split('\n');
-        m_partial = m_atEnd || lines.last().size() > LongestLine ? QByteArray() : lines.takeLast();
-        for (const QByteArray& line : std::as_const(lines)) {
-            if (const auto taken = takeLine(line, texts); !taken)
-                return Error{taken.error().code, QString::number(m_lineNumber)};
+    for (qsizetype size = 0; !atEnd() && size < LargestBurst && !deadline.hasExpired() && moreFollows();) {
+        for (const QByteArray& line : m_reader.readAvailable()) {
+            ++m_lineNumber;
+            size += line.size();
+            const auto text = textOf(line);
+            if (!text)
+                return Error{text.error().code, QString::number(m_lineNumber)};
+            if (!text->isEmpty())
+                texts.append(*text);
         }
     }
     return texts;
-}
-
-Result<> LineInput::takeLine(QByteArrayView line, QStringList& texts) {
-    ++m_lineNumber;
-    if (line.size() > LongestLine)
-        return ErrorCode::MessageTooLong;
-    auto text = decodeText(line.endsWith('\r') ? line.chopped(1) : line);
-    if (!text)
-        return ErrorCode::NotText;
-    if (m_lineNumber == 1 && text->startsWith(QChar(QChar::ByteOrderMark)))
-        text->remove(0, 1);
-    if (text->isEmpty())
-        return {};
-    texts.append(*text);
-    return core::checkText(*text);
 }
 
 } // namespace sotto::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/base/result.h"
+#include "common/protocol/limits.h"
 
 #include <QStringList>
 
@@ -9,21 +10,36 @@ namespace sotto::cli {
 /// All of standard input, exactly as given. It stops reading as soon as that is too long for a message.
 Result<QString> readWholeInput();
 
-/// Standard input as one message for each line that is not empty, with either kind of line end.
+/// Standard input in lines, without their line ends, of either kind, or a byte order mark.
+class LineReader {
+public:
+    explicit LineReader(qsizetype longest) : m_longest(longest) {}
+
+    /// Reads once, and gives the lines that are complete. One that grows past `longest` is given as soon as
+    /// it does, and the rest of it is dropped.
+    QList<QByteArray> readAvailable();
+    bool atEnd() const { return m_atEnd; }
+
+private:
+    qsizetype m_longest;
+    QByteArray m_partial;
+    bool m_isFirst = true;
+    bool m_dropping = false;
+    bool m_atEnd = false;
+};
+
+/// Standard input as one message for each line that is not empty.
 class LineInput {
 public:
     /// Reads until the input ends or pauses, so a file is checked whole before any of it is sent, and a
     /// program that writes now and then is not kept waiting. Call it when the input is readable. An error's
     /// detail is the number of the line.
     Result<QStringList> readBurst();
-    bool atEnd() const { return m_atEnd; }
+    bool atEnd() const { return m_reader.atEnd(); }
 
 private:
-    Result<> takeLine(QByteArrayView line, QStringList& texts);
-
-    QByteArray m_partial;
+    LineReader m_reader{protocol::MaxTextSize};
     qint64 m_lineNumber = 0;
-    bool m_atEnd = false;
 };
 
 } // namespace sotto::cli

@@ -9,29 +9,22 @@ constexpr QLatin1StringView AccountSetting("account");
 
 } // namespace
 
-Account Account::create(const crypto::Provider& crypto, const crypto::RsaPrivateKey& identity,
-                        const crypto::RsaPrivateKey& signing) {
-    Account account;
-    account.identityKey = identity.privateDer();
-    account.signingKey = signing.privateDer();
-    account.agreementKey = crypto.generateX25519();
-
-    protocol::DeviceRecord device{account.devices.primary, {protocol::SuiteX25519Rsa}, {}, {}};
+protocol::DeviceRecord Account::adoptKeys(const crypto::Provider& crypto,
+                                          const crypto::RsaPrivateKey& signing) {
+    signingKey = signing.privateDer();
+    agreementKey = crypto.generateX25519();
+    protocol::DeviceRecord device{0, {protocol::SuiteX25519Rsa}, {}, {}};
     device.keys.set(protocol::KeyType::RsaSigning, signing.publicDer());
-    device.keys.set(protocol::KeyType::X25519, account.agreementKey.publicKey);
-    account.devices.devices = {device};
-    account.devices.sign(identity);
-    account.address = {account.devices.account(crypto), device.id};
-    return account;
+    device.keys.set(protocol::KeyType::X25519, agreementKey.publicKey);
+    return device;
 }
 
-Account Account::load(const crypto::Provider& crypto, store::Profile& profile) {
+Account Account::load(store::Profile& profile) {
     const SecretBytes record = profile.settings().get(AccountSetting);
     Reader reader(record.view());
     Account account;
     account.name = reader.text();
-    account.devices = store::soundValue(protocol::DeviceList::parse(reader.bytes().toByteArray()));
-    account.address = {account.devices.account(crypto), reader.u32()};
+    account.address = {reader.fixed<protocol::AccountId>(), reader.u32()};
     account.server = {reader.text(), reader.u16()};
     account.authority = reader.bytes().toByteArray();
     account.certificate = reader.bytes().toByteArray();
@@ -44,7 +37,7 @@ Account Account::load(const crypto::Provider& crypto, store::Profile& profile) {
 
 void Account::save(store::Profile& profile) const {
     SecretWriter writer;
-    writer.text(name).bytes(devices.encoded).u32(address.device);
+    writer.text(name).raw(address.account).u32(address.device);
     writer.text(server.host).u16(server.port).bytes(authority).bytes(certificate);
     writer.bytes(identityKey.view()).bytes(signingKey.view());
     e2ee::writeKeyPair(writer, agreementKey);

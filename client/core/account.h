@@ -10,7 +10,6 @@ namespace sotto::core {
 struct Account {
     QString name;
     protocol::DeviceAddress address;
-    protocol::DeviceList devices;
 
     protocol::ServerAddress server;
     /// The server's CA certificate, and the one that it issued to this device, in DER.
@@ -22,14 +21,14 @@ struct Account {
     SecretBytes signingKey;
     crypto::X25519KeyPair agreementKey;
 
-    /// A new account whose only device has `signing` as its key. It has no name or server yet.
-    static Account create(const crypto::Provider& crypto, const crypto::RsaPrivateKey& identity,
-                          const crypto::RsaPrivateKey& signing);
+    /// Takes `signing` and a new X25519 key as this device's, and gives their public record, with no id yet.
+    protocol::DeviceRecord adoptKeys(const crypto::Provider& crypto, const crypto::RsaPrivateKey& signing);
+    bool isPrimary() const { return identityKey.size() > 0; }
 
     e2ee::LocalDevice localDevice() const { return {address, agreementKey}; }
 
     // For use inside a transaction.
-    static Account load(const crypto::Provider& crypto, store::Profile& profile);
+    static Account load(store::Profile& profile);
     void save(store::Profile& profile) const;
     std::unique_ptr<crypto::RsaPrivateKey> signer(const crypto::Provider& crypto) const;
 };

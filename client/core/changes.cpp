@@ -16,6 +16,41 @@ void Changes::noteEntry(Entry entry) {
     });
 }
 
+void Changes::noteUpdate(Entry entry) {
+    afterCommit([this, entry = std::move(entry)] {
+        m_chats.insert(entry.conversation);
+        m_updates.append(entry);
+    });
+}
+
+void Changes::noteRemoval(Entry entry) {
+    afterCommit([this, entry = std::move(entry)] {
+        m_chats.insert(entry.conversation);
+        m_removals.append(entry);
+    });
+}
+
+void Changes::noteErasedFile(const e2ee::FileId& file, bool outgoing) {
+    announceLater([this, file, outgoing] { Q_EMIT fileErased(file, outgoing); });
+}
+
+void Changes::noteAmendment() {
+    announceLater([this] { Q_EMIT amendmentsArrived(); });
+}
+
+void Changes::noteAccount() {
+    announceLater([this] { Q_EMIT accountChanged(); });
+}
+
+void Changes::noteGroup(const QString& id) {
+    announceLater([this, id] { Q_EMIT groupChanged(id); });
+    noteChat(id);
+}
+
+void Changes::announceLater(std::function<void()> announcement) {
+    afterCommit([this, announcement = std::move(announcement)] { m_announcements.push_back(announcement); });
+}
+
 void Changes::noteDelivery(DeliveryChange change) {
     afterCommit([this, change] { m_deliveries.append(change); });
 }
@@ -35,6 +70,12 @@ void Changes::afterCommit(std::function<void()> note) {
 void Changes::announce() {
     if (!m_entries.isEmpty())
         Q_EMIT entriesAdded(std::exchange(m_entries, {}));
+    if (!m_updates.isEmpty())
+        Q_EMIT entriesUpdated(std::exchange(m_updates, {}));
+    if (!m_removals.isEmpty())
+        Q_EMIT entriesRemoved(std::exchange(m_removals, {}));
+    for (const auto& announcement : std::exchange(m_announcements, {}))
+        announcement();
     if (!m_deliveries.isEmpty())
         Q_EMIT deliveriesChanged(std::exchange(m_deliveries, {}));
     for (const QString& name : std::exchange(m_chats, {}))

@@ -22,12 +22,29 @@ public:
 
     // For the managers, inside a transaction. A rollback announces nothing.
     void noteEntry(Entry entry);
+    void noteUpdate(Entry entry);
+    void noteRemoval(Entry entry);
+    void noteErasedFile(const e2ee::FileId& file, bool outgoing);
+    void noteAmendment();
+    void noteAccount();
+    void noteGroup(const QString& id);
     void noteDelivery(DeliveryChange change);
     void noteChat(const QString& name);
 
 Q_SIGNALS:
     /// Incoming and outgoing, of any conversations.
     void entriesAdded(const QList<sotto::core::Entry>& entries);
+    /// Edited, deleted, reacted to or read elsewhere. Quotes of these, by Quote::row, are out of date.
+    void entriesUpdated(const QList<sotto::core::Entry>& entries);
+    /// Gone without a trace, as when a timer runs out. Only row, id, conversation and lamport are set.
+    void entriesRemoved(const QList<sotto::core::Entry>& entries);
+    void fileErased(const sotto::e2ee::FileId& file, bool outgoing);
+    /// Editing::unreported() has more.
+    void amendmentsArrived();
+    /// The user's own devices, display name, avatar or privacy settings changed.
+    void accountChanged();
+    /// Its members, admins or title. chatChanged() follows.
+    void groupChanged(const QString& id);
     void deliveriesChanged(const QList<sotto::core::DeliveryChange>& changes);
     /// The contact, the last entry, the unread count or the draft of this chat changed. There may be no chat
     /// yet.
@@ -37,12 +54,17 @@ Q_SIGNALS:
 
 private:
     void afterCommit(std::function<void()> note);
+    void announceLater(std::function<void()> announcement);
     void announce();
 
     sql::Database& m_database;
     QTimer m_timer;
     QList<Entry> m_entries;
+    QList<Entry> m_updates;
+    QList<Entry> m_removals;
     QList<DeliveryChange> m_deliveries;
+    /// The rarer signals, in order.
+    std::vector<std::function<void()>> m_announcements;
     QSet<QString> m_chats;
 };
 

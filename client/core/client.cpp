@@ -1,11 +1,21 @@
 #include "client/core/client.h"
 
+#include "client/core/backups.h"
+#include "client/core/chat/expiry.h"
 #include "client/core/contacts.h"
 #include "client/core/conversations.h"
-#include "client/core/courier.h"
+#include "client/core/delivery/courier.h"
+#include "client/core/delivery/inbox.h"
+#include "client/core/devices.h"
+#include "client/core/editing.h"
+#include "client/core/files/files.h"
+#include "client/core/groups.h"
+#include "client/core/groups/member_resolver.h"
 #include "client/core/housekeeping.h"
-#include "client/core/inbox.h"
-#include "client/core/key_pinning.h"
+#include "client/core/keychain.h"
+#include "client/core/persona.h"
+#include "client/core/search/search.h"
+#include "client/core/typing.h"
 
 namespace sotto::core {
 
@@ -14,7 +24,7 @@ struct Client::Parts {
     Parts(const Environment& environment, std::shared_ptr<store::ProfileFolder> lockedFolder,
           std::unique_ptr<store::Profile> openProfile, Account loadedAccount)
         : folder(std::move(lockedFolder)), profile(std::move(openProfile)), account(std::move(loadedAccount)),
-          context{environment, *profile, account} {
+          context{environment, *profile, account, folder->path()} {
         session.onLogin([this](const protocol::LoginReply& login) {
             if (login.wentBack)
                 repair.resendUnconfirmed();
@@ -30,34 +40,69 @@ struct Client::Parts {
     Changes changes{profile->database()};
     Housekeeping housekeeping{context};
     Timeline timeline{context, changes};
+    Expiry expiry{context, timeline, changes};
     Channels channels{context};
     Outbox outbox{context, channels, timeline};
     KeyPinning pinning{context, outbox, timeline, changes};
-    Contacts contacts{context, outbox, timeline, changes};
-    Conversations conversations{context, outbox, changes};
-    Admission admission{context, outbox, timeline};
+    Cards cards{context, outbox, changes};
+    Composer composer{context, timeline, outbox, cards};
+    Admission admission{context, composer, timeline, cards};
+    Amendments amendments{context, timeline, changes};
+    Receipts receipts{context, outbox, timeline, cards, changes};
     Repair repair{context, channels, outbox, timeline};
+    GroupSync groupSync{context, outbox, timeline, changes};
+
+    Contacts contacts{context, composer, pinning, timeline, changes};
+    Conversations conversations{context, composer, receipts, changes};
+    Editing editing{context, composer, amendments};
+    Groups groups{context, groupSync, composer, outbox};
+    Persona persona{context, cards, outbox};
+    CallSignals callSignals{context, composer, timeline, changes};
+    Backups backups{context, conversations};
+    Search search{context};
+    Keychain keychain{context};
+    Dispatcher dispatcher{
+        context,
+        {outbox, timeline, admission, amendments, receipts, repair, cards, pinning, groupSync, callSignals}};
 
     Session session{context};
     PrekeyPublisher prekeys{context, session};
     Directory directory{session, pinning};
-    Courier courier{context, session, directory, channels, outbox, timeline, changes};
-    Inbox inbox{
-        context, session, directory, changes, {channels, outbox, timeline, admission, repair, prekeys}};
+    MemberResolver resolver{context, session, directory, changes};
+    Courier courier{context, session, directory, channels, outbox, changes};
+    Inbox inbox{context, session, directory, changes, {channels, dispatcher, receipts, repair, prekeys}};
+    Typing typing{context, session, channels, composer, cards};
+    Devices devices{context, session, directory, pinning, inbox};
+    Files files{context, session, composer, conversations, changes};
 };
+
+template <typename Credential>
+Result<std::unique_ptr<Client>> Client::openWith(const Environment& environment,
+                                                 std::shared_ptr<store::ProfileFolder> folder,
+                                                 const Credential& credential) {
+    auto profile = store::Profile::open(environment.crypto, folder->profileFile(), credential);
+    if (!profile)
+        return profile.error();
+    auto account = (*profile)->read([&]() -> Result<Account> { return Account::load(**profile); });
+    if (!account)
+        return account.error();
+    auto parts =
+        std::make_unique<Parts>(environment, std::move(folder), std::move(*profile), std::move(*account));
+    if (const auto swept = parts->expiry.sweep(); !swept)
+        return swept.error();
+    return std::unique_ptr<Client>(new Client(std::move(parts)));
+}
 
 Result<std::unique_ptr<Client>> Client::open(const Environment& environment,
                                              std::shared_ptr<store::ProfileFolder> folder,
                                              const SecretBytes& passphrase) {
-    auto profile = store::Profile::open(environment.crypto, folder->profileFile(), passphrase);
-    if (!profile)
-        return profile.error();
-    auto account =
-        (*profile)->read([&]() -> Result<Account> { return Account::load(environment.crypto, **profile); });
-    if (!account)
-        return account.error();
-    return std::unique_ptr<Client>(new Client(
-        std::make_unique<Parts>(environment, std::move(folder), std::move(*profile), std::move(*account))));
+    return openWith(environment, std::move(folder), passphrase);
+}
+
+Result<std::unique_ptr<Client>> Client::open(const Environment& environment,
+                                             std::shared_ptr<store::ProfileFolder> folder,
+                                             const store::ProfileKey& key) {
+    return openWith(environment, std::move(folder), key);
 }
 
 Client::Client(std::unique_ptr<Parts> parts) : m_parts(std::move(parts)) {}
@@ -86,6 +131,46 @@ Contacts& Client::contacts() {
 
 Conversations& Client::conversations() {
     return m_parts->conversations;
+}
+
+Search& Client::search() {
+    return m_parts->search;
+}
+
+Editing& Client::editing() {
+    return m_parts->editing;
+}
+
+Groups& Client::groups() {
+    return m_parts->groups;
+}
+
+Files& Client::files() {
+    return m_parts->files;
+}
+
+Typing& Client::typing() {
+    return m_parts->typing;
+}
+
+CallSignals& Client::callSignals() {
+    return m_parts->callSignals;
+}
+
+Persona& Client::persona() {
+    return m_parts->persona;
+}
+
+Devices& Client::devices() {
+    return m_parts->devices;
+}
+
+Backups& Client::backups() {
+    return m_parts->backups;
+}
+
+Keychain& Client::keychain() {
+    return m_parts->keychain;
 }
 
 Courier& Client::courier() {

@@ -2,16 +2,27 @@
 
 #include "client/core/environment.h"
 #include "client/store/profile_folder.h"
+#include "client/store/vault.h"
 
 namespace sotto::core {
 
+class Backups;
+class CallSignals;
 class Changes;
 class Contacts;
 class Conversations;
 class Courier;
+class Devices;
 class Directory;
+class Editing;
+class Files;
+class Groups;
 class Inbox;
+class Keychain;
+class Persona;
+class Search;
 class Session;
+class Typing;
 
 /// An open profile and the managers that work on it. It has no behaviour of its own. One thread, with an
 /// event loop, opens, uses and destroys it; calls may wait for the disk, and never for the network.
@@ -22,6 +33,10 @@ public:
     static Result<std::unique_ptr<Client>> open(const Environment& environment,
                                                 std::shared_ptr<store::ProfileFolder> folder,
                                                 const SecretBytes& passphrase);
+    /// The same, with the key from Keychain::unlock() and without Argon2.
+    static Result<std::unique_ptr<Client>> open(const Environment& environment,
+                                                std::shared_ptr<store::ProfileFolder> folder,
+                                                const store::ProfileKey& key);
     Client(const Client&) = delete;
     Client& operator=(const Client&) = delete;
     ~Client();
@@ -33,12 +48,26 @@ public:
     Directory& directory();
     Contacts& contacts();
     Conversations& conversations();
+    Search& search();
+    Editing& editing();
+    Groups& groups();
+    Files& files();
+    Typing& typing();
+    CallSignals& callSignals();
+    Persona& persona();
+    Devices& devices();
+    Backups& backups();
+    Keychain& keychain();
     Courier& courier();
     Inbox& inbox();
 
 private:
     struct Parts;
     explicit Client(std::unique_ptr<Parts> parts);
+    template <typename Credential>
+    static Result<std::unique_ptr<Client>> openWith(const Environment& environment,
+                                                    std::shared_ptr<store::ProfileFolder> folder,
+                                                    const Credential& credential);
 
     std::unique_ptr<Parts> m_parts;
 };

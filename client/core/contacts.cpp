@@ -1,9 +1,9 @@
 #include "client/core/contacts.h"
 
+#include "client/core/chat/composer.h"
+#include "client/core/chat/key_pinning.h"
 #include "client/core/conversations.h"
-#include "client/core/key_pinning.h"
 #include "client/e2ee/safety_number.h"
-#include "common/protocol/user_name.h"
 
 namespace sotto::core {
 namespace {
@@ -26,19 +26,10 @@ std::optional<QString> digitsOf(const QString& number) {
 
 } // namespace
 
-Result<Peer> peerNamed(const Context& context, const QString& name) {
-    const auto normal = protocol::normalizeUserName(name);
-    if (!normal)
-        return normal.error();
-    if (*normal == context.account.name)
-        return ErrorCode::IsYourself;
-    if (auto peer = context.profile.peers().newest(*normal))
-        return std::move(*peer);
-    return Error{ErrorCode::UnknownUser, *normal};
+Contacts::Contacts(const Context& context, Composer& composer, KeyPinning& pinning, Timeline& timeline,
+                   Changes& changes)
+    : m_context(context), m_composer(composer), m_pinning(pinning), m_timeline(timeline), m_changes(changes) {
 }
-
-Contacts::Contacts(const Context& context, Outbox& outbox, Timeline& timeline, Changes& changes)
-    : m_context(context), m_outbox(outbox), m_timeline(timeline), m_changes(changes) {}
 
 Result<Contact> Contacts::find(const QString& name) {
     const auto peer = m_context.profile.read([&] { return peerNamed(m_context, name); });
@@ -57,8 +48,15 @@ Result<> Contacts::decide(const QString& name, const std::function<Result<>(Peer
         auto peer = peerNamed(m_context, name);
         if (!peer)
             return peer.error();
+        // Before too, so that the user's other devices know whom a request or reply is for.
+        m_pinning.share(*peer);
+        const auto before = std::tuple(peer->standing, peer->verified, peer->blocked);
         if (const auto changed = change(*peer); !changed)
             return Error{changed.error().code, peer->name};
+        if (before != std::tuple(peer->standing, peer->verified, peer->blocked)) {
+            peer->revision = m_context.nextRevision(peer->revision);
+            m_pinning.share(*peer);
+        }
         m_context.profile.peers().save(*peer);
         m_changes.noteChat(peer->name);
         return {};
@@ -77,12 +75,12 @@ Result<> Contacts::request(const QString& name, const QString& text) {
             return ErrorCode::AlreadyAContact;
         if (peer.relation != Relation::Pending) {
             peer.relation = Relation::Requested;
-            m_outbox.post(peer, {e2ee::RequestBody{text}});
+            post(peer, e2ee::RequestBody{text});
             return {};
         }
         answer(peer, true);
         if (!text.isEmpty())
-            m_outbox.post(peer, {e2ee::TextBody{text}});
+            post(peer, e2ee::TextBody{text});
         return {};
     });
 }
@@ -95,7 +93,7 @@ Result<> Contacts::accept(const QString& name) {
             answer(peer, true);
         if (peer.relation != Relation::Accepted)
             return peer.blocked ? ErrorCode::Blocked : ErrorCode::NoRequest;
-        peer.blocked = false;
+        m_pinning.setBlocked(peer, false);
         return {};
     });
 }
@@ -113,10 +111,10 @@ Result<> Contacts::decline(const QString& name) {
 void Contacts::answer(Peer& peer, bool accepted) {
     peer.relation = accepted ? Relation::Accepted : Relation::DeclinedByUs;
     if (accepted)
-        m_timeline.release(peer);
+        m_timeline.release(peer.id, peer.name);
     else
         m_context.profile.messages().dropHeld(peer.id);
-    m_outbox.post(peer, {e2ee::ReplyBody{accepted}});
+    post(peer, e2ee::ReplyBody{accepted});
 }
 
 Result<> Contacts::block(const QString& name) {
@@ -131,10 +129,7 @@ Result<> Contacts::setBlocked(const QString& name, bool blocked) {
     return decide(name, [&](Peer& peer) -> Result<> {
         if (!blocked && !peer.blocked)
             return ErrorCode::NotBlocked;
-        // The user blocks a person, whichever of their keys writes.
-        Peer pinned = store::soundValue(m_context.profile.peers().find(peer.name, Standing::Pinned));
-        pinned.blocked = peer.blocked = blocked;
-        m_context.profile.peers().save(pinned);
+        m_pinning.setBlocked(peer, blocked);
         return {};
     });
 }
@@ -148,7 +143,7 @@ Result<> Contacts::verify(const QString& name, const QString& number) {
             digitsOf(e2ee::safetyNumber(m_context.crypto, m_context.account.address.account, peer.account)))
             return ErrorCode::SafetyNumberDiffers;
         if (peer.standing == Standing::Candidate)
-            pin(peer);
+            m_pinning.pin(peer);
         peer.verified = true;
         return {};
     });
@@ -165,18 +160,14 @@ Result<> Contacts::trust(const QString& name) {
     return decide(name, [this](Peer& peer) -> Result<> {
         if (peer.standing != Standing::Candidate)
             return ErrorCode::KeyUnchanged;
-        pin(peer);
+        m_pinning.pin(peer);
         return {};
     });
 }
 
-void Contacts::pin(Peer& candidate) {
-    Peer old = store::soundValue(m_context.profile.peers().find(candidate.name, Standing::Pinned));
-    old.standing = Standing::Retired;
-    m_context.profile.peers().save(old);
-    m_context.profile.messages().dropHeld(old.id);
-    m_outbox.abandon(old);
-    candidate.standing = Standing::Pinned;
+void Contacts::post(const Peer& peer, e2ee::MessageBody body) {
+    const Audience audience = Audience::of(m_context, peer);
+    m_composer.post(audience, {m_composer.compose(audience, std::move(body))});
 }
 
 } // namespace sotto::core

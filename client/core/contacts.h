@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/core/types.h"
+#include "client/e2ee/message_bodies.h"
 
 namespace sotto::store {
 struct Peer;
@@ -9,7 +10,8 @@ struct Peer;
 namespace sotto::core {
 
 class Changes;
-class Outbox;
+class Composer;
+class KeyPinning;
 class Timeline;
 struct Context;
 
@@ -17,7 +19,8 @@ struct Context;
 /// or whom Directory::lookUp() has found; other names fail with UnknownUser.
 class Contacts {
 public:
-    Contacts(const Context& context, Outbox& outbox, Timeline& timeline, Changes& changes);
+    Contacts(const Context& context, Composer& composer, KeyPinning& pinning, Timeline& timeline,
+             Changes& changes);
 
     Result<Contact> find(const QString& name);
     /// Twelve groups of five digits, separated by spaces. Both people see the same.
@@ -44,15 +47,13 @@ private:
     Result<> decide(const QString& name, const std::function<Result<>(store::Peer&)>& change);
     Result<> setBlocked(const QString& name, bool blocked);
     void answer(store::Peer& peer, bool accepted);
-    void pin(store::Peer& candidate);
+    void post(const store::Peer& peer, e2ee::MessageBody body);
 
     const Context& m_context;
-    Outbox& m_outbox;
+    Composer& m_composer;
+    KeyPinning& m_pinning;
     Timeline& m_timeline;
     Changes& m_changes;
 };
-
-/// The newest account of a name as typed. For use inside a transaction.
-Result<store::Peer> peerNamed(const Context& context, const QString& name);
 
 } // namespace sotto::core

@@ -9,6 +9,14 @@ namespace sotto::core {
 struct Context : Environment {
     store::Profile& profile;
     Account& account;
+    /// The profile's folder.
+    QString folder;
+
+    /// The user's own account, with its device list. For use inside a transaction.
+    store::Peer self() const { return store::soundValue(profile.peers().find(account.address.account)); }
+
+    /// Above `last`, and likely above whatever another of the user's devices chose before now.
+    qint64 nextRevision(qint64 last) const { return std::max<qint64>(last + 1, clock.now().count()); }
 
     store::Day today() const { return std::chrono::floor<std::chrono::days>(clock.now()).count(); }
 };

@@ -1,7 +1,9 @@
 #include "client/core/conversations.h"
 
-#include "client/core/contacts.h"
-#include "client/core/key_pinning.h"
+#include "client/core/chat/composer.h"
+#include "client/core/chat/entries.h"
+#include "client/core/chat/key_pinning.h"
+#include "client/core/delivery/receipts.h"
 #include "common/protocol/limits.h"
 
 #include <limits>
@@ -11,42 +13,25 @@ namespace {
 
 constexpr qint64 EndOfTimeline = std::numeric_limits<qint64>::max();
 
-Result<> checkMayWrite(const store::Peer& peer) {
-    const auto refusal = [&](ErrorCode code) { return Error{code, peer.name}; };
-    if (peer.blocked)
-        return refusal(ErrorCode::Blocked);
-    if (peer.standing == store::Standing::Candidate)
-        return refusal(ErrorCode::KeyChanged);
-    switch (peer.relation) {
-    case store::Relation::Accepted: return {};
-    case store::Relation::Requested: return refusal(ErrorCode::AwaitingTheirAnswer);
-    case store::Relation::Pending: return refusal(ErrorCode::AwaitingYourAnswer);
-    case store::Relation::DeclinedByThem: return refusal(ErrorCode::RequestDeclined);
-    default: return refusal(ErrorCode::NotAContact);
-    }
-}
-
-QList<Entry> inDisplayOrder(const store::StoredMessages& rows, const QString& conversation) {
+QList<Entry> inDisplayOrder(const Context& context, const store::StoredMessages& rows,
+                            const QString& conversation) {
     QList<Entry> entries;
     for (const store::StoredMessage& row : rows)
-        entries.append(toEntry(row, conversation));
+        entries.append(toEntry(context, row, conversation));
     std::sort(entries.begin(), entries.end(), std::mem_fn(&Entry::isBefore));
     return entries;
 }
 
 /// Runs `body` on the conversation with `name`. Someone known who has none yet gives an empty T.
 template <typename T, typename Body>
-Result<T> withConversation(const Context& context, const QString& name, const Body& body) {
-    const auto peer = peerNamed(context, name);
-    if (!peer)
-        return peer.error();
-    const auto conversation = context.profile.conversations().find(peer->name);
-    return conversation ? T(body(*conversation)) : T();
-}
-
-template <typename T, typename Body>
 Result<T> readConversation(const Context& context, const QString& name, const Body& body) {
-    return context.profile.read([&] { return withConversation<T>(context, name, body); });
+    return context.profile.read([&]() -> Result<T> {
+        const auto known = conversationNamed(context, name);
+        if (!known)
+            return known.error();
+        const auto conversation = context.profile.conversations().find(*known);
+        return conversation ? T(body(*conversation)) : T();
+    });
 }
 
 } // namespace
@@ -59,35 +44,59 @@ Result<> checkText(const QString& text) {
     return text.isValidUtf16() ? Result<>() : ErrorCode::NotText;
 }
 
-Conversations::Conversations(const Context& context, Outbox& outbox, Changes& changes)
-    : m_context(context), m_outbox(outbox), m_changes(changes) {}
+bool isGroupId(const QString& conversation) {
+    return e2ee::GroupId::fromHex(conversation.trimmed()).has_value();
+}
 
-Result<QList<Entry>> Conversations::send(const QString& name, const QStringList& texts) {
-    std::vector<e2ee::MessageBody> bodies;
+Conversations::Conversations(const Context& context, Composer& composer, Receipts& receipts, Changes& changes)
+    : m_context(context), m_composer(composer), m_receipts(receipts), m_changes(changes) {}
+
+Result<QList<Entry>> Conversations::send(const QString& name, const QStringList& texts, qint64 replyTo) {
     for (const QString& text : texts) {
         if (const auto checked = checkText(text); !checked)
             return checked.error();
-        bodies.emplace_back(e2ee::TextBody{text});
     }
     return m_context.profile.write([&]() -> Result<QList<Entry>> {
-        const auto peer = peerNamed(m_context, name);
-        if (!peer)
-            return peer.error();
-        if (const auto allowed = checkMayWrite(*peer); !allowed)
-            return allowed.error();
-        return m_outbox.post(*peer, std::move(bodies));
+        const auto audience = m_composer.audience(name);
+        if (!audience)
+            return audience.error();
+        std::optional<e2ee::MessageRef> quote;
+        if (replyTo != 0) {
+            const auto source = m_context.profile.messages().findVisible(replyTo);
+            if (!source || source->conversation != audience->conversation.id)
+                return Error{ErrorCode::UnknownMessage,
+                             source ? QString::fromLatin1(source->id.toHex()) : QString()};
+            quote = {source->author, store::soundValue(e2ee::MessageId::from(source->id))};
+        }
+        std::vector<e2ee::Message> messages;
+        for (const QString& text : texts)
+            messages.push_back(m_composer.compose(*audience, e2ee::TextBody{text, quote}));
+        return m_composer.post(*audience, std::move(messages));
     });
 }
 
 std::optional<Chat> Conversations::summarize(const store::Conversation& conversation) {
-    store::MessageStore messages = m_context.profile.messages();
-    const QList<Entry> last =
-        inDisplayOrder(messages.before(conversation.id, EndOfTimeline, 1), conversation.name);
-    if (last.isEmpty() && conversation.draft.isEmpty())
+    // One whose rows have all disappeared is still a chat.
+    if (conversation.activity == 0 && conversation.draft.isEmpty())
         return std::nullopt;
-    return Chat{toContact(store::soundValue(m_context.profile.peers().newest(conversation.name))),
-                last.isEmpty() ? std::nullopt : std::optional(last.last()),
-                messages.unreadCount(conversation.id), conversation.draft, conversation.activity};
+    store::MessageStore messages = m_context.profile.messages();
+    Chat chat;
+    if (const auto group = GroupView::named(m_context, conversation.name)) {
+        chat.contact.name = conversation.name;
+        chat.group = group->describe(m_context);
+    } else {
+        chat.contact = toContact(store::soundValue(m_context.profile.peers().newest(conversation.name)));
+    }
+    const QList<Entry> last =
+        inDisplayOrder(m_context, messages.before(conversation.id, EndOfTimeline, 1), conversation.name);
+    if (!last.isEmpty())
+        chat.last = last.last();
+    chat.unread = messages.unreadCount(conversation.id);
+    chat.draft = conversation.draft;
+    chat.activity = conversation.activity;
+    chat.timer = conversation.timer;
+    chat.options = {conversation.muted, conversation.pinned, conversation.archived};
+    return chat;
 }
 
 Result<QList<Chat>> Conversations::chats() {
@@ -106,10 +115,22 @@ Result<std::optional<Chat>> Conversations::chat(const QString& name) {
         m_context, name, [this](const store::Conversation& conversation) { return summarize(conversation); });
 }
 
+Result<Entry> Conversations::find(const QString& id) {
+    return m_context.profile.read([&]() -> Result<Entry> {
+        const auto parsed = e2ee::MessageId::fromHex(id.trimmed());
+        // Ids are random. If someone has copied one, the first to use it keeps it.
+        const auto row = parsed ? store::firstOf(m_context.profile.messages().withId(*parsed)) : std::nullopt;
+        if (!row)
+            return Error{ErrorCode::UnknownMessage, id};
+        return toEntry(m_context, *row, m_context.profile.conversations().get(row->conversation).name);
+    });
+}
+
 Result<QList<Entry>> Conversations::pageBefore(const QString& name, std::optional<qint64> lamport,
                                                int limit) {
     return readConversation<QList<Entry>>(m_context, name, [&](const store::Conversation& conversation) {
         return inDisplayOrder(
+            m_context,
             m_context.profile.messages().before(conversation.id, lamport.value_or(EndOfTimeline), limit),
             conversation.name);
     });
@@ -117,7 +138,7 @@ Result<QList<Entry>> Conversations::pageBefore(const QString& name, std::optiona
 
 Result<QList<Entry>> Conversations::pageAfter(const QString& name, qint64 lamport, int limit) {
     return readConversation<QList<Entry>>(m_context, name, [&](const store::Conversation& conversation) {
-        return inDisplayOrder(m_context.profile.messages().after(conversation.id, lamport, limit),
+        return inDisplayOrder(m_context, m_context.profile.messages().after(conversation.id, lamport, limit),
                               conversation.name);
     });
 }
@@ -129,29 +150,36 @@ Result<std::optional<qint64>> Conversations::firstUnread(const QString& name) {
         });
 }
 
-Result<> Conversations::markRead(const QString& name, qint64 lamport) {
-    return m_context.profile.write([&] {
-        return withConversation<std::monostate>(
-            m_context, name, [&](const store::Conversation& conversation) {
-                if (m_context.profile.messages().markRead(conversation.id, lamport))
-                    m_changes.noteChat(conversation.name);
-                return std::monostate();
-            });
+Result<> Conversations::change(const QString& name, const std::function<void(store::Conversation&)>& edit) {
+    return m_context.profile.write([&]() -> Result<> {
+        const auto known = conversationNamed(m_context, name);
+        if (!known)
+            return known.error();
+        store::Conversation conversation = m_context.profile.conversations().findOrAdd(*known);
+        const QByteArray before = conversation.encode();
+        edit(conversation);
+        if (conversation.encode() != before) {
+            m_context.profile.conversations().update(conversation);
+            m_changes.noteChat(conversation.name);
+        }
+        return {};
     });
 }
 
+Result<> Conversations::markRead(const QString& name, qint64 lamport) {
+    return change(
+        name, [&](const store::Conversation& conversation) { m_receipts.markRead(conversation, lamport); });
+}
+
 Result<> Conversations::saveDraft(const QString& name, const QString& text) {
-    return m_context.profile.write([&]() -> Result<> {
-        const auto peer = peerNamed(m_context, name);
-        if (!peer)
-            return peer.error();
-        store::ConversationStore conversations = m_context.profile.conversations();
-        if (const store::Conversation conversation = conversations.findOrAdd(peer->name);
-            conversation.draft != text) {
-            conversations.setDraft(conversation, text);
-            m_changes.noteChat(peer->name);
-        }
-        return {};
+    return change(name, [&](store::Conversation& conversation) { conversation.draft = text; });
+}
+
+Result<> Conversations::setOptions(const QString& name, const ChatOptions& options) {
+    return change(name, [&](store::Conversation& conversation) {
+        conversation.muted = options.muted;
+        conversation.pinned = options.pinned;
+        conversation.archived = options.archived;
     });
 }
 
@@ -162,7 +190,7 @@ Result<QList<Entry>> Conversations::unreported(int limit) {
         for (const store::StoredMessage& row : m_context.profile.messages().unreported(limit)) {
             if (row.conversation != conversation.id)
                 conversation = m_context.profile.conversations().get(row.conversation);
-            entries.append(toEntry(row, conversation.name));
+            entries.append(toEntry(m_context, row, conversation.name));
         }
         return entries;
     });
@@ -170,8 +198,11 @@ Result<QList<Entry>> Conversations::unreported(int limit) {
 
 Result<> Conversations::markReported(const QList<Entry>& entries) {
     return m_context.profile.write([&]() -> Result<> {
-        for (const Entry& entry : entries)
-            m_context.profile.messages().markReported(entry.row);
+        for (const Entry& entry : entries) {
+            m_context.profile.messages().markReported(entry.row, m_context.clock.now());
+            if (entry.lifetime > 0s)
+                m_changes.noteChat(entry.conversation);
+        }
         return {};
     });
 }

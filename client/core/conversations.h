@@ -9,21 +9,25 @@ struct Conversation;
 namespace sotto::core {
 
 class Changes;
-class Outbox;
+class Composer;
+class Receipts;
 struct Context;
 
-/// Writing and reading chats. All of it works offline.
+/// Writing and reading chats. `name` is a user name as typed, or a group's id. All of it works offline.
 class Conversations {
 public:
-    Conversations(const Context& context, Outbox& outbox, Changes& changes);
+    Conversations(const Context& context, Composer& composer, Receipts& receipts, Changes& changes);
 
     /// Commits one message for each text, or none. They leave when the server can be reached.
-    Result<QList<Entry>> send(const QString& name, const QStringList& texts);
+    /// With `replyTo`, the row of an entry of this conversation, each quotes that entry.
+    Result<QList<Entry>> send(const QString& name, const QStringList& texts, qint64 replyTo = 0);
 
     /// Most recent first.
     Result<QList<Chat>> chats();
     /// Nothing if there is no entry or draft yet.
     Result<std::optional<Chat>> chat(const QString& name);
+    /// The entry with this Entry::id. Fails with UnknownMessage.
+    Result<Entry> find(const QString& id);
 
     // Pages are in display order. One has fewer than `limit` entries only at the end of the timeline, and may
     // have a few more, because it never splits entries with the same Entry::lamport.
@@ -35,23 +39,30 @@ public:
 
     /// The lamport of the first unread entry.
     Result<std::optional<qint64>> firstUnread(const QString& name);
-    /// Up to and including `lamport`.
+    /// Up to and including `lamport`. This starts their timers, and tells the user's other devices and, if
+    /// the user allows it, the authors.
     Result<> markRead(const QString& name, qint64 lamport);
     Result<> saveDraft(const QString& name, const QString& text);
+    Result<> setOptions(const QString& name, const ChatOptions& options);
 
     /// Incoming entries that no script has been given yet, in order of arrival.
     Result<QList<Entry>> unreported(int limit);
+    /// This starts their timers too.
     Result<> markReported(const QList<Entry>& entries);
 
 private:
     std::optional<Chat> summarize(const store::Conversation& conversation);
+    Result<> change(const QString& name, const std::function<void(store::Conversation&)>& edit);
 
     const Context& m_context;
-    Outbox& m_outbox;
+    Composer& m_composer;
+    Receipts& m_receipts;
     Changes& m_changes;
 };
 
 /// Fails with EmptyMessage, MessageTooLong or NotText.
 Result<> checkText(const QString& text);
+/// Whether the name of a conversation is a group's id. No user name is as long.
+bool isGroupId(const QString& conversation);
 
 } // namespace sotto::core

@@ -1,6 +1,6 @@
 #include "client/core/directory.h"
 
-#include "client/core/key_pinning.h"
+#include "client/core/chat/key_pinning.h"
 #include "client/core/session.h"
 #include "common/protocol/user_name.h"
 

@@ -27,6 +27,9 @@ void Housekeeping::sweep() {
         const store::Day oldest = m_context.today() - MemoryDays;
         profile.channels().forgetEnvelopesBefore(oldest);
         profile.deliveries().removeStoredBefore(oldest);
+        profile.messages().removeTombstonesBefore(oldest);
+        profile.amendments().removeOrphansBefore(oldest);
+        profile.groups().removeParkedBefore(oldest);
         profile.prekeys().removeSignedReplacedBefore(oldest);
         return {};
     });

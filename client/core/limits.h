@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/e2ee/limits.h"
 #include "client/store/table.h"
 
 namespace sotto::core {
@@ -18,9 +19,12 @@ inline constexpr int MaxUnusedPrekeys = 1000;
 
 /// Messages kept, unseen, from someone whom the user has neither asked nor accepted.
 inline constexpr qint64 MaxHeldMessages = 1000;
+inline constexpr qint64 MaxHeldGroupMessages = 20'000;
 /// How far one message may move a conversation's Lamport counter, so that none can exhaust it.
 inline constexpr qint64 MaxLamportLeap = qint64{1} << 32;
-/// Ids in one receipt or one notice of lost messages, and envelopes in one transaction.
-inline constexpr qsizetype MaxBatch = 1000;
+/// How far a restored profile moves it, to write below what others wrote after the backup.
+inline constexpr qint64 RestoreLamportLeap = qint64{1} << 24;
+/// Envelopes in one transaction: their ids must fit one receipt.
+inline constexpr int MaxBatch = e2ee::MaxListedMessages;
 
 } // namespace sotto::core

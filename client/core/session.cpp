@@ -1,7 +1,7 @@
 #include "client/core/session.h"
 
 #include "client/core/back_off.h"
-#include "client/core/prekey_ring.h"
+#include "client/core/delivery/prekey_ring.h"
 
 namespace sotto::core {
 namespace {
@@ -87,7 +87,9 @@ void Session::completeLogin(const QJsonObject& fields) {
         fail({ErrorCode::Malformed, {}});
         return;
     }
+    protocol::DeviceList devices;
     const auto recorded = m_context.profile.write([&]() -> Result<> {
+        devices = m_context.self().devices;
         for (const auto& hook : m_loginHooks)
             hook(*login);
         saveMark(login->mark);
@@ -98,7 +100,6 @@ void Session::completeLogin(const QJsonObject& fields) {
         return;
     }
 
-    const protocol::DeviceList& devices = m_context.account.devices;
     if (login->listNumber < devices.number) {
         m_connection->request(protocol::op::PublishDevices,
                               {{u"device_list"_s, protocol::toBase64(devices.encoded)}},

@@ -2,10 +2,11 @@
 
 // What the client core shows to a user interface: plain values, safe to pass between threads.
 
+#include "client/e2ee/file_body.h"
 #include "common/base/clock.h"
 #include "common/base/result.h"
 
-#include <QList>
+#include <QStringList>
 
 #include <functional>
 #include <optional>
@@ -34,6 +35,33 @@ struct Contact {
     /// The name now stands for another key, which the other fields describe. Nothing can be sent until the
     /// user trusts or verifies it.
     bool keyChanged = false;
+    /// Of their own choosing, and may be empty. Wherever trust is decided, show `name` too.
+    QString displayName;
+    /// Changes when their avatar may have. Zero if they never set a display name or avatar.
+    qint64 cardRevision = 0;
+};
+
+struct Member {
+    QString name;
+    QString displayName;
+    bool admin = false;
+};
+
+enum class Membership : std::uint8_t {
+    /// Added by someone who is no contact. Nothing shows until Groups::accept(); Groups::leave() declines.
+    Invited,
+    Member,
+    /// Left or removed. The history stays.
+    Out,
+};
+
+struct Group {
+    QString id;
+    QString title;
+    /// Oldest first, the user included.
+    QList<Member> members;
+    Membership membership = Membership::Member;
+    bool userIsAdmin = false;
 };
 
 struct User {
@@ -49,9 +77,39 @@ enum class EntryKind : std::uint8_t {
     KeyChanged,
     Lost,        ///< stands for a message that its sender can no longer send again
     Unsupported, ///< needs a newer version
+    File,        ///< its text is the file's name
+    Deleted,
+    TimerSet,
+    Call,
+    // Changes of a group, made by Entry::from. The text is the title; the subjects are the people concerned.
+    GroupCreated,
+    GroupRenamed,
+    MembersAdded,
+    MemberRemoved,
+    MemberLeft,
+    AdminAdded,
+    AdminRemoved,
 };
 
-enum class DeliveryState : std::uint8_t { Sending, Sent, Delivered, Failed };
+enum class DeliveryState : std::uint8_t { Sending, Sent, Delivered, Failed, Read };
+
+enum class CallOutcome : std::uint8_t { Unknown, Missed, Answered, Declined };
+
+/// The message that an entry replies to, as it is now.
+struct Quote {
+    /// Zero if it has not come, or is gone.
+    qint64 row = 0;
+    qint64 lamport = 0;
+    QString from;
+    QString text;
+    /// Always set.
+    QString id;
+};
+
+struct Reaction {
+    QString from;
+    QString emoji;
+};
 
 /// One row of a timeline.
 struct Entry {
@@ -59,7 +117,7 @@ struct Entry {
     qint64 row = 0;
     /// Identifies it, with its author, on every device.
     QString id;
-    /// The other person's name.
+    /// The other person's name, or a group's id.
     QString conversation;
     QString from;
     bool outgoing = false;
@@ -74,6 +132,16 @@ struct Entry {
     qint64 lamport = 0;
     QByteArray author;
 
+    bool edited = false;
+    std::optional<Quote> quote;
+    /// One for each person at most.
+    QList<Reaction> reactions;
+    std::optional<e2ee::FileBody> file;
+    QStringList subjects;
+    CallOutcome call = CallOutcome::Unknown;
+    /// How long it lasts once it has been sent or read; for TimerSet, the new setting. Zero is for ever.
+    std::chrono::seconds lifetime{};
+
     /// The display order, which every device agrees on. A new entry may belong before the last one.
     bool isBefore(const Entry& other) const {
         return std::tie(lamport, author, id) < std::tie(other.lamport, other.author, other.id);
@@ -85,13 +153,52 @@ struct DeliveryChange {
     DeliveryState state = DeliveryState::Sending;
 };
 
+/// An edit, deletion or reaction by someone else, for scripts.
+struct Amendment {
+    enum class Kind : std::uint8_t { Edit, Delete, Reaction };
+
+    qint64 row = 0;
+    Kind kind = Kind::Edit;
+    QString id;
+    QString target;
+    QString conversation;
+    QString from;
+    /// The new text, or the emoji; empty for a reaction that was taken back.
+    QString text;
+};
+
+/// These stay on this device.
+struct ChatOptions {
+    bool muted = false;
+    bool pinned = false;
+    bool archived = false;
+};
+
 struct Chat {
+    /// For a group, only `name` is set, to its id. So `contact.name` always names the conversation.
     Contact contact;
     std::optional<Entry> last;
     int unread = 0;
     QString draft;
     /// Higher is more recent.
     qint64 activity = 0;
+    std::optional<Group> group;
+    /// The lifetime of new messages, or zero.
+    std::chrono::seconds timer{};
+    ChatOptions options;
+};
+
+/// What the user's contacts are told.
+struct Privacy {
+    bool deliveryReceipts = true;
+    bool readReceipts = true;
+    bool typing = true;
+};
+
+struct Device {
+    quint32 id = 0;
+    bool current = false;
+    bool primary = false;
 };
 
 struct ConnectionStatus {

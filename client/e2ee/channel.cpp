@@ -33,6 +33,7 @@ void Channel::setKey(Agreement agreement) {
     *this = Channel();
     m_id = agreement.channel;
     m_root = std::move(agreement.rootKey);
+    m_transientKey = std::move(agreement.transientKey);
     m_handshake = std::move(agreement.handshake);
     if (m_handshake.isEmpty())
         m_ourRatchetKey = std::move(agreement.firstRatchetKey);
@@ -133,7 +134,7 @@ void Channel::commit(Advance advance, const ChannelHeader& header) {
 }
 
 void Channel::writeTo(SecretWriter& writer) const {
-    writer.raw(m_id).raw(m_root.view());
+    writer.raw(m_id).raw(m_root.view()).raw(m_transientKey.view());
     writeKeyPair(writer, m_ourRatchetKey);
     writer.raw(m_theirRatchetKey);
     writeChain(writer, m_sending);
@@ -146,6 +147,7 @@ Channel Channel::readFrom(Reader& reader) {
     Channel channel;
     channel.m_id = reader.fixed<ChannelId>();
     channel.m_root = reader.secret<RootKey>();
+    channel.m_transientKey = reader.secret<TransientKey>();
     channel.m_ourRatchetKey = readKeyPair(reader);
     channel.m_theirRatchetKey = reader.fixed<crypto::X25519Public>();
     channel.m_sending = readChain(reader);

@@ -13,6 +13,7 @@ public:
     void setKey(Agreement agreement);
 
     const ChannelId& id() const { return m_id; }
+    const TransientKey& transientKey() const { return m_transientKey; }
     /// The position that the next encryptMessage() takes.
     Position sendPosition() const { return m_sendPosition; }
     /// One past the highest position that has been decrypted.
@@ -44,6 +45,7 @@ private:
 
     ChannelId m_id;
     RootKey m_root;
+    TransientKey m_transientKey;
     crypto::X25519KeyPair m_ourRatchetKey;
     crypto::X25519Public m_theirRatchetKey;
     std::optional<Chain> m_sending;

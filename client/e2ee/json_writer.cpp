@@ -89,6 +89,12 @@ JsonWriter& JsonWriter::hex(ByteView bytes) {
     return word(QLatin1StringView(QByteArray::fromRawData(bytes.data(), bytes.size()).toHex()));
 }
 
+JsonWriter& JsonWriter::raw(ByteView json) {
+    separate();
+    put(json);
+    return *this;
+}
+
 JsonWriter& JsonWriter::number(qint64 value) {
     std::array<char, 20> digits{};
     const char* end = std::to_chars(digits.begin(), digits.end(), value).ptr;

@@ -18,6 +18,8 @@ public:
     /// A string that needs no escaping.
     JsonWriter& word(QLatin1StringView text);
     JsonWriter& hex(ByteView bytes);
+    /// A value that is JSON already.
+    JsonWriter& raw(ByteView json);
     JsonWriter& number(qint64 value);
     JsonWriter& boolean(bool value);
 

@@ -49,8 +49,11 @@ Result<Agreement> agree(const crypto::Provider& crypto, const Transcript& transc
     Agreement agreement;
     agreement.channel = Reader(hash).fixed<ChannelId>();
     agreement.firstRatchetKey.publicKey = transcript.signedPrekey;
+    Secret<64, Agreement> keys;
     crypto.hkdfSha256(crypto::Digest{}, input.view(), Writer().bytes("Sotto root key").raw(hash).take(),
-                      agreement.rootKey.writable());
+                      keys.writable());
+    agreement.rootKey = RootKey(keys.span().first<32>());
+    agreement.transientKey = TransientKey(keys.span().last<32>());
     return agreement;
 }
 

@@ -25,6 +25,8 @@ struct Handshake {
     static Result<Handshake> parse(ByteView encoded);
 };
 
+using TransientKey = Secret<32, struct TransientKeyRole>;
+
 struct Agreement {
     ChannelId channel;
     RootKey rootKey;
@@ -32,6 +34,7 @@ struct Agreement {
     crypto::X25519KeyPair firstRatchetKey;
     /// Empty for the responder.
     QByteArray handshake;
+    TransientKey transientKey;
 };
 
 struct LocalDevice {

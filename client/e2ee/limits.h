@@ -2,6 +2,8 @@
 
 #include <QtGlobal>
 
+#include <chrono>
+
 namespace sotto::e2ee {
 
 /// How far one envelope may advance a chain. It bounds the work that a forged header causes; past it the
@@ -13,6 +15,20 @@ inline constexpr qsizetype MaxSkippedKeys = 256;
 inline constexpr qsizetype MaxChannels = 5;
 /// Broken channels remembered, so that a thousand failures on one cause one replacement.
 inline constexpr qsizetype MaxBrokenChannels = 32;
+
+inline constexpr qsizetype MaxGroupMembers = 500;
+/// Every member keeps all of them, and a new member is sent them.
+inline constexpr qsizetype MaxGroupChanges = 10'000;
+/// Branches of a group's history that one change or message names.
+inline constexpr qsizetype MaxGroupHeads = 512;
+/// Characters in a title or a display name.
+inline constexpr qsizetype MaxLabelLength = 64;
+inline constexpr qsizetype MaxAvatarSize = qsizetype{64} * 1024;
+/// Bytes of UTF-8: the 255 UTF-16 units that Windows allows.
+inline constexpr qsizetype MaxFileNameSize = 1024;
+/// In one receipt, or one notice of read or lost messages.
+inline constexpr qsizetype MaxListedMessages = 1000;
+inline constexpr std::chrono::seconds MaxLifetime = std::chrono::days(366);
 /// JSON numbers are exact up to here.
 inline constexpr qint64 MaxJsonInteger = qint64{1} << 53;
 

@@ -13,16 +13,41 @@ Tag ConversationStore::tagOf(const QString& name) const {
     return vault().tag("conversation", name.toUtf8());
 }
 
-QByteArray ConversationStore::seal(const QString& name, const QString& draft) {
-    return vault().seal(conversationCell(tagOf(name)), Writer().text(name).text(draft).take());
+QByteArray Conversation::encode() const {
+    return Writer()
+        .text(name)
+        .text(draft)
+        .u64(timer.count())
+        .u64(timerSetAt)
+        .flag(muted)
+        .flag(pinned)
+        .flag(archived)
+        .take();
+}
+
+std::optional<Conversation> Conversation::decode(ByteView record) {
+    Reader reader(record);
+    Conversation conversation{0,
+                              reader.text(),
+                              reader.text(),
+                              std::chrono::seconds(reader.u64()),
+                              static_cast<qint64>(reader.u64()),
+                              reader.flag(),
+                              reader.flag(),
+                              reader.flag()};
+    return reader.ok() ? std::optional(std::move(conversation)) : std::nullopt;
+}
+
+QByteArray ConversationStore::seal(const Conversation& conversation) {
+    return vault().seal(conversationCell(tagOf(conversation.name)), conversation.encode());
 }
 
 Conversation ConversationStore::read(const sql::Rows& rows) {
-    const SecretBytes record = vault().open(conversationCell(rows.fixed<Tag>(1)), rows.blob(2));
-    Reader reader(record.view());
-    Conversation conversation{rows.integer(0), reader.text(), reader.text(), rows.integer(3),
-                              rows.integer(4)};
-    requireSound(reader.ok());
+    Conversation conversation = soundValue(
+        Conversation::decode(vault().open(conversationCell(rows.fixed<Tag>(1)), rows.blob(2)).view()));
+    conversation.id = rows.integer(0);
+    conversation.lamport = rows.integer(3);
+    conversation.activity = rows.integer(4);
     return conversation;
 }
 
@@ -43,7 +68,7 @@ Conversation ConversationStore::findOrAdd(const QString& name) {
     if (auto known = find(name))
         return std::move(*known);
     database().execute("INSERT INTO conversations (tag, lamport, activity, sealed) VALUES (?, 0, 0, ?)",
-                       tagOf(name), seal(name, {}));
+                       tagOf(name), seal({0, name}));
     return soundValue(find(name));
 }
 
@@ -62,8 +87,12 @@ void ConversationStore::advance(qint64 id, qint64 lamport, qint64 activity) {
         lamport, activity, id);
 }
 
-void ConversationStore::setDraft(const Conversation& conversation, const QString& draft) {
-    database().execute("UPDATE conversations SET sealed = ? WHERE id = ?", seal(conversation.name, draft),
+qint64 ConversationStore::lamportOf(qint64 id) {
+    return soundValue(database().integer("SELECT lamport FROM conversations WHERE id = ?", id));
+}
+
+void ConversationStore::update(const Conversation& conversation) {
+    database().execute("UPDATE conversations SET sealed = ? WHERE id = ?", seal(conversation),
                        conversation.id);
 }
 

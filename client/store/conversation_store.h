@@ -6,13 +6,24 @@ namespace sotto::store {
 
 struct Conversation {
     qint64 id = 0;
-    /// The other person's name. It outlasts a change of their key.
+    /// The other person's name, which outlasts a change of their key, or a group's id.
     QString name;
     QString draft;
+    /// The lifetime of new messages, and the lamport of the row that set it.
+    std::chrono::seconds timer{};
+    qint64 timerSetAt = 0;
+    bool muted = false;
+    bool pinned = false;
+    bool archived = false;
+
     /// The highest of its messages.
     qint64 lamport = 0;
     /// The row of the message that last showed in it.
     qint64 activity = 0;
+
+    /// All but the id, the lamport and the activity.
+    QByteArray encode() const;
+    static std::optional<Conversation> decode(ByteView record);
 };
 
 class ConversationStore : public Table {
@@ -25,12 +36,15 @@ public:
     /// Most recently active first.
     std::vector<Conversation> all();
 
+    /// The highest lamport so far.
+    qint64 lamportOf(qint64 id);
     void advance(qint64 id, qint64 lamport, qint64 activity);
-    void setDraft(const Conversation& conversation, const QString& draft);
+    /// Saves what encode() holds.
+    void update(const Conversation& conversation);
 
 private:
     Tag tagOf(const QString& name) const;
-    QByteArray seal(const QString& name, const QString& draft);
+    QByteArray seal(const Conversation& conversation);
     Conversation read(const sql::Rows& rows);
 };
 

@@ -2,7 +2,7 @@
 
 // The columns that readAll() takes. "stage < 3" in a query lets SQLite use the partial index.
 #define SOTTO_SELECT_DELIVERIES                                                                              \
-    "SELECT id, tag, message, peer, device, awaits_receipt, resends, day, sealed FROM deliveries "
+    "SELECT id, tag, subject, conversation, peer, device, resends, day, sealed FROM deliveries "
 
 namespace sotto::store {
 namespace {
@@ -25,35 +25,50 @@ PeerDevice peerDeviceAt(const sql::Rows& rows, int column) {
 Deliveries DeliveryStore::readAll(sql::Rows rows) {
     Deliveries deliveries;
     while (rows.next()) {
-        Delivery delivery{rows.integer(0),       rows.fixed<Tag>(1),   rows.integer(2),
-                          peerDeviceAt(rows, 3), rows.integer(5) != 0, static_cast<int>(rows.integer(6)),
+        Delivery delivery{rows.integer(0), rows.fixed<Tag>(1),    Tag::from(rows.blob(2)),
+                          rows.integer(3), peerDeviceAt(rows, 4), static_cast<int>(rows.integer(6)),
                           rows.integer(7)};
-        // Opened even when it is empty: it shows that this message was meant for this device.
-        delivery.json = vault().open(deliveryCell(delivery), rows.blob(8)).view().toByteArray();
+        const SecretBytes record = vault().open(deliveryCell(delivery), rows.blob(8));
+        Reader reader(record.view());
+        delivery.message = static_cast<qint64>(reader.u64());
+        delivery.json = reader.bytes().toByteArray();
+        delivery.keeping = static_cast<Keeping>(reader.u8());
+        delivery.forAllDevices = reader.flag();
+        delivery.counterpart = protocol::AccountId::from(reader.bytes());
+        requireSound(reader.ok());
         deliveries.push_back(std::move(delivery));
     }
     return deliveries;
 }
 
-void DeliveryStore::add(const Delivery& delivery) {
-    database().execute(
-        "INSERT INTO deliveries (tag, message, peer, device, stage, awaits_receipt, resends, day, sealed)"
-        " VALUES (?, ?, ?, ?, ?, ?, 0, 0, ?)",
-        delivery.tag, delivery.message, delivery.to.peer, delivery.to.device, Stage::Waiting,
-        delivery.awaitsReceipt, vault().seal(deliveryCell(delivery), delivery.json));
-}
-
-void DeliveryStore::remove(const Delivery& delivery) {
-    database().execute("DELETE FROM deliveries WHERE id = ?", delivery.id);
-}
-
-std::vector<PeerDevice> DeliveryStore::devicesAt(Stage stage) {
-    sql::Rows rows =
-        database().query("SELECT DISTINCT peer, device FROM deliveries WHERE stage < 3 AND stage = ?", stage);
+std::vector<PeerDevice> DeliveryStore::readDevices(sql::Rows rows) {
     std::vector<PeerDevice> devices;
     while (rows.next())
         devices.push_back(peerDeviceAt(rows, 0));
     return devices;
+}
+
+void DeliveryStore::add(const Delivery& delivery) {
+    Writer record;
+    record.u64(delivery.message).bytes(delivery.json).u8(static_cast<std::uint8_t>(delivery.keeping));
+    record.flag(delivery.forAllDevices)
+        .bytes(delivery.counterpart ? delivery.counterpart->view() : ByteView());
+    database().execute(
+        "INSERT INTO deliveries (tag, subject, conversation, peer, device, stage, resends, day, sealed)"
+        " VALUES (?, nullif(?, x''), ?, ?, ?, ?, 0, 0, ?)",
+        delivery.tag, delivery.subject ? delivery.subject->view() : ByteView(), delivery.conversation,
+        delivery.to.peer, delivery.to.device, Stage::Waiting,
+        vault().seal(deliveryCell(delivery), record.take()));
+}
+
+std::vector<PeerDevice> DeliveryStore::devicesAt(Stage stage) {
+    return readDevices(database().query(
+        "SELECT DISTINCT peer, device FROM deliveries WHERE stage < 3 AND stage = ?", stage));
+}
+
+std::vector<PeerDevice> DeliveryStore::awaited(qint64 conversation) {
+    return readDevices(database().query(
+        "SELECT DISTINCT peer, device FROM deliveries WHERE day = 0 AND conversation = ?", conversation));
 }
 
 Deliveries DeliveryStore::waiting(const PeerDevice& to, int limit) {
@@ -88,7 +103,10 @@ std::optional<Delivery> DeliveryStore::markStored(qint64 envelope, Day today) {
     if (found.empty())
         return std::nullopt;
     const Delivery& delivery = found.front();
-    advance(delivery, delivery.awaitsReceipt ? Stage::Stored : Stage::Confirmed, today);
+    if (delivery.keeping == Keeping::Erased)
+        database().execute("DELETE FROM deliveries WHERE id = ?", delivery.id);
+    else
+        advance(delivery, delivery.keeping == Keeping::OnRecord ? Stage::Confirmed : Stage::Stored, today);
     return delivery;
 }
 
@@ -143,6 +161,14 @@ Deliveries DeliveryStore::sentAt(const PeerDevice& to, ByteView channel, std::ui
 
 void DeliveryStore::removeAll(const PeerDevice& to) {
     database().execute("DELETE FROM deliveries WHERE peer = ? AND device = ?", to.peer, to.device);
+}
+
+void DeliveryStore::removeAll(PeerId peer, qint64 conversation) {
+    database().execute("DELETE FROM deliveries WHERE peer = ? AND conversation = ?", peer, conversation);
+}
+
+void DeliveryStore::removeAbout(const Tag& message) {
+    database().execute("DELETE FROM deliveries WHERE tag = ? OR subject = ?", message, message);
 }
 
 void DeliveryStore::removeStoredBefore(Day day) {

@@ -13,20 +13,38 @@ enum class Stage : std::uint8_t {
     Confirmed = 3,
 };
 
+/// What becomes of a delivery once the server has it.
+enum class Keeping : std::uint8_t {
+    /// It may be sent again, and is, if the server goes back in time before a receipt has come.
+    UntilConfirmed,
+    /// No receipt will come. It is sent again only if asked for.
+    OnRecord,
+    Erased,
+};
+
 /// One message on its way to one device.
 struct Delivery {
     qint64 id = 0;
     /// The message's tag.
     Tag tag;
-    /// Its row, or 0 for a message that is in no timeline; `json` then holds it.
-    qint64 message = 0;
+    /// The message that this one acts on, and must not outlive.
+    std::optional<Tag> subject;
+    /// The conversation that it belongs to, or 0.
+    qint64 conversation = 0;
+    /// Device 0 stands for the devices of an account whose list is not known yet.
     PeerDevice to;
-    /// Without this, it counts as confirmed once the server has it.
-    bool awaitsReceipt = true;
     int resends = 0;
     /// When the server first stored it, or 0.
     Day storedOn = 0;
+
+    /// Its row, or 0 for a message that is in no timeline; `json` then holds it.
+    qint64 message = 0;
     QByteArray json;
+    Keeping keeping = Keeping::UntilConfirmed;
+    /// It is meant for the account, and so for a device that the account gains before it has left.
+    bool forAllDevices = false;
+    /// In a conversation of two, the other one.
+    std::optional<protocol::AccountId> counterpart;
 };
 
 using Deliveries = std::vector<Delivery>;
@@ -45,7 +63,6 @@ public:
 
     /// At the stage Waiting.
     void add(const Delivery& delivery);
-    void remove(const Delivery& delivery);
 
     std::vector<PeerDevice> devicesAt(Stage stage);
     Deliveries waiting(const PeerDevice& to, int limit);
@@ -65,11 +82,18 @@ public:
     /// Those whose latest envelope has a position from `from` up to, but not including, `until`.
     Deliveries sentAt(const PeerDevice& to, ByteView channel, std::uint64_t from, std::uint64_t until);
 
+    /// The devices that something of this conversation has yet to leave for.
+    std::vector<PeerDevice> awaited(qint64 conversation);
+
     void removeAll(const PeerDevice& to);
+    void removeAll(PeerId peer, qint64 conversation);
+    /// The message's, and those of all that acts on it.
+    void removeAbout(const Tag& message);
     void removeStoredBefore(Day day);
 
 private:
     Deliveries readAll(sql::Rows rows);
+    static std::vector<PeerDevice> readDevices(sql::Rows rows);
     void advance(const Delivery& delivery, Stage stage, Day today);
     Tag channelTag(ByteView channel) const { return vault().tag("channel", channel); }
 };

@@ -7,21 +7,44 @@ Cell peerCell(const Tag& tag) {
     return {"peers.sealed", tag.toByteArray()};
 }
 
+Cell avatarCell(PeerId id) {
+    return {"avatars.sealed", Writer().u64(id).take()};
+}
+
 } // namespace
 
+QByteArray Peer::encode() const {
+    Writer writer(devices.encoded.size() + 128);
+    writer.raw(account).text(name).bytes(devices.encoded);
+    writer.u8(static_cast<std::uint8_t>(standing)).u8(static_cast<std::uint8_t>(relation));
+    writer.flag(blocked).flag(verified).flag(gone).u64(revision).u64(lamportBase);
+    return writer.text(displayName).u64(cardRevision).take();
+}
+
+std::optional<Peer> Peer::decode(ByteView record) {
+    Reader reader(record);
+    Peer peer{0, reader.fixed<protocol::AccountId>(), reader.text()};
+    if (const ByteView list = reader.bytes(); !list.isEmpty()) {
+        auto devices = protocol::DeviceList::parse(list.toByteArray());
+        if (!devices)
+            return std::nullopt;
+        peer.devices = std::move(*devices);
+    }
+    peer.standing = static_cast<Standing>(reader.u8());
+    peer.relation = static_cast<Relation>(reader.u8());
+    peer.blocked = reader.flag();
+    peer.verified = reader.flag();
+    peer.gone = reader.flag();
+    peer.revision = static_cast<qint64>(reader.u64());
+    peer.lamportBase = static_cast<qint64>(reader.u64());
+    peer.displayName = reader.text();
+    peer.cardRevision = static_cast<qint64>(reader.u64());
+    return reader.ok() ? std::optional(std::move(peer)) : std::nullopt;
+}
+
 Peer PeerStore::read(const sql::Rows& rows) {
-    const SecretBytes record = vault().open(peerCell(rows.fixed<Tag>(1)), rows.blob(2));
-    Reader reader(record.view());
-    Peer peer{rows.integer(0),
-              reader.fixed<protocol::AccountId>(),
-              reader.text(),
-              soundValue(protocol::DeviceList::parse(reader.bytes().toByteArray())),
-              static_cast<Standing>(reader.u8()),
-              static_cast<Relation>(reader.u8()),
-              reader.flag(),
-              reader.flag(),
-              static_cast<qint64>(reader.u64())};
-    requireSound(reader.ok());
+    Peer peer = soundValue(Peer::decode(vault().open(peerCell(rows.fixed<Tag>(1)), rows.blob(2)).view()));
+    peer.id = rows.integer(0);
     return peer;
 }
 
@@ -54,20 +77,38 @@ std::optional<Peer> PeerStore::newest(const QString& name) {
     return candidate ? std::move(candidate) : find(name, Standing::Pinned);
 }
 
-void PeerStore::save(Peer& peer) {
-    Writer writer;
-    writer.raw(peer.account).text(peer.name).bytes(peer.devices.encoded);
-    writer.u8(static_cast<std::uint8_t>(peer.standing)).u8(static_cast<std::uint8_t>(peer.relation));
-    writer.flag(peer.blocked).flag(peer.verified).u64(peer.lamportBase);
+std::vector<Peer> PeerStore::all() {
+    sql::Rows rows = database().query("SELECT id, tag, sealed FROM peers ORDER BY id");
+    std::vector<Peer> peers;
+    while (rows.next())
+        peers.push_back(read(rows));
+    return peers;
+}
 
+void PeerStore::save(Peer& peer) {
     const Tag tag = vault().tag("account", peer.account);
-    const QByteArray sealed = vault().seal(peerCell(tag), writer.take());
-    if (peer.id != 0) {
-        database().execute("UPDATE peers SET sealed = ? WHERE id = ?", sealed, peer.id);
-        return;
-    }
-    peer.id = database().insert("INSERT INTO peers (tag, name_tag, sealed) VALUES (?, ?, ?)", tag,
-                                vault().tag("name", peer.name.toUtf8()), sealed);
+    const Tag nameTag = vault().tag("name", peer.name.toUtf8());
+    const QByteArray sealed = vault().seal(peerCell(tag), peer.encode());
+    if (peer.id != 0)
+        database().execute("UPDATE peers SET name_tag = ?, sealed = ? WHERE id = ?", nameTag, sealed,
+                           peer.id);
+    else
+        peer.id = database().insert("INSERT INTO peers (tag, name_tag, sealed) VALUES (?, ?, ?)", tag,
+                                    nameTag, sealed);
+}
+
+QByteArray PeerStore::avatar(PeerId id) {
+    sql::Rows rows = database().query("SELECT sealed FROM avatars WHERE peer = ?", id);
+    return rows.next() ? vault().open(avatarCell(id), rows.blob(0)).view().toByteArray() : QByteArray();
+}
+
+void PeerStore::setAvatar(PeerId id, ByteView image) {
+    database().execute("REPLACE INTO avatars VALUES (?, ?)", id, vault().seal(avatarCell(id), image));
+}
+
+bool PeerStore::noteCardSent(PeerId id, qint64 revision) {
+    return database().execute("UPDATE peers SET card_sent = ? WHERE id = ? AND card_sent < ?", revision, id,
+                              revision) > 0;
 }
 
 } // namespace sotto::store

@@ -14,20 +14,33 @@ enum class Standing : std::uint8_t {
     /// A new key for the name, which the user has yet to trust.
     Candidate,
     Retired,
+    /// A member of a group whom the server has not been asked about: no devices, and a name by hearsay.
+    Unresolved,
+    Self,
 };
 
-/// Another account.
+/// An account: someone else's, or the user's own.
 struct Peer {
     PeerId id = 0;
     protocol::AccountId account;
     QString name;
-    protocol::DeviceList devices;
+    protocol::DeviceList devices{.number = 0};
     Standing standing = Standing::Pinned;
     Relation relation = Relation::None;
     bool blocked = false;
     bool verified = false;
+    /// The server has removed it.
+    bool gone = false;
+    /// Orders the user's decisions about it among the user's devices.
+    qint64 revision = 0;
     /// Where this account's Lamport counter starts in the conversation, which earlier keys may have filled.
     qint64 lamportBase = 0;
+    QString displayName;
+    qint64 cardRevision = 0;
+
+    /// All but the id.
+    QByteArray encode() const;
+    static std::optional<Peer> decode(ByteView record);
 };
 
 class PeerStore : public Table {
@@ -39,9 +52,15 @@ public:
     std::optional<Peer> find(const QString& name, Standing standing);
     /// The candidate for `name` if there is one, or else the pinned account.
     std::optional<Peer> newest(const QString& name);
+    std::vector<Peer> all();
 
     /// Sets the id of a new peer.
     void save(Peer& peer);
+
+    QByteArray avatar(PeerId id);
+    void setAvatar(PeerId id, ByteView image);
+    /// Records that the user's card of this revision goes to them. False if it has gone already.
+    bool noteCardSent(PeerId id, qint64 revision);
 
 private:
     Peer read(const sql::Rows& rows);

@@ -14,7 +14,7 @@ Tag PrekeyStore::tagOf(PrekeyKind kind, ByteView id) const {
                        id);
 }
 
-std::optional<StoredPrekey> PrekeyStore::firstOf(sql::Rows rows) {
+std::optional<StoredPrekey> PrekeyStore::readOne(sql::Rows rows) {
     if (!rows.next())
         return std::nullopt;
     return StoredPrekey{vault().open(prekeyCell(rows.fixed<Tag>(0)), rows.blob(1)), rows.integer(2)};
@@ -27,11 +27,11 @@ void PrekeyStore::add(PrekeyKind kind, ByteView id, ByteView secrets, Day today)
 }
 
 std::optional<StoredPrekey> PrekeyStore::find(PrekeyKind kind, ByteView id) {
-    return firstOf(database().query("SELECT tag, sealed, day FROM prekeys WHERE tag = ?", tagOf(kind, id)));
+    return readOne(database().query("SELECT tag, sealed, day FROM prekeys WHERE tag = ?", tagOf(kind, id)));
 }
 
 StoredPrekey PrekeyStore::newestSigned() {
-    auto prekey = firstOf(database().query(
+    auto prekey = readOne(database().query(
         "SELECT tag, sealed, day FROM prekeys WHERE kind = ? ORDER BY id DESC LIMIT 1", PrekeyKind::Signed));
     return soundValue(std::move(prekey));
 }

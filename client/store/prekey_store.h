@@ -28,7 +28,7 @@ public:
 
 private:
     Tag tagOf(PrekeyKind kind, ByteView id) const;
-    std::optional<StoredPrekey> firstOf(sql::Rows rows);
+    std::optional<StoredPrekey> readOne(sql::Rows rows);
 };
 
 } // namespace sotto::store

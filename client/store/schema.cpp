@@ -12,8 +12,9 @@ constexpr std::array Version1{
     " kind INTEGER NOT NULL, day INTEGER NOT NULL, sealed BLOB NOT NULL) STRICT",
 
     "CREATE TABLE peers (id INTEGER PRIMARY KEY AUTOINCREMENT, tag BLOB NOT NULL UNIQUE,"
-    " name_tag BLOB NOT NULL, sealed BLOB NOT NULL) STRICT",
+    " name_tag BLOB NOT NULL, card_sent INTEGER NOT NULL DEFAULT 0, sealed BLOB NOT NULL) STRICT",
     "CREATE INDEX peers_by_name ON peers (name_tag)",
+    "CREATE TABLE avatars (peer INTEGER PRIMARY KEY, sealed BLOB NOT NULL) STRICT",
 
     "CREATE TABLE channels (peer INTEGER NOT NULL, device INTEGER NOT NULL, sealed BLOB NOT NULL,"
     " PRIMARY KEY (peer, device)) STRICT",
@@ -23,25 +24,43 @@ constexpr std::array Version1{
     "CREATE TABLE conversations (id INTEGER PRIMARY KEY AUTOINCREMENT, tag BLOB NOT NULL UNIQUE,"
     " lamport INTEGER NOT NULL, activity INTEGER NOT NULL, sealed BLOB NOT NULL) STRICT",
 
-    // `held` is the peer who must be accepted before the message shows, or 0.
-    "CREATE TABLE messages (id INTEGER PRIMARY KEY AUTOINCREMENT, tag BLOB NOT NULL UNIQUE,"
+    "CREATE TABLE messages (id INTEGER PRIMARY KEY AUTOINCREMENT, tag BLOB NOT NULL UNIQUE, id_tag BLOB NOT "
+    "NULL,"
     " conversation INTEGER NOT NULL, lamport INTEGER NOT NULL, progress INTEGER NOT NULL,"
-    " unread INTEGER NOT NULL, unreported INTEGER NOT NULL, held INTEGER NOT NULL, sealed BLOB NOT NULL) "
-    "STRICT",
+    " unread INTEGER NOT NULL, unreported INTEGER NOT NULL, amended INTEGER NOT NULL, held INTEGER NOT NULL,"
+    " lifetime INTEGER NOT NULL, expires_at INTEGER NOT NULL, sealed BLOB NOT NULL) STRICT",
+    "CREATE INDEX messages_by_id ON messages (id_tag)",
     "CREATE INDEX messages_in_order ON messages (conversation, lamport) WHERE held = 0",
     "CREATE INDEX messages_unread ON messages (conversation, lamport) WHERE unread = 1",
     "CREATE INDEX messages_unreported ON messages (id) WHERE unreported = 1",
     "CREATE INDEX messages_held ON messages (held) WHERE held != 0",
+    "CREATE INDEX messages_expiring ON messages (expires_at) WHERE expires_at != 0",
+    "CREATE TABLE tombstones (tag BLOB PRIMARY KEY, day INTEGER NOT NULL) STRICT, WITHOUT ROWID",
 
-    // One message on its way to one device. `channel` and `position` name its latest envelope; `day` is when
-    // the server first stored one, or 0; `sealed` holds a message that is not a row of `messages`.
-    "CREATE TABLE deliveries (id INTEGER PRIMARY KEY AUTOINCREMENT, tag BLOB NOT NULL, message INTEGER NOT "
-    "NULL,"
-    " peer INTEGER NOT NULL, device INTEGER NOT NULL, stage INTEGER NOT NULL, awaits_receipt INTEGER NOT "
-    "NULL,"
+    "CREATE TABLE amendments (id INTEGER PRIMARY KEY AUTOINCREMENT, target BLOB NOT NULL, slot BLOB NOT NULL,"
+    " conversation INTEGER NOT NULL, unreported INTEGER NOT NULL, day INTEGER NOT NULL, sealed BLOB NOT NULL,"
+    " UNIQUE (target, slot)) STRICT",
+    "CREATE INDEX amendments_unreported ON amendments (id) WHERE unreported = 1",
+
+    "CREATE TABLE group_views (conversation INTEGER PRIMARY KEY, sealed BLOB NOT NULL) STRICT",
+    "CREATE TABLE group_changes (id INTEGER PRIMARY KEY AUTOINCREMENT, conversation INTEGER NOT NULL,"
+    " tag BLOB NOT NULL, sealed BLOB NOT NULL, UNIQUE (conversation, tag)) STRICT",
+    "CREATE TABLE parked (id INTEGER PRIMARY KEY AUTOINCREMENT, tag BLOB NOT NULL, peer INTEGER NOT NULL,"
+    " device INTEGER NOT NULL, day INTEGER NOT NULL, sealed BLOB NOT NULL) STRICT",
+    "CREATE INDEX parked_by_peer ON parked (peer)",
+
+    "CREATE TABLE transfers (id INTEGER PRIMARY KEY AUTOINCREMENT, sealed BLOB NOT NULL) STRICT",
+    "CREATE TABLE file_deletions (file BLOB PRIMARY KEY) STRICT, WITHOUT ROWID",
+
+    // One message on its way to one device. `channel` and `position` name its latest envelope, and `day` is
+    // when the server first stored one, or 0.
+    "CREATE TABLE deliveries (id INTEGER PRIMARY KEY AUTOINCREMENT, tag BLOB NOT NULL, subject BLOB,"
+    " conversation INTEGER NOT NULL, peer INTEGER NOT NULL, device INTEGER NOT NULL, stage INTEGER NOT NULL,"
     " channel BLOB, position INTEGER, resends INTEGER NOT NULL, day INTEGER NOT NULL, sealed BLOB NOT NULL) "
     "STRICT",
-    "CREATE INDEX deliveries_by_tag ON deliveries (tag)",
+    "CREATE INDEX deliveries_by_tag ON deliveries (tag, peer)",
+    "CREATE INDEX deliveries_unstored ON deliveries (tag) WHERE day = 0",
+    "CREATE INDEX deliveries_by_subject ON deliveries (subject) WHERE subject IS NOT NULL",
     "CREATE INDEX deliveries_by_position ON deliveries (channel, position)",
     "CREATE INDEX deliveries_unconfirmed ON deliveries (stage, peer, device) WHERE stage < 3",
 

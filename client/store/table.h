@@ -17,6 +17,11 @@ struct PeerDevice {
     auto operator<=>(const PeerDevice&) const = default;
 };
 
+template <typename T>
+std::optional<T> firstOf(std::vector<T> found) {
+    return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+}
+
 /// The base of the stores, all of whose functions run inside a transaction of the profile.
 class Table {
 public:

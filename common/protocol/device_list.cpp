@@ -13,31 +13,6 @@ constexpr std::uint8_t DeviceListVersion = 1;
 constexpr qsizetype MaxSuites = 16;
 constexpr qsizetype MaxFeatures = 64;
 
-QByteArray encodeDevice(const DeviceRecord& device) {
-    Writer writer;
-    writer.u32(device.id).count(device.suites.size());
-    for (const SuiteId suite : device.suites)
-        writer.u16(suite);
-    writer.count(device.features.size());
-    for (const QString& feature : device.features)
-        writer.text(feature);
-    device.keys.writeTo(writer);
-    return writer.take();
-}
-
-/// Bytes after the known fields belong to later versions.
-std::optional<DeviceRecord> parseDevice(ByteView encoded) {
-    Reader reader(encoded);
-    DeviceRecord device;
-    device.id = reader.u32();
-    for (qsizetype left = reader.count(MaxSuites); left > 0; --left)
-        device.suites.push_back(reader.u16());
-    for (qsizetype left = reader.count(MaxFeatures); left > 0; --left)
-        device.features.append(reader.text());
-    device.keys = KeySet::readFrom(reader);
-    return reader.ok() ? std::optional(std::move(device)) : std::nullopt;
-}
-
 bool isConsistent(const DeviceList& list) {
     DeviceId previous = 0;
     for (const DeviceRecord& device : list.devices) {
@@ -55,6 +30,30 @@ ByteView signedBody(const DeviceList& list) {
 
 } // namespace
 
+QByteArray DeviceRecord::encode() const {
+    Writer writer;
+    writer.u32(id).count(suites.size());
+    for (const SuiteId suite : suites)
+        writer.u16(suite);
+    writer.count(features.size());
+    for (const QString& feature : features)
+        writer.text(feature);
+    keys.writeTo(writer);
+    return writer.take();
+}
+
+std::optional<DeviceRecord> DeviceRecord::parse(ByteView encoded) {
+    Reader reader(encoded);
+    DeviceRecord device;
+    device.id = reader.u32();
+    for (qsizetype left = reader.count(MaxSuites); left > 0; --left)
+        device.suites.push_back(reader.u16());
+    for (qsizetype left = reader.count(MaxFeatures); left > 0; --left)
+        device.features.append(reader.text());
+    device.keys = KeySet::readFrom(reader);
+    return reader.ok() ? std::optional(std::move(device)) : std::nullopt;
+}
+
 void DeviceList::sign(const crypto::RsaPrivateKey& identity) {
     identityKey = identity.publicDer();
     Writer writer;
@@ -63,7 +62,7 @@ void DeviceList::sign(const crypto::RsaPrivateKey& identity) {
         writer.raw(ancestor);
     writer.u32(primary).u32(nextDeviceId).count(devices.size());
     for (const DeviceRecord& device : devices)
-        writer.bytes(encodeDevice(device));
+        writer.bytes(device.encode());
     encoded = SignedRecord::sign(identity, DeviceListLabel, writer.take());
 }
 
@@ -80,7 +79,7 @@ Result<DeviceList> DeviceList::parse(const QByteArray& record) {
     list.primary = reader.u32();
     list.nextDeviceId = reader.u32();
     for (qsizetype left = reader.count(MaxDevices); left > 0; --left) {
-        auto device = parseDevice(reader.bytes());
+        auto device = DeviceRecord::parse(reader.bytes());
         if (!device)
             return ErrorCode::Malformed;
         list.devices.push_back(std::move(*device));

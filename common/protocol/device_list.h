@@ -18,6 +18,10 @@ struct DeviceRecord {
     /// Its RsaSigning key, which is also its TLS key, and its X25519 key.
     KeySet keys;
 
+    QByteArray encode() const;
+    /// Bytes after the known fields belong to later versions.
+    static std::optional<DeviceRecord> parse(ByteView encoded);
+
     bool operator==(const DeviceRecord&) const = default;
 };
 

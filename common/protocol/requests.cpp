@@ -41,8 +41,7 @@ QJsonObject withAddress(const DeviceAddress& address, QJsonObject json) {
 } // namespace
 
 void JoinRequest::prove(const crypto::RsaPrivateKey& deviceKey, const crypto::Digest& authority) {
-    const QByteArray record = SignedRecord::sign(deviceKey, JoinProofLabel, joinProofBody(*this, authority));
-    proof = SignedRecord::split(record).value_or(SignedRecord{}).signature.toByteArray();
+    proof = SignedRecord::signatureOf(deviceKey, JoinProofLabel, joinProofBody(*this, authority));
 }
 
 Result<DeviceList> JoinRequest::verify(const crypto::Provider& crypto,

@@ -10,7 +10,11 @@ QByteArray signedBytes(ByteView label, ByteView body) {
 } // namespace
 
 QByteArray SignedRecord::sign(const crypto::RsaPrivateKey& key, ByteView label, ByteView body) {
-    return Writer().bytes(body).bytes(key.sign(signedBytes(label, body))).take();
+    return Writer().bytes(body).bytes(signatureOf(key, label, body)).take();
+}
+
+QByteArray SignedRecord::signatureOf(const crypto::RsaPrivateKey& key, ByteView label, ByteView body) {
+    return key.sign(signedBytes(label, body));
 }
 
 std::optional<SignedRecord> SignedRecord::split(ByteView encoded, qsizetype maxSize) {

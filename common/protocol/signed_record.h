@@ -13,6 +13,8 @@ struct SignedRecord {
     ByteView signature;
 
     static QByteArray sign(const crypto::RsaPrivateKey& key, ByteView label, ByteView body);
+    /// For a body that the verifier builds for itself.
+    static QByteArray signatureOf(const crypto::RsaPrivateKey& key, ByteView label, ByteView body);
     /// Checks the shape alone.
     static std::optional<SignedRecord> split(ByteView encoded, qsizetype maxSize = MaxRecordSize);
 

@@ -2,8 +2,8 @@
 
 #include "client/core/client.h"
 #include "client/core/conversations.h"
-#include "client/core/courier.h"
-#include "client/core/inbox.h"
+#include "client/core/delivery/courier.h"
+#include "client/core/delivery/inbox.h"
 #include "tests/support/cli.h"
 
 #include <QTest>

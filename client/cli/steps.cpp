@@ -1,0 +1,71 @@
+#include "client/cli/commands.h"
+#include "client/core/contacts.h"
+#include "client/core/conversations.h"
+#include "client/core/delivery/courier.h"
+
+namespace sotto::cli {
+namespace {
+
+/// The server may hold what the action lacks.
+bool mayBeWaitingOnServer(ErrorCode code) {
+    return code == ErrorCode::UnknownUser || code == ErrorCode::NoRequest;
+}
+
+void afterLookUps(Job& job, const QStringList& names, const Job::Step& then) {
+    if (names.isEmpty())
+        job.whenCaughtUp(then);
+    else
+        afterLookUp(job, names.first(),
+                    [&job, rest = names.sliced(1), then] { afterLookUps(job, rest, then); });
+}
+
+void reportDelivery(Job& job, const QString& conversation) {
+    if (const auto holdUp =
+            conversation.isEmpty() ? std::nullopt : job.client().courier().holdUp(conversation)) {
+        job.leaveInOutbox(*holdUp);
+        return;
+    }
+    const auto last = job.client().conversations().pageBefore(conversation, std::nullopt, 1);
+    if (last && !last->isEmpty() && last->last().delivery == core::DeliveryState::Failed)
+        job.fail({ErrorCode::UnknownUser, conversation});
+    else
+        job.finish(ExitCode::Done);
+}
+
+} // namespace
+
+void afterLookUp(Job& job, const QString& name, const Job::Step& then) {
+    if (core::isGroupId(name)) {
+        job.whenCaughtUp(then);
+        return;
+    }
+    if (const auto known = job.client().contacts().find(name);
+        !known.is(ErrorCode::UnknownUser) && !job.check(known))
+        return;
+    job.ask<core::Contact>(
+        [&job, name](auto done) { job.client().directory().lookUp(name, std::move(done)); },
+        [&job, name, then](const Result<core::Contact>& found) {
+            if ((found.is(ErrorCode::UnknownUser) && job.client().contacts().find(name)) || job.check(found))
+                then();
+        });
+}
+
+void actAndTell(Job& job, const QStringList& names, const Action& action) {
+    if (!job.openProfile())
+        return;
+    job.onSilence([&job, action] {
+        if (const auto acted = action())
+            job.leaveInOutbox(job.silence());
+        else
+            job.fail(mayBeWaitingOnServer(acted.error().code) ? job.silence() : acted.error());
+    });
+    afterLookUps(job, names, [&job, action] {
+        const auto conversation = action();
+        if (!job.check(conversation))
+            return;
+        job.onSilence([&job] { job.leaveInOutbox(job.silence()); });
+        job.whenSettled([&job, name = *conversation] { reportDelivery(job, name); });
+    });
+}
+
+} // namespace sotto::cli

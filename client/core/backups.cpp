@@ -1,0 +1,60 @@
+#include "client/core/backups.h"
+
+#include "client/core/devices/backup_file.h"
+#include "client/core/devices/export.h"
+#include "client/core/devices/snapshot.h"
+
+#include <QFileInfo>
+#include <QSaveFile>
+
+namespace sotto::core {
+namespace {
+
+/// Replaces `path`, for its owner alone, only if `fill` and every write succeed.
+Result<> writeWhole(const Context& context, const QString& path,
+                    const std::function<Result<>(QSaveFile&)>& fill) {
+    if (QFileInfo(path).canonicalFilePath() ==
+        QFileInfo(context.folder).canonicalFilePath() + "/profile.db"_L1)
+        return Error{ErrorCode::FileUnwritable, path + ": it is the profile itself"_L1};
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly))
+        return unwritable(file);
+    file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+    if (auto filled = fill(file); !filled)
+        return filled;
+    return file.commit() ? Result<>() : unwritable(file);
+}
+
+} // namespace
+
+Backups::Backups(const Context& context, Conversations& conversations)
+    : m_context(context), m_conversations(conversations) {}
+
+Result<> Backups::write(const QString& path, const SecretBytes& passphrase) {
+    if (!m_context.account.isPrimary())
+        return ErrorCode::NotPrimary;
+    if (auto checked = m_context.profile.checkPassphrase(passphrase); !checked)
+        return checked;
+    return writeWhole(m_context, path, [&](QSaveFile& file) -> Result<> {
+        const auto key = writeBackupHeader(m_context.crypto, file, passphrase);
+        if (!key)
+            return key.error();
+        return m_context.profile.read([&] {
+            ArchiveWriter archive(m_context.crypto, *key, file);
+            archive.add(encodeIdentity(m_context.account).view());
+            writeSnapshot(m_context, archive);
+            return archive.finish();
+        });
+    });
+}
+
+Result<> Backups::exportConversation(const QString& name, const QString& path, ExportFormat format) {
+    return writeWhole(m_context, path,
+                      [&](QSaveFile& file) { return exportTo(file, m_conversations, name, format); });
+}
+
+Result<> Backups::changePassphrase(const SecretBytes& current, const SecretBytes& next) {
+    return next.size() == 0 ? ErrorCode::EmptyPassphrase : m_context.profile.changePassphrase(current, next);
+}
+
+} // namespace sotto::core

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "client/core/types.h"
+#include "common/base/secret.h"
+
+namespace sotto::core {
+
+class Conversations;
+struct Context;
+
+enum class ExportFormat : std::uint8_t { Html, Json };
+
+/// Taking data out of the profile, and guarding it. A failure leaves an existing file as it was.
+class Backups {
+public:
+    Backups(const Context& context, Conversations& conversations);
+
+    /// The account and its history, under the profile's passphrase, which is checked. For the primary alone.
+    /// Restorer reads it. Files stay on the server, and are not in it.
+    Result<> write(const QString& path, const SecretBytes& passphrase);
+    /// Readable by anyone who gets the file.
+    Result<> exportConversation(const QString& name, const QString& path, ExportFormat format);
+    Result<> changePassphrase(const SecretBytes& current, const SecretBytes& next);
+
+private:
+    const Context& m_context;
+    Conversations& m_conversations;
+};
+
+} // namespace sotto::core

@@ -1,0 +1,129 @@
+#include "client/core/chat/admission.h"
+
+#include "client/core/limits.h"
+
+namespace sotto::core {
+
+using store::Peer;
+using store::Relation;
+
+Admission::Admission(const Context& context, Composer& composer, Timeline& timeline, Cards& cards)
+    : m_context(context), m_composer(composer), m_timeline(timeline), m_cards(cards) {}
+
+std::optional<Placement> Admission::placeDirect(const Incoming& incoming) {
+    if (incoming.isOwn()) {
+        const auto peer =
+            incoming.message.to ? m_context.profile.peers().find(*incoming.message.to) : std::nullopt;
+        if (!peer || peer->standing == store::Standing::Self || peer->standing == store::Standing::Unresolved)
+            return std::nullopt;
+        return Placement{Audience::of(m_context, *peer)};
+    }
+
+    const Peer& author = incoming.author;
+    if (author.relation == Relation::Accepted && author.standing == store::Standing::Pinned)
+        return Placement{Audience::of(m_context, author)};
+    if (author.relation == Relation::DeclinedByUs ||
+        (author.relation != Relation::Requested &&
+         m_context.profile.messages().heldCount(author.id) >= MaxHeldMessages))
+        return std::nullopt;
+    if (incoming.message.lamport > 0)
+        inferRequest(author);
+    return Placement{Audience::of(m_context, author), author.id};
+}
+
+std::optional<Placement> Admission::placeInGroup(const Incoming& incoming, GroupView group) {
+    if (!group.isOpen() || group.seatOf(incoming.author.account) == nullptr)
+        return std::nullopt;
+    const store::Holder heldFor = group.membership == Membership::Invited ? group.holder() : 0;
+    if (heldFor != 0 && m_context.profile.messages().heldCount(heldFor) >= MaxHeldGroupMessages)
+        return std::nullopt;
+    return Placement{Audience::of(m_context, std::move(group)), heldFor};
+}
+
+bool Admission::negotiate(Incoming incoming) {
+    if (incoming.isOwn())
+        return followOwnDevice(incoming);
+    const auto* reply = std::get_if<e2ee::ReplyBody>(&incoming.message.body);
+    if (reply == nullptr)
+        return takeRequest(incoming);
+    takeReply(incoming, reply->accepted);
+    return true;
+}
+
+bool Admission::takeRequest(Incoming& incoming) {
+    Peer& author = incoming.author;
+    if (author.relation == Relation::Pending) {
+        // Shown at once, a second request would be a way to write to someone who has not accepted the first.
+        const auto placement = placeDirect(incoming);
+        if (placement)
+            m_timeline.addIncoming(placement->audience, incoming, placement->heldFor);
+        return placement.has_value();
+    }
+
+    m_timeline.addIncoming(Audience::of(m_context, author), incoming);
+    const bool wanted = author.relation == Relation::Requested || author.relation == Relation::Accepted;
+    relate(author,
+           wanted && author.standing == store::Standing::Pinned ? Relation::Accepted : Relation::Pending);
+    if (author.relation == Relation::Accepted) {
+        // Both asked, or they have lost our acceptance. All the user's devices answer under one id.
+        const Audience audience = Audience::of(m_context, author);
+        e2ee::Message reply = m_composer.compose(audience, e2ee::ReplyBody{true});
+        reply.id =
+            Reader(m_context.crypto.sha256({"Sotto reply", incoming.message.id})).fixed<e2ee::MessageId>();
+        if (!m_timeline.hasSeen(m_context.self(), reply.id))
+            m_composer.post(audience, {reply});
+    }
+    return true;
+}
+
+void Admission::takeReply(Incoming& incoming, bool accepted) {
+    Peer& author = incoming.author;
+    const bool asked =
+        author.relation == Relation::Requested ||
+        (accepted && (author.relation == Relation::DeclinedByThem || author.relation == Relation::Accepted));
+    if (asked) {
+        m_timeline.addIncoming(Audience::of(m_context, author), incoming);
+        relate(author, accepted ? Relation::Accepted : Relation::DeclinedByThem);
+    } else if (accepted) {
+        inferRequest(author);
+    }
+}
+
+/// The user asked or answered on another device.
+bool Admission::followOwnDevice(const Incoming& incoming) {
+    auto placement = placeDirect(incoming);
+    if (!placement)
+        return false;
+    m_timeline.addIncoming(placement->audience, incoming);
+    Peer& peer = placement->audience.peer.value();
+    const auto* reply = std::get_if<e2ee::ReplyBody>(&incoming.message.body);
+    if (reply != nullptr ? reply->accepted : peer.relation == Relation::Pending)
+        relate(peer, Relation::Accepted);
+    else if (peer.relation != Relation::Accepted)
+        relate(peer, reply != nullptr ? Relation::DeclinedByUs : Relation::Requested);
+    return true;
+}
+
+/// Someone writes as a contact would, and this profile, put back from an older copy, knows of no request.
+/// The user is asked as if there had been one.
+void Admission::inferRequest(Peer author) {
+    if (author.relation != Relation::None)
+        return;
+    const e2ee::Message request{m_context.crypto.randomId<e2ee::MessageId>(), 0, {}, e2ee::RequestBody{}};
+    const QByteArray json = request.toJson();
+    m_timeline.addIncoming(Audience::of(m_context, author), {author, 0, request, json});
+    relate(author, Relation::Pending);
+}
+
+void Admission::relate(Peer& peer, Relation relation) {
+    peer.relation = relation;
+    m_context.profile.peers().save(peer);
+    if (relation == Relation::Accepted) {
+        m_timeline.release(peer.id, peer.name);
+        m_cards.offer({peer});
+    } else if (relation == Relation::DeclinedByUs) {
+        m_context.profile.messages().dropHeld(peer.id);
+    }
+}
+
+} // namespace sotto::core

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "client/core/chat/composer.h"
+
+namespace sotto::core {
+
+/// Where an incoming message goes.
+struct Placement {
+    Audience audience;
+    /// Set if it must wait, unseen, for the user to accept its author or its group.
+    store::Holder heldFor = 0;
+};
+
+/// Decides what an incoming message may do, by how the user stands to its author or its group. Requests and
+/// replies change that standing. It runs inside a transaction.
+class Admission {
+public:
+    Admission(const Context& context, Composer& composer, Timeline& timeline, Cards& cards);
+
+    /// Nothing if it is to be dropped.
+    std::optional<Placement> placeDirect(const Incoming& incoming);
+    std::optional<Placement> placeInGroup(const Incoming& incoming, GroupView group);
+
+    /// For a request or a reply. Returns false if it was dropped.
+    bool negotiate(Incoming incoming);
+
+private:
+    bool takeRequest(Incoming& incoming);
+    void takeReply(Incoming& incoming, bool accepted);
+    bool followOwnDevice(const Incoming& incoming);
+    void inferRequest(store::Peer author);
+    void relate(store::Peer& peer, store::Relation relation);
+
+    const Context& m_context;
+    Composer& m_composer;
+    Timeline& m_timeline;
+    Cards& m_cards;
+};
+
+} // namespace sotto::core

@@ -1,0 +1,94 @@
+#include "client/core/chat/amendments.h"
+
+#include "client/core/chat/entries.h"
+
+namespace sotto::core {
+namespace {
+
+using store::AmendmentKind;
+using store::StoredAmendment;
+
+StoredAmendment toAmendment(const store::Peer& actor, const e2ee::Message& message) {
+    // An edit or a deletion can only name a message by its own author.
+    StoredAmendment amendment{.targetAuthor = actor.account,
+                              .actor = actor.account,
+                              .actorName = actor.name,
+                              .id = message.id.toByteArray()};
+    if (const auto* edit = std::get_if<e2ee::EditBody>(&message.body)) {
+        amendment.targetId = edit->target.toByteArray();
+        amendment.revision = edit->revision;
+        amendment.value = edit->text;
+    } else if (const auto* reaction = std::get_if<e2ee::ReactionBody>(&message.body)) {
+        amendment.kind = AmendmentKind::Reaction;
+        amendment.targetAuthor = reaction->target.author;
+        amendment.targetId = reaction->target.id.toByteArray();
+        amendment.revision = reaction->revision;
+        amendment.value = reaction->emoji;
+    } else {
+        amendment.kind = AmendmentKind::Delete;
+        amendment.targetId = std::get<e2ee::DeleteBody>(message.body).target.toByteArray();
+    }
+    return amendment;
+}
+
+} // namespace
+
+bool canAmend(EntryKind kind, AmendmentKind amendment) {
+    return kind == EntryKind::Text || (kind == EntryKind::File && amendment != AmendmentKind::Edit);
+}
+
+Amendments::Amendments(const Context& context, Timeline& timeline, Changes& changes)
+    : m_context(context), m_timeline(timeline), m_changes(changes) {}
+
+bool Amendments::isAmendment(const e2ee::MessageBody& body) {
+    return std::holds_alternative<e2ee::EditBody>(body) || std::holds_alternative<e2ee::DeleteBody>(body) ||
+           std::holds_alternative<e2ee::ReactionBody>(body);
+}
+
+std::optional<StoredAmendment> Amendments::find(const store::Tag& target, qint64 conversation,
+                                                AmendmentKind kind, const protocol::AccountId& actor) {
+    for (StoredAmendment& amendment : m_context.profile.amendments().of(target, conversation)) {
+        if (amendment.kind == kind && amendment.actor == actor)
+            return std::move(amendment);
+    }
+    return std::nullopt;
+}
+
+bool Amendments::supersedes(const StoredAmendment& amendment, const store::Tag& target) {
+    const auto present = find(target, amendment.conversation, amendment.kind, amendment.actor);
+    return !present || std::tie(amendment.revision, amendment.id) > std::tie(present->revision, present->id);
+}
+
+void Amendments::apply(qint64 conversation, const store::Peer& actor, const e2ee::Message& message,
+                       bool mayWait) {
+    StoredAmendment amendment = toAmendment(actor, message);
+    amendment.conversation = conversation;
+    store::MessageStore messages = m_context.profile.messages();
+    const store::Tag tag = messages.tagOf(amendment.targetAuthor, amendment.targetId);
+    if (!supersedes(amendment, tag))
+        return;
+
+    const auto target = messages.find(tag);
+    if (!target) {
+        // If it has expired, an edit would bring its text back.
+        if (mayWait && !messages.hasSeen(tag))
+            m_context.profile.amendments().save(amendment, m_context.today());
+        return;
+    }
+    if (target->conversation != conversation ||
+        !canAmend(toEntry(m_context, *target, {}).kind, amendment.kind))
+        return;
+
+    if (amendment.kind == AmendmentKind::Delete)
+        m_timeline.blank(*target);
+    const bool isNews = actor.standing != store::Standing::Self && target->heldFor == 0;
+    m_context.profile.amendments().save(amendment, m_context.today(), isNews);
+    if (isNews)
+        m_changes.noteAmendment();
+    if (amendment.kind != AmendmentKind::Delete) {
+        messages.markAmended(target->row);
+        m_timeline.refresh(target->row);
+    }
+}
+
+} // namespace sotto::core

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "client/core/chat/timeline.h"
+
+namespace sotto::core {
+
+/// Applies edits, deletions and reactions, the user's own and others', in whatever order they and their
+/// messages come. It runs inside a transaction.
+class Amendments {
+public:
+    Amendments(const Context& context, Timeline& timeline, Changes& changes);
+
+    static bool isAmendment(const e2ee::MessageBody& body);
+
+    /// `actor` may write in that conversation. Unless `mayWait`, one whose message is not here is dropped.
+    void apply(qint64 conversation, const store::Peer& actor, const e2ee::Message& message, bool mayWait);
+
+    /// That person's present one of that kind.
+    std::optional<store::StoredAmendment> find(const store::Tag& target, qint64 conversation,
+                                               store::AmendmentKind kind, const protocol::AccountId& actor);
+
+private:
+    bool supersedes(const store::StoredAmendment& amendment, const store::Tag& target);
+
+    const Context& m_context;
+    Timeline& m_timeline;
+    Changes& m_changes;
+};
+
+/// Whether a row of this kind can be edited, deleted or reacted to.
+bool canAmend(EntryKind kind, store::AmendmentKind amendment);
+
+} // namespace sotto::core

@@ -1,0 +1,104 @@
+#include "client/core/chat/composer.h"
+
+#include "client/core/conversations.h"
+#include "client/e2ee/limits.h"
+
+namespace sotto::core {
+namespace {
+
+Result<> checkMayWrite(const store::Peer& peer) {
+    const auto refusal = [&](ErrorCode code) { return Error{code, peer.name}; };
+    if (peer.blocked)
+        return refusal(ErrorCode::Blocked);
+    if (peer.standing == store::Standing::Candidate)
+        return refusal(ErrorCode::KeyChanged);
+    switch (peer.relation) {
+    case store::Relation::Accepted: return {};
+    case store::Relation::Requested: return refusal(ErrorCode::AwaitingTheirAnswer);
+    case store::Relation::Pending: return refusal(ErrorCode::AwaitingYourAnswer);
+    case store::Relation::DeclinedByThem: return refusal(ErrorCode::RequestDeclined);
+    default: return refusal(ErrorCode::NotAContact);
+    }
+}
+
+} // namespace
+
+Composer::Composer(const Context& context, Timeline& timeline, Outbox& outbox, Cards& cards)
+    : m_context(context), m_timeline(timeline), m_outbox(outbox), m_cards(cards) {}
+
+Result<Audience> Composer::audience(const QString& to) {
+    if (isGroupId(to)) {
+        auto group = GroupView::named(m_context, to);
+        if (!group)
+            return group.error();
+        if (group->membership != Membership::Member)
+            return Error{group->isOpen() ? ErrorCode::GroupInvitationOpen : ErrorCode::NotInGroup,
+                         group->id.toHex()};
+        return Audience::of(m_context, std::move(*group));
+    }
+    const auto peer = peerNamed(m_context, to);
+    if (!peer)
+        return peer.error();
+    if (const auto allowed = checkMayWrite(*peer); !allowed)
+        return allowed.error();
+    return Audience::of(m_context, *peer);
+}
+
+Result<> Composer::check(const QString& to) {
+    const auto found = audience(to);
+    return found ? Result<>() : found.error();
+}
+
+Result<Entry> Composer::post(const QString& to, e2ee::MessageBody body) {
+    const auto found = audience(to);
+    if (!found)
+        return found.error();
+    return post(*found, {compose(*found, std::move(body))}).first();
+}
+
+e2ee::Message Composer::compose(const Audience& audience, e2ee::MessageBody body) const {
+    e2ee::Message message = m_outbox.compose(std::move(body));
+    if (std::holds_alternative<e2ee::TextBody>(message.body) ||
+        std::holds_alternative<e2ee::FileBody>(message.body))
+        message.lifetime = audience.conversation.timer;
+    if (audience.group) {
+        message.group = {audience.group->id, audience.group->heads};
+        message.group->heads.resize(std::min<std::size_t>(audience.group->heads.size(), e2ee::MaxGroupHeads));
+    }
+    return message;
+}
+
+store::Delivery Composer::addressed(const Audience& audience, store::Delivery parcel) {
+    parcel.conversation = audience.conversation.id;
+    if (audience.peer)
+        parcel.counterpart = audience.peer->account;
+    return parcel;
+}
+
+QList<Entry> Composer::post(const Audience& audience, std::vector<e2ee::Message> messages) {
+    QList<Entry> entries;
+    store::Deliveries parcels;
+    for (e2ee::Message& message : messages) {
+        Timeline::Added added = m_timeline.addSent(audience, std::move(message));
+        parcels.push_back(addressed(audience, {.tag = added.row.tag, .message = added.row.row}));
+        entries.append(std::move(added.entry));
+    }
+    if (parcels.empty())
+        return entries;
+    const std::vector<store::Peer> readers = audience.readers(m_context);
+    if (!audience.peer || audience.peer->relation == store::Relation::Accepted)
+        m_cards.offer(readers);
+    m_outbox.send(parcels, readers);
+    return entries;
+}
+
+void Composer::signal(const Audience& audience, const e2ee::Message& message, const Handling& handling) {
+    m_outbox.send({addressed(audience, m_outbox.parcel(message, handling))}, audience.readers(m_context));
+}
+
+void Composer::signal(const Audience& audience, const store::PeerDevice& to, const e2ee::Message& message,
+                      const Handling& handling) {
+    m_outbox.tell(to, addressed(audience, m_outbox.parcel(message, handling)));
+}
+
+} // namespace sotto::core

@@ -1,0 +1,139 @@
+#include "client/core/chat/entries.h"
+
+#include "client/core/groups/group_view.h"
+
+namespace sotto::core {
+namespace {
+
+using store::Origin;
+using store::StoredMessage;
+
+EntryKind kindOfChange(e2ee::GroupChange::Kind kind) {
+    using Kind = e2ee::GroupChange::Kind;
+    switch (kind) {
+    case Kind::Create: return EntryKind::GroupCreated;
+    case Kind::Add: return EntryKind::MembersAdded;
+    case Kind::Remove: return EntryKind::MemberRemoved;
+    case Kind::Leave: return EntryKind::MemberLeft;
+    case Kind::Rename: return EntryKind::GroupRenamed;
+    case Kind::Promote: return EntryKind::AdminAdded;
+    default: return EntryKind::AdminRemoved;
+    }
+}
+
+void fillFromChange(const Context& context, const StoredMessage& stored, Entry& entry) {
+    const e2ee::GroupChange change = decodeChange(context, stored.json);
+    entry.kind = kindOfChange(change.kind);
+    entry.text = change.title;
+    entry.time = change.time;
+    entry.from = nameOf(context, {stored.author, stored.authorName});
+    for (const e2ee::GroupPerson& person : change.people)
+        entry.subjects.append(nameOf(context, person));
+}
+
+/// Returns what it quotes.
+std::optional<e2ee::MessageRef> fillFromBody(const e2ee::MessageBody& body, Entry& entry) {
+    entry.kind = EntryKind::Unsupported;
+    if (const auto* text = std::get_if<e2ee::TextBody>(&body)) {
+        entry.kind = EntryKind::Text;
+        entry.text = text->text;
+        return text->quote;
+    }
+    if (const auto* request = std::get_if<e2ee::RequestBody>(&body)) {
+        entry.kind = EntryKind::Request;
+        entry.text = request->text;
+    } else if (const auto* reply = std::get_if<e2ee::ReplyBody>(&body)) {
+        entry.kind = reply->accepted ? EntryKind::Accepted : EntryKind::Declined;
+    } else if (const auto* file = std::get_if<e2ee::FileBody>(&body)) {
+        entry.kind = EntryKind::File;
+        entry.text = file->name;
+        entry.file = *file;
+    } else if (const auto* timer = std::get_if<e2ee::TimerBody>(&body)) {
+        entry.kind = EntryKind::TimerSet;
+        entry.lifetime = timer->lifetime;
+    } else if (std::holds_alternative<e2ee::CallBody>(body)) {
+        entry.kind = EntryKind::Call;
+    } else if (std::holds_alternative<e2ee::DeleteBody>(body)) {
+        entry.kind = EntryKind::Deleted;
+    }
+    return std::nullopt;
+}
+
+void applyAmendments(const Context& context, const StoredMessage& stored, Entry& entry) {
+    for (const store::StoredAmendment& amendment :
+         context.profile.amendments().of(stored.tag, stored.conversation)) {
+        if (amendment.kind == store::AmendmentKind::Edit && entry.kind == EntryKind::Text) {
+            entry.text = amendment.value;
+            entry.edited = true;
+        } else if (amendment.kind == store::AmendmentKind::Reaction && !amendment.value.isEmpty()) {
+            entry.reactions.append({amendment.actorName, amendment.value});
+        } else if (amendment.kind == store::AmendmentKind::CallOutcome) {
+            entry.call = static_cast<CallOutcome>(amendment.revision);
+        }
+    }
+}
+
+/// All of an entry but its quote, which is returned.
+std::optional<e2ee::MessageRef> fillEntry(const Context& context, const StoredMessage& stored, Entry& entry) {
+    entry.row = stored.row;
+    entry.id = QString::fromLatin1(stored.id.toHex());
+    entry.from = stored.authorName;
+    entry.outgoing = stored.author == context.account.address.account;
+    entry.delivery = toDeliveryState(stored.progress);
+    entry.unread = stored.unread;
+    entry.lamport = stored.lamport;
+    entry.author = stored.author.toByteArray();
+    entry.lifetime = stored.lifetime;
+
+    std::optional<e2ee::MessageRef> quoted;
+    if (stored.origin == Origin::GroupNotice) {
+        fillFromChange(context, stored, entry);
+    } else if (stored.origin == Origin::KeyChangeNotice || stored.origin == Origin::LostNotice) {
+        entry.kind = stored.origin == Origin::LostNotice ? EntryKind::Lost : EntryKind::KeyChanged;
+    } else {
+        const e2ee::Message message = store::soundValue(e2ee::Message::fromJson(stored.json));
+        entry.time = message.time;
+        quoted = fillFromBody(message.body, entry);
+    }
+    // When it was written, unless the sender's clock claims that this was after it arrived.
+    entry.time = entry.time > WallTime::zero() ? std::min(entry.time, stored.storedAt) : stored.storedAt;
+    if (stored.amended)
+        applyAmendments(context, stored, entry);
+    return quoted;
+}
+
+/// A quote carries no text of its own, so what was deleted or has expired is gone from quotes too.
+Quote resolveQuote(const Context& context, qint64 conversation, const e2ee::MessageRef& quoted) {
+    store::MessageStore messages = context.profile.messages();
+    const auto source = messages.find(messages.tagOf(quoted.author, quoted.id));
+    if (!source || source->conversation != conversation || source->heldFor != 0)
+        return {};
+    Entry entry;
+    fillEntry(context, *source, entry);
+    return entry.kind == EntryKind::Deleted ? Quote()
+                                            : Quote{entry.row, entry.lamport, entry.from, entry.text};
+}
+
+} // namespace
+
+DeliveryState toDeliveryState(store::Progress progress) {
+    switch (progress) {
+    case store::Progress::Failed: return DeliveryState::Failed;
+    case store::Progress::Sent: return DeliveryState::Sent;
+    case store::Progress::Delivered: return DeliveryState::Delivered;
+    case store::Progress::Read: return DeliveryState::Read;
+    default: return DeliveryState::Sending;
+    }
+}
+
+Entry toEntry(const Context& context, const StoredMessage& stored, const QString& conversation) {
+    Entry entry;
+    entry.conversation = conversation;
+    if (const auto quoted = fillEntry(context, stored, entry)) {
+        entry.quote = resolveQuote(context, stored.conversation, *quoted);
+        entry.quote->id = quoted->id.toHex();
+    }
+    return entry;
+}
+
+} // namespace sotto::core

@@ -1,0 +1,67 @@
+#include "client/core/delivery/intake.h"
+
+namespace sotto::core {
+
+bool Intake::take(ByteView bytes) {
+    const auto header = protocol::EnvelopeHeader::parse(bytes);
+    if (!header || header->to != m_context.account.address || header->from == header->to ||
+        m_context.profile.channels().hasEnvelope(*header))
+        return true;
+    auto sender = m_context.profile.peers().find(header->from.account);
+    if (!sender || sender->devices.find(header->from.device) == nullptr)
+        return false;
+    if (sender->standing == store::Standing::Retired)
+        return true;
+
+    if (const auto envelope = e2ee::ChannelEnvelope::parse(bytes))
+        open(std::move(*sender), header->from.device, *envelope);
+    else if (!sender->blocked)
+        // It names no position. A made-up channel has the sender repeat all that is unconfirmed.
+        noteMissing({sender->id, header->from.device}, {{header->id.bytes}, 0, 0, true});
+    return true;
+}
+
+void Intake::open(store::Peer sender, protocol::DeviceId device, const e2ee::ChannelEnvelope& envelope) {
+    const store::PeerDevice from{sender.id, device};
+    const e2ee::ChannelHeader& header = envelope.header;
+    const auto [json, expected] = m_managers.channels.decrypt(sender, *sender.devices.find(device), envelope);
+    if (json.is(ErrorCode::MissingPrekey))
+        m_managers.prekeys.distrustStock();
+    // A blocked person is told nothing. The ratchet moves on all the same, for when the block is lifted.
+    if (!sender.blocked && !json)
+        noteMissing(from, {header.channel, std::min(expected, header.position), header.position + 1, true});
+    else if (!sender.blocked && header.position > expected)
+        noteMissing(from, {header.channel, expected, header.position, false});
+    if (!json)
+        return;
+
+    m_context.profile.channels().addEnvelope(envelope.addresses, m_context.today());
+    auto message = e2ee::Message::fromJson(json->view());
+    if (!message)
+        return;
+    const Incoming incoming{std::move(sender), device, std::move(*message), json->view(), header.channel};
+    if (m_managers.dispatcher.dispatch(incoming))
+        m_stored[from.peer].push_back(incoming.message.id);
+}
+
+void Intake::noteMissing(const store::PeerDevice& sender, const e2ee::ResendBody& missing) {
+    std::vector<e2ee::ResendBody>& questions = m_missing[sender];
+    const auto same = std::ranges::find(questions, missing.channel, &e2ee::ResendBody::channel);
+    if (same == questions.end())
+        questions.push_back(missing);
+    else
+        *same = {missing.channel, std::min(same->from, missing.from), std::max(same->to, missing.to),
+                 same->broken || missing.broken};
+}
+
+void Intake::finish() {
+    // Questions first: they may retire the channel that a receipt would take.
+    for (const auto& [sender, questions] : m_missing) {
+        for (const e2ee::ResendBody& missing : questions)
+            m_managers.repair.ask(sender, missing);
+    }
+    for (auto& [author, stored] : m_stored)
+        m_managers.receipts.confirm(author, std::move(stored));
+}
+
+} // namespace sotto::core

@@ -1,0 +1,97 @@
+#include "client/core/delivery/prekey_publisher.h"
+
+#include "client/core/limits.h"
+
+namespace sotto::core {
+namespace {
+
+/// Not empty while the server's one-time prekeys have yet to be replaced.
+constexpr QLatin1StringView ReplacePrekeysSetting("replace prekeys");
+constexpr auto RotationCheckInterval = 6h;
+constexpr auto RestockRetryWait = 1min;
+
+} // namespace
+
+PrekeyPublisher::PrekeyPublisher(const Context& context, Session& session)
+    : m_context(context), m_session(session), m_ring(context) {
+    m_timer.setSingleShot(true);
+    connect(&m_timer, &QTimer::timeout, this, &PrekeyPublisher::restock);
+    session.onLogin([this](const protocol::LoginReply& login) { noteLogin(login); });
+    connect(&session, &Session::wentOnline, this, &PrekeyPublisher::restock);
+    connect(&session, &Session::eventReceived, this, &PrekeyPublisher::handleEvent);
+}
+
+void PrekeyPublisher::distrustStock() {
+    m_context.profile.settings().set(ReplacePrekeysSetting, "yes");
+    m_context.profile.database().afterCommit([this] { m_timer.start(0ms); });
+}
+
+void PrekeyPublisher::noteLogin(const protocol::LoginReply& login) {
+    const auto stock =
+        std::ranges::find(login.prekeys, protocol::SuiteX25519Rsa, &protocol::PrekeyStock::suite);
+    m_stock = stock == login.prekeys.end() ? protocol::PrekeyStock() : *stock;
+    // Another signed prekey there means that this profile or the server has gone back in time.
+    if (login.wentBack || m_stock.signedHash != m_context.crypto.sha256({m_ring.signedRecord()}))
+        distrustStock();
+}
+
+void PrekeyPublisher::handleEvent(const QString& event, const QJsonObject& fields) {
+    const auto stock =
+        event == protocol::event::PrekeysLow ? protocol::PrekeyStock::fromJson(fields) : std::nullopt;
+    if (stock && stock->suite == protocol::SuiteX25519Rsa) {
+        m_stock = *stock;
+        restock();
+    }
+}
+
+void PrekeyPublisher::restock() {
+    if (m_publishing || !m_session.isOnline())
+        return;
+    m_timer.start(RotationCheckInterval);
+    using Prepared = Result<std::optional<protocol::PublishPrekeysRequest>>;
+    const Prepared prepared = m_context.profile.write([this]() -> Prepared { return prepare(); });
+    if (!prepared) {
+        m_timer.start(RestockRetryWait);
+        return;
+    }
+    if (const auto& request = *prepared) {
+        m_publishing = true;
+        m_session.request(
+            protocol::op::PublishPrekeys, request->toJson(),
+            [this, replaced = request->replace](const auto& reply) { handlePublished(reply, replaced); });
+    }
+}
+
+std::optional<protocol::PublishPrekeysRequest> PrekeyPublisher::prepare() {
+    if (m_ring.signedIsOld())
+        m_ring.addSigned(*m_context.crypto.generateRsa(protocol::RsaBits));
+
+    protocol::PublishPrekeysRequest request;
+    request.signedPrekey = m_ring.signedRecord();
+    request.replace = m_context.profile.settings().get(ReplacePrekeysSetting).size() > 0;
+    const int left = request.replace ? 0 : m_stock.oneTime;
+    if (left < OneTimePrekeyLow)
+        request.oneTime = m_ring.addOneTime(OneTimePrekeyStock - left);
+    else if (m_stock.signedHash == m_context.crypto.sha256({request.signedPrekey}))
+        return std::nullopt;
+    return request;
+}
+
+void PrekeyPublisher::handlePublished(const Result<QJsonObject>& reply, bool replaced) {
+    m_publishing = false;
+    const auto stock = reply ? protocol::PrekeyStock::fromJson(*reply) : std::nullopt;
+    const auto recorded = m_context.profile.write([&]() -> Result<> {
+        if (!stock)
+            return ErrorCode::Malformed;
+        m_stock = *stock;
+        if (replaced)
+            m_context.profile.settings().set(ReplacePrekeysSetting, {});
+        else if (m_context.profile.settings().get(ReplacePrekeysSetting).size() > 0)
+            distrustStock();
+        return {};
+    });
+    if (!recorded)
+        m_timer.start(RestockRetryWait);
+}
+
+} // namespace sotto::core

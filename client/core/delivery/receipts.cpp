@@ -1,0 +1,101 @@
+#include "client/core/delivery/receipts.h"
+
+#include "client/core/conversations.h"
+#include "client/core/limits.h"
+
+#include <map>
+
+namespace sotto::core {
+
+Receipts::Receipts(const Context& context, Outbox& outbox, Timeline& timeline, Cards& cards, Changes& changes)
+    : m_context(context), m_outbox(outbox), m_timeline(timeline), m_cards(cards), m_changes(changes) {}
+
+void Receipts::confirm(store::PeerId author, std::vector<e2ee::MessageId> stored) {
+    m_outbox.send(m_context.profile.peers().get(author),
+                  e2ee::ReceiptBody{std::move(stored), !m_cards.privacy().deliveryReceipts},
+                  {store::Keeping::OnRecord});
+}
+
+void Receipts::take(const Incoming& incoming, const e2ee::ReceiptBody& receipt) {
+    store::MessageStore messages = m_context.profile.messages();
+    const bool shows = !receipt.silent && !incoming.isOwn();
+    for (const e2ee::MessageId& id : receipt.delivered) {
+        const store::Tag tag = messages.tagOf(m_context.account.address.account, id);
+        const auto delivery =
+            m_context.profile.deliveries().markConfirmed(incoming.sender(), tag, m_context.today());
+        // Without a delivery, another of the user's devices wrote it.
+        const auto copy = delivery ? std::nullopt : messages.find(tag);
+        if (shows && (delivery || copy))
+            m_timeline.raiseProgress(delivery ? delivery->message : copy->row, store::Progress::Delivered);
+        else if (delivery)
+            m_outbox.settle(*delivery);
+    }
+}
+
+void Receipts::markRead(const store::Conversation& conversation, qint64 upToLamport) {
+    store::MessageStore messages = m_context.profile.messages();
+    for (store::StoredMessages rows;
+         !(rows = messages.unread(conversation.id, upToLamport, MaxBatch)).empty();) {
+        for (const store::StoredMessage& row : rows)
+            messages.markRead(row.row, m_context.clock.now());
+        announceRead(conversation, rows);
+        m_changes.noteChat(conversation.name);
+    }
+}
+
+bool Receipts::mayTellAuthors(const store::Conversation& conversation) {
+    if (!m_cards.privacy().readReceipts)
+        return false;
+    if (isGroupId(conversation.name)) {
+        const auto group = GroupView::named(m_context, conversation.name);
+        return group && group->membership == Membership::Member;
+    }
+    const auto peer = peerNamed(m_context, conversation.name);
+    return peer && peer->relation == store::Relation::Accepted;
+}
+
+void Receipts::announceRead(const store::Conversation& conversation, const store::StoredMessages& rows) {
+    e2ee::ReadBody all;
+    std::map<protocol::AccountId, e2ee::ReadBody> byAuthor;
+    for (const store::StoredMessage& row : rows) {
+        const e2ee::MessageRef reference{row.author, store::soundValue(e2ee::MessageId::from(row.id))};
+        all.messages.push_back(reference);
+        if (row.origin == store::Origin::Received)
+            byAuthor[row.author].messages.push_back(reference);
+    }
+    m_outbox.send(m_context.self(), std::move(all));
+    if (!mayTellAuthors(conversation))
+        return;
+    for (auto& [account, read] : byAuthor) {
+        const auto author = m_context.profile.peers().find(account);
+        if (author && author->standing == store::Standing::Pinned && !author->blocked && !author->gone)
+            m_outbox.send(*author, std::move(read));
+    }
+}
+
+void Receipts::take(const Incoming& incoming, const e2ee::ReadBody& read) {
+    store::MessageStore messages = m_context.profile.messages();
+    const bool mayComeLater = incoming.isOwn() || (incoming.author.relation == store::Relation::Accepted &&
+                                                   m_context.self().devices.devices.size() > 1);
+    for (const e2ee::MessageRef& reference : read.messages) {
+        if (!incoming.isOwn() && reference.author != m_context.account.address.account)
+            continue;
+        const auto row = messages.find(messages.tagOf(reference.author, reference.id));
+        if (row && !incoming.isOwn()) {
+            m_timeline.raiseProgress(row->row, store::Progress::Read);
+        } else if (row && row->unread) {
+            messages.markRead(row->row, m_context.clock.now());
+            m_timeline.refresh(row->row);
+        } else if (!row && mayComeLater) {
+            const auto kind =
+                incoming.isOwn() ? store::AmendmentKind::ReadByUser : store::AmendmentKind::ReadByRecipient;
+            m_context.profile.amendments().save({.targetAuthor = reference.author,
+                                                 .targetId = reference.id.toByteArray(),
+                                                 .kind = kind,
+                                                 .actor = incoming.author.account},
+                                                m_context.today());
+        }
+    }
+}
+
+} // namespace sotto::core

@@ -1,0 +1,54 @@
+#pragma once
+
+// A stream of records, sealed in chunks, so that neither end holds more than a record in memory.
+
+#include "common/base/encoding.h"
+#include "common/crypto/chunk_cipher.h"
+
+#include <QFileDevice>
+
+namespace sotto::core {
+
+/// Seals one archive only.
+using ArchiveKey = Secret<32, struct ArchiveKeyRole>;
+
+class ArchiveWriter {
+public:
+    ArchiveWriter(const crypto::Provider& crypto, const ArchiveKey& key, QFileDevice& file);
+
+    void add(ByteView record);
+    /// Fails with FileUnwritable if any write did.
+    Result<> finish();
+
+private:
+    void writeChunk(ByteView plaintext, bool last);
+
+    crypto::ChunkCipher m_cipher;
+    QFileDevice& m_file;
+    SecretBytes m_pending;
+    std::uint64_t m_index = 0;
+    bool m_failed = false;
+};
+
+class ArchiveReader {
+public:
+    /// Reads from the file's present position to its end.
+    ArchiveReader(const crypto::Provider& crypto, const ArchiveKey& key, QFileDevice& file);
+
+    /// Empty at the authentic end. Fails with BackupDamaged.
+    Result<SecretBytes> next();
+
+private:
+    bool readChunk();
+
+    crypto::ChunkCipher m_cipher;
+    QFileDevice& m_file;
+    SecretBytes m_buffer;
+    qsizetype m_taken = 0;
+    std::uint64_t m_index = 0;
+    bool m_ended = false;
+};
+
+Error unwritable(const QFileDevice& file);
+
+} // namespace sotto::core

@@ -1,0 +1,141 @@
+#include "client/core/devices/link_host.h"
+
+#include "client/core/devices/snapshot.h"
+#include "common/protocol/link_requests.h"
+
+#include <QPointer>
+
+namespace sotto::core {
+namespace {
+
+/// From the grant, the new device has only to store its keys and join.
+constexpr auto JoinPatience = 2min;
+
+} // namespace
+
+std::unique_ptr<crypto::RsaPrivateKey> identityOf(const Context& context) {
+    return store::soundValue(context.crypto.rsaPrivateKey(context.account.identityKey.view()));
+}
+
+LinkHost::LinkHost(const Context& context, Session& session, Directory& directory, Inbox& inbox)
+    : m_context(context), m_session(session), m_directory(directory), m_inbox(inbox),
+      m_link{context.account.server, context.crypto.sha256({context.account.authority}),
+             context.crypto.randomId<protocol::InviteToken>(), protocol::InviteLink::Kind::Device},
+      m_notes(context.crypto, m_link.token), m_history(context.folder + "/history-XXXXXX"_L1),
+      m_carrier(context, context.account) {}
+
+void LinkHost::start() {
+    insist(protocol::op::LinkOpen, m_notes.slot(), [this](const QByteArray&) {
+        Q_EMIT ready(m_link.toString());
+        insist(protocol::op::LinkGet, m_notes.slot(LinkStep::Offer),
+               [this](const QByteArray& offer) { grant(offer); });
+    });
+}
+
+void LinkHost::withdraw() {
+    m_session.request(protocol::op::LinkClose, m_notes.slot(), [](const Result<QJsonObject>&) {});
+}
+
+void LinkHost::insist(QLatin1StringView op, const QJsonObject& fields, const Then& then) {
+    m_session.request(
+        op, fields, [this, alive = QPointer(this), op, fields, then](const Result<QJsonObject>& reply) {
+            if (!alive)
+                return;
+            const QByteArray note = reply ? protocol::fromBase64(reply->value("note"_L1)) : QByteArray();
+            if (reply && (op != protocol::op::LinkGet || !note.isEmpty()))
+                then(note);
+            else if (!reply && !reply.is(ErrorCode::Disconnected))
+                Q_EMIT ended(reply.error());
+            else if (m_deadline.hasExpired())
+                Q_EMIT ended(Error{ErrorCode::LinkUnknown, {}});
+            else
+                QTimer::singleShot(LinkPollInterval, this,
+                                   [this, op, fields, then] { insist(op, fields, then); });
+        });
+}
+
+void LinkHost::grant(const QByteArray& offer) {
+    const auto content = m_notes.open(LinkStep::Offer, offer);
+    const auto device = content ? protocol::DeviceRecord::parse(content->view()) : std::nullopt;
+    const crypto::X25519KeyPair ephemeral = m_context.crypto.generateX25519();
+    if (!device || !m_notes.agree(ephemeral, device->keys.get(protocol::KeyType::X25519))) {
+        Q_EMIT ended(Error{ErrorCode::BadSignature, {}});
+        return;
+    }
+    m_device = *device;
+    const auto note = m_context.profile.read([&] { return signGrant(ephemeral); });
+    if (!note) {
+        Q_EMIT ended(note.error());
+        return;
+    }
+    Q_EMIT taken();
+    m_deadline.setRemainingTime(JoinPatience);
+    insist(protocol::op::LinkPut, m_notes.slot(LinkStep::Grant, *note), [this](const QByteArray&) {
+        insist(protocol::op::LinkGet, m_notes.slot(LinkStep::Joined),
+               [this](const QByteArray&) { catchUp(); });
+    });
+}
+
+Result<QByteArray> LinkHost::signGrant(const crypto::X25519KeyPair& ephemeral) {
+    protocol::DeviceList devices = m_context.self().devices.successor(m_context.crypto);
+    m_device.id = devices.nextDeviceId++;
+    devices.devices.push_back(m_device);
+    devices.sign(*identityOf(m_context));
+    if (const auto sound = protocol::DeviceList::verify(m_context.crypto, devices.encoded); !sound)
+        return sound.error();
+    const QByteArray content =
+        Writer().text(m_context.account.name).bytes(devices.encoded).u32(m_device.id).take();
+    return QByteArray(ephemeral.publicKey.toByteArray() + m_notes.seal(LinkStep::Grant, content));
+}
+
+/// What was sent under the old device list reaches only this device, so it must be in the history. A new
+/// connection reads the mailbox to its end.
+void LinkHost::catchUp() {
+    m_deadline = QDeadlineTimer(QDeadlineTimer::Forever);
+    const auto refreshDevices = [this] {
+        m_directory.lookUp(m_context.account.address.account,
+                           [this, alive = QPointer(this)](const Result<Contact>& found) {
+                               if (alive && found)
+                                   uploadHistory();
+                               else if (alive && found.is(ErrorCode::Disconnected))
+                                   catchUp();
+                               else if (alive)
+                                   Q_EMIT ended(found.error());
+                           });
+    };
+    connect(&m_inbox, &Inbox::caughtUp, this, refreshDevices, Qt::SingleShotConnection);
+    m_session.fail({ErrorCode::Disconnected, {}});
+    m_session.retryNow();
+}
+
+void LinkHost::uploadHistory() {
+    m_context.crypto.random(m_historyKey.writable());
+    const auto written = m_context.profile.read([this]() -> Result<> {
+        const store::Peer self = m_context.self();
+        if (const protocol::DeviceRecord* listed = self.devices.find(m_device.id);
+            listed == nullptr || *listed != m_device)
+            return ErrorCode::LinkUnknown;
+        if (!m_history.open())
+            return unwritable(m_history);
+        ArchiveWriter archive(m_context.crypto, m_historyKey, m_history);
+        writeSnapshot(m_context, archive);
+        return archive.finish();
+    });
+    if (!written) {
+        Q_EMIT ended(written.error());
+        return;
+    }
+    m_carrier.upload(m_history.fileName(), [this](const Result<e2ee::FileBody>& file) {
+        if (!file) {
+            Q_EMIT ended(file.error());
+            return;
+        }
+        const SecretBytes content =
+            SecretWriter().raw(m_historyKey.view()).bytes(e2ee::Message{{}, 0, {}, *file}.toJson()).take();
+        insist(protocol::op::LinkPut,
+               m_notes.slot(LinkStep::History, m_notes.seal(LinkStep::History, content.view())),
+               [this](const QByteArray&) { Q_EMIT ended(std::nullopt); });
+    });
+}
+
+} // namespace sotto::core

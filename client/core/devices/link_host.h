@@ -1,0 +1,56 @@
+#pragma once
+
+#include "client/core/delivery/inbox.h"
+#include "client/core/devices/link_notes.h"
+#include "client/core/files/file_carrier.h"
+
+#include <QDeadlineTimer>
+#include <QTemporaryFile>
+
+namespace sotto::core {
+
+/// The primary's side of linking one device. Destroying it stops it.
+class LinkHost : public QObject {
+    Q_OBJECT
+
+public:
+    LinkHost(const Context& context, Session& session, Directory& directory, Inbox& inbox);
+
+    void start();
+    /// Closes the slot, if the server can be reached.
+    void withdraw();
+    /// The id that the new device was given, or 0.
+    protocol::DeviceId granted() const { return m_device.id; }
+
+Q_SIGNALS:
+    void ready(const QString& link);
+    void taken();
+    /// With no error, the device has joined and can fetch its history.
+    void ended(const std::optional<sotto::Error>& error);
+
+private:
+    using Then = std::function<void(const QByteArray& note)>;
+    /// Repeats a request while the connection is down, and a link_get until its note is there.
+    void insist(QLatin1StringView op, const QJsonObject& fields, const Then& then);
+    void grant(const QByteArray& offer);
+    Result<QByteArray> signGrant(const crypto::X25519KeyPair& ephemeral);
+    void catchUp();
+    void uploadHistory();
+
+    const Context& m_context;
+    Session& m_session;
+    Directory& m_directory;
+    Inbox& m_inbox;
+    protocol::InviteLink m_link;
+    LinkNotes m_notes;
+    protocol::DeviceRecord m_device;
+    QDeadlineTimer m_deadline{QDeadlineTimer::Forever};
+    QTemporaryFile m_history;
+    ArchiveKey m_historyKey;
+    FileCarrier m_carrier;
+};
+
+/// The identity key. For use inside a transaction, on the primary.
+std::unique_ptr<crypto::RsaPrivateKey> identityOf(const Context& context);
+
+} // namespace sotto::core

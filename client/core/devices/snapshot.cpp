@@ -1,0 +1,213 @@
+#include "client/core/devices/snapshot.h"
+
+#include "client/core/chat/cards.h"
+#include "client/core/limits.h"
+
+#include <QHash>
+
+namespace sotto::core {
+namespace {
+
+enum class SnapshotRecord : std::uint8_t {
+    Setting = 1,
+    Peer,
+    Conversation,
+    GroupView,
+    GroupChange,
+    Message,
+    Amendment
+};
+
+SecretWriter beginRecord(SnapshotRecord kind) {
+    SecretWriter writer;
+    writer.u8(static_cast<std::uint8_t>(kind));
+    return writer;
+}
+
+void writeConversation(store::Profile& profile, const store::Conversation& conversation,
+                       ArchiveWriter& archive) {
+    archive.add(beginRecord(SnapshotRecord::Conversation)
+                    .u64(conversation.id)
+                    .u64(conversation.lamport)
+                    .bytes(conversation.encode())
+                    .take()
+                    .view());
+    if (const auto view = profile.groups().view(conversation.id))
+        archive.add(
+            beginRecord(SnapshotRecord::GroupView).u64(conversation.id).bytes(view->view()).take().view());
+    for (const SecretBytes& change : profile.groups().changes(conversation.id))
+        archive.add(
+            beginRecord(SnapshotRecord::GroupChange).u64(conversation.id).bytes(change.view()).take().view());
+}
+
+void writeMessage(const store::StoredMessage& message, ArchiveWriter& archive) {
+    SecretWriter writer = beginRecord(SnapshotRecord::Message);
+    writer.u64(message.conversation).u64(message.lamport).u8(static_cast<std::uint8_t>(message.progress));
+    writer.flag(message.unread).flag(message.amended).u64(message.heldFor);
+    writer.u64(message.lifetime.count()).u64(message.expiresAt.count());
+    archive.add(writer.bytes(message.encodeContent().view()).take().view());
+}
+
+/// Stores records under new ids, and translates the ids by which later records refer to them.
+class SnapshotImport {
+public:
+    SnapshotImport(const Context& context, SnapshotUse use)
+        : m_context(context), m_profile(context.profile), m_use(use) {}
+
+    Result<> take(ByteView record) {
+        Reader reader(record);
+        bool sound = true;
+        switch (static_cast<SnapshotRecord>(reader.u8())) {
+        case SnapshotRecord::Setting: {
+            const QString name = reader.text();
+            sound = name == Cards::PrivacySetting;
+            m_profile.settings().set(name, reader.bytes());
+            break;
+        }
+        case SnapshotRecord::Peer: sound = takePeer(reader); break;
+        case SnapshotRecord::Conversation: sound = takeConversation(reader); break;
+        case SnapshotRecord::GroupView: {
+            const qint64 conversation = conversationOf(reader);
+            m_profile.groups().saveView(conversation, reader.bytes());
+            break;
+        }
+        case SnapshotRecord::GroupChange: {
+            const qint64 conversation = conversationOf(reader);
+            const ByteView change = reader.bytes();
+            m_profile.groups().addChange(conversation, decodeChange(m_context, change).id, change);
+            break;
+        }
+        case SnapshotRecord::Message: sound = takeMessage(reader); break;
+        case SnapshotRecord::Amendment: sound = takeAmendment(reader); break;
+        default: sound = false;
+        }
+        // It is authentic, so what cannot be read was written by a later version.
+        return sound && reader.ok() ? Result<>() : ErrorCode::NewerFormat;
+    }
+
+private:
+    qint64 conversationOf(Reader& reader) const {
+        return m_conversations.value(static_cast<qint64>(reader.u64()));
+    }
+
+    bool takePeer(Reader& reader) {
+        const auto id = static_cast<qint64>(reader.u64());
+        auto peer = store::Peer::decode(reader.bytes());
+        if (!peer)
+            return false;
+        if (const auto self = m_profile.peers().find(peer->account)) {
+            peer->id = self->id;
+            peer->devices = self->devices;
+        }
+        m_profile.peers().save(*peer);
+        m_peers.insert(id, peer->id);
+        if (const ByteView avatar = reader.bytes(); !avatar.isEmpty())
+            m_profile.peers().setAvatar(peer->id, avatar);
+        return true;
+    }
+
+    bool takeConversation(Reader& reader) {
+        const auto id = static_cast<qint64>(reader.u64());
+        const auto lamport = static_cast<qint64>(reader.u64());
+        auto conversation = store::Conversation::decode(reader.bytes());
+        if (!conversation)
+            return false;
+        conversation->id = m_profile.conversations().findOrAdd(conversation->name).id;
+        m_profile.conversations().update(*conversation);
+        m_profile.conversations().advance(
+            conversation->id, lamport + (m_use == SnapshotUse::Restore ? RestoreLamportLeap : 0), 0);
+        m_conversations.insert(id, conversation->id);
+        return true;
+    }
+
+    bool takeMessage(Reader& reader) {
+        store::StoredMessage message{0,
+                                     {},
+                                     conversationOf(reader),
+                                     static_cast<qint64>(reader.u64()),
+                                     static_cast<store::Progress>(reader.u8()),
+                                     reader.flag(),
+                                     reader.flag(),
+                                     static_cast<qint64>(reader.u64()),
+                                     std::chrono::seconds(reader.u64()),
+                                     WallTime(reader.u64())};
+        if (!message.decodeContent(reader.bytes()))
+            return false;
+        message.heldFor =
+            message.heldFor < 0 ? -m_conversations.value(-message.heldFor) : m_peers.value(message.heldFor);
+        // Its envelopes were in the outbox of a device that is gone.
+        if (m_use == SnapshotUse::Restore && message.origin == store::Origin::Sent &&
+            message.progress == store::Progress::Sending)
+            message.progress = store::Progress::Failed;
+        m_profile.messages().add(message, false);
+        if (message.heldFor == 0)
+            m_profile.conversations().advance(message.conversation, message.lamport, message.row);
+        return true;
+    }
+
+    bool takeAmendment(Reader& reader) {
+        const qint64 conversation = conversationOf(reader);
+        auto amendment = store::StoredAmendment::decode(reader.bytes());
+        if (!amendment)
+            return false;
+        amendment->conversation = conversation;
+        m_profile.amendments().save(*amendment, m_context.today());
+        return true;
+    }
+
+    const Context& m_context;
+    store::Profile& m_profile;
+    SnapshotUse m_use;
+    QHash<qint64, qint64> m_peers;
+    QHash<qint64, qint64> m_conversations;
+};
+
+} // namespace
+
+void writeSnapshot(const Context& context, ArchiveWriter& archive) {
+    store::Profile& profile = context.profile;
+    archive.add(beginRecord(SnapshotRecord::Setting)
+                    .text(Cards::PrivacySetting)
+                    .bytes(profile.settings().get(Cards::PrivacySetting).view())
+                    .take()
+                    .view());
+    for (const store::Peer& peer : profile.peers().all())
+        archive.add(beginRecord(SnapshotRecord::Peer)
+                        .u64(peer.id)
+                        .bytes(peer.encode())
+                        .bytes(profile.peers().avatar(peer.id))
+                        .take()
+                        .view());
+    for (const store::Conversation& conversation : profile.conversations().all())
+        writeConversation(profile, conversation, archive);
+
+    for (auto page = profile.messages().afterRow(0, MaxBatch); !page.empty();
+         page = profile.messages().afterRow(page.back().row, MaxBatch)) {
+        for (const store::StoredMessage& message : page)
+            writeMessage(message, archive);
+    }
+    for (auto page = profile.amendments().after(0, MaxBatch); !page.empty();
+         page = profile.amendments().after(page.back().row, MaxBatch)) {
+        for (const store::StoredAmendment& amendment : page)
+            archive.add(beginRecord(SnapshotRecord::Amendment)
+                            .u64(amendment.conversation)
+                            .bytes(amendment.encode())
+                            .take()
+                            .view());
+    }
+}
+
+Result<> readSnapshot(const Context& context, ArchiveReader& archive, SnapshotUse use) {
+    SnapshotImport importer(context, use);
+    for (;;) {
+        const auto record = archive.next();
+        if (!record)
+            return record.error();
+        if (record->size() == 0)
+            return {};
+        if (auto taken = importer.take(record->view()); !taken)
+            return taken;
+    }
+}
+
+} // namespace sotto::core

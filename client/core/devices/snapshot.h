@@ -1,0 +1,17 @@
+#pragma once
+
+// A profile's contacts, groups and history as records of an archive, for a backup or a new device. It never
+// holds ratchet state, prekeys or the outbox. Both functions run inside a transaction.
+
+#include "client/core/context.h"
+#include "client/core/devices/archive.h"
+
+namespace sotto::core {
+
+enum class SnapshotUse : std::uint8_t { Link, Restore };
+
+void writeSnapshot(const Context& context, ArchiveWriter& archive);
+/// Into a profile that has no conversation yet.
+Result<> readSnapshot(const Context& context, ArchiveReader& archive, SnapshotUse use);
+
+} // namespace sotto::core

@@ -1,0 +1,132 @@
+#include "client/core/files/errand.h"
+
+#include "client/core/back_off.h"
+#include "common/protocol/requests.h"
+
+namespace sotto::core {
+namespace {
+
+constexpr auto ErrandConnectPatience = 15s;
+constexpr auto FirstErrandRetry = 250ms;
+constexpr auto LongestErrandRetry = 15s;
+/// A connection that ends sooner does not reset the back-off.
+constexpr auto SteadyErrand = 3s;
+constexpr auto ReportInterval = 100ms;
+
+bool mayPassForErrand(ErrorCode code) {
+    // UnknownDevice passes when the session has registered this device with a restored server.
+    constexpr std::array Passing{ErrorCode::Unreachable, ErrorCode::Disconnected,  ErrorCode::WrongServer,
+                                 ErrorCode::RateLimited, ErrorCode::ServerStorage, ErrorCode::UnknownDevice};
+    return std::ranges::find(Passing, code) != Passing.end();
+}
+
+/// A function that any thread may call to have `handler` run on the thread of `receiver`.
+template <typename Argument>
+std::function<void(Argument)> relayedTo(QObject* receiver, const std::function<void(Argument)>& handler) {
+    return [receiver, handler](Argument argument) {
+        QMetaObject::invokeMethod(receiver, [handler, argument] { handler(argument); }, Qt::QueuedConnection);
+    };
+}
+
+} // namespace
+
+Errand::Errand(const crypto::Provider& crypto, const Account& account)
+    : m_crypto(crypto), m_server(account.server), m_authority(account.authority),
+      m_certificate(account.certificate), m_signingKey(account.signingKey.clone()) {
+    m_retry.setSingleShot(true);
+    connect(&m_retry, &QTimer::timeout, this, &Errand::connectToServer);
+}
+
+void Errand::connectToServer() {
+    m_retry.stop();
+    m_connection = Connection::open(*this, m_server, {m_authority, m_certificate, m_signingKey.view()},
+                                    ErrandConnectPatience);
+    connect(m_connection.get(), &Connection::closed, this, &Errand::stumble);
+    connect(m_connection.get(), &Connection::received, this, [this](const protocol::Frame& frame) {
+        if (m_loggedIn)
+            take(frame);
+    });
+    connect(m_connection.get(), &Connection::wrote, this, &Errand::refill);
+    connect(m_connection.get(), &Connection::opened, this, [this] {
+        ask(protocol::op::Login, {}, [this](const Result<QJsonObject>& reply) {
+            if (!reply) {
+                stumble(reply.error());
+                return;
+            }
+            m_loggedIn = true;
+            m_sinceLogin.start();
+            proceed();
+        });
+    });
+}
+
+void Errand::ask(QLatin1StringView op, const QJsonObject& fields, Callback<QJsonObject> answered) {
+    m_connection->request(op, fields, [answered = std::move(answered)](const Result<QJsonObject>& reply) {
+        if (!reply.is(ErrorCode::Disconnected))
+            answered(reply);
+    });
+}
+
+void Errand::report(qint64 done) {
+    if (m_sinceReport.isValid() && !m_sinceReport.hasExpired(ReportInterval.count()))
+        return;
+    m_sinceReport.start();
+    m_observer.progressed(done);
+}
+
+void Errand::stumble(const Error& cause) {
+    if (!mayPassForErrand(cause.code)) {
+        finish(cause);
+        return;
+    }
+    if (m_loggedIn && std::chrono::milliseconds(m_sinceLogin.elapsed()) >= SteadyErrand)
+        m_failures = 0;
+    hangUp();
+    m_retry.start(backOff(m_failures++, FirstErrandRetry, LongestErrandRetry));
+    m_sinceReport.invalidate();
+    m_observer.heldUp(cause);
+}
+
+void Errand::finish(const Result<Haul>& outcome) {
+    hangUp();
+    m_observer.finished(outcome);
+}
+
+void Errand::retryNow(const protocol::ServerAddress& server) {
+    const bool moved = std::exchange(m_server, server) != server;
+    if (m_retry.isActive() || (m_connection && (moved || !m_loggedIn))) {
+        hangUp();
+        m_failures = 0;
+        connectToServer();
+    }
+}
+
+void Errand::hangUp() {
+    m_loggedIn = false;
+    if (m_connection)
+        m_connection->disconnect(this);
+    m_connection.reset();
+}
+
+ErrandThread::ErrandThread(std::unique_ptr<Errand> errand, const ErrandObserver& observer)
+    : m_errand(errand.release()) {
+    m_errand->m_observer = {relayedTo(this, observer.progressed), relayedTo(this, observer.heldUp),
+                            relayedTo(this, observer.finished)};
+    m_errand->moveToThread(&m_thread);
+    connect(&m_thread, &QThread::finished, m_errand, &QObject::deleteLater);
+    QMetaObject::invokeMethod(m_errand, &Errand::begin, Qt::QueuedConnection);
+    m_thread.setObjectName(u"transfer"_s);
+    m_thread.start();
+}
+
+ErrandThread::~ErrandThread() {
+    m_thread.quit();
+    m_thread.wait();
+}
+
+void ErrandThread::retryNow(const protocol::ServerAddress& server) {
+    QMetaObject::invokeMethod(
+        m_errand, [errand = m_errand, server] { errand->retryNow(server); }, Qt::QueuedConnection);
+}
+
+} // namespace sotto::core

@@ -1,0 +1,39 @@
+#include "client/core/files/image_size.h"
+
+#include "common/base/encoding.h"
+
+namespace sotto::core {
+namespace {
+
+QSize jpegSize(Reader& segments) {
+    while (segments.u8() == 0xff) {
+        const std::uint8_t marker = segments.u8();
+        Reader segment(segments.raw(std::max(segments.u16() - 2, 0)));
+        // The frame headers of baseline, extended and progressive images.
+        if (marker >= 0xc0 && marker <= 0xc2) {
+            segment.u8();
+            const int height = segment.u16();
+            return {segment.u16(), height};
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+QSize imageSize(ByteView content) {
+    Reader reader(content);
+    QSize size;
+    if (content.startsWith("\x89PNG\r\n\x1a\n")) {
+        reader.raw(16);
+        size = QSize{static_cast<int>(reader.u32()), static_cast<int>(reader.u32())};
+    } else if (content.startsWith("GIF87a") || content.startsWith("GIF89a")) {
+        reader.raw(6);
+        size = QSize{qbswap(reader.u16()), qbswap(reader.u16())};
+    } else if (reader.u16() == 0xffd8) {
+        size = jpegSize(reader);
+    }
+    return size.isEmpty() ? QSize(0, 0) : size;
+}
+
+} // namespace sotto::core

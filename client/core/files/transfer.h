@@ -1,0 +1,40 @@
+#pragma once
+
+#include "client/core/types.h"
+
+namespace sotto::core {
+
+using TransferId = qint64;
+
+/// The profile keeps a sealed copy of a file up to this size for as long as its message. Only such a file is
+/// ever held in memory.
+inline constexpr qint64 SmallFileSize = qint64{16} * 1024 * 1024;
+
+/// A file on its way, as a user interface shows it. A plain value, safe to pass between threads.
+struct Transfer {
+    enum class Direction : std::uint8_t { Up, Down };
+    enum class State : std::uint8_t {
+        Waiting, ///< for its turn or for the server; it goes on by itself
+        Running,
+        Stopped,   ///< until Files::resume() or Files::cancel()
+        Done,      ///< and no longer listed
+        Abandoned, ///< cancelled or beyond hope, and no longer listed
+    };
+
+    TransferId id = 0;
+    Direction direction = Direction::Up;
+    State state = State::Waiting;
+    QString conversation;
+    /// As its sender gave it.
+    QString name;
+    qint64 size = 0;
+    qint64 done = 0;
+    /// Why it waits, stopped or was abandoned. A save that the program's end stopped has none.
+    std::optional<Error> cause;
+    /// The Entry::id of its message. An upload has one once it is done.
+    QString message;
+    /// The file that is read, or the one that was saved.
+    QString path;
+};
+
+} // namespace sotto::core

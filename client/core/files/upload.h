@@ -1,0 +1,47 @@
+#pragma once
+
+#include "client/core/files/chunk_source.h"
+#include "client/core/files/errand.h"
+#include "client/e2ee/file_body.h"
+
+namespace sotto::core {
+
+/// Brings one file to the server. It finishes, with Haul::sha256, once all of it is durable there.
+class Upload final : public Errand {
+public:
+    /// `companion` is as for openChunkSource(), whose errors are this errand's too.
+    Upload(const crypto::Provider& crypto, const Account& account, const store::StoredUpload& upload,
+           QString companion);
+
+private:
+    void begin() override;
+    void proceed() override;
+    void refill() override;
+
+    void handleOpened(const Result<QJsonObject>& reply);
+    void refuseAsTooLarge();
+    void pump();
+    Result<> sendNext();
+    void syncIfDue();
+
+    store::StoredUpload m_upload;
+    QString m_companion;
+    protocol::FileLayout m_layout;
+    std::unique_ptr<ChunkSource> m_source;
+    QTimer m_pump{this};
+
+    // These count chunks, and last as long as one connection.
+    /// Nothing until the server has said where to go on.
+    std::optional<qint64> m_next;
+    qint64 m_syncAsked = 0;
+    qint64 m_durable = 0;
+    QDeadlineTimer m_nextSync;
+};
+
+/// What the message says of an upload that is done.
+e2ee::FileBody toFileBody(const store::StoredUpload& upload, const crypto::Digest& sha256);
+
+/// A size for people, as in "8 GiB".
+QString sizeInWords(qint64 bytes);
+
+} // namespace sotto::core

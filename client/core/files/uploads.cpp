@@ -1,0 +1,278 @@
+#include "client/core/files/uploads.h"
+
+#include "client/core/chat/composer.h"
+#include "client/core/files/image_size.h"
+#include "client/core/files/tag_log.h"
+#include "client/core/files/upload.h"
+
+#include <QFileInfo>
+
+namespace sotto::core {
+namespace {
+
+/// Small files go one by one, so that their messages keep their order, and never wait for a large one.
+constexpr int SmallUploadsAtOnce = 1;
+constexpr int LargeUploadsAtOnce = 2;
+/// As on every common file system, in UTF-16 units.
+constexpr qsizetype LongestOfferedName = 255;
+
+QString asConversation(const QString& typed) {
+    return typed.trimmed().toLower();
+}
+
+store::StoredUpload draftUpload(const QString& to, const QString& name, QSize pixels) {
+    const QSize claimed = pixels.isEmpty() ? QSize(0, 0) : pixels;
+    return {.to = asConversation(to),
+            .name = name.right(LongestOfferedName),
+            .width = claimed.width(),
+            .height = claimed.height()};
+}
+
+} // namespace
+
+Uploads::Uploads(const Context& context, Session& session, Composer& composer, FileShelf& shelf,
+                 TransferList& list)
+    : m_context(context), m_session(session), m_composer(composer), m_shelf(shelf), m_list(list) {}
+
+void Uploads::adopt(TransferId id, store::StoredUpload upload) {
+    m_list.show({.id = id,
+                 .direction = Transfer::Direction::Up,
+                 .state = upload.stoppedBy ? Transfer::State::Stopped : Transfer::State::Waiting,
+                 .conversation = upload.to,
+                 .name = upload.name,
+                 .size = upload.size,
+                 .cause = upload.stoppedBy,
+                 .path = upload.path});
+    m_items[id].upload = std::move(upload);
+    schedule();
+}
+
+Result<> Uploads::checkRecipient(const QString& to) {
+    return m_context.profile.write([&] { return m_composer.check(to); });
+}
+
+Result<TransferId> Uploads::send(const QString& to, const QString& path, QSize pixels) {
+    if (const auto allowed = checkRecipient(to); !allowed)
+        return allowed.error();
+    store::StoredUpload upload = draftUpload(to, QFileInfo(path).fileName(), pixels);
+    upload.path = QFileInfo(path).absoluteFilePath();
+    if (const auto prepared = prepareFromPath(upload); !prepared)
+        return prepared.error();
+
+    // Sending a file again takes the place of an attempt that stopped.
+    const auto stopped = std::ranges::find_if(m_items, [&upload](const auto& entry) {
+        const store::StoredUpload& earlier = entry.second.upload;
+        return earlier.stoppedBy && earlier.to == upload.to && earlier.path == upload.path;
+    });
+    if (stopped != m_items.end())
+        std::ignore = cancel(stopped->first);
+    return enqueue(std::move(upload));
+}
+
+Result<TransferId> Uploads::sendBytes(const QString& to, const QString& name, ByteView content,
+                                      QSize pixels) {
+    if (const auto allowed = checkRecipient(to); !allowed)
+        return allowed.error();
+    store::StoredUpload upload = draftUpload(to, name, pixels);
+    if (const auto prepared = prepareFromBytes(upload, content); !prepared)
+        return prepared.error();
+    return enqueue(std::move(upload));
+}
+
+std::optional<TransferId> Uploads::find(const QString& to, const QString& path) const {
+    const auto source = DiskFile::openSource(path);
+    if (!source)
+        return std::nullopt;
+    const DiskFile::Status status = source->status();
+    for (const auto& [id, item] : m_items) {
+        const store::StoredUpload& upload = item.upload;
+        if (upload.to == asConversation(to) && upload.path == QFileInfo(path).absoluteFilePath() &&
+            upload.size == status.size && upload.modified == status.modified)
+            return id;
+    }
+    return std::nullopt;
+}
+
+Result<> Uploads::prepareFromPath(store::StoredUpload& upload) {
+    const auto source = DiskFile::openSource(upload.path);
+    if (!source)
+        return source.error();
+    const DiskFile::Status status = source->status();
+    upload.modified = status.modified;
+    if (status.size > SmallFileSize) {
+        upload.size = status.size;
+        upload.copyHash.reset();
+        drawFileKey(m_context.crypto, upload);
+        return TagLog::create(m_shelf.tagLogPath(upload.file), status);
+    }
+
+    // One byte more shows a file that is still growing.
+    SecretBytes buffer(status.size + 1);
+    const auto content = source->read(0, buffer.writable());
+    if (!content)
+        return content.error();
+    if (content->size() != status.size || source->status().modified != status.modified)
+        return Error{ErrorCode::FileChanged, upload.path};
+    return prepareFromBytes(upload, *content);
+}
+
+Result<> Uploads::prepareFromBytes(store::StoredUpload& upload, ByteView content) {
+    upload.size = content.size();
+    if (upload.width == 0) {
+        const QSize pixels = imageSize(content);
+        upload.width = pixels.width();
+        upload.height = pixels.height();
+    }
+    drawFileKey(m_context.crypto, upload);
+    const auto hash = writeSealedCopy(m_context.crypto, upload.key, content, m_shelf.copyPath(upload.file));
+    if (!hash) {
+        QFile::remove(m_shelf.copyPath(upload.file));
+        return hash.error();
+    }
+    upload.copyHash = *hash;
+    return {};
+}
+
+Result<TransferId> Uploads::enqueue(store::StoredUpload upload) {
+    auto id = m_context.profile.write(
+        [&]() -> Result<TransferId> { return m_context.profile.transfers().add(upload.clone()); });
+    if (id)
+        adopt(*id, std::move(upload));
+    else
+        QFile::remove(m_shelf.companionPath(upload));
+    return id;
+}
+
+Result<> Uploads::startOver(TransferId id) {
+    const store::StoredUpload& old = m_items.at(id).upload;
+    store::StoredUpload upload = old.clone();
+    upload.stoppedBy.reset();
+    if (auto prepared = prepareFromPath(upload); !prepared)
+        return prepared;
+    auto replaced = m_context.profile.write([&]() -> Result<> {
+        m_context.profile.transfers().replace(id, upload.clone());
+        m_shelf.discard(old.file, true);
+        return {};
+    });
+    if (replaced)
+        adopt(id, std::move(upload));
+    else
+        QFile::remove(m_shelf.companionPath(upload));
+    return replaced;
+}
+
+Result<> Uploads::saveStop(TransferId id, std::optional<Error> cause) {
+    store::StoredUpload& upload = m_items.at(id).upload;
+    upload.stoppedBy = cause;
+    const Transfer::State state = cause ? Transfer::State::Stopped : Transfer::State::Waiting;
+    m_list.setState(id, state, std::move(cause));
+    return m_context.profile.write([&]() -> Result<> {
+        m_context.profile.transfers().replace(id, upload.clone());
+        return {};
+    });
+}
+
+Result<> Uploads::resume(TransferId id) {
+    const store::StoredUpload& upload = m_items.at(id).upload;
+    if (!upload.stoppedBy)
+        return {};
+    const ErrorCode cause = upload.stoppedBy->code;
+    if (!upload.path.isEmpty() && (cause == ErrorCode::FileChanged || cause == ErrorCode::Damaged))
+        return startOver(id);
+    auto saved = saveStop(id, std::nullopt);
+    schedule();
+    return saved;
+}
+
+Result<> Uploads::cancel(TransferId id) {
+    Item& item = m_items.at(id);
+    item.thread.reset();
+    auto removed = m_context.profile.write([&]() -> Result<> {
+        m_context.profile.transfers().remove(id);
+        m_shelf.discard(item.upload.file, true);
+        return {};
+    });
+    if (removed) {
+        m_items.erase(id);
+        m_list.setState(id, Transfer::State::Abandoned, Error{ErrorCode::Cancelled, {}});
+    } else {
+        std::ignore = saveStop(id, removed.error());
+    }
+    schedule();
+    return removed;
+}
+
+void Uploads::wentOnline() {
+    for (const auto& [id, item] : m_items) {
+        if (!item.thread)
+            continue;
+        item.thread->retryNow(m_context.account.server);
+        if (m_list.at(id).cause)
+            m_list.setState(id, Transfer::State::Waiting);
+    }
+    schedule();
+}
+
+bool Uploads::isIdle() const {
+    return std::ranges::none_of(m_items, [this](const auto& entry) {
+        const std::optional<Error> holdUp = m_list.at(entry.first).cause;
+        return entry.second.thread && (!holdUp || holdUp->code == ErrorCode::Disconnected);
+    });
+}
+
+void Uploads::schedule() {
+    if (!m_session.isOnline())
+        return;
+    int smallRoom = SmallUploadsAtOnce;
+    int largeRoom = LargeUploadsAtOnce;
+    const auto roomFor = [&](const Item& item) -> int& {
+        return item.upload.size <= SmallFileSize ? smallRoom : largeRoom;
+    };
+    for (const auto& [id, item] : m_items)
+        roomFor(item) -= item.thread ? 1 : 0;
+    for (auto& [id, item] : m_items) {
+        if (!item.thread && !item.upload.stoppedBy && roomFor(item)-- > 0)
+            start(id, item);
+    }
+}
+
+void Uploads::start(TransferId id, Item& item) {
+    item.thread = std::make_unique<ErrandThread>(
+        std::make_unique<Upload>(m_context.crypto, m_context.account, item.upload,
+                                 m_shelf.companionPath(item.upload)),
+        ErrandObserver{
+            [this, id](qint64 done) { m_list.setProgress(id, done); },
+            [this, id](const Error& cause) { m_list.setState(id, Transfer::State::Waiting, cause); },
+            [this, id](const Result<Haul>& haul) { handleFinished(id, haul); }});
+}
+
+void Uploads::handleFinished(TransferId id, const Result<Haul>& haul) {
+    Item& item = m_items.at(id);
+    item.thread.reset();
+    Result<> outcome = haul ? post(id, haul->sha256) : haul.error();
+    if (haul.is(ErrorCode::Damaged) && !item.upload.copyHash && !std::exchange(item.startedOver, true))
+        outcome = startOver(id);
+    // If even the stop cannot be stored, the next run tries the upload again, which is safe.
+    if (!outcome)
+        std::ignore = saveStop(id, outcome.error());
+    schedule();
+}
+
+Result<> Uploads::post(TransferId id, const crypto::Digest& sha256) {
+    const store::StoredUpload& upload = m_items.at(id).upload;
+    const auto entry = m_context.profile.write([&] {
+        m_context.profile.transfers().remove(id);
+        return m_composer.post(upload.to, toFileBody(upload, sha256));
+    });
+    if (!entry)
+        return entry.error();
+    QFile::remove(m_shelf.tagLogPath(upload.file));
+    m_items.erase(id);
+
+    Transfer transfer = m_list.at(id);
+    transfer.message = entry->id;
+    m_list.complete(transfer);
+    return {};
+}
+
+} // namespace sotto::core

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "client/core/files/errand.h"
+#include "client/core/files/file_shelf.h"
+#include "client/core/files/transfer_list.h"
+
+#include <QSize>
+
+namespace sotto::core {
+
+class Composer;
+
+/// Takes files from the moment that the user sends them until their messages are posted.
+class Uploads {
+public:
+    Uploads(const Context& context, Session& session, Composer& composer, FileShelf& shelf,
+            TransferList& list);
+
+    /// One that an earlier run left, or that has just been stored.
+    void adopt(TransferId id, store::StoredUpload upload);
+    Result<TransferId> send(const QString& to, const QString& path, QSize pixels);
+    Result<TransferId> sendBytes(const QString& to, const QString& name, ByteView content, QSize pixels);
+    std::optional<TransferId> find(const QString& to, const QString& path) const;
+
+    bool has(TransferId id) const { return m_items.contains(id); }
+    Result<> resume(TransferId id);
+    Result<> cancel(TransferId id);
+
+    void wentOnline();
+    bool isIdle() const;
+
+private:
+    struct Item {
+        store::StoredUpload upload;
+        std::unique_ptr<ErrandThread> thread;
+        bool startedOver = false;
+    };
+
+    Result<> checkRecipient(const QString& to);
+    // These give `upload` a fresh key and what goes with it in the profile's folder.
+    Result<> prepareFromPath(store::StoredUpload& upload);
+    Result<> prepareFromBytes(store::StoredUpload& upload, ByteView content);
+    Result<TransferId> enqueue(store::StoredUpload upload);
+    Result<> startOver(TransferId id);
+    Result<> saveStop(TransferId id, std::optional<Error> cause);
+
+    void schedule();
+    void start(TransferId id, Item& item);
+    void handleFinished(TransferId id, const Result<Haul>& haul);
+    Result<> post(TransferId id, const crypto::Digest& sha256);
+
+    const Context& m_context;
+    Session& m_session;
+    Composer& m_composer;
+    FileShelf& m_shelf;
+    TransferList& m_list;
+    std::map<TransferId, Item> m_items;
+};
+
+} // namespace sotto::core

@@ -1,0 +1,259 @@
+#include "client/core/groups/group_sync.h"
+
+#include "client/e2ee/limits.h"
+
+namespace sotto::core {
+namespace {
+
+using e2ee::GroupChange;
+using e2ee::GroupLog;
+
+/// With the largest change on top, and as base64, this fits an envelope.
+constexpr qsizetype ChangesPerMessageSize = qsizetype{200} * 1024;
+
+bool addsPeople(const GroupChange& change) {
+    return change.kind == GroupChange::Kind::Create || change.kind == GroupChange::Kind::Add;
+}
+
+bool everyChange(std::size_t /*index*/) {
+    return true;
+}
+
+} // namespace
+
+GroupSync::GroupSync(const Context& context, Outbox& outbox, Timeline& timeline, Changes& changes)
+    : m_context(context), m_outbox(outbox), m_timeline(timeline), m_changes(changes) {}
+
+GroupLog GroupSync::load(const std::optional<GroupView>& group) {
+    GroupLog log;
+    if (group) {
+        for (const SecretBytes& stored : m_context.profile.groups().changes(group->conversation))
+            store::soundValue(log.add(decodeChange(m_context, stored.view())));
+    }
+    return log;
+}
+
+bool GroupSync::knows(const GroupView& group, const std::vector<e2ee::ChangeId>& heads) {
+    return heads == group.heads || std::ranges::all_of(heads, [&](const e2ee::ChangeId& head) {
+               return m_context.profile.groups().hasChange(group.conversation, head);
+           });
+}
+
+Result<GroupView> GroupSync::commit(const std::optional<GroupView>& group, GroupChange change) {
+    GroupLog log = load(group);
+    const std::size_t index = log.changes().size();
+    change.author = m_context.account.address;
+    change.time = m_context.clock.now();
+    change.lamport = 1;
+    std::vector<e2ee::GroupPerson> earlierMembers;
+    if (group) {
+        change.group = group->id;
+        change.parents = log.heads();
+        change.parents.resize(std::min<std::size_t>(change.parents.size(), e2ee::MaxGroupHeads));
+        change.lamport += m_context.profile.conversations().lamportOf(group->conversation);
+        std::ranges::transform(group->seats, std::back_inserter(earlierMembers), &GroupView::Seat::person);
+    }
+    change.sign(m_context.crypto, m_context.self().devices, *m_context.account.signer(m_context.crypto));
+    if (const auto added = log.add(change); !added)
+        return added.error();
+
+    GroupView after = apply(group, log, index);
+    m_outbox.send(parcelsOf(after, log, [index](std::size_t one) { return one == index; }),
+                  peersOf(earlierMembers));
+    if (addsPeople(change))
+        m_outbox.send(parcelsOf(after, log, everyChange), peersOf(change.people));
+    return after;
+}
+
+bool GroupSync::isByUnlinkedDevice(const GroupChange& change) {
+    const auto author = m_context.profile.peers().find(change.author.account);
+    return author && author->devices.number > 0 && change.author.device < author->devices.nextDeviceId &&
+           author->devices.find(change.author.device) == nullptr;
+}
+
+GroupSync::Outcome GroupSync::take(const store::Peer& sender, const e2ee::GroupChangesBody& body) {
+    const auto group = GroupView::find(m_context, body.group);
+    GroupLog log = load(group);
+    const std::size_t firstNew = log.changes().size();
+    // What a device signed before it was unlinked stays valid, but only a member can vouch that it was
+    // before.
+    const bool isVouchedFor = !group || !group->isOpen() || group->seatOf(sender.account) != nullptr;
+
+    Outcome outcome;
+    for (const e2ee::GroupChangesBody::Item& item : body.changes) {
+        if (const auto parsed = GroupChange::parse(m_context.crypto, item);
+            parsed && log.contains(parsed->id))
+            continue;
+        auto change = GroupChange::verify(m_context.crypto, item);
+        if (!change || (change->parents.empty() && change->id != body.group) ||
+            (!isVouchedFor && isByUnlinkedDevice(*change)))
+            break;
+        if (const auto added = log.add(std::move(*change)); !added) {
+            outcome.incomplete = added.is(ErrorCode::UnknownGroup);
+            break;
+        }
+    }
+    outcome.changed = log.changes().size() > firstNew;
+    if (outcome.changed)
+        updateNewcomers(apply(group, log, firstNew), log, firstNew);
+    return outcome;
+}
+
+GroupView GroupSync::apply(const std::optional<GroupView>& before, const GroupLog& log,
+                           std::size_t firstNew) {
+    const e2ee::GroupId& id = log.changes().front().id;
+    GroupView group =
+        before ? *before : GroupView{id, m_context.profile.conversations().findOrAdd(id.toHex()).id};
+    for (const GroupChange& change : std::span(log.changes()).subspan(firstNew))
+        m_context.profile.groups().addChange(group.conversation, change.id, encodeChange(change));
+
+    group.heads = log.heads();
+    if (const QString& title = log.changes()[log.state().titledBy].title; !title.isEmpty())
+        group.title = title;
+    seatMembers(group, log.state());
+
+    const bool wasOpen = group.isOpen();
+    group.membership = membershipIn(group, log);
+    if (!group.isOpen())
+        m_context.profile.messages().dropHeld(group.holder());
+    group.save(m_context);
+    if (wasOpen || group.isOpen()) {
+        showChanges(group, log, firstNew);
+        m_changes.noteGroup(id.toHex());
+    }
+    return group;
+}
+
+void GroupSync::seatMembers(GroupView& group, const e2ee::GroupState& state) {
+    store::PeerStore peers = m_context.profile.peers();
+    for (const GroupView::Seat& seat : group.seats) {
+        // Nothing is sent again to someone who is out.
+        if (state.find(seat.person.account) == nullptr &&
+            seat.person.account != m_context.account.address.account)
+            m_context.profile.deliveries().removeAll(store::soundValue(peers.find(seat.person.account)).id,
+                                                     group.conversation);
+    }
+    std::vector<GroupView::Seat> seats;
+    for (const e2ee::GroupState::Member& member : state.members) {
+        if (group.seatOf(member.person.account) == nullptr && !peers.find(member.person.account)) {
+            store::Peer stranger{.account = member.person.account,
+                                 .name = member.person.name,
+                                 .standing = store::Standing::Unresolved};
+            peers.save(stranger);
+        }
+        seats.push_back({member.person, member.adminBy.has_value()});
+    }
+    group.seats = std::move(seats);
+}
+
+std::optional<Membership> GroupSync::membershipIn(const GroupView& group, const GroupLog& log) {
+    const e2ee::GroupState::Member* own = log.state().find(m_context.account.address.account);
+    if (own == nullptr)
+        return group.membership ? std::optional(Membership::Out) : std::nullopt;
+    if (group.isOpen())
+        return group.membership;
+
+    const auto adder = m_context.profile.peers().find(log.changes()[own->addedBy].author.account);
+    if (adder && adder->blocked)
+        return group.membership;
+    const bool trusted =
+        adder && (adder->standing == store::Standing::Self || (adder->standing == store::Standing::Pinned &&
+                                                               adder->relation == store::Relation::Accepted));
+    return trusted ? Membership::Member : Membership::Invited;
+}
+
+void GroupSync::showChanges(const GroupView& group, const GroupLog& log, std::size_t firstNew) {
+    const Audience audience = Audience::of(m_context, group);
+    const e2ee::GroupState::Member* own = log.state().find(m_context.account.address.account);
+    for (std::size_t index = 0; index < log.changes().size(); ++index) {
+        const GroupChange& change = log.changes()[index];
+        if (!log.state().effective[index] && change.kind != GroupChange::Kind::Leave)
+            m_timeline.removeGroupNotice(change);
+        else if (index >= firstNew && (own == nullptr || !log.precedes(index, own->addedBy)))
+            m_timeline.addGroupNotice(audience, change);
+    }
+}
+
+/// Those whom the user added while someone else made these changes were not sent them.
+void GroupSync::updateNewcomers(const GroupView& group, const GroupLog& log, std::size_t firstNew) {
+    std::vector<e2ee::GroupPerson> newcomers;
+    for (std::size_t own = 0; own < firstNew; ++own) {
+        const GroupChange& change = log.changes()[own];
+        if (change.author != m_context.account.address || !addsPeople(change))
+            continue;
+        for (std::size_t other = firstNew; other < log.changes().size(); ++other) {
+            if (log.areConcurrent(own, other)) {
+                newcomers.insert(newcomers.end(), change.people.begin(), change.people.end());
+                break;
+            }
+        }
+    }
+    if (!newcomers.empty())
+        m_outbox.send(parcelsOf(group, log, everyChange), peersOf(newcomers));
+}
+
+void GroupSync::answer(const Incoming& question, const e2ee::GroupId& id) {
+    const auto group = GroupView::find(m_context, id);
+    if (!group)
+        return;
+    const GroupLog log = load(group);
+    std::function<bool(std::size_t)> wanted = everyChange;
+    if (group->seatOf(question.author.account) == nullptr) {
+        std::size_t last = log.changes().size();
+        while (last > 0 && !log.changes()[last - 1].concerns(question.author.account))
+            --last;
+        wanted = [&log, last](std::size_t index) {
+            return last > 0 && (index == last - 1 || log.precedes(index, last - 1));
+        };
+    }
+    for (const store::Delivery& parcel : parcelsOf(*group, log, wanted))
+        m_outbox.tell(question.sender(), parcel);
+}
+
+void GroupSync::join(GroupView& group) {
+    if (group.membership != Membership::Invited)
+        return;
+    group.membership = Membership::Member;
+    group.save(m_context);
+    m_timeline.release(group.holder(), group.id.toHex());
+    m_changes.noteGroup(group.id.toHex());
+}
+
+std::vector<store::Peer> GroupSync::peersOf(const std::vector<e2ee::GroupPerson>& people) {
+    std::vector<store::Peer> peers;
+    for (const e2ee::GroupPerson& person : people) {
+        auto peer = m_context.profile.peers().find(person.account);
+        if (peer && !peer->gone && peer->standing != store::Standing::Retired &&
+            std::ranges::count(peers, peer->id, &store::Peer::id) == 0)
+            peers.push_back(std::move(*peer));
+    }
+    return peers;
+}
+
+store::Deliveries GroupSync::parcelsOf(const GroupView& group, const GroupLog& log,
+                                       const std::function<bool(std::size_t)>& wanted) {
+    store::Deliveries parcels;
+    e2ee::GroupChangesBody body{group.id, {}};
+    qsizetype size = 0;
+    const auto flush = [&] {
+        parcels.push_back(m_outbox.parcel(m_outbox.compose(body)));
+        parcels.back().conversation = group.conversation;
+        body.changes.clear();
+        size = 0;
+    };
+    for (std::size_t index = 0; index < log.changes().size(); ++index) {
+        if (!wanted(index))
+            continue;
+        const e2ee::GroupChangesBody::Item& item = log.changes()[index].encoded;
+        // Earlier titles are not for those who came later.
+        body.changes.push_back({item.record, index == log.state().titledBy ? item.title : QByteArray()});
+        size += item.record.size();
+        if (size >= ChangesPerMessageSize)
+            flush();
+    }
+    if (!body.changes.empty())
+        flush();
+    return parcels;
+}
+
+} // namespace sotto::core

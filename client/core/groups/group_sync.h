@@ -1,0 +1,50 @@
+#pragma once
+
+#include "client/core/delivery/outbox.h"
+#include "client/e2ee/group_log.h"
+
+namespace sotto::core {
+
+/// Keeps each group's signed history, passes it to those who lack it, and brings the profile in line with
+/// what it comes to. Every function runs inside a transaction.
+class GroupSync {
+public:
+    GroupSync(const Context& context, Outbox& outbox, Timeline& timeline, Changes& changes);
+
+    /// Signs, applies and sends a change of which kind, people and title are set. No `group` creates one.
+    Result<GroupView> commit(const std::optional<GroupView>& group, e2ee::GroupChange change);
+
+    struct Outcome {
+        bool changed = false;
+        /// A change names a parent that is not here.
+        bool incomplete = false;
+    };
+    Outcome take(const store::Peer& sender, const e2ee::GroupChangesBody& body);
+    /// A member gets all; someone who is out gets no more than their own removal.
+    void answer(const Incoming& question, const e2ee::GroupId& id);
+
+    /// Shows what was held while the user was invited.
+    void join(GroupView& group);
+    bool knows(const GroupView& group, const std::vector<e2ee::ChangeId>& heads);
+
+private:
+    e2ee::GroupLog load(const std::optional<GroupView>& group);
+    bool isByUnlinkedDevice(const e2ee::GroupChange& change);
+    /// The changes from `firstNew` on have just been added to `log`.
+    GroupView apply(const std::optional<GroupView>& before, const e2ee::GroupLog& log, std::size_t firstNew);
+    void seatMembers(GroupView& group, const e2ee::GroupState& state);
+    std::optional<Membership> membershipIn(const GroupView& group, const e2ee::GroupLog& log);
+    void showChanges(const GroupView& group, const e2ee::GroupLog& log, std::size_t firstNew);
+    void updateNewcomers(const GroupView& group, const e2ee::GroupLog& log, std::size_t firstNew);
+
+    std::vector<store::Peer> peersOf(const std::vector<e2ee::GroupPerson>& people);
+    store::Deliveries parcelsOf(const GroupView& group, const e2ee::GroupLog& log,
+                                const std::function<bool(std::size_t)>& wanted);
+
+    const Context& m_context;
+    Outbox& m_outbox;
+    Timeline& m_timeline;
+    Changes& m_changes;
+};
+
+} // namespace sotto::core

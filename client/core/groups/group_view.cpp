@@ -1,0 +1,79 @@
+#include "client/core/groups/group_view.h"
+
+#include "client/e2ee/limits.h"
+
+namespace sotto::core {
+
+std::optional<GroupView> GroupView::find(const Context& context, const e2ee::GroupId& id) {
+    const auto conversation = context.profile.conversations().find(id.toHex());
+    const auto record = conversation ? context.profile.groups().view(conversation->id) : std::nullopt;
+    if (!conversation || !record)
+        return std::nullopt;
+
+    Reader reader(record->view());
+    GroupView view{id, conversation->id};
+    if (reader.flag())
+        view.membership = static_cast<Membership>(reader.u8());
+    view.title = reader.text();
+    for (qsizetype left = reader.count(e2ee::MaxGroupChanges); left > 0; --left)
+        view.heads.push_back(reader.fixed<e2ee::ChangeId>());
+    for (qsizetype left = reader.count(e2ee::MaxGroupMembers); left > 0; --left)
+        view.seats.push_back({{reader.fixed<protocol::AccountId>(), reader.text()}, reader.flag()});
+    store::requireSound(reader.ok());
+    return view;
+}
+
+Result<GroupView> GroupView::named(const Context& context, const QString& id) {
+    const auto parsed = e2ee::GroupId::fromHex(id.trimmed());
+    auto view = parsed ? find(context, *parsed) : std::nullopt;
+    if (!view || !view->membership)
+        return Error{ErrorCode::UnknownGroup, id};
+    return std::move(*view);
+}
+
+void GroupView::save(const Context& context) const {
+    Writer writer;
+    writer.flag(membership.has_value());
+    if (membership)
+        writer.u8(static_cast<std::uint8_t>(*membership));
+    writer.text(title).count(heads.size());
+    for (const e2ee::ChangeId& head : heads)
+        writer.raw(head);
+    writer.count(seats.size());
+    for (const Seat& seat : seats)
+        writer.raw(seat.person.account).text(seat.person.name).flag(seat.admin);
+    context.profile.groups().saveView(conversation, writer.take());
+}
+
+const GroupView::Seat* GroupView::seatOf(const protocol::AccountId& account) const {
+    const auto found =
+        std::ranges::find_if(seats, [&](const Seat& seat) { return seat.person.account == account; });
+    return found == seats.end() ? nullptr : &*found;
+}
+
+Group GroupView::describe(const Context& context) const {
+    const Seat* own = seatOf(context.account.address.account);
+    Group group{id.toHex(), title, {}, membership.value_or(Membership::Out), own != nullptr && own->admin};
+    for (const Seat& seat : seats) {
+        const store::Peer peer = store::soundValue(context.profile.peers().find(seat.person.account));
+        group.members.append({peer.name, peer.displayName, seat.admin});
+    }
+    return group;
+}
+
+QString nameOf(const Context& context, const e2ee::GroupPerson& person) {
+    const auto peer = context.profile.peers().find(person.account);
+    return peer ? peer->name : person.name;
+}
+
+QByteArray encodeChange(const e2ee::GroupChange& change) {
+    return Writer().bytes(change.encoded.record).bytes(change.encoded.title).take();
+}
+
+e2ee::GroupChange decodeChange(const Context& context, ByteView stored) {
+    Reader reader(stored);
+    return store::soundValue(e2ee::GroupChange::parse(
+        context.crypto, {reader.bytes().toByteArray(), reader.bytes().toByteArray()}));
+}
+
+} // namespace sotto::core

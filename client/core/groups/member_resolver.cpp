@@ -1,0 +1,50 @@
+#include "client/core/groups/member_resolver.h"
+
+#include "common/protocol/requests.h"
+
+namespace sotto::core {
+
+MemberResolver::MemberResolver(const Context& context, Session& session, Directory& directory,
+                               Changes& changes)
+    : m_context(context), m_session(session), m_directory(directory), m_changes(changes) {
+    session.onLogin([this](const protocol::LoginReply& login) {
+        m_ownListIsOld = login.listNumber > m_context.self().devices.number;
+    });
+    connect(&session, &Session::wentOnline, this, &MemberResolver::findUnresolved);
+    connect(&changes, &Changes::groupChanged, this, [this](const QString& id) {
+        m_groups.insert(id);
+        findUnresolved();
+    });
+}
+
+void MemberResolver::findUnresolved() {
+    const auto peers = m_context.profile.read(
+        [this]() -> Result<std::vector<store::Peer>> { return m_context.profile.peers().all(); });
+    if (!peers || !m_session.isOnline())
+        return;
+    m_queue.clear();
+    for (const store::Peer& peer : *peers) {
+        if (peer.standing == store::Standing::Unresolved && !peer.gone)
+            m_queue.push_back(peer.account);
+    }
+    if (std::exchange(m_ownListIsOld, false))
+        m_queue.push_back(m_context.account.address.account);
+    if (m_queue.empty() && !m_asking)
+        m_groups.clear();
+    else if (!m_asking)
+        askNext();
+}
+
+void MemberResolver::askNext() {
+    m_asking = !m_queue.empty() && m_session.isOnline();
+    if (!m_asking) {
+        for (const QString& id : std::exchange(m_groups, {}))
+            Q_EMIT m_changes.chatChanged(id);
+        return;
+    }
+    const protocol::AccountId account = m_queue.back();
+    m_queue.pop_back();
+    m_directory.lookUp(account, [this](const Result<Contact>&) { askNext(); });
+}
+
+} // namespace sotto::core

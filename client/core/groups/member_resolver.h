@@ -1,0 +1,29 @@
+#pragma once
+
+#include "client/core/changes.h"
+#include "client/core/directory.h"
+#include "client/core/session.h"
+
+namespace sotto::core {
+
+/// Asks the server about members whom the user knows only from a group's admin, so that they are shown under
+/// their real names, and about the user's own devices when the server has a newer list.
+class MemberResolver : public QObject {
+public:
+    MemberResolver(const Context& context, Session& session, Directory& directory, Changes& changes);
+
+private:
+    void findUnresolved();
+    void askNext();
+
+    const Context& m_context;
+    Session& m_session;
+    Directory& m_directory;
+    Changes& m_changes;
+    std::vector<protocol::AccountId> m_queue;
+    QSet<QString> m_groups;
+    bool m_asking = false;
+    bool m_ownListIsOld = false;
+};
+
+} // namespace sotto::core

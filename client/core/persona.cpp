@@ -1,0 +1,81 @@
+#include "client/core/persona.h"
+
+#include "client/core/chat/cards.h"
+#include "client/e2ee/labels.h"
+#include "client/e2ee/limits.h"
+
+namespace sotto::core {
+namespace {
+
+static_assert(Persona::MaxDisplayNameLength == e2ee::MaxLabelLength &&
+              Persona::MaxAvatarSize == e2ee::MaxAvatarSize);
+
+Result<> changeCard(const Context& context, Cards& cards, const std::function<void(e2ee::CardBody&)>& edit) {
+    return context.profile.write([&]() -> Result<> {
+        e2ee::CardBody card = cards.own();
+        edit(card);
+        card.revision = context.nextRevision(card.revision);
+        cards.take(context.self(), card);
+
+        // The members of a group get it with the user's next message there.
+        std::vector<store::Peer> readers = context.profile.peers().all();
+        std::erase_if(readers, [](const store::Peer& peer) {
+            const bool isContact = peer.standing == store::Standing::Pinned && !peer.blocked && !peer.gone &&
+                                   peer.relation == store::Relation::Accepted;
+            return !isContact && peer.standing != store::Standing::Self;
+        });
+        cards.offer(readers);
+        return {};
+    });
+}
+
+} // namespace
+
+Persona::Persona(const Context& context, Cards& cards, Outbox& outbox)
+    : m_context(context), m_cards(cards), m_outbox(outbox) {}
+
+Result<QString> Persona::displayName() {
+    return m_context.profile.read([this]() -> Result<QString> { return m_context.self().displayName; });
+}
+
+Result<> Persona::setDisplayName(const QString& name) {
+    if (!e2ee::isLabel(name.trimmed()))
+        return ErrorCode::BadDisplayName;
+    return changeCard(m_context, m_cards, [&](e2ee::CardBody& card) { card.displayName = name.trimmed(); });
+}
+
+Result<> Persona::setAvatar(const QByteArray& image) {
+    const bool isImage = image.startsWith("\x89PNG") || image.startsWith("\xff\xd8\xff");
+    if (image.size() > MaxAvatarSize || (!image.isEmpty() && !isImage))
+        return ErrorCode::BadAvatar;
+    return changeCard(m_context, m_cards, [&](e2ee::CardBody& card) { card.avatar = image; });
+}
+
+Result<QByteArray> Persona::avatar(const QString& name) {
+    return m_context.profile.read([&]() -> Result<QByteArray> {
+        const auto peer = peerNamed(m_context, name);
+        if (peer.is(ErrorCode::IsYourself))
+            return m_cards.own().avatar;
+        const bool isContact = peer && peer->relation == store::Relation::Accepted && !peer->blocked;
+        return isContact ? m_context.profile.peers().avatar(peer->id) : QByteArray();
+    });
+}
+
+Result<Privacy> Persona::privacy() {
+    return m_context.profile.read([this]() -> Result<Privacy> {
+        const e2ee::PrivacyBody settings = m_cards.privacy();
+        return Privacy{settings.deliveryReceipts, settings.readReceipts, settings.typing};
+    });
+}
+
+Result<> Persona::setPrivacy(const Privacy& privacy) {
+    return m_context.profile.write([&]() -> Result<> {
+        const e2ee::PrivacyBody settings{m_context.nextRevision(m_cards.privacy().revision),
+                                         privacy.deliveryReceipts, privacy.readReceipts, privacy.typing};
+        m_cards.take(settings);
+        m_outbox.send(m_context.self(), settings);
+        return {};
+    });
+}
+
+} // namespace sotto::core

@@ -1,0 +1,199 @@
+#include "client/e2ee/group_log.h"
+
+#include "client/e2ee/limits.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace sotto::e2ee {
+namespace {
+
+using ChangeKind = GroupChange::Kind;
+using GroupMember = GroupState::Member;
+
+bool isRevocation(const GroupChange& change) {
+    return change.kind == ChangeKind::Remove || change.kind == ChangeKind::Leave ||
+           change.kind == ChangeKind::Demote;
+}
+
+void eraseMember(GroupState& state, const protocol::AccountId& account) {
+    std::erase_if(state.members, [&](const GroupMember& member) { return member.person.account == account; });
+}
+
+void setAdmin(GroupState& state, const protocol::AccountId& account, std::optional<std::size_t> grant) {
+    for (GroupMember& member : state.members) {
+        if (member.person.account == account && member.adminBy.has_value() != grant.has_value())
+            member.adminBy = grant;
+    }
+}
+
+/// The oldest member succeeds the last admin.
+void ensureAdmin(GroupState& state, std::size_t grant) {
+    if (!state.members.empty() && std::ranges::none_of(state.members, [](const GroupMember& member) {
+            return member.adminBy.has_value();
+        }))
+        state.members.front().adminBy = grant;
+}
+
+} // namespace
+
+const GroupMember* GroupState::find(const protocol::AccountId& account) const {
+    const auto found =
+        std::ranges::find_if(members, [&](const Member& one) { return one.person.account == account; });
+    return found == members.end() ? nullptr : &*found;
+}
+
+bool GroupLog::precedes(std::size_t earlier, std::size_t later) const {
+    return earlier < later && m_nodes[later].ancestors[earlier];
+}
+
+bool GroupLog::areConcurrent(std::size_t one, std::size_t other) const {
+    return one != other && !precedes(one, other) && !precedes(other, one);
+}
+
+Result<GroupLog::Node> GroupLog::place(const GroupChange& change) const {
+    Node node{std::vector<bool>(m_changes.size()), 0, std::nullopt};
+    if (change.kind == ChangeKind::Create)
+        return m_changes.empty() ? Result<Node>(node) : ErrorCode::Malformed;
+    for (const ChangeId& id : change.parents) {
+        if (!contains(id))
+            return ErrorCode::UnknownGroup;
+        const std::size_t parent = m_indexes.value(id);
+        node.depth = std::max(node.depth, m_nodes[parent].depth + 1);
+        node.ancestors[parent] = true;
+        for (std::size_t older = 0; older < parent; ++older)
+            node.ancestors[older] = node.ancestors[older] || precedes(older, parent);
+    }
+    return change.group == m_changes.front().id ? Result<Node>(std::move(node)) : ErrorCode::Malformed;
+}
+
+Result<> GroupLog::add(GroupChange change) {
+    if (contains(change.id))
+        return {};
+    if (std::ssize(m_changes) >= MaxGroupChanges)
+        return ErrorCode::GroupHistoryFull;
+    auto node = place(change);
+    if (!node)
+        return node.error();
+
+    const bool knewAll = std::ranges::find(node->ancestors, false) == node->ancestors.end();
+    if (change.kind != ChangeKind::Create) {
+        const GroupState forked = knewAll ? GroupState() : resolve(node->ancestors);
+        const GroupMember* author = (knewAll ? m_state : forked).find(change.author.account);
+        if (author == nullptr)
+            return ErrorCode::NotInGroup;
+        node->grant = author->adminBy;
+        if (!node->grant && change.kind != ChangeKind::Leave)
+            return ErrorCode::NotAnAdmin;
+    }
+
+    const std::size_t index = m_changes.size();
+    std::erase_if(m_heads,
+                  [&](const ChangeId& head) { return std::ranges::count(change.parents, head) > 0; });
+    m_heads.push_back(change.id);
+    m_indexes.insert(change.id, index);
+    m_changes.push_back(std::move(change));
+    m_nodes.push_back(std::move(*node));
+    if (knewAll) {
+        m_state.effective.push_back(true);
+        apply(m_state, index, {});
+    } else {
+        m_state = resolve(std::vector<bool>(m_changes.size(), true));
+    }
+    return {};
+}
+
+GroupState GroupLog::resolve(const std::vector<bool>& included) const {
+    Indexes order;
+    for (std::size_t index = 0; index < included.size(); ++index) {
+        if (included[index])
+            order.push_back(index);
+    }
+    std::ranges::sort(
+        order, {}, [this](std::size_t index) { return std::tie(m_nodes[index].depth, m_changes[index].id); });
+
+    // The most senior admin's revocations go first, and of those their own latest departure.
+    Indexes candidates = order;
+    std::erase_if(candidates, [this](std::size_t index) { return !isRevocation(m_changes[index]); });
+    std::ranges::sort(candidates, {}, [this](std::size_t index) {
+        constexpr std::size_t Last = std::numeric_limits<std::size_t>::max();
+        const std::optional<std::size_t>& grant = m_nodes[index].grant;
+        return std::tuple(grant ? m_nodes[*grant].depth : Last, grant ? m_changes[*grant].id : ChangeId{},
+                          m_changes[index].kind != ChangeKind::Leave, Last - m_nodes[index].depth,
+                          m_changes[index].id);
+    });
+
+    // A revocation by someone whose own promotion turns out void must void nothing, so it is struck and all
+    // is settled again.
+    for (;;) {
+        const Indexes accepted = acceptRevocations(candidates);
+        GroupState state = replay(order, accepted);
+        const auto struck =
+            std::ranges::find_if(accepted, [&](std::size_t index) { return !state.effective[index]; });
+        if (struck == accepted.end())
+            return state;
+        std::erase(candidates, *struck);
+    }
+}
+
+GroupLog::Indexes GroupLog::acceptRevocations(const Indexes& candidates) const {
+    Indexes accepted;
+    for (const std::size_t index : candidates) {
+        if (!isRevokedBeside(index, m_changes[index].author.account, accepted, true))
+            accepted.push_back(index);
+    }
+    return accepted;
+}
+
+bool GroupLog::isRevokedBeside(std::size_t index, const protocol::AccountId& account, const Indexes& accepted,
+                               bool demotionCounts) const {
+    return std::ranges::any_of(accepted, [&](std::size_t revocation) {
+        return areConcurrent(index, revocation) && m_changes[revocation].concerns(account) &&
+               (demotionCounts || m_changes[revocation].kind != ChangeKind::Demote);
+    });
+}
+
+GroupState GroupLog::replay(const Indexes& order, const Indexes& accepted) const {
+    GroupState state;
+    state.effective.resize(m_changes.size());
+    for (const std::size_t index : order) {
+        const GroupChange& change = m_changes[index];
+        const std::optional<std::size_t>& grant = m_nodes[index].grant;
+        const bool entitled = !grant || change.kind == ChangeKind::Leave || state.effective[*grant];
+        const bool stands = isRevocation(change)
+                                ? std::ranges::count(accepted, index) > 0
+                                : !isRevokedBeside(index, change.author.account, accepted, true);
+        state.effective[index] = entitled && stands;
+        if (state.effective[index])
+            apply(state, index, accepted);
+        else if (change.kind == ChangeKind::Leave)
+            eraseMember(state, change.author.account);
+    }
+    ensureAdmin(state, 0);
+    return state;
+}
+
+void GroupLog::apply(GroupState& state, std::size_t index, const Indexes& accepted) const {
+    const GroupChange& change = m_changes[index];
+    if (change.setsTitle())
+        state.titledBy = index;
+    for (const GroupPerson& person : change.people) {
+        switch (change.kind) {
+        case ChangeKind::Create:
+        case ChangeKind::Add:
+            if (std::ssize(state.members) < MaxGroupMembers && state.find(person.account) == nullptr &&
+                !isRevokedBeside(index, person.account, accepted, false))
+                state.members.push_back({person, index, std::nullopt});
+            break;
+        case ChangeKind::Promote:
+            if (!isRevokedBeside(index, person.account, accepted, true))
+                setAdmin(state, person.account, index);
+            break;
+        case ChangeKind::Demote: setAdmin(state, person.account, std::nullopt); break;
+        default: eraseMember(state, person.account);
+        }
+    }
+    ensureAdmin(state, index);
+}
+
+} // namespace sotto::e2ee

@@ -1,0 +1,185 @@
+#pragma once
+
+// What a message can say. Each body names its `type` in JSON; docs/protocol.md gives the fields.
+
+#include "client/e2ee/channel_envelope.h"
+#include "client/e2ee/file_body.h"
+
+#include <QJsonObject>
+
+#include <variant>
+#include <vector>
+
+namespace sotto::e2ee {
+
+using MessageId = FixedBytes<16, struct MessageRole>;
+/// The hash of a change of a group. A group's id is that of its creation.
+using ChangeId = FixedBytes<32, struct ChangeRole>;
+using GroupId = ChangeId;
+
+struct MessageRef {
+    protocol::AccountId author;
+    MessageId id;
+};
+
+/// Of a type that this version does not know, or with a body that it cannot read.
+struct UnknownBody {
+    static constexpr QLatin1StringView Type{"unknown"};
+};
+
+// Rows of a conversation, with FileBody.
+
+struct TextBody {
+    static constexpr QLatin1StringView Type{"text"};
+    QString text;
+    std::optional<MessageRef> quote;
+};
+
+/// A communication request.
+struct RequestBody {
+    static constexpr QLatin1StringView Type{"request"};
+    QString text;
+};
+
+struct ReplyBody {
+    static constexpr QLatin1StringView Type{"reply"};
+    bool accepted = false;
+};
+
+struct TimerBody {
+    static constexpr QLatin1StringView Type{"timer"};
+    std::chrono::seconds lifetime{};
+};
+
+/// A row if it rings, and otherwise not.
+struct CallBody {
+    static constexpr QLatin1StringView Type{"call"};
+    QJsonObject fields;
+};
+
+// Acts on a row. Of one person's edits, or reactions, the highest revision holds.
+
+struct EditBody {
+    static constexpr QLatin1StringView Type{"edit"};
+    /// By the edit's own author: nobody can name another's.
+    MessageId target;
+    qint64 revision = 0;
+    QString text;
+};
+
+struct DeleteBody {
+    static constexpr QLatin1StringView Type{"delete"};
+    MessageId target;
+};
+
+struct ReactionBody {
+    static constexpr QLatin1StringView Type{"reaction"};
+    MessageRef target;
+    qint64 revision = 0;
+    /// Empty takes a reaction back.
+    QString emoji;
+};
+
+// From one account to another, or to itself.
+
+struct ReadBody {
+    static constexpr QLatin1StringView Type{"read"};
+    std::vector<MessageRef> messages;
+};
+
+struct CardBody {
+    static constexpr QLatin1StringView Type{"card"};
+    qint64 revision = 0;
+    QString displayName;
+    QByteArray avatar;
+};
+
+struct GroupChangesBody {
+    static constexpr QLatin1StringView Type{"group_changes"};
+    struct Item {
+        QByteArray record;
+        QByteArray title;
+    };
+    GroupId group;
+    /// Parents first.
+    std::vector<Item> changes;
+};
+
+/// Asks for a group's changes.
+struct GroupQuestionBody {
+    static constexpr QLatin1StringView Type{"group_question"};
+    GroupId group;
+};
+
+// Between the devices of one account.
+
+struct ContactBody {
+    static constexpr QLatin1StringView Type{"contact"};
+    QString name;
+    QByteArray deviceList;
+    qint64 revision = 0;
+    bool trusted = false;
+    bool verified = false;
+    bool blocked = false;
+};
+
+/// The user has accepted the invitation to a group.
+struct GroupJoinBody {
+    static constexpr QLatin1StringView Type{"group_join"};
+    GroupId group;
+};
+
+struct PrivacyBody {
+    static constexpr QLatin1StringView Type{"privacy"};
+    qint64 revision = 0;
+    bool deliveryReceipts = true;
+    bool readReceipts = true;
+    bool typing = true;
+};
+
+// About delivery.
+
+struct ReceiptBody {
+    static constexpr QLatin1StringView Type{"receipt"};
+    /// Messages of the receipt's recipient that its sender has stored.
+    std::vector<MessageId> delivered;
+    /// It ends resending, and is not to be shown.
+    bool silent = false;
+};
+
+/// Asks for what was sent on `channel` at the positions from `from` up to, but not including, `to`.
+struct ResendBody {
+    static constexpr QLatin1StringView Type{"resend"};
+    ChannelId channel;
+    Position from = 0;
+    Position to = 0;
+    /// An envelope on that channel could not be read; without this, it only had a gap.
+    bool broken = false;
+};
+
+/// Answers a ResendBody with the messages that will not come again.
+struct LostBody {
+    static constexpr QLatin1StringView Type{"lost"};
+    struct Lost {
+        MessageId id;
+        qint64 lamport = 0;
+        std::optional<GroupId> group;
+    };
+    std::vector<Lost> messages;
+};
+
+using MessageBody =
+    std::variant<UnknownBody, TextBody, ReceiptBody, RequestBody, ReplyBody, FileBody, TimerBody, CallBody,
+                 EditBody, DeleteBody, ReactionBody, ReadBody, CardBody, GroupChangesBody, GroupQuestionBody,
+                 ContactBody, GroupJoinBody, PrivacyBody, ResendBody, LostBody>;
+
+class JsonWriter;
+
+/// Writes the keys `type` and `body`.
+void writeTypeAndBody(JsonWriter& json, const MessageBody& body);
+MessageBody parseBody(const QString& type, const QJsonObject& json);
+
+/// Zero for anything but a whole number that JSON holds exactly.
+qint64 naturalNumber(const QJsonValue& value);
+
+} // namespace sotto::e2ee

@@ -1,0 +1,94 @@
+#include "client/store/amendment_store.h"
+
+#include "client/store/message_store.h"
+
+// The columns that readAll() takes.
+#define SOTTO_SELECT_AMENDMENTS "SELECT id, target, conversation, sealed FROM amendments "
+
+namespace sotto::store {
+namespace {
+
+Cell amendmentCell(const Tag& target, qint64 conversation) {
+    return {"amendments.sealed", Writer().raw(target).u64(conversation).take()};
+}
+
+} // namespace
+
+QByteArray StoredAmendment::encode() const {
+    Writer writer;
+    writer.raw(targetAuthor).bytes(targetId).u8(static_cast<std::uint8_t>(kind));
+    return writer.raw(actor).text(actorName).u64(revision).bytes(id).text(value).take();
+}
+
+std::optional<StoredAmendment> StoredAmendment::decode(ByteView record) {
+    Reader reader(record);
+    StoredAmendment amendment{0,
+                              0,
+                              reader.fixed<protocol::AccountId>(),
+                              reader.bytes().toByteArray(),
+                              static_cast<AmendmentKind>(reader.u8()),
+                              reader.fixed<protocol::AccountId>(),
+                              reader.text(),
+                              static_cast<qint64>(reader.u64()),
+                              reader.bytes().toByteArray(),
+                              reader.text()};
+    return reader.ok() ? std::optional(std::move(amendment)) : std::nullopt;
+}
+
+StoredAmendments AmendmentStore::readAll(sql::Rows rows) {
+    StoredAmendments amendments;
+    while (rows.next()) {
+        const SecretBytes record =
+            vault().open(amendmentCell(rows.fixed<Tag>(1), rows.integer(2)), rows.blob(3));
+        StoredAmendment& amendment =
+            amendments.emplace_back(soundValue(StoredAmendment::decode(record.view())));
+        amendment.row = rows.integer(0);
+        amendment.conversation = rows.integer(2);
+    }
+    return amendments;
+}
+
+void AmendmentStore::save(const StoredAmendment& amendment, Day today, bool unreported) {
+    const Tag target = MessageStore(database(), vault()).tagOf(amendment.targetAuthor, amendment.targetId);
+    // The target is in the tag so that nobody can tell which amendments are by one person.
+    const Tag slot = vault().tag("amendment", Writer()
+                                                  .raw(target)
+                                                  .u64(amendment.conversation)
+                                                  .raw(amendment.actor)
+                                                  .u8(static_cast<std::uint8_t>(amendment.kind))
+                                                  .take());
+    database().execute("REPLACE INTO amendments (target, slot, conversation, unreported, day, sealed)"
+                       " VALUES (?, ?, ?, ?, ?, ?)",
+                       target, slot, amendment.conversation, unreported, today,
+                       vault().seal(amendmentCell(target, amendment.conversation), amendment.encode()));
+}
+
+StoredAmendments AmendmentStore::of(const Tag& target, qint64 conversation) {
+    return readAll(database().query(SOTTO_SELECT_AMENDMENTS
+                                    "WHERE target = ? AND conversation IN (0, ?) ORDER BY +id",
+                                    target, conversation));
+}
+
+StoredAmendments AmendmentStore::after(qint64 row, int limit) {
+    return readAll(database().query(SOTTO_SELECT_AMENDMENTS "WHERE id > ? ORDER BY id LIMIT ?", row, limit));
+}
+
+void AmendmentStore::removeAll(const Tag& target) {
+    database().execute("DELETE FROM amendments WHERE target = ?", target);
+}
+
+void AmendmentStore::removeOrphansBefore(Day day) {
+    database().execute("DELETE FROM amendments WHERE day < ? AND target NOT IN (SELECT tag FROM messages)",
+                       day);
+}
+
+StoredAmendments AmendmentStore::unreported(int limit) {
+    return readAll(
+        database().query(SOTTO_SELECT_AMENDMENTS "WHERE unreported = 1 ORDER BY id LIMIT ?", limit));
+}
+
+void AmendmentStore::markReported(qint64 row) {
+    database().execute("UPDATE amendments SET unreported = 0 WHERE id = ?", row);
+}
+
+} // namespace sotto::store

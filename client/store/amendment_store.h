@@ -1,0 +1,59 @@
+#pragma once
+
+#include "client/store/table.h"
+
+namespace sotto::store {
+
+enum class AmendmentKind : std::uint8_t {
+    Edit,
+    Delete,
+    Reaction,
+    /// By the user, on another device, before the message came here.
+    ReadByUser,
+    /// By a recipient, before this device had the user's own copy.
+    ReadByRecipient,
+    CallOutcome,
+};
+
+/// What one person did to one message, which may have yet to come. Each has one of a kind at most.
+struct StoredAmendment {
+    qint64 row = 0;
+    /// Zero where the message's id alone is the authority.
+    qint64 conversation = 0;
+    protocol::AccountId targetAuthor;
+    QByteArray targetId;
+    AmendmentKind kind = AmendmentKind::Edit;
+    protocol::AccountId actor;
+    QString actorName;
+    qint64 revision = 0;
+    /// Of the message that brought it.
+    QByteArray id;
+    QString value;
+
+    QByteArray encode() const;
+    static std::optional<StoredAmendment> decode(ByteView record);
+};
+
+using StoredAmendments = std::vector<StoredAmendment>;
+
+class AmendmentStore : public Table {
+public:
+    using Table::Table;
+
+    /// Replaces that person's earlier one of that kind.
+    void save(const StoredAmendment& amendment, Day today, bool unreported = false);
+    /// In order of arrival.
+    StoredAmendments of(const Tag& target, qint64 conversation);
+    StoredAmendments after(qint64 row, int limit);
+    void removeAll(const Tag& target);
+    /// Those whose message never came.
+    void removeOrphansBefore(Day day);
+
+    StoredAmendments unreported(int limit);
+    void markReported(qint64 row);
+
+private:
+    StoredAmendments readAll(sql::Rows rows);
+};
+
+} // namespace sotto::store

@@ -1,0 +1,80 @@
+#include "client/store/group_store.h"
+
+namespace sotto::store {
+namespace {
+
+Cell groupCell(ByteView column, qint64 conversation) {
+    return {column, Writer().u64(conversation).take()};
+}
+
+Cell parkedCell(const PeerDevice& from) {
+    return {"parked.sealed", Writer().u64(from.peer).u32(from.device).take()};
+}
+
+} // namespace
+
+std::optional<SecretBytes> GroupStore::view(qint64 conversation) {
+    sql::Rows rows = database().query("SELECT sealed FROM group_views WHERE conversation = ?", conversation);
+    return rows.next()
+               ? std::optional(vault().open(groupCell("group_views.sealed", conversation), rows.blob(0)))
+               : std::nullopt;
+}
+
+void GroupStore::saveView(qint64 conversation, ByteView view) {
+    database().execute("REPLACE INTO group_views VALUES (?, ?)", conversation,
+                       vault().seal(groupCell("group_views.sealed", conversation), view));
+}
+
+bool GroupStore::hasChange(qint64 conversation, ByteView id) {
+    return database().integer("SELECT 1 FROM group_changes WHERE conversation = ? AND tag = ?", conversation,
+                              vault().tag("group change", id)) == 1;
+}
+
+void GroupStore::addChange(qint64 conversation, ByteView id, ByteView change) {
+    database().execute("INSERT INTO group_changes (conversation, tag, sealed) VALUES (?, ?, ?)", conversation,
+                       vault().tag("group change", id),
+                       vault().seal(groupCell("group_changes.sealed", conversation), change));
+}
+
+std::vector<SecretBytes> GroupStore::changes(qint64 conversation) {
+    sql::Rows rows = database().query("SELECT sealed FROM group_changes WHERE conversation = ? ORDER BY +id",
+                                      conversation);
+    std::vector<SecretBytes> found;
+    while (rows.next())
+        found.push_back(vault().open(groupCell("group_changes.sealed", conversation), rows.blob(0)));
+    return found;
+}
+
+qint64 GroupStore::parkedCount(PeerId peer) {
+    return database().integer("SELECT count(*) FROM parked WHERE peer = ?", peer).value_or(0);
+}
+
+bool GroupStore::hasParked(ByteView group, PeerId peer) {
+    return database().integer("SELECT 1 FROM parked WHERE peer = ? AND tag = ?", peer,
+                              vault().tag("parked", group)) == 1;
+}
+
+void GroupStore::park(ByteView group, const ParkedMessage& message, Day today) {
+    database().execute("INSERT INTO parked (tag, peer, device, day, sealed) VALUES (?, ?, ?, ?, ?)",
+                       vault().tag("parked", group), message.from.peer, message.from.device, today,
+                       vault().seal(parkedCell(message.from), message.json));
+}
+
+std::vector<ParkedMessage> GroupStore::unpark(ByteView group) {
+    const Tag tag = vault().tag("parked", group);
+    std::vector<ParkedMessage> messages;
+    for (sql::Rows rows =
+             database().query("SELECT peer, device, sealed FROM parked WHERE tag = ? ORDER BY id", tag);
+         rows.next();) {
+        const PeerDevice from{rows.integer(0), static_cast<protocol::DeviceId>(rows.integer(1))};
+        messages.push_back({from, vault().open(parkedCell(from), rows.blob(2)).view().toByteArray()});
+    }
+    database().execute("DELETE FROM parked WHERE tag = ?", tag);
+    return messages;
+}
+
+void GroupStore::removeParkedBefore(Day day) {
+    database().execute("DELETE FROM parked WHERE day < ?", day);
+}
+
+} // namespace sotto::store

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "client/store/table.h"
+
+namespace sotto::store {
+
+/// A message that waits for a change of its group that has not come yet.
+struct ParkedMessage {
+    PeerDevice from;
+    QByteArray json;
+};
+
+/// For each group, by its conversation: its signed changes, and a view of what they come to.
+class GroupStore : public Table {
+public:
+    using Table::Table;
+
+    std::optional<SecretBytes> view(qint64 conversation);
+    void saveView(qint64 conversation, ByteView view);
+
+    bool hasChange(qint64 conversation, ByteView id);
+    void addChange(qint64 conversation, ByteView id, ByteView change);
+    /// In the order in which they were added.
+    std::vector<SecretBytes> changes(qint64 conversation);
+
+    qint64 parkedCount(PeerId peer);
+    bool hasParked(ByteView group, PeerId peer);
+    void park(ByteView group, const ParkedMessage& message, Day today);
+    /// Removes and returns them, oldest first.
+    std::vector<ParkedMessage> unpark(ByteView group);
+    void removeParkedBefore(Day day);
+};
+
+} // namespace sotto::store

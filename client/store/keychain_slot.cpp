@@ -1,0 +1,61 @@
+#include "client/store/keychain_slot.h"
+
+#include "client/store/schema.h"
+
+#include <QFileInfo>
+
+namespace sotto::store {
+namespace {
+
+crypto::GcmUtils keychainCipher(const crypto::Provider& crypto, const KeychainSecret& secret) {
+    crypto::GcmUtils gcm(crypto, crypto::Workload::Bulk);
+    gcm.setKey(secret.span());
+    return gcm;
+}
+
+} // namespace
+
+KeychainSlot KeychainSlot::wrap(const crypto::Provider& crypto, const ProfileKey& key,
+                                const KeychainSecret& secret) {
+    const auto id = crypto.randomId<Id>();
+    return {id, keychainCipher(crypto, secret).encryptAndTag(key.view(), id)};
+}
+
+std::optional<ProfileKey> KeychainSlot::unwrap(const crypto::Provider& crypto,
+                                               const KeychainSecret& secret) const {
+    const auto key = keychainCipher(crypto, secret).decryptAndVerify(wrapped, id);
+    if (!key || key->size() != ProfileKey::Size)
+        return std::nullopt;
+    return Reader(key->view()).secret<ProfileKey>();
+}
+
+std::optional<KeychainSlot> KeychainSlot::peek(const QString& path) {
+    // Opening would make a new database of a file that is missing or empty.
+    if (QFileInfo(path).size() == 0)
+        return std::nullopt;
+    const auto database = sql::Database::openSqlite(path, ProfileApplicationId, profileMigrations());
+    if (!database)
+        return std::nullopt;
+    const auto slot =
+        (*database)->read([&]() -> Result<std::optional<KeychainSlot>> { return load(**database); });
+    return slot ? *slot : std::nullopt;
+}
+
+std::optional<KeychainSlot> KeychainSlot::load(sql::Database& database) {
+    sql::Rows rows = database.query("SELECT wrapped FROM key_slots WHERE kind = 'keychain'");
+    if (!rows.next())
+        return std::nullopt;
+    const QByteArray record = rows.blob(0);
+    Reader reader(record);
+    return KeychainSlot{reader.fixed<Id>(), reader.rest().toByteArray()};
+}
+
+void KeychainSlot::save(sql::Database& database) const {
+    database.execute("REPLACE INTO key_slots VALUES ('keychain', ?)", Writer().raw(id).raw(wrapped).take());
+}
+
+void KeychainSlot::remove(sql::Database& database) {
+    database.execute("DELETE FROM key_slots WHERE kind = 'keychain'");
+}
+
+} // namespace sotto::store
