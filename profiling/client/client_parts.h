@@ -1,0 +1,18 @@
+#pragma once
+
+// The groups of figures of `sotto-bench client`. Each has a file of its own, and a row in client_suite.cpp.
+
+#include "profiling/harness/suite.h"
+
+namespace sotto::bench {
+
+/// `full`, shrunk by --percent, and at least `least`.
+qint64 scaledCount(const SuiteContext& context, qint64 full, qint64 least = 1);
+
+void measureJoin(const SuiteContext& context);
+void measureLines(const SuiteContext& context);
+void measureGroupSend(const SuiteContext& context);
+void measureFileSpeed(const SuiteContext& context);
+void measureFileMemory(const SuiteContext& context);
+
+} // namespace sotto::bench

@@ -1,0 +1,104 @@
+#include "client/core/changes.h"
+#include "client/core/client.h"
+#include "client/core/conversations.h"
+#include "client/core/delivery/courier.h"
+#include "client/core/delivery/inbox.h"
+#include "client/core/directory.h"
+#include "client/core/groups.h"
+#include "client/core/session.h"
+#include "profiling/client/client_parts.h"
+#include "profiling/client/stage.h"
+#include "profiling/harness/timing.h"
+#include "profiling/relay/person.h"
+
+#include <QCoreApplication>
+
+namespace sotto::bench {
+namespace {
+
+void processEventsUntil(const std::function<bool()>& condition) {
+    QTimer deadline;
+    deadline.setSingleShot(true);
+    deadline.start(Patience);
+    while (!condition()) {
+        ensure(deadline.isActive(), "The client did not get its answer from the server.");
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+}
+
+/// Registered with real records and forged keys. They never log in, so each envelope to them still carries
+/// its channel's handshake, which makes it larger than one to a member who has answered.
+QStringList registerMembers(const crypto::Provider& crypto, const Stage& stage, int count) {
+    const auto invite = valueOf(protocol::InviteLink::parse(stage.invite(count)));
+    KeyForge forge(crypto);
+    QStringList names;
+    for (int number = 0; number < count; ++number) {
+        Person member(crypto, forge, u"member%1"_s.arg(number));
+        ensure(member.join(invite).isEmpty(), "The server refused a member.");
+        names.append(member.name);
+    }
+    return names;
+}
+
+void lookUpAll(core::Client& client, const QStringList& names) {
+    for (const QString& name : names) {
+        std::optional<bool> found;
+        client.directory().lookUp(
+            name, [&found](const Result<core::Contact>& contact) { found = static_cast<bool>(contact); });
+        processEventsUntil([&found] { return found.has_value(); });
+        ensure(*found, "A member was not found.");
+    }
+}
+
+/// From the call that a composer makes until the server has stored every member's envelope.
+double millisecondsToSend(core::Client& client, const QString& group) {
+    QString id;
+    const double seconds = secondsFor([&] {
+        id = valueOf(client.conversations().send(group, {u"The meeting has moved to three o'clock."_s}))
+                 .first()
+                 .id;
+        processEventsUntil([&client] { return client.courier().isIdle(); });
+    });
+    ensure(valueOf(client.conversations().find(id)).delivery == core::DeliveryState::Sent &&
+               !client.courier().holdUp(group),
+           "The server did not store a group message.");
+    return seconds * 1000;
+}
+
+double medianGroupSend(const SuiteContext& context, core::Client& client, const QStringList& others) {
+    const QString group = valueOf(client.groups().create(u"Newsroom"_s, others)).id;
+    // This one waits for the channels to open.
+    millisecondsToSend(client, group);
+    Samples samples;
+    for (qint64 round = scaledCount(context, 31, 3); round > 0; --round)
+        samples.push_back(millisecondsToSend(client, group));
+    return median(samples);
+}
+
+} // namespace
+
+void measureGroupSend(const SuiteContext& context) {
+    const auto small = static_cast<int>(scaledCount(context, 100, 2));
+    const int large = 5 * small;
+    const Stage stage;
+    stage.join(u"ana"_s);
+    const QStringList others = registerMembers(context.provider, stage, large - 1);
+
+    const SystemClock clock;
+    const auto client = valueOf(core::Client::open({context.provider, clock},
+                                                   valueOf(store::ProfileFolder::lock(stage.path(u"ana"_s))),
+                                                   SecretBytes::fromPassphrase(StagePassphrase)));
+    client->session().start();
+    processEventsUntil([&client] { return client->inbox().isCaughtUp(); });
+    lookUpAll(*client, others);
+
+    const double smallSend = medianGroupSend(context, *client, others.first(small));
+    const double largeSend = medianGroupSend(context, *client, others);
+    Report& report = context.report;
+    report.heading(u"A group message, until the server has stored it"_s);
+    report.figure(u"group.send_ms"_s, smallSend, u"ms"_s, u"to %1 others; target: 50 or less"_s.arg(small));
+    report.figure(u"group.largest.send_ms"_s, largeSend, u"ms"_s, u"in a group of %1"_s.arg(large));
+    report.figure(u"group.growth"_s, largeSend / smallSend, u"x"_s, u"5 is linear"_s);
+}
+
+} // namespace sotto::bench
