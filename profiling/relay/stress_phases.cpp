@@ -22,14 +22,16 @@ double millisecondsFor(const std::function<void()>& action) {
     return static_cast<double>(timer.nsecsElapsed()) / 1e6;
 }
 
-/// Sends as fast as the server takes it while `more(sent)` holds. Gives how many it stored.
-int pour(RawClient& sender, const protocol::DeviceAddress& to, const std::function<bool(int)>& more) {
+/// Sends to each of `to` in turn, as fast as the server takes it, while `more(sent)` holds. Gives how many it
+/// stored.
+int pour(RawClient& sender, const std::vector<protocol::DeviceAddress>& to,
+         const std::function<bool(int)>& more) {
     const QByteArray content(ShortContentSize, 'x');
     int sent = 0;
     int stored = 0;
     for (int answered = 0;; ++answered) {
         for (; sent - answered < SendsAhead && more(sent); ++sent)
-            sender.send(to, content, {.listNumber = 1, .resume = true});
+            sender.send(to[sent % to.size()], content, {.listNumber = 1, .resume = true});
         if (answered == sent)
             return stored;
         stored += sender.nextStatus() == protocol::SendStatus::Stored ? 1 : 0;
@@ -66,7 +68,7 @@ void measureLongMailbox(const RelayPlan& plan) {
     const double emptyKib = residentKib(server.processId());
     resetPeakResident(server.processId());
     const double fillMs = millisecondsFor([&] {
-        ensure(pour(sender, server.addressOf(1), [&](int sent) { return sent < count; }) == count,
+        ensure(pour(sender, {server.addressOf(1)}, [&](int sent) { return sent < count; }) == count,
                "The server refused an envelope.");
     });
 
@@ -95,14 +97,18 @@ void measurePresence(const RelayPlan& plan) {
 }
 
 void measureFlood(const RelayPlan& plan) {
-    const Population population(plan.crypto, ActiveUsers + 2, 0);
+    // Enough mailboxes that the flood does not end at a full share.
+    constexpr int Victims = 16;
+    const Population population(plan.crypto, ActiveUsers + 1 + Victims, 0);
     const SottoSubject server(population, plan.serverCore);
     Load load(server, ActiveUsers);
     RawClient flooder = server.connect(ActiveUsers);
+    std::vector<protocol::DeviceAddress> victims;
+    for (int victim = 1; victim <= Victims; ++victim)
+        victims.push_back(server.addressOf(ActiveUsers + victim));
     std::atomic<bool> flooding = true;
-    auto stored = std::async(std::launch::async, [&] {
-        return pour(flooder, server.addressOf(ActiveUsers + 1), [&](int) { return flooding.load(); });
-    });
+    auto stored = std::async(std::launch::async,
+                             [&] { return pour(flooder, victims, [&](int) { return flooding.load(); }); });
     const auto stop = qScopeGuard([&] { flooding = false; });
     const LoadResult others = load.paced(PacedRate, plan.duration);
     flooding = false;

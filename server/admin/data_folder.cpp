@@ -45,11 +45,10 @@ Result<bool> DataFolder::tryLock() {
 }
 
 Result<std::unique_ptr<SqliteStore>> DataFolder::openStore(qint64 maxSize) const {
-    const QFileInfo folder(m_path);
-    const QFileInfo database(databasePath());
-    if ((folder.isDir() && !folder.isExecutable()) || (database.exists() && !database.isWritable()))
+    const bool usable = ::access(QFile::encodeName(databasePath()).constData(), R_OK | W_OK) == 0;
+    if (!usable && errno != ENOENT && errno != ENOTDIR)
         return refusal(u"%1 belongs to another user or is read-only. Run this as its owner."_s.arg(m_path));
-    if (!database.exists()) {
+    if (!usable) {
         return refusal(
             u"No server has run in %1. Start one with \"sotto-server run\", or name its folder with --data."_s
                 .arg(m_path));

@@ -1,2 +1,3 @@
 add_subdirectory(support)
-sotto_tests(LINKS sotto_test_server_support sotto_server_admin PROGRAMS sotto-server sotto-bench)
+add_subdirectory(bench)
+sotto_tests(LINKS sotto_test_server_support sotto_server_admin PROGRAMS sotto-server)

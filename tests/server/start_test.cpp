@@ -167,16 +167,6 @@ private Q_SLOTS:
                     .failedWith(1, u"server.conf, line 3: "_s + cause));
         QVERIFY(!QFile::exists(folder.filePath(u"server.db"_s)));
     }
-
-    void theBenchmarkReportsEveryTarget() {
-        const Outcome outcome =
-            Program(u"sotto-bench"_s, {u"relay"_s, u"--json"_s, u"--ms"_s, u"100"_s, u"--percent"_s, u"1"_s})
-                .finish();
-        QVERIFY2(outcome.exitCode == 0, outcome.err.constData());
-        for (const char* name :
-             {"messages_per_s", "p99_ms", "kib_per_connection", "idle_slowdown", "login_cpu_ms"})
-            QVERIFY2(outcome.values(u"name"_s).contains(u"relay."_s + QLatin1StringView(name)), name);
-    }
 };
 
 } // namespace sotto::test

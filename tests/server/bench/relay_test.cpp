@@ -1,0 +1,25 @@
+#include "tests/support/program.h"
+
+#include <QTest>
+
+namespace sotto::test {
+
+class RelayBenchTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theBenchmarkReportsEveryTarget() {
+        const Outcome outcome =
+            Program(u"sotto-bench"_s, {u"relay"_s, u"--json"_s, u"--ms"_s, u"100"_s, u"--percent"_s, u"1"_s})
+                .finish();
+        QVERIFY2(outcome.exitCode == 0, outcome.err.constData());
+        for (const char* name :
+             {"messages_per_s", "p99_ms", "kib_per_connection", "idle_slowdown", "login_cpu_ms"})
+            QVERIFY2(outcome.values(u"name"_s).contains(u"relay."_s + QLatin1StringView(name)), name);
+    }
+};
+
+} // namespace sotto::test
+
+QTEST_GUILESS_MAIN(sotto::test::RelayBenchTest)
+#include "relay_test.moc"
