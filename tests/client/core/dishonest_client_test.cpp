@@ -1,0 +1,185 @@
+#include "client/core/chat/composer.h"
+#include "client/core/groups.h"
+#include "client/core/persona.h"
+#include "client/core/typing.h"
+#include "tests/client/core/live_client.h"
+#include "tests/e2e/office.h"
+#include "tests/support/raw_database.h"
+
+#include <QSignalSpy>
+
+using namespace sotto;
+using namespace sotto::test;
+
+/// What no command would send, and what an unlucky network might: put straight into a real profile's outbox.
+class DishonestClientTest : public QObject, Office {
+    Q_OBJECT
+
+    Cli cy{u"cy"_s};
+    crypto::Provider m_crypto = *crypto::Provider::create();
+    e2ee::GroupId m_group;
+
+    using Script = std::function<std::vector<e2ee::Message>(const core::Context&)>;
+
+    bool inject(const Cli& sender, const Cli& to, const Script& script) {
+        {
+            const SystemClock clock;
+            const auto profile =
+                *store::Profile::open(m_crypto, databaseOf(sender), SecretBytes::fromPassphrase(Passphrase));
+            core::Account account =
+                *profile->read([&]() -> Result<core::Account> { return core::Account::load(*profile); });
+            const core::Context context{{m_crypto, clock}, *profile, account, {}};
+            core::Changes changes(profile->database());
+            core::Timeline timeline(context, changes);
+            core::Channels channels(context);
+            core::Outbox outbox(context, channels, timeline);
+            if (!profile->write([&]() -> Result<> {
+                    for (const e2ee::Message& message : script(context))
+                        outbox.send({outbox.parcel(message)}, {*core::peerNamed(context, to.name)});
+                    return {};
+                }))
+                return false;
+        }
+        return sender.succeeds(words("users"));
+    }
+
+    e2ee::Message message(e2ee::MessageBody body, qint64 lamport = 0) const {
+        return {m_crypto.randomId<e2ee::MessageId>(), lamport, 1ms, std::move(body)};
+    }
+
+    e2ee::Message inGroup(const core::Context& context, e2ee::Message plain) const {
+        plain.group = {m_group, core::GroupView::find(context, m_group)->heads};
+        return plain;
+    }
+
+    static protocol::AccountId accountOf(const core::Context& context, const Cli& member) {
+        return core::peerNamed(context, member.name)->account;
+    }
+
+    e2ee::GroupChange addition(const core::Context& context, const protocol::DeviceAddress& author) const {
+        e2ee::GroupChange change{e2ee::GroupChange::Kind::Add,
+                                 {{m_crypto.randomId<protocol::AccountId>(), u"spy"_s}},
+                                 {},
+                                 m_group,
+                                 core::GroupView::find(context, m_group)->heads,
+                                 author,
+                                 50};
+        change.sign(m_crypto, context.self().devices, *context.account.signer(m_crypto));
+        return change;
+    }
+
+private Q_SLOTS:
+    void initTestCase() {
+        QVERIFY(open({&cy}) && ana.befriend(ben) && ana.befriend(cy));
+        m_group =
+            *e2ee::GroupId::fromHex(ana.run(words("group create Desk ben cy")).values(u"id"_s).value(0));
+        QVERIFY(ben.succeeds(words("info cy")) && ben.succeeds(words("receive")) &&
+                cy.succeeds(words("info ben")) && save());
+    }
+
+    void init() { QVERIFY(restore()); }
+
+    void actsThatComeBeforeTheirMessagesAreRight() {
+        QVERIFY(inject(ana, ben, [this](const core::Context& context) {
+            const protocol::AccountId self = context.account.address.account;
+            const e2ee::Message edited = message(e2ee::TextBody{u"draft"_s}, 10);
+            const e2ee::Message deleted = message(e2ee::TextBody{u"regret"_s}, 11);
+            return std::vector{message(e2ee::TextBody{u"answer"_s, e2ee::MessageRef{self, edited.id}}, 12),
+                               message(e2ee::EditBody{edited.id, 2, u"final"_s}),
+                               message(e2ee::ReactionBody{{self, edited.id}, 1, u"🎉"_s}),
+                               message(e2ee::DeleteBody{deleted.id}),
+                               edited,
+                               deleted,
+                               deleted,
+                               message(e2ee::EditBody{edited.id, 1, u"second draft"_s}),
+                               message(e2ee::EditBody{deleted.id, 1, u"regret again"_s})};
+        }));
+        const Outcome events = ben.run(words("receive"));
+        QVERIFY(!events.out.contains("regret") && !events.out.contains("draft"));
+        const Outcome rows = ben.run(words("history ana --limit 3"));
+        QCOMPARE(rows.values(u"text"_s), words("final  answer"));
+        QCOMPARE(rows.objects()[0]["reactions"_L1]["ana"_L1], u"🎉"_s);
+        QCOMPARE(rows.objects()[2]["quote"_L1]["text"_L1], "final"_L1);
+    }
+
+    void nobodyActsInAnothersName() {
+        const QString group = m_group.toHex();
+        const auto inChat =
+            *e2ee::MessageId::fromHex(ana.run(words("send ben private")).values(u"id"_s).value(0));
+        const auto inDesk =
+            *e2ee::MessageId::fromHex(ana.run({u"send"_s, group, u"public"_s}).values(u"id"_s).value(0));
+        QVERIFY(inject(cy, ben, [&](const core::Context& context) {
+            const store::Peer anas = *core::peerNamed(context, ana.name);
+            return std::vector{
+                inGroup(context, message(e2ee::EditBody{inDesk, 9, u"forged"_s})),
+                inGroup(context, message(e2ee::DeleteBody{inDesk})),
+                inGroup(context, message(e2ee::ReactionBody{{anas.account, inChat}, 1, u"👀"_s})),
+                inGroup(context,
+                        message(e2ee::TextBody{u"quoting"_s, e2ee::MessageRef{anas.account, inChat}}, 50)),
+                message(e2ee::ContactBody{anas.name, anas.devices.encoded, 1LL << 50, true, true, true}),
+                message(e2ee::PrivacyBody{1LL << 50, false, false, false}),
+                message(e2ee::ReadBody{{{anas.account, inChat}}})};
+        }));
+        QCOMPARE(ben.receive(), words("private public quoting"));
+        const Outcome desk = ben.run({u"history"_s, group});
+        QVERIFY(!desk.out.contains("private") && !desk.out.contains("forged"));
+        const QJsonObject row = ben.run(words("history ana --limit 1")).objects().value(0);
+        QVERIFY(!row.contains("reactions"_L1) && row["unread"_L1] == true);
+        QCOMPARE(ben.stateOf(ana), u"accepted"_s);
+        QCOMPARE(ben.run(words("privacy")).values(u"typing"_s), words("true"));
+    }
+
+    void anOrdinaryMemberAddsNobody() {
+        const auto offer = [this](bool asAna) {
+            return [this, asAna](const core::Context& context) {
+                const protocol::DeviceAddress author =
+                    asAna ? protocol::DeviceAddress{accountOf(context, ana), 1} : context.account.address;
+                return std::vector{
+                    message(e2ee::GroupChangesBody{m_group, {addition(context, author).encoded}})};
+            };
+        };
+        QVERIFY(inject(cy, ben, offer(false)) && inject(cy, ben, offer(true)));
+        QVERIFY(!ben.run(words("group list")).out.contains("spy"));
+        // The same record from the admin counts.
+        QVERIFY(inject(ana, ben, offer(false)));
+        QVERIFY(ben.run(words("group list")).out.contains("spy"));
+    }
+
+    void aMessageOnAnUnknownStateWaitsUntilItsSenderHasExplained() {
+        QVERIFY(ana.succeeds({u"group"_s, u"rename"_s, m_group.toHex(), u"Metro"_s}) &&
+                cy.succeeds(words("receive")));
+        server.stop();
+        runSql(serverDatabase(), "DELETE FROM envelopes");
+        QVERIFY(server.start() && cy.succeeds({u"send"_s, m_group.toHex(), u"hi"_s}));
+        QVERIFY(ben.run(words("receive")).out.isEmpty() && cy.succeeds(words("users")));
+        QCOMPARE(ben.run(words("receive")).values(u"text"_s), words("Metro hi"));
+    }
+
+    void anUnknownTypeIsKeptAndSaysSo() {
+        QVERIFY(inject(ana, ben, [this](const core::Context&) {
+            return std::vector{message(e2ee::UnknownBody{}, 10), message(e2ee::UnknownBody{})};
+        }));
+        QCOMPARE(ben.run(words("receive")).values(u"type"_s), words("unsupported"));
+    }
+
+    void typingAndAvatarsReachContactsAndTypingCanBeTurnedOff() {
+        const LiveClient anas(ana);
+        const LiveClient bens(ben);
+        const QByteArray image = "\x89PNG" + QByteArray(60'000, 'x');
+        QVERIFY(anas->persona().setAvatar(image) && anas.settle() && bens.settle());
+        QCOMPARE(*bens->persona().avatar(ana.name), image);
+
+        QSignalSpy typing(&bens->typing(), &core::Typing::typing);
+        anas->typing().notify(m_group.toHex());
+        QTRY_COMPARE(typing.size(), 1);
+        QCOMPARE(typing.first(), (QVariantList{m_group.toHex(), ana.name}));
+        QVERIFY(anas->persona().setPrivacy({true, true, false}));
+        anas->typing().notify(ben.name);
+        QVERIFY(anas.send(ben, u"done"_s));
+        QTRY_COMPARE(bens.last(ana).text, u"done"_s);
+        QCOMPARE(typing.size(), 1);
+    }
+};
+
+QTEST_GUILESS_MAIN(DishonestClientTest)
+#include "dishonest_client_test.moc"

@@ -1,0 +1,157 @@
+#include "tests/e2e/office.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+
+#include <numeric>
+
+using namespace sotto;
+using namespace sotto::test;
+
+class DevicesTest : public QObject, Office {
+    Q_OBJECT
+
+    Cli cy{u"cy"_s};
+    QTemporaryDir m_files;
+    QString m_group;
+    QString m_number;
+
+    static QString linkOf(Program& primary) {
+        return primary.waitForOutput("\n") ? primary.soFar().values(u"link"_s).value(0) : QString();
+    }
+
+    static QString safetyNumber(const Cli& asker, const Cli& other) {
+        return asker.run({u"info"_s, other.name}).values(u"safety_number"_s).value(0);
+    }
+
+    static QByteArray readFile(const QString& path) {
+        QFile file(path);
+        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    }
+
+private Q_SLOTS:
+    void initTestCase() {
+        QVERIFY(open({&cy}) && ana.befriend(ben) && ana.send(ben, u"<b>old</b> & \"co\""_s));
+        m_group = ana.run(words("group create Desk ben")).values(u"id"_s).value(0);
+        m_number = safetyNumber(ben, ana);
+        QVERIFY(ben.succeeds({u"send"_s, m_group, u"earlier"_s}) && save());
+    }
+
+    void init() { QVERIFY(restore()); }
+
+    void aLinkedDeviceGetsEverythingAndStaysInStepUntilItIsUnlinked() {
+        Cli laptop(u"ana"_s);
+        laptop.environment.insert(u"SOTTO_PASSPHRASE"_s, u"another one"_s);
+        const auto primary = ana.start(words("link"));
+        const QString link = linkOf(*primary);
+        QVERIFY(laptop.run({u"join"_s, link, u"--name"_s, u"ana"_s}).failedWith(1, u"without a name"_s));
+        QCOMPARE(laptop.run({u"join"_s, link}).values(u"name"_s), words("ana"));
+        QCOMPARE(primary->finish().exitCode, 0);
+        QVERIFY(Cli(u"ana"_s).run({u"join"_s, link}).failedWith(1, u"already been used"_s));
+        QCOMPARE(laptop.run(words("devices")).values(u"current"_s), words("false true"));
+        QCOMPARE(laptop.history(ben), ana.history(ben));
+        QCOMPARE(safetyNumber(ben, ana), m_number);
+
+        // Cy has never seen either device, and the laptop has never seen Cy.
+        QVERIFY(ben.send(ana, u"to both"_s) && laptop.send(ben, u"from the laptop"_s) &&
+                ana.succeeds(words("request cy")));
+        QVERIFY(cy.succeeds(words("accept ana")) && laptop.succeeds({u"send"_s, m_group, u"later"_s}));
+        QVERIFY(laptop.succeeds(words("read ben")) && laptop.send(cy, u"hi"_s) &&
+                laptop.succeeds(words("block cy")));
+        QVERIFY(laptop.succeeds({u"verify"_s, u"ben"_s, m_number}) && ben.succeeds(words("receive")));
+        QCOMPARE(ana.stateOf(cy), u"blocked"_s);
+        QCOMPARE(ana.run(words("info ben")).values(u"verified"_s), words("true"));
+        const Outcome rows = ana.run(words("history ben --limit 2"));
+        QCOMPARE(rows.values(u"text"_s), (QStringList{u"to both"_s, u"from the laptop"_s}));
+        QCOMPARE(rows.values(u"unread"_s).first(), u"false"_s);
+        QCOMPARE(rows.values(u"delivery"_s).last(), u"delivered"_s);
+        for (const Cli* reader : {&ana, &laptop, &ben})
+            QCOMPARE(messageTexts(reader->run({u"history"_s, m_group})), words("earlier later"));
+
+        QVERIFY(laptop.run(words("link")).failedWith(1, u"primary"_s));
+        QVERIFY(laptop.run({u"backup"_s, m_files.filePath(u"none"_s)}).failedWith(1, u"primary"_s));
+        QVERIFY(ana.run(words("unlink 1")).failedWith(1, u"itself"_s));
+        const auto listening = laptop.start(words("receive --follow"));
+        QVERIFY(listening->waitForOutput("to both") && ana.succeeds(words("unlink 2")));
+        QVERIFY(listening->finish().err.contains("unlinked"));
+        QVERIFY(ben.send(ana, u"private"_s));
+        QVERIFY(laptop.run(words("receive")).failedWith(1, u"unlinked"_s));
+        QCOMPARE(ana.receive().last(), u"private"_s);
+    }
+
+    void aBackupBringsAllBackWithTheOldMachineGone() {
+        const QString backup = m_files.filePath(u"ana.backup"_s);
+        QVERIFY(ana.succeeds({u"backup"_s, backup}));
+        QVERIFY(!readFile(backup).contains("earlier"));
+        QVERIFY(ben.succeeds(words("send ana --lines"), "gone1\ngone2\n") && ana.succeeds(words("receive")));
+
+        const Cli fresh(u"ana"_s);
+        QCOMPARE(fresh.run({u"restore"_s, backup}).values(u"name"_s), words("ana"));
+        QCOMPARE(fresh.history(ben), QStringList{u"<b>old</b> & \"co\""_s});
+        QVERIFY(ana.run(words("receive")).failedWith(1, u"unlinked"_s));
+        QVERIFY(fresh.send(ben, u"back"_s) && ben.send(ana, u"welcome"_s) &&
+                ben.succeeds({u"send"_s, m_group, u"too"_s}));
+        QCOMPARE(fresh.receive(), words("welcome too"));
+        QCOMPARE(ben.history(ana).last(3), words("gone2 back welcome"));
+        QCOMPARE(safetyNumber(ben, ana), m_number);
+        QVERIFY(fresh.succeeds({u"group"_s, u"add"_s, m_group, u"cy"_s}));
+        QCOMPARE(cy.run(words("group list")).values(u"title"_s), words("Desk"));
+    }
+
+    void aBadBackupSaysSoAndChangesNothing() {
+        const QString backup = m_files.filePath(u"bad.backup"_s);
+        QVERIFY(ana.succeeds(words("send ben --lines"), asLines(numbered(QString(1000, u'x'), 200))) &&
+                ana.succeeds({u"backup"_s, backup}));
+        const QByteArray whole = readFile(backup);
+        const auto flipped = [&](qsizetype at) {
+            return QByteArray(whole).replace(at, 1, QByteArray(1, static_cast<char>(~whole[at])));
+        };
+        const qsizetype lastChunk = (whole.size() - 107) % 65'552;
+
+        Cli fresh(u"ana"_s);
+        for (const auto& [content, cause] : {std::pair(flipped(40), u"damaged"_s),
+                                             {flipped(whole.size() - 1), u"damaged"_s},
+                                             {whole.chopped(lastChunk), u"damaged"_s},
+                                             {"hello"_ba, u"not a Sotto backup"_s},
+                                             {flipped(8), u"newer version"_s},
+                                             {whole, u"Wrong passphrase"_s}}) {
+            QFile file(backup);
+            QVERIFY(file.open(QIODevice::WriteOnly) && file.write(content) == content.size() && file.flush());
+            if (content == whole)
+                fresh.environment.insert(u"SOTTO_PASSPHRASE"_s, u"wrong"_s);
+            QVERIFY(fresh.run({u"restore"_s, backup}).failedWith(1, cause));
+            QVERIFY(!QFileInfo::exists(fresh.profilePath()));
+        }
+        QVERIFY(ana.run({u"restore"_s, backup}).failedWith(1, u"already a profile"_s));
+        QCOMPARE(ana.run(words("devices")).values(u"id"_s), words("1"));
+    }
+
+    void anExportKeepsTextAsText() {
+        const QString html = m_files.filePath(u"ben.html"_s);
+        const QString json = m_files.filePath(u"ben.json"_s);
+        QVERIFY(ana.succeeds({u"export"_s, u"ben"_s, html}) && ana.succeeds({u"export"_s, u"ben"_s, json}));
+        QVERIFY(readFile(html).contains("<p>&lt;b&gt;old&lt;/b&gt; &amp; &quot;co&quot;</p>"));
+        QCOMPARE(QJsonDocument::fromJson(readFile(json)).array().last().toObject(),
+                 ana.run(words("history ben")).objects().last());
+        QVERIFY(ana.run({u"export"_s, u"nobody"_s, html}).failedWith(1, u"Unknown user"_s));
+        QVERIFY(ana.run({u"export"_s, u"ben"_s, databaseOf(ana)}).failedWith(1, u"the profile itself"_s));
+        QVERIFY(readFile(html).contains("old"));
+    }
+
+    void aNewPassphraseRewritesOnlyTheKey() {
+        const QByteArray before = readFile(databaseOf(ana));
+        ana.environment.insert(u"SOTTO_NEW_PASSPHRASE"_s, u"fresh"_s);
+        QVERIFY(ana.succeeds(words("passphrase")));
+        const QByteArray after = readFile(databaseOf(ana));
+        QCOMPARE(after.size(), before.size());
+        QVERIFY(std::inner_product(before.begin(), before.end(), after.begin(), 0, std::plus(),
+                                   std::not_equal_to()) < 400);
+        QVERIFY(ana.run(words("history ben")).failedWith(1, u"Wrong passphrase"_s));
+        ana.environment.insert(u"SOTTO_PASSPHRASE"_s, u"fresh"_s);
+        QCOMPARE(ana.history(ben).size(), 1);
+        ana.environment.insert(u"SOTTO_PASSPHRASE"_s, Passphrase);
+    }
+};
+
+QTEST_GUILESS_MAIN(DevicesTest)
+#include "devices_test.moc"

@@ -1,0 +1,109 @@
+#include "tests/e2e/office.h"
+
+using namespace sotto;
+using namespace sotto::test;
+
+/// Ana knows Ben and Cy, who do not know each other. Nobody knows Dana.
+class GroupsTest : public QObject, Office {
+    Q_OBJECT
+
+    Cli cy{u"cy"_s};
+    Cli dana{u"dana"_s};
+    QString m_id;
+
+    /// `line` has ID for the group's id.
+    QStringList command(const char* line) const { return words(line).replaceInStrings(u"ID"_s, m_id); }
+    QStringList history(const Cli& reader) const { return messageTexts(reader.run(command("history ID"))); }
+
+    static QStringList members(const Cli& member) {
+        QStringList names =
+            member.run(words("group list")).objects().value(0)["members"_L1].toVariant().toStringList();
+        names.sort();
+        return names;
+    }
+
+private Q_SLOTS:
+    void initTestCase() {
+        QVERIFY(open({&cy, &dana}) && ana.befriend(ben) && ana.befriend(cy));
+        m_id = ana.run({u"group"_s, u"create"_s, u"Night desk 🌙"_s, u"ben"_s, u"cy"_s})
+                   .values(u"id"_s)
+                   .value(0);
+        QCOMPARE(m_id.size(), 64);
+        QVERIFY(ana.succeeds(command("group promote ID ben")) && save());
+    }
+
+    void init() { QVERIFY(restore()); }
+
+    void membersWhoAreNoContactsTalkAndTheServerLearnsNoTitle() {
+        QVERIFY(!contentsOf(server.dataPath()).contains("Night desk"));
+        QVERIFY(ben.succeeds(command("send ID one")) && cy.succeeds(command("send ID two")));
+        QVERIFY(ana.succeeds(command("group rename ID Metro")));
+        const Outcome events = ben.run(words("receive"));
+        QCOMPARE(events.values(u"change"_s), words("create promote  rename"));
+        QCOMPARE(events.values(u"conversation"_s), QStringList(4, m_id));
+        QCOMPARE(cy.run(words("group list")).values(u"title"_s), words("Metro"));
+        QCOMPARE(cy.run(command("history ID")).values(u"id"_s),
+                 ben.run(command("history ID")).values(u"id"_s));
+        QCOMPARE(history(ana), words("one two"));
+        QCOMPARE(ben.stateOf(cy), u"none"_s);
+
+        QVERIFY(cy.run(command("group add ID dana")).failedWith(1, u"Only an admin"_s));
+        QVERIFY(ana.run(command("group add ID ben")).failedWith(1, u"already in"_s));
+        QVERIFY(ana.run({u"send"_s, QString(64, u'0'), u"hi"_s}).failedWith(1, u"no group"_s));
+    }
+
+    void someoneAddedByAStrangerIsAskedAndReadsNothingFromBefore() {
+        QVERIFY(ana.succeeds(command("send ID before")) && ana.succeeds(command("group rename ID Metro")));
+        QVERIFY(ana.succeeds(command("timer ID 1d")) && ana.succeeds(command("group add ID dana")));
+        // Cy learns of Dana and writes to her at once.
+        QVERIFY(cy.succeeds(command("send ID after")));
+        const Outcome invitation = dana.run(words("receive"));
+        QCOMPARE(invitation.values(u"change"_s), words("add"));
+        QCOMPARE(dana.run(words("group list")).values(u"state"_s), words("invited"));
+        QVERIFY(dana.run(command("send ID hi")).failedWith(1, u"Accept it first"_s));
+
+        QVERIFY(dana.succeeds(command("accept ID")) && dana.succeeds(command("send ID hello")));
+        const Outcome rows = dana.run(command("history ID"));
+        QCOMPARE(rows.values(u"type"_s), words("group timer message message"));
+        QCOMPARE(rows.values(u"lifetime"_s).last(), u"86400"_s);
+        QVERIFY(!rows.out.contains("Night desk"));
+        QCOMPARE(ben.receive(), words("before after hello"));
+    }
+
+    void aRemovedMemberReadsNothingMoreAndPostsNothing() {
+        QVERIFY(cy.succeeds(words("receive")));
+        server.stop();
+        QCOMPARE(cy.run(command("--timeout 0.2 send ID late")).exitCode, 75);
+        QVERIFY(server.start() && ana.succeeds(command("group remove ID cy")) &&
+                ben.succeeds(command("send ID secret")));
+
+        QCOMPARE(cy.run(words("receive")).values(u"change"_s), words("remove"));
+        QVERIFY(cy.run(command("send ID again")).failedWith(1, u"no longer in"_s));
+        QCOMPARE(ana.receive(), words("secret"));
+        QCOMPARE(history(cy), words("late"));
+    }
+
+    void twoAdminsWhoActOfflineEndUpWithTheSameMembers() {
+        QVERIFY(ben.succeeds(words("info dana")));
+        server.stop();
+        QCOMPARE(ana.run(command("--timeout 0.2 group remove ID cy")).exitCode, 75);
+        QCOMPARE(ben.run(command("--timeout 0.2 group add ID dana")).exitCode, 75);
+        QVERIFY(server.start() && ben.succeeds(words("users")) && ana.succeeds(words("users")) &&
+                ben.succeeds(words("users")));
+        for (const Cli* member : {&ana, &ben, &dana})
+            QCOMPARE(members(*member), words("ana ben dana"));
+        QVERIFY(members(cy).isEmpty());
+        QVERIFY(ana.succeeds(command("send ID settled")) && dana.succeeds(command("group accept ID")));
+        QCOMPARE(history(dana), words("settled"));
+    }
+
+    void peopleLeaveOrAreRemovedFromTheServerAndTheRestGoOn() {
+        QVERIFY(ana.succeeds(command("group leave ID")) && server.admin(words("remove ben")).exitCode == 0);
+        QCOMPARE(cy.run(command("send ID alone")).exitCode, 0);
+        QCOMPARE(members(cy), words("ben cy"));
+        QVERIFY(ana.receive().isEmpty());
+    }
+};
+
+QTEST_GUILESS_MAIN(GroupsTest)
+#include "groups_test.moc"
