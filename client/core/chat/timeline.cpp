@@ -150,15 +150,15 @@ void Timeline::removeGroupNotice(const e2ee::GroupChange& change) {
         remove(*row);
 }
 
-void Timeline::eraseTraces(const StoredMessage& row) {
+void Timeline::eraseTraces(const StoredMessage& row, bool forEveryone) {
     if (const auto file = toEntry(m_context, row, {}).file)
-        m_changes.noteErasedFile(file->file, row.origin == Origin::Sent);
+        m_changes.noteErasedFile(file->file, forEveryone && row.origin == Origin::Sent);
     m_context.profile.amendments().removeAll(row.tag);
     m_context.profile.deliveries().removeAbout(row.tag);
 }
 
 void Timeline::blank(StoredMessage row) {
-    eraseTraces(row);
+    eraseTraces(row, true);
     row.json = deletedJson(row);
     m_context.profile.messages().replaceContent(row);
     raiseProgress(row.row, store::Progress::Sent);
@@ -166,7 +166,8 @@ void Timeline::blank(StoredMessage row) {
 }
 
 void Timeline::expire(const StoredMessage& row) {
-    eraseTraces(row);
+    // A recipient's timer starts only when they read it, so they may still need the file.
+    eraseTraces(row, false);
     m_context.profile.messages().addTombstone(row.tag, m_context.today());
     remove(row);
 }

@@ -46,7 +46,7 @@ private:
     Entry show(store::StoredMessage& row, const QString& conversation);
     void applyTimer(const store::StoredMessage& row, const Entry& entry);
     /// Erases all that repeats or refers to a row's content.
-    void eraseTraces(const store::StoredMessage& row);
+    void eraseTraces(const store::StoredMessage& row, bool forEveryone);
     void remove(const store::StoredMessage& row);
 
     const Context& m_context;
