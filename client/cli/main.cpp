@@ -43,6 +43,6 @@ int main(int argc, char** argv) {
             cli::printError(errorLine);
         QCoreApplication::exit(static_cast<int>(code));
     });
-    QTimer::singleShot(0, &job, [&job] { job.invocation().command->run(job); });
+    QTimer::singleShot(0, &job, &cli::Job::start);
     return QCoreApplication::exec();
 }

@@ -19,14 +19,21 @@ void afterLookUps(Job& job, const QStringList& names, const Job::Step& then) {
                     [&job, rest = names.sliced(1), then] { afterLookUps(job, rest, then); });
 }
 
-void reportDelivery(Job& job, const QString& conversation) {
+/// The last entry of a conversation, or an empty one.
+core::Entry lastEntry(Job& job, const QString& conversation) {
+    const auto page = job.client().conversations().pageBefore(conversation, std::nullopt, 1);
+    return page && !page->isEmpty() ? page->last() : core::Entry();
+}
+
+/// `row` is the one that the command added, if any.
+void reportDelivery(Job& job, const QString& conversation, qint64 row) {
     if (const auto holdUp =
             conversation.isEmpty() ? std::nullopt : job.client().courier().holdUp(conversation)) {
         job.leaveInOutbox(*holdUp);
         return;
     }
-    const auto last = job.client().conversations().pageBefore(conversation, std::nullopt, 1);
-    if (last && !last->isEmpty() && last->last().delivery == core::DeliveryState::Failed)
+    const core::Entry last = lastEntry(job, conversation);
+    if (last.row == row && last.delivery == core::DeliveryState::Failed)
         job.fail({ErrorCode::UnknownUser, conversation});
     else
         job.finish(ExitCode::Done);
@@ -64,7 +71,9 @@ void actAndTell(Job& job, const QStringList& names, const Action& action) {
         if (!job.check(conversation))
             return;
         job.onSilence([&job] { job.leaveInOutbox(job.silence()); });
-        job.whenSettled([&job, name = *conversation] { reportDelivery(job, name); });
+        const core::Entry last = lastEntry(job, *conversation);
+        const qint64 row = last.delivery == core::DeliveryState::Sending ? last.row : 0;
+        job.whenSettled([&job, name = *conversation, row] { reportDelivery(job, name, row); });
     });
 }
 
