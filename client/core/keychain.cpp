@@ -1,0 +1,116 @@
+#include "client/core/keychain.h"
+
+#include "client/core/context.h"
+#include "client/core/keychain_request.h"
+
+#include <QCoreApplication>
+#include <QTimer>
+
+namespace sotto::core {
+namespace {
+
+using store::KeychainSecret;
+using store::KeychainSlot;
+using MaybeSlot = std::optional<KeychainSlot>;
+
+/// Returns the slot that was there before.
+Result<MaybeSlot> replaceKeychainSlot(store::Profile& profile, const MaybeSlot& slot) {
+    auto earlier = profile.write([&]() -> Result<MaybeSlot> {
+        MaybeSlot found = KeychainSlot::load(profile.database());
+        if (slot)
+            slot->save(profile.database());
+        else
+            KeychainSlot::remove(profile.database());
+        return found;
+    });
+    // Until a checkpoint, the earlier slot is still on the disk. Housekeeping makes up for a failure.
+    std::ignore = profile.database().checkpoint();
+    return earlier;
+}
+
+void eraseKeychainEntry(const KeychainSlot& slot, std::chrono::milliseconds patience, QObject& receiver,
+                        std::function<void(KeychainAnswer)> done) {
+    KeychainRequest::start(
+        KeychainRequest::Kind::Erase, slot.id, {}, patience, receiver,
+        [done = std::move(done)](KeychainAnswer answer, const KeychainSecret*) { done(answer); });
+}
+
+void answerLater(QObject& receiver, Callback<KeychainAnswer> done, const Result<KeychainAnswer>& result) {
+    QTimer::singleShot(0, &receiver, [done = std::move(done), result] { done(result); });
+}
+
+} // namespace
+
+QString describe(KeychainAnswer answer) {
+    if (answer == KeychainAnswer::Refused)
+        return QCoreApplication::translate(
+            "Error",
+            "The system's keychain is missing, locked or refused. Start or unlock it, and try again.");
+    if (answer == KeychainAnswer::Silent)
+        return QCoreApplication::translate(
+            "Error", "The system's keychain did not answer in time. Unlock or restart it, and try again.");
+    return {};
+}
+
+bool Keychain::unlock(const Environment& environment, const store::ProfileFolder& folder,
+                      std::chrono::milliseconds patience, QObject& receiver, std::function<void(Key)> done) {
+    const MaybeSlot slot = KeychainSlot::peek(folder.profileFile());
+    if (!slot)
+        return false;
+    KeychainRequest::start(
+        KeychainRequest::Kind::Read, slot->id, {}, patience, receiver,
+        [environment, slot = *slot, done = std::move(done)](KeychainAnswer, const KeychainSecret* secret) {
+            auto key = secret != nullptr ? slot.unwrap(environment.crypto, *secret) : std::nullopt;
+            done(key ? std::make_shared<const store::ProfileKey>(std::move(*key)) : nullptr);
+        });
+    return true;
+}
+
+Result<bool> Keychain::isOn() {
+    store::Profile& profile = m_context.profile;
+    return profile.read([&]() -> Result<bool> { return KeychainSlot::load(profile.database()).has_value(); });
+}
+
+void Keychain::turnOn(const SecretBytes& passphrase, std::chrono::milliseconds patience,
+                      Callback<KeychainAnswer> done) {
+    const auto key = m_context.profile.revealKey(passphrase);
+    if (!key) {
+        answerLater(*this, std::move(done), key.error());
+        return;
+    }
+    KeychainSecret secret;
+    m_context.crypto.random(secret.writable());
+    const auto slot = KeychainSlot::wrap(m_context.crypto, *key, secret);
+
+    const auto written = [this, slot, patience, decision = ++m_decisions,
+                          done = std::move(done)](KeychainAnswer answer, const KeychainSecret*) {
+        if (answer != KeychainAnswer::Done || decision != m_decisions) {
+            // This waits behind the write, which a silent keychain may yet carry out.
+            if (answer != KeychainAnswer::Refused)
+                eraseKeychainEntry(slot, patience, *this, [](KeychainAnswer) {});
+            done(answer == KeychainAnswer::Done ? KeychainAnswer::Silent : answer);
+            return;
+        }
+        const auto earlier = replaceKeychainSlot(m_context.profile, slot);
+        const Result<KeychainAnswer> result = earlier ? Result<KeychainAnswer>(answer) : earlier.error();
+        if (const MaybeSlot unused = earlier ? *earlier : slot)
+            eraseKeychainEntry(*unused, patience, *this, [done, result](KeychainAnswer) { done(result); });
+        else
+            done(result);
+    };
+    KeychainRequest::start(KeychainRequest::Kind::Write, slot.id, std::move(secret), patience, *this,
+                           written);
+}
+
+void Keychain::turnOff(std::chrono::milliseconds patience, Callback<KeychainAnswer> done) {
+    ++m_decisions;
+    const auto earlier = replaceKeychainSlot(m_context.profile, std::nullopt);
+    if (!earlier)
+        answerLater(*this, std::move(done), earlier.error());
+    else if (const MaybeSlot& slot = *earlier)
+        eraseKeychainEntry(*slot, patience, *this, std::move(done));
+    else
+        answerLater(*this, std::move(done), KeychainAnswer::Done);
+}
+
+} // namespace sotto::core
