@@ -1,0 +1,35 @@
+#pragma once
+
+#include "client/voice/call/signal.h"
+
+#include <map>
+#include <set>
+
+namespace sotto::voice {
+
+/// The other devices in a call, by three witnesses. The server is one of them, so it can take a device out,
+/// and cannot put one in.
+class Roster {
+public:
+    using Visits = std::map<protocol::DeviceAddress, Stay>;
+
+    /// The conversation's accounts, and their names.
+    std::map<protocol::AccountId, QString> members;
+    /// As the server lists them.
+    std::set<protocol::DeviceAddress> seated;
+    /// Those whose channels said that they are in the call.
+    Visits confirmed;
+
+    /// Those on whom all three agree. Only they get keys.
+    Visits present() const {
+        Visits visits = confirmed;
+        std::erase_if(visits, [this](const auto& visit) { return !isSeatedMember(visit.first); });
+        return visits;
+    }
+
+    bool isSeatedMember(const protocol::DeviceAddress& device) const {
+        return seated.contains(device) && members.contains(device.account);
+    }
+};
+
+} // namespace sotto::voice

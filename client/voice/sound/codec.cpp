@@ -1,0 +1,69 @@
+#include "client/voice/sound/codec.h"
+
+#include <opus.h>
+
+namespace sotto::voice {
+namespace {
+
+/// Decides how many bits go to the copy of the previous frame. It is fixed, since one stream serves all
+/// links. Twice as much costs a clean link more intelligibility than it gains a lossy one.
+constexpr int ExpectedLossPercent = 8;
+
+} // namespace
+
+Encoder::Encoder()
+    : m_state(opus_encoder_create(SampleRate, 1, OPUS_APPLICATION_VOIP, nullptr), opus_encoder_destroy) {
+    Q_CHECK_PTR(m_state.get());
+    opus_encoder_ctl(m_state.get(), OPUS_SET_BITRATE(BitRate));
+    opus_encoder_ctl(m_state.get(), OPUS_SET_VBR(0));
+    opus_encoder_ctl(m_state.get(), OPUS_SET_DTX(0));
+    // Only the speech modes carry the copy.
+    opus_encoder_ctl(m_state.get(), OPUS_SET_SIGNAL(OPUS_SIGNAL_VOICE));
+    opus_encoder_ctl(m_state.get(), OPUS_SET_INBAND_FEC(1));
+    opus_encoder_ctl(m_state.get(), OPUS_SET_PACKET_LOSS_PERC(ExpectedLossPercent));
+}
+
+QByteArray Encoder::encode(const FrameSamples& samples) {
+    QByteArray packet(PacketSize, '\0');
+    std::uint8_t* bytes = mutableBytes(packet).data();
+    const int size = opus_encode(m_state.get(), samples.data(), FrameSize, bytes, PacketSize);
+    if (size > 0 && size < PacketSize)
+        opus_packet_pad(bytes, size, PacketSize);
+    return packet;
+}
+
+int Encoder::lookahead() const {
+    opus_int32 samples = 0;
+    opus_encoder_ctl(m_state.get(), OPUS_GET_LOOKAHEAD(&samples));
+    return samples;
+}
+
+Decoder::Decoder() : m_state(opus_decoder_create(SampleRate, 1, nullptr), opus_decoder_destroy) {
+    Q_CHECK_PTR(m_state.get());
+}
+
+void Decoder::decode(ByteView packet, FrameSamples& samples) {
+    run(packet, samples, false);
+}
+
+void Decoder::recover(ByteView nextPacket, FrameSamples& samples) {
+    run(nextPacket, samples, true);
+}
+
+void Decoder::run(ByteView packet, FrameSamples& samples, bool fromCopy) {
+    if (opus_decode(m_state.get(), unsignedData(packet), static_cast<opus_int32>(packet.size()),
+                    samples.data(), FrameSize, fromCopy ? 1 : 0) != FrameSize)
+        conceal(samples);
+}
+
+void Decoder::conceal(std::span<Sample> samples) {
+    const int size = static_cast<int>(samples.size());
+    if (opus_decode(m_state.get(), nullptr, 0, samples.data(), size, 0) != size)
+        std::ranges::fill(samples, 0);
+}
+
+void Decoder::reset() {
+    opus_decoder_ctl(m_state.get(), OPUS_RESET_STATE);
+}
+
+} // namespace sotto::voice
