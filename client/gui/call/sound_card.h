@@ -1,0 +1,79 @@
+#pragma once
+
+#include "client/voice/sound/audio_device.h"
+
+#include <QAudioDevice>
+#include <QDeadlineTimer>
+#include <QMutex>
+
+#include <atomic>
+
+class QAudioSink;
+class QAudioSource;
+class QIODevice;
+
+namespace sotto::gui {
+
+/// The format of a call's blocks.
+QAudioFormat callFormat();
+/// The device with this id, or else the system's default, which is null if there is none.
+QAudioDevice findDevice(QAudioDevice::Mode mode, const QByteArray& id);
+
+/// What the window and the media thread share. Muting goes through here, so that it never waits for the disk.
+class SoundControls {
+public:
+    enum class DeviceState : std::uint8_t { Unknown, Open, Missing };
+
+    std::atomic<bool> muted = false;
+    std::atomic<voice::Loudness> loudness = 0;
+    std::atomic<DeviceState> microphone = DeviceState::Unknown;
+    std::atomic<DeviceState> speaker = DeviceState::Unknown;
+
+    /// An empty id stands for the system's default.
+    void choose(QAudioDevice::Mode mode, const QByteArray& id);
+    QByteArray chosen(QAudioDevice::Mode mode) const;
+
+private:
+    mutable QMutex m_mutex;
+    QHash<QAudioDevice::Mode, QByteArray> m_chosen;
+};
+
+/// The real microphone and loudspeaker. It follows the user's choice, falls back to the default when that
+/// device is unplugged and returns to it when it is back, and keeps the call going while there is none.
+class SoundCard final : public voice::AudioDevice {
+public:
+    explicit SoundCard(std::shared_ptr<SoundControls> controls);
+    ~SoundCard() override;
+
+    std::optional<voice::Capture> capture() override;
+    void play(const voice::Block& block) override;
+
+private:
+    template <typename Stream>
+    struct Port {
+        QAudioDevice device;
+        std::unique_ptr<Stream> stream;
+        /// Null unless the stream runs.
+        QIODevice* io = nullptr;
+        QByteArray queue;
+
+        /// Opens `wanted`, unless that is running already. True if it tried.
+        bool follow(const QAudioDevice& wanted, std::chrono::milliseconds buffer);
+        void close();
+    };
+
+    void followDevices();
+    void readMicrophone();
+    void writeSpeaker();
+
+    std::shared_ptr<SoundControls> m_controls;
+    Port<QAudioSource> m_input;
+    Port<QAudioSink> m_output;
+    QDeadlineTimer m_nextLook;
+    /// When a microphone that delivers nothing counts as gone.
+    QDeadlineTimer m_silentLimit;
+    /// Sets the pace while no microphone does.
+    std::optional<voice::BlockClock> m_clock{std::in_place};
+};
+
+} // namespace sotto::gui
