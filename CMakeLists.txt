@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.23)
 project(Sotto VERSION 0.1.0 DESCRIPTION "A self-hosted, end-to-end-encrypted messenger" LANGUAGES CXX)
 
 option(SOTTO_WERROR "Treat compiler warnings as errors" OFF)
+option(SOTTO_UNITY "Compile the large libraries a dozen files at a time, which shortens a full build" ON)
 include(CTest)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql Concurrent Widgets Svg)

@@ -36,6 +36,10 @@ function(sotto_library target)
     add_library(${target} STATIC ${sources})
     target_link_libraries(${target} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
     sotto_configure_target(${target} ${ARG_WIDGETS})
+    # Not the libraries whose functions Callgrind counts: they must not be inlined into one another.
+    if(SOTTO_UNITY AND target MATCHES "^sotto_(store|core|cli|server_(admin|routing|storage))$")
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+    endif()
 endfunction()
 
 # sotto_program(NAME [WIDGETS] LINKS libraries...)
