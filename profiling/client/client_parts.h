@@ -14,5 +14,6 @@ void measureLines(const SuiteContext& context);
 void measureGroupSend(const SuiteContext& context);
 void measureFileSpeed(const SuiteContext& context);
 void measureFileMemory(const SuiteContext& context);
+void measureSearch(const SuiteContext& context);
 
 } // namespace sotto::bench

@@ -11,7 +11,7 @@ struct ClientPart {
 constexpr std::array ClientParts{
     ClientPart{"join"_L1, measureJoin},         ClientPart{"lines"_L1, measureLines},
     ClientPart{"group"_L1, measureGroupSend},   ClientPart{"file"_L1, measureFileSpeed},
-    ClientPart{"memory"_L1, measureFileMemory},
+    ClientPart{"memory"_L1, measureFileMemory}, ClientPart{"search"_L1, measureSearch},
 };
 
 QStringList clientPartNames() {

@@ -1,0 +1,1 @@
+sotto_library(sotto_bench_archive PUBLIC sotto_bench_harness sotto_core)
