@@ -6,6 +6,9 @@ namespace {
 
 using core::KeychainAnswer;
 
+/// The profile has stopped using the keychain by then, so a long wait would gain little.
+constexpr std::chrono::milliseconds ErasePatience = 5s;
+
 void finishWithKeychainState(Job& job) {
     const auto on = job.client().keychain().isOn();
     if (!job.check(on))
@@ -33,7 +36,7 @@ void turnKeychainOn(Job& job) {
 void turnKeychainOff(Job& job) {
     if (!job.openProfile())
         return;
-    job.client().keychain().turnOff(job.invocation().timeout, [&job](const Result<KeychainAnswer>& answer) {
+    job.client().keychain().turnOff(ErasePatience, [&job](const Result<KeychainAnswer>& answer) {
         if (!job.check(answer))
             return;
         if (*answer != KeychainAnswer::Done)
