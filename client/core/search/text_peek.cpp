@@ -3,18 +3,27 @@
 #include <string_view>
 
 namespace sotto::core {
+namespace {
+
+/// All of `json` from the first character of the text or the file's name, or nothing.
+std::string_view fromStartOfText(std::string_view json) {
+    constexpr std::string_view Text = R"({"text":")";
+    constexpr std::string_view FileName = R"(,"name":")";
+    // The first inner object is the body.
+    const std::string_view head = json.substr(0, json.find('{', 1));
+    const std::string_view body = json.substr(head.size());
+    if (head.ends_with(R"("type":"text","body":)") && body.starts_with(Text))
+        return body.substr(Text.size());
+    if (!head.ends_with(R"("type":"file","body":)"))
+        return {};
+    const std::size_t name = body.find(FileName);
+    return name == std::string_view::npos ? std::string_view() : body.substr(name + FileName.size());
+}
+
+} // namespace
 
 std::optional<QStringView> TextPeek::textOf(ByteView json) {
-    // The body is the message's only inner object.
-    constexpr std::string_view Lead = R"("type":"text","body":)";
-    constexpr std::string_view Opening = R"({"text":")";
-    std::string_view rest(json.data(), json.size());
-    const std::size_t body = rest.find('{', 1);
-    if (body == std::string_view::npos || !rest.substr(0, body).ends_with(Lead) ||
-        !rest.substr(body).starts_with(Opening))
-        return std::nullopt;
-    rest.remove_prefix(body + Opening.size());
-
+    std::string_view rest = fromStartOfText(std::string_view(json.data(), json.size()));
     if (m_text.size() < rest.size())
         m_text.resize(rest.size());
     QChar* end = m_text.data();

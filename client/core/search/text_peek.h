@@ -12,8 +12,8 @@ namespace sotto::core {
 /// Reads the text of a message without parsing all of its JSON, which would take most of a search's time.
 class TextPeek {
 public:
-    /// The text, valid until the next call, if `json` is a text message laid out as this program writes one.
-    /// Nothing if it takes the parser to tell.
+    /// The text or the file's name, valid until the next call, if `json` is laid out as this program writes
+    /// it. Nothing if it takes the parser to tell.
     std::optional<QStringView> textOf(ByteView json);
 
 private:

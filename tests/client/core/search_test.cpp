@@ -117,6 +117,8 @@ private Q_SLOTS:
             const auto peeked = peek.textOf(json);
             QCOMPARE(peeked.has_value(), !text.contains(u'\t') && !text.startsWith(u'\ufeff'));
             QCOMPARE(peeked.value_or(text), text);
+            const e2ee::Message file{{}, 1, 1ms, e2ee::FileBody{.name = text}};
+            QCOMPARE(peek.textOf(file.toJson()).value_or(u"unread"), peeked ? text : u"unread"_s);
             QVERIFY(!peek.textOf(ByteView(json).first(json.indexOf("{\"text\"") + 10)));
         }
         QVERIFY(!peek.textOf(R"({"body": {"text": "spaced"}, "type": "text"})"));
