@@ -1,5 +1,6 @@
 #include "client/core/wording.h"
 #include "client/gui/app/command_line.h"
+#include "client/gui/app/language.h"
 #include "client/gui/app/main_window.h"
 #include "client/gui/app/quit_signals.h"
 
@@ -29,6 +30,7 @@ int main(int argc, char** argv) {
     QApplication application(argc, argv);
     if (InstanceChannel::callOwner(launch->profile, launch->link))
         return 0;
+    const Language language(QLocale::system());
     QApplication::setStyle(u"Fusion"_s);
     quitOnSignals(application);
 

@@ -51,6 +51,8 @@ void MainWindow::claimProfile() {
         join->setLink(std::exchange(m_launch.link, {}));
     } else if (UnlockScreen* screen = showUnlock(); !passphrase.isEmpty()) {
         screen->unlock(passphrase);
+    } else {
+        screen->askKeychain();
     }
 }
 
@@ -97,7 +99,8 @@ void MainWindow::showMessenger(const QString& name, const QList<core::Chat>& cha
     connect(messenger, &Messenger::lockRequested, this, &MainWindow::lock, Qt::QueuedConnection);
 
     refuseUnusedLink();
-    m_notifier = std::make_unique<Notifier>(*m_core, m_preferences, *this, m_bus);
+    m_notifier = std::make_unique<Notifier>(messenger->workspace(), m_preferences, *this, m_bus);
+    m_notifier->follow(messenger->calls());
     connect(m_notifier.get(), &Notifier::chatRequested, messenger, [this, messenger](const QString& other) {
         messenger->openChat(other);
         comeForward();
@@ -114,7 +117,7 @@ void MainWindow::showScreen(QWidget* screen) {
 void MainWindow::lock() {
     // The screen goes first: it saves the drafts.
     m_notifier.reset();
-    showUnlock();
+    showUnlock()->offerKeychain();
     m_core->close();
     showTitle({}, 0);
 }

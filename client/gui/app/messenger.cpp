@@ -1,7 +1,10 @@
 #include "client/gui/app/messenger.h"
 
+#include "client/gui/call/sound_sheet.h"
 #include "client/gui/connection/connection_banner.h"
 #include "client/gui/connection/problem_banner.h"
+#include "client/gui/desktop/idle_watch.h"
+#include "client/gui/search/search_sheet.h"
 #include "client/gui/settings/settings_sheet.h"
 #include "client/gui/sidebar/account_bar.h"
 
@@ -12,24 +15,25 @@ namespace sotto::gui {
 
 Messenger::Messenger(CoreThread& core, Preferences& preferences, const QString& ownName,
                      const QList<core::Chat>& chats)
-    : m_core(core), m_preferences(preferences), m_presence(core), m_chats(chats, this),
-      m_noChat(new EmptyState(u"chat"_s, u"noChat"_s)), m_page(new ChatPage(core, m_presence)) {
+    : m_preferences(preferences), m_workspace(core, ownName, chats),
+      m_calls(core, core.environment(), core.profileFolder(),
+              [this](const QString& name) { return titleOf(m_workspace.chats.chatWith(name)); }),
+      m_callPanel(new CallPanel(m_calls)), m_noChat(new EmptyState(u"chat"_s, u"noChat"_s)),
+      m_page(new ChatPage(m_workspace)) {
     setObjectName(u"messenger"_s);
-    auto* account = new AccountBar(core, ownName);
-    m_sidebar = new Sidebar(core, m_presence, m_chats, ownName, account);
+    auto* account = new AccountBar(m_workspace);
+    m_sidebar = new Sidebar(m_workspace, account);
     m_noChat->setContent(tr("Welcome, %1").arg(ownName), tr("Pick a chat, or start a new one."),
                          tr("Start a chat"));
     buildLayout();
+    addHeaderButtons();
     addShortcuts();
 
-    const auto watchChats = [this] { m_presence.watch(Presence::Audience::ChatList, m_chats.names()); };
-    watchChats();
-    connect(&m_chats, &ChatListModel::rowsInserted, this, watchChats);
-    connect(&core, &CoreThread::chatChanged, this, [this](const core::Chat& chat) {
-        m_chats.update(chat);
-        Q_EMIT unreadChanged(unread());
+    connect(&core, &CoreThread::chatChanged, this, [this] { Q_EMIT unreadChanged(unread()); });
+    connect(new IdleWatch(preferences, this), &IdleWatch::idle, this, [this] {
+        if (!m_calls.status())
+            Q_EMIT lockRequested();
     });
-    connect(&core, &CoreThread::deliveriesChanged, &m_chats, &ChatListModel::updateDeliveries);
     connect(m_sidebar, &Sidebar::chosen, this, &Messenger::openChat);
     connect(m_sidebar, &Sidebar::dismissed, m_page, &ChatPage::focusInput);
     connect(m_noChat, &EmptyState::actionChosen, m_sidebar, &Sidebar::searchPeople);
@@ -39,8 +43,10 @@ Messenger::Messenger(CoreThread& core, Preferences& preferences, const QString& 
 
 Messenger::~Messenger() {
     // Before the members that they refer to.
+    qDeleteAll(findChildren<Sheet*>());
     delete m_sidebar;
     delete m_page;
+    delete m_callPanel;
 }
 
 void Messenger::buildLayout() {
@@ -57,9 +63,21 @@ void Messenger::buildLayout() {
     splitter->setStretchFactor(1, 1);
     splitter->setSizes({theme::SidebarWidth, theme::ChatMinWidth});
 
-    QBoxLayout* column = makeColumn({new ConnectionBanner(m_core), new ProblemBanner(m_core)}, 0);
+    QBoxLayout* column = makeColumn(
+        {new ConnectionBanner(m_workspace.core), new ProblemBanner(m_workspace.core), m_callPanel}, 0);
     column->addWidget(splitter, 1);
     setLayout(column);
+}
+
+void Messenger::addHeaderButtons() {
+    QToolButton* search =
+        makeIconButton(themedIcon(u"search"_s), tr("Search messages (Ctrl+F)"), u"searchMessages"_s);
+    QToolButton* call = makeCallButton(m_calls, [this] { return m_page->name(); });
+    m_page->header().addButton(search);
+    m_page->header().addButton(call);
+    connect(search, &QToolButton::clicked, this, [this] { showSearch(false); });
+    connect(m_page, &ChatPage::chatShown, call,
+            [call](const core::Chat& chat) { call->setVisible(canWriteTo(chat)); });
 }
 
 void Messenger::addShortcuts() {
@@ -70,10 +88,11 @@ void Messenger::addShortcuts() {
     const auto growText = [this, resizeText] { resizeText(m_preferences.values().textSize + 1); };
     add(Qt::CTRL | Qt::Key_K, [this] { m_sidebar->searchChats(); });
     add(Qt::CTRL | Qt::Key_N, [this] { m_sidebar->searchPeople(); });
-    add(Qt::CTRL | Qt::Key_F, [this] { m_sidebar->search(); });
+    add(Qt::CTRL | Qt::Key_F, [this] { showSearch(false); });
+    add(Qt::CTRL | Qt::SHIFT | Qt::Key_F, [this] { showSearch(true); });
     add(Qt::ALT | Qt::Key_Up, [this] { openNeighbour(-1); });
     add(Qt::ALT | Qt::Key_Down, [this] { openNeighbour(1); });
-    add(Qt::CTRL | Qt::Key_I, [this] { m_page->showContactInfo(); });
+    add(Qt::CTRL | Qt::Key_I, [this] { m_page->showInfo(); });
     add(LockKeys, [this] { Q_EMIT lockRequested(); });
     add(Qt::CTRL | Qt::Key_Comma, [this] { showSettings(); });
     add(Qt::CTRL | Qt::Key_Plus, growText);
@@ -84,14 +103,17 @@ void Messenger::addShortcuts() {
 
 void Messenger::openChat(const QString& name) {
     // A notification can open a chat while a dialog covers it.
-    for (Sheet* sheet : findChildren<Sheet*>())
-        sheet->reject();
+    for (Sheet* sheet : findChildren<Sheet*>()) {
+        if (sheet->isVisible())
+            sheet->reject();
+    }
     if (name != m_page->name())
-        m_page->open(m_chats.chatWith(name));
+        m_page->open(m_workspace.chats.chatWith(name));
     m_page->show();
     m_page->focusInput();
     m_noChat->hide();
     m_sidebar->setOpenName(name);
+    m_callPanel->setOpenConversation(name);
 }
 
 void Messenger::openMostRecentChat() {
@@ -99,14 +121,30 @@ void Messenger::openMostRecentChat() {
 }
 
 void Messenger::openNeighbour(int step) {
-    const int current = m_chats.rowOf(m_page->name());
-    const int row = current < 0 ? 0 : current + step;
-    if (row >= 0 && row < m_chats.rowCount())
-        openChat(m_chats.chats().at(row).contact.name);
+    const QList<core::Chat>& chats = m_workspace.chats.chats();
+    const int current = m_workspace.chats.rowOf(m_page->name());
+    const bool archived = current >= 0 && chats.at(current).options.archived;
+    for (int row = current + step; row >= 0 && row < chats.size(); row += step) {
+        if (chats.at(row).options.archived == archived) {
+            openChat(QString(chats.at(row).contact.name));
+            return;
+        }
+    }
+}
+
+void Messenger::showSearch(bool everywhere) {
+    auto* sheet = new SearchSheet(m_workspace, m_page->name(), everywhere, this);
+    connect(sheet, &SearchSheet::chosen, this, [this](const core::Entry& entry) {
+        openChat(entry.conversation);
+        m_page->timeline().reveal(entry.row, entry.lamport);
+    });
+    sheet->open();
 }
 
 void Messenger::showSettings() {
-    (new SettingsSheet(m_core, m_preferences, this))->open();
+    auto* sheet = new SettingsSheet(m_workspace, m_preferences, this);
+    sheet->addPage(tr("Sound"), u"soundSettings"_s, [this] { return new SoundSheet(m_calls, this); });
+    sheet->open();
 }
 
 } // namespace sotto::gui

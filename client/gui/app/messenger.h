@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/gui/call/call_panel.h"
 #include "client/gui/chat/chat_page.h"
 #include "client/gui/settings/preferences.h"
 #include "client/gui/sidebar/sidebar.h"
@@ -17,7 +18,9 @@ public:
 
     void openChat(const QString& name);
     void openMostRecentChat();
-    int unread() const { return m_chats.unread(); }
+    int unread() const { return m_workspace.chats.unread(); }
+    const Calls& calls() const { return m_calls; }
+    const Workspace& workspace() const { return m_workspace; }
 
 Q_SIGNALS:
     void unreadChanged(int unread);
@@ -27,12 +30,14 @@ private:
     void buildLayout();
     void addShortcuts();
     void openNeighbour(int step);
+    void addHeaderButtons();
+    void showSearch(bool everywhere);
     void showSettings();
 
-    CoreThread& m_core;
     Preferences& m_preferences;
-    Presence m_presence;
-    ChatListModel m_chats;
+    Workspace m_workspace;
+    Calls m_calls;
+    CallPanel* m_callPanel;
     Sidebar* m_sidebar = nullptr;
     EmptyState* m_noChat;
     ChatPage* m_page;

@@ -4,8 +4,15 @@
 #include "client/core/contacts.h"
 #include "client/core/conversations.h"
 #include "client/core/delivery/courier.h"
+#include "client/core/device_joiner.h"
+#include "client/core/devices.h"
 #include "client/core/directory.h"
+#include "client/core/files/files.h"
+#include "client/core/joiner.h"
+#include "client/core/keychain.h"
+#include "client/core/restorer.h"
 #include "client/core/session.h"
+#include "client/core/typing.h"
 
 namespace sotto::gui {
 namespace {
@@ -13,12 +20,11 @@ namespace {
 constexpr auto JoinTimeout = 30s;
 constexpr auto LongestFarewell = 3s;
 
-/// Queued tasks must be copyable, and secrets are not.
+} // namespace
+
 std::shared_ptr<SecretBytes> shareSecret(const QString& passphrase) {
     return std::make_shared<SecretBytes>(SecretBytes::fromPassphrase(passphrase));
 }
-
-} // namespace
 
 CoreThread::CoreThread(const core::Environment& environment, std::shared_ptr<store::ProfileFolder> folder)
     : m_environment(environment), m_folder(std::move(folder)) {
@@ -32,25 +38,49 @@ CoreThread::~CoreThread() {
     m_thread.wait();
 }
 
+template <typename Way, typename... Arguments>
+void CoreThread::enrol(const std::shared_ptr<SecretBytes>& passphrase, const Arguments&... arguments) {
+    m_enrolment = std::make_unique<Way>(m_environment, m_folder);
+    connect(m_enrolment.get(), &core::Enrolment::progressed, this, &CoreThread::joinProgressed);
+    const auto finish = [this, passphrase](const Result<QString>& joined) {
+        toCore([this, passphrase, joined] {
+            m_enrolment.reset();
+            if (joined)
+                openClient(*passphrase);
+            else
+                toWindow([this, joined] { Q_EMIT joinFailed(joined.error()); });
+        });
+    };
+    static_cast<Way&>(*m_enrolment).start(arguments..., passphrase->clone(), JoinTimeout, finish);
+}
+
 void CoreThread::join(const QString& link, const QString& name, const QString& passphrase) {
     toCore([this, link, name, secret = shareSecret(passphrase)] {
-        m_joiner = std::make_unique<core::Joiner>(m_environment, m_folder);
-        connect(m_joiner.get(), &core::Joiner::progressed, this, &CoreThread::joinProgressed);
-        m_joiner->start(link, name, secret->clone(), JoinTimeout,
-                        [this, secret](const Result<QString>& joined) {
-                            toCore([this, secret, joined] {
-                                m_joiner.reset();
-                                if (joined)
-                                    openClient(*secret);
-                                else
-                                    toWindow([this, joined] { Q_EMIT joinFailed(joined.error()); });
-                            });
-                        });
+        if (core::DeviceJoiner::isDeviceLink(link))
+            enrol<core::DeviceJoiner>(secret, link);
+        else
+            enrol<core::Joiner>(secret, link, name);
+    });
+}
+
+void CoreThread::restore(const QString& path, const QString& server, const QString& passphrase) {
+    toCore([this, path, server, secret = shareSecret(passphrase)] {
+        enrol<core::Restorer>(secret, path, server);
     });
 }
 
 void CoreThread::open(const QString& passphrase) {
     toCore([this, secret = shareSecret(passphrase)] { openClient(*secret); });
+}
+
+bool CoreThread::openWithKeychain(QObject& asker, const std::function<void()>& refused) {
+    return core::Keychain::unlock(m_environment, *m_folder, 60s, asker,
+                                  [this, refused](const core::Keychain::Key& key) {
+                                      if (key)
+                                          toCore([this, key] { openClient(*key); });
+                                      else
+                                          refused();
+                                  });
 }
 
 void CoreThread::close() {
@@ -79,8 +109,12 @@ void CoreThread::toWindow(std::function<void()> task) {
     QMetaObject::invokeMethod(this, std::move(task), Qt::QueuedConnection);
 }
 
-void CoreThread::openClient(const SecretBytes& passphrase) {
-    auto client = core::Client::open(m_environment, m_folder, passphrase);
+template <typename Key>
+void CoreThread::openClient(const Key& key) {
+    // The keychain and the passphrase may both answer.
+    if (m_client)
+        return;
+    auto client = core::Client::open(m_environment, m_folder, key);
     const auto chats = client ? (*client)->conversations().chats() : client.error();
     if (!chats) {
         toWindow([this, chats] { Q_EMIT openFailed(chats.error()); });
@@ -99,6 +133,13 @@ void CoreThread::forwardSignals() {
     const core::Changes* changes = &m_client->changes();
     connect(changes, &core::Changes::entriesAdded, this, &CoreThread::entriesAdded);
     connect(changes, &core::Changes::deliveriesChanged, this, &CoreThread::deliveriesChanged);
+    connect(changes, &core::Changes::entriesUpdated, this, &CoreThread::entriesUpdated);
+    connect(changes, &core::Changes::entriesRemoved, this, &CoreThread::entriesRemoved);
+    connect(changes, &core::Changes::accountChanged, this, &CoreThread::accountChanged);
+    connect(&m_client->typing(), &core::Typing::typing, this, &CoreThread::typing);
+    connect(&m_client->files(), &core::Files::transferChanged, this, &CoreThread::transferChanged);
+    connect(&m_client->devices(), &core::Devices::linkReady, this, &CoreThread::linkReady);
+    connect(&m_client->devices(), &core::Devices::linkTaken, this, &CoreThread::linkTaken);
     connect(changes, &core::Changes::problem, this, &CoreThread::problem);
     connect(changes, &core::Changes::chatChanged, changes, [this](const QString& name) {
         toWindow([this, chat = readChat(*m_client, name)] {
@@ -119,7 +160,7 @@ void CoreThread::forwardSignals() {
 void CoreThread::stop() {
     const auto finish = [this] {
         toCore([this] {
-            m_joiner.reset();
+            m_enrolment.reset();
             m_client.reset();
             m_thread.quit();
         });
@@ -136,7 +177,8 @@ void CoreThread::stop() {
 
 Result<core::Chat> readChat(core::Client& client, const QString& name) {
     const auto chat = client.conversations().chat(name);
-    if (chat.is(ErrorCode::UnknownUser))
+    if (chat.is(ErrorCode::UnknownUser) || chat.is(ErrorCode::IsYourself) ||
+        (chat && !*chat && core::isGroupId(name)))
         return core::Chat{.contact = {.name = name}};
     if (!chat)
         return chat.error();

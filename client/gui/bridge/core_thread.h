@@ -1,7 +1,8 @@
 #pragma once
 
 #include "client/core/client.h"
-#include "client/core/joiner.h"
+#include "client/core/enrolment.h"
+#include "client/core/files/transfer.h"
 
 #include <QPointer>
 #include <QThread>
@@ -23,13 +24,19 @@ public:
     /// While online, it gives the outbox a moment to reach the server.
     ~CoreThread() override;
 
-    /// Ends in joinFailed(), or goes on as open() does.
+    /// These two end in joinFailed(), or go on as open() does. A device link needs no name.
     void join(const QString& link, const QString& name, const QString& passphrase);
+    void restore(const QString& path, const QString& server, const QString& passphrase);
     /// Ends in opened() or openFailed().
     void open(const QString& passphrase);
+    /// False if the keychain is turned off. Otherwise it goes on as open() does, if the keychain gives the
+    /// key while `asker` exists, and else calls `refused`.
+    bool openWithKeychain(QObject& asker, const std::function<void()>& refused);
     /// Closes the profile, which wipes its keys. Work given from now until the next open() is dropped.
     void close();
 
+    const core::Environment& environment() const { return m_environment; }
+    const QString& profileFolder() const { return m_folder->path(); }
     const core::ConnectionStatus& status() const { return m_status; }
     bool isOnline() const { return m_status.state == core::ConnectionStatus::State::Online; }
 
@@ -62,7 +69,7 @@ public:
     }
 
 Q_SIGNALS:
-    void joinProgressed(sotto::core::Joiner::Step step, int percent);
+    void joinProgressed(sotto::core::Enrolment::Step step, int percent);
     void joinFailed(const sotto::Error& error);
     void opened(const QString& name, const QList<sotto::core::Chat>& chats);
     void openFailed(const sotto::Error& error);
@@ -70,6 +77,13 @@ Q_SIGNALS:
     void statusChanged(const sotto::core::ConnectionStatus& status);
     void presenceChanged(const QList<sotto::core::User>& users);
     void entriesAdded(const QList<sotto::core::Entry>& entries);
+    void entriesUpdated(const QList<sotto::core::Entry>& entries);
+    void entriesRemoved(const QList<sotto::core::Entry>& entries);
+    void typing(const QString& conversation, const QString& name);
+    void transferChanged(const sotto::core::Transfer& transfer);
+    void accountChanged();
+    void linkReady(const QString& link);
+    void linkTaken();
     void deliveriesChanged(const QList<sotto::core::DeliveryChange>& changes);
     /// Also for a person with whom there is no entry or draft yet.
     void chatChanged(const sotto::core::Chat& chat);
@@ -80,20 +94,32 @@ private:
     void toWindow(std::function<void()> task);
 
     // These run on the core's thread.
-    void openClient(const SecretBytes& passphrase);
+    template <typename Way, typename... Arguments>
+    void enrol(const std::shared_ptr<SecretBytes>& passphrase, const Arguments&... arguments);
+    template <typename Key>
+    void openClient(const Key& key);
     void forwardSignals();
     void stop();
 
     core::ConnectionStatus m_status;
     QThread m_thread;
+    const core::Environment m_environment;
+    const std::shared_ptr<store::ProfileFolder> m_folder;
 
     // Only the core's thread touches these.
     QObject m_worker;
-    core::Environment m_environment;
-    std::shared_ptr<store::ProfileFolder> m_folder;
-    std::unique_ptr<core::Joiner> m_joiner;
+
+    std::unique_ptr<core::Enrolment> m_enrolment;
     std::unique_ptr<core::Client> m_client;
 };
+
+/// Queued work must be copyable, and secrets are not.
+std::shared_ptr<SecretBytes> shareSecret(const QString& passphrase);
+
+template <typename T>
+Result<> withoutValue(const Result<T>& result) {
+    return result ? Result<>() : result.error();
+}
 
 /// The chat with `name`, which is empty if there is none yet. Call it on the core's thread.
 Result<core::Chat> readChat(core::Client& client, const QString& name);

@@ -1,32 +1,46 @@
 #include "client/gui/chat/chat_header.h"
 
+#include "client/gui/chat/chat_menu.h"
+#include "client/gui/timeline/entry_wording.h"
+
 #include <QMouseEvent>
 
 namespace sotto::gui {
 
-ChatHeader::ChatHeader(const CoreThread& core, const Presence& presence)
-    : m_core(core), m_presence(presence), m_avatar(new Avatar(theme::BarAvatar)),
+ChatHeader::ChatHeader(Workspace& workspace)
+    : m_workspace(workspace), m_avatar(new Avatar(theme::BarAvatar)),
       m_name(makeLineLabel("strong", u"chatName"_s)),
       m_verified(makeIconView(themedIcon(u"shield"_s, &theme::Colors::accentText), 16)),
-      m_status(makeLineLabel("caption", u"chatStatus"_s)) {
-    QToolButton* info = makeIconButton(themedIcon(u"info"_s), tr("Contact info (Ctrl+I)"), u"contactInfo"_s);
+      m_status(makeLineLabel("caption", u"chatStatus"_s)),
+      m_menu(makeIconButton(themedIcon(u"more"_s), tr("Chat options"), u"chatOptions"_s)) {
+    QToolButton* info = makeIconButton(themedIcon(u"info"_s), tr("Info (Ctrl+I)"), u"contactInfo"_s);
+    m_buttons = makeRow({info, m_menu}, 0);
     QBoxLayout* lines = makeColumn({nullptr, m_status, nullptr}, 0);
     lines->insertLayout(1, makeRow({m_name, m_verified, nullptr}, 4));
-    QBoxLayout* row = makeRow({m_avatar, info}, 10);
-    row->insertLayout(1, lines, 1);
-    row->setContentsMargins(theme::TimelineMargin, 4, theme::TimelineMargin, 5);
+    QBoxLayout* row = makeRow({m_avatar}, 10);
+    row->addLayout(lines, 1);
+    row->addLayout(m_buttons);
+    row->setContentsMargins(theme::TimelineMargin, 4, 8, 5);
     row->addStrut(theme::TopBarHeight - 9);
     setLayout(row);
     setLook(this, "topBar");
     setCursor(Qt::PointingHandCursor);
 
     connect(info, &QToolButton::clicked, this, &ChatHeader::infoRequested);
-    connect(&presence, &Presence::changed, this, &ChatHeader::refresh);
+    connect(m_menu, &QToolButton::clicked, this, [this] {
+        ChatMenu::popUp(m_workspace, m_chat.contact.name, this,
+                        m_menu->mapToGlobal(m_menu->rect().bottomLeft()));
+    });
+    connect(&workspace, &Workspace::peopleChanged, this, &ChatHeader::refresh);
 }
 
-void ChatHeader::setContact(const core::Contact& contact) {
-    m_contact = contact;
+void ChatHeader::setChat(const core::Chat& chat) {
+    m_chat = chat;
     refresh();
+}
+
+void ChatHeader::addButton(QToolButton* button) {
+    m_buttons->insertWidget(0, button);
 }
 
 void ChatHeader::mouseReleaseEvent(QMouseEvent* event) {
@@ -35,17 +49,31 @@ void ChatHeader::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void ChatHeader::refresh() {
-    const bool online = m_presence.isOnline(m_contact.name);
-    QStringList status;
-    if (m_core.isOnline())
-        status << (online ? tr("online") : tr("offline"));
-    if (m_contact.verified)
-        status << tr("verified");
-    m_avatar->setPerson(m_contact.name, online);
-    m_name->setText(m_contact.name);
-    m_verified->setVisible(m_contact.verified);
-    m_status->setText(status.join(u" · "_s));
-    m_status->setVisible(!status.isEmpty());
+    m_avatar->setFace(m_workspace.face(m_chat.contact.name));
+    m_name->setText(titleOf(m_chat));
+    m_verified->setVisible(m_chat.contact.verified);
+    m_status->setText(status());
+    m_status->setVisible(!m_status->text().isEmpty());
+    m_menu->setEnabled(m_chat.last.has_value());
+}
+
+QString ChatHeader::status() const {
+    const QString& name = m_chat.contact.name;
+    QStringList parts;
+    if (!m_chat.group && titleOf(m_chat) != name)
+        parts << u'@' + name;
+    if (const QString typing = m_workspace.typists.describe(name); !typing.isEmpty())
+        parts << typing;
+    else if (const auto members = static_cast<int>(m_chat.group.value_or(core::Group()).members.size());
+             m_chat.group)
+        parts << (members == 1 ? tr("1 member") : tr("%n members", nullptr, members));
+    else if (m_workspace.core.isOnline())
+        parts << (m_workspace.presence.isOnline(name) ? tr("online") : tr("offline"));
+    if (m_chat.contact.verified)
+        parts << tr("verified");
+    if (m_chat.timer > 0s)
+        parts << tr("disappears after %1").arg(EntryWording::duration(m_chat.timer));
+    return parts.join(u" · "_s);
 }
 
 } // namespace sotto::gui

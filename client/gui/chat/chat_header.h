@@ -1,19 +1,20 @@
 #pragma once
 
-#include "client/gui/bridge/presence.h"
-#include "client/gui/widgets/avatar.h"
+#include "client/gui/app/workspace.h"
 #include "client/gui/widgets/controls.h"
 
 namespace sotto::gui {
 
-/// The top bar of a chat: who it is with, and whether they are online and verified.
+/// The top bar of a chat: who it is with, and what they are doing.
 class ChatHeader : public QWidget {
     Q_OBJECT
 
 public:
-    ChatHeader(const CoreThread& core, const Presence& presence);
+    explicit ChatHeader(Workspace& workspace);
 
-    void setContact(const core::Contact& contact);
+    void setChat(const core::Chat& chat);
+    /// Before the header's own buttons.
+    void addButton(QToolButton* button);
 
 Q_SIGNALS:
     void infoRequested();
@@ -23,14 +24,16 @@ protected:
 
 private:
     void refresh();
+    QString status() const;
 
-    const CoreThread& m_core;
-    const Presence& m_presence;
-    core::Contact m_contact;
+    Workspace& m_workspace;
+    core::Chat m_chat;
     Avatar* m_avatar;
     QLabel* m_name;
     QWidget* m_verified;
     QLabel* m_status;
+    QToolButton* m_menu;
+    QBoxLayout* m_buttons;
 };
 
 } // namespace sotto::gui

@@ -1,7 +1,10 @@
 #include "client/gui/chat/chat_page.h"
 
 #include "client/core/directory.h"
+#include "client/gui/chat/message_actions.h"
 #include "client/gui/contact/contact_sheet.h"
+#include "client/gui/files/attachments.h"
+#include "client/gui/groups/group_sheet.h"
 
 #include <QKeyEvent>
 #include <QScrollBar>
@@ -9,74 +12,89 @@
 
 namespace sotto::gui {
 
-ChatPage::ChatPage(CoreThread& core, Presence& presence)
-    : m_core(core), m_presence(presence), m_model(new TimelineModel(core, this)),
-      m_header(new ChatHeader(core, presence)), m_timeline(new TimelineView(*m_model)),
-      m_empty(new EmptyState(u"lock"_s, u"noMessages"_s)), m_contactBar(new ContactBar(core)),
-      m_composeBar(new ComposeBar(core)) {
-    QBoxLayout* column = makeColumn({m_header, m_timeline, m_empty, m_contactBar, m_composeBar}, 0);
+ChatPage::ChatPage(Workspace& workspace)
+    : m_workspace(workspace), m_model(new TimelineModel(workspace.core, this)),
+      m_header(new ChatHeader(workspace)), m_timeline(new TimelineView(workspace, *m_model)),
+      m_empty(new EmptyState(u"lock"_s, u"noMessages"_s)), m_transfers(new TransferPanel(workspace.core)),
+      m_contactBar(new ContactBar(workspace.core)), m_groupBar(new GroupBar(workspace.core)),
+      m_composeBar(new ComposeBar(workspace)) {
+    QBoxLayout* column =
+        makeColumn({m_header, m_timeline, m_empty, m_transfers, m_contactBar, m_groupBar, m_composeBar}, 0);
     column->setStretchFactor(m_timeline, 1);
     column->setStretchFactor(m_empty, 1);
     setLayout(column);
+    setAcceptDrops(true);
+    new MessageActions(workspace, *m_timeline, *m_composeBar);
 
-    connect(m_header, &ChatHeader::infoRequested, this, &ChatPage::showContactInfo);
-    connect(m_timeline, &TimelineView::safetyNumberRequested, this, &ChatPage::showContactInfo);
-    connect(m_contactBar, &ContactBar::safetyNumberRequested, this, &ChatPage::showContactInfo);
+    connect(m_header, &ChatHeader::infoRequested, this, &ChatPage::showInfo);
+    connect(m_timeline, &TimelineView::safetyNumberRequested, this, &ChatPage::showInfo);
+    connect(m_contactBar, &ContactBar::safetyNumberRequested, this, &ChatPage::showInfo);
     connect(m_composeBar, &ComposeBar::sent, m_timeline, &TimelineView::jumpToLatest);
+    connect(m_composeBar, &ComposeBar::lastEditRequested, this, &ChatPage::editLastMessage);
     connect(m_model, &TimelineModel::modelReset, this, &ChatPage::showTimelineOrEmptyState);
     connect(m_model, &TimelineModel::rowsInserted, this, &ChatPage::showTimelineOrEmptyState);
-    connect(&core, &CoreThread::chatChanged, this, [this](const core::Chat& chat) {
+    connect(&workspace.core, &CoreThread::chatChanged, this, [this](const core::Chat& chat) {
         if (chat.contact.name == name())
-            setContact(chat.contact);
+            setChat(chat);
     });
 
-    QScrollBar* bar = m_timeline->verticalScrollBar();
-    new QShortcut(
-        Qt::Key_PageUp, this, this, [bar] { bar->triggerAction(QScrollBar::SliderPageStepSub); },
-        Qt::WidgetWithChildrenShortcut);
-    new QShortcut(
-        Qt::Key_PageDown, this, this, [bar] { bar->triggerAction(QScrollBar::SliderPageStepAdd); },
-        Qt::WidgetWithChildrenShortcut);
+    const auto addScrollKey = [this](Qt::Key key, QScrollBar::SliderAction action) {
+        new QShortcut(
+            key, this, this, [this, action] { m_timeline->verticalScrollBar()->triggerAction(action); },
+            Qt::WidgetWithChildrenShortcut);
+    };
+    addScrollKey(Qt::Key_PageUp, QScrollBar::SliderPageStepSub);
+    addScrollKey(Qt::Key_PageDown, QScrollBar::SliderPageStepAdd);
 }
 
 void ChatPage::open(const core::Chat& chat) {
     const QString& other = chat.contact.name;
-    m_composeBar->open(chat);
-    setContact(chat.contact);
+    setChat(chat);
     m_model->open(other);
-    m_presence.watch(Presence::Audience::OpenChat, {other});
-
+    m_transfers->open(other);
+    if (chat.group)
+        return;
+    m_workspace.presence.watch(Presence::Audience::OpenChat, {other});
     // Someone with no chat may still be blocked or verified, and a changed key is best known before typing.
-    m_core.call<core::Chat>(
+    m_workspace.core.call<core::Chat>(
         this, [other](core::Client& client) { return readChat(client, other); },
         [this](const Result<core::Chat>& stored) {
             if (stored && stored->contact.name == name())
-                setContact(stored->contact);
+                setChat(*stored);
         });
-    m_core.run(
+    m_workspace.core.run(
         [other](core::Client& client) { client.directory().lookUp(other, [](const auto& /*found*/) {}); });
 }
 
-bool ChatPage::canWrite() const {
-    return m_contact.state == core::ContactState::Accepted && !m_contact.keyChanged;
+void ChatPage::setChat(const core::Chat& chat) {
+    const auto input = [](const core::Chat& each) {
+        return std::tuple(each.contact.name, each.contact.state, each.contact.keyChanged,
+                          each.group ? std::optional(each.group->membership) : std::nullopt);
+    };
+    const bool inputChanges = input(chat) != input(m_chat);
+    m_chat = chat;
+    m_composeBar->setChat(chat);
+    m_header->setChat(chat);
+    if (inputChanges)
+        swapInput();
+    Q_EMIT chatShown(chat);
 }
 
-void ChatPage::setContact(const core::Contact& contact) {
-    const bool inputChanges = contact.state != m_contact.state ||
-                              contact.keyChanged != m_contact.keyChanged || contact.name != m_contact.name;
-    m_contact = contact;
-    m_header->setContact(contact);
-    if (!inputChanges)
-        return;
+void ChatPage::swapInput() {
     // Left alone, the focus would pass from a field that disappears to a button, and the next space that the
     // user types would accept a request or trust a key.
     const QWidget* focused = window()->focusWidget();
     const bool hadFocus = focused == this || isAncestorOf(focused);
     if (hadFocus)
         setFocus();
-    m_contactBar->setContact(contact);
-    m_contactBar->setHidden(canWrite());
-    m_composeBar->setHidden(!canWrite());
+    const bool canWrite = canWriteTo(m_chat);
+    if (m_chat.group)
+        m_groupBar->setGroup(*m_chat.group);
+    else
+        m_contactBar->setContact(m_chat.contact);
+    m_groupBar->setHidden(canWrite || !m_chat.group);
+    m_contactBar->setHidden(canWrite || m_chat.group);
+    m_composeBar->setHidden(!canWrite);
     showTimelineOrEmptyState();
     if (hadFocus)
         focusInput();
@@ -84,25 +102,34 @@ void ChatPage::setContact(const core::Contact& contact) {
 
 void ChatPage::showTimelineOrEmptyState() {
     const bool isEmpty = m_model->isEmpty();
-    if (isEmpty) {
-        m_empty->setContent(
-            tr("No messages yet"),
-            tr("Your chat with %1 is end-to-end encrypted: not even the server can read it.").arg(name()));
-    }
+    if (isEmpty)
+        m_empty->setContent(tr("No messages yet"),
+                            tr("This chat is end-to-end encrypted: not even the server can read it."));
     m_empty->setHidden(!isEmpty);
     m_timeline->setHidden(isEmpty);
 }
 
 void ChatPage::focusInput() {
-    if (canWrite())
+    if (canWriteTo(m_chat))
         m_composeBar->setFocus();
-    else if (!m_contactBar->focusNote())
+    else if (m_chat.group || !m_contactBar->focusNote())
         setFocus();
 }
 
-void ChatPage::showContactInfo() {
-    if (!name().isEmpty())
-        (new ContactSheet(m_core, m_presence, name(), this))->open();
+void ChatPage::showInfo() {
+    if (m_chat.group)
+        (new GroupSheet(m_workspace, *m_chat.group, this))->open();
+    else if (!name().isEmpty())
+        (new ContactSheet(m_workspace, name(), this))->open();
+}
+
+void ChatPage::editLastMessage() {
+    const QList<core::Entry>& entries = m_model->entries();
+    const auto last = std::find_if(entries.rbegin(), entries.rend(), [](const core::Entry& entry) {
+        return entry.outgoing && entry.kind == core::EntryKind::Text;
+    });
+    if (last != entries.rend() && m_model->hasEnd())
+        m_composeBar->startEdit(*last);
 }
 
 void ChatPage::keyPressEvent(QKeyEvent* event) {
@@ -111,12 +138,22 @@ void ChatPage::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Escape) {
         m_timeline->select(-1, {});
         focusInput();
-    } else if (canWrite() && m_timeline->hasFocus() && (isText || event->matches(QKeySequence::Paste))) {
+    } else if (canWriteTo(m_chat) && m_timeline->hasFocus() &&
+               (isText || event->matches(QKeySequence::Paste))) {
         focusInput();
         QCoreApplication::sendEvent(m_composeBar->focusProxy(), event);
     } else {
         event->ignore();
     }
+}
+
+void ChatPage::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(canWriteTo(m_chat) && Attachments::areIn(*event->mimeData()));
+}
+
+void ChatPage::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    Attachments::offer(m_workspace, name(), *event->mimeData(), this);
 }
 
 } // namespace sotto::gui

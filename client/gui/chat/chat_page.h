@@ -3,6 +3,8 @@
 #include "client/gui/chat/chat_header.h"
 #include "client/gui/chat/compose_bar.h"
 #include "client/gui/contact/contact_bar.h"
+#include "client/gui/files/transfer_panel.h"
+#include "client/gui/groups/group_bar.h"
 #include "client/gui/timeline/timeline_view.h"
 #include "client/gui/widgets/empty_state.h"
 
@@ -13,31 +15,42 @@ class ChatPage : public QWidget {
     Q_OBJECT
 
 public:
-    ChatPage(CoreThread& core, Presence& presence);
+    explicit ChatPage(Workspace& workspace);
 
     void open(const core::Chat& chat);
     /// Empty before the first open().
-    const QString& name() const { return m_contact.name; }
+    const QString& name() const { return m_chat.contact.name; }
     /// Puts the cursor where the user would type.
     void focusInput();
-    void showContactInfo();
+    void showInfo();
+
+    ChatHeader& header() { return *m_header; }
+    TimelineView& timeline() { return *m_timeline; }
+
+Q_SIGNALS:
+    /// Another chat was opened, or the open one changed.
+    void chatShown(const sotto::core::Chat& chat);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
 
 private:
-    void setContact(const core::Contact& contact);
+    void setChat(const core::Chat& chat);
+    void swapInput();
     void showTimelineOrEmptyState();
-    bool canWrite() const;
+    void editLastMessage();
 
-    CoreThread& m_core;
-    Presence& m_presence;
-    core::Contact m_contact;
+    Workspace& m_workspace;
+    core::Chat m_chat;
     TimelineModel* m_model;
     ChatHeader* m_header;
     TimelineView* m_timeline;
     EmptyState* m_empty;
+    TransferPanel* m_transfers;
     ContactBar* m_contactBar;
+    GroupBar* m_groupBar;
     ComposeBar* m_composeBar;
 };
 

@@ -1,35 +1,58 @@
 #pragma once
 
-#include "client/gui/chat/composer.h"
+#include "client/gui/app/workspace.h"
 #include "client/gui/chat/drafts.h"
-#include "client/gui/widgets/controls.h"
+#include "client/gui/chat/mention_bar.h"
 
 namespace sotto::gui {
 
-/// The composer and its send button, for the chat that is open.
+/// The composer and its buttons, for the chat that is open.
 class ComposeBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ComposeBar(CoreThread& core);
+    explicit ComposeBar(Workspace& workspace);
 
-    void open(const core::Chat& chat);
+    /// For another chat, this also swaps the drafts.
+    void setChat(const core::Chat& chat);
+    void startReply(const core::Entry& entry);
+    /// The draft comes back when the edit ends.
+    void startEdit(const core::Entry& entry);
 
 Q_SIGNALS:
     void sent();
+    void lastEditRequested();
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    void loadDraft();
-    void noteEdit();
-    void send();
+    enum class Mode : std::uint8_t { Writing, Replying, Editing };
 
-    CoreThread& m_core;
+    void buildLayout();
+    void setMode(Mode mode, const core::Entry& subject = {});
+    void followSubject(const QList<core::Entry>& entries);
+    void load(const QString& text);
+    void noteEdit();
+    void submit();
+    void send(const QString& text);
+    void pickEmoji();
+
+    Workspace& m_workspace;
     Drafts m_drafts;
     core::Chat m_chat;
+    Mode m_mode = Mode::Writing;
+    /// The Entry::row that is being answered or edited.
+    qint64 m_subject = 0;
+    bool m_loading = false;
+
     Composer* m_composer;
+    MentionBar* m_mentions;
+    QWidget* m_context;
+    QLabel* m_contextTitle;
+    QLabel* m_contextText;
     QToolButton* m_send;
     QLabel* m_error;
-    bool m_loadingDraft = false;
 };
 
 } // namespace sotto::gui

@@ -1,5 +1,6 @@
 #include "client/gui/chat/composer.h"
 
+#include "client/gui/files/attachments.h"
 #include "client/gui/theme/theme.h"
 #include "common/protocol/limits.h"
 
@@ -44,7 +45,9 @@ QString Composer::preedit() const {
 
 void Composer::keyPressEvent(QKeyEvent* event) {
     m_submitAfterCommit = false;
-    if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) {
+    if (event->matches(QKeySequence::MoveToPreviousLine) && document()->isEmpty() && preedit().isEmpty()) {
+        Q_EMIT lastEditRequested();
+    } else if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) {
         QTextEdit::keyPressEvent(event);
     } else if (const QString composing = preedit(); !composing.isEmpty()) {
         // In Japanese or Chinese, this Enter only confirms a word. Korean has nothing to confirm: its last
@@ -66,7 +69,15 @@ void Composer::inputMethodEvent(QInputMethodEvent* event) {
         Q_EMIT submitted();
 }
 
+bool Composer::canInsertFromMimeData(const QMimeData* source) const {
+    return source->hasText() || Attachments::areIn(*source);
+}
+
 void Composer::insertFromMimeData(const QMimeData* source) {
+    if (Attachments::areIn(*source)) {
+        Q_EMIT filesOffered(source);
+        return;
+    }
     const QString pasted = source->text().replace("\r\n"_L1, "\n"_L1);
     const QTextCursor cursor = textCursor();
     const QString result =

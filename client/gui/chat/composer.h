@@ -21,10 +21,15 @@ Q_SIGNALS:
     void submitted();
     /// A paste was refused, because the message would be over the limit.
     void overflowed();
+    /// Files or a picture were pasted or dropped. `data` lasts only as long as the signal.
+    void filesOffered(const QMimeData* data);
+    /// Up was pressed with nothing typed.
+    void lastEditRequested();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
     void inputMethodEvent(QInputMethodEvent* event) override;
+    bool canInsertFromMimeData(const QMimeData* source) const override;
     void insertFromMimeData(const QMimeData* source) override;
     void changeEvent(QEvent* event) override;
 

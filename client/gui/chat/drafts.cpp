@@ -21,17 +21,17 @@ void Drafts::edit(const QString& name, const QString& text) {
         m_saveSoon.start();
 }
 
-void Drafts::send(const QString& name, const QString& text, const core::Callback<>& done) {
+void Drafts::send(const QString& name, const QString& text, qint64 replyTo, const core::Callback<>& done) {
     m_texts.insert(name, {});
     m_unsaved.remove(name);
     m_core.call<>(
         this,
-        [name, text](core::Client& client) -> Result<> {
-            const auto sent = client.conversations().send(name, {text});
+        [name, text, replyTo](core::Client& client) {
+            const auto sent = client.conversations().send(name, {text}, replyTo);
             // Here and not in the answer, which a closed window would never get. Only the sending is
             // reported.
             std::ignore = client.conversations().saveDraft(name, sent ? QString() : text);
-            return sent ? Result<>() : sent.error();
+            return withoutValue(sent);
         },
         [this, name, text, done](const Result<>& sent) {
             if (!sent) {

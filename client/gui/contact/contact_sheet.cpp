@@ -20,8 +20,9 @@ QString inRowsOfFour(const QString& safetyNumber) {
 
 using core::Contacts;
 
-ContactSheet::ContactSheet(CoreThread& core, const Presence& presence, const QString& name, QWidget* parent)
-    : Sheet(tr("Contact info"), u"contactSheet"_s, parent), m_core(core), m_name(name),
+ContactSheet::ContactSheet(Workspace& workspace, const QString& name, QWidget* parent)
+    : Sheet(tr("Contact info"), u"contactSheet"_s, parent), m_core(workspace.core), m_name(name),
+      m_title(makeLineLabel("heading", u"contactName"_s)),
       m_trustState(makeLabel(tr("Fetching the safety number…"), "muted", u"trustState"_s)),
       m_code(new QrCode), m_digits(makeLabel({}, "digits", u"safetyNumber"_s)),
       m_theirNumber(makeField(tr("Their safety number"), u"theirNumber"_s,
@@ -30,7 +31,7 @@ ContactSheet::ContactSheet(CoreThread& core, const Presence& presence, const QSt
       m_unblock(makeButton(tr("Unblock"), u"unblockContact"_s)),
       m_unverify(makeButton(tr("Clear verification"), u"unverify"_s)),
       m_verify(makeButton(tr("Mark as verified"), u"verify"_s, "primary")) {
-    buildLayout(presence.isOnline(name));
+    buildLayout(workspace.face(name));
     connect(m_block, &QPushButton::clicked, this, [this] { decide(&Contacts::block); });
     connect(m_unblock, &QPushButton::clicked, this, [this] { decide(&Contacts::unblock); });
     connect(m_unverify, &QPushButton::clicked, this, [this] { decide(&Contacts::clearVerified); });
@@ -39,20 +40,19 @@ ContactSheet::ContactSheet(CoreThread& core, const Presence& presence, const QSt
         if (!m_theirNumber->text().trimmed().isEmpty())
             verify();
     });
-    connect(&core, &CoreThread::chatChanged, this, [this](const core::Chat& chat) {
+    connect(&m_core, &CoreThread::chatChanged, this, [this](const core::Chat& chat) {
         if (chat.contact.name == m_name)
             load();
     });
     load();
 }
 
-void ContactSheet::buildLayout(bool online) {
+void ContactSheet::buildLayout(const Face& face) {
     auto* avatar = new Avatar(theme::ListAvatar);
-    avatar->setPerson(m_name, online);
-    QLabel* name = makeLineLabel("heading", u"contactName"_s);
-    name->setText(m_name);
+    avatar->setFace(face);
+    m_title->setText(m_name);
     QBoxLayout* person = makeRow({avatar}, 12);
-    person->addLayout(makeColumn({name, m_trustState}, 2), 1);
+    person->addLayout(makeColumn({m_title, m_trustState}, 2), 1);
 
     m_code->setObjectName(u"safetyCode"_s);
     m_code->setAccessibleName(tr("The safety number as a QR code"));
@@ -115,6 +115,7 @@ void ContactSheet::load() {
 void ContactSheet::showDetails(const Details& details) {
     const core::Contact& contact = details.contact;
     const bool blocked = contact.state == core::ContactState::Blocked;
+    m_title->setText(labelOf(m_name, contact.displayName));
     m_safetyNumber = details.safetyNumber;
     m_digits->setText(inRowsOfFour(m_safetyNumber));
     m_code->setText(QString(m_safetyNumber).remove(u' '));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/gui/bridge/presence.h"
+#include "client/gui/app/workspace.h"
 #include "client/gui/contact/qr_code.h"
 #include "client/gui/widgets/sheet.h"
 
@@ -15,7 +15,7 @@ class ContactSheet : public Sheet {
     Q_OBJECT
 
 public:
-    ContactSheet(CoreThread& core, const Presence& presence, const QString& name, QWidget* parent);
+    ContactSheet(Workspace& workspace, const QString& name, QWidget* parent);
 
 private:
     struct Details {
@@ -25,7 +25,7 @@ private:
 
     static Result<Details> readDetails(core::Contacts& contacts, const QString& name);
 
-    void buildLayout(bool online);
+    void buildLayout(const Face& face);
     void load();
     void showDetails(const Details& details);
     void decide(const std::function<Result<>(core::Contacts&, const QString&)>& decision);
@@ -34,6 +34,7 @@ private:
     CoreThread& m_core;
     QString m_name;
     QString m_safetyNumber;
+    QLabel* m_title;
     QLabel* m_trustState;
     QrCode* m_code;
     QLabel* m_digits;

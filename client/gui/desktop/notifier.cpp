@@ -1,6 +1,8 @@
 #include "client/gui/desktop/notifier.h"
 
+#include "client/gui/call/calls.h"
 #include "client/gui/timeline/entry_wording.h"
+#include "client/gui/timeline/text_spans.h"
 
 #include <QDBusPendingCall>
 #include <QWidget>
@@ -20,19 +22,28 @@ QDBusMessage notificationCall(const QString& method, const QVariantList& argumen
 
 } // namespace
 
-Notifier::Notifier(const CoreThread& core, const Preferences& preferences, const QWidget& window,
+Notifier::Notifier(const Workspace& workspace, const Preferences& preferences, const QWidget& window,
                    QDBusConnection bus)
-    : m_preferences(preferences), m_window(window), m_bus(std::move(bus)) {
+    : m_workspace(workspace), m_preferences(preferences), m_window(window), m_bus(std::move(bus)) {
     m_bus.connect(NotificationService, NotificationPath, NotificationService, u"ActionInvoked"_s, this,
                   SLOT(noteAction(uint)));
     callService(u"GetCapabilities"_s, {}, [this](const QVariant& capabilities) {
         m_serviceReadsMarkup = capabilities.toStringList().contains("body-markup"_L1);
     });
-    connect(&core, &CoreThread::entriesAdded, this, &Notifier::announce);
-    connect(&core, &CoreThread::chatChanged, this, [this](const core::Chat& chat) {
-        if (chat.unread == 0)
-            withdraw(chat.contact.name);
-    });
+    const CoreThread& core = workspace.core;
+    connect(&core, &CoreThread::entriesAdded, this, &Notifier::collect);
+    // A text that was deleted, edited or has disappeared must not stay on the desktop.
+    const auto withdrawStale = [this](const QList<core::Entry>& entries) {
+        for (const core::Entry& entry : entries) {
+            if (entry.edited || EntryWording::body(entry).isEmpty()) {
+                m_arrived.remove(entry.conversation);
+                withdraw(entry.conversation);
+            }
+        }
+    };
+    connect(&core, &CoreThread::entriesUpdated, this, withdrawStale);
+    connect(&core, &CoreThread::entriesRemoved, this, withdrawStale);
+    connect(&core, &CoreThread::chatChanged, this, &Notifier::announce);
 }
 
 Notifier::~Notifier() {
@@ -40,30 +51,51 @@ Notifier::~Notifier() {
         withdraw(QString(m_shown.constBegin().key()));
 }
 
-void Notifier::announce(const QList<core::Entry>& entries) {
-    if (!m_preferences.values().notify || m_window.isActiveWindow())
-        return;
-    QHash<QString, const core::Entry*> latest;
-    for (const core::Entry& entry : entries) {
-        if (entry.unread)
-            latest.insert(entry.conversation, &entry);
-    }
-    for (const core::Entry* entry : std::as_const(latest))
-        notify(*entry);
+void Notifier::follow(const Calls& calls) {
+    connect(&calls, &Calls::beganRinging, this, [this](const QString& conversation, const QString& caller) {
+        notify(conversation, tr("%1 is calling").arg(caller), tr("Incoming call"));
+    });
+    connect(&calls, &Calls::missed, this, [this](const QString& conversation, const QString& caller) {
+        notify(conversation, tr("Missed call from %1").arg(caller), tr("Missed call"));
+    });
+    connect(&calls, &Calls::stoppedRinging, this, &Notifier::withdraw);
 }
 
-void Notifier::notify(const core::Entry& entry) {
+void Notifier::collect(const QList<core::Entry>& entries) {
+    for (const core::Entry& entry : entries) {
+        if (!entry.unread || entry.kind == core::EntryKind::Call)
+            continue;
+        if (!m_workspace.chats.chatWith(entry.conversation).options.muted ||
+            mentions(entry.text, m_workspace.ownName))
+            m_arrived.insert(entry.conversation, entry);
+    }
+}
+
+void Notifier::announce(const core::Chat& chat) {
+    const core::Entry entry = m_arrived.take(chat.contact.name);
+    if (chat.unread == 0) {
+        withdraw(chat.contact.name);
+    } else if (entry.row != 0) {
+        const QString text = EntryWording::preview(entry);
+        notify(chat.contact.name, chat.group && isMessage(entry) ? tr("%1: %2").arg(entry.from, text) : text,
+               tr("New message"));
+    }
+}
+
+void Notifier::notify(const QString& conversation, const QString& text, const QString& neutral) {
+    if (!m_preferences.values().notify || m_window.isActiveWindow())
+        return;
     const bool withText = m_preferences.values().notifyWithText;
-    const QString title = withText ? entry.conversation : tr("Sotto");
-    const QString body = withText ? EntryWording::preview(entry) : tr("New message");
+    const QString title = withText ? titleOf(m_workspace.chats.chatWith(conversation)) : tr("Sotto");
+    const QString& body = withText ? text : neutral;
     // A transient notification stays out of the desktop's history, which is not encrypted.
     const QVariantMap hints{{u"category"_s, u"im.received"_s}, {u"transient"_s, true}};
     constexpr int DefaultTimeout = -1;
     callService(u"Notify"_s,
-                {tr("Sotto"), m_shown.value(entry.conversation), u"mail-unread"_s, title,
+                {tr("Sotto"), m_shown.value(conversation), u"mail-unread"_s, title,
                  m_serviceReadsMarkup ? body.toHtmlEscaped() : body, QStringList{u"default"_s, tr("Open")},
                  hints, DefaultTimeout},
-                [this, name = entry.conversation](const QVariant& id) {
+                [this, name = conversation](const QVariant& id) {
                     // Two that left before the first was answered could not replace each other.
                     if (m_shown.value(name) != id.toUInt())
                         withdraw(name);

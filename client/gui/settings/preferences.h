@@ -4,6 +4,8 @@
 
 #include <QObject>
 
+#include <chrono>
+
 namespace sotto::gui {
 
 /// How the window looks and notifies. It is needed before the passphrase, so it lies unencrypted beside
@@ -20,6 +22,8 @@ public:
         bool notify = true;
         /// Whether a notification shows the sender and the text.
         bool notifyWithText = true;
+        /// Of no use of the window. Zero is never.
+        std::chrono::seconds lockAfter{};
         QSize windowSize = theme::WindowSize;
 
         bool operator==(const Values&) const = default;

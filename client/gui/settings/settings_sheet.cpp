@@ -2,6 +2,10 @@
 
 #include "client/core/session.h"
 #include "client/gui/connection/address_sheet.h"
+#include "client/gui/settings/backup_sheet.h"
+#include "client/gui/settings/devices_sheet.h"
+#include "client/gui/settings/privacy_sheet.h"
+#include "client/gui/settings/profile_sheet.h"
 
 #include <QCheckBox>
 #include <QSlider>
@@ -10,18 +14,29 @@ namespace sotto::gui {
 
 using Values = Preferences::Values;
 
-SettingsSheet::SettingsSheet(CoreThread& core, Preferences& preferences, QWidget* parent)
-    : Sheet(tr("Settings"), u"settingsSheet"_s, parent), m_preferences(preferences) {
-    body().setSpacing(8);
+SettingsSheet::SettingsSheet(Workspace& workspace, Preferences& preferences, QWidget* parent)
+    : Sheet(tr("Settings"), u"settingsSheet"_s, parent), m_preferences(preferences),
+      m_pages(new QGridLayout) {
+    CoreThread& core = workspace.core;
+    body().setSpacing(6);
+    body().addLayout(m_pages);
+    addPage(tr("Profile"), u"profileSettings"_s,
+            [this, &workspace] { return new ProfileSheet(workspace, this); });
+    addPage(tr("Privacy"), u"privacySettings"_s,
+            [this, &core] { return new PrivacySheet(core, m_preferences, this); });
+    addPage(tr("Devices"), u"deviceSettings"_s, [this, &core] { return new DevicesSheet(core, this); });
+    addPage(tr("Backup"), u"backupSettings"_s, [this, &core] { return new BackupSheet(core, this); });
     addTheme();
     addTextSize();
     addNotifications();
     addServer(core);
 }
 
-void SettingsSheet::addHeading(const QString& text) {
-    body().addSpacing(6);
-    body().addWidget(makeLabel(text, "caption"));
+void SettingsSheet::addPage(const QString& title, const QString& name, const std::function<Sheet*()>& make) {
+    constexpr int Columns = 3;
+    QPushButton* button = makeButton(title, name);
+    m_pages->addWidget(button, m_pages->count() / Columns, m_pages->count() % Columns);
+    connect(button, &QPushButton::clicked, this, [make] { make()->open(); });
 }
 
 void SettingsSheet::addTheme() {
@@ -29,11 +44,8 @@ void SettingsSheet::addTheme() {
     QBoxLayout* row = makeRow({}, 4);
     body().addLayout(row);
     const auto addChoice = [this, row](Preferences::Theme choice, const QString& text, const QString& name) {
-        QPushButton* button = makeButton(text, name, "segment");
+        QPushButton* button = makeChoice(text, name, m_preferences.values().theme == choice);
         row->addWidget(button);
-        button->setCheckable(true);
-        button->setAutoExclusive(true);
-        button->setChecked(m_preferences.values().theme == choice);
         connect(button, &QPushButton::toggled, this, [this, choice](bool chosen) {
             if (chosen)
                 m_preferences.set(&Values::theme, choice);
@@ -68,10 +80,7 @@ void SettingsSheet::addTextSize() {
 void SettingsSheet::addNotifications() {
     addHeading(tr("Notifications"));
     const auto addSwitch = [this](bool Values::* field, const QString& text, const QString& name) {
-        auto* box = new QCheckBox(text);
-        box->setObjectName(name);
-        box->setFocusPolicy(Qt::TabFocus);
-        box->setChecked(m_preferences.values().*field);
+        QCheckBox* box = makeSwitch(text, name, m_preferences.values().*field);
         body().addWidget(box);
         connect(box, &QCheckBox::toggled, this, [this, field](bool on) { m_preferences.set(field, on); });
         return box;

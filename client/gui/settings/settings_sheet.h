@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/gui/bridge/core_thread.h"
+#include "client/gui/app/workspace.h"
 #include "client/gui/settings/preferences.h"
 #include "client/gui/widgets/sheet.h"
 
@@ -11,16 +11,19 @@ class SettingsSheet : public Sheet {
     Q_OBJECT
 
 public:
-    SettingsSheet(CoreThread& core, Preferences& preferences, QWidget* parent);
+    SettingsSheet(Workspace& workspace, Preferences& preferences, QWidget* parent);
+
+    /// Adds a button that opens the sheet which `make` gives.
+    void addPage(const QString& title, const QString& name, const std::function<Sheet*()>& make);
 
 private:
-    void addHeading(const QString& text);
     void addTheme();
     void addTextSize();
     void addNotifications();
     void addServer(CoreThread& core);
 
     Preferences& m_preferences;
+    QGridLayout* m_pages;
 };
 
 } // namespace sotto::gui

@@ -5,13 +5,13 @@
 
 namespace sotto::gui {
 
-AccountBar::AccountBar(CoreThread& core, const QString& ownName) {
+AccountBar::AccountBar(Workspace& workspace) {
     auto* avatar = new Avatar(theme::BarAvatar);
     QLabel* name = makeLineLabel("strong", u"ownName"_s);
     QLabel* state = makeLineLabel("caption", u"connectionState"_s);
     QToolButton* lock = makeIconButton(themedIcon(u"lock"_s), tr("Lock (Ctrl+L)"), u"lock"_s);
     QToolButton* settings = makeIconButton(themedIcon(u"settings"_s), tr("Settings (Ctrl+,)"), u"settings"_s);
-    name->setText(ownName);
+    name->setText(workspace.ownName);
 
     setLook(this, "bottomBar");
     QBoxLayout* row = makeRow({avatar, lock, settings}, 0);
@@ -20,12 +20,12 @@ AccountBar::AccountBar(CoreThread& core, const QString& ownName) {
     row->setContentsMargins(16, 10, 8, 9);
     setLayout(row);
 
-    const auto showStatus = [&core, avatar, state, ownName] {
-        avatar->setPerson(ownName, core.isOnline());
-        state->setText(stateText(core.status().state));
+    const auto showStatus = [&workspace, avatar, state] {
+        avatar->setFace(workspace.face(workspace.ownName));
+        state->setText(stateText(workspace.core.status().state));
     };
     showStatus();
-    connect(&core, &CoreThread::statusChanged, this, showStatus);
+    connect(&workspace, &Workspace::peopleChanged, this, showStatus);
     connect(lock, &QToolButton::clicked, this, &AccountBar::lockRequested);
     connect(settings, &QToolButton::clicked, this, &AccountBar::settingsRequested);
 }

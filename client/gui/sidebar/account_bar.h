@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/gui/bridge/core_thread.h"
+#include "client/gui/app/workspace.h"
 
 #include <QWidget>
 
@@ -11,7 +11,7 @@ class AccountBar : public QWidget {
     Q_OBJECT
 
 public:
-    AccountBar(CoreThread& core, const QString& ownName);
+    explicit AccountBar(Workspace& workspace);
 
 Q_SIGNALS:
     void settingsRequested();

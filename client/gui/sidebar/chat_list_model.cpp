@@ -5,13 +5,22 @@
 #include <numeric>
 
 namespace sotto::gui {
+namespace {
+
+bool comesBefore(const core::Chat& one, const core::Chat& other) {
+    return std::pair(one.options.pinned, one.activity) > std::pair(other.options.pinned, other.activity);
+}
+
+} // namespace
 
 ChatListModel::ChatListModel(QList<core::Chat> chats, QObject* parent)
-    : QAbstractListModel(parent), m_chats(std::move(chats)) {}
+    : QAbstractListModel(parent), m_chats(std::move(chats)) {
+    std::stable_sort(m_chats.begin(), m_chats.end(), comesBefore);
+}
 
 void ChatListModel::update(const core::Chat& chat) {
     const int from = rowOf(chat.contact.name);
-    if (!chat.last && chat.draft.isEmpty()) {
+    if (chat.activity == 0 && chat.draft.isEmpty() && !chat.group) {
         if (from >= 0) {
             beginRemoveRows({}, from, from);
             m_chats.remove(from);
@@ -20,7 +29,7 @@ void ChatListModel::update(const core::Chat& chat) {
         return;
     }
     const auto to = static_cast<int>(std::ranges::count_if(chats(), [&chat](const core::Chat& other) {
-        return other.activity > chat.activity && other.contact.name != chat.contact.name;
+        return comesBefore(other, chat) && other.contact.name != chat.contact.name;
     }));
     if (from < 0) {
         beginInsertRows({}, to, to);
@@ -61,14 +70,21 @@ core::Chat ChatListModel::chatWith(const QString& name) const {
 
 QStringList ChatListModel::names() const {
     QStringList names;
-    for (const core::Chat& chat : m_chats)
-        names << chat.contact.name;
+    for (const core::Chat& chat : m_chats) {
+        if (!chat.group)
+            names << chat.contact.name;
+    }
     return names;
 }
 
 int ChatListModel::unread() const {
-    return std::transform_reduce(m_chats.begin(), m_chats.end(), 0, std::plus(),
-                                 std::mem_fn(&core::Chat::unread));
+    return std::transform_reduce(m_chats.begin(), m_chats.end(), 0, std::plus(), [](const core::Chat& chat) {
+        return chat.options.muted || chat.options.archived ? 0 : chat.unread;
+    });
+}
+
+bool ChatListModel::hasArchive() const {
+    return std::ranges::any_of(m_chats, [](const core::Chat& chat) { return chat.options.archived; });
 }
 
 int ChatListModel::rowCount(const QModelIndex& parent) const {
@@ -81,12 +97,13 @@ QVariant ChatListModel::data(const QModelIndex& index, int role) const {
     const core::Chat& chat = m_chats.at(index.row());
     switch (role) {
     case Qt::DisplayRole: return chat.contact.name;
+    case ArchivedRole: return QString::number(chat.options.archived ? 1 : 0);
+    case SearchRole: return chat.group ? titleOf(chat) : QString(titleOf(chat) + u' ' + chat.contact.name);
     case ListRow::Role: return QVariant::fromValue(listRow(chat));
     case Qt::AccessibleTextRole: {
         const ListRow row = listRow(chat);
-        QStringList parts{chat.contact.name,
-                          chat.unread > 0 ? tr("%n unread", nullptr, chat.unread) : QString(), row.prefix,
-                          row.detail, row.time};
+        QStringList parts{row.title, chat.unread > 0 ? tr("%n unread", nullptr, chat.unread) : QString(),
+                          row.prefix, row.detail, row.time};
         parts.removeAll(QString());
         return parts.join(u", "_s);
     }
@@ -95,18 +112,30 @@ QVariant ChatListModel::data(const QModelIndex& index, int role) const {
 }
 
 ListRow ChatListModel::listRow(const core::Chat& chat) {
-    ListRow row{
-        .draft = EntryWording::oneLine(chat.draft), .unread = chat.unread, .verified = chat.contact.verified};
+    ListRow row{.title = titleOf(chat),
+                .draft = EntryWording::oneLine(chat.draft),
+                .unread = chat.unread,
+                .verified = chat.contact.verified,
+                .pinned = chat.options.pinned,
+                .muted = chat.options.muted,
+                .showsTyping = true};
     if (chat.last) {
         const core::Entry& last = *chat.last;
         row.detail = EntryWording::preview(last);
         row.time = EntryWording::age(last);
-        if (last.outgoing)
+        const bool hasBody = !EntryWording::body(last).isEmpty();
+        if (last.outgoing && (hasBody || !chat.group))
             row.deliveryIcon = EntryWording::deliveryIcon(last.delivery);
-        if (!last.text.isEmpty() && last.outgoing)
+        if (hasBody && last.outgoing)
             row.prefix = tr("You:");
-        else if (!last.text.isEmpty() && chat.contact.state == core::ContactState::Pending)
+        else if (hasBody && chat.group)
+            row.prefix = tr("%1:").arg(last.from);
+        else if (hasBody && chat.contact.state == core::ContactState::Pending)
             row.prefix = tr("Request:");
+    }
+    if (chat.group && chat.group->membership == core::Membership::Invited) {
+        row.prefix = tr("Invitation");
+        row.detail.clear();
     }
     if (chat.contact.keyChanged || chat.contact.state == core::ContactState::Blocked) {
         row.prefix.clear();

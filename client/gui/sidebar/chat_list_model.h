@@ -1,17 +1,23 @@
 #pragma once
 
 #include "client/core/types.h"
+#include "client/gui/sidebar/chat_naming.h"
 #include "client/gui/sidebar/list_row.h"
 
 #include <QAbstractListModel>
 
 namespace sotto::gui {
 
-/// Every chat that has an entry or a draft, the most recent first.
+/// Every chat: the pinned ones, then the others, each with the most recent first.
 class ChatListModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
+    /// "1" for an archived chat, else "0".
+    static constexpr int ArchivedRole = ListRow::Role + 1;
+    /// The title and the user name.
+    static constexpr int SearchRole = ListRow::Role + 2;
+
     ChatListModel(QList<core::Chat> chats, QObject* parent);
 
     /// Adds, moves, changes or removes the chat's row.
@@ -23,8 +29,11 @@ public:
     int rowOf(const QString& name) const;
     /// An empty chat if it is not listed.
     core::Chat chatWith(const QString& name) const;
+    /// Of the people; groups are left out.
     QStringList names() const;
+    /// Muted and archived chats do not count.
     int unread() const;
+    bool hasArchive() const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;

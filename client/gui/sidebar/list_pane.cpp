@@ -1,5 +1,6 @@
 #include "client/gui/sidebar/list_pane.h"
 
+#include <QGuiApplication>
 #include <QScrollBar>
 
 namespace sotto::gui {
@@ -20,7 +21,15 @@ ListPane::ListPane(QAbstractItemModel& model, RowDelegate& delegate, const QStri
     setLayout(makeColumn({m_list, m_empty}));
 
     // On the press: by the release, a new message may have moved another row under the pointer.
-    connect(m_list, &QListView::pressed, this, &ListPane::choose);
+    connect(m_list, &QListView::pressed, this, [this](const QModelIndex& index) {
+        if (!QGuiApplication::mouseButtons().testFlag(Qt::RightButton))
+            choose(index);
+    });
+    m_list->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_list, &QWidget::customContextMenuRequested, this, [this](QPoint point) {
+        if (const QModelIndex index = m_list->indexAt(point); index.isValid())
+            Q_EMIT menuRequested(index.data().toString(), m_list->viewport()->mapToGlobal(point));
+    });
     connect(m_list, &QListView::activated, this, &ListPane::choose);
     connect(&model, &QAbstractItemModel::rowsInserted, this, &ListPane::showListOrEmptyState);
     connect(&model, &QAbstractItemModel::rowsRemoved, this, &ListPane::showListOrEmptyState);
@@ -47,8 +56,11 @@ void ListPane::reveal(const QString& name) {
 }
 
 void ListPane::choose(const QModelIndex& index) {
-    if (index.isValid())
-        Q_EMIT chosen(index.data().toString());
+    if (!index.isValid())
+        return;
+    const int row = index.row();
+    Q_EMIT chosen(index.data().toString());
+    Q_EMIT rowChosen(row);
 }
 
 void ListPane::showListOrEmptyState() {

@@ -24,6 +24,9 @@ public:
 
 Q_SIGNALS:
     void chosen(const QString& name);
+    /// The same choice, for a list that may hold one name several times.
+    void rowChosen(int row);
+    void menuRequested(const QString& name, QPoint globalPosition);
 
 private:
     void choose(const QModelIndex& index);

@@ -9,6 +9,8 @@ namespace sotto::gui {
 struct ListRow {
     static constexpr int Role = Qt::UserRole;
 
+    /// Shown in place of the name, unless it is empty.
+    QString title;
     /// Stands before `detail`, in the accent colour.
     QString prefix;
     QString detail;
@@ -19,6 +21,9 @@ struct ListRow {
     QString deliveryIcon;
     int unread = 0;
     bool verified = false;
+    bool pinned = false;
+    bool muted = false;
+    bool showsTyping = false;
     /// `detail` needs the user's attention.
     bool alarming = false;
 };

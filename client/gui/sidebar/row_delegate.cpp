@@ -60,13 +60,14 @@ struct RowInk {
     QColor alarm;
     QColor badge;
     QColor onBadge;
+    QColor onMuted;
 };
 
 RowInk inkFor(bool isOpen) {
     const theme::Colors& c = theme::colors();
     if (isOpen)
-        return {c.onAccent, c.onAccentMuted, c.onAccent, c.onAccent, c.onAccent, c.accent};
-    return {c.text, c.muted, c.accentText, c.dangerText, c.accent, c.onAccent};
+        return {c.onAccent, c.onAccentMuted, c.onAccent, c.onAccent, c.onAccent, c.accent, c.accent};
+    return {c.text, c.muted, c.accentText, c.dangerText, c.accent, c.onAccent, c.sidebar};
 }
 
 void paintNameLine(QPainter& painter, RowLine line, const QFont& font, const QString& name,
@@ -79,9 +80,17 @@ void paintNameLine(QPainter& painter, RowLine line, const QFont& font, const QSt
     line.draw(line.takeEnd(QFontMetrics(caption).horizontalAdvance(row.time)), row.time, caption, ink.muted);
     if (!row.deliveryIcon.isEmpty())
         paintIcon(painter, square(line.takeEnd(icon)), row.deliveryIcon, ink.accent);
-    line.write(name, theme::strongFont(font), ink.text, row.verified ? icon + RowLine::Gap : 0);
+    QStringList marks;
     if (row.verified)
-        paintIcon(painter, square(line.takeStart(icon)), u"shield"_s, ink.accent);
+        marks << u"shield"_s;
+    if (row.muted)
+        marks << u"muted"_s;
+    if (row.pinned)
+        marks << u"pin"_s;
+    line.write(name, theme::strongFont(font), ink.text,
+               static_cast<int>(marks.size()) * (icon + RowLine::Gap));
+    for (const QString& mark : std::as_const(marks))
+        paintIcon(painter, square(line.takeStart(icon)), mark, mark == "shield"_L1 ? ink.accent : ink.muted);
 }
 
 void paintDetailLine(QPainter& painter, RowLine line, const QFont& font, const ListRow& row,
@@ -93,9 +102,9 @@ void paintDetailLine(QPainter& painter, RowLine line, const QFont& font, const L
         const QRect badge =
             line.takeEnd(std::max(QFontMetrics(digits).horizontalAdvance(count) + 12, height));
         painter.setPen(Qt::NoPen);
-        painter.setBrush(ink.badge);
+        painter.setBrush(row.muted ? ink.muted : ink.badge);
         painter.drawRoundedRect(badge, badge.height() / 2.0, badge.height() / 2.0);
-        line.draw(badge, count, digits, ink.onBadge);
+        line.draw(badge, count, digits, row.muted ? ink.onMuted : ink.onBadge);
     }
     QFont smaller = font;
     smaller.setPixelSize(font.pixelSize() - 1);
@@ -107,8 +116,8 @@ void paintDetailLine(QPainter& painter, RowLine line, const QFont& font, const L
 
 } // namespace
 
-RowDelegate::RowDelegate(const Presence& presence, QObject* parent)
-    : QAbstractItemDelegate(parent), m_presence(presence) {}
+RowDelegate::RowDelegate(Workspace& workspace, QObject* parent)
+    : QAbstractItemDelegate(parent), m_workspace(workspace) {}
 
 void RowDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                         const QModelIndex& index) const {
@@ -118,6 +127,10 @@ void RowDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     auto row = index.data(ListRow::Role).value<ListRow>();
     if (isOpen)
         row.draft.clear();
+    if (const QString typing = m_workspace.typists.describe(name); row.showsTyping && !typing.isEmpty()) {
+        row.prefix = typing;
+        row.detail.clear();
+    }
 
     painter->save();
     painter->setRenderHint(QPainter::Antialiasing);
@@ -135,13 +148,14 @@ void RowDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         painter->setBrush(colors.onAccent);
         painter->drawEllipse(QRectF(disc).adjusted(-1.5, -1.5, 1.5, 1.5));
     }
-    paintAvatar(*painter, disc, name, m_presence.isOnline(name));
+    paintAvatar(*painter, disc, m_workspace.face(name));
 
     const int lineHeight = option.fontMetrics.height() + 3;
     const QRect upper(QPoint(avatar.right() + 11, middle - lineHeight - 1),
                       QPoint(option.rect.right() - 18, middle - 2));
     const RowInk ink = inkFor(isOpen);
-    paintNameLine(*painter, {*painter, option, upper}, option.font, name, row, ink);
+    paintNameLine(*painter, {*painter, option, upper}, option.font, row.title.isEmpty() ? name : row.title,
+                  row, ink);
     paintDetailLine(*painter, {*painter, option, upper.translated(0, lineHeight + 2)}, option.font, row, ink);
     painter->restore();
 }

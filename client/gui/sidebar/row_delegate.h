@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/gui/bridge/presence.h"
+#include "client/gui/app/workspace.h"
 
 #include <QAbstractItemDelegate>
 
@@ -11,7 +11,7 @@ class RowDelegate : public QAbstractItemDelegate {
     Q_OBJECT
 
 public:
-    RowDelegate(const Presence& presence, QObject* parent);
+    RowDelegate(Workspace& workspace, QObject* parent);
 
     /// The highlight goes by name, so no change to a list can move it to someone else.
     void setOpenName(const QString& name) { m_openName = name; }
@@ -21,7 +21,7 @@ public:
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
 
 private:
-    const Presence& m_presence;
+    Workspace& m_workspace;
     QString m_openName;
 };
 

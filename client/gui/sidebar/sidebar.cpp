@@ -1,26 +1,38 @@
 #include "client/gui/sidebar/sidebar.h"
 
 #include "client/core/wording.h"
+#include "client/gui/chat/chat_menu.h"
+#include "client/gui/groups/pick_people_sheet.h"
 
 #include <QKeyEvent>
 
 namespace sotto::gui {
 
-Sidebar::Sidebar(CoreThread& core, Presence& presence, ChatListModel& chats, const QString& ownName,
-                 QWidget* footer)
-    : m_core(core), m_matchingChats(new QSortFilterProxyModel(this)),
-      m_people(new PeopleModel(core, presence, ownName, this)), m_delegate(new RowDelegate(presence, this)),
-      m_search(makeField(tr("Search"), u"search"_s)),
-      m_chatsTab(makeButton(tr("Chats"), u"chatsTab"_s, "segment")),
-      m_peopleTab(makeButton(tr("People"), u"peopleTab"_s, "segment")),
+Sidebar::Sidebar(Workspace& workspace, QWidget* footer)
+    : m_workspace(workspace), m_matchingChats(new QSortFilterProxyModel(this)),
+      m_people(new PeopleModel(workspace.core, workspace.presence, workspace.ownName, this)),
+      m_delegate(new RowDelegate(workspace, this)), m_search(makeField(tr("Search"), u"search"_s)),
+      m_chatsTab(makeChoice(tr("Chats"), u"chatsTab"_s, true)),
+      m_peopleTab(makeChoice(tr("People"), u"peopleTab"_s, false)),
+      m_archiveTab(makeChoice(tr("Archived"), u"archiveTab"_s, false)),
       m_chatsPane(new ListPane(*m_matchingChats, *m_delegate, u"chatList"_s, tr("Chats"), u"search"_s)),
       m_peoplePane(new ListPane(*m_people, *m_delegate, u"peopleList"_s, tr("People"), u"people"_s)),
       m_panes(new QStackedLayout) {
-    m_matchingChats->setSourceModel(&chats);
+    m_matchingChats->setSourceModel(&workspace.chats);
+    m_matchingChats->setFilterCaseSensitivity(Qt::CaseInsensitive);
     buildLayout(footer);
     m_refreshPeople.setInterval(20s);
 
-    connect(m_chatsTab, &QPushButton::clicked, this, [this] { showPane(m_chatsPane); });
+    for (QPushButton* tab : {m_chatsTab, m_archiveTab})
+        connect(tab, &QPushButton::clicked, this, [this, tab] { showTab(tab); });
+    connect(&workspace.core, &CoreThread::chatChanged, this, [this] {
+        m_archiveTab->setVisible(m_workspace.chats.hasArchive());
+        if (m_archiveTab->isChecked() && m_archiveTab->isHidden())
+            showTab(m_chatsTab);
+    });
+    connect(m_chatsPane, &ListPane::menuRequested, this, [this](const QString& name, QPoint position) {
+        ChatMenu::popUp(m_workspace, name, this, position);
+    });
     connect(m_peopleTab, &QPushButton::clicked, this, &Sidebar::searchPeople);
     connect(m_search, &QLineEdit::textChanged, this, &Sidebar::applyQuery);
     connect(m_search, &QLineEdit::returnPressed, this, &Sidebar::chooseFirst);
@@ -28,15 +40,15 @@ Sidebar::Sidebar(CoreThread& core, Presence& presence, ChatListModel& chats, con
     connect(m_peoplePane, &ListPane::chosen, this, &Sidebar::choose);
     connect(&m_chatsPane->emptyState(), &EmptyState::actionChosen, this, &Sidebar::searchPeople);
     connect(&m_refreshPeople, &QTimer::timeout, this, &Sidebar::applyQuery);
-    connect(&core, &CoreThread::statusChanged, this, &Sidebar::applyQuery);
-    connect(&presence, &Presence::changed, this, qOverload<>(&QWidget::update));
+    connect(&workspace.core, &CoreThread::statusChanged, this, &Sidebar::applyQuery);
+    connect(&workspace, &Workspace::peopleChanged, this, qOverload<>(&QWidget::update));
     connect(m_people, &PeopleModel::searchFinished, this, [this] {
         explainNoPeople();
         if (std::exchange(m_chooseWhenFound, false))
             m_peoplePane->chooseFirst();
     });
     m_peoplePane->emptyState().setContent(tr("Looking for people…"), {});
-    showPane(m_chatsPane);
+    showTab(m_chatsTab);
 }
 
 void Sidebar::buildLayout(QWidget* footer) {
@@ -47,11 +59,13 @@ void Sidebar::buildLayout(QWidget* footer) {
     m_search->addAction(themedIcon(u"search"_s), QLineEdit::LeadingPosition)->setText(tr("Search"));
     m_search->setMaxLength(protocol::MaxNameLength);
     m_search->installEventFilter(this);
-    m_chatsTab->setCheckable(true);
-    m_peopleTab->setCheckable(true);
+    QToolButton* group = makeIconButton(themedIcon(u"plus"_s), tr("New group (Ctrl+G)"), u"newGroup"_s);
+    group->setShortcut(Qt::CTRL | Qt::Key_G);
+    connect(group, &QToolButton::clicked, this, &Sidebar::newGroup);
 
-    QBoxLayout* head = makeColumn({m_search});
-    head->addLayout(makeRow({m_chatsTab, m_peopleTab}, 4));
+    QBoxLayout* head = makeColumn({});
+    head->addLayout(makeRow({m_search, group}, 4));
+    head->addLayout(makeRow({m_chatsTab, m_peopleTab, m_archiveTab}, 4));
     head->setContentsMargins(10, 9, 10, 6);
     QBoxLayout* column = makeColumn({}, 0);
     setLayout(column);
@@ -61,6 +75,7 @@ void Sidebar::buildLayout(QWidget* footer) {
     // Only now: a stack shows its first widget at once, as a window of its own if it has no parent yet.
     m_panes->addWidget(m_chatsPane);
     m_panes->addWidget(m_peoplePane);
+    m_archiveTab->setVisible(m_workspace.chats.hasArchive());
 }
 
 void Sidebar::setOpenName(const QString& name) {
@@ -70,12 +85,12 @@ void Sidebar::setOpenName(const QString& name) {
 }
 
 void Sidebar::searchChats() {
-    showPane(m_chatsPane);
+    showTab(m_chatsTab);
     search();
 }
 
 void Sidebar::searchPeople() {
-    showPane(m_peoplePane);
+    showTab(m_peopleTab);
     search();
 }
 
@@ -84,11 +99,16 @@ void Sidebar::search() {
     m_search->selectAll();
 }
 
-void Sidebar::showPane(ListPane* pane) {
-    const bool isPeople = pane == m_peoplePane;
-    m_panes->setCurrentWidget(pane);
-    m_chatsTab->setChecked(!isPeople);
-    m_peopleTab->setChecked(isPeople);
+void Sidebar::newGroup() {
+    auto* sheet = new PickPeopleSheet(m_workspace, std::nullopt, this);
+    connect(sheet, &PickPeopleSheet::groupReady, this, &Sidebar::choose);
+    sheet->open();
+}
+
+void Sidebar::showTab(QPushButton* tab) {
+    const bool isPeople = tab == m_peopleTab;
+    tab->setChecked(true);
+    m_panes->setCurrentWidget(currentPane());
     m_search->setPlaceholderText(isPeople ? tr("Search people") : tr("Search chats"));
     if (isPeople)
         m_refreshPeople.start();
@@ -107,11 +127,18 @@ QString Sidebar::query() const {
 
 void Sidebar::applyQuery() {
     m_chooseWhenFound = false;
-    if (currentPane() == m_peoplePane) {
+    if (currentPane() == m_peoplePane)
         m_people->search(query());
-        return;
-    }
-    m_matchingChats->setFilterFixedString(query());
+    else
+        filterChats();
+}
+
+void Sidebar::filterChats() {
+    // A search also finds what is in the archive.
+    m_matchingChats->setFilterRole(query().isEmpty() ? ChatListModel::ArchivedRole
+                                                     : ChatListModel::SearchRole);
+    m_matchingChats->setFilterFixedString(
+        query().isEmpty() ? QString::number(m_archiveTab->isChecked() ? 1 : 0) : query());
     if (query().isEmpty())
         m_chatsPane->emptyState().setContent(tr("No chats yet"), tr("Start by finding a colleague."),
                                              tr("Find people"));
@@ -122,7 +149,7 @@ void Sidebar::applyQuery() {
 
 void Sidebar::explainNoPeople() {
     EmptyState& empty = m_peoplePane->emptyState();
-    if (!m_core.isOnline())
+    if (!m_workspace.core.isOnline())
         empty.setContent(tr("Not connected"),
                          tr("The people on your server appear here once you are online."));
     else if (const std::optional<Error>& failure = m_people->failure())
@@ -141,7 +168,7 @@ void Sidebar::chooseFirst() {
 
 void Sidebar::choose(const QString& name) {
     m_search->clear();
-    showPane(m_chatsPane);
+    showTab(m_workspace.chats.chatWith(name).options.archived ? m_archiveTab : m_chatsTab);
     Q_EMIT chosen(name);
 }
 
@@ -151,7 +178,7 @@ bool Sidebar::eventFilter(QObject* /*watched*/, QEvent* event) {
         currentPane()->focusFirst();
     } else if (key == Qt::Key_Escape) {
         m_search->clear();
-        showPane(m_chatsPane);
+        showTab(m_chatsTab);
         Q_EMIT dismissed();
     }
     return key == Qt::Key_Down || key == Qt::Key_Escape;

@@ -14,14 +14,12 @@ class Sidebar : public QWidget {
     Q_OBJECT
 
 public:
-    Sidebar(CoreThread& core, Presence& presence, ChatListModel& chats, const QString& ownName,
-            QWidget* footer);
+    Sidebar(Workspace& workspace, QWidget* footer);
 
     void setOpenName(const QString& name);
     // Each of these puts the cursor in the search field.
     void searchChats();
     void searchPeople();
-    void search();
 
 Q_SIGNALS:
     void chosen(const QString& name);
@@ -33,7 +31,10 @@ protected:
 
 private:
     void buildLayout(QWidget* footer);
-    void showPane(ListPane* pane);
+    void showTab(QPushButton* tab);
+    void search();
+    void filterChats();
+    void newGroup();
     ListPane* currentPane() const;
     QString query() const;
     void applyQuery();
@@ -41,13 +42,14 @@ private:
     void chooseFirst();
     void choose(const QString& name);
 
-    CoreThread& m_core;
+    Workspace& m_workspace;
     QSortFilterProxyModel* m_matchingChats;
     PeopleModel* m_people;
     RowDelegate* m_delegate;
     QLineEdit* m_search;
     QPushButton* m_chatsTab;
     QPushButton* m_peopleTab;
+    QPushButton* m_archiveTab;
     ListPane* m_chatsPane;
     ListPane* m_peoplePane;
     QStackedLayout* m_panes;

@@ -22,6 +22,7 @@ QAbstractScrollArea { background: transparent; border: none; outline: none; }
 QLabel[look="title"] { font-size: {title}; font-weight: 600; }
 QLabel[look="heading"] { font-size: {heading}; font-weight: 600; }
 QLabel[look="strong"] { font-weight: 600; }
+QLabel[look="accent"] { color: {accentText}; font-size: {caption}; font-weight: 600; }
 QLabel[look="muted"] { color: {muted}; }
 QLabel[look="caption"] { color: {muted}; font-size: {caption}; }
 QLabel[look="error"] { color: {dangerText}; font-size: {caption}; }
@@ -36,13 +37,15 @@ QPushButton:focus, QToolButton:focus { border-color: {accentText}; }
 QPushButton[look="primary"] { background: {accent}; color: {onAccent}; }
 QPushButton[look="primary"]:hover { background: {accentHover}; }
 QPushButton[look="primary"]:focus { border-color: {text}; }
+QPushButton[look="quiet"] { background: transparent; color: {accentText}; padding: 2px 8px; }
 QPushButton[look="danger"] { color: {dangerText}; }
 QPushButton[look="inBanner"] { background: transparent; color: {warningText}; padding: 3px 8px; }
 QPushButton[look="inBanner"]:hover { background: {surface}; }
-QPushButton[look="segment"] { background: transparent; color: {muted}; padding: 3px 10px; }
+QPushButton[look="segment"] { background: transparent; color: {muted}; padding: 3px 6px; }
 QPushButton[look="segment"]:hover { background: {raised}; }
 QPushButton[look="segment"]:checked { background: {accentSoft}; color: {accentText}; }
-QPushButton:disabled, QPushButton[look="primary"]:disabled { background: {raised}; color: {muted}; }
+QPushButton:disabled, QPushButton[look="primary"]:disabled, QPushButton[look="danger"]:disabled {
+    background: {raised}; color: {outline}; }
 
 QToolButton { background: transparent; border: 2px solid transparent; border-radius: 18px; outline: none; }
 QToolButton:hover { background: {hover}; }
@@ -63,11 +66,27 @@ QLineEdit[look="search"]:focus { background: {surface}; border-color: {accentTex
 QTextEdit { background: {raised}; border-radius: 18px; padding: 0 10px;
             selection-background-color: {accent}; selection-color: {onAccent}; }
 
+QComboBox { background: {surface}; border: 1px solid {outline}; border-radius: 9px; padding: 7px 9px;
+            min-height: 20px; }
+QComboBox:focus { border: 2px solid {accentText}; padding: 6px 8px; }
+QComboBox::drop-down { border: none; width: 28px; }
+QComboBox::down-arrow { image: url(:/icons/drop-down.svg); width: 16px; height: 16px; }
+QComboBox QAbstractItemView { background: {sidebar}; border: 1px solid {line}; }
+
+QListWidget { background: {sidebar}; border: 1px solid {line}; border-radius: 12px; padding: 4px; }
+QListWidget::item { padding: 6px; border: 2px solid transparent; border-radius: 8px; }
+QListWidget::item:hover, QListView[look="emoji"]::item:hover { background: {raised}; border-radius: 8px; }
+QListWidget::item:selected { background: {accentSoft}; color: {accentText}; }
+QListWidget::item:focus { border-color: {accentText}; }
+QListView[look="emoji"] { font-size: 22px; }
+
 QCheckBox { spacing: 10px; outline: none; }
 QCheckBox:focus { color: {accentText}; }
 QCheckBox:disabled { color: {muted}; }
-QCheckBox::indicator { width: 16px; height: 16px; border: 1px solid {outline}; border-radius: 5px; }
-QCheckBox::indicator:checked { background: {accent}; border-color: {accent}; image: url(:/icons/tick.svg); }
+QCheckBox::indicator, QListWidget::indicator {
+    width: 16px; height: 16px; border: 1px solid {outline}; border-radius: 5px; }
+QCheckBox::indicator:checked, QListWidget::indicator:checked {
+    background: {accent}; border-color: {accent}; image: url(:/icons/tick.svg); }
 QCheckBox::indicator:checked:disabled { background: {outline}; border-color: {outline}; }
 QSlider { min-height: 22px; }
 QSlider::groove { height: 4px; background: {hover}; border-radius: 2px; }
@@ -84,7 +103,7 @@ QScrollBar::add-line, QScrollBar::sub-line { height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 
 QMenu { background: {sidebar}; border: 1px solid {line}; padding: 5px; }
-QMenu::item { padding: 7px 18px; border-radius: 6px; }
+QMenu::item { padding: 7px 26px 7px 14px; border-radius: 6px; }
 QMenu::item:selected { background: {hover}; }
 QMenu::item:disabled { color: {muted}; }
 QMenu::separator { height: 1px; background: {line}; margin: 4px 8px; }

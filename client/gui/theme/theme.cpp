@@ -55,6 +55,12 @@ QFont captionFont(QFont base) {
     return base;
 }
 
+QFont statusFont(const QFont& base) {
+    QFont font = captionFont(base);
+    font.setPixelSize(font.pixelSize() - 1);
+    return font;
+}
+
 QFont strongFont(QFont base) {
     base.setWeight(QFont::DemiBold);
     return base;

@@ -34,6 +34,7 @@ inline constexpr int BubbleRadius = 16;
 inline constexpr int BubbleJoinRadius = 5;
 inline constexpr int GapInRun = 2;
 inline constexpr int GapBetweenRuns = 10;
+inline constexpr int PictureMaxSide = 300;
 inline constexpr int TimelineMargin = 16;
 
 inline constexpr int ComposerMinHeight = 36;
@@ -62,6 +63,8 @@ struct Colors {
     /// The accent as text or an icon, on any background but itself.
     QColor accentText;
     QColor accentSoft;
+    /// Behind a quote or a reaction in an outgoing bubble.
+    QColor accentInset;
 
     QColor online;
     QColor danger;
@@ -87,6 +90,7 @@ inline constexpr Colors Light{
     .onAccentMuted = {0xe4, 0xe7, 0xff},
     .accentText = {0x41, 0x4b, 0xcb},
     .accentSoft = {0xe9, 0xeb, 0xfd},
+    .accentInset = {0x3a, 0x42, 0xb3},
     .online = {0x1a, 0x9b, 0x55},
     .danger = {0xb9, 0x2b, 0x35},
     .dangerText = {0xb4, 0x23, 0x2f},
@@ -109,6 +113,7 @@ inline constexpr Colors Dark{
     .onAccentMuted = {0xe4, 0xe7, 0xff},
     .accentText = {0xa0, 0xa9, 0xff},
     .accentSoft = {0x23, 0x27, 0x48},
+    .accentInset = {0x3a, 0x42, 0xb3},
     .online = {0x3d, 0xc9, 0x7d},
     .danger = {0xa8, 0x2a, 0x34},
     .dangerText = {0xff, 0x8f, 0x96},
@@ -137,6 +142,7 @@ const Colors& colors();
 int widthForText(int width);
 
 QFont captionFont(QFont base);
+QFont statusFont(const QFont& base);
 QFont strongFont(QFont base);
 QFont codeFont(const QFont& base);
 

@@ -1,5 +1,7 @@
 #include "client/gui/timeline/entry_wording.h"
 
+#include "client/gui/widgets/bidi.h"
+
 #include <QLocale>
 
 namespace sotto::gui {
@@ -7,10 +9,22 @@ namespace sotto::gui {
 using core::DeliveryState;
 using core::EntryKind;
 
+bool isMessage(const core::Entry& entry) {
+    return entry.kind == EntryKind::Text || entry.kind == EntryKind::File;
+}
+
+QString EntryWording::body(const core::Entry& entry) {
+    if (entry.kind != EntryKind::File)
+        return entry.kind == EntryKind::Text || entry.kind == EntryKind::Request ? entry.text : QString();
+    // A direction mark could disguise the file's type.
+    const QString name = isolated(entry.text);
+    return name.isEmpty() ? tr("File") : name;
+}
+
 QString EntryWording::event(const core::Entry& entry) {
-    const QString& name = entry.conversation;
+    const QString& name = entry.from.isEmpty() ? entry.conversation : entry.from;
     switch (entry.kind) {
-    default: break;
+
     case EntryKind::Request:
         return entry.outgoing ? tr("You sent a request") : tr("%1 sent you a request").arg(name);
     case EntryKind::Accepted:
@@ -20,12 +34,48 @@ QString EntryWording::event(const core::Entry& entry) {
     case EntryKind::KeyChanged: return tr("Your safety number with %1 has changed").arg(name);
     case EntryKind::Lost: return tr("A message from %1 did not arrive. Ask them to send it again.").arg(name);
     case EntryKind::Unsupported: return tr("%1 sent something that needs a newer version of Sotto").arg(name);
+    case EntryKind::Deleted:
+        return entry.outgoing ? tr("You deleted a message") : tr("%1 deleted a message").arg(name);
+    case EntryKind::TimerSet:
+        return entry.lifetime == 0s
+                   ? tr("%1 turned disappearing messages off").arg(name)
+                   : tr("%1 set messages to disappear after %2").arg(name, duration(entry.lifetime));
+    case EntryKind::Call: return callEvent(entry);
+    default: return groupEvent(entry);
     }
-    return {};
+}
+
+QString EntryWording::groupEvent(const core::Entry& entry) {
+    constexpr qsizetype MostNames = 10;
+    const QString& name = entry.from;
+    const QString people = entry.subjects.size() > MostNames
+                               ? tr("%n people", nullptr, static_cast<int>(entry.subjects.size()))
+                               : QLocale().createSeparatedList(entry.subjects);
+    switch (entry.kind) {
+    case EntryKind::GroupCreated: return tr("%1 created the group “%2”").arg(name, isolated(entry.text));
+    case EntryKind::GroupRenamed: return tr("%1 renamed the group to “%2”").arg(name, isolated(entry.text));
+    case EntryKind::MembersAdded: return tr("%1 added %2").arg(name, people);
+    case EntryKind::MemberRemoved: return tr("%1 removed %2").arg(name, people);
+    case EntryKind::MemberLeft: return tr("%1 left the group").arg(name);
+    case EntryKind::AdminAdded: return tr("%1 made %2 an admin").arg(name, people);
+    case EntryKind::AdminRemoved: return tr("%1 dismissed %2 as admin").arg(name, people);
+    default: return {};
+    }
+}
+
+QString EntryWording::callEvent(const core::Entry& entry) {
+    if (entry.outgoing)
+        return tr("You started a call");
+    switch (entry.call) {
+    case core::CallOutcome::Missed: return tr("Missed call from %1").arg(entry.from);
+    case core::CallOutcome::Declined: return tr("You declined a call from %1").arg(entry.from);
+    default: return tr("%1 started a call").arg(entry.from);
+    }
 }
 
 QString EntryWording::preview(const core::Entry& entry) {
-    return entry.text.isEmpty() ? event(entry) : oneLine(entry.text);
+    const QString text = body(entry);
+    return text.isEmpty() ? event(entry) : oneLine(text);
 }
 
 QString EntryWording::oneLine(const QString& text) {
@@ -38,10 +88,18 @@ QString EntryWording::oneLine(const QString& text) {
 
 QString EntryWording::spoken(const core::Entry& entry) {
     QStringList parts;
-    if (entry.kind != EntryKind::Text)
+    if (!isMessage(entry))
         parts << event(entry);
-    if (!entry.text.isEmpty())
-        parts << (entry.outgoing ? tr("You: %1").arg(entry.text) : tr("%1: %2").arg(entry.from, entry.text));
+    if (const QString text = body(entry); !text.isEmpty())
+        parts << (entry.outgoing ? tr("You: %1").arg(text) : tr("%1: %2").arg(entry.from, text));
+    if (entry.file)
+        parts << tr("File") << fileSize(entry.file->size);
+    if (entry.quote)
+        parts << tr("in reply to %1: %2").arg(entry.quote->from, oneLine(entry.quote->text));
+    if (entry.edited)
+        parts << tr("edited");
+    for (const core::Reaction& reaction : entry.reactions)
+        parts << tr("%1: %2").arg(reaction.from, reaction.emoji);
     parts << clock(localTime(entry).time());
     if (entry.outgoing)
         parts << delivery(entry.delivery);
@@ -53,7 +111,8 @@ QString EntryWording::delivery(DeliveryState state) {
     case DeliveryState::Sending: return tr("Sending");
     case DeliveryState::Sent: return tr("Sent");
     case DeliveryState::Delivered: return tr("Delivered");
-    default: break;
+    case DeliveryState::Read: return tr("Read");
+    case DeliveryState::Failed: break;
     }
     return tr("Not delivered");
 }
@@ -63,9 +122,27 @@ QString EntryWording::deliveryIcon(DeliveryState state) {
     case DeliveryState::Sending: return u"sending"_s;
     case DeliveryState::Sent: return u"sent"_s;
     case DeliveryState::Delivered: return u"delivered"_s;
-    default: break;
+    case DeliveryState::Read: return u"read"_s;
+    case DeliveryState::Failed: break;
     }
     return u"failed"_s;
+}
+
+QString EntryWording::fileSize(qint64 bytes) {
+    return QLocale().formattedDataSize(bytes, 1);
+}
+
+QString EntryWording::duration(std::chrono::seconds time) {
+    // English has no catalogue to take its singulars from.
+    if (const auto weeks = static_cast<int>(time / (7 * 24h)); time % (7 * 24h) == 0s)
+        return weeks == 1 ? tr("1 week") : tr("%n weeks", nullptr, weeks);
+    if (const auto days = static_cast<int>(time / 24h); time % 24h == 0s)
+        return days == 1 ? tr("1 day") : tr("%n days", nullptr, days);
+    if (const auto hours = static_cast<int>(time / 1h); time % 1h == 0s)
+        return hours == 1 ? tr("1 hour") : tr("%n hours", nullptr, hours);
+    if (const auto minutes = static_cast<int>(time / 1min); time % 1min == 0s)
+        return minutes == 1 ? tr("1 minute") : tr("%n minutes", nullptr, minutes);
+    return time == 1s ? tr("1 second") : tr("%n seconds", nullptr, static_cast<int>(time.count()));
 }
 
 QDateTime EntryWording::localTime(const core::Entry& entry) {

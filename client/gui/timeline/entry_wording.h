@@ -6,12 +6,17 @@
 
 namespace sotto::gui {
 
+/// Whether someone wrote it or sent it as a file, as opposed to an event.
+bool isMessage(const core::Entry& entry);
+
 /// How entries read in the timeline, the chat list, notifications and screen readers.
 class EntryWording {
     Q_DECLARE_TR_FUNCTIONS(EntryWording)
 
 public:
-    /// What happened, for every kind but Text.
+    /// What stands in its bubble, if it has one.
+    static QString body(const core::Entry& entry);
+    /// What happened, for an entry that is no message.
     static QString event(const core::Entry& entry);
     /// The start of the text on one line, or else the event.
     static QString preview(const core::Entry& entry);
@@ -22,11 +27,17 @@ public:
     static QString delivery(core::DeliveryState state);
     static QString deliveryIcon(core::DeliveryState state);
 
+    static QString fileSize(qint64 bytes);
+    static QString duration(std::chrono::seconds time);
     static QDateTime localTime(const core::Entry& entry);
     static QString clock(QTime time);
     static QString day(QDate date);
     /// As short as the entry's age allows: a time, a weekday or a date.
     static QString age(const core::Entry& entry);
+
+private:
+    static QString groupEvent(const core::Entry& entry);
+    static QString callEvent(const core::Entry& entry);
 };
 
 } // namespace sotto::gui

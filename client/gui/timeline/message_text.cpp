@@ -89,7 +89,10 @@ QList<QTextLayout::FormatRange> MessageText::formatsFor(TextRange range) const {
         m_spans, [range](const TextSpan& each) { return each.start + each.length <= range.from; });
     for (; span != m_spans.end() && span->start < range.to; ++span) {
         QTextCharFormat format;
-        if (span->link.isEmpty()) {
+        if (!span->mention.isEmpty()) {
+            format.setFontWeight(QFont::DemiBold);
+            format.setForeground(m_linkColor);
+        } else if (span->link.isEmpty()) {
             format.setFont(theme::codeFont(m_font));
         } else {
             format.setFontUnderline(true);

@@ -19,7 +19,8 @@ QStringView withoutSentencePunctuation(QStringView link) {
 
 QList<TextSpan> findSpans(const QString& text, qsizetype end) {
     static const QRegularExpression pattern(
-        uR"(```[\s\S]+?```|`[^`\n]+`|(?<![a-z0-9])((?:https?://|mailto:)[^\s<>"`\p{C}\p{Pi}\p{Pf}。、，]+))"_s,
+        uR"(```[\s\S]+?```|`[^`\n]+`|(?<![a-z0-9])((?:https?://|mailto:)[^\s<>"`\p{C}\p{Pi}\p{Pf}。、，]+))"
+        uR"(|(?<![\w.@/-])@([a-z0-9._-]{0,31}[a-z0-9_-]))"_s,
         QRegularExpression::CaseInsensitiveOption | QRegularExpression::UseUnicodePropertiesOption);
 
     QList<TextSpan> spans;
@@ -28,7 +29,7 @@ QList<TextSpan> findSpans(const QString& text, qsizetype end) {
         if (start >= end)
             break;
         if (!match.hasCaptured(1)) {
-            spans.append({start, static_cast<int>(match.capturedLength()), {}});
+            spans.append({start, static_cast<int>(match.capturedLength()), {}, match.captured(2).toLower()});
             continue;
         }
         const QStringView link = withoutSentencePunctuation(match.capturedView());
@@ -38,6 +39,12 @@ QList<TextSpan> findSpans(const QString& text, qsizetype end) {
             spans.append({start, static_cast<int>(link.size()), url});
     }
     return spans;
+}
+
+bool mentions(const QString& text, const QString& name) {
+    return text.contains(u'@') &&
+           std::ranges::any_of(findSpans(text, text.size()),
+                               [&name](const TextSpan& span) { return span.mention == name; });
 }
 
 } // namespace sotto::gui

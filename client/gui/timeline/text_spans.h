@@ -9,11 +9,14 @@ namespace sotto::gui {
 struct TextSpan {
     int start = 0;
     int length = 0;
-    /// An http, https or mailto address; empty for code.
+    /// An http, https or mailto address; empty for code and for a mention.
     QUrl link;
+    /// The user name after an @.
+    QString mention;
 };
 
-/// The links, `code` and ```blocks of code``` that start before `end`, in order.
+/// The links, @mentions, `code` and ```blocks of code``` that start before `end`, in order.
 QList<TextSpan> findSpans(const QString& text, qsizetype end);
+bool mentions(const QString& text, const QString& name);
 
 } // namespace sotto::gui

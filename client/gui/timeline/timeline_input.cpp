@@ -2,6 +2,7 @@
 
 #include "client/gui/timeline/entry_wording.h"
 #include "client/gui/widgets/controls.h"
+#include "client/gui/widgets/prompts.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -56,9 +57,17 @@ TimelineInput::Hit TimelineInput::hitAt(QPoint point) const {
         return {};
     const TimelineRow& row = m_view.row(index);
     const QPoint inRow = point - m_view.rowRect(index).topLeft();
-    const bool onBubble = row.bubbleRect().contains(inRow);
-    return {index, onBubble, row.statusRect().contains(inRow), row.buttonRect().contains(inRow),
-            onBubble ? row.text()->linkAt(inRow - row.textOrigin()) : QUrl()};
+    Hit hit{.index = index, .onButton = row.buttonRect().contains(inRow)};
+    if (!row.bubbleRect().contains(inRow))
+        return hit;
+    const QPoint inBubble = inRow - row.bubbleRect().topLeft();
+    hit.part = row.bubble()->partAt(inBubble);
+    hit.link = row.text()->linkAt(inRow - row.textOrigin());
+    for (const Bubble::Chip& chip : row.bubble()->chips()) {
+        if (chip.rect.contains(inBubble))
+            hit.chip = chip;
+    }
+    return hit;
 }
 
 int TimelineInput::positionAt(int index, QPoint point) const {
@@ -70,16 +79,18 @@ int TimelineInput::positionAt(int index, QPoint point) const {
 void TimelineInput::press(QPoint point) {
     const Hit hit = hitAt(point);
     m_pressPoint = point;
-    m_pressPosition = hit.onBubble ? positionAt(hit.index, point) : 0;
-    m_view.select(hit.onBubble ? hit.index : -1, {});
+    m_pressPosition = hit.onBubble() ? positionAt(hit.index, point) : 0;
+    m_view.select(hit.onBubble() ? hit.index : -1, {});
 }
 
 void TimelineInput::move(const QMouseEvent& event) {
     const QPoint point = event.pos();
     if (!event.buttons().testFlag(Qt::LeftButton)) {
         const Hit hit = hitAt(point);
-        const Qt::CursorShape plain = hit.onBubble && !hit.onStatus ? Qt::IBeamCursor : Qt::ArrowCursor;
-        m_view.viewport()->setCursor(hit.onButton || !hit.link.isEmpty() ? Qt::PointingHandCursor : plain);
+        const bool isInert = !hit.onButton && (!hit.onBubble() || hit.part == Bubble::Part::Status);
+        const bool isText = hit.part == Bubble::Part::Text && hit.link.isEmpty();
+        const Qt::CursorShape active = isText ? Qt::IBeamCursor : Qt::PointingHandCursor;
+        m_view.viewport()->setCursor(isInert ? Qt::ArrowCursor : active);
     } else if (const int index = m_view.currentRow(); index >= 0) {
         const int position = positionAt(index, point);
         m_view.select(index, {std::min(position, m_pressPosition), std::max(position, m_pressPosition)});
@@ -91,20 +102,26 @@ void TimelineInput::move(const QMouseEvent& event) {
 void TimelineInput::release(QPoint point) {
     if (!m_view.selection().isEmpty() && QGuiApplication::clipboard()->supportsSelection())
         QGuiApplication::clipboard()->setText(textToCopy(), QClipboard::Selection);
-    if ((point - m_pressPoint).manhattanLength() >= QApplication::startDragDistance())
+    if (!m_pressPoint || (point - *m_pressPoint).manhattanLength() >= QApplication::startDragDistance())
         return;
     const Hit hit = hitAt(point);
     if (hit.onButton)
         m_view.activate(hit.index);
     else if (!hit.link.isEmpty() && m_view.selection().isEmpty())
         QDesktopServices::openUrl(hit.link);
+    else if (hit.part == Bubble::Part::Reaction)
+        Q_EMIT m_view.reactionChosen(m_view.row(hit.index).entry(), hit.chip.emoji);
+    else if (hit.onBubble())
+        Q_EMIT m_view.partActivated(m_view.row(hit.index).entry(), hit.part);
 }
 
 void TimelineInput::selectWord(QPoint point) {
     const Hit hit = hitAt(point);
-    if (!hit.onBubble)
+    // The first click has acted already.
+    m_pressPoint.reset();
+    if (hit.part != Bubble::Part::Text)
         return;
-    const QString& text = m_view.row(hit.index).entry().text;
+    const QString text = EntryWording::body(m_view.row(hit.index).entry());
     QTextBoundaryFinder words(QTextBoundaryFinder::Word, text);
     words.setPosition(std::min<qsizetype>(positionAt(hit.index, point), text.size() - 1));
     const auto to = static_cast<int>(words.toNextBoundary());
@@ -116,7 +133,9 @@ void TimelineInput::showToolTip(const QHelpEvent& event) {
     const Hit hit = hitAt(event.pos());
     // The encoded form shows where a link with look-alike letters really leads.
     QString tip = hit.link.toString(QUrl::FullyEncoded | QUrl::RemoveUserInfo).left(120);
-    if (hit.onStatus) {
+    if (hit.part == Bubble::Part::Reaction)
+        tip = QLocale().createSeparatedList(hit.chip.people.mid(0, 20));
+    if (hit.part == Bubble::Part::Status) {
         const core::Entry& entry = m_view.row(hit.index).entry();
         const QDateTime time = EntryWording::localTime(entry);
         tip = tr("%1, %2").arg(EntryWording::day(time.date()), EntryWording::clock(time.time()));
@@ -129,11 +148,10 @@ void TimelineInput::showToolTip(const QHelpEvent& event) {
 void TimelineInput::showMenu(int index, const QList<QUrl>& links, QPoint globalPosition) {
     if (index != m_view.currentRow())
         m_view.select(index, {});
-    auto* menu = new QMenu(&m_view);
-    menu->setObjectName(u"messageMenu"_s);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = makeMenu(&m_view, u"messageMenu"_s);
     menu->addAction(m_view.selection().isEmpty() ? tr("Copy text") : tr("Copy selected text"),
                     [text = textToCopy()] { QGuiApplication::clipboard()->setText(text); });
+    Q_EMIT m_view.menuOpening(menu, m_view.row(index).entry());
     for (const QUrl& link : links) {
         QString place = link.host().isEmpty() ? link.path(QUrl::FullyEncoded) : link.host(QUrl::FullyEncoded);
         menu->addSeparator();
@@ -145,7 +163,7 @@ void TimelineInput::showMenu(int index, const QList<QUrl>& links, QPoint globalP
 }
 
 void TimelineInput::showMenuAt(const QContextMenuEvent& event) {
-    if (const Hit hit = hitAt(event.pos()); hit.onBubble)
+    if (const Hit hit = hitAt(event.pos()); hit.onBubble())
         showMenu(hit.index, hit.link.isEmpty() ? QList<QUrl>() : QList{hit.link}, event.globalPos());
 }
 
@@ -186,7 +204,7 @@ QString TimelineInput::textToCopy() const {
     const int index = m_view.currentRow();
     if (index < 0)
         return {};
-    const QString& text = m_view.row(index).entry().text;
+    const QString text = EntryWording::body(m_view.row(index).entry());
     const TextRange selection = m_view.selection();
     return selection.isEmpty() ? text : text.mid(selection.from, selection.to - selection.from);
 }

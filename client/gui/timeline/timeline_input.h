@@ -18,10 +18,12 @@ private:
     /// What lies under a point of the viewport.
     struct Hit {
         int index = -1;
-        bool onBubble = false;
-        bool onStatus = false;
+        Bubble::Part part = Bubble::Part::None;
         bool onButton = false;
         QUrl link;
+        Bubble::Chip chip;
+
+        bool onBubble() const { return part != Bubble::Part::None; }
     };
 
     Hit hitAt(QPoint point) const;
@@ -42,7 +44,7 @@ private:
     QString textToCopy() const;
 
     TimelineView& m_view;
-    QPoint m_pressPoint;
+    std::optional<QPoint> m_pressPoint;
     int m_pressPosition = 0;
 };
 

@@ -9,6 +9,8 @@ using core::Entry;
 
 TimelineModel::TimelineModel(CoreThread& core, QObject* parent) : QAbstractListModel(parent), m_core(core) {
     connect(&core, &CoreThread::entriesAdded, this, &TimelineModel::addEntries);
+    connect(&core, &CoreThread::entriesUpdated, this, &TimelineModel::updateEntries);
+    connect(&core, &CoreThread::entriesRemoved, this, &TimelineModel::removeEntries);
     connect(&core, &CoreThread::deliveriesChanged, this, &TimelineModel::updateDeliveries);
 }
 
@@ -21,6 +23,15 @@ void TimelineModel::open(const QString& name) {
 
 void TimelineModel::loadLatest() {
     load(&readLatest);
+}
+
+void TimelineModel::loadAround(qint64 row, qint64 lamport) {
+    load([row, lamport](core::Client& client, const QString& name) {
+        auto window = readAround(client, name, lamport);
+        if (window)
+            window->targetRow = row;
+        return window;
+    });
 }
 
 void TimelineModel::loadOlder() {
@@ -42,23 +53,27 @@ Result<TimelineModel::Window> TimelineModel::readLatest(core::Client& client, co
     return Window{*page, page->size() < PageSize, true};
 }
 
-Result<TimelineModel::Window> TimelineModel::readAtFirstUnread(core::Client& client, const QString& name) {
-    core::Conversations& conversations = client.conversations();
-    const auto unread = conversations.firstUnread(name);
-    const qint64 first = unread ? unread->value_or(0) : 0;
-    if (first == 0)
-        return readLatest(client, name);
-
-    const auto before = conversations.pageBefore(name, first, PageSize);
-    const auto after = before ? conversations.pageAfter(name, first - 1, PageSize) : before;
+Result<TimelineModel::Window> TimelineModel::readAround(core::Client& client, const QString& name,
+                                                        qint64 lamport) {
+    const auto before = client.conversations().pageBefore(name, lamport, PageSize);
+    const auto after = before ? client.conversations().pageAfter(name, lamport - 1, PageSize) : before;
     if (!after)
         return after.error();
-    const auto marked = std::ranges::find_if(*after, &Entry::unread);
-    return Window{*before + *after, before->size() < PageSize, after->size() < PageSize,
-                  marked == after->end() ? 0 : marked->row};
+    return Window{*before + *after, before->size() < PageSize, after->size() < PageSize};
 }
 
-void TimelineModel::load(Result<Window> (*read)(core::Client&, const QString&)) {
+Result<TimelineModel::Window> TimelineModel::readAtFirstUnread(core::Client& client, const QString& name) {
+    const auto unread = client.conversations().firstUnread(name);
+    const qint64 first = unread ? unread->value_or(0) : 0;
+    auto window = first == 0 ? readLatest(client, name) : readAround(client, name, first);
+    if (window) {
+        const auto marked = std::ranges::find_if(window->entries, &Entry::unread);
+        window->markerRow = marked == window->entries.end() ? 0 : marked->row;
+    }
+    return window;
+}
+
+void TimelineModel::load(const std::function<Result<Window>(core::Client&, const QString&)>& read) {
     m_loading = true;
     m_core.call<Window>(
         this, [read, name = m_name](core::Client& client) { return read(client, name); },
@@ -76,8 +91,8 @@ void TimelineModel::load(Result<Window> (*read)(core::Client&, const QString&)) 
 void TimelineModel::replace(Window window) {
     beginResetModel();
     m_window = std::move(window);
-    if (markerRow() != 0)
-        m_unreadFrom = std::ranges::find(entries(), markerRow(), &Entry::row)->lamport;
+    if (const auto unread = std::ranges::find_if(entries(), &Entry::unread); unread != entries().end())
+        m_unreadFrom = unread->lamport;
     endResetModel();
 }
 
@@ -170,6 +185,51 @@ void TimelineModel::place(const Entry& entry) {
     endInsertRows();
 }
 
+void TimelineModel::updateEntries(const QList<Entry>& updated) {
+    for (const Entry& entry : updated) {
+        if (entry.conversation != m_name)
+            continue;
+        updateQuotes(entry);
+        if (const auto shown = std::ranges::find(m_window.entries, entry.row, &Entry::row);
+            shown != m_window.entries.end()) {
+            *shown = entry;
+            const QModelIndex changed = index(static_cast<int>(shown - m_window.entries.begin()));
+            Q_EMIT dataChanged(changed, changed);
+        }
+    }
+}
+
+void TimelineModel::removeEntries(const QList<Entry>& removed) {
+    const int rowsBefore = rowCount();
+    for (const Entry& entry : removed) {
+        if (entry.conversation != m_name)
+            continue;
+        updateQuotes(entry);
+        const auto position =
+            static_cast<int>(std::ranges::find(entries(), entry.row, &Entry::row) - entries().begin());
+        if (position < rowCount()) {
+            beginRemoveRows({}, position, position);
+            m_window.entries.remove(position);
+            endRemoveRows();
+        }
+    }
+    // With no entry left, there is no edge to page from.
+    if (rowsBefore > 0 && entries().isEmpty())
+        loadLatest();
+}
+
+void TimelineModel::updateQuotes(const Entry& source) {
+    for (int row = 0; row < rowCount(); ++row) {
+        std::optional<core::Quote>& quote = m_window.entries[row].quote;
+        if (!quote || quote->row != source.row)
+            continue;
+        quote->text = EntryWording::body(source);
+        if (quote->text.isEmpty())
+            quote = core::Quote();
+        Q_EMIT dataChanged(index(row), index(row));
+    }
+}
+
 void TimelineModel::updateDeliveries(const QList<core::DeliveryChange>& changes) {
     for (const core::DeliveryChange& change : changes) {
         const auto entry = std::ranges::find(m_window.entries, change.row, &Entry::row);
@@ -200,7 +260,7 @@ QVariant TimelineModel::data(const QModelIndex& index, int role) const {
         return {};
     const Entry& entry = entries().at(index.row());
     if (role == Qt::DisplayRole)
-        return entry.text.isEmpty() ? EntryWording::event(entry) : entry.text;
+        return isMessage(entry) ? EntryWording::body(entry) : EntryWording::event(entry);
     return role == Qt::AccessibleTextRole ? EntryWording::spoken(entry) : QVariant();
 }
 

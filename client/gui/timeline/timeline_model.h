@@ -19,6 +19,8 @@ public:
     /// Loads the entries around the first unread one, or else the latest.
     void open(const QString& name);
     void loadLatest();
+    /// Loads the entries around this one, which becomes targetRow().
+    void loadAround(qint64 row, qint64 lamport);
     void loadOlder();
     void loadNewer();
 
@@ -34,6 +36,9 @@ public:
     /// The Entry::row that the unread marker stands above, until the user answers; otherwise 0.
     qint64 markerRow() const { return m_window.markerRow; }
 
+    qint64 targetRow() const { return m_window.targetRow; }
+    const QString& conversation() const { return m_name; }
+
     int rowCount(const QModelIndex& parent = {}) const override;
     /// The display role is the text; the accessible text says all that the row shows.
     QVariant data(const QModelIndex& index, int role) const override;
@@ -44,13 +49,15 @@ private:
         bool hasStart = false;
         bool hasEnd = false;
         qint64 markerRow = 0;
+        qint64 targetRow = 0;
     };
     enum class Side : std::uint8_t { Older, Newer };
 
     static Result<Window> readLatest(core::Client& client, const QString& name);
+    static Result<Window> readAround(core::Client& client, const QString& name, qint64 lamport);
     static Result<Window> readAtFirstUnread(core::Client& client, const QString& name);
 
-    void load(Result<Window> (*read)(core::Client&, const QString&));
+    void load(const std::function<Result<Window>(core::Client&, const QString&)>& read);
     void replace(Window window);
     void loadPage(Side side);
     qint64 edge(Side side) const;
@@ -58,6 +65,9 @@ private:
     void trim(Side side);
     void addEntries(const QList<core::Entry>& added);
     void place(const core::Entry& entry);
+    void updateEntries(const QList<core::Entry>& updated);
+    void removeEntries(const QList<core::Entry>& removed);
+    void updateQuotes(const core::Entry& source);
     void updateDeliveries(const QList<core::DeliveryChange>& changes);
 
     CoreThread& m_core;

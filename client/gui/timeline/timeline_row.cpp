@@ -1,62 +1,49 @@
 #include "client/gui/timeline/timeline_row.h"
 
-#include "client/gui/theme/icons.h"
+#include "client/gui/theme/theme.h"
 #include "client/gui/timeline/entry_wording.h"
 
 #include <QPainter>
-#include <QPainterPath>
 #include <QStyle>
 
 namespace sotto::gui {
 namespace {
 
 constexpr auto LongestPauseInRun = 3min;
-constexpr int FirstTextBudget = 1900;
-constexpr int LargestTextStep = 24000;
-constexpr int StatusGap = 8;
 constexpr int NoticeFlags = Qt::AlignCenter | Qt::TextWordWrap;
 
-QFont statusFont(const QFont& base) {
-    QFont font = theme::captionFont(base);
-    font.setPixelSize(font.pixelSize() - 1);
-    return font;
-}
-
-/// A rounded rectangle whose right corners may be tighter than its left ones.
-QPainterPath bubbleOutline(const QRectF& rect, qreal topRight, qreal bottomRight) {
-    const qreal round = 2.0 * theme::BubbleRadius;
-    QPainterPath path({rect.left() + theme::BubbleRadius, rect.top()});
-    path.arcTo(rect.left(), rect.top(), round, round, 90, 90);
-    path.arcTo(rect.left(), rect.bottom() - round, round, round, 180, 90);
-    path.arcTo(rect.right() - (2 * bottomRight), rect.bottom() - (2 * bottomRight), 2 * bottomRight,
-               2 * bottomRight, 270, 90);
-    path.arcTo(rect.right() - (2 * topRight), rect.top(), 2 * topRight, 2 * topRight, 0, 90);
-    path.closeSubpath();
-    return path;
-}
-
-void paintPill(QPainter& painter, const QRect& rect, const QString& text, const QColor& fill,
-               const QColor& ink) {
+void paintPill(QPainter& painter, const QRect& rect, const QString& text) {
     painter.setPen(Qt::NoPen);
-    painter.setBrush(fill);
+    painter.setBrush(theme::colors().accentSoft);
     painter.drawRoundedRect(rect, rect.height() / 2.0, rect.height() / 2.0);
-    painter.setPen(ink);
+    painter.setPen(theme::colors().accentText);
     painter.drawText(rect, Qt::AlignCenter, text);
 }
 
 } // namespace
 
 TimelineRow::TimelineRow(core::Entry entry, const QFont& font)
-    : m_entry(std::move(entry)), m_font(font), m_budget(FirstTextBudget) {
-    const QDateTime time = EntryWording::localTime(m_entry);
-    m_date = time.date();
-    m_clock = EntryWording::clock(time.time());
+    : m_entry(std::move(entry)), m_font(font), m_date(EntryWording::localTime(m_entry).date()) {
+    if (!EntryWording::body(m_entry).isEmpty())
+        m_bubble = std::make_unique<Bubble>(m_entry, font);
+}
+
+bool TimelineRow::shows(const core::Entry& entry) const {
+    const auto looks = [](const core::Entry& each) {
+        const core::Quote quote = each.quote.value_or(core::Quote());
+        return std::tuple(each.kind, each.text, each.edited, each.call, quote.row, quote.text);
+    };
+    const auto sameReaction = [](const core::Reaction& one, const core::Reaction& other) {
+        return one.from == other.from && one.emoji == other.emoji;
+    };
+    return looks(entry) == looks(m_entry) &&
+           std::ranges::equal(entry.reactions, m_entry.reactions, sameReaction);
 }
 
 bool TimelineRow::runsInto(const TimelineRow& next) const {
     const core::Entry& other = next.m_entry;
-    return m_entry.kind == core::EntryKind::Text && other.kind == core::EntryKind::Text &&
-           m_entry.outgoing == other.outgoing && m_entry.from == other.from && m_date == next.m_date &&
+    return isMessage(m_entry) && isMessage(other) && m_entry.outgoing == other.outgoing &&
+           m_entry.from == other.from && m_date == next.m_date &&
            other.time >= m_entry.time - LongestPauseInRun && other.time <= m_entry.time + LongestPauseInRun;
 }
 
@@ -69,33 +56,27 @@ void TimelineRow::arrange(const Placement& placement, core::DeliveryState delive
 }
 
 void TimelineRow::showMore() {
-    const int more = std::min(3 * m_budget, LargestTextStep);
-    m_budget += more;
-    m_text->extend(more);
+    m_bubble->showMore();
     layOut();
 }
 
-bool TimelineRow::hasFailed() const {
-    return m_entry.outgoing && m_entry.delivery == core::DeliveryState::Failed;
+QRect TimelineRow::rectOf(Bubble::Part part) const {
+    return m_bubble ? m_bubble->rectOf(part).translated(m_bubbleRect.topLeft()) : QRect();
 }
 
 QString TimelineRow::noticeText() const {
     const QString event = EntryWording::event(m_entry);
-    const bool isHeldUp =
-        hasFailed() || (m_entry.outgoing && m_entry.delivery == core::DeliveryState::Sending);
-    return isHeldUp && m_entry.text.isEmpty()
+    const bool isHeldUp = m_entry.outgoing && (m_entry.delivery == core::DeliveryState::Sending ||
+                                               m_entry.delivery == core::DeliveryState::Failed);
+    return isHeldUp && !m_bubble && m_entry.kind == core::EntryKind::Request
                ? tr("%1 · %2").arg(event, EntryWording::delivery(m_entry.delivery))
                : event;
-}
-
-QString TimelineRow::statusText() const {
-    return hasFailed() ? EntryWording::delivery(m_entry.delivery) : m_clock;
 }
 
 QString TimelineRow::buttonText() const {
     if (m_entry.kind == core::EntryKind::KeyChanged)
         return tr("View safety number");
-    return m_text && m_text->isCut() ? tr("Show more") : QString();
+    return m_bubble && m_bubble->text().isCut() ? tr("Show more") : QString();
 }
 
 /// Adds a centred part to the bottom of the row.
@@ -114,122 +95,75 @@ void TimelineRow::layOut() {
         m_day = stack(14, {innerWidth, strong.height() + 8});
     if (m_placement.hasMarker)
         m_marker = stack(theme::GapBetweenRuns, {innerWidth, strong.height() + 8});
-    if (m_entry.kind != core::EntryKind::Text) {
+    if (!isMessage(m_entry)) {
         const QRect text = QFontMetrics(theme::captionFont(m_font))
-                               .boundingRect({0, 0, innerWidth - 24, 0}, NoticeFlags, noticeText());
-        m_notice = stack(theme::GapBetweenRuns, text.size() + QSize(26, 10));
+                               .boundingRect({0, 0, innerWidth - 26, 0}, NoticeFlags, noticeText());
+        m_notice =
+            stack(theme::GapBetweenRuns, {std::min(text.width() + 26, innerWidth), text.height() + 10});
     }
-    if (!m_entry.text.isEmpty())
+    if (m_bubble)
         layOutBubble();
     if (const QString label = buttonText(); !label.isEmpty()) {
         m_button = stack(6, {strong.horizontalAdvance(label) + 28, strong.height() + 14});
-        if (m_text)
-            m_button.moveCenter({m_bubble.center().x(), m_button.center().y()});
+        if (m_bubble)
+            m_button.moveCenter({m_bubbleRect.center().x(), m_button.center().y()});
     }
 }
 
 void TimelineRow::layOutBubble() {
     constexpr int LeastOppositeMargin = 56;
-    const int wrapWidth = std::clamp(m_placement.width - theme::TimelineMargin - LeastOppositeMargin, 120,
-                                     theme::BubbleMaxWidth) -
-                          (2 * theme::BubblePaddingX);
-    if (!m_text || wrapWidth != m_wrapWidth) {
-        const QColor link = m_entry.outgoing ? theme::colors().onAccent : theme::colors().accentText;
-        m_text = std::make_unique<MessageText>(m_entry.text, m_budget, m_font, link, wrapWidth);
-        m_wrapWidth = wrapWidth;
-    }
-
-    const QFontMetrics metrics(statusFont(m_font));
-    const QSize status(metrics.horizontalAdvance(statusText()) +
-                           (m_entry.outgoing ? metrics.height() + 4 : 0),
-                       metrics.height());
-    const int withStatus = m_text->lastLineReach(m_placement.direction) + StatusGap + status.width();
-    QSize content = m_text->size().expandedTo({withStatus <= wrapWidth ? withStatus : status.width(), 0});
-    if (withStatus > wrapWidth)
-        content.rheight() += status.height();
-
-    const QMargins padding(theme::BubblePaddingX, theme::BubblePaddingY, theme::BubblePaddingX,
-                           theme::BubblePaddingY);
-    const QRect slot =
-        stack(m_placement.joinsPrevious ? theme::GapInRun : theme::GapBetweenRuns,
-              {m_placement.width - (2 * theme::TimelineMargin), content.grownBy(padding).height()});
-    const Qt::LayoutDirection direction = m_placement.direction;
-    m_bubble = QStyle::alignedRect(direction, m_entry.outgoing ? Qt::AlignRight : Qt::AlignLeft,
-                                   content.grownBy(padding), slot);
-    const QRect inside = m_bubble - padding;
-    m_textOrigin = QStyle::alignedRect(direction, Qt::AlignLeft, m_text->size(), inside).topLeft();
-    m_status =
-        QStyle::alignedRect(direction, Qt::AlignRight | Qt::AlignBottom, status, inside).translated(0, 1);
+    const Placement& place = m_placement;
+    m_bubble->layOut(
+        {std::clamp(place.width - theme::TimelineMargin - LeastOppositeMargin, 200, theme::BubbleMaxWidth),
+         place.direction, place.sender, place.showsPicture, place.joinsPrevious, place.joinsNext});
+    const QRect slot = stack(place.joinsPrevious ? theme::GapInRun : theme::GapBetweenRuns,
+                             {place.width - (2 * theme::TimelineMargin), m_bubble->size().height()});
+    m_bubbleRect = QStyle::alignedRect(place.direction, m_entry.outgoing ? Qt::AlignRight : Qt::AlignLeft,
+                                       m_bubble->size(), slot);
 }
 
-void TimelineRow::paint(QPainter& painter, const QRect& visible, TextRange selection, bool focused) const {
-    const theme::Colors& colors = theme::colors();
+void TimelineRow::paint(QPainter& painter, const QRect& visible, TextRange selection, bool focused,
+                        const QImage& picture) const {
     paintHeadings(painter);
-    if (!m_button.isNull())
-        paintPill(painter, m_button, buttonText(), colors.accentSoft, colors.accentText);
-    if (!m_notice.isNull()) {
-        const bool warns = m_entry.kind == core::EntryKind::KeyChanged ||
-                           m_entry.kind == core::EntryKind::Lost || hasFailed();
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(warns ? colors.warningSoft : colors.sidebar);
-        painter.drawRoundedRect(m_notice, 12, 12);
-        painter.setFont(theme::captionFont(m_font));
-        painter.setPen(warns ? colors.warningText : colors.muted);
-        painter.drawText(m_notice.adjusted(12, 0, -12, 0), NoticeFlags, noticeText());
+    if (!m_notice.isNull())
+        paintNotice(painter);
+    if (m_bubble) {
+        painter.save();
+        // Stacked accents must not spill over other messages.
+        painter.setClipRect(m_bubbleRect & visible);
+        painter.translate(m_bubbleRect.topLeft());
+        m_bubble->paint(painter, visible.translated(-m_bubbleRect.topLeft()), selection, picture);
+        painter.restore();
     }
-    if (m_text)
-        paintBubble(painter, visible, selection);
     if (focused) {
-        painter.setPen(QPen(colors.text, 2));
+        painter.setPen(QPen(theme::colors().text, 2));
         painter.setBrush(Qt::NoBrush);
-        painter.drawRoundedRect(m_text ? m_bubble : m_notice, 12, 12);
+        painter.drawRoundedRect(m_bubble ? m_bubbleRect : m_notice, 12, 12);
     }
 }
 
 void TimelineRow::paintHeadings(QPainter& painter) const {
-    const theme::Colors& colors = theme::colors();
     painter.setFont(theme::strongFont(theme::captionFont(m_font)));
     if (!m_day.isNull()) {
-        painter.setPen(colors.muted);
+        painter.setPen(theme::colors().muted);
         painter.drawText(m_day, Qt::AlignCenter, EntryWording::day(m_date));
     }
     if (!m_marker.isNull())
-        paintPill(painter, m_marker, tr("Unread messages"), colors.accentSoft, colors.accentText);
+        paintPill(painter, m_marker, tr("Unread messages"));
+    if (!m_button.isNull())
+        paintPill(painter, m_button, buttonText());
 }
 
-void TimelineRow::paintBubble(QPainter& painter, const QRect& visible, TextRange selection) const {
+void TimelineRow::paintNotice(QPainter& painter) const {
     const theme::Colors& colors = theme::colors();
-    QPainterPath outline =
-        bubbleOutline(m_bubble, m_placement.joinsPrevious ? theme::BubbleJoinRadius : theme::BubbleRadius,
-                      m_placement.joinsNext ? theme::BubbleJoinRadius : theme::BubbleRadius);
-    if (m_entry.outgoing == (m_placement.direction == Qt::RightToLeft))
-        outline = QTransform(-1, 0, 0, 1, 2 * QRectF(m_bubble).center().x(), 0).map(outline);
-    const QColor& outgoingFill = hasFailed() ? colors.danger : colors.accent;
-
-    painter.save();
-    // Stacked accents must not spill over other messages.
-    painter.setClipRect(m_bubble & visible);
-    painter.fillPath(outline, m_entry.outgoing ? outgoingFill : colors.raised);
-    QTextCharFormat selected;
-    selected.setBackground(m_entry.outgoing ? colors.onAccent : colors.accent);
-    selected.setForeground(m_entry.outgoing ? colors.accent : colors.onAccent);
-    painter.setPen(m_entry.outgoing ? colors.onAccent : colors.text);
-    m_text->paint(painter, m_textOrigin, visible, selection, selected);
-    paintStatus(painter);
-    painter.restore();
-}
-
-void TimelineRow::paintStatus(QPainter& painter) const {
-    const QColor& ink = m_entry.outgoing ? theme::colors().onAccentMuted : theme::colors().muted;
-    painter.setFont(statusFont(m_font));
-    painter.setPen(ink);
-    painter.drawText(m_status, Qt::AlignLeft | Qt::AlignVCenter | Qt::TextDontClip, statusText());
-    if (!m_entry.outgoing)
-        return;
-    const QSize icon(m_status.height() + 1, m_status.height() + 1);
-    paintIcon(painter,
-              QStyle::alignedRect(m_placement.direction, Qt::AlignRight | Qt::AlignVCenter, icon, m_status),
-              EntryWording::deliveryIcon(m_entry.delivery), ink);
+    const bool warns = m_entry.kind == core::EntryKind::KeyChanged || m_entry.kind == core::EntryKind::Lost ||
+                       m_entry.call == core::CallOutcome::Missed;
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(warns ? colors.warningSoft : colors.sidebar);
+    painter.drawRoundedRect(m_notice, 12, 12);
+    painter.setFont(theme::captionFont(m_font));
+    painter.setPen(warns ? colors.warningText : colors.muted);
+    painter.drawText(m_notice.adjusted(12, 0, -12, 0), NoticeFlags, noticeText());
 }
 
 } // namespace sotto::gui

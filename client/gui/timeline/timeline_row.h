@@ -1,9 +1,6 @@
 #pragma once
 
-#include "client/core/types.h"
-#include "client/gui/timeline/message_text.h"
-
-#include <QCoreApplication>
+#include "client/gui/timeline/bubble.h"
 
 namespace sotto::gui {
 
@@ -21,14 +18,20 @@ public:
         bool hasMarker = false;
         bool joinsPrevious = false;
         bool joinsNext = false;
+        QString sender;
+        bool showsPicture = false;
 
         bool operator==(const Placement&) const = default;
     };
 
     TimelineRow(core::Entry entry, const QFont& font);
+    Q_DISABLE_COPY_MOVE(TimelineRow)
+    ~TimelineRow() = default;
 
     const core::Entry& entry() const { return m_entry; }
     QDate date() const { return m_date; }
+    /// Whether `entry` would look like this row, apart from its delivery.
+    bool shows(const core::Entry& entry) const;
     /// Whether this and the row after it belong to one run of bubbles.
     bool runsInto(const TimelineRow& next) const;
 
@@ -36,48 +39,40 @@ public:
     void arrange(const Placement& placement, core::DeliveryState delivery);
     /// Shows more of a text that is cut short.
     void showMore();
-    void paint(QPainter& painter, const QRect& visible, TextRange selection, bool focused) const;
+    void paint(QPainter& painter, const QRect& visible, TextRange selection, bool focused,
+               const QImage& picture) const;
 
     const Placement& placement() const { return m_placement; }
     int height() const { return m_height; }
-    QRect bubbleRect() const { return m_bubble; }
-    QRect statusRect() const { return m_status; }
+    /// Null for a row without one, as is text().
+    const Bubble* bubble() const { return m_bubble.get(); }
+    const MessageText* text() const { return m_bubble ? &m_bubble->text() : nullptr; }
+    QRect bubbleRect() const { return m_bubbleRect; }
+    QRect rectOf(Bubble::Part part) const;
+    QPoint textOrigin() const { return rectOf(Bubble::Part::Text).topLeft(); }
     QRect buttonRect() const { return m_button; }
-    /// Null for a row without a bubble.
-    const MessageText* text() const { return m_text.get(); }
-    QPoint textOrigin() const { return m_textOrigin; }
 
 private:
     void layOut();
     QRect stack(int gap, QSize size);
     void layOutBubble();
     QString noticeText() const;
-    QString statusText() const;
     QString buttonText() const;
-    bool hasFailed() const;
-
     void paintHeadings(QPainter& painter) const;
-    void paintBubble(QPainter& painter, const QRect& visible, TextRange selection) const;
-    void paintStatus(QPainter& painter) const;
+    void paintNotice(QPainter& painter) const;
 
     core::Entry m_entry;
     QFont m_font;
     QDate m_date;
-    QString m_clock;
     Placement m_placement;
-
-    int m_budget;
-    int m_wrapWidth = 0;
-    std::unique_ptr<MessageText> m_text;
+    std::unique_ptr<Bubble> m_bubble;
 
     int m_height = 0;
     QRect m_day;
     QRect m_marker;
     QRect m_notice;
-    QRect m_bubble;
-    QRect m_status;
+    QRect m_bubbleRect;
     QRect m_button;
-    QPoint m_textOrigin;
 };
 
 } // namespace sotto::gui

@@ -20,9 +20,10 @@ constexpr int FollowingSlack = 8;
 
 } // namespace
 
-TimelineView::TimelineView(TimelineModel& model)
-    : m_model(model), m_jump(makeIconButton(themedIcon(u"down"_s), tr("Jump to the latest message"),
-                                            u"jumpToLatest"_s, "floating")) {
+TimelineView::TimelineView(Workspace& workspace, TimelineModel& model)
+    : m_workspace(workspace), m_model(model), m_previews(workspace.core),
+      m_jump(makeIconButton(themedIcon(u"down"_s), tr("Jump to the latest message"), u"jumpToLatest"_s,
+                            "floating")) {
     installTimelineAccessibility();
     setObjectName(u"timeline"_s);
     setAccessibleName(tr("Messages"));
@@ -35,6 +36,8 @@ TimelineView::TimelineView(TimelineModel& model)
     connect(m_jump, &QToolButton::clicked, this, &TimelineView::jumpToLatest);
     new TimelineInput(*this);
 
+    connect(&m_previews, &Previews::loaded, viewport(), qOverload<>(&QWidget::update));
+
     m_layOutSoon.setSingleShot(true);
     connect(&m_layOutSoon, &QTimer::timeout, this, &TimelineView::layOut);
     const auto layOutSoon = qOverload<>(&QTimer::start);
@@ -43,12 +46,22 @@ TimelineView::TimelineView(TimelineModel& model)
     connect(&model, &TimelineModel::dataChanged, &m_layOutSoon, layOutSoon);
     connect(&model, &TimelineModel::modelReset, this, [this] {
         m_following = m_seekMarker = true;
-        m_current = 0;
+        m_current = m_model.targetRow();
+        m_selection = {};
+        m_showFocus = true;
         m_layOutSoon.start();
     });
 }
 
+void TimelineView::reveal(qint64 entryRow, qint64 lamport) {
+    if (const int index = m_layOutSoon.isActive() ? -1 : indexOf(entryRow); index >= 0)
+        focusRow(index);
+    else
+        m_model.loadAround(entryRow, lamport);
+}
+
 void TimelineView::jumpToLatest() {
+    select(-1, {});
     if (m_model.hasEnd()) {
         m_following = true;
         layOut();
@@ -110,6 +123,12 @@ void TimelineView::activate(int index) {
         m_anchor = chosen.entry().row;
         m_anchorBottom = top + chosen.height();
         layOut();
+    } else {
+        const std::array parts{Bubble::Part::Picture, Bubble::Part::File, Bubble::Part::Quote};
+        const auto* const part = std::ranges::find_if(
+            parts, [&chosen](Bubble::Part each) { return !chosen.rectOf(each).isNull(); });
+        if (part != parts.end())
+            Q_EMIT partActivated(chosen.entry(), *part);
     }
 }
 
@@ -145,7 +164,8 @@ void TimelineView::matchRowsToModel() {
     m_rows.clear();
     for (const core::Entry& entry : m_model.entries()) {
         auto& row = known[entry.row];
-        m_rows.push_back(row ? std::move(row) : std::make_unique<TimelineRow>(entry, font()));
+        m_rows.push_back(row && row->shows(entry) ? std::move(row)
+                                                  : std::make_unique<TimelineRow>(entry, font()));
     }
 }
 
@@ -157,22 +177,39 @@ void TimelineView::arrangeRows() {
         return upper >= 0 && upper + 1 < rowCount() && row(upper).runsInto(row(upper + 1)) &&
                !isMarked(upper + 1);
     };
+    const core::Chat chat = m_workspace.chats.chatWith(m_model.conversation());
     m_bottoms.clear();
     int bottom = 0;
     for (int index = 0; index < rowCount(); ++index) {
-        m_rows[index]->arrange({.width = viewport()->width(),
-                                .direction = layoutDirection(),
-                                .startsDay = index == 0 || row(index - 1).date() != row(index).date(),
-                                .hasMarker = isMarked(index),
-                                .joinsPrevious = joins(index - 1),
-                                .joinsNext = joins(index)},
-                               m_model.entries().at(index).delivery);
+        TimelineRow::Placement placement{.width = viewport()->width(),
+                                         .direction = layoutDirection(),
+                                         .startsDay =
+                                             index == 0 || row(index - 1).date() != row(index).date(),
+                                         .hasMarker = isMarked(index),
+                                         .joinsPrevious = joins(index - 1),
+                                         .joinsNext = joins(index)};
+        describeSender(row(index).entry(), chat, placement);
+        m_rows[index]->arrange(placement, m_model.entries().at(index).delivery);
         bottom += row(index).height();
         m_bottoms.push_back(bottom);
     }
 }
 
+void TimelineView::describeSender(const core::Entry& entry, const core::Chat& chat,
+                                  TimelineRow::Placement& placement) const {
+    // A stranger in a group gets no picture decoded here.
+    placement.showsPicture = Previews::isPicture(entry) &&
+                             (entry.outgoing || showsCard(m_workspace.chats.chatWith(entry.from).contact));
+    if (!chat.group || entry.outgoing || placement.joinsPrevious)
+        return;
+    const auto member = std::ranges::find(chat.group->members, entry.from, &core::Member::name);
+    placement.sender =
+        labelOf(entry.from, member == chat.group->members.end() ? QString() : member->displayName);
+}
+
 int TimelineView::placeToRestore() const {
+    if (const int target = m_seekMarker ? indexOf(m_model.targetRow()) : -1; target >= 0)
+        return m_bottoms[target] - row(target).height() - (viewport()->height() / 3);
     if (const int marked = m_seekMarker ? indexOf(m_model.markerRow()) : -1; marked >= 0)
         return m_bottoms[marked] - row(marked).height() - ContextAboveMarker;
     if (m_following)
@@ -215,6 +252,10 @@ bool TimelineView::event(QEvent* event) {
         m_restyle = true;
         m_layOutSoon.start();
         break;
+    case QEvent::FocusOut:
+        m_showFocus = false;
+        viewport()->update();
+        break;
     case QEvent::Show: layOut(); break;
     case QEvent::WindowActivate: markVisibleRead(); break;
     default: break;
@@ -233,7 +274,8 @@ void TimelineView::paintEvent(QPaintEvent* event) {
         const bool isCurrent = row(index).entry().row == m_current;
         painter.setTransform(QTransform::fromTranslate(0, origin.y()));
         row(index).paint(painter, dirty.translated(-origin), isCurrent ? m_selection : TextRange{},
-                         isCurrent && m_showFocus && hasFocus());
+                         isCurrent && m_showFocus,
+                         row(index).placement().showsPicture ? m_previews.of(row(index).entry()) : QImage());
     }
 }
 

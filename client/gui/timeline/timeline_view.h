@@ -1,9 +1,12 @@
 #pragma once
 
+#include "client/gui/app/workspace.h"
+#include "client/gui/files/previews.h"
 #include "client/gui/timeline/timeline_model.h"
 #include "client/gui/timeline/timeline_row.h"
 
 #include <QAbstractScrollArea>
+#include <QMenu>
 #include <QTimer>
 #include <QToolButton>
 
@@ -15,10 +18,11 @@ class TimelineView : public QAbstractScrollArea {
     Q_OBJECT
 
 public:
-    explicit TimelineView(TimelineModel& model);
+    TimelineView(Workspace& workspace, TimelineModel& model);
 
     void jumpToLatest();
-    bool isFollowing() const { return m_following; }
+    /// Scrolls to an entry, loading it if need be, and draws a ring around it.
+    void reveal(qint64 entryRow, qint64 lamport);
 
     // Rows, by index. They catch up with the model once in each turn of the event loop.
     int rowCount() const { return static_cast<int>(m_rows.size()); }
@@ -34,11 +38,15 @@ public:
     void select(int index, TextRange range);
     /// Makes a row current, scrolls to it and draws a ring around it.
     void focusRow(int index);
-    /// Presses the row's button, if it has one.
+    /// Presses the row's button, or else opens its picture, its file or its quote.
     void activate(int index);
 
 Q_SIGNALS:
     void safetyNumberRequested();
+    /// For others to add their actions.
+    void menuOpening(QMenu* menu, const sotto::core::Entry& entry);
+    void partActivated(const sotto::core::Entry& entry, sotto::gui::Bubble::Part part);
+    void reactionChosen(const sotto::core::Entry& entry, const QString& emoji);
 
 protected:
     bool event(QEvent* event) override;
@@ -50,13 +58,17 @@ private:
     void layOut();
     void matchRowsToModel();
     void arrangeRows();
+    void describeSender(const core::Entry& entry, const core::Chat& chat,
+                        TimelineRow::Placement& placement) const;
     int placeToRestore() const;
     void notePlace();
     void markVisibleRead();
     int indexOf(qint64 entryRow) const;
     int contentOffset() const;
 
+    Workspace& m_workspace;
     TimelineModel& m_model;
+    Previews m_previews;
     QToolButton* m_jump;
     QTimer m_layOutSoon;
     std::vector<std::unique_ptr<TimelineRow>> m_rows;

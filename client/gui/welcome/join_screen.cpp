@@ -1,30 +1,26 @@
 #include "client/gui/welcome/join_screen.h"
 
+#include "client/core/device_joiner.h"
 #include "client/core/wording.h"
+#include "client/gui/welcome/restore_sheet.h"
+#include "client/gui/widgets/prompts.h"
+#include "common/protocol/invite_link.h"
 #include "common/protocol/user_name.h"
 
 namespace sotto::gui {
-namespace {
-
-template <typename T>
-bool showOutcome(QLabel* label, const Result<T>& result) {
-    showMessage(label, result ? QString() : core::describe(result.error()));
-    return static_cast<bool>(result);
-}
-
-} // namespace
 
 JoinScreen::JoinScreen(CoreThread& core, const QString& passphrase)
     : FormScreen(u"joinScreen"_s, tr("Welcome to Sotto"),
-                 tr("Paste the invite from your admin to get started.")),
+                 tr("Paste an invite, or a link from your other device.")),
       m_core(core), m_link(makeField(tr("Invite link"), u"link"_s, u"sotto://…"_s)),
       m_linkError(makeErrorLabel(u"linkError"_s)),
       m_name(makeField(tr("Your name"), u"name"_s, tr("Such as ana or ana.silva"))),
       m_nameError(makeErrorLabel(u"nameError"_s)), m_passphrase(makeField(tr("Passphrase"), u"passphrase"_s)),
       m_repeated(makeField(tr("Passphrase again"), u"repeatedPassphrase"_s, tr("Once more"))),
       m_passphraseError(makeErrorLabel(u"passphraseError"_s)), m_error(makeErrorLabel(u"joinError"_s)),
-      m_join(makeButton(tr("Join"), u"join"_s, "primary")), m_progress(new QProgressBar),
-      m_step(makeLabel({}, "muted", u"joinStep"_s)) {
+      m_join(makeButton(tr("Join"), u"join"_s, "primary")),
+      m_restore(makeButton(tr("Restore a backup…"), u"restoreBackup"_s, "quiet")),
+      m_progress(makeProgressBar(u"joinProgress"_s)), m_step(makeLabel({}, "muted", u"joinStep"_s)) {
     buildForm();
     for (QLineEdit* secret : {m_passphrase, m_repeated}) {
         secret->setEchoMode(QLineEdit::Password);
@@ -33,11 +29,15 @@ JoinScreen::JoinScreen(CoreThread& core, const QString& passphrase)
     }
     for (const QLineEdit* field : {m_link, m_name, m_passphrase, m_repeated})
         connect(field, &QLineEdit::returnPressed, this, &JoinScreen::submit);
-    connect(m_link, &QLineEdit::textChanged, this,
-            [this](const QString& text) { m_linkError->setVisible(!text.isEmpty() && !checkLink()); });
+    connect(m_link, &QLineEdit::textChanged, this, [this](const QString& text) {
+        m_linkError->setVisible(!text.isEmpty() && !checkLink());
+        m_nameCaption->setHidden(isDeviceLink());
+        m_name->setHidden(isDeviceLink());
+    });
     connect(m_name, &QLineEdit::textChanged, this,
             [this](const QString& text) { m_nameError->setVisible(!text.isEmpty() && !checkName()); });
     connect(m_join, &QPushButton::clicked, this, &JoinScreen::submit);
+    connect(m_restore, &QPushButton::clicked, this, [this] { (new RestoreSheet(m_core, this))->open(); });
     connect(&core, &CoreThread::joinProgressed, this, &JoinScreen::showProgress);
     connect(&core, &CoreThread::joinFailed, this, &JoinScreen::showFailure);
     setBusy(false);
@@ -47,11 +47,13 @@ JoinScreen::JoinScreen(CoreThread& core, const QString& passphrase)
 void JoinScreen::buildForm() {
     const auto addCaption = [this](const QLineEdit* field) {
         form().addSpacing(2);
-        form().addWidget(makeLabel(field->accessibleName(), "strong"));
+        QLabel* caption = makeLabel(field->accessibleName(), "strong");
+        form().addWidget(caption);
+        return caption;
     };
     addCaption(m_link);
     form().addLayout(makeColumn({m_link, m_linkError}, 4));
-    addCaption(m_name);
+    m_nameCaption = addCaption(m_name);
     form().addLayout(makeColumn({m_name, m_nameError}, 4));
     addCaption(m_passphrase);
     form().addLayout(makeRow({m_passphrase, m_repeated}));
@@ -60,10 +62,8 @@ void JoinScreen::buildForm() {
         tr("It protects your messages on this computer. Keep it safe: nobody can reset it for you."),
         "caption"));
     form().addSpacing(8);
-    form().addLayout(makeColumn({m_error, m_join, m_progress, m_step}));
-    m_progress->setObjectName(u"joinProgress"_s);
-    m_progress->setAccessibleName(tr("Progress"));
-    m_progress->setTextVisible(false);
+    form().addLayout(makeColumn({m_error, m_join, m_restore, m_progress, m_step}));
+
     m_step->setAlignment(Qt::AlignCenter);
 }
 
@@ -73,15 +73,22 @@ void JoinScreen::setLink(const QString& link) {
     m_link->setText(link);
     m_link->setCursorPosition(0);
     if (checkLink())
-        m_name->setFocus();
+        (isDeviceLink() ? m_passphrase : m_name)->setFocus();
+}
+
+bool JoinScreen::isDeviceLink() const {
+    return core::DeviceJoiner::isDeviceLink(m_link->text());
 }
 
 bool JoinScreen::checkLink() {
-    return showOutcome(m_linkError, protocol::InviteLink::parse(m_link->text()));
+    // The core judges a device link when it is used.
+    return showOutcome(
+        m_linkError, isDeviceLink() ? Result<>() : withoutValue(protocol::InviteLink::parse(m_link->text())));
 }
 
 bool JoinScreen::checkName() {
-    return showOutcome(m_nameError, protocol::normalizeUserName(m_name->text()));
+    return showOutcome(
+        m_nameError, isDeviceLink() ? Result<>() : withoutValue(protocol::normalizeUserName(m_name->text())));
 }
 
 bool JoinScreen::checkPassphrase() {
@@ -96,8 +103,9 @@ bool JoinScreen::checkPassphrase() {
 
 void JoinScreen::submit() {
     // Enter in a form that is right so far moves on, without scolding the user for fields not yet reached.
-    const std::array fields{m_link, m_name, m_passphrase, m_repeated};
-    const auto* const blank =
+    QList fields{m_link, m_name, m_passphrase, m_repeated};
+    fields.removeIf(std::mem_fn(&QLineEdit::isHidden));
+    const auto blank =
         std::ranges::find_if(fields, [](const QLineEdit* field) { return field->text().isEmpty(); });
     if (blank != fields.end() && blank != fields.begin() && sender() == *std::prev(blank)) {
         (*blank)->setFocus();
@@ -109,7 +117,7 @@ void JoinScreen::submit() {
         (m_passphrase->text().isEmpty() ? m_passphrase : m_repeated)->setFocus();
     } else {
         showMessage(m_error, {});
-        showProgress(core::Joiner::Step::FindingServer, 0);
+        showProgress(core::Enrolment::Step::FindingServer, 0);
         setBusy(true);
         m_core.join(m_link->text(), m_name->text(), m_passphrase->text());
     }
@@ -119,25 +127,30 @@ void JoinScreen::setBusy(bool busy) {
     for (QLineEdit* field : {m_link, m_name, m_passphrase, m_repeated})
         field->setEnabled(!busy);
     m_join->setVisible(!busy);
+    m_restore->setVisible(!busy);
     m_progress->setVisible(busy);
     m_step->setVisible(busy);
 }
 
-void JoinScreen::showProgress(core::Joiner::Step step, int percent) {
+void JoinScreen::showProgress(core::Enrolment::Step step, int percent) {
     m_progress->setValue(percent);
     switch (step) {
-    case core::Joiner::Step::FindingServer: m_step->setText(tr("Finding your server…")); break;
-    case core::Joiner::Step::MakingKeys: m_step->setText(tr("Making your keys…")); break;
-    case core::Joiner::Step::Registering: m_step->setText(tr("Registering your name…")); break;
+    case core::Enrolment::Step::FindingServer: m_step->setText(tr("Finding your server…")); break;
+    case core::Enrolment::Step::MakingKeys: m_step->setText(tr("Making your keys…")); break;
+    case core::Enrolment::Step::Registering: m_step->setText(tr("Registering your name…")); break;
     }
 }
 
 void JoinScreen::showFailure(const Error& error) {
+    // The failure of a restore is shown by its own sheet.
+    if (m_link->isEnabled())
+        return;
     setBusy(false);
     const bool aboutName = error.code == ErrorCode::NameTaken;
-    const bool aboutLink = QList{ErrorCode::InviteUnknown, ErrorCode::InviteUsed, ErrorCode::InviteExpired,
-                                 ErrorCode::WrongServer, ErrorCode::Unreachable}
-                               .contains(error.code);
+    const bool aboutLink =
+        isDeviceLink() || QList{ErrorCode::InviteUnknown, ErrorCode::InviteUsed, ErrorCode::InviteExpired,
+                                ErrorCode::WrongServer, ErrorCode::Unreachable}
+                              .contains(error.code);
     QLabel* place = aboutLink ? m_linkError : m_error;
     showMessage(aboutName ? m_nameError : place, core::describe(error));
     QLineEdit* field = aboutLink ? m_link : m_name;

@@ -18,17 +18,19 @@ public:
 
 private:
     void buildForm();
+    bool isDeviceLink() const;
     bool checkLink();
     bool checkName();
     bool checkPassphrase();
     void submit();
     void setBusy(bool busy);
-    void showProgress(core::Joiner::Step step, int percent);
+    void showProgress(core::Enrolment::Step step, int percent);
     void showFailure(const Error& error);
 
     CoreThread& m_core;
     QLineEdit* m_link;
     QLabel* m_linkError;
+    QLabel* m_nameCaption = nullptr;
     QLineEdit* m_name;
     QLabel* m_nameError;
     QLineEdit* m_passphrase;
@@ -36,6 +38,7 @@ private:
     QLabel* m_passphraseError;
     QLabel* m_error;
     QPushButton* m_join;
+    QPushButton* m_restore;
     QProgressBar* m_progress;
     QLabel* m_step;
 };

@@ -13,6 +13,10 @@ public:
     explicit UnlockScreen(CoreThread& core);
 
     void unlock(const QString& passphrase);
+    /// Does nothing if the keychain is turned off. The passphrase works meanwhile.
+    void askKeychain();
+    /// Shows a button for askKeychain(), if the profile, which is still open, has it turned on.
+    void offerKeychain();
     void showFailure(const Error& error);
 
 private:
@@ -22,6 +26,7 @@ private:
     QLineEdit* m_passphrase;
     QLabel* m_error;
     QPushButton* m_unlock;
+    QPushButton* m_keychain;
 };
 
 } // namespace sotto::gui

@@ -1,5 +1,6 @@
 #include "client/gui/widgets/avatar.h"
 
+#include "client/gui/files/pictures.h"
 #include "client/gui/theme/theme.h"
 #include "common/base/literals.h"
 
@@ -10,12 +11,12 @@
 namespace sotto::gui {
 namespace {
 
-QString initialsOf(const QString& name) {
-    static const QRegularExpression separators(u"[._-]"_s);
-    QString initials;
-    for (const QString& word : name.split(separators, Qt::SkipEmptyParts))
-        initials += word.front();
-    return initials.left(2).toUpper();
+QString initialsOf(const QString& title) {
+    static const QRegularExpression wordStart(uR"((?<![\p{L}\p{M}\p{N}'’])[\p{L}\p{N}])"_s);
+    QStringList initials;
+    for (const QRegularExpressionMatch& match : wordStart.globalMatch(title))
+        initials << match.captured();
+    return initials.mid(0, 2).join(QString()).toUpper();
 }
 
 /// Unlike qHash(), the same on every machine.
@@ -28,12 +29,12 @@ QColor colorOf(const QString& name) {
 
 } // namespace
 
-void paintAvatar(QPainter& painter, const QRect& rect, const QString& name, bool online) {
+void paintAvatar(QPainter& painter, const QRect& rect, const Face& face) {
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     QPainterPath disc;
     disc.addEllipse(rect);
-    if (online) {
+    if (face.online) {
         const qreal radius = rect.width() * 0.12;
         const QPointF centre = QRectF(rect).bottomRight() - QPointF(radius + 1, radius + 1);
         QPainterPath gap;
@@ -43,13 +44,16 @@ void paintAvatar(QPainter& painter, const QRect& rect, const QString& name, bool
         painter.setBrush(theme::colors().online);
         painter.drawEllipse(centre, radius, radius);
     }
-    painter.fillPath(disc, colorOf(name));
-
-    QFont font = theme::strongFont(painter.font());
-    font.setPixelSize(rect.height() * 2 / 5);
-    painter.setFont(font);
-    painter.setPen(theme::colors().onAccent);
-    painter.drawText(rect, Qt::AlignCenter, initialsOf(name));
+    if (face.picture.isNull()) {
+        painter.fillPath(disc, colorOf(face.name));
+        QFont font = theme::strongFont(painter.font());
+        font.setPixelSize(rect.height() * 2 / 5);
+        painter.setFont(font);
+        painter.setPen(theme::colors().onAccent);
+        painter.drawText(rect, Qt::AlignCenter, initialsOf(face.title));
+    } else {
+        paintPicture(painter, disc, face.picture);
+    }
     painter.restore();
 }
 
@@ -57,15 +61,14 @@ Avatar::Avatar(int size) {
     setFixedSize(size, size);
 }
 
-void Avatar::setPerson(const QString& name, bool online) {
-    m_name = name;
-    m_online = online;
+void Avatar::setFace(Face face) {
+    m_face = std::move(face);
     update();
 }
 
 void Avatar::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    paintAvatar(painter, rect(), m_name, m_online);
+    paintAvatar(painter, rect(), m_face);
 }
 
 } // namespace sotto::gui

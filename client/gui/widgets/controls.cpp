@@ -104,6 +104,43 @@ QLineEdit* makeField(const QString& label, const QString& name, const QString& p
     return field;
 }
 
+QLineEdit* makeSecretField(const QString& label, const QString& name) {
+    QLineEdit* field = makeField(label, name, label);
+    field->setEchoMode(QLineEdit::Password);
+    return field;
+}
+
+QCheckBox* makeSwitch(const QString& text, const QString& name, bool on) {
+    auto* box = makeNamed<QCheckBox>(name, "");
+    box->setText(text);
+    box->setFocusPolicy(Qt::TabFocus);
+    box->setChecked(on);
+    return box;
+}
+
+QPushButton* makeChoice(const QString& text, const QString& name, bool chosen) {
+    QPushButton* button = makeButton(text, name, "segment");
+    button->setCheckable(true);
+    button->setAutoExclusive(true);
+    button->setChecked(chosen);
+    return button;
+}
+
+QListWidget* makeList(const QString& label, const QString& name, int height) {
+    auto* list = makeNamed<QListWidget>(name, "");
+    list->setAccessibleName(label);
+    list->setFixedHeight(height);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return list;
+}
+
+QProgressBar* makeProgressBar(const QString& name) {
+    auto* bar = makeNamed<QProgressBar>(name, "");
+    bar->setAccessibleName(QCoreApplication::translate("Controls", "Progress"));
+    bar->setTextVisible(false);
+    return bar;
+}
+
 QWidget* makeIconView(const QIcon& icon, int size) {
     auto* view = new IconView(icon);
     view->setFixedSize(size, size);

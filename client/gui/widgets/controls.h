@@ -6,8 +6,11 @@
 #include "common/base/literals.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
+#include <QProgressBar>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QToolButton>
@@ -31,6 +34,12 @@ QPushButton* makeButton(const QString& text, const QString& name, const char* lo
 QToolButton* makeIconButton(const QIcon& icon, const QString& label, const QString& name,
                             const char* look = "");
 QLineEdit* makeField(const QString& label, const QString& name, const QString& placeholder = {});
+QLineEdit* makeSecretField(const QString& label, const QString& name);
+QCheckBox* makeSwitch(const QString& text, const QString& name, bool on);
+/// One of the choices in its parent, of which only one holds.
+QPushButton* makeChoice(const QString& text, const QString& name, bool chosen);
+QListWidget* makeList(const QString& label, const QString& name, int height);
+QProgressBar* makeProgressBar(const QString& name);
 QWidget* makeIconView(const QIcon& icon, int size);
 
 /// Gives a container a background or a border.

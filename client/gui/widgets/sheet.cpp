@@ -37,7 +37,18 @@ void Sheet::open() {
     parentWidget()->installEventFilter(this);
     setGeometry(parentWidget()->rect());
     show();
+    raise();
     (focusWidget() ? focusWidget() : this)->setFocus();
+}
+
+void Sheet::addHeading(const QString& text) {
+    m_body->addSpacing(4);
+    m_body->addWidget(makeLabel(text, "caption"));
+}
+
+void Sheet::widen(int width) {
+    const QMargins margins = m_body->contentsMargins();
+    m_card->setFixedWidth(std::max(m_card->width(), width + margins.left() + margins.right()));
 }
 
 void Sheet::done(int result) {

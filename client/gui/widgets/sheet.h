@@ -19,8 +19,12 @@ public:
     void open() override;
     void done(int result) override;
 
-protected:
     QBoxLayout& body() { return *m_body; }
+
+protected:
+    void addHeading(const QString& text);
+    /// Makes room for content of this width.
+    void widen(int width);
 
     bool event(QEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;

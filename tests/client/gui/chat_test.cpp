@@ -127,7 +127,7 @@ private Q_SLOTS:
         m_desk->press(Qt::Key_K, Qt::ControlModifier);
         m_desk->type(u"zz"_s);
         QCOMPARE(m_desk->text("chatListEmptyTitle"), u"No chats found"_s);
-        m_desk->press(Qt::Key_F, Qt::ControlModifier);
+        m_desk->press(Qt::Key_K, Qt::ControlModifier);
         m_desk->type(u"C"_s);
         m_desk->press(Qt::Key_Return);
         QCOMPARE(m_desk->text("chatName"), u"cy"_s);
@@ -339,7 +339,7 @@ private Q_SLOTS:
         const auto restore = qScopeGuard([] { QApplication::setLayoutDirection(Qt::LeftToRight); });
         EVENTUALLY(isOnTheRight(m_desk->widget("chatList"), {}));
         EVENTUALLY_EQUAL(lastRow().bubbleRect().left(), gui::theme::TimelineMargin);
-        QVERIFY(lastRow().statusRect().right() < lastRow().textOrigin().x());
+        QVERIFY(lastRow().rectOf(gui::Bubble::Part::Status).right() < lastRow().textOrigin().x());
     }
 
     void textSizeAndThemeApplyAtOnceAndAreRemembered() {

@@ -226,6 +226,17 @@ private Q_SLOTS:
         QVERIFY(m_ben.send(m_ana, u"the source's name"_s));
         EVENTUALLY_EQUAL(m_desktop.calls(u"Notify"_s).size(), 2);
         QCOMPARE(m_desktop.calls(u"Notify"_s)[1].mid(3, 2), QVariantList({u"Sotto"_s, u"New message"_s}));
+
+        desk.click("chatOptions");
+        Desk::chooseFromMenu({u"Mute"_s});
+        EVENTUALLY(desk.row("chatList", u"ben"_s).muted);
+        other.activateWindow();
+        EVENTUALLY(!desk.window().isActiveWindow());
+        QVERIFY(m_ben.send(m_ana, u"hushed"_s));
+        EVENTUALLY_EQUAL(desk.lastEntry().text, u"hushed"_s);
+        QCOMPARE(m_desktop.calls(u"Notify"_s).size(), 2);
+        QVERIFY(m_ben.send(m_ana, u"but @ana must see this"_s));
+        EVENTUALLY_EQUAL(m_desktop.calls(u"Notify"_s).size(), 3);
     }
 
     void aFullDiskIsShownAndLosesNothingThatWasTyped() {

@@ -137,6 +137,8 @@ private Q_SLOTS:
         EVENTUALLY_EQUAL(m_ana->lastEntry().text, answer);
         EVENTUALLY_EQUAL(m_ben->lastEntry().delivery, DeliveryState::Delivered);
         EVENTUALLY_EQUAL(m_ben->row("chatList", u"ana"_s).deliveryIcon, u"delivered"_s);
+        m_ana->activate();
+        EVENTUALLY_EQUAL(m_ben->lastEntry().delivery, DeliveryState::Read);
     }
 
     void messagesStayUnreadUntilTheWindowIsInFront() {
@@ -175,7 +177,7 @@ private Q_SLOTS:
         QVERIFY(m_ben->waitUntilOnline());
         QCOMPARE(m_ben->text("composer"), u"half a thought"_s);
         EVENTUALLY_EQUAL(m_ben->lastEntry().text, u"while you were away"_s);
-        EVENTUALLY_EQUAL(m_ana->lastEntry().delivery, DeliveryState::Delivered);
+        EVENTUALLY_EQUAL(m_ana->lastEntry().delivery, DeliveryState::Read);
     }
 
     void bothSeeOneSafetyNumberAndCanVerifyIt() {

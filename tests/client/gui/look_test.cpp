@@ -1,9 +1,14 @@
 // What needs no server: colours, the parts of a message, the QR code and the order of the chat list.
 
+#include "client/core/wording.h"
+#include "client/gui/app/language.h"
 #include "client/gui/contact/qr_code.h"
+#include "client/gui/files/pictures.h"
 #include "client/gui/sidebar/chat_list_model.h"
 #include "client/gui/theme/theme.h"
+#include "client/gui/timeline/entry_wording.h"
 #include "client/gui/timeline/timeline_row.h"
+#include "client/gui/widgets/bidi.h"
 #include "tests/support/program.h"
 
 #include <QAbstractItemModelTester>
@@ -65,7 +70,8 @@ private Q_SLOTS:
             {&Colors::dangerText, plain},
             {&Colors::accentText, plain + QList{&Colors::accentSoft}},
             {&Colors::warningText, {&Colors::warningSoft, &Colors::surface}},
-            {&Colors::onAccent, {&Colors::accent, &Colors::accentHover, &Colors::danger}},
+            {&Colors::onAccent,
+             {&Colors::accent, &Colors::accentHover, &Colors::accentInset, &Colors::danger}},
             {&Colors::onAccentMuted, {&Colors::accent, &Colors::danger}},
             {&Colors::outline, {&Colors::surface, &Colors::sidebar}, 3},
             {&Colors::online, {&Colors::surface, &Colors::sidebar}, 3},
@@ -99,14 +105,18 @@ private Q_SLOTS:
             {});
         add("no place", u"https://... http:/// mailto:!!! mailto:ana"_s, {});
         add("code", u"run `ls https://example.org` now"_s, {u"code `ls https://example.org`"_s});
+        add("mentions", u"@Ana, ask @ben.o. not cy@example.org"_s, {u"@ana"_s, u"@ben.o"_s});
         add("block", u"```\na `b`\n``` and a stray `"_s, {u"code ```\na `b`\n```"_s});
     }
 
     void findsLinksAndCode() {
         QFETCH(QString, text);
         QStringList found;
-        for (const TextSpan& span : findSpans(text, text.size()))
-            found << (span.link.isEmpty() ? u"code "_s : u"link "_s) + text.mid(span.start, span.length);
+        for (const TextSpan& span : findSpans(text, text.size())) {
+            const QString kind = span.link.isEmpty() ? u"code "_s : u"link "_s;
+            found << (span.mention.isEmpty() ? kind + text.mid(span.start, span.length)
+                                             : u'@' + span.mention);
+        }
         QTEST(found, "expected");
     }
 
@@ -146,6 +156,42 @@ private Q_SLOTS:
         QVERIFY(!joins(midnight - 1s, midnight));
     }
 
+    void aNameCannotReverseItsNeighbours() {
+        QCOMPARE(isolated(u"Ana\u202e"_s), u"Ana"_s);
+        QCOMPARE(isolated(u"\u2069שלום\n12"_s), u"\u2068שלום 12\u2069"_s);
+    }
+
+    void onlyPlainPicturesOfBoundedSizeAreDecoded() {
+        QImage picture(800, 400, QImage::Format_Mono);
+        picture.fill(1);
+        QCOMPARE(decodePicture(encodePicture(picture, "png"), {200, 200}).size(), QSize(200, 100));
+        QCOMPARE(decodePicture(encodePicture(picture, "jpeg"), {900, 900}).size(), picture.size());
+        QVERIFY(decodePicture(encodePicture(picture, "bmp"), {200, 200}).isNull());
+        QVERIFY(decodePicture("<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>"_ba, {200, 200})
+                    .isNull());
+        QImage huge(6000, 6000, QImage::Format_Mono);
+        huge.fill(1);
+        QVERIFY(decodePicture(encodePicture(huge, "png"), {200, 200}).isNull());
+    }
+
+    void germanHasPluralsDatesAndTheCoresSentences() {
+        const QLocale german(QLocale::German);
+        const Language language(german);
+        QLocale::setDefault(german);
+        const auto restore = qScopeGuard([] { QLocale::setDefault(QLocale::system()); });
+        QCOMPARE(EntryWording::duration(24h), u"1 Tag"_s);
+        QCOMPARE(EntryWording::duration(72h), u"3 Tage"_s);
+        QCOMPARE(EntryWording::day({2020, 3, 4}), u"Mittwoch, 4. März 2020"_s);
+        QCOMPARE(ChatListModel::tr("Blocked"), u"Blockiert"_s);
+        QVERIFY(core::describe({ErrorCode::WrongPassphrase}).startsWith("Falsche Passphrase"_L1));
+    }
+
+    void theCatalogueIsFinished() {
+        const QByteArray catalogues =
+            test::contentsOf(QStringLiteral(SOTTO_SOURCE_DIR "/resources/translations"));
+        QVERIFY(catalogues.count("<message") > 400 && !catalogues.contains("unfinished"));
+    }
+
     void aScannerReadsTheQrCode() {
         const QString scanner = QStandardPaths::findExecutable(u"zbarimg"_s);
         if (scanner.isEmpty())
@@ -172,7 +218,7 @@ private Q_SLOTS:
         QCOMPARE(update(u"cy"_s, 2, u"x"_s), u"ben cy ana"_s);
         QCOMPARE(update(u"ana"_s, 4, u"x"_s), u"ana ben cy"_s);
         QCOMPARE(update(u"ana"_s, 0, u"x"_s), u"ben cy ana"_s);
-        QCOMPARE(update(u"cy"_s, 2, {}), u"ben ana"_s);
+        QCOMPARE(update(u"cy"_s, 0, {}), u"ben ana"_s);
         QCOMPARE(model.unread(), 4);
     }
 };

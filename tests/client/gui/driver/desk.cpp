@@ -4,6 +4,7 @@
 
 #include <QAbstractItemModelTester>
 #include <QAccessible>
+#include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListView>
@@ -44,8 +45,9 @@ bool Desk::waitUntilOnline() {
 
 QWidget* Desk::findVisible(const char* name) const {
     const auto candidates = m_window.findChildren<QWidget*>(QLatin1StringView(name));
-    const auto found = std::ranges::find_if(candidates, &QWidget::isVisible);
-    return found == candidates.end() ? nullptr : *found;
+    // The last is in the topmost dialog.
+    const auto found = std::find_if(candidates.rbegin(), candidates.rend(), std::mem_fn(&QWidget::isVisible));
+    return found == candidates.rend() ? nullptr : *found;
 }
 
 QWidget& Desk::waitFor(const char* name) const {
@@ -143,6 +145,65 @@ QStringList Desk::visibleTexts() const {
 
 QPoint Desk::inViewport(int row, QPoint point) const {
     return timeline().rowRect(row).topLeft() + point;
+}
+
+int Desk::indexOfRow(const QString& text) const {
+    int index = timeline().rowCount() - 1;
+    while (index >= 0 && timeline().row(index).entry().text != text)
+        --index;
+    return index;
+}
+
+const gui::TimelineRow& Desk::rowWith(const QString& text) const {
+    require([&] { return hasRow(text); }, qPrintable(text));
+    return timeline().row(indexOfRow(text));
+}
+
+QPoint Desk::pointOf(const QString& text, gui::Bubble::Part part) const {
+    const QPoint inRow = rowWith(text).rectOf(part).center();
+    return inViewport(indexOfRow(text), inRow);
+}
+
+void Desk::clickPart(const QString& text, gui::Bubble::Part part) {
+    QTest::mouseClick(timeline().viewport(), Qt::LeftButton, {}, pointOf(text, part));
+}
+
+void Desk::openMenuOf(const QString& text) {
+    const QPoint point = pointOf(text, gui::Bubble::Part::Text);
+    QContextMenuEvent rightClick(QContextMenuEvent::Mouse, point, timeline().viewport()->mapToGlobal(point));
+    QApplication::sendEvent(timeline().viewport(), &rightClick);
+}
+
+QStringList Desk::menuItems() {
+    QStringList items;
+    for (const QAction* action : QApplication::activePopupWidget()->actions())
+        items << action->text();
+    return items;
+}
+
+void Desk::chooseFromMenu(const QStringList& path) {
+    for (const QString& item : path) {
+        require([&] { return QApplication::activePopupWidget() && menuItems().contains(item); },
+                qPrintable(item));
+        auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+        menu->setActiveAction(menu->actions().at(menuItems().indexOf(item)));
+        if (QApplication::activePopupWidget() == menu)
+            QTest::keyClick(menu, Qt::Key_Return);
+    }
+}
+
+void Desk::choosePath(const QString& path) {
+    auto& dialog = widget<QFileDialog>("fileDialog");
+    fill("fileNameEdit", path);
+    static_cast<QDialog&>(dialog).accept();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+}
+
+void Desk::chooseItem(const char* list, const QString& start) {
+    auto& view = widget<QListWidget>(list);
+    require([&] { return !view.findItems(start, Qt::MatchStartsWith).isEmpty(); }, qPrintable(start));
+    const QRect item = view.visualItemRect(view.findItems(start, Qt::MatchStartsWith).front());
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, item.center());
 }
 
 QStringList Desk::flaws() const {

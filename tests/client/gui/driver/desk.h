@@ -5,6 +5,7 @@
 #include "client/gui/timeline/timeline_view.h"
 #include "tests/support/cli.h"
 
+#include <QListWidget>
 #include <QTest>
 
 #define EVENTUALLY(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, sotto::test::PatienceMs)
@@ -59,12 +60,30 @@ public:
     /// Turns a point of a row into one of the timeline's viewport.
     QPoint inViewport(int row, QPoint point) const;
 
+    /// The last row whose text is this, once it is there.
+    const gui::TimelineRow& rowWith(const QString& text) const;
+    /// Whether the timeline has such a row now.
+    bool hasRow(const QString& text) const { return indexOfRow(text) >= 0; }
+    void clickPart(const QString& text, gui::Bubble::Part part);
+    /// Right-clicks that message.
+    void openMenuOf(const QString& text);
+    /// The texts of the items of the open menu.
+    static QStringList menuItems();
+    /// Chooses from the open menu, going through its submenus.
+    static void chooseFromMenu(const QStringList& path);
+    /// Answers the open file dialog.
+    void choosePath(const QString& path);
+    /// Clicks the item that starts like this in a list in a dialog, once it is there.
+    void chooseItem(const char* list, const QString& start);
+
     /// Says what is wrong with each label that could read markup and each control without an accessible name.
     QStringList flaws() const;
 
 private:
     QWidget* findVisible(const char* name) const;
     QWidget& waitFor(const char* name) const;
+    int indexOfRow(const QString& text) const;
+    QPoint pointOf(const QString& text, gui::Bubble::Part part) const;
     QModelIndex indexOf(const char* list, const QString& name) const;
 
     crypto::Provider m_crypto;

@@ -1,0 +1,58 @@
+#include "client/gui/chat/mention_bar.h"
+
+#include <QKeyEvent>
+#include <QRegularExpression>
+#include <QTextBlock>
+
+namespace sotto::gui {
+
+MentionBar::MentionBar(Composer& composer) : m_composer(composer) {
+    setLayout(makeRow({}, 4));
+    for (int place = 0; place < 3; ++place) {
+        QPushButton* choice = makeButton({}, u"mention"_s);
+        choice->setFocusPolicy(Qt::NoFocus);
+        layout()->addWidget(choice);
+        connect(choice, &QPushButton::clicked, this, [this, choice] { complete(choice->text()); });
+        m_choices << choice;
+    }
+    layout()->setAlignment(Qt::AlignLeft);
+    setMinimumWidth(1);
+    hide();
+    composer.installEventFilter(this);
+    connect(&composer, &Composer::cursorPositionChanged, this, &MentionBar::suggest);
+    connect(&composer, &Composer::textChanged, this, &MentionBar::suggest);
+}
+
+void MentionBar::suggest() {
+    static const QRegularExpression started(uR"((?:^|\s)@([\w.-]{0,32})$)"_s);
+    const QTextCursor cursor = m_composer.textCursor();
+    const QRegularExpressionMatch typed =
+        started.match(cursor.block().text().left(cursor.positionInBlock()).right(40));
+    QStringList matches = typed.hasMatch() ? m_names : QStringList();
+    matches.removeIf([&typed](const QString& name) {
+        return !name.startsWith(typed.capturedView(1), Qt::CaseInsensitive);
+    });
+    m_typedLength = typed.capturedLength(1);
+    for (qsizetype place = 0; place < m_choices.size(); ++place) {
+        m_choices[place]->setText(matches.value(place));
+        m_choices[place]->setVisible(place < matches.size());
+    }
+    setVisible(!matches.isEmpty());
+}
+
+void MentionBar::complete(const QString& name) {
+    QTextCursor cursor = m_composer.textCursor();
+    cursor.movePosition(QTextCursor::PreviousCharacter, QTextCursor::KeepAnchor,
+                        static_cast<int>(m_typedLength));
+    cursor.insertText(name + u' ');
+}
+
+bool MentionBar::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() != QEvent::KeyPress || static_cast<QKeyEvent*>(event)->key() != Qt::Key_Tab ||
+        isHidden())
+        return false;
+    complete(m_choices.front()->text());
+    return true;
+}
+
+} // namespace sotto::gui

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "client/gui/app/workspace.h"
+
+class QMimeData;
+
+namespace sotto::gui {
+
+/// The ways in which files enter and leave a chat.
+class Attachments {
+    Q_DECLARE_TR_FUNCTIONS(Attachments)
+
+public:
+    static void choose(CoreThread& core, const QString& to, QWidget* opener);
+    /// Whether a paste or a drop holds local files or a picture.
+    static bool areIn(const QMimeData& data);
+    /// Asks first: a slip of the hand must not send a file.
+    static void offer(Workspace& workspace, const QString& to, const QMimeData& data, QWidget* opener);
+    static void save(CoreThread& core, const core::Entry& entry, QWidget* opener);
+};
+
+} // namespace sotto::gui

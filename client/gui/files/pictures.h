@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QImage>
+
+class QIODevice;
+
+namespace sotto::gui {
+
+/// A PNG, JPEG or GIF, upright and no larger than `bounds`. Null if it is none of these or has too many
+/// pixels, which is checked before any is decoded. Safe on any thread.
+QImage decodePicture(QIODevice& source, QSize bounds);
+QImage decodePicture(QByteArray bytes, QSize bounds);
+
+QByteArray encodePicture(const QImage& picture, const char* format);
+
+/// Fills `shape` with the middle of `picture`.
+void paintPicture(QPainter& painter, const QPainterPath& shape, const QImage& picture);
+
+} // namespace sotto::gui

@@ -1,0 +1,43 @@
+#include "client/gui/settings/passphrase_sheet.h"
+
+#include "client/core/backups.h"
+#include "client/gui/widgets/prompts.h"
+
+namespace sotto::gui {
+
+PassphraseSheet::PassphraseSheet(CoreThread& core, QWidget* opener)
+    : Sheet(tr("Change the passphrase"), u"passphraseSheet"_s, opener), m_core(core),
+      m_current(makeSecretField(tr("Current passphrase"), u"currentPassphrase"_s)),
+      m_next(makeSecretField(tr("New passphrase"), u"newPassphrase"_s)),
+      m_repeated(makeSecretField(tr("New passphrase again"), u"repeatedPassphrase"_s)),
+      m_error(makeErrorLabel(u"passphraseError"_s)),
+      m_submit(makeButton(tr("Change"), u"submitPassphrase"_s, "primary")) {
+    body().addLayout(makeColumn(
+        {m_current, m_next, m_repeated,
+         makeLabel(tr("Backups that you have made keep the old passphrase."), "caption"), m_error}));
+    body().addLayout(makeRow({nullptr, m_submit}));
+    m_current->setFocus();
+    connect(m_repeated, &QLineEdit::returnPressed, m_submit, &QPushButton::click);
+    connect(m_submit, &QPushButton::clicked, this, &PassphraseSheet::submit);
+}
+
+void PassphraseSheet::submit() {
+    if (m_next->text() != m_repeated->text()) {
+        showMessage(m_error, tr("The passphrases differ. Type the same one in both fields."));
+        return;
+    }
+    m_current->setFocus();
+    m_submit->setEnabled(false);
+    m_core.call<>(
+        this,
+        [current = shareSecret(m_current->text()), next = shareSecret(m_next->text())](core::Client& client) {
+            return client.backups().changePassphrase(*current, *next);
+        },
+        [this](const Result<>& changed) {
+            m_submit->setEnabled(true);
+            if (showOutcome(m_error, changed))
+                accept();
+        });
+}
+
+} // namespace sotto::gui

@@ -1,0 +1,53 @@
+#include "client/gui/widgets/prompts.h"
+
+#include "client/gui/widgets/sheet.h"
+
+#include <QFileDialog>
+#include <QStandardPaths>
+
+namespace sotto::gui {
+
+void confirm(QWidget* opener, const QString& title, const QString& question, const QString& action,
+             const std::function<void()>& confirmed) {
+    auto* sheet = new Sheet(title, u"confirmSheet"_s, opener);
+    QPushButton* cancel = makeButton(Sheet::tr("Cancel"), u"cancel"_s);
+    QPushButton* proceed = makeButton(action, u"confirm"_s, "primary");
+    sheet->body().addWidget(makeLabel(question, "", u"question"_s));
+    sheet->body().addLayout(makeRow({nullptr, cancel, proceed}));
+    QObject::connect(cancel, &QPushButton::clicked, sheet, &QDialog::reject);
+    QObject::connect(proceed, &QPushButton::clicked, sheet, &QDialog::accept);
+    QObject::connect(sheet, &QDialog::accepted, opener, confirmed);
+    sheet->open();
+}
+
+void choosePath(QWidget* opener, PathKind kind, const QString& title,
+                const std::function<void(const QString&)>& chosen, const QString& suggestion) {
+    auto* dialog = new QFileDialog(opener, title);
+    dialog->setObjectName(u"fileDialog"_s);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    switch (kind) {
+    case PathKind::ExistingFile: dialog->setFileMode(QFileDialog::ExistingFile); break;
+    case PathKind::ExistingFiles: dialog->setFileMode(QFileDialog::ExistingFiles); break;
+    case PathKind::NewFile:
+        dialog->setAcceptMode(QFileDialog::AcceptSave);
+        dialog->selectFile(suggestion);
+        break;
+    case PathKind::Folder:
+        dialog->setFileMode(QFileDialog::Directory);
+        dialog->setOption(QFileDialog::ShowDirsOnly);
+        dialog->setDirectory(QStandardPaths::writableLocation(QStandardPaths::DownloadLocation));
+        break;
+    }
+    QObject::connect(dialog, &QFileDialog::filesSelected, opener,
+                     [chosen](const QStringList& paths) { std::ranges::for_each(paths, chosen); });
+    dialog->open();
+}
+
+QMenu* makeMenu(QWidget* parent, const QString& name) {
+    auto* menu = new QMenu(parent);
+    menu->setObjectName(name);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    return menu;
+}
+
+} // namespace sotto::gui

@@ -1,0 +1,34 @@
+#pragma once
+
+// Short questions to the user. None of them blocks: the answer comes to a callback, or never.
+
+#include "client/core/wording.h"
+#include "client/gui/widgets/controls.h"
+#include "common/base/result.h"
+
+#include <QMenu>
+
+#include <functional>
+
+namespace sotto::gui {
+
+/// Asks before something that cannot be undone. `action` is the text of the button that goes ahead.
+void confirm(QWidget* opener, const QString& title, const QString& question, const QString& action,
+             const std::function<void()>& confirmed);
+
+enum class PathKind : std::uint8_t { ExistingFile, ExistingFiles, NewFile, Folder };
+/// `chosen` is called once for each path. `suggestion` is a new file's name.
+void choosePath(QWidget* opener, PathKind kind, const QString& title,
+                const std::function<void(const QString&)>& chosen, const QString& suggestion = {});
+
+/// It deletes itself when it closes.
+QMenu* makeMenu(QWidget* parent, const QString& name);
+
+/// Shows a failure in `label`, or else hides it. True on success.
+template <typename T>
+bool showOutcome(QLabel* label, const Result<T>& result) {
+    showMessage(label, result ? QString() : core::describe(result.error()));
+    return static_cast<bool>(result);
+}
+
+} // namespace sotto::gui

@@ -1,0 +1,2241 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="de">
+<context>
+    <name>Attachments</name>
+    <message>
+        <source>Send files</source>
+        <translation>Dateien senden</translation>
+    </message>
+    <message>
+        <source>Send a picture</source>
+        <translation>Bild senden</translation>
+    </message>
+    <message>
+        <source>Send the pasted picture to %1?</source>
+        <translation>Das eingefügte Bild an %1 senden?</translation>
+    </message>
+    <message>
+        <source>Send</source>
+        <translation>Senden</translation>
+    </message>
+    <message>
+        <source>picture.png</source>
+        <translation>bild.png</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n files</source>
+        <translation>
+            <numerusform>%n Datei</numerusform>
+            <numerusform>%n Dateien</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Send %1 to %2?</source>
+        <translation>%1 an %2 senden?</translation>
+    </message>
+    <message>
+        <source>Save in a folder</source>
+        <translation>In einem Ordner speichern</translation>
+    </message>
+</context>
+<context>
+    <name>Bubble</name>
+    <message>
+        <source>This message is not available</source>
+        <translation>Diese Nachricht ist nicht verfügbar</translation>
+    </message>
+    <message>
+        <source>edited</source>
+        <translation>bearbeitet</translation>
+    </message>
+    <message>
+        <source>Picture</source>
+        <translation>Bild</translation>
+    </message>
+</context>
+<context>
+    <name>ChatMenu</name>
+    <message>
+        <source>Disappearing messages</source>
+        <translation>Verschwindende Nachrichten</translation>
+    </message>
+    <message>
+        <source>Export, unencrypted</source>
+        <translation>Unverschlüsselt exportieren</translation>
+    </message>
+    <message>
+        <source>Pin</source>
+        <translation>Anheften</translation>
+    </message>
+    <message>
+        <source>Unpin</source>
+        <translation>Loslösen</translation>
+    </message>
+    <message>
+        <source>Mute</source>
+        <translation>Stummschalten</translation>
+    </message>
+    <message>
+        <source>Unmute</source>
+        <translation>Stummschaltung aufheben</translation>
+    </message>
+    <message>
+        <source>Archive</source>
+        <translation>Archivieren</translation>
+    </message>
+    <message>
+        <source>Unarchive</source>
+        <translation>Aus dem Archiv holen</translation>
+    </message>
+    <message>
+        <source>Off</source>
+        <translation>Aus</translation>
+    </message>
+    <message>
+        <source>Export the chat</source>
+        <translation>Chat exportieren</translation>
+    </message>
+    <message>
+        <source>As a web page…</source>
+        <translation>Als Webseite…</translation>
+    </message>
+    <message>
+        <source>As JSON…</source>
+        <translation>Als JSON…</translation>
+    </message>
+</context>
+<context>
+    <name>CommandLine</name>
+    <message>
+        <source>Sotto&apos;s desktop client. If SOTTO_PASSPHRASE is set, it unlocks the profile.</source>
+        <translation>Sottos Desktop-Programm. Ist SOTTO_PASSPHRASE gesetzt, entsperrt es das Profil.</translation>
+    </message>
+    <message>
+        <source>Use the profile in this folder.</source>
+        <translation>Das Profil in diesem Ordner verwenden.</translation>
+    </message>
+    <message>
+        <source>Show this help.</source>
+        <translation>Diese Hilfe anzeigen.</translation>
+    </message>
+    <message>
+        <source>Show the version and the cryptographic libraries.</source>
+        <translation>Die Version und die Kryptobibliotheken anzeigen.</translation>
+    </message>
+    <message>
+        <source>An invite to join with.</source>
+        <translation>Eine Einladung zum Beitreten.</translation>
+    </message>
+    <message>
+        <source>%1 See sotto --help.</source>
+        <translation>%1 Siehe sotto --help.</translation>
+    </message>
+    <message>
+        <source>There is more than one link. Put a link with spaces in quotes.</source>
+        <translation>Es ist mehr als ein Link angegeben. Setze einen Link mit Leerzeichen in Anführungszeichen.</translation>
+    </message>
+    <message>
+        <source>--profile has no value. Give it the path of a folder.</source>
+        <translation>--profile hat keinen Wert. Gib den Pfad eines Ordners an.</translation>
+    </message>
+    <message>
+        <source>There is no display. Start sotto from a desktop, or use sotto-cli.</source>
+        <translation>Es gibt keine grafische Anzeige. Starte sotto auf einem Desktop oder nutze sotto-cli.</translation>
+    </message>
+</context>
+<context>
+    <name>Controls</name>
+    <message>
+        <source>Progress</source>
+        <translation>Fortschritt</translation>
+    </message>
+</context>
+<context>
+    <name>EntryWording</name>
+    <message>
+        <source>File</source>
+        <translation>Datei</translation>
+    </message>
+    <message>
+        <source>You sent a request</source>
+        <translation>Du hast eine Anfrage gesendet</translation>
+    </message>
+    <message>
+        <source>%1 sent you a request</source>
+        <translation>%1 hat dir eine Anfrage gesendet</translation>
+    </message>
+    <message>
+        <source>You accepted the request</source>
+        <translation>Du hast die Anfrage angenommen</translation>
+    </message>
+    <message>
+        <source>%1 accepted your request</source>
+        <translation>%1 hat deine Anfrage angenommen</translation>
+    </message>
+    <message>
+        <source>You declined the request</source>
+        <translation>Du hast die Anfrage abgelehnt</translation>
+    </message>
+    <message>
+        <source>%1 declined your request</source>
+        <translation>%1 hat deine Anfrage abgelehnt</translation>
+    </message>
+    <message>
+        <source>Your safety number with %1 has changed</source>
+        <translation>Deine Sicherheitsnummer mit %1 hat sich geändert</translation>
+    </message>
+    <message>
+        <source>A message from %1 did not arrive. Ask them to send it again.</source>
+        <translation>Eine Nachricht von %1 ist nicht angekommen. Bitte darum, sie erneut zu senden.</translation>
+    </message>
+    <message>
+        <source>%1 sent something that needs a newer version of Sotto</source>
+        <translation>%1 hat etwas gesendet, das eine neuere Version von Sotto braucht</translation>
+    </message>
+    <message>
+        <source>You deleted a message</source>
+        <translation>Du hast eine Nachricht gelöscht</translation>
+    </message>
+    <message>
+        <source>%1 deleted a message</source>
+        <translation>%1 hat eine Nachricht gelöscht</translation>
+    </message>
+    <message>
+        <source>%1 turned disappearing messages off</source>
+        <translation>%1 hat verschwindende Nachrichten ausgeschaltet</translation>
+    </message>
+    <message>
+        <source>%1 set messages to disappear after %2</source>
+        <translation>%1 hat die Ablaufzeit für Nachrichten auf %2 gesetzt</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n people</source>
+        <translation>
+            <numerusform>%n Person</numerusform>
+            <numerusform>%n Personen</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>%1 created the group “%2”</source>
+        <translation>%1 hat die Gruppe „%2“ erstellt</translation>
+    </message>
+    <message>
+        <source>%1 renamed the group to “%2”</source>
+        <translation>%1 hat die Gruppe in „%2“ umbenannt</translation>
+    </message>
+    <message>
+        <source>%1 added %2</source>
+        <translation>%1 hat %2 hinzugefügt</translation>
+    </message>
+    <message>
+        <source>%1 removed %2</source>
+        <translation>%1 hat %2 entfernt</translation>
+    </message>
+    <message>
+        <source>%1 left the group</source>
+        <translation>%1 hat die Gruppe verlassen</translation>
+    </message>
+    <message>
+        <source>%1 made %2 an admin</source>
+        <translation>%1 hat %2 zum Admin gemacht</translation>
+    </message>
+    <message>
+        <source>%1 dismissed %2 as admin</source>
+        <translation>%1 hat %2 die Adminrechte entzogen</translation>
+    </message>
+    <message>
+        <source>You started a call</source>
+        <translation>Du hast einen Anruf begonnen</translation>
+    </message>
+    <message>
+        <source>Missed call from %1</source>
+        <translation>Verpasster Anruf von %1</translation>
+    </message>
+    <message>
+        <source>You declined a call from %1</source>
+        <translation>Du hast einen Anruf von %1 abgelehnt</translation>
+    </message>
+    <message>
+        <source>%1 started a call</source>
+        <translation>%1 hat einen Anruf begonnen</translation>
+    </message>
+    <message>
+        <source>You: %1</source>
+        <translation>Du: %1</translation>
+    </message>
+    <message>
+        <source>%1: %2</source>
+        <translation>%1: %2</translation>
+    </message>
+    <message>
+        <source>in reply to %1: %2</source>
+        <translation>als Antwort auf %1: %2</translation>
+    </message>
+    <message>
+        <source>edited</source>
+        <translation>bearbeitet</translation>
+    </message>
+    <message>
+        <source>Sending</source>
+        <translation>Wird gesendet</translation>
+    </message>
+    <message>
+        <source>Sent</source>
+        <translation>Gesendet</translation>
+    </message>
+    <message>
+        <source>Delivered</source>
+        <translation>Zugestellt</translation>
+    </message>
+    <message>
+        <source>Read</source>
+        <translation>Gelesen</translation>
+    </message>
+    <message>
+        <source>Not delivered</source>
+        <translation>Nicht zugestellt</translation>
+    </message>
+    <message>
+        <source>1 week</source>
+        <translation>1 Woche</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n weeks</source>
+        <translation>
+            <numerusform>%n Woche</numerusform>
+            <numerusform>%n Wochen</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>1 day</source>
+        <translation>1 Tag</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n days</source>
+        <translation>
+            <numerusform>%n Tag</numerusform>
+            <numerusform>%n Tage</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>1 hour</source>
+        <translation>1 Stunde</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n hours</source>
+        <translation>
+            <numerusform>%n Stunde</numerusform>
+            <numerusform>%n Stunden</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>1 minute</source>
+        <translation>1 Minute</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n minutes</source>
+        <translation>
+            <numerusform>%n Minute</numerusform>
+            <numerusform>%n Minuten</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>1 second</source>
+        <translation>1 Sekunde</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n seconds</source>
+        <translation>
+            <numerusform>%n Sekunde</numerusform>
+            <numerusform>%n Sekunden</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Today</source>
+        <translation>Heute</translation>
+    </message>
+    <message>
+        <source>Yesterday</source>
+        <translation>Gestern</translation>
+    </message>
+</context>
+<context>
+    <name>Error</name>
+    <message>
+        <source>it is a folder; pack it into an archive first</source>
+        <translation>es ist ein Ordner; packe ihn zuerst in ein Archiv</translation>
+    </message>
+    <message>
+        <source>it is not an ordinary file</source>
+        <translation>es ist keine gewöhnliche Datei</translation>
+    </message>
+    <message>
+        <source>The system&apos;s keychain is missing, locked or refused. Start or unlock it, and try again.</source>
+        <translation>Der Schlüsselbund des Systems fehlt, ist gesperrt oder hat abgelehnt. Starte oder entsperre ihn und versuche es erneut.</translation>
+    </message>
+    <message>
+        <source>The system&apos;s keychain did not answer in time. Unlock or restart it, and try again.</source>
+        <translation>Der Schlüsselbund des Systems hat nicht rechtzeitig geantwortet. Entsperre ihn oder starte ihn neu und versuche es erneut.</translation>
+    </message>
+    <message>
+        <source>The server sent something that this version cannot read. Update Sotto, or tell your admin.</source>
+        <translation>Der Server hat etwas gesendet, das diese Version nicht lesen kann. Aktualisiere Sotto oder sag deinem Admin Bescheid.</translation>
+    </message>
+    <message>
+        <source>That is more than the server takes at once. Send less.</source>
+        <translation>Das ist mehr, als der Server auf einmal annimmt. Sende weniger.</translation>
+    </message>
+    <message>
+        <source>The server sent keys with a signature that does not match. Tell your admin.</source>
+        <translation>Der Server hat Schlüssel mit unpassender Signatur gesendet. Sag deinem Admin Bescheid.</translation>
+    </message>
+    <message>
+        <source>The server sent a key that cannot be used. Tell your admin.</source>
+        <translation>Der Server hat einen unbrauchbaren Schlüssel gesendet. Sag deinem Admin Bescheid.</translation>
+    </message>
+    <message>
+        <source>That was made by a newer version of Sotto. Update Sotto.</source>
+        <translation>Das stammt von einer neueren Version von Sotto. Aktualisiere Sotto.</translation>
+    </message>
+    <message>
+        <source>%1</source>
+        <translation>%1</translation>
+    </message>
+    <message>
+        <source>This computer&apos;s disk is full. Free some space; nothing that was sent to you is lost.</source>
+        <translation>Der Datenträger dieses Computers ist voll. Schaffe Platz; nichts, was dir gesendet wurde, geht verloren.</translation>
+    </message>
+    <message>
+        <source>The profile cannot be read or written (%1). Check its disk and permissions.</source>
+        <translation>Das Profil lässt sich nicht lesen oder schreiben (%1). Prüfe den Datenträger und die Berechtigungen.</translation>
+    </message>
+    <message>
+        <source>The profile is damaged. Put back a copy of it, or join again in a new profile.</source>
+        <translation>Das Profil ist beschädigt. Spiele eine Kopie zurück oder tritt mit einem neuen Profil erneut bei.</translation>
+    </message>
+    <message>
+        <source>That is not an invite link. Paste the whole link, which starts with sotto://.</source>
+        <translation>Das ist kein Einladungslink. Füge den ganzen Link ein; er beginnt mit sotto://.</translation>
+    </message>
+    <message>
+        <source>The invite link is cut off. Copy all of it and try again.</source>
+        <translation>Der Einladungslink ist abgeschnitten. Kopiere ihn ganz und versuche es erneut.</translation>
+    </message>
+    <message>
+        <source>The invite link has wrong or missing characters; it may be cut off. Copy all of it again.</source>
+        <translation>Im Einladungslink sind Zeichen falsch oder fehlen; vielleicht ist er abgeschnitten. Kopiere ihn noch einmal ganz.</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not a server address. Give it as HOST:PORT.</source>
+        <translation>„%1“ ist keine Serveradresse. Gib sie als HOST:PORT an.</translation>
+    </message>
+    <message>
+        <source>The name is empty. Use 1 to 32 of a-z, 0-9, dot, underscore and hyphen.</source>
+        <translation>Der Name ist leer. Verwende 1 bis 32 Zeichen aus a-z, 0-9, Punkt, Unterstrich und Bindestrich.</translation>
+    </message>
+    <message>
+        <source>The name is longer than 32 characters. Use a shorter one.</source>
+        <translation>Der Name ist länger als 32 Zeichen. Wähle einen kürzeren.</translation>
+    </message>
+    <message>
+        <source>A name cannot contain %1. Use only a-z, 0-9, dot, underscore and hyphen.</source>
+        <translation>Ein Name darf %1 nicht enthalten. Verwende nur a-z, 0-9, Punkt, Unterstrich und Bindestrich.</translation>
+    </message>
+    <message>
+        <source>The server and this program have no protocol version in common. Update the older one.</source>
+        <translation>Der Server und dieses Programm haben keine gemeinsame Protokollversion. Aktualisiere das ältere von beiden.</translation>
+    </message>
+    <message>
+        <source>The server is too old for that. Ask your admin to update it.</source>
+        <translation>Dafür ist der Server zu alt. Bitte deinen Admin, ihn zu aktualisieren.</translation>
+    </message>
+    <message>
+        <source>The server does not know this invite, or it was revoked. Ask your admin for a new one.</source>
+        <translation>Der Server kennt diese Einladung nicht, oder sie wurde widerrufen. Bitte deinen Admin um eine neue.</translation>
+    </message>
+    <message>
+        <source>This invite has already been used. Ask your admin for a new one.</source>
+        <translation>Diese Einladung wurde schon benutzt. Bitte deinen Admin um eine neue.</translation>
+    </message>
+    <message>
+        <source>This invite has expired. Ask your admin for a new one.</source>
+        <translation>Diese Einladung ist abgelaufen. Bitte deinen Admin um eine neue.</translation>
+    </message>
+    <message>
+        <source>The name %1 is already taken. Choose another.</source>
+        <translation>Der Name %1 ist schon vergeben. Wähle einen anderen.</translation>
+    </message>
+    <message>
+        <source>Unknown user: nobody on this server is called %1. Check the name in the list of users.</source>
+        <translation>Unbekannte Person: Niemand auf diesem Server heißt %1. Prüfe den Namen in der Personenliste.</translation>
+    </message>
+    <message>
+        <source>The server no longer knows this account, and its name has been taken. Ask your admin.</source>
+        <translation>Der Server kennt dieses Konto nicht mehr, und sein Name ist vergeben. Frag deinen Admin.</translation>
+    </message>
+    <message>
+        <source>This account has been removed from the server, or this device was unlinked. Ask for a new invite or link.</source>
+        <translation>Dieses Konto wurde vom Server entfernt, oder dieses Gerät wurde entkoppelt. Bitte um eine neue Einladung oder einen neuen Link.</translation>
+    </message>
+    <message>
+        <source>The server has a newer list of your devices. Put back your latest copy of this profile.</source>
+        <translation>Der Server hat eine neuere Liste deiner Geräte. Spiele die neueste Kopie dieses Profils zurück.</translation>
+    </message>
+    <message>
+        <source>The server&apos;s list of %1&apos;s devices contradicts an earlier one. Tell %1 and your admin.</source>
+        <translation>Die Geräteliste von %1 auf dem Server widerspricht einer früheren. Sag %1 und deinem Admin Bescheid.</translation>
+    </message>
+    <message>
+        <source>The server has had too many attempts from here. Wait a minute and try again.</source>
+        <translation>Der Server hat von hier zu viele Versuche erhalten. Warte eine Minute und versuche es erneut.</translation>
+    </message>
+    <message>
+        <source>%1&apos;s mailbox is full. Your messages wait in the outbox, and go when there is room.</source>
+        <translation>Das Postfach von %1 ist voll. Deine Nachrichten warten im Postausgang, bis wieder Platz ist.</translation>
+    </message>
+    <message>
+        <source>The server cannot store anything now; its disk may be full. Tell your admin.</source>
+        <translation>Der Server kann gerade nichts speichern; vielleicht ist sein Datenträger voll. Sag deinem Admin Bescheid.</translation>
+    </message>
+    <message>
+        <source>The server refused with &quot;%1&quot;. Update Sotto, or tell your admin.</source>
+        <translation>Der Server hat mit „%1“ abgelehnt. Aktualisiere Sotto oder sag deinem Admin Bescheid.</translation>
+    </message>
+    <message>
+        <source>The server at %1 does not answer. Check your connection and the address.</source>
+        <translation>Der Server unter %1 antwortet nicht. Prüfe deine Verbindung und die Adresse.</translation>
+    </message>
+    <message>
+        <source>The wrong server answers at %1: it lacks the right certificate. Check the address with your admin.</source>
+        <translation>Unter %1 antwortet der falsche Server: Ihm fehlt das richtige Zertifikat. Prüfe die Adresse mit deinem Admin.</translation>
+    </message>
+    <message>
+        <source>There is no connection to the server. Try again when it is back.</source>
+        <translation>Es besteht keine Verbindung zum Server. Versuche es erneut, wenn sie wieder da ist.</translation>
+    </message>
+    <message>
+        <source>The server has no keys for %1 yet. Your messages go once they have been online.</source>
+        <translation>Der Server hat noch keine Schlüssel für %1. Deine Nachrichten gehen hinaus, sobald die Person online war.</translation>
+    </message>
+    <message>
+        <source>%1 uses encryption that this version lacks. Update Sotto.</source>
+        <translation>%1 nutzt eine Verschlüsselung, die dieser Version fehlt. Aktualisiere Sotto.</translation>
+    </message>
+    <message>
+        <source>There is no profile in %1. Join with an invite link first.</source>
+        <translation>In %1 liegt kein Profil. Tritt zuerst mit einem Einladungslink bei.</translation>
+    </message>
+    <message>
+        <source>There is already a profile in %1. Join in another folder.</source>
+        <translation>In %1 liegt schon ein Profil. Tritt in einem anderen Ordner bei.</translation>
+    </message>
+    <message>
+        <source>The profile in %1 is in use by another Sotto program. Close that one first.</source>
+        <translation>Das Profil in %1 wird von einem anderen Sotto-Programm benutzt. Beende dieses zuerst.</translation>
+    </message>
+    <message>
+        <source>Wrong passphrase. Check it and try again.</source>
+        <translation>Falsche Passphrase. Prüfe sie und versuche es erneut.</translation>
+    </message>
+    <message>
+        <source>The passphrase is empty. Choose one: it protects your messages on this computer.</source>
+        <translation>Die Passphrase ist leer. Wähle eine: Sie schützt deine Nachrichten auf diesem Computer.</translation>
+    </message>
+    <message>
+        <source>That is your own name. Choose someone else.</source>
+        <translation>Das ist dein eigener Name. Wähle jemand anderen.</translation>
+    </message>
+    <message>
+        <source>%1 has not accepted you as a contact. Send a request first.</source>
+        <translation>%1 hat dich nicht als Kontakt angenommen. Sende zuerst eine Anfrage.</translation>
+    </message>
+    <message>
+        <source>%1 has not accepted your request yet. Write when they have.</source>
+        <translation>%1 hat deine Anfrage noch nicht angenommen. Schreibe, sobald das geschehen ist.</translation>
+    </message>
+    <message>
+        <source>You have not accepted %1&apos;s request yet. Accept it first.</source>
+        <translation>Du hast die Anfrage von %1 noch nicht angenommen. Nimm sie zuerst an.</translation>
+    </message>
+    <message>
+        <source>%1 declined your request. You can write only if they accept one.</source>
+        <translation>%1 hat deine Anfrage abgelehnt. Du kannst erst schreiben, wenn eine angenommen wird.</translation>
+    </message>
+    <message>
+        <source>%1 is already a contact. Just send a message.</source>
+        <translation>%1 ist schon ein Kontakt. Sende einfach eine Nachricht.</translation>
+    </message>
+    <message>
+        <source>There is no request from %1 to answer. Send one yourself to reach them.</source>
+        <translation>Es gibt keine Anfrage von %1. Sende selbst eine.</translation>
+    </message>
+    <message>
+        <source>You have blocked %1. Unblock them first.</source>
+        <translation>Du hast %1 blockiert. Hebe das zuerst auf.</translation>
+    </message>
+    <message>
+        <source>%1 is not blocked. There is nothing to undo.</source>
+        <translation>%1 ist nicht blockiert. Es gibt nichts aufzuheben.</translation>
+    </message>
+    <message>
+        <source>%1&apos;s key has changed. Compare the new safety number with them, then trust the key.</source>
+        <translation>Der Schlüssel von %1 hat sich geändert. Vergleicht die neue Sicherheitsnummer und vertraue dann dem Schlüssel.</translation>
+    </message>
+    <message>
+        <source>%1&apos;s key has not changed. There is nothing to trust.</source>
+        <translation>Der Schlüssel von %1 hat sich nicht geändert. Es gibt nichts zu bestätigen.</translation>
+    </message>
+    <message>
+        <source>That is not a safety number. Give all 60 digits.</source>
+        <translation>Das ist keine Sicherheitsnummer. Gib alle 60 Ziffern an.</translation>
+    </message>
+    <message>
+        <source>That is not your safety number with %1. Compare it again; if it still differs, someone may be in between.</source>
+        <translation>Das ist nicht deine Sicherheitsnummer mit %1. Vergleiche erneut; weicht sie weiter ab, sitzt vielleicht jemand dazwischen.</translation>
+    </message>
+    <message>
+        <source>The message is empty. Write something first.</source>
+        <translation>Die Nachricht ist leer. Schreibe zuerst etwas.</translation>
+    </message>
+    <message>
+        <source>The message is too long: the limit is 64 KiB. Send it in parts.</source>
+        <translation>Die Nachricht ist zu lang: Die Grenze liegt bei 64 KiB. Sende sie in Teilen.</translation>
+    </message>
+    <message>
+        <source>The message is not valid UTF-8 text. Save it as UTF-8 and try again.</source>
+        <translation>Die Nachricht ist kein gültiger UTF-8-Text. Speichere sie als UTF-8 und versuche es erneut.</translation>
+    </message>
+    <message>
+        <source>There is no such message here (%1), or none that allows this. Check its id in the history.</source>
+        <translation>Eine solche Nachricht (%1) gibt es hier nicht, oder sie erlaubt das nicht. Prüfe ihre ID im Verlauf.</translation>
+    </message>
+    <message>
+        <source>Only its author can edit or delete a message. Choose one of your own.</source>
+        <translation>Nur wer eine Nachricht verfasst hat, kann sie bearbeiten oder löschen. Wähle eine eigene.</translation>
+    </message>
+    <message>
+        <source>A reaction is one emoji. Give just one.</source>
+        <translation>Eine Reaktion ist ein Emoji. Gib nur eines an.</translation>
+    </message>
+    <message>
+        <source>That is no timer. Give from 1 second to a year, such as 30s, 5m, 8h or 7d, or off.</source>
+        <translation>Das ist keine Ablaufzeit. Gib 1 Sekunde bis ein Jahr an, etwa 30s, 5m, 8h oder 7d, oder off.</translation>
+    </message>
+    <message>
+        <source>A display name is one line of at most 64 characters. Shorten it.</source>
+        <translation>Ein Anzeigename ist eine Zeile mit höchstens 64 Zeichen. Kürze ihn.</translation>
+    </message>
+    <message>
+        <source>An avatar is a PNG or JPEG file of at most 64 KiB. Scale it down, or convert it.</source>
+        <translation>Ein Profilbild ist eine PNG- oder JPEG-Datei mit höchstens 64 KiB. Verkleinere es oder wandle es um.</translation>
+    </message>
+    <message>
+        <source>You are in no group with the id %1. Check the list of your groups.</source>
+        <translation>Du bist in keiner Gruppe mit der ID %1. Prüfe die Liste deiner Gruppen.</translation>
+    </message>
+    <message>
+        <source>A title is one line of 1 to 64 characters. Choose another.</source>
+        <translation>Ein Titel ist eine Zeile mit 1 bis 64 Zeichen. Wähle einen anderen.</translation>
+    </message>
+    <message>
+        <source>You are no longer in this group. Ask one of its admins to add you.</source>
+        <translation>Du bist nicht mehr in dieser Gruppe. Bitte einen ihrer Admins, dich hinzuzufügen.</translation>
+    </message>
+    <message>
+        <source>You have not accepted the invitation to this group. Accept it first.</source>
+        <translation>Du hast die Einladung in diese Gruppe nicht angenommen. Nimm sie zuerst an.</translation>
+    </message>
+    <message>
+        <source>Only an admin can change this group. Ask one of them.</source>
+        <translation>Nur Admins können diese Gruppe ändern. Frag einen von ihnen.</translation>
+    </message>
+    <message>
+        <source>%1 is already in this group. Leave them out.</source>
+        <translation>%1 ist schon in dieser Gruppe. Lass diese Person weg.</translation>
+    </message>
+    <message>
+        <source>%1 is not in this group. Check its members.</source>
+        <translation>%1 ist nicht in dieser Gruppe. Prüfe die Mitglieder.</translation>
+    </message>
+    <message>
+        <source>A group holds at most 500 people. Remove some first.</source>
+        <translation>Eine Gruppe fasst höchstens 500 Personen. Entferne zuerst einige.</translation>
+    </message>
+    <message>
+        <source>This group has been changed 10,000 times, which is the limit. Start a new one.</source>
+        <translation>Diese Gruppe wurde 10.000-mal geändert; mehr geht nicht. Erstelle eine neue.</translation>
+    </message>
+    <message>
+        <source>Only your primary device can do that. Use the one that you joined or restored on.</source>
+        <translation>Das kann nur dein Hauptgerät. Nimm das, auf dem du beigetreten bist oder wiederhergestellt hast.</translation>
+    </message>
+    <message>
+        <source>You have no device %1. Check the list of your devices.</source>
+        <translation>Du hast kein Gerät %1. Prüfe die Liste deiner Geräte.</translation>
+    </message>
+    <message>
+        <source>An account has at most 8 devices. Unlink one first.</source>
+        <translation>Ein Konto hat höchstens 8 Geräte. Entkopple zuerst eines.</translation>
+    </message>
+    <message>
+        <source>This device cannot unlink itself. Restore a backup on another to replace it.</source>
+        <translation>Dieses Gerät kann sich nicht selbst entkoppeln. Stelle auf einem anderen eine Sicherung wieder her, um es zu ersetzen.</translation>
+    </message>
+    <message>
+        <source>This device link has expired or was withdrawn, or the other device stopped. Make a new link.</source>
+        <translation>Dieser Gerätelink ist abgelaufen oder zurückgezogen, oder das andere Gerät hat aufgehört. Erstelle einen neuen Link.</translation>
+    </message>
+    <message>
+        <source>This link adds a device to an account that has a name already. Use it without a name.</source>
+        <translation>Dieser Link fügt ein Gerät zu einem Konto hinzu, das schon einen Namen hat. Verwende ihn ohne Namen.</translation>
+    </message>
+    <message>
+        <source>%1 is not a Sotto backup. Choose the file that the backup made.</source>
+        <translation>%1 ist keine Sotto-Sicherung. Wähle die Datei, die beim Sichern entstanden ist.</translation>
+    </message>
+    <message>
+        <source>The backup %1 is damaged or cut off, so nothing was restored. Use another copy.</source>
+        <translation>Die Sicherung %1 ist beschädigt oder abgeschnitten; nichts wurde wiederhergestellt. Verwende eine andere Kopie.</translation>
+    </message>
+    <message>
+        <source>The file cannot be read (%1). Check its name and permissions.</source>
+        <translation>Die Datei lässt sich nicht lesen (%1). Prüfe ihren Namen und die Berechtigungen.</translation>
+    </message>
+    <message>
+        <source>The file cannot be written (%1). Choose another folder, or make room in this one.</source>
+        <translation>Die Datei lässt sich nicht schreiben (%1). Wähle einen anderen Ordner oder schaffe in diesem Platz.</translation>
+    </message>
+    <message>
+        <source>The file is too large: the limit is %1. Send it in parts, or ask your admin.</source>
+        <translation>Die Datei ist zu groß: Die Grenze liegt bei %1. Sende sie in Teilen oder frag deinen Admin.</translation>
+    </message>
+    <message>
+        <source>Your files fill your quota on the server. Delete some that you sent, or ask your admin.</source>
+        <translation>Deine Dateien füllen dein Kontingent auf dem Server. Lösche einige gesendete oder frag deinen Admin.</translation>
+    </message>
+    <message>
+        <source>The server no longer has this file: it expired or was deleted. Ask the sender to send it again.</source>
+        <translation>Der Server hat diese Datei nicht mehr: Sie ist abgelaufen oder wurde gelöscht. Bitte darum, sie erneut zu senden.</translation>
+    </message>
+    <message>
+        <source>The file was changed or cut off on its way, so nothing was saved. Ask the sender to send it again.</source>
+        <translation>Die Datei wurde unterwegs verändert oder abgeschnitten; nichts wurde gespeichert. Bitte darum, sie erneut zu senden.</translation>
+    </message>
+    <message>
+        <source>%1 changed while it was being sent. Send it again when it is finished.</source>
+        <translation>%1 hat sich beim Senden geändert. Sende die Datei erneut, wenn sie fertig ist.</translation>
+    </message>
+    <message>
+        <source>That message holds no file. Give the id of one that does.</source>
+        <translation>Diese Nachricht enthält keine Datei. Gib die ID einer Nachricht mit Datei an.</translation>
+    </message>
+    <message>
+        <source>That was cancelled. Start it again if you need it.</source>
+        <translation>Das wurde abgebrochen. Starte es bei Bedarf erneut.</translation>
+    </message>
+    <message>
+        <source>The call is full: it holds 25 people. Try again when someone has left.</source>
+        <translation>Der Anruf ist voll: Er fasst 25 Personen. Versuche es erneut, wenn jemand gegangen ist.</translation>
+    </message>
+    <message>
+        <source>That call has ended. Start a new one.</source>
+        <translation>Dieser Anruf ist beendet. Beginne einen neuen.</translation>
+    </message>
+    <message>
+        <source>No microphone could be opened, so you can only listen. Plug one in, or allow Sotto to use it.</source>
+        <translation>Kein Mikrofon ließ sich öffnen, du kannst also nur zuhören. Schließe eines an oder erlaube Sotto, es zu nutzen.</translation>
+    </message>
+    <message>
+        <source>Something unexpected went wrong (error %1). Try again.</source>
+        <translation>Etwas Unerwartetes ist schiefgegangen (Fehler %1). Versuche es erneut.</translation>
+    </message>
+</context>
+<context>
+    <name>TimelineRow</name>
+    <message>
+        <source>%1 · %2</source>
+        <translation>%1 · %2</translation>
+    </message>
+    <message>
+        <source>View safety number</source>
+        <translation>Sicherheitsnummer anzeigen</translation>
+    </message>
+    <message>
+        <source>Show more</source>
+        <translation>Mehr anzeigen</translation>
+    </message>
+    <message>
+        <source>Unread messages</source>
+        <translation>Ungelesene Nachrichten</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::AccountBar</name>
+    <message>
+        <source>Lock (Ctrl+L)</source>
+        <translation>Sperren (Strg+L)</translation>
+    </message>
+    <message>
+        <source>Settings (Ctrl+,)</source>
+        <translation>Einstellungen (Strg+,)</translation>
+    </message>
+    <message>
+        <source>Online</source>
+        <translation>Online</translation>
+    </message>
+    <message>
+        <source>Connecting…</source>
+        <translation>Verbinden…</translation>
+    </message>
+    <message>
+        <source>Offline</source>
+        <translation>Offline</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::AddressSheet</name>
+    <message>
+        <source>Server address</source>
+        <translation>Serveradresse</translation>
+    </message>
+    <message>
+        <source>host:port</source>
+        <translation>Host:Port</translation>
+    </message>
+    <message>
+        <source>If your server has moved, enter its new address. Sotto checks that it is the same server before it changes anything.</source>
+        <translation>Ist dein Server umgezogen, gib seine neue Adresse ein. Sotto prüft zuerst, ob es derselbe Server ist.</translation>
+    </message>
+    <message>
+        <source>Checking…</source>
+        <translation>Wird geprüft…</translation>
+    </message>
+    <message>
+        <source>Connect</source>
+        <translation>Verbinden</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::AttendeeView</name>
+    <message>
+        <source>People in the call</source>
+        <translation>Personen im Anruf</translation>
+    </message>
+    <message>
+        <source>connecting</source>
+        <translation>verbindet sich</translation>
+    </message>
+    <message>
+        <source>speaking</source>
+        <translation>spricht</translation>
+    </message>
+    <message>
+        <source>muted</source>
+        <translation>stumm</translation>
+    </message>
+    <message>
+        <source>poor connection</source>
+        <translation>schlechte Verbindung</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::BackupSheet</name>
+    <message>
+        <source>Backup</source>
+        <translation>Sicherung</translation>
+    </message>
+    <message>
+        <source>Your passphrase</source>
+        <translation>Deine Passphrase</translation>
+    </message>
+    <message>
+        <source>Save a backup…</source>
+        <translation>Sicherung speichern…</translation>
+    </message>
+    <message>
+        <source>One file, encrypted with your passphrase, brings your account and history back on another computer. Files that were sent are not in it.</source>
+        <translation>Eine Datei, mit deiner Passphrase verschlüsselt, bringt Konto und Verlauf auf einen anderen Computer zurück. Gesendete Dateien sind nicht enthalten.</translation>
+    </message>
+    <message>
+        <source>Save a backup</source>
+        <translation>Sicherung speichern</translation>
+    </message>
+    <message>
+        <source>Saved as %1</source>
+        <translation>Gespeichert als %1</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::CallBar</name>
+    <message>
+        <source>Hold to talk (%1)</source>
+        <translation>Zum Sprechen halten (%1)</translation>
+    </message>
+    <message>
+        <source>Mute</source>
+        <translation>Stummschalten</translation>
+    </message>
+    <message>
+        <source>Sound settings</source>
+        <translation>Toneinstellungen</translation>
+    </message>
+    <message>
+        <source>Hang up</source>
+        <translation>Auflegen</translation>
+    </message>
+    <message>
+        <source>Unmute</source>
+        <translation>Stummschaltung aufheben</translation>
+    </message>
+    <message>
+        <source>You</source>
+        <translation>Du</translation>
+    </message>
+    <message>
+        <source>Connecting…</source>
+        <translation>Verbinden…</translation>
+    </message>
+    <message>
+        <source>Calling…</source>
+        <translation>Es klingelt…</translation>
+    </message>
+    <message>
+        <source>Waiting for the others…</source>
+        <translation>Warten auf die anderen…</translation>
+    </message>
+    <message>
+        <source>Reconnecting…</source>
+        <translation>Neu verbinden…</translation>
+    </message>
+    <message>
+        <source>%1 · End-to-end encrypted</source>
+        <translation>%1 · Ende-zu-Ende-verschlüsselt</translation>
+    </message>
+    <message>
+        <source>No loudspeaker could be opened, so you cannot hear the others. Plug one in.</source>
+        <translation>Kein Lautsprecher ließ sich öffnen, du hörst die anderen also nicht. Schließe einen an.</translation>
+    </message>
+    <message>
+        <source>The connection is poor, so the sound may break up.</source>
+        <translation>Die Verbindung ist schlecht; der Ton kann aussetzen.</translation>
+    </message>
+    <message>
+        <source>The connection is poor, and this network blocks UDP. Try another network.</source>
+        <translation>Die Verbindung ist schlecht, und dieses Netz blockiert UDP. Versuche ein anderes Netz.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::CallPanel</name>
+    <message>
+        <source>Decline</source>
+        <translation>Ablehnen</translation>
+    </message>
+    <message>
+        <source>Dismiss</source>
+        <translation>Ausblenden</translation>
+    </message>
+    <message>
+        <source>%1 is calling</source>
+        <translation>%1 ruft an</translation>
+    </message>
+    <message>
+        <source>Call in progress · %1 in it</source>
+        <translation>Anruf läuft · %1 dabei</translation>
+    </message>
+    <message>
+        <source>Switch to this call</source>
+        <translation>Zu diesem Anruf wechseln</translation>
+    </message>
+    <message>
+        <source>Answer</source>
+        <translation>Annehmen</translation>
+    </message>
+    <message>
+        <source>Join</source>
+        <translation>Beitreten</translation>
+    </message>
+    <message>
+        <source>%1 declined the call.</source>
+        <translation>%1 hat den Anruf abgelehnt.</translation>
+    </message>
+    <message>
+        <source>No answer from %1.</source>
+        <translation>Keine Antwort von %1.</translation>
+    </message>
+    <message>
+        <source>Call</source>
+        <translation>Anrufen</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ChatHeader</name>
+    <message>
+        <source>Chat options</source>
+        <translation>Chat-Optionen</translation>
+    </message>
+    <message>
+        <source>Info (Ctrl+I)</source>
+        <translation>Info (Strg+I)</translation>
+    </message>
+    <message>
+        <source>1 member</source>
+        <translation>1 Mitglied</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n members</source>
+        <translation>
+            <numerusform>%n Mitglied</numerusform>
+            <numerusform>%n Mitglieder</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>online</source>
+        <translation>online</translation>
+    </message>
+    <message>
+        <source>offline</source>
+        <translation>offline</translation>
+    </message>
+    <message>
+        <source>verified</source>
+        <translation>verifiziert</translation>
+    </message>
+    <message>
+        <source>disappears after %1</source>
+        <translation>Ablaufzeit: %1</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ChatListModel</name>
+    <message numerus="yes">
+        <source>%n unread</source>
+        <translation>
+            <numerusform>%n ungelesene</numerusform>
+            <numerusform>%n ungelesene</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>You:</source>
+        <translation>Du:</translation>
+    </message>
+    <message>
+        <source>%1:</source>
+        <translation>%1:</translation>
+    </message>
+    <message>
+        <source>Request:</source>
+        <translation>Anfrage:</translation>
+    </message>
+    <message>
+        <source>Invitation</source>
+        <translation>Einladung</translation>
+    </message>
+    <message>
+        <source>Safety number changed</source>
+        <translation>Sicherheitsnummer geändert</translation>
+    </message>
+    <message>
+        <source>Blocked</source>
+        <translation>Blockiert</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ChatPage</name>
+    <message>
+        <source>No messages yet</source>
+        <translation>Noch keine Nachrichten</translation>
+    </message>
+    <message>
+        <source>This chat is end-to-end encrypted: not even the server can read it.</source>
+        <translation>Dieser Chat ist Ende-zu-Ende-verschlüsselt: Nicht einmal der Server kann ihn lesen.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ComposeBar</name>
+    <message>
+        <source>Send</source>
+        <translation>Senden</translation>
+    </message>
+    <message>
+        <source>Send files (Ctrl+O)</source>
+        <translation>Dateien senden (Strg+O)</translation>
+    </message>
+    <message>
+        <source>Emoji (Ctrl+E)</source>
+        <translation>Emoji (Strg+E)</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>Abbrechen</translation>
+    </message>
+    <message>
+        <source>Edit message</source>
+        <translation>Nachricht bearbeiten</translation>
+    </message>
+    <message>
+        <source>Reply to %1</source>
+        <translation>Antwort an %1</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::Composer</name>
+    <message>
+        <source>Message</source>
+        <translation>Nachricht</translation>
+    </message>
+    <message>
+        <source>Write a message…</source>
+        <translation>Nachricht schreiben…</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ConnectionBanner</name>
+    <message>
+        <source>Retry now</source>
+        <translation>Erneut versuchen</translation>
+    </message>
+    <message>
+        <source>Change address…</source>
+        <translation>Adresse ändern…</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ContactBar</name>
+    <message>
+        <source>Note for the request</source>
+        <translation>Notiz zur Anfrage</translation>
+    </message>
+    <message>
+        <source>Add a note (optional)</source>
+        <translation>Notiz (optional)</translation>
+    </message>
+    <message>
+        <source>Send request</source>
+        <translation>Anfrage senden</translation>
+    </message>
+    <message>
+        <source>Accept</source>
+        <translation>Annehmen</translation>
+    </message>
+    <message>
+        <source>Decline</source>
+        <translation>Ablehnen</translation>
+    </message>
+    <message>
+        <source>Block</source>
+        <translation>Blockieren</translation>
+    </message>
+    <message>
+        <source>Unblock</source>
+        <translation>Freigeben</translation>
+    </message>
+    <message>
+        <source>Compare numbers</source>
+        <translation>Vergleichen</translation>
+    </message>
+    <message>
+        <source>Trust new key</source>
+        <translation>Schlüssel vertrauen</translation>
+    </message>
+    <message>
+        <source>The name %1 now has a different key. They may have set Sotto up again, or this may be someone else. Nothing is sent until you decide.</source>
+        <translation>Der Name %1 hat jetzt einen anderen Schlüssel. Vielleicht wurde Sotto neu eingerichtet, vielleicht ist es jemand anderes. Bis du entscheidest, wird nichts gesendet.</translation>
+    </message>
+    <message>
+        <source>Send %1 a request. You can chat once they accept it.</source>
+        <translation>Sende %1 eine Anfrage. Sobald sie angenommen ist, könnt ihr schreiben.</translation>
+    </message>
+    <message>
+        <source>Waiting for %1 to accept your request.</source>
+        <translation>Warten, bis %1 deine Anfrage annimmt.</translation>
+    </message>
+    <message>
+        <source>%1 wants to chat with you.</source>
+        <translation>%1 möchte mit dir schreiben.</translation>
+    </message>
+    <message>
+        <source>You declined the request from %1.</source>
+        <translation>Du hast die Anfrage von %1 abgelehnt.</translation>
+    </message>
+    <message>
+        <source>%1 declined your request.</source>
+        <translation>%1 hat deine Anfrage abgelehnt.</translation>
+    </message>
+    <message>
+        <source>You blocked %1. They have not been told.</source>
+        <translation>Du hast %1 blockiert. Die Person erfährt davon nichts.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ContactSheet</name>
+    <message>
+        <source>Contact info</source>
+        <translation>Kontaktinfo</translation>
+    </message>
+    <message>
+        <source>Fetching the safety number…</source>
+        <translation>Sicherheitsnummer wird geholt…</translation>
+    </message>
+    <message>
+        <source>Their safety number</source>
+        <translation>Sicherheitsnummer der anderen Person</translation>
+    </message>
+    <message>
+        <source>Paste their number to check it (optional)</source>
+        <translation>Ihre Nummer zum Prüfen einfügen (optional)</translation>
+    </message>
+    <message>
+        <source>Block</source>
+        <translation>Blockieren</translation>
+    </message>
+    <message>
+        <source>Unblock</source>
+        <translation>Freigeben</translation>
+    </message>
+    <message>
+        <source>Clear verification</source>
+        <translation>Verifizierung aufheben</translation>
+    </message>
+    <message>
+        <source>Mark as verified</source>
+        <translation>Als verifiziert markieren</translation>
+    </message>
+    <message>
+        <source>The safety number as a QR code</source>
+        <translation>Die Sicherheitsnummer als QR-Code</translation>
+    </message>
+    <message>
+        <source>Safety number</source>
+        <translation>Sicherheitsnummer</translation>
+    </message>
+    <message>
+        <source>Compare this with the number on their screen, in person or on a call. If both are the same, nobody else can read your chat.</source>
+        <translation>Vergleiche sie mit der Nummer auf dem anderen Bildschirm, persönlich oder in einem Anruf. Sind beide gleich, kann niemand sonst euren Chat lesen.</translation>
+    </message>
+    <message>
+        <source>No safety number yet</source>
+        <translation>Noch keine Sicherheitsnummer</translation>
+    </message>
+    <message>
+        <source>The key has changed. This is the new number.</source>
+        <translation>Der Schlüssel hat sich geändert. Dies ist die neue Nummer.</translation>
+    </message>
+    <message>
+        <source>Verified</source>
+        <translation>Verifiziert</translation>
+    </message>
+    <message>
+        <source>Not verified</source>
+        <translation>Nicht verifiziert</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::DevicesSheet</name>
+    <message>
+        <source>Devices</source>
+        <translation>Geräte</translation>
+    </message>
+    <message>
+        <source>Link for the new device</source>
+        <translation>Link für das neue Gerät</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>Kopieren</translation>
+    </message>
+    <message>
+        <source>Unlink</source>
+        <translation>Entkoppeln</translation>
+    </message>
+    <message>
+        <source>Link a device</source>
+        <translation>Gerät koppeln</translation>
+    </message>
+    <message>
+        <source>Paste this on the new device&apos;s welcome screen, and keep this dialog open. It works once, for an hour. Whoever uses it can read all your chats.</source>
+        <translation>Füge dies auf der Startseite des neuen Geräts ein und lass diesen Dialog offen. Der Link gilt einmal, eine Stunde lang. Wer ihn benutzt, kann alle deine Chats lesen.</translation>
+    </message>
+    <message>
+        <source>Sending your history to the new device…</source>
+        <translation>Dein Verlauf wird an das neue Gerät gesendet…</translation>
+    </message>
+    <message>
+        <source>Device %1</source>
+        <translation>Gerät %1</translation>
+    </message>
+    <message>
+        <source>primary</source>
+        <translation>Hauptgerät</translation>
+    </message>
+    <message>
+        <source>this one</source>
+        <translation>dieses</translation>
+    </message>
+    <message>
+        <source>Use your primary device to link and unlink devices.</source>
+        <translation>Kopple und entkopple Geräte auf deinem Hauptgerät.</translation>
+    </message>
+    <message>
+        <source>Making a link…</source>
+        <translation>Link wird erstellt…</translation>
+    </message>
+    <message>
+        <source>The new device is linked.</source>
+        <translation>Das neue Gerät ist gekoppelt.</translation>
+    </message>
+    <message>
+        <source>Unlink a device</source>
+        <translation>Gerät entkoppeln</translation>
+    </message>
+    <message>
+        <source>Device %1 will get no new messages. What it has stays on it.</source>
+        <translation>Gerät %1 erhält keine neuen Nachrichten mehr. Was es schon hat, bleibt darauf.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::EmojiSheet</name>
+    <message>
+        <source>Emoji</source>
+        <translation>Emoji</translation>
+    </message>
+    <message>
+        <source>Search emoji</source>
+        <translation>Emoji suchen</translation>
+    </message>
+    <message>
+        <source>Search by English name</source>
+        <translation>Nach englischem Namen suchen</translation>
+    </message>
+    <message>
+        <source>No emoji has that name. Try a shorter word.</source>
+        <translation>Kein Emoji heißt so. Versuche ein kürzeres Wort.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::GroupBar</name>
+    <message>
+        <source>Join</source>
+        <translation>Beitreten</translation>
+    </message>
+    <message>
+        <source>Decline</source>
+        <translation>Ablehnen</translation>
+    </message>
+    <message>
+        <source>Someone who is not your contact added you to this group. Its info shows who is in it.</source>
+        <translation>Jemand, der nicht dein Kontakt ist, hat dich zu dieser Gruppe hinzugefügt. Ihre Info zeigt, wer dabei ist.</translation>
+    </message>
+    <message>
+        <source>You are not in this group any more.</source>
+        <translation>Du bist nicht mehr in dieser Gruppe.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::GroupSheet</name>
+    <message>
+        <source>Group info</source>
+        <translation>Gruppeninfo</translation>
+    </message>
+    <message>
+        <source>Title</source>
+        <translation>Titel</translation>
+    </message>
+    <message>
+        <source>Rename</source>
+        <translation>Umbenennen</translation>
+    </message>
+    <message>
+        <source>Members</source>
+        <translation>Mitglieder</translation>
+    </message>
+    <message>
+        <source>Info</source>
+        <translation>Info</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>Entfernen</translation>
+    </message>
+    <message>
+        <source>Leave</source>
+        <translation>Verlassen</translation>
+    </message>
+    <message>
+        <source>Add people</source>
+        <translation>Personen hinzufügen</translation>
+    </message>
+    <message>
+        <source>Remove a member</source>
+        <translation>Mitglied entfernen</translation>
+    </message>
+    <message>
+        <source>%1 will get no new messages from this group.</source>
+        <translation>%1 erhält keine neuen Nachrichten aus dieser Gruppe mehr.</translation>
+    </message>
+    <message>
+        <source>Leave the group</source>
+        <translation>Gruppe verlassen</translation>
+    </message>
+    <message>
+        <source>You keep the history. Only an admin can add you again.</source>
+        <translation>Du behältst den Verlauf. Nur ein Admin kann dich wieder hinzufügen.</translation>
+    </message>
+    <message>
+        <source>%1 · admin</source>
+        <translation>%1 · Admin</translation>
+    </message>
+    <message>
+        <source>Dismiss as admin</source>
+        <translation>Adminrechte entziehen</translation>
+    </message>
+    <message>
+        <source>Make admin</source>
+        <translation>Zum Admin machen</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::JoinScreen</name>
+    <message>
+        <source>Welcome to Sotto</source>
+        <translation>Willkommen bei Sotto</translation>
+    </message>
+    <message>
+        <source>Paste an invite, or a link from your other device.</source>
+        <translation>Füge eine Einladung oder den Link deines anderen Geräts ein.</translation>
+    </message>
+    <message>
+        <source>Invite link</source>
+        <translation>Einladungslink</translation>
+    </message>
+    <message>
+        <source>Your name</source>
+        <translation>Dein Name</translation>
+    </message>
+    <message>
+        <source>Such as ana or ana.silva</source>
+        <translation>Etwa ana oder ana.silva</translation>
+    </message>
+    <message>
+        <source>Passphrase</source>
+        <translation>Passphrase</translation>
+    </message>
+    <message>
+        <source>Passphrase again</source>
+        <translation>Passphrase wiederholen</translation>
+    </message>
+    <message>
+        <source>Once more</source>
+        <translation>Noch einmal</translation>
+    </message>
+    <message>
+        <source>Join</source>
+        <translation>Beitreten</translation>
+    </message>
+    <message>
+        <source>Restore a backup…</source>
+        <translation>Sicherung wiederherstellen…</translation>
+    </message>
+    <message>
+        <source>It protects your messages on this computer. Keep it safe: nobody can reset it for you.</source>
+        <translation>Sie schützt deine Nachrichten auf diesem Computer. Bewahre sie gut auf: Niemand kann sie zurücksetzen.</translation>
+    </message>
+    <message>
+        <source>Choose a passphrase. A few unrelated words make a good one.</source>
+        <translation>Wähle eine Passphrase. Ein paar Wörter ohne Zusammenhang eignen sich gut.</translation>
+    </message>
+    <message>
+        <source>The passphrases differ. Type the same one in both fields.</source>
+        <translation>Die Passphrasen weichen ab. Gib in beide Felder dieselbe ein.</translation>
+    </message>
+    <message>
+        <source>Finding your server…</source>
+        <translation>Dein Server wird gesucht…</translation>
+    </message>
+    <message>
+        <source>Making your keys…</source>
+        <translation>Deine Schlüssel werden erzeugt…</translation>
+    </message>
+    <message>
+        <source>Registering your name…</source>
+        <translation>Dein Name wird registriert…</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::KeychainSheet</name>
+    <message>
+        <source>Keychain</source>
+        <translation>Schlüsselbund</translation>
+    </message>
+    <message>
+        <source>Your passphrase</source>
+        <translation>Deine Passphrase</translation>
+    </message>
+    <message>
+        <source>Turn on</source>
+        <translation>Einschalten</translation>
+    </message>
+    <message>
+        <source>With the keychain, anyone who can use your desktop session can unlock Sotto without the passphrase.</source>
+        <translation>Mit dem Schlüsselbund kann jeder, der deine Desktop-Sitzung nutzen kann, Sotto ohne Passphrase entsperren.</translation>
+    </message>
+    <message>
+        <source>The keychain unlocks Sotto.</source>
+        <translation>Der Schlüsselbund entsperrt Sotto.</translation>
+    </message>
+    <message>
+        <source>Only the passphrase unlocks Sotto.</source>
+        <translation>Nur die Passphrase entsperrt Sotto.</translation>
+    </message>
+    <message>
+        <source>Turn off</source>
+        <translation>Ausschalten</translation>
+    </message>
+    <message>
+        <source>Waiting…</source>
+        <translation>Warten…</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::MainWindow</name>
+    <message>
+        <source>Another program, such as sotto-cli, has this profile open. Let it finish or stop it, then try again.</source>
+        <translation>Ein anderes Programm, etwa sotto-cli, hat dieses Profil geöffnet. Warte, bis es fertig ist, oder beende es, und versuche es dann erneut.</translation>
+    </message>
+    <message>
+        <source>This profile is in use</source>
+        <translation>Dieses Profil wird benutzt</translation>
+    </message>
+    <message>
+        <source>This profile cannot be opened</source>
+        <translation>Dieses Profil lässt sich nicht öffnen</translation>
+    </message>
+    <message>
+        <source>Try again</source>
+        <translation>Erneut versuchen</translation>
+    </message>
+    <message>
+        <source>Sotto</source>
+        <translation>Sotto</translation>
+    </message>
+    <message>
+        <source>%1 – Sotto</source>
+        <translation>%1 – Sotto</translation>
+    </message>
+    <message>
+        <source>(%1) %2</source>
+        <translation>(%1) %2</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::MessageActions</name>
+    <message>
+        <source>Save…</source>
+        <translation>Speichern…</translation>
+    </message>
+    <message>
+        <source>Reply</source>
+        <translation>Antworten</translation>
+    </message>
+    <message>
+        <source>React</source>
+        <translation>Reagieren</translation>
+    </message>
+    <message>
+        <source>Edit</source>
+        <translation>Bearbeiten</translation>
+    </message>
+    <message>
+        <source>Delete for everyone…</source>
+        <translation>Für alle löschen…</translation>
+    </message>
+    <message>
+        <source>More…</source>
+        <translation>Mehr…</translation>
+    </message>
+    <message>
+        <source>Delete for everyone</source>
+        <translation>Für alle löschen</translation>
+    </message>
+    <message>
+        <source>The message is removed from everyone&apos;s devices. They may have read or copied it already.</source>
+        <translation>Die Nachricht wird von allen Geräten entfernt. Sie wurde vielleicht schon gelesen oder kopiert.</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>Löschen</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::Messenger</name>
+    <message>
+        <source>Welcome, %1</source>
+        <translation>Willkommen, %1</translation>
+    </message>
+    <message>
+        <source>Pick a chat, or start a new one.</source>
+        <translation>Wähle einen Chat oder beginne einen neuen.</translation>
+    </message>
+    <message>
+        <source>Start a chat</source>
+        <translation>Chat beginnen</translation>
+    </message>
+    <message>
+        <source>Search messages (Ctrl+F)</source>
+        <translation>Nachrichten durchsuchen (Strg+F)</translation>
+    </message>
+    <message>
+        <source>Sound</source>
+        <translation>Ton</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::Notifier</name>
+    <message>
+        <source>%1 is calling</source>
+        <translation>%1 ruft an</translation>
+    </message>
+    <message>
+        <source>Incoming call</source>
+        <translation>Eingehender Anruf</translation>
+    </message>
+    <message>
+        <source>Missed call from %1</source>
+        <translation>Verpasster Anruf von %1</translation>
+    </message>
+    <message>
+        <source>Missed call</source>
+        <translation>Verpasster Anruf</translation>
+    </message>
+    <message>
+        <source>%1: %2</source>
+        <translation>%1: %2</translation>
+    </message>
+    <message>
+        <source>New message</source>
+        <translation>Neue Nachricht</translation>
+    </message>
+    <message>
+        <source>Sotto</source>
+        <translation>Sotto</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>Öffnen</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::PassphraseSheet</name>
+    <message>
+        <source>Change the passphrase</source>
+        <translation>Passphrase ändern</translation>
+    </message>
+    <message>
+        <source>Current passphrase</source>
+        <translation>Aktuelle Passphrase</translation>
+    </message>
+    <message>
+        <source>New passphrase</source>
+        <translation>Neue Passphrase</translation>
+    </message>
+    <message>
+        <source>New passphrase again</source>
+        <translation>Neue Passphrase wiederholen</translation>
+    </message>
+    <message>
+        <source>Change</source>
+        <translation>Ändern</translation>
+    </message>
+    <message>
+        <source>Backups that you have made keep the old passphrase.</source>
+        <translation>Bisherige Sicherungen behalten die alte Passphrase.</translation>
+    </message>
+    <message>
+        <source>The passphrases differ. Type the same one in both fields.</source>
+        <translation>Die Passphrasen weichen ab. Gib in beide Felder dieselbe ein.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::PeopleModel</name>
+    <message>
+        <source>online</source>
+        <translation>online</translation>
+    </message>
+    <message>
+        <source>offline</source>
+        <translation>offline</translation>
+    </message>
+    <message>
+        <source>%1, online</source>
+        <translation>%1, online</translation>
+    </message>
+    <message>
+        <source>%1, offline</source>
+        <translation>%1, offline</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::PickPeopleSheet</name>
+    <message>
+        <source>Add people</source>
+        <translation>Personen hinzufügen</translation>
+    </message>
+    <message>
+        <source>New group</source>
+        <translation>Neue Gruppe</translation>
+    </message>
+    <message>
+        <source>Title</source>
+        <translation>Titel</translation>
+    </message>
+    <message>
+        <source>Search people</source>
+        <translation>Personen suchen</translation>
+    </message>
+    <message>
+        <source>People</source>
+        <translation>Personen</translation>
+    </message>
+    <message>
+        <source>Add</source>
+        <translation>Hinzufügen</translation>
+    </message>
+    <message>
+        <source>Create</source>
+        <translation>Erstellen</translation>
+    </message>
+    <message>
+        <source>Nobody is chosen. Tick at least one person.</source>
+        <translation>Niemand ist ausgewählt. Wähle mindestens eine Person.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::PictureSheet</name>
+    <message>
+        <source>Loading…</source>
+        <translation>Wird geladen…</translation>
+    </message>
+    <message>
+        <source>Picture</source>
+        <translation>Bild</translation>
+    </message>
+    <message>
+        <source>Save…</source>
+        <translation>Speichern…</translation>
+    </message>
+    <message>
+        <source>This picture cannot be shown. You can still try to save it.</source>
+        <translation>Dieses Bild lässt sich nicht anzeigen. Du kannst trotzdem versuchen, es zu speichern.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::PrivacySheet</name>
+    <message>
+        <source>Privacy</source>
+        <translation>Privatsphäre</translation>
+    </message>
+    <message>
+        <source>Tell others</source>
+        <translation>Anderen mitteilen</translation>
+    </message>
+    <message>
+        <source>When their messages reach me</source>
+        <translation>Wenn ihre Nachrichten ankommen</translation>
+    </message>
+    <message>
+        <source>When I have read them</source>
+        <translation>Wenn ich sie gelesen habe</translation>
+    </message>
+    <message>
+        <source>When I am typing</source>
+        <translation>Wenn ich tippe</translation>
+    </message>
+    <message>
+        <source>Passphrase</source>
+        <translation>Passphrase</translation>
+    </message>
+    <message>
+        <source>Change the passphrase…</source>
+        <translation>Passphrase ändern…</translation>
+    </message>
+    <message>
+        <source>Keychain…</source>
+        <translation>Schlüsselbund…</translation>
+    </message>
+    <message>
+        <source>Lock when I have not used Sotto for</source>
+        <translation>Sperren, wenn ich Sotto so lange nicht benutze</translation>
+    </message>
+    <message>
+        <source>Never</source>
+        <translation>Nie</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ProblemBanner</name>
+    <message>
+        <source>Dismiss</source>
+        <translation>Ausblenden</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ProfileSheet</name>
+    <message>
+        <source>Profile</source>
+        <translation>Profil</translation>
+    </message>
+    <message>
+        <source>Choose a picture…</source>
+        <translation>Bild wählen…</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>Entfernen</translation>
+    </message>
+    <message>
+        <source>Display name</source>
+        <translation>Anzeigename</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>Speichern</translation>
+    </message>
+    <message>
+        <source>Your contacts see these beside your user name, %1.</source>
+        <translation>Deine Kontakte sehen dies neben deinem Benutzernamen %1.</translation>
+    </message>
+    <message>
+        <source>Choose a picture</source>
+        <translation>Bild wählen</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::RestoreSheet</name>
+    <message>
+        <source>Restore a backup</source>
+        <translation>Sicherung wiederherstellen</translation>
+    </message>
+    <message>
+        <source>Backup file</source>
+        <translation>Sicherungsdatei</translation>
+    </message>
+    <message>
+        <source>The backup&apos;s passphrase</source>
+        <translation>Passphrase der Sicherung</translation>
+    </message>
+    <message>
+        <source>Server address</source>
+        <translation>Serveradresse</translation>
+    </message>
+    <message>
+        <source>Server address, only if it has changed</source>
+        <translation>Serveradresse, nur falls sie sich geändert hat</translation>
+    </message>
+    <message>
+        <source>Restore</source>
+        <translation>Wiederherstellen</translation>
+    </message>
+    <message>
+        <source>Browse…</source>
+        <translation>Durchsuchen…</translation>
+    </message>
+    <message>
+        <source>This computer takes the place of your old primary device, which stops working.</source>
+        <translation>Dieser Computer ersetzt dein altes Hauptgerät, das danach nicht mehr funktioniert.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::RowDelegate</name>
+    <message>
+        <source>Draft:</source>
+        <translation>Entwurf:</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::SearchModel</name>
+    <message>
+        <source>You:</source>
+        <translation>Du:</translation>
+    </message>
+    <message>
+        <source>%1:</source>
+        <translation>%1:</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::SearchSheet</name>
+    <message>
+        <source>Search messages</source>
+        <translation>Nachrichten durchsuchen</translation>
+    </message>
+    <message>
+        <source>Results</source>
+        <translation>Ergebnisse</translation>
+    </message>
+    <message>
+        <source>This chat</source>
+        <translation>Dieser Chat</translation>
+    </message>
+    <message>
+        <source>All chats</source>
+        <translation>Alle Chats</translation>
+    </message>
+    <message>
+        <source>Type any part of a message</source>
+        <translation>Gib einen Teil einer Nachricht ein</translation>
+    </message>
+    <message>
+        <source>Case and accents do not matter.</source>
+        <translation>Großschreibung und Akzente spielen keine Rolle.</translation>
+    </message>
+    <message>
+        <source>Searching…</source>
+        <translation>Wird gesucht…</translation>
+    </message>
+    <message>
+        <source>Nothing found</source>
+        <translation>Nichts gefunden</translation>
+    </message>
+    <message>
+        <source>Try fewer words, or a part of a word.</source>
+        <translation>Versuche weniger Wörter oder einen Wortteil.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::SettingsSheet</name>
+    <message>
+        <source>Settings</source>
+        <translation>Einstellungen</translation>
+    </message>
+    <message>
+        <source>Profile</source>
+        <translation>Profil</translation>
+    </message>
+    <message>
+        <source>Privacy</source>
+        <translation>Privatsphäre</translation>
+    </message>
+    <message>
+        <source>Devices</source>
+        <translation>Geräte</translation>
+    </message>
+    <message>
+        <source>Backup</source>
+        <translation>Sicherung</translation>
+    </message>
+    <message>
+        <source>Theme</source>
+        <translation>Design</translation>
+    </message>
+    <message>
+        <source>System</source>
+        <translation>System</translation>
+    </message>
+    <message>
+        <source>Light</source>
+        <translation>Hell</translation>
+    </message>
+    <message>
+        <source>Dark</source>
+        <translation>Dunkel</translation>
+    </message>
+    <message>
+        <source>Text size</source>
+        <translation>Schriftgröße</translation>
+    </message>
+    <message>
+        <source>%1 px</source>
+        <translation>%1 px</translation>
+    </message>
+    <message>
+        <source>Notifications</source>
+        <translation>Benachrichtigungen</translation>
+    </message>
+    <message>
+        <source>Notify me of new messages</source>
+        <translation>Bei neuen Nachrichten benachrichtigen</translation>
+    </message>
+    <message>
+        <source>Show the sender and the text</source>
+        <translation>Absender und Text anzeigen</translation>
+    </message>
+    <message>
+        <source>Server</source>
+        <translation>Server</translation>
+    </message>
+    <message>
+        <source>Change…</source>
+        <translation>Ändern…</translation>
+    </message>
+    <message>
+        <source>Change the server&apos;s address</source>
+        <translation>Adresse des Servers ändern</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::Sheet</name>
+    <message>
+        <source>Cancel</source>
+        <translation>Abbrechen</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>Schließen</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::Sidebar</name>
+    <message>
+        <source>Search</source>
+        <translation>Suchen</translation>
+    </message>
+    <message>
+        <source>Chats</source>
+        <translation>Chats</translation>
+    </message>
+    <message>
+        <source>People</source>
+        <translation>Personen</translation>
+    </message>
+    <message>
+        <source>Archived</source>
+        <translation>Archiv</translation>
+    </message>
+    <message>
+        <source>Looking for people…</source>
+        <translation>Personen werden gesucht…</translation>
+    </message>
+    <message>
+        <source>New group (Ctrl+G)</source>
+        <translation>Neue Gruppe (Strg+G)</translation>
+    </message>
+    <message>
+        <source>Search people</source>
+        <translation>Personen suchen</translation>
+    </message>
+    <message>
+        <source>Search chats</source>
+        <translation>Chats suchen</translation>
+    </message>
+    <message>
+        <source>No chats yet</source>
+        <translation>Noch keine Chats</translation>
+    </message>
+    <message>
+        <source>Start by finding a colleague.</source>
+        <translation>Suche zuerst jemanden aus deinem Team.</translation>
+    </message>
+    <message>
+        <source>Find people</source>
+        <translation>Personen finden</translation>
+    </message>
+    <message>
+        <source>No chats found</source>
+        <translation>Keine Chats gefunden</translation>
+    </message>
+    <message>
+        <source>Look for this name on the server.</source>
+        <translation>Suche diesen Namen auf dem Server.</translation>
+    </message>
+    <message>
+        <source>Not connected</source>
+        <translation>Nicht verbunden</translation>
+    </message>
+    <message>
+        <source>The people on your server appear here once you are online.</source>
+        <translation>Die Personen auf deinem Server erscheinen hier, sobald du online bist.</translation>
+    </message>
+    <message>
+        <source>No list of people</source>
+        <translation>Keine Personenliste</translation>
+    </message>
+    <message>
+        <source>You are the first here</source>
+        <translation>Außer dir ist noch niemand hier</translation>
+    </message>
+    <message>
+        <source>Ask your admin to invite your colleagues.</source>
+        <translation>Bitte deinen Admin, dein Team einzuladen.</translation>
+    </message>
+    <message>
+        <source>Nobody found</source>
+        <translation>Niemand gefunden</translation>
+    </message>
+    <message>
+        <source>Check the spelling, or try a part of the name.</source>
+        <translation>Prüfe die Schreibweise oder versuche einen Teil des Namens.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::SoundSheet</name>
+    <message>
+        <source>Sound</source>
+        <translation>Ton</translation>
+    </message>
+    <message>
+        <source>Microphone</source>
+        <translation>Mikrofon</translation>
+    </message>
+    <message>
+        <source>Loudspeaker</source>
+        <translation>Lautsprecher</translation>
+    </message>
+    <message>
+        <source>Push to talk: be heard only while holding %1</source>
+        <translation>Sprechtaste: nur hörbar, solange %1 gedrückt ist</translation>
+    </message>
+    <message>
+        <source>System default</source>
+        <translation>Systemvorgabe</translation>
+    </message>
+    <message>
+        <source>Unplugged; using the default</source>
+        <translation>Nicht angeschlossen; die Vorgabe wird benutzt</translation>
+    </message>
+    <message>
+        <source>Microphone level</source>
+        <translation>Mikrofonpegel</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::TimelineInput</name>
+    <message>
+        <source>%1, %2</source>
+        <translation>%1, %2</translation>
+    </message>
+    <message>
+        <source>Copy text</source>
+        <translation>Text kopieren</translation>
+    </message>
+    <message>
+        <source>Copy selected text</source>
+        <translation>Markierten Text kopieren</translation>
+    </message>
+    <message>
+        <source>Open %1</source>
+        <translation>%1 öffnen</translation>
+    </message>
+    <message>
+        <source>Copy link</source>
+        <translation>Link kopieren</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::TimelineView</name>
+    <message>
+        <source>Jump to the latest message</source>
+        <translation>Zur neuesten Nachricht springen</translation>
+    </message>
+    <message>
+        <source>Messages</source>
+        <translation>Nachrichten</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::TransferRow</name>
+    <message>
+        <source>Resume</source>
+        <translation>Fortsetzen</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>Abbrechen</translation>
+    </message>
+    <message>
+        <source>Dismiss</source>
+        <translation>Ausblenden</translation>
+    </message>
+    <message>
+        <source>Saved as %1</source>
+        <translation>Gespeichert als %1</translation>
+    </message>
+    <message>
+        <source>Waiting…</source>
+        <translation>Warten…</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>Angehalten</translation>
+    </message>
+    <message>
+        <source>Sending: %1 of %2</source>
+        <translation>Senden: %1 von %2</translation>
+    </message>
+    <message>
+        <source>Saving: %1 of %2</source>
+        <translation>Speichern: %1 von %2</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::Tray</name>
+    <message>
+        <source>Open Sotto</source>
+        <translation>Sotto öffnen</translation>
+    </message>
+    <message>
+        <source>Quit</source>
+        <translation>Beenden</translation>
+    </message>
+    <message numerus="yes">
+        <source>Sotto: %n unread</source>
+        <translation>
+            <numerusform>Sotto: %n ungelesene</numerusform>
+            <numerusform>Sotto: %n ungelesene</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Sotto</source>
+        <translation>Sotto</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::Typists</name>
+    <message>
+        <source>typing…</source>
+        <translation>tippt…</translation>
+    </message>
+    <message>
+        <source>%1 is typing…</source>
+        <translation>%1 tippt…</translation>
+    </message>
+    <message>
+        <source>several people are typing…</source>
+        <translation>mehrere Personen tippen…</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::UnlockScreen</name>
+    <message>
+        <source>Sotto is locked</source>
+        <translation>Sotto ist gesperrt</translation>
+    </message>
+    <message>
+        <source>New messages wait on the server until you unlock.</source>
+        <translation>Neue Nachrichten warten auf dem Server, bis du entsperrst.</translation>
+    </message>
+    <message>
+        <source>Passphrase</source>
+        <translation>Passphrase</translation>
+    </message>
+    <message>
+        <source>Unlock with the keychain</source>
+        <translation>Mit dem Schlüsselbund entsperren</translation>
+    </message>
+    <message>
+        <source>Type the passphrase that you chose when you joined.</source>
+        <translation>Gib die Passphrase ein, die du beim Beitritt gewählt hast.</translation>
+    </message>
+    <message>
+        <source>The keychain did not unlock Sotto. Type your passphrase.</source>
+        <translation>Der Schlüsselbund hat Sotto nicht entsperrt. Gib deine Passphrase ein.</translation>
+    </message>
+    <message>
+        <source>Unlocking…</source>
+        <translation>Wird entsperrt…</translation>
+    </message>
+    <message>
+        <source>Unlock</source>
+        <translation>Entsperren</translation>
+    </message>
+</context>
+</TS>
