@@ -22,7 +22,9 @@ PictureSheet::PictureSheet(CoreThread& core, const core::Entry& entry, QWidget* 
             return;
         }
         picture.setDevicePixelRatio(devicePixelRatio());
+        view->setWordWrap(false);
         view->setPixmap(QPixmap::fromImage(picture));
+        view->setMinimumSize(picture.deviceIndependentSize().toSize());
         widen(picture.deviceIndependentSize().toSize().width());
     });
     const auto closeIfGone = [this, row = entry.row](const QList<core::Entry>& entries) {

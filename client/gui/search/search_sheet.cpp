@@ -31,6 +31,8 @@ SearchSheet::SearchSheet(Workspace& workspace, const QString& conversation, bool
     };
     connect(m_query, &QLineEdit::textChanged, this, search);
     connect(here, &QPushButton::toggled, this, search);
+    for (const QPushButton* scope : {here, allChats})
+        connect(scope, &QPushButton::clicked, m_query, qOverload<>(&QWidget::setFocus));
     connect(m_query, &QLineEdit::returnPressed, m_hits, &ListPane::chooseFirst);
     connect(m_model, &SearchModel::progressed, this, &SearchSheet::showProgress);
     connect(m_hits, &ListPane::rowChosen, this, [this](int row) {

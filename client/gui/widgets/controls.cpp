@@ -22,6 +22,16 @@ private:
     QIcon m_icon;
 };
 
+class ElidingLabel : public QLabel {
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        const bool fits = sizeHint().width() <= width();
+        painter.drawText(rect(), static_cast<int>(alignment()) | Qt::TextSingleLine,
+                         fits ? text() : fontMetrics().elidedText(text(), Qt::ElideRight, width()));
+    }
+};
+
 template <typename Widget>
 Widget* makeNamed(const QString& name, const char* look) {
     auto* widget = new Widget;
@@ -53,8 +63,8 @@ QLabel* makeLabel(const QString& text, const char* look, const QString& name) {
 }
 
 QLabel* makeLineLabel(const char* look, const QString& name) {
-    QLabel* label = makeLabel({}, look, name);
-    label->setWordWrap(false);
+    QLabel* label = makeNamed<ElidingLabel>(name, look);
+    label->setTextFormat(Qt::PlainText);
     label->setMinimumWidth(1);
     // At the layout's start, whichever way the text runs.
     label->setAlignment(QStyle::visualAlignment(label->layoutDirection(), Qt::AlignLeft | Qt::AlignVCenter));

@@ -21,7 +21,7 @@ namespace sotto::gui {
 inline constexpr QKeyCombination LockKeys(Qt::ControlModifier, Qt::Key_L);
 inline constexpr QKeyCombination QuitKeys(Qt::ControlModifier, Qt::Key_Q);
 
-/// Wraps its text and never reads it as markup. Every label comes from here.
+/// Wraps its text and never reads it as markup. Every label comes from these.
 QLabel* makeLabel(const QString& text, const char* look = "", const QString& name = {});
 /// A label of one line that gives way when space is short.
 QLabel* makeLineLabel(const char* look, const QString& name);
