@@ -1,0 +1,44 @@
+#include "tests/profiling/bench_run.h"
+
+#include <QTest>
+
+namespace sotto::test {
+
+/// The suites give their figures. Only those that no load can change are judged.
+class VoiceBenchTest : public QObject {
+    Q_OBJECT
+
+    static QMap<QString, double> voicePart(const QString& part) {
+        return figuresOf(runBench({u"voice"_s, u"--json"_s, u"--only"_s, part, u"--seconds"_s, u"1"_s}));
+    }
+
+private Q_SLOTS:
+    void oneFlippedBitDamagesWhatEachModeLetsIt() {
+        const auto figures = voicePart(u"ciphers"_s);
+        QCOMPARE(figures.value(u"voice.bit_flip.ecb"_s), 16);
+        QCOMPARE(figures.value(u"voice.bit_flip.cbc"_s), 17);
+        QCOMPARE(figures.value(u"voice.bit_flip.cfb"_s), 17);
+        QCOMPARE(figures.value(u"voice.bit_flip.ofb"_s), 1);
+        QCOMPARE(figures.value(u"voice.bit_flip.gcm_rejected"_s), 100);
+    }
+
+    void aFullCallIsMeasuredAtTheClient() {
+        QVERIFY(voicePart(u"client"_s).value(u"voice.client_cpu_percent"_s) > 0);
+    }
+
+    void theProxyDelaysEveryKindOfHandshake() {
+        const auto figures = figuresOf(runBench({u"tls"_s, u"--json"_s, u"--rounds"_s, u"1"_s}));
+        for (const char* certificate : {"rsa2048", "rsa3072", "rsa4096", "ecdsa"}) {
+            const QString prefix = u"tls.%1."_s.arg(QLatin1StringView(certificate));
+            QVERIFY(figures.value(prefix + "validation"_L1) > 0);
+            QVERIFY(figures.value(prefix + "wan.tcp_ms"_L1) >= 40);
+            QVERIFY(figures.value(prefix + "wan.handshake_ms"_L1) >= 40);
+        }
+        QVERIFY(figures.value(u"tls.ephemeral_key"_s) > 0 && figures.value(u"tls.shared_secret"_s) > 0);
+    }
+};
+
+} // namespace sotto::test
+
+QTEST_GUILESS_MAIN(sotto::test::VoiceBenchTest)
+#include "bench_test.moc"

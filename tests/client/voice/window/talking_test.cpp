@@ -1,0 +1,170 @@
+// Two windows in one call, through a real server and a real sound server. The cases continue one another.
+
+#include "tests/client/gui/driver/desk.h"
+#include "tests/client/voice/window/pulse_audio.h"
+#include "tests/support/server_process.h"
+
+#include <QAbstractButton>
+#include <QComboBox>
+#include <QProgressBar>
+
+namespace sotto::test {
+
+class TalkingTest : public QObject {
+    Q_OBJECT
+
+    const QString m_anaName = u"ana"_s;
+    const QString m_benName = u"ben"_s;
+    PulseAudio m_pulse;
+    ServerProcess m_server;
+    Cli m_anaProfile{m_anaName};
+    Cli m_benProfile{m_benName};
+    std::optional<Desk> m_ana;
+    std::optional<Desk> m_ben;
+    std::unique_ptr<Program> m_anaVoice;
+    std::unique_ptr<Program> m_benVoice;
+    QString m_anaMicrophone;
+    QString m_benMicrophone;
+
+    static QString attendees(Desk& desk) { return desk.widget("attendees").accessibleDescription(); }
+
+    static void pick(Desk& desk, const char* choice, const QString& device) {
+        auto& box = desk.widget<QComboBox>(choice);
+        EVENTUALLY(box.findText(device) > 0);
+        box.setCurrentIndex(box.findText(device));
+    }
+
+    static void openSoundSettings(Desk& desk) {
+        desk.activate();
+        desk.click("soundSettings");
+    }
+
+private Q_SLOTS:
+    void initTestCase() {
+        if (!PulseAudio::isInstalled())
+            QSKIP("PulseAudio is not installed; scripts/setup installs it.");
+        QVERIFY(m_pulse.start({m_anaName, m_benName}));
+        QVERIFY(m_server.start() && m_anaProfile.join(m_server.invite()) &&
+                m_benProfile.join(m_server.invite()));
+        QVERIFY(m_anaProfile.befriend(m_benProfile));
+        QVERIFY(m_ana.emplace(m_anaProfile.profilePath()).waitUntilOnline());
+        QVERIFY(m_ben.emplace(m_benProfile.profilePath()).waitUntilOnline());
+        m_anaVoice = m_pulse.speak(m_anaName, beeps(AnaHz));
+        m_benVoice = m_pulse.speak(m_benName, beeps(BenHz));
+    }
+
+    void withoutAMicrophoneItSaysSoAndStillCalls() {
+        m_ana->activate();
+        m_ana->click("startCall");
+        EVENTUALLY(m_ana->text("callWarning").contains("No microphone"_L1));
+        EVENTUALLY_EQUAL(m_ben->text("callOfferText"), u"ana is calling"_s);
+        QCOMPARE(m_ana->flaws() + m_ben->flaws(), QStringList());
+        m_ben->click("declineCall");
+        EVENTUALLY_EQUAL(m_ana->text("callNoticeText"), u"ben declined the call."_s);
+        QVERIFY(!m_ana->shows("callBar") && !m_ben->shows("callOffer"));
+    }
+
+    void aMicrophoneOpensOnlyForWhoeverJoins() {
+        m_anaMicrophone = m_pulse.plugMicrophone(m_anaName);
+        m_benMicrophone = m_pulse.plugMicrophone(m_benName);
+        QCOMPARE(PulseAudio::recorders(), 0);
+        m_ana->click("startCall");
+        openSoundSettings(*m_ana);
+        pick(*m_ana, "microphoneChoice", u"ana_microphone"_s);
+        pick(*m_ana, "speakerChoice", u"ana_speaker"_s);
+        EVENTUALLY(m_ana->widget<QProgressBar>("microphoneLevel").value() > 30);
+        QCOMPARE(m_ana->flaws(), QStringList());
+        m_ana->press(Qt::Key_Escape);
+        EVENTUALLY(m_ben->shows("answerCall"));
+        QCOMPARE(PulseAudio::recorders(), 1);
+
+        m_ben->click("answerCall");
+        openSoundSettings(*m_ben);
+        pick(*m_ben, "microphoneChoice", u"ben_microphone"_s);
+        pick(*m_ben, "speakerChoice", u"ben_speaker"_s);
+        m_ben->press(Qt::Key_Escape);
+        EVENTUALLY_EQUAL(PulseAudio::recorders(), 2);
+    }
+
+    void theyHearEachOtherAndChatMeanwhile() {
+        QVERIFY(PulseAudio::plays(m_anaName, BenHz) && PulseAudio::plays(m_benName, AnaHz));
+        QVERIFY(PulseAudio::plays(m_anaName, AnaHz, false));
+        EVENTUALLY(attendees(*m_ana).contains("ben, speaking"_L1));
+        m_ana->activate();
+        m_ana->widget("composer").setFocus();
+        m_ana->send(u"page four"_s);
+        EVENTUALLY_EQUAL(m_ben->lastEntry().text, u"page four"_s);
+    }
+
+    void aRepluggedMicrophoneRecoversAndStaysMuted() {
+        m_ana->press(Qt::Key_M, Qt::ControlModifier | Qt::ShiftModifier);
+        EVENTUALLY(attendees(*m_ben).contains("ana, muted"_L1));
+        QVERIFY(PulseAudio::unload(m_anaMicrophone) && PulseAudio::unload(m_benMicrophone));
+        EVENTUALLY(m_ana->text("callWarning").contains("No microphone"_L1));
+        m_benMicrophone = m_pulse.plugMicrophone(m_benName);
+        m_anaMicrophone = m_pulse.plugMicrophone(m_anaName);
+        EVENTUALLY(!m_ana->text("callWarning").contains("No microphone"_L1));
+        QVERIFY(PulseAudio::plays(m_anaName, BenHz));
+
+        QVERIFY(m_ana->widget<QAbstractButton>("mute").isChecked());
+        QCOMPARE(tenthsOf(AnaHz, PulseAudio::listen({u"ben_speaker"_s}, 1s).front()), 0);
+        m_ana->click("mute");
+        QVERIFY(PulseAudio::plays(m_benName, AnaHz));
+    }
+
+    void pushToTalkSendsOnlyWhileTheKeyIsDown() {
+        openSoundSettings(*m_ana);
+        m_ana->click("pushToTalk");
+        m_ana->press(Qt::Key_Escape);
+        QVERIFY(PulseAudio::plays(m_benName, AnaHz, false));
+        QTest::keyPress(&m_ana->widget("composer"), Qt::Key_F9);
+        QVERIFY(PulseAudio::plays(m_benName, AnaHz));
+        m_ben->activate();
+        EVENTUALLY(attendees(*m_ben).contains("ana, muted"_L1));
+
+        openSoundSettings(*m_ana);
+        m_ana->click("pushToTalk");
+        m_ana->press(Qt::Key_Escape);
+        QVERIFY(PulseAudio::plays(m_benName, AnaHz));
+    }
+
+    void aLoudspeakerHeard80MsLateIsCancelled() {
+        m_benVoice.reset();
+        m_anaVoice.reset();
+        m_anaVoice = m_pulse.speak(m_anaName, bench::joined(bench::synthesizeSentences()));
+        const QString loop = m_pulse.loopSpeakerIntoRoom(m_benName, 80ms);
+        // The canceller starts afresh whenever a loaded machine makes the sound skip.
+        int loss = 0;
+        for (const QDeadlineTimer deadline(PatienceMs); loss < 20 && !deadline.hasExpired();) {
+            const auto heard = PulseAudio::listen({u"ben_room"_s, u"ana_speaker"_s}, 1500ms);
+            if (voice::loudnessOf(heard[0]) > voice::SpeechLoudness + 15)
+                loss = voice::loudnessOf(heard[0]) - voice::loudnessOf(heard[1]);
+        }
+        QVERIFY2(loss >= 20, qPrintable(QString::number(loss)));
+        QVERIFY(attendees(*m_ana).contains("\nben"_L1) && !attendees(*m_ana).contains("ben, muted"_L1));
+        QVERIFY(PulseAudio::unload(loop));
+    }
+
+    void hangingUpClosesBothMicrophones() {
+        m_ben->click("hangUp");
+        EVENTUALLY(!m_ana->shows("callBar") && !m_ben->shows("callBar"));
+        EVENTUALLY_EQUAL(PulseAudio::recorders(), 0);
+    }
+
+    void withoutAMicrophoneListeningWorks() {
+        QVERIFY(PulseAudio::unload(m_anaMicrophone) && PulseAudio::unload(m_benMicrophone));
+        m_ana.reset();
+        const QString input = m_anaProfile.profilePath() + ".wav"_L1;
+        QVERIFY(writeFile(input, wavBytes(bench::joined(std::vector(100, beeps(AnaHz))), {})));
+        const auto call = m_anaProfile.start(
+            {u"--timeout"_s, u"80"_s, u"call"_s, m_benName, u"--input"_s, input, u"--seconds"_s, u"100"_s});
+        m_ben->click("answerCall");
+        EVENTUALLY(m_ben->text("callWarning").contains("No microphone"_L1));
+        QVERIFY(PulseAudio::plays(m_benName, AnaHz));
+    }
+};
+
+} // namespace sotto::test
+
+QTEST_MAIN(sotto::test::TalkingTest)
+#include "talking_test.moc"
