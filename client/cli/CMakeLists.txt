@@ -1,2 +1,2 @@
-sotto_library(sotto_cli PUBLIC sotto_core)
+sotto_library(sotto_cli PUBLIC sotto_voice)
 sotto_program(sotto-cli LINKS sotto_cli)

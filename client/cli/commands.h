@@ -97,6 +97,9 @@ void runTransfers(Job& job);
 void runCancel(Job& job);
 void watchTransfers(Job& job);
 
+// call_command.cpp
+void runCall(Job& job);
+
 // steps.cpp
 
 /// Looks `name` up, so that a new key is noticed, and runs `then`. A group's id passes, and so does someone

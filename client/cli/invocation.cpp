@@ -49,7 +49,7 @@ QString misuseOf(const Command& command, const QCommandLineParser& parser) {
         const QLatin1StringView before = command.usage.left(std::max<qsizetype>(at, 0));
         wrong = wrong || (at >= 0 && !parser.isSet(option) && before.count(u'[') == before.count(u']'));
     }
-    return wrong ? u"Wrong arguments. Usage: sotto-cli %1 %2."_s.arg(command.name, command.usage) : QString();
+    return wrong ? u"Wrong arguments for \"%1 %2\"."_s.arg(command.name, command.usage) : QString();
 }
 
 QString misuseOfValues(const Invocation& invocation, double timeout) {

@@ -6,7 +6,12 @@ namespace sotto::core {
 
 Devices::Devices(const Context& context, Session& session, Directory& directory, KeyPinning& pinning,
                  Inbox& inbox)
-    : m_context(context), m_session(session), m_directory(directory), m_pinning(pinning), m_inbox(inbox) {}
+    : m_context(context), m_session(session), m_directory(directory), m_pinning(pinning), m_inbox(inbox) {
+    connect(&session, &Session::wentOnline, this, [this] {
+        if (!m_host)
+            withdrawGrant([](const Result<>&) {});
+    });
+}
 
 Devices::~Devices() = default;
 
@@ -72,12 +77,20 @@ void Devices::endLink(const std::optional<Error>& error) {
     host->deleteLater();
 
     const Callback<Device> done = std::exchange(m_linked, nullptr);
-    if (error && granted != 0)
-        // It may have joined, and without its history it will never start.
-        unlink(granted, [done, cause = *error](const Result<>&) { done(cause); });
+    if (error)
+        withdrawGrant([done, cause = *error](const Result<>&) { done(cause); });
     else
-        QTimer::singleShot(
-            0, this, [done, result = error ? Result<Device>(*error) : Device{granted}] { done(result); });
+        QTimer::singleShot(0, this, [done, granted] { done(Device{granted}); });
+}
+
+/// A device that was granted a list may have joined with it, or may yet. Another list puts an end to both.
+void Devices::withdrawGrant(Callback<> done) {
+    const auto granted = m_context.profile.read([this]() -> Result<quint32> { return openGrant(m_context); });
+    if (!granted || *granted == 0) {
+        QTimer::singleShot(0, this, [done = std::move(done)] { done({}); });
+        return;
+    }
+    unlink(*granted, std::move(done));
 }
 
 void Devices::unlink(quint32 id, Callback<> done) {
@@ -91,8 +104,10 @@ void Devices::unlink(quint32 id, Callback<> done) {
         // The server first: if this device dies in between, its next login fetches the list.
         m_session.request(protocol::op::PublishDevices,
                           {{u"device_list"_s, protocol::toBase64(devices->encoded)}},
-                          [this, done, list = *devices](const Result<QJsonObject>& reply) {
+                          [this, id, done, list = *devices](const Result<QJsonObject>& reply) {
                               done(!reply ? reply.error() : m_context.profile.write([&] {
+                                  if (openGrant(m_context) == id)
+                                      setOpenGrant(m_context, 0);
                                   store::Peer self = m_context.self();
                                   return m_pinning.updateDevices(self, list);
                               }));
@@ -103,12 +118,16 @@ void Devices::unlink(quint32 id, Callback<> done) {
 Result<protocol::DeviceList> Devices::signWithout(quint32 id) {
     if (!isPrimary())
         return ErrorCode::NotPrimary;
+    if (id == 0)
+        return Error{ErrorCode::NoSuchDevice, u"0"_s};
     if (id == m_context.account.address.device)
         return ErrorCode::IsThisDevice;
     protocol::DeviceList devices = m_context.self().devices.successor(m_context.crypto);
     if (std::erase_if(devices.devices,
-                      [id](const protocol::DeviceRecord& device) { return device.id == id; }) == 0)
+                      [id](const protocol::DeviceRecord& device) { return device.id == id; }) == 0 &&
+        openGrant(m_context) != id)
         return Error{ErrorCode::NoSuchDevice, QString::number(id)};
+    devices.nextDeviceId = std::max(devices.nextDeviceId, id + 1);
     devices.sign(*identityOf(m_context));
     return devices;
 }

@@ -45,6 +45,7 @@ Q_SIGNALS:
 
 private:
     void endLink(const std::optional<Error>& error);
+    void withdrawGrant(Callback<> done);
     Result<protocol::DeviceList> signWithout(quint32 id);
 
     const Context& m_context;

@@ -56,13 +56,17 @@ Result<> Editing::amend(qint64 row, Amendment::Kind kind, const QString& value) 
             return ErrorCode::NotYourMessage;
         if (const Entry entry = toEntry(m_context, *target, {}); !canAmend(entry.kind, storedKind))
             return Error{ErrorCode::UnknownMessage, entry.id};
-        const auto audience =
-            m_composer.audience(m_context.profile.conversations().get(target->conversation).name);
+        auto audience = m_composer.audience(m_context.profile.conversations().get(target->conversation).name);
         if (!audience)
             return audience.error();
         // What was written under an earlier key of theirs must not reach the present one as an edit.
         if (target->lamport <= audience->lamportBase())
             return Error{ErrorCode::UnknownMessage, QString::fromLatin1(target->id.toHex())};
+
+        // Nor must it reach those who joined a group later.
+        const auto original = store::soundValue(e2ee::Message::fromJson(target->json));
+        if (kind == Amendment::Kind::Edit && audience->group && original.group)
+            audience->group->narrowTo(m_context, original.group->heads);
 
         const auto last = m_amendments.find(target->tag, target->conversation, storedKind, self.account);
         const e2ee::MessageRef reference{target->author,

@@ -4,7 +4,6 @@
 #include "client/core/groups/group_sync.h"
 #include "client/e2ee/labels.h"
 #include "client/e2ee/limits.h"
-#include "common/protocol/user_name.h"
 
 namespace sotto::core {
 namespace {
@@ -38,14 +37,12 @@ Result<> gather(const Context& context, const GroupView& group, const QStringLis
 
 /// The longest-standing member of that name: an earlier key of theirs, if both are in the group.
 Result<GroupView::Seat> seatNamed(const Context& context, const GroupView& group, const QString& name) {
-    const auto normal = protocol::normalizeUserName(name);
-    if (!normal)
-        return normal.error();
+    const QString wanted = name.trimmed().toLower();
     for (const GroupView::Seat& seat : group.seats) {
-        if (nameOf(context, seat.person) == *normal)
+        if (nameOf(context, seat.person) == wanted)
             return seat;
     }
-    return Error{ErrorCode::NotAMember, *normal};
+    return Error{ErrorCode::NotAMember, wanted};
 }
 
 } // namespace

@@ -60,17 +60,25 @@ void GroupStore::park(ByteView group, const ParkedMessage& message, Day today) {
                        vault().seal(parkedCell(message.from), message.json));
 }
 
-std::vector<ParkedMessage> GroupStore::unpark(ByteView group) {
-    const Tag tag = vault().tag("parked", group);
+std::vector<ParkedMessage> GroupStore::readParked(sql::Rows rows) {
     std::vector<ParkedMessage> messages;
-    for (sql::Rows rows =
-             database().query("SELECT peer, device, sealed FROM parked WHERE tag = ? ORDER BY id", tag);
-         rows.next();) {
+    while (rows.next()) {
         const PeerDevice from{rows.integer(0), static_cast<protocol::DeviceId>(rows.integer(1))};
         messages.push_back({from, vault().open(parkedCell(from), rows.blob(2)).view().toByteArray()});
     }
+    return messages;
+}
+
+std::vector<ParkedMessage> GroupStore::unpark(ByteView group) {
+    const Tag tag = vault().tag("parked", group);
+    auto messages = readParked(
+        database().query("SELECT peer, device, sealed FROM parked WHERE tag = ? ORDER BY id", tag));
     database().execute("DELETE FROM parked WHERE tag = ?", tag);
     return messages;
+}
+
+std::vector<ParkedMessage> GroupStore::allParked() {
+    return readParked(database().query("SELECT peer, device, sealed FROM parked ORDER BY id"));
 }
 
 void GroupStore::removeParkedBefore(Day day) {

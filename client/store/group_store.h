@@ -28,7 +28,11 @@ public:
     void park(ByteView group, const ParkedMessage& message, Day today);
     /// Removes and returns them, oldest first.
     std::vector<ParkedMessage> unpark(ByteView group);
+    std::vector<ParkedMessage> allParked();
     void removeParkedBefore(Day day);
+
+private:
+    std::vector<ParkedMessage> readParked(sql::Rows rows);
 };
 
 } // namespace sotto::store

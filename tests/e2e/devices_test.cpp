@@ -1,8 +1,10 @@
 #include "tests/e2e/office.h"
+#include "tests/support/raw_database.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 
+#include <csignal>
 #include <numeric>
 
 using namespace sotto;
@@ -96,6 +98,38 @@ private Q_SLOTS:
         QCOMPARE(safetyNumber(ben, ana), m_number);
         QVERIFY(fresh.succeeds({u"group"_s, u"add"_s, m_group, u"cy"_s}));
         QCOMPARE(cy.run(words("group list")).values(u"title"_s), words("Desk"));
+    }
+
+    void whatADeviceSentBeforeItWasReplacedStillArrives() {
+        const QString backup = m_files.filePath(u"last.backup"_s);
+        const QStringList texts = numbered(u"m"_s, 1500);
+        QVERIFY(ana.succeeds({u"backup"_s, backup}) &&
+                ana.succeeds(words("send ben --lines"), asLines(texts)));
+        QVERIFY(Cli(u"ana"_s).succeeds({u"restore"_s, backup}));
+        // The receipt for the first batch brings Ben the new device list.
+        QCOMPARE(ben.receive().sliced(1), texts);
+    }
+
+    void aGrantIsVoidOnceThePrimaryHasGivenUp() {
+        const auto hasNote = [this](int step) {
+            return !runSql(serverDatabase(), "SELECT 1 FROM link_notes WHERE step = ?", {step}).isEmpty();
+        };
+        const auto send = [](Program& program, int signal) {
+            return ::kill(static_cast<pid_t>(program.process().processId()), signal) == 0;
+        };
+        const auto primary = ana.start(words("link"));
+        const QString link = linkOf(*primary);
+        QVERIFY(send(*primary, SIGSTOP));
+        const Cli laptop(u"ana"_s);
+        const auto joining = laptop.start({u"--timeout"_s, u"600"_s, u"join"_s, link});
+        QTRY_VERIFY_WITH_TIMEOUT(hasNote(1), PatienceMs);
+        QVERIFY(send(*joining, SIGSTOP) && send(*primary, SIGCONT));
+        QTRY_VERIFY_WITH_TIMEOUT(hasNote(2), PatienceMs);
+        primary->kill();
+
+        QVERIFY(ana.succeeds(words("devices")) && send(*joining, SIGCONT));
+        QCOMPARE(joining->finish().exitCode, 1);
+        QCOMPARE(ana.run(words("devices")).values(u"id"_s), words("1"));
     }
 
     void aBadBackupSaysSoAndChangesNothing() {

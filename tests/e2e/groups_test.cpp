@@ -1,4 +1,5 @@
 #include "tests/e2e/office.h"
+#include "tests/support/raw_database.h"
 
 using namespace sotto;
 using namespace sotto::test;
@@ -68,6 +69,25 @@ private Q_SLOTS:
         QCOMPARE(rows.values(u"lifetime"_s).last(), u"86400"_s);
         QVERIFY(!rows.out.contains("Night desk"));
         QCOMPARE(ben.receive(), words("before after hello"));
+    }
+
+    void anEditReachesOnlyThoseWhoGotTheMessage() {
+        const QString id = ana.run(command("send ID old")).values(u"id"_s).value(0);
+        QVERIFY(ana.befriend(dana) && ana.succeeds(command("group add ID dana")));
+        QVERIFY(ana.succeeds({u"edit"_s, id, u"older"_s}) && dana.succeeds(words("receive")));
+        QCOMPARE(runSql(databaseOf(dana), "SELECT id FROM amendments").size(), 0);
+        QCOMPARE(ben.receive(), words("older"));
+    }
+
+    void twoAdminsWhoRemoveEachOtherAgreeWithEveryone() {
+        QVERIFY(ben.succeeds(words("receive")));
+        server.stop();
+        QCOMPARE(ana.run(command("--timeout 0.2 group remove ID ben")).exitCode, 75);
+        QCOMPARE(ben.run(command("--timeout 0.2 group remove ID ana")).exitCode, 75);
+        QVERIFY(server.start() && ben.succeeds(words("users")) && cy.succeeds(words("users")));
+        QCOMPARE(members(ana), words("ana cy"));
+        QCOMPARE(members(cy), words("ana cy"));
+        QVERIFY(members(ben).isEmpty());
     }
 
     void aRemovedMemberReadsNothingMoreAndPostsNothing() {

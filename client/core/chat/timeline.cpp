@@ -134,10 +134,12 @@ void Timeline::addLost(const Audience& audience, const store::Peer& author,
 
 void Timeline::addGroupNotice(const Audience& audience, const e2ee::GroupChange& change) {
     store::MessageStore messages = m_context.profile.messages();
-    if (messages.hasSeen(messages.tagOf(change.author.account, noticeIdOf(change))))
-        return;
-    StoredMessage row = newRow(audience, {change.author.account, {}}, noticeIdOf(change), change.lamport,
-                               Origin::GroupNotice);
+    // An admin must not hide a change by using its id for a message first.
+    const auto spare = m_context.crypto.randomId<e2ee::MessageId>();
+    const bool isTaken = messages.hasSeen(messages.tagOf(change.author.account, noticeIdOf(change)));
+    StoredMessage row =
+        newRow(audience, {change.author.account, {}}, isTaken ? spare.view() : noticeIdOf(change),
+               change.lamport, Origin::GroupNotice);
     row.progress = store::Progress::Sent;
     row.json = encodeChange(change);
     show(row, audience.conversation.name);

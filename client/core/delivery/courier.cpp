@@ -136,20 +136,44 @@ void Courier::sendSome(const PeerDevice& to, Lane& lane) {
 void Courier::openChannel(const store::Peer& peer, const PeerDevice& to, Lane& lane) {
     lane.opening = true;
     if (to.device == 0) {
-        // Taking the device list moves all that waits here to the real devices.
-        m_directory.lookUp(peer.account, [this, to](const Result<Contact>& found) {
-            finishOpening(to, found ? Result<>() : useBundle(to, found.error()));
-        });
+        refreshDevices(peer.account, to);
         return;
     }
-    const QJsonObject fields = protocol::FetchPrekeysRequest{{peer.account, to.device}}.toJson();
     const auto wait = ++lane.channelsOpened > PromptChannels
                           ? backOff(lane.channelsOpened - PromptChannels, 100ms, LongestLaneWait)
                           : 0ms;
-    QTimer::singleShot(wait, m_retries.get(), [this, to, fields] {
-        m_session.request(protocol::op::FetchPrekeys, fields, [this, to](const Result<QJsonObject>& reply) {
-            finishOpening(to, useBundle(to, reply));
-        });
+    QTimer::singleShot(wait, m_retries.get(), [this, to, account = peer.account] {
+        const QJsonObject fields = protocol::FetchPrekeysRequest{{account, to.device}}.toJson();
+        m_session.request(
+            protocol::op::FetchPrekeys, fields, [this, to, account](const Result<QJsonObject>& reply) {
+                if (reply.is(ErrorCode::UnknownUser) || reply.is(ErrorCode::UnknownDevice) ||
+                    reply.is(ErrorCode::Removed))
+                    refreshDevices(account, to);
+                else
+                    finishOpening(to, reply ? useBundle(to, protocol::PrekeyBundle::fromJson(*reply))
+                                            : reply.error());
+            });
+    });
+}
+
+/// Taking a newer device list moves all that waits in this lane to the right ones.
+void Courier::refreshDevices(const protocol::AccountId& account, const PeerDevice& to) {
+    m_directory.lookUp(account, [this, to](const Result<Contact>& found) {
+        if (!found && !found.is(ErrorCode::UnknownUser) && !found.is(ErrorCode::Removed)) {
+            finishOpening(to, found.error());
+            return;
+        }
+        finishOpening(to, m_context.profile.write([&]() -> Result<> {
+            const store::Peer peer = m_context.profile.peers().get(to.peer);
+            if (found.is(ErrorCode::Removed))
+                giveUpOn(peer);
+            else if (peer.standing == store::Standing::Unresolved)
+                // An account that an admin made up must not hold up a group's messages.
+                m_outbox.abandon(peer);
+            else if (peer.devices.find(to.device) != nullptr)
+                return ErrorCode::UnknownUser;
+            return {};
+        }));
     });
 }
 
@@ -169,24 +193,14 @@ void Courier::giveUpOn(store::Peer peer) {
     m_directory.recheck(peer.name);
 }
 
-Result<> Courier::useBundle(const PeerDevice& to, const Result<QJsonObject>& reply) {
-    if (reply.is(ErrorCode::UnknownUser) || reply.is(ErrorCode::UnknownDevice))
-        return ErrorCode::UnknownUser;
-    if (!reply && !reply.is(ErrorCode::Removed))
-        return reply.error();
-
+Result<> Courier::useBundle(const PeerDevice& to, const protocol::PrekeyBundle& bundle) {
     return m_context.profile.write([&]() -> Result<> {
         const store::Peer peer = m_context.profile.peers().get(to.peer);
         const protocol::DeviceRecord* device = peer.devices.find(to.device);
-        if (!reply) {
-            giveUpOn(peer);
-        } else if (device != nullptr) {
-            if (auto opened = m_channels.open(peer, *device, protocol::PrekeyBundle::fromJson(*reply));
-                !opened)
-                return opened;
+        auto opened = device != nullptr ? m_channels.open(peer, *device, bundle) : Result<>();
+        if (opened)
             m_outbox.seal(to);
-        }
-        return {};
+        return opened;
     });
 }
 
@@ -233,6 +247,8 @@ Result<> Courier::applyAnswer(const protocol::StoredFrame::Answer& answer) {
 
 void Courier::handleRefusal(const InFlight& sent, SendStatus status) {
     const store::Peer peer = m_context.profile.peers().get(sent.to.peer);
+    if (peer.devices.find(sent.to.device) == nullptr)
+        return;
     if (status == SendStatus::RecipientRemoved) {
         giveUpOn(peer);
     } else if (status != SendStatus::StaleDeviceList || peer.devices.number == sent.listNumber) {

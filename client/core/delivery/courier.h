@@ -59,9 +59,10 @@ private:
     void sendSome(const store::PeerDevice& to, Lane& lane);
 
     void openChannel(const store::Peer& peer, const store::PeerDevice& to, Lane& lane);
+    void refreshDevices(const protocol::AccountId& account, const store::PeerDevice& to);
     void finishOpening(const store::PeerDevice& to, const Result<>& outcome);
     void giveUpOn(store::Peer peer);
-    Result<> useBundle(const store::PeerDevice& to, const Result<QJsonObject>& reply);
+    Result<> useBundle(const store::PeerDevice& to, const protocol::PrekeyBundle& bundle);
 
     void handleStored(const protocol::Frame& frame);
     Result<> applyAnswer(const protocol::StoredFrame::Answer& answer);

@@ -106,9 +106,8 @@ void Dispatcher::takeGroupChanges(const Incoming& incoming, const e2ee::GroupCha
     if (outcome.changed) {
         for (const store::ParkedMessage& parked : m_context.profile.groups().unpark(changes.group)) {
             const store::Peer author = m_context.profile.peers().get(parked.from.peer);
-            if (author.devices.find(parked.from.device) != nullptr)
-                dispatch({author, parked.from.device, store::soundValue(e2ee::Message::fromJson(parked.json)),
-                          parked.json});
+            dispatch({author, parked.from.device, store::soundValue(e2ee::Message::fromJson(parked.json)),
+                      parked.json});
         }
     }
     if (outcome.incomplete)

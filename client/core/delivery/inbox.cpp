@@ -1,5 +1,6 @@
 #include "client/core/delivery/inbox.h"
 
+#include "client/core/delivery/former_devices.h"
 #include "client/core/limits.h"
 #include "common/protocol/relay.h"
 
@@ -23,6 +24,8 @@ Inbox::Inbox(const Context& context, Session& session, Directory& directory, Cha
     connect(&m_timer, &QTimer::timeout, this, &Inbox::takeIn);
     connect(&session, &Session::wentOnline, this, &Inbox::listen);
     connect(&session, &Session::wentOffline, this, &Inbox::reset);
+    // An event may drop a device, which is then forgotten as soon as the mailbox is empty.
+    connect(&session, &Session::eventReceived, &m_timer, qOverload<>(&QTimer::start));
     connect(&session, &Session::frameReceived, this, &Inbox::handleDeliver);
 }
 
@@ -73,6 +76,8 @@ void Inbox::takeIn() {
             ack.handles.push_back(arrival.handle);
         }
         intake.finish();
+        if (m_backlog && ack.handles.size() == m_arrivals.size())
+            FormerDevices(m_context).forgetAll();
         return {};
     });
     if (!stored) {

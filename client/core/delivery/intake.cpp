@@ -1,5 +1,7 @@
 #include "client/core/delivery/intake.h"
 
+#include "client/core/delivery/former_devices.h"
+
 namespace sotto::core {
 
 bool Intake::take(ByteView bytes) {
@@ -8,23 +10,29 @@ bool Intake::take(ByteView bytes) {
         m_context.profile.channels().hasEnvelope(*header))
         return true;
     auto sender = m_context.profile.peers().find(header->from.account);
-    if (!sender || sender->devices.find(header->from.device) == nullptr)
+    if (!sender)
+        return false;
+    const protocol::DeviceRecord* listed = sender->devices.find(header->from.device);
+    const auto device =
+        listed != nullptr ? *listed : FormerDevices(m_context).find({sender->id, header->from.device});
+    if (!device)
         return false;
     if (sender->standing == store::Standing::Retired)
         return true;
 
     if (const auto envelope = e2ee::ChannelEnvelope::parse(bytes))
-        open(std::move(*sender), header->from.device, *envelope);
+        open(std::move(*sender), *device, *envelope);
     else if (!sender->blocked)
         // It names no position. A made-up channel has the sender repeat all that is unconfirmed.
         noteMissing({sender->id, header->from.device}, {{header->id.bytes}, 0, 0, true});
     return true;
 }
 
-void Intake::open(store::Peer sender, protocol::DeviceId device, const e2ee::ChannelEnvelope& envelope) {
-    const store::PeerDevice from{sender.id, device};
+void Intake::open(store::Peer sender, const protocol::DeviceRecord& device,
+                  const e2ee::ChannelEnvelope& envelope) {
+    const store::PeerDevice from{sender.id, device.id};
     const e2ee::ChannelHeader& header = envelope.header;
-    const auto [json, expected] = m_managers.channels.decrypt(sender, *sender.devices.find(device), envelope);
+    const auto [json, expected] = m_managers.channels.decrypt(sender, device, envelope);
     if (json.is(ErrorCode::MissingPrekey))
         m_managers.prekeys.distrustStock();
     // A blocked person is told nothing. The ratchet moves on all the same, for when the block is lifted.
@@ -39,7 +47,7 @@ void Intake::open(store::Peer sender, protocol::DeviceId device, const e2ee::Cha
     auto message = e2ee::Message::fromJson(json->view());
     if (!message)
         return;
-    const Incoming incoming{std::move(sender), device, std::move(*message), json->view(), header.channel};
+    const Incoming incoming{std::move(sender), device.id, std::move(*message), json->view(), header.channel};
     if (m_managers.dispatcher.dispatch(incoming))
         m_stored[from.peer].push_back(incoming.message.id);
 }

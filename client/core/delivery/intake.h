@@ -26,7 +26,8 @@ public:
     void finish();
 
 private:
-    void open(store::Peer sender, protocol::DeviceId device, const e2ee::ChannelEnvelope& envelope);
+    void open(store::Peer sender, const protocol::DeviceRecord& device,
+              const e2ee::ChannelEnvelope& envelope);
     void noteMissing(const store::PeerDevice& sender, const e2ee::ResendBody& missing);
 
     const Context& m_context;

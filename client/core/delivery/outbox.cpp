@@ -1,5 +1,6 @@
 #include "client/core/delivery/outbox.h"
 
+#include "client/core/delivery/former_devices.h"
 #include "client/core/limits.h"
 
 #include <set>
@@ -55,6 +56,8 @@ void Outbox::send(const store::Peer& to, e2ee::MessageBody body, const Handling&
 }
 
 void Outbox::tell(const store::PeerDevice& to, Delivery parcel) {
+    if (m_context.profile.peers().get(to.peer).devices.find(to.device) == nullptr)
+        return;
     parcel.to = to;
     m_context.profile.deliveries().add(parcel);
     seal(to);
@@ -115,7 +118,8 @@ void Outbox::followDevices(const store::Peer& peer, const protocol::DeviceList& 
          devicesOf({.id = peer.id, .account = peer.account, .devices = before})) {
         if (peer.devices.find(device.device) == nullptr) {
             deliveries.removeAll(device);
-            m_context.profile.channels().remove(device);
+            if (const protocol::DeviceRecord* dropped = before.find(device.device))
+                FormerDevices(m_context).add(peer.id, *dropped);
         }
     }
     std::ranges::for_each(unsent, [this](const Delivery& delivery) { settle(delivery); });

@@ -28,7 +28,7 @@ public:
     /// Sends each parcel to every device of every account in `to`, except this device.
     void send(const store::Deliveries& parcels, const std::vector<store::Peer>& to);
     void send(const store::Peer& to, e2ee::MessageBody body, const Handling& handling = {});
-    /// To one device.
+    /// To one device, if it is still listed.
     void tell(const store::PeerDevice& to, store::Delivery parcel);
     void tell(const store::PeerDevice& to, e2ee::MessageBody body) {
         tell(to, parcel(compose(std::move(body))));

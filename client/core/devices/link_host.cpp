@@ -10,8 +10,17 @@ namespace {
 
 /// From the grant, the new device has only to store its keys and join.
 constexpr auto JoinPatience = 2min;
+constexpr QLatin1StringView OpenGrantSetting("open grant");
 
 } // namespace
+
+protocol::DeviceId openGrant(const Context& context) {
+    return Reader(context.profile.settings().get(OpenGrantSetting).view()).u32();
+}
+
+void setOpenGrant(const Context& context, protocol::DeviceId device) {
+    context.profile.settings().set(OpenGrantSetting, Writer().u32(device).take());
+}
 
 std::unique_ptr<crypto::RsaPrivateKey> identityOf(const Context& context) {
     return store::soundValue(context.crypto.rsaPrivateKey(context.account.identityKey.view()));
@@ -63,7 +72,7 @@ void LinkHost::grant(const QByteArray& offer) {
         return;
     }
     m_device = *device;
-    const auto note = m_context.profile.read([&] { return signGrant(ephemeral); });
+    const auto note = m_context.profile.write([&] { return signGrant(ephemeral); });
     if (!note) {
         Q_EMIT ended(note.error());
         return;
@@ -79,6 +88,7 @@ void LinkHost::grant(const QByteArray& offer) {
 Result<QByteArray> LinkHost::signGrant(const crypto::X25519KeyPair& ephemeral) {
     protocol::DeviceList devices = m_context.self().devices.successor(m_context.crypto);
     m_device.id = devices.nextDeviceId++;
+    setOpenGrant(m_context, m_device.id);
     devices.devices.push_back(m_device);
     devices.sign(*identityOf(m_context));
     if (const auto sound = protocol::DeviceList::verify(m_context.crypto, devices.encoded); !sound)
@@ -134,8 +144,16 @@ void LinkHost::uploadHistory() {
             SecretWriter().raw(m_historyKey.view()).bytes(e2ee::Message{{}, 0, {}, *file}.toJson()).take();
         insist(protocol::op::LinkPut,
                m_notes.slot(LinkStep::History, m_notes.seal(LinkStep::History, content.view())),
-               [this](const QByteArray&) { Q_EMIT ended(std::nullopt); });
+               [this](const QByteArray&) { closeGrant(); });
     });
+}
+
+void LinkHost::closeGrant() {
+    const auto closed = m_context.profile.write([this]() -> Result<> {
+        setOpenGrant(m_context, 0);
+        return {};
+    });
+    Q_EMIT ended(closed ? std::nullopt : std::optional(closed.error()));
 }
 
 } // namespace sotto::core

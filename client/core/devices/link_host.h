@@ -36,6 +36,7 @@ private:
     Result<QByteArray> signGrant(const crypto::X25519KeyPair& ephemeral);
     void catchUp();
     void uploadHistory();
+    void closeGrant();
 
     const Context& m_context;
     Session& m_session;
@@ -49,6 +50,11 @@ private:
     ArchiveKey m_historyKey;
     FileCarrier m_carrier;
 };
+
+/// The device that has been granted a list and has not been given its history, or 0. For use inside a
+/// transaction.
+protocol::DeviceId openGrant(const Context& context);
+void setOpenGrant(const Context& context, protocol::DeviceId device);
 
 /// The identity key. For use inside a transaction, on the primary.
 std::unique_ptr<crypto::RsaPrivateKey> identityOf(const Context& context);

@@ -15,7 +15,8 @@ enum class SnapshotRecord : std::uint8_t {
     GroupView,
     GroupChange,
     Message,
-    Amendment
+    Amendment,
+    Parked
 };
 
 SecretWriter beginRecord(SnapshotRecord kind) {
@@ -79,6 +80,7 @@ public:
         }
         case SnapshotRecord::Message: sound = takeMessage(reader); break;
         case SnapshotRecord::Amendment: sound = takeAmendment(reader); break;
+        case SnapshotRecord::Parked: sound = takeParked(reader); break;
         default: sound = false;
         }
         // It is authentic, so what cannot be read was written by a later version.
@@ -139,6 +141,9 @@ private:
         if (m_use == SnapshotUse::Restore && message.origin == store::Origin::Sent &&
             message.progress == store::Progress::Sending)
             message.progress = store::Progress::Failed;
+        if (message.origin == store::Origin::Sent && message.lifetime > 0s &&
+            message.expiresAt == WallTime::zero())
+            message.expiresAt = m_context.clock.now() + message.lifetime;
         m_profile.messages().add(message, false);
         if (message.heldFor == 0)
             m_profile.conversations().advance(message.conversation, message.lamport, message.row);
@@ -152,6 +157,25 @@ private:
             return false;
         amendment->conversation = conversation;
         m_profile.amendments().save(*amendment, m_context.today());
+        return true;
+    }
+
+    bool takeParked(Reader& reader) {
+        const store::ParkedMessage parked{{m_peers.value(static_cast<qint64>(reader.u64())), reader.u32()},
+                                          reader.bytes().toByteArray()};
+        const auto message = e2ee::Message::fromJson(parked.json);
+        // A change that waits for its parent comes again with the answer.
+        if (!message || !message->group)
+            return message.has_value();
+        if (!m_profile.groups().hasParked(message->group->id, parked.from.peer)) {
+            const e2ee::Message question{m_context.crypto.randomId<e2ee::MessageId>(), 0,
+                                         m_context.clock.now(), e2ee::GroupQuestionBody{message->group->id}};
+            m_profile.deliveries().add(
+                {.tag = m_profile.messages().tagOf(m_context.account.address.account, question.id),
+                 .to = parked.from,
+                 .json = question.toJson()});
+        }
+        m_profile.groups().park(message->group->id, parked, m_context.today());
         return true;
     }
 
@@ -195,6 +219,13 @@ void writeSnapshot(const Context& context, ArchiveWriter& archive) {
                             .take()
                             .view());
     }
+    for (const store::ParkedMessage& parked : profile.groups().allParked())
+        archive.add(beginRecord(SnapshotRecord::Parked)
+                        .u64(parked.from.peer)
+                        .u32(parked.from.device)
+                        .bytes(parked.json)
+                        .take()
+                        .view());
 }
 
 Result<> readSnapshot(const Context& context, ArchiveReader& archive, SnapshotUse use) {

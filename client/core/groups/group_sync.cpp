@@ -24,15 +24,6 @@ bool everyChange(std::size_t /*index*/) {
 GroupSync::GroupSync(const Context& context, Outbox& outbox, Timeline& timeline, Changes& changes)
     : m_context(context), m_outbox(outbox), m_timeline(timeline), m_changes(changes) {}
 
-GroupLog GroupSync::load(const std::optional<GroupView>& group) {
-    GroupLog log;
-    if (group) {
-        for (const SecretBytes& stored : m_context.profile.groups().changes(group->conversation))
-            store::soundValue(log.add(decodeChange(m_context, stored.view())));
-    }
-    return log;
-}
-
 bool GroupSync::knows(const GroupView& group, const std::vector<e2ee::ChangeId>& heads) {
     return heads == group.heads || std::ranges::all_of(heads, [&](const e2ee::ChangeId& head) {
                return m_context.profile.groups().hasChange(group.conversation, head);
@@ -40,7 +31,7 @@ bool GroupSync::knows(const GroupView& group, const std::vector<e2ee::ChangeId>&
 }
 
 Result<GroupView> GroupSync::commit(const std::optional<GroupView>& group, GroupChange change) {
-    GroupLog log = load(group);
+    GroupLog log = group ? group->loadLog(m_context) : GroupLog();
     const std::size_t index = log.changes().size();
     change.author = m_context.account.address;
     change.time = m_context.clock.now();
@@ -71,22 +62,36 @@ bool GroupSync::isByUnlinkedDevice(const GroupChange& change) {
            author->devices.find(change.author.device) == nullptr;
 }
 
+/// What someone signed before they were out, or before their device was unlinked, stays valid. But they can
+/// date a change back at will, so only a member's word shows that it was before. Someone who was removed is
+/// heard if that alters who is in the group, as when two admins remove each other.
+bool GroupSync::needsVouching(const GroupView& group, const GroupLog& log, std::size_t firstNew) {
+    const auto known = std::span(log.changes()).first(firstNew);
+    const bool sameMembers =
+        std::ranges::equal(group.seats, log.state().members, [](const auto& seat, const auto& member) {
+            return seat.person.account == member.person.account && seat.admin == member.adminBy.has_value();
+        });
+    return std::ranges::any_of(std::span(log.changes()).subspan(firstNew), [&](const GroupChange& change) {
+        const auto last = std::find_if(known.rbegin(), known.rend(), [&](const GroupChange& earlier) {
+            return earlier.concerns(change.author.account);
+        });
+        const bool isOut = last != known.rend() && group.seatOf(change.author.account) == nullptr;
+        return isByUnlinkedDevice(change) ||
+               (isOut && (sameMembers || last->kind == GroupChange::Kind::Leave));
+    });
+}
+
 GroupSync::Outcome GroupSync::take(const store::Peer& sender, const e2ee::GroupChangesBody& body) {
     const auto group = GroupView::find(m_context, body.group);
-    GroupLog log = load(group);
+    GroupLog log = group ? group->loadLog(m_context) : GroupLog();
     const std::size_t firstNew = log.changes().size();
-    // What a device signed before it was unlinked stays valid, but only a member can vouch that it was
-    // before.
-    const bool isVouchedFor = !group || !group->isOpen() || group->seatOf(sender.account) != nullptr;
-
     Outcome outcome;
     for (const e2ee::GroupChangesBody::Item& item : body.changes) {
         if (const auto parsed = GroupChange::parse(m_context.crypto, item);
             parsed && log.contains(parsed->id))
             continue;
         auto change = GroupChange::verify(m_context.crypto, item);
-        if (!change || (change->parents.empty() && change->id != body.group) ||
-            (!isVouchedFor && isByUnlinkedDevice(*change)))
+        if (!change || (change->parents.empty() && change->id != body.group))
             break;
         if (const auto added = log.add(std::move(*change)); !added) {
             outcome.incomplete = added.is(ErrorCode::UnknownGroup);
@@ -94,8 +99,10 @@ GroupSync::Outcome GroupSync::take(const store::Peer& sender, const e2ee::GroupC
         }
     }
     outcome.changed = log.changes().size() > firstNew;
+    if (outcome.changed && group && group->isOpen() && group->seatOf(sender.account) == nullptr)
+        outcome.changed = !needsVouching(*group, log, firstNew);
     if (outcome.changed)
-        updateNewcomers(apply(group, log, firstNew), log, firstNew);
+        updateNewcomers(group.value_or(GroupView()), apply(group, log, firstNew), log, firstNew);
     return outcome;
 }
 
@@ -127,11 +134,9 @@ GroupView GroupSync::apply(const std::optional<GroupView>& before, const GroupLo
 void GroupSync::seatMembers(GroupView& group, const e2ee::GroupState& state) {
     store::PeerStore peers = m_context.profile.peers();
     for (const GroupView::Seat& seat : group.seats) {
-        // Nothing is sent again to someone who is out.
         if (state.find(seat.person.account) == nullptr &&
             seat.person.account != m_context.account.address.account)
-            m_context.profile.deliveries().removeAll(store::soundValue(peers.find(seat.person.account)).id,
-                                                     group.conversation);
+            unseat(group, seat.person.account);
     }
     std::vector<GroupView::Seat> seats;
     for (const e2ee::GroupState::Member& member : state.members) {
@@ -139,11 +144,22 @@ void GroupSync::seatMembers(GroupView& group, const e2ee::GroupState& state) {
             store::Peer stranger{.account = member.person.account,
                                  .name = member.person.name,
                                  .standing = store::Standing::Unresolved};
+            if (stranger.name == m_context.account.name || peers.newest(stranger.name))
+                stranger.name = placeholderName(stranger.account);
             peers.save(stranger);
         }
         seats.push_back({member.person, member.adminBy.has_value()});
     }
     group.seats = std::move(seats);
+}
+
+/// Nothing more is sent, or sent again, to someone who is out.
+void GroupSync::unseat(const GroupView& group, const protocol::AccountId& account) {
+    const store::PeerId peer = store::soundValue(m_context.profile.peers().find(account)).id;
+    const store::Deliveries unsent = m_context.profile.deliveries().unstored(peer);
+    m_context.profile.deliveries().removeAll(peer, group.conversation);
+    for (const store::Delivery& delivery : unsent)
+        m_outbox.settle(delivery);
 }
 
 std::optional<Membership> GroupSync::membershipIn(const GroupView& group, const GroupLog& log) {
@@ -159,7 +175,8 @@ std::optional<Membership> GroupSync::membershipIn(const GroupView& group, const 
     const bool trusted =
         adder && (adder->standing == store::Standing::Self || (adder->standing == store::Standing::Pinned &&
                                                                adder->relation == store::Relation::Accepted));
-    return trusted ? Membership::Member : Membership::Invited;
+    return trusted && !isByUnlinkedDevice(log.changes()[own->addedBy]) ? Membership::Member
+                                                                       : Membership::Invited;
 }
 
 void GroupSync::showChanges(const GroupView& group, const GroupLog& log, std::size_t firstNew) {
@@ -175,7 +192,8 @@ void GroupSync::showChanges(const GroupView& group, const GroupLog& log, std::si
 }
 
 /// Those whom the user added while someone else made these changes were not sent them.
-void GroupSync::updateNewcomers(const GroupView& group, const GroupLog& log, std::size_t firstNew) {
+void GroupSync::updateNewcomers(const GroupView& before, const GroupView& group, const GroupLog& log,
+                                std::size_t firstNew) {
     std::vector<e2ee::GroupPerson> newcomers;
     for (std::size_t own = 0; own < firstNew; ++own) {
         const GroupChange& change = log.changes()[own];
@@ -188,6 +206,9 @@ void GroupSync::updateNewcomers(const GroupView& group, const GroupLog& log, std
             }
         }
     }
+    // Those whom these very changes put out must learn of it; whoever was out already learns nothing.
+    std::erase_if(newcomers,
+                  [&](const e2ee::GroupPerson& person) { return before.seatOf(person.account) == nullptr; });
     if (!newcomers.empty())
         m_outbox.send(parcelsOf(group, log, everyChange), peersOf(newcomers));
 }
@@ -196,7 +217,7 @@ void GroupSync::answer(const Incoming& question, const e2ee::GroupId& id) {
     const auto group = GroupView::find(m_context, id);
     if (!group)
         return;
-    const GroupLog log = load(group);
+    const GroupLog log = group->loadLog(m_context);
     std::function<bool(std::size_t)> wanted = everyChange;
     if (group->seatOf(question.author.account) == nullptr) {
         std::size_t last = log.changes().size();

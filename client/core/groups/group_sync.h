@@ -28,14 +28,16 @@ public:
     bool knows(const GroupView& group, const std::vector<e2ee::ChangeId>& heads);
 
 private:
-    e2ee::GroupLog load(const std::optional<GroupView>& group);
+    bool needsVouching(const GroupView& group, const e2ee::GroupLog& log, std::size_t firstNew);
     bool isByUnlinkedDevice(const e2ee::GroupChange& change);
     /// The changes from `firstNew` on have just been added to `log`.
     GroupView apply(const std::optional<GroupView>& before, const e2ee::GroupLog& log, std::size_t firstNew);
     void seatMembers(GroupView& group, const e2ee::GroupState& state);
     std::optional<Membership> membershipIn(const GroupView& group, const e2ee::GroupLog& log);
     void showChanges(const GroupView& group, const e2ee::GroupLog& log, std::size_t firstNew);
-    void updateNewcomers(const GroupView& group, const e2ee::GroupLog& log, std::size_t firstNew);
+    void unseat(const GroupView& group, const protocol::AccountId& account);
+    void updateNewcomers(const GroupView& before, const GroupView& group, const e2ee::GroupLog& log,
+                         std::size_t firstNew);
 
     std::vector<store::Peer> peersOf(const std::vector<e2ee::GroupPerson>& people);
     store::Deliveries parcelsOf(const GroupView& group, const e2ee::GroupLog& log,

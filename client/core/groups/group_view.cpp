@@ -51,6 +51,30 @@ const GroupView::Seat* GroupView::seatOf(const protocol::AccountId& account) con
     return found == seats.end() ? nullptr : &*found;
 }
 
+e2ee::GroupLog GroupView::loadLog(const Context& context) const {
+    e2ee::GroupLog log;
+    for (const SecretBytes& stored : context.profile.groups().changes(conversation))
+        store::soundValue(log.add(decodeChange(context, stored.view())));
+    return log;
+}
+
+void GroupView::narrowTo(const Context& context, const std::vector<e2ee::ChangeId>& earlier) {
+    if (earlier == heads)
+        return;
+    const e2ee::GroupLog log = loadLog(context);
+    std::vector<std::size_t> named;
+    for (std::size_t index = 0; index < log.changes().size(); ++index) {
+        if (std::ranges::count(earlier, log.changes()[index].id) > 0)
+            named.push_back(index);
+    }
+    std::erase_if(seats, [&](const Seat& seat) {
+        const e2ee::GroupState::Member* member = log.state().find(seat.person.account);
+        return member == nullptr || std::ranges::none_of(named, [&](std::size_t head) {
+                   return member->addedBy == head || log.precedes(member->addedBy, head);
+               });
+    });
+}
+
 Group GroupView::describe(const Context& context) const {
     const Seat* own = seatOf(context.account.address.account);
     Group group{id.toHex(), title, {}, membership.value_or(Membership::Out), own != nullptr && own->admin};
@@ -64,6 +88,10 @@ Group GroupView::describe(const Context& context) const {
 QString nameOf(const Context& context, const e2ee::GroupPerson& person) {
     const auto peer = context.profile.peers().find(person.account);
     return peer ? peer->name : person.name;
+}
+
+QString placeholderName(const protocol::AccountId& account) {
+    return "unknown "_L1 + account.toHex().left(8);
 }
 
 QByteArray encodeChange(const e2ee::GroupChange& change) {

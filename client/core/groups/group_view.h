@@ -2,7 +2,7 @@
 
 #include "client/core/context.h"
 #include "client/core/types.h"
-#include "client/e2ee/group_change.h"
+#include "client/e2ee/group_log.h"
 
 namespace sotto::core {
 
@@ -30,11 +30,17 @@ struct GroupView {
     const Seat* seatOf(const protocol::AccountId& account) const;
     bool isOpen() const { return membership == Membership::Member || membership == Membership::Invited; }
     store::Holder holder() const { return -conversation; }
+    e2ee::GroupLog loadLog(const Context& context) const;
+    /// Drops the seats of those who joined after the state that `earlier` names.
+    void narrowTo(const Context& context, const std::vector<e2ee::ChangeId>& earlier);
     Group describe(const Context& context) const;
 };
 
 /// The server's name for someone, or until it has been asked, the one that a group's admin gave.
 QString nameOf(const Context& context, const e2ee::GroupPerson& person);
+
+/// For an account whose claimed name the server has not borne out. No user name has a space.
+QString placeholderName(const protocol::AccountId& account);
 
 /// How a change is kept, in the group's log and in its row.
 QByteArray encodeChange(const e2ee::GroupChange& change);

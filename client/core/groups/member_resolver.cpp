@@ -1,5 +1,6 @@
 #include "client/core/groups/member_resolver.h"
 
+#include "client/core/groups/group_view.h"
 #include "common/protocol/requests.h"
 
 namespace sotto::core {
@@ -44,7 +45,25 @@ void MemberResolver::askNext() {
     }
     const protocol::AccountId account = m_queue.back();
     m_queue.pop_back();
-    m_directory.lookUp(account, [this](const Result<Contact>&) { askNext(); });
+    m_directory.lookUp(account, [this, account](const Result<Contact>& found) {
+        if (found.is(ErrorCode::UnknownUser) || found.is(ErrorCode::Removed))
+            disown(account, found.is(ErrorCode::Removed));
+        askNext();
+    });
+}
+
+void MemberResolver::disown(const protocol::AccountId& account, bool wasRemoved) {
+    // If this fails, the server is asked again at the next login.
+    std::ignore = m_context.profile.write([&]() -> Result<> {
+        store::Peer peer = store::soundValue(m_context.profile.peers().find(account));
+        if (peer.standing != store::Standing::Unresolved)
+            return {};
+        peer.gone = wasRemoved;
+        if (!wasRemoved)
+            peer.name = placeholderName(account);
+        m_context.profile.peers().save(peer);
+        return {};
+    });
 }
 
 } // namespace sotto::core

@@ -15,6 +15,7 @@ public:
 private:
     void findUnresolved();
     void askNext();
+    void disown(const protocol::AccountId& account, bool wasRemoved);
 
     const Context& m_context;
     Session& m_session;

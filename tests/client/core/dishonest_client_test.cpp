@@ -68,6 +68,10 @@ class DishonestClientTest : public QObject, Office {
         return change;
     }
 
+    static qsizetype memberCount(const Cli& member) {
+        return member.run(words("group list")).objects().value(0)["members"_L1].toArray().size();
+    }
+
 private Q_SLOTS:
     void initTestCase() {
         QVERIFY(open({&cy}) && ana.befriend(ben) && ana.befriend(cy));
@@ -139,10 +143,30 @@ private Q_SLOTS:
             };
         };
         QVERIFY(inject(cy, ben, offer(false)) && inject(cy, ben, offer(true)));
-        QVERIFY(!ben.run(words("group list")).out.contains("spy"));
+        QCOMPARE(memberCount(ben), 3);
         // The same record from the admin counts.
         QVERIFY(inject(ana, ben, offer(false)));
-        QVERIFY(ben.run(words("group list")).out.contains("spy"));
+        QCOMPARE(memberCount(ben), 4);
+    }
+
+    void anAdminWhoLeftCannotDateAnAdditionBack() {
+        e2ee::GroupChangesBody backdated{m_group, {}};
+        QVERIFY(inject(ana, ben, [&](const core::Context& context) {
+            const e2ee::GroupChange added = addition(context, context.account.address);
+            e2ee::GroupChange left{e2ee::GroupChange::Kind::Leave,
+                                   {{added.author.account, ana.name}},
+                                   {},
+                                   m_group,
+                                   {added.id},
+                                   added.author,
+                                   51};
+            left.sign(m_crypto, context.self().devices, *context.account.signer(m_crypto));
+            backdated.changes = {added.encoded, left.encoded};
+            return std::vector<e2ee::Message>();
+        }));
+        QVERIFY(ana.succeeds({u"group"_s, u"leave"_s, m_group.toHex()}));
+        QVERIFY(inject(ana, ben, [&](const core::Context&) { return std::vector{message(backdated)}; }));
+        QCOMPARE(memberCount(ben), 2);
     }
 
     void aMessageOnAnUnknownStateWaitsUntilItsSenderHasExplained() {
