@@ -51,7 +51,7 @@ void Presence::announceChanges() {
     };
     QHash<Session*, News> news;
     for (const UserName& name : std::exchange(m_changed, {})) {
-        const QJsonValue text(QLatin1StringView(name.view().data(), std::ssize(name.view())));
+        const QJsonValue text(name.toString());
         const bool online = isOnline(name);
         for (Session* watcher : m_watchers.value(name))
             (online ? news[watcher].online : news[watcher].offline).append(text);

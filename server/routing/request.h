@@ -23,11 +23,12 @@ struct Request {
     template <typename Work, typename Done>
     void defer(JobQueue& jobs, Effect effect, Work work, Done done) const {
         session->beginWork(size);
-        jobs.submit(effect, std::move(work),
-                    [request = *this, done = std::move(done)](std::invoke_result_t<Work, Store&> result) {
-                        request.answer(done(std::move(result)));
-                        request.session->endWork(request.size);
-                    });
+        jobs.submit(
+            effect, std::move(work),
+            [request = *this, done = std::move(done)](const std::invoke_result_t<Work, Store&>& result) {
+                request.answer(done(result));
+                request.session->endWork(request.size);
+            });
     }
 };
 

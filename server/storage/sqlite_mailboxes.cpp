@@ -8,7 +8,9 @@ constexpr int EnvelopesPerSweepStep = 1000;
 
 template <typename Key>
 void addBytes(QHash<Key, qint64>& accounts, const Key& key, qint64 bytes) {
-    if ((accounts[key] += bytes) == 0)
+    qint64& balance = accounts[key];
+    balance += bytes;
+    if (balance == 0)
         accounts.remove(key);
 }
 

@@ -32,9 +32,12 @@ public:
         auto future = outcome->get_future();
         enqueue([&, outcome] {
             auto opened = opener();
-            if (opened)
-                m_state = *std::move(opened);
-            outcome->set_value(m_state ? setUp(*m_state) : opened.error());
+            if (!opened) {
+                outcome->set_value(opened.error());
+                return;
+            }
+            m_state = *std::move(opened);
+            outcome->set_value(setUp(*m_state));
         });
         return future.get();
     }
