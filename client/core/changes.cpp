@@ -31,7 +31,7 @@ void Changes::noteRemoval(Entry entry) {
 }
 
 void Changes::noteErasedFile(const e2ee::FileId& file, bool outgoing) {
-    announceLater([this, file, outgoing] { Q_EMIT fileErased(file, outgoing); });
+    Q_EMIT fileErased(file, outgoing);
 }
 
 void Changes::noteAmendment() {

@@ -38,7 +38,7 @@ Q_SIGNALS:
     void entriesUpdated(const QList<sotto::core::Entry>& entries);
     /// Gone without a trace, as when a timer runs out. Only row, id, conversation and lamport are set.
     void entriesRemoved(const QList<sotto::core::Entry>& entries);
-    void fileErased(const sotto::e2ee::FileId& file, bool outgoing);
+    void fileErased(const sotto::e2ee::FileId& file, bool outgoing); ///< at once, inside the transaction
     /// Editing::unreported() has more.
     void amendmentsArrived();
     /// The user's own devices, display name, avatar or privacy settings changed.

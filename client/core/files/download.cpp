@@ -7,7 +7,7 @@ namespace {
 
 /// What has been asked for and has not come. It bounds the memory that a download takes.
 constexpr qint64 DownloadWindow = 4 * protocol::MaxChunksPerGet;
-constexpr qint64 ChunksPerBatch = 32;
+constexpr qint64 ChunksPerBatch = 16;
 
 } // namespace
 

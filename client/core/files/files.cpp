@@ -42,12 +42,11 @@ struct Files::Parts {
         return {};
     }
 
-    Result<> erase(const protocol::FileId& file, bool outgoing) {
-        downloads.forget(file);
-        return context.profile.write([&]() -> Result<> {
-            shelf.discard(file, outgoing);
-            return {};
-        });
+    /// Inside the transaction that erases its message, so that no crash can come between the two.
+    void erase(const protocol::FileId& file, bool outgoing) {
+        shelf.discard(file, outgoing);
+        context.profile.database().afterCommit(
+            [this, file] { QTimer::singleShot(0, &files, [this, file] { downloads.forget(file); }); });
     }
 
     Files& files;
@@ -67,10 +66,7 @@ Files::Files(const Context& context, Session& session, Composer& composer, Conve
     });
     connect(&m_parts->shelf, &FileShelf::idle, this, [this] { m_parts->announceIfIdle(); });
     connect(&changes, &Changes::fileErased, this,
-            [this, &changes](const protocol::FileId& file, bool outgoing) {
-                if (const auto erased = m_parts->erase(file, outgoing); !erased)
-                    Q_EMIT changes.problem(erased.error());
-            });
+            [this](const protocol::FileId& file, bool outgoing) { m_parts->erase(file, outgoing); });
     if (const auto loaded = m_parts->load(); !loaded)
         QTimer::singleShot(0, this, [&changes, error = loaded.error()] { Q_EMIT changes.problem(error); });
 }
