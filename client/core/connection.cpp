@@ -3,8 +3,14 @@
 #include "common/protocol/requests.h"
 
 namespace sotto::core {
+namespace {
 
 using protocol::FrameType;
+
+/// Qt copies what it reads several times. A piece of this size stays in the processor's cache meanwhile.
+constexpr qint64 SocketReadSize = qint64{256} * 1024;
+
+} // namespace
 
 void Connection::Release::operator()(Connection* connection) const {
     connection->stop();
@@ -21,6 +27,7 @@ Connection::Pointer Connection::open(QObject& parent, const protocol::ServerAddr
 
 Connection::Connection(QObject& parent, protocol::ServerAddress address)
     : QObject(&parent), m_address(std::move(address)) {
+    m_socket.setReadBufferSize(SocketReadSize);
     connect(&m_socket, &QSslSocket::encrypted, this, &Connection::greet);
     connect(&m_socket, &QSslSocket::readyRead, this, &Connection::readFrames);
     connect(&m_socket, &QSslSocket::encryptedBytesWritten, this, &Connection::wrote);
