@@ -82,7 +82,6 @@ TlsPair::TlsPair(unsigned rsaBits)
                X509_VERIFY_PARAM_set1_host(SSL_CTX_get0_param(m_client.get()), ServerName, 0) == 1,
            "Cannot load the certificates.");
     SSL_CTX_set_verify(m_client.get(), SSL_VERIFY_PEER, nullptr);
-    SSL_CTX_set_cert_verify_callback(m_client.get(), timedValidation, &m_validation);
 }
 
 HandshakeTimes TlsPair::connect(std::chrono::microseconds roundTrip) {
@@ -108,8 +107,9 @@ void TlsPair::serveOne() const {
 }
 
 HandshakeTimes TlsPair::dial(quint16 port, bool throughProxy) {
-    const Handle<SSL, SSL_free> session(SSL_new(m_client.get()));
     HandshakeTimes times;
+    SSL_CTX_set_cert_verify_callback(m_client.get(), timedValidation, &times.validation);
+    const Handle<SSL, SSL_free> session(SSL_new(m_client.get()));
     Stopwatch watch;
     const server::Descriptor socket = dialLoopback(port);
     char greeting = 0;
@@ -118,7 +118,6 @@ HandshakeTimes TlsPair::dial(quint16 port, bool throughProxy) {
     ensure(session && SSL_set_fd(session.get(), socket.get()) == 1 && SSL_connect(session.get()) == 1,
            "The client's handshake failed.");
     times.handshake = watch.lap();
-    times.validation = m_validation;
     return times;
 }
 

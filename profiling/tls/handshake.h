@@ -36,7 +36,6 @@ private:
     Context m_client;
     LoopbackListener m_serverPort;
     LoopbackListener m_proxyPort;
-    double m_validation = 0;
 };
 
 } // namespace sotto::bench

@@ -178,6 +178,7 @@ void measureClientLoad(const VoiceRun& run) {
     run.report.heading(u"One client in a call of 25, with 3 speaking"_s);
     Conference conference(run.crypto, FullCall - 1);
     std::vector<std::vector<QByteArray>> sounds;
+    sounds.reserve(Speakers + 1);
     for (int speaker = 0; speaker < Speakers; ++speaker)
         sounds.push_back(packetsOf(run.sentences.at(speaker)));
     sounds.push_back(packetsOf(noise(samplesIn(1s), RoomLoudness, 1)));

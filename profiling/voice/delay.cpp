@@ -41,7 +41,8 @@ double delayTrial(const VoiceRun& run, const SottoSubject& server, int trial) {
     std::vector<double> origins;
     origins.reserve(ear->playTimes.size());
     for (const SteadyClock::time_point played : ear->playTimes)
-        origins.push_back((played - mouth->began - timeOf(origins.size() * voice::BlockSize)).count());
+        origins.push_back(
+            (Milliseconds(played - mouth->began) - timeOf(origins.size() * voice::BlockSize)).count());
     const double origin = median(origins);
     const auto skipped = static_cast<std::size_t>(std::max(-origin, 0.0) * samplesIn(1ms));
     const SoundView heard = SoundView(ear->output).subspan(std::min(skipped, ear->output.size()));

@@ -44,7 +44,11 @@ void CallBar::buildLayout() {
     QToolButton* sound = makeIconButton(themedIcon(u"settings"_s), tr("Sound settings"), u"soundSettings"_s);
     QPushButton* hangUp = makeButton(tr("Hang up"), u"hangUp"_s, "danger");
     connect(sound, &QToolButton::clicked, this, [this] { (new SoundSheet(m_calls, this))->open(); });
-    connect(hangUp, &QPushButton::clicked, &m_calls, &Calls::hangUp);
+    connect(hangUp, &QPushButton::clicked, this, [this] {
+        // It appears where Answer was, so the second half of a double click would land on it.
+        if (m_shownFor.hasExpired(QApplication::doubleClickInterval()))
+            m_calls.hangUp();
+    });
 
     QBoxLayout* top = makeRow({makeIconView(themedIcon(u"call"_s, &theme::Colors::online), theme::IconSize),
                                m_talk, m_mute, sound, hangUp});
@@ -59,6 +63,7 @@ void CallBar::refresh() {
     const std::optional<voice::CallStatus>& status = m_calls.status();
     if (status.has_value() != m_clock.isActive()) {
         if (status) {
+            m_shownFor.start();
             m_clock.start(CallClockInterval);
             qApp->installEventFilter(this);
         } else {
@@ -108,9 +113,14 @@ QString CallBar::stateText(const voice::CallStatus& status) const {
 }
 
 QString CallBar::warningText(const voice::CallStatus& status) const {
-    if (m_calls.sound().speaker == SoundControls::DeviceState::Missing)
+    const bool deaf = m_calls.sound().speaker == SoundControls::DeviceState::Missing;
+    const bool silent = m_calls.sound().microphone == SoundControls::DeviceState::Missing;
+    if (deaf && silent)
+        return tr(
+            "No microphone or loudspeaker could be opened. Plug in a headset, or check the sound system.");
+    if (deaf)
         return tr("No loudspeaker could be opened, so you cannot hear the others. Plug one in.");
-    if (m_calls.sound().microphone == SoundControls::DeviceState::Missing)
+    if (silent)
         return core::describe({ErrorCode::NoMicrophone, {}});
     if (!status.hasPoorLink())
         return {};

@@ -37,6 +37,7 @@ private:
     AttendeeView* m_attendees;
     QPushButton* m_talk;
     QToolButton* m_mute;
+    QElapsedTimer m_shownFor;
     QElapsedTimer m_duration;
     QTimer m_clock;
 };

@@ -74,8 +74,11 @@ void Calls::join(const QString& conversation) {
     m_sound->microphone = SoundControls::DeviceState::Unknown;
     m_sound->speaker = SoundControls::DeviceState::Unknown;
     // A call that replaces another keeps the muting, or the old one would hear what the user meant to hide.
-    if (!m_status)
+    if (!m_status) {
+        // At once, so that a double click rings only once.
+        m_status = {conversation};
         setMuted(false);
+    }
     withPhone([conversation, sound = m_sound, line = m_line.get()](voice::Phone& phone) {
         const auto joined = phone.join(conversation, [sound] { return std::make_shared<SoundCard>(sound); });
         if (!joined)

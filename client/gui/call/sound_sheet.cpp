@@ -85,6 +85,9 @@ void SoundSheet::addLevelMeter() {
     meter->setRange(0, 100 - MeterFloor);
     meter->setValue(0);
     body().addWidget(meter);
+    if (!m_calls.status())
+        body().addWidget(
+            makeLabel(tr("The microphone is open, and shows its level, only in a call."), "caption"));
     auto* refresh = new QTimer(meter);
     connect(refresh, &QTimer::timeout, this, [this, meter] {
         const int level = m_calls.status() ? m_calls.sound().loudness - MeterFloor : 0;

@@ -38,7 +38,7 @@ void JitterBuffer::insert(std::uint64_t counter, VoicePacket packet, Tick arriva
     if (!m_started)
         m_next = m_packets.empty() ? frame : std::min(m_next, frame);
     if (frame >= m_next)
-        m_packets.try_emplace(frame, std::move(packet));
+        m_packets[frame] = std::move(packet);
     if (m_packets.size() > MostPackets) {
         m_packets.erase(m_packets.begin());
         m_next = m_packets.begin()->first;

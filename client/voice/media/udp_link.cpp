@@ -16,9 +16,9 @@ constexpr int ExpeditedForwarding = 0xB8;
 
 } // namespace
 
-UdpLink::UdpLink(const crypto::Provider& crypto, const protocol::SeatGrant& grant, QHostAddress server,
+UdpLink::UdpLink(const crypto::Provider& crypto, const protocol::SeatGrant& grant, const QHostAddress& server,
                  quint16 port, Receiver receiver)
-    : m_hop(crypto, grant, protocol::Hop::End::Client), m_server(std::move(server)), m_port(port),
+    : m_hop(crypto, grant, protocol::Hop::End::Client), m_server(server), m_port(port),
       m_receiver(std::move(receiver)) {
     const bool isV6 = m_server.protocol() == QAbstractSocket::IPv6Protocol;
     if (!m_socket.bind(isV6 ? QHostAddress::AnyIPv6 : QHostAddress::AnyIPv4))

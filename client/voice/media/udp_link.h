@@ -13,7 +13,7 @@ class UdpLink {
 public:
     using Receiver = std::function<void(ByteView frame)>;
 
-    UdpLink(const crypto::Provider& crypto, const protocol::SeatGrant& grant, QHostAddress server,
+    UdpLink(const crypto::Provider& crypto, const protocol::SeatGrant& grant, const QHostAddress& server,
             quint16 port, Receiver receiver);
 
     bool isUp() const { return !m_confirmedUntil.hasExpired(); }

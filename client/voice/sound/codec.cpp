@@ -8,6 +8,8 @@ namespace {
 /// Decides how many bits go to the copy of the previous frame. It is fixed, since one stream serves all
 /// links. Twice as much costs a clean link more intelligibility than it gains a lossy one.
 constexpr int ExpectedLossPercent = 8;
+/// Of 10. Holding a constant rate makes the encoder try each frame several times, so the top is expensive.
+constexpr int EncoderEffort = 5;
 
 } // namespace
 
@@ -17,6 +19,7 @@ Encoder::Encoder()
     opus_encoder_ctl(m_state.get(), OPUS_SET_BITRATE(BitRate));
     opus_encoder_ctl(m_state.get(), OPUS_SET_VBR(0));
     opus_encoder_ctl(m_state.get(), OPUS_SET_DTX(0));
+    opus_encoder_ctl(m_state.get(), OPUS_SET_COMPLEXITY(EncoderEffort));
     // Only the speech modes carry the copy.
     opus_encoder_ctl(m_state.get(), OPUS_SET_SIGNAL(OPUS_SIGNAL_VOICE));
     opus_encoder_ctl(m_state.get(), OPUS_SET_INBAND_FEC(1));

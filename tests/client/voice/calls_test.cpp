@@ -167,7 +167,8 @@ private Q_SLOTS:
         ana.phone.hangUp();
         QVERIFY(ana.client.settle());
         const Handset ben(m_ben, BenHz);
-        while (ben.outcome(u"ana"_s) != CallOutcome::Missed) {
+        for (const QDeadlineTimer deadline(PatienceMs); ben.outcome(u"ana"_s) != CallOutcome::Missed;) {
+            QVERIFY(!deadline.hasExpired());
             QVERIFY2(!ben.rings(), "a call that is over does not ring");
             QVERIFY(ben.client.settle());
         }

@@ -5,6 +5,8 @@
 #include "tests/common/crypto/fixtures.h"
 
 #include <QFile>
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace sotto::test {

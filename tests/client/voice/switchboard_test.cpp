@@ -210,7 +210,11 @@ private Q_SLOTS:
         const bench::LoopbackUdp client(port, 2);
         client.send("hello");
         std::optional<QByteArray> answer;
-        QTRY_VERIFY_WITH_TIMEOUT(answer || (answer = client.receive()), PatienceMs);
+        const auto answered = [&] {
+            answer = client.receive();
+            return answer.has_value();
+        };
+        QVERIFY(QTest::qWaitFor(answered, PatienceMs));
         QCOMPARE(answer, "hello"_ba);
     }
 };

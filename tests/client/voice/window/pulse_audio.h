@@ -8,6 +8,8 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+#include <deque>
+
 namespace sotto::test {
 
 /// A sound server of the test's own, with no hardware, which this process and its children use from now on.
