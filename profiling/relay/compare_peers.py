@@ -7,6 +7,7 @@ Each run starts its peer afresh, on loopback only and on the same one core as So
 
 import argparse
 import json
+import signal
 import statistics
 import subprocess
 import sys
@@ -59,6 +60,8 @@ def main() -> int:
     parser.add_argument("--packages", type=Path, default=ROOT / "build/peers", help="where the peers are unpacked")
     arguments = parser.parse_args()
 
+    # Leaving by an exception stops the peer that is running.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     samples: Samples = defaultdict(lambda: defaultdict(list))
     try:
         packages = unpack(arguments.packages.resolve())

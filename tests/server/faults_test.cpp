@@ -76,8 +76,11 @@ private Q_SLOTS:
             QVERIFY(office.server.start());
 
             QHash<QByteArray, int> arrived;
-            for (const QByteArray& content : office.drain(ben))
-                QCOMPARE(content.split(' ').back().toInt(), arrived[content.split(' ').front()]++);
+            for (const QByteArray& content : office.drain(ben)) {
+                const QByteArrayList words = content.split(' ');
+                const int expected = arrived[words.front()]++;
+                QCOMPARE(words.back().toInt(), expected);
+            }
             for (std::size_t index = 0; index < senders.size(); ++index) {
                 const int stored = storedAtTheEnd(clients[index]);
                 QCOMPARE_GE(arrived[senders.at(index).name.toLatin1()], stored);

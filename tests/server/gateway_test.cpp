@@ -4,6 +4,7 @@
 #include "tests/server/support/office.h"
 
 #include <QTest>
+#include <QTimer>
 
 #include <sys/resource.h>
 

@@ -1,5 +1,6 @@
 #include "server/registry/registry.h"
 
+#include <QJsonDocument>
 #include <QRandomGenerator>
 #include <QTest>
 

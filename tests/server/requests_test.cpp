@@ -1,6 +1,7 @@
 #include "common/protocol/limits.h"
 #include "tests/server/support/office.h"
 
+#include <QJsonDocument>
 #include <QTcpSocket>
 #include <QTest>
 
