@@ -40,7 +40,7 @@ Result<T> awaited(const std::function<void(core::Callback<T>)>& start) {
 }
 
 Result<QByteArray> fetched(const LiveClient& client, const QString& message) {
-    return awaited<QByteArray>([&](auto done) { client->files().fetch(message, done); });
+    return awaited<QByteArray>([&](const auto& done) { client->files().fetch(message, done); });
 }
 
 } // namespace
@@ -247,11 +247,11 @@ private Q_SLOTS:
         core::FileCarrier carrier({crypto, clock}, account);
         const QByteArray content = randomBytes(200'000);
         const auto file = awaited<e2ee::FileBody>(
-            [&](auto done) { carrier.upload(m_office.write(u"history"_s, content), done); });
+            [&](const auto& done) { carrier.upload(m_office.write(u"history"_s, content), done); });
         QVERIFY(file);
         const QString target = m_office.path(u"got/.history"_s);
         const auto download = [&](const e2ee::FileBody& offer) {
-            return awaited<std::monostate>([&](auto done) { carrier.download(offer, target, done); });
+            return awaited<std::monostate>([&](const auto& done) { carrier.download(offer, target, done); });
         };
 
         std::array<e2ee::FileBody, 6> lies;
