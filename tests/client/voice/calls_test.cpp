@@ -108,6 +108,7 @@ private Q_SLOTS:
         bool allHeard = false;
         for (int seconds = 3; !allHeard && seconds < 60; seconds *= 4) {
             std::vector<std::unique_ptr<Program>> calls;
+            calls.reserve(people.size());
             for (const auto& [who, hertz, format] : people)
                 calls.push_back(who->start(callLine(*who, m_desk, seconds, hertz, format)));
             allHeard =

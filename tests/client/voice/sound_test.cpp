@@ -181,6 +181,7 @@ private Q_SLOTS:
 
     void theLoudestOfAFullCallAreMixedWithoutClipping() {
         std::vector<Stream> streams;
+        streams.reserve(protocol::MaxCallSeats - 1);
         for (protocol::VoiceSource source = 0; source < 21; ++source)
             streams.push_back(record(bench::noise(samplesIn(1s), 45, source), source));
         for (const int hertz : {AnaHz, BenHz, CyHz})
