@@ -14,7 +14,7 @@ class ProjectTest : public QObject {
 
     const QDir m_root{QStringLiteral(SOTTO_SOURCE_DIR)};
 
-    /// "client/core" for "client/core/inbox.h", and "server" for all of the server.
+    /// "client/core" for "client/core/delivery/inbox.h", and "server" for all of the server.
     static QString layerOf(const QString& path) {
         return path.startsWith("server/"_L1) ? u"server"_s : path.section(u'/', 0, 1);
     }

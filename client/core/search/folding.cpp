@@ -36,17 +36,17 @@ constexpr std::array WholeLetters{
     CodeRange{0xac00, 0xd7a3},                                                   // Hangul syllables
 };
 
-/// What Unicode does not take apart, but people type as these.
+/// What Unicode does not take apart, but people type as these. The last four are Arabic: the tatweel, which
+/// only stretches a word, alef wasla, and kaf and yeh as a Persian keyboard gives them.
+// clang-format off
 constexpr std::array<std::pair<char16_t, QStringView>, 22> PlainSpellings{{
-    {u'ß', u"ss"},       {u'æ', u"ae"}, {u'œ', u"oe"}, {u'ø', u"o"},  {u'ł', u"l"},
-    {u'đ', u"d"},        {u'ð', u"d"},  {u'ħ', u"h"},  {u'ı', u"i"},  {u'‘', u"'"},
-    {u'’', u"'"},        {u'ʼ', u"'"},  {u'“', u"\""}, {u'”', u"\""}, {u'„', u"\""},
-    {u'‐', u"-"},        {u'–', u"-"},  {u'—', u"-"},  {0x0640, u""}, // Arabic tatweel, which only stretches
-                                                                      // a word
-    {0x0671, u"\u0627"},                                              // alef wasla
-    {0x06a9, u"\u0643"}, // kaf and yeh, as Persian and Arabic keyboards give them
-    {0x06cc, u"\u064a"},
+    {u'ß', u"ss"}, {u'æ', u"ae"}, {u'œ', u"oe"},
+    {u'ø', u"o"}, {u'ł', u"l"}, {u'đ', u"d"}, {u'ð', u"d"}, {u'ħ', u"h"}, {u'ı', u"i"},
+    {u'‘', u"'"}, {u'’', u"'"}, {u'ʼ', u"'"}, {u'“', u"\""}, {u'”', u"\""}, {u'„', u"\""},
+    {u'‐', u"-"}, {u'–', u"-"}, {u'—', u"-"},
+    {0x0640, u""}, {0x0671, u"\u0627"}, {0x06a9, u"\u0643"}, {0x06cc, u"\u064a"},
 }};
+// clang-format on
 
 bool isAmong(char32_t code, std::span<const CodeRange> ranges) {
     return std::ranges::any_of(ranges,

@@ -29,7 +29,7 @@ std::optional<QStringView> TextPeek::textOf(ByteView json) {
     QChar* end = m_text.data();
     for (std::size_t quote = rest.find('"'); quote != std::string_view::npos;) {
         const std::size_t plain = std::min(rest.substr(0, quote).find('\\'), quote);
-        end = m_decoder.appendToBuffer(end, ByteView(rest.data(), static_cast<qsizetype>(plain)));
+        end = m_decoder.appendToBuffer(end, ByteView(rest.substr(0, plain)));
         if (plain == quote)
             return QStringView(m_text.data(), end);
 
