@@ -3,6 +3,7 @@ project(Sotto VERSION 0.1.0 DESCRIPTION "A self-hosted, end-to-end-encrypted mes
 
 option(SOTTO_WERROR "Treat compiler warnings as errors" OFF)
 option(SOTTO_UNITY "Compile the large libraries a dozen files at a time, which shortens a full build" ON)
+set(SOTTO_SANITIZE "" CACHE STRING "The sanitizers to build with, as -fsanitize takes them")
 include(CTest)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql Concurrent Widgets Svg)

@@ -12,7 +12,17 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -
 # Libraries and programs share precompiled headers, so all of them take the same -fPIC.
 add_compile_options(-fPIC -fstack-protector-strong -fstack-clash-protection
     "$<$<CONFIG:Release>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
-add_link_options(-pie LINKER:-z,relro,-z,now,--as-needed)
+add_compile_options(-Wformat -Werror=format-security)
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+add_link_options(-pie LINKER:-z,relro,-z,now,-z,noexecstack,--as-needed)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    add_compile_options(-fcf-protection)
+endif()
+
+if(SOTTO_SANITIZE)
+    add_compile_options(-fsanitize=${SOTTO_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${SOTTO_SANITIZE})
+endif()
 
 add_compile_definitions(QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII QT_NO_CAST_FROM_BYTEARRAY
     QT_NO_URL_CAST_FROM_STRING QT_NO_NARROWING_CONVERSIONS_IN_CONNECT QT_NO_FOREACH QT_NO_KEYWORDS
