@@ -15,5 +15,7 @@ void measureGroupSend(const SuiteContext& context);
 void measureFileSpeed(const SuiteContext& context);
 void measureFileMemory(const SuiteContext& context);
 void measureSearch(const SuiteContext& context);
+void measureWindow(const SuiteContext& context);
+void measureIdleWindow(const SuiteContext& context);
 
 } // namespace sotto::bench

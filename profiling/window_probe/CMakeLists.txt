@@ -1,0 +1,1 @@
+sotto_program(sotto-gui-probe WIDGETS LINKS sotto_gui)
