@@ -1,1 +1,0 @@
-sotto_program(sotto-gui-probe WIDGETS LINKS sotto_gui)
