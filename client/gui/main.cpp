@@ -3,6 +3,7 @@
 #include "client/gui/app/language.h"
 #include "client/gui/app/main_window.h"
 #include "client/gui/app/quit_signals.h"
+#include "client/gui/theme/icons.h"
 
 #include <QApplication>
 
@@ -30,6 +31,9 @@ int main(int argc, char** argv) {
     QApplication application(argc, argv);
     if (InstanceChannel::callOwner(launch->profile, launch->link))
         return 0;
+    // Wayland finds the icon, and a desktop the launcher, by this name.
+    QGuiApplication::setDesktopFileName(u"org.sotto.Sotto"_s);
+    QGuiApplication::setWindowIcon(logoIcon());
     const Language language(QLocale::system());
     QApplication::setStyle(u"Fusion"_s);
     quitOnSignals(application);

@@ -14,7 +14,6 @@ MainWindow::MainWindow(const core::Environment& environment, const QDBusConnecti
       m_appearance(m_preferences, bus), m_tray(this) {
     setLook(this, "surface");
     setLayout(makeColumn({}));
-    setWindowIcon(logoIcon());
     setMinimumSize(theme::WindowMinSize);
     resize(m_preferences.values().windowSize);
     showTitle({}, 0);
