@@ -78,10 +78,12 @@ Result<QList<CallSignal>> CallSignals::latestRings() {
     });
 }
 
-Result<> CallSignals::ring(const QString& conversation, const QJsonObject& fields) {
-    return writeTo(m_context, m_composer, conversation, [&](const Audience& audience) -> Result<> {
-        m_composer.post(audience, {m_composer.compose(audience, e2ee::CallBody{fields})});
-        return {};
+Result<qint64> CallSignals::ring(const QString& conversation, const QJsonObject& fields) {
+    return m_context.profile.write([&]() -> Result<qint64> {
+        const auto entry = m_composer.post(conversation, e2ee::CallBody{fields});
+        if (!entry)
+            return entry.error();
+        return entry->row;
     });
 }
 

@@ -45,7 +45,8 @@ public:
     Result<QList<CallSignal>> latestRings();
 
     /// Adds a row of the kind Call, and sends it to every device of every member, the user's others included.
-    Result<> ring(const QString& conversation, const QJsonObject& fields);
+    /// Gives that row.
+    Result<qint64> ring(const QString& conversation, const QJsonObject& fields);
     /// To the same devices, without a row. It is erased once the server has it, and never sent again.
     Result<> broadcast(const QString& conversation, const QJsonObject& fields);
     /// The same, to one device of a member.

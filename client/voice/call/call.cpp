@@ -44,6 +44,7 @@ Call::Call(const core::Environment& environment, core::Client& client, const QSt
 Call::~Call() {
     // The seat goes first, so that those who then ask the server find it free.
     m_seat.reset();
+    settleRing(core::CallOutcome::Missed);
     // If this fails, the server's roster tells them.
     if (m_announced)
         std::ignore =
@@ -99,11 +100,21 @@ void Call::announce() {
     if (m_over || std::exchange(m_announced, true))
         return;
     core::CallSignals& channels = m_client.callSignals();
-    const Result<> sent =
-        m_mustRing ? channels.ring(conversation(), m_keys->signal(Signal::Type::Ring).toJson())
-                   : channels.broadcast(conversation(), m_keys->signal(Signal::Type::Hello).toJson());
-    if (!sent)
-        end(Reason::Failed, sent.error());
+    const QJsonObject signal = m_keys->signal(m_mustRing ? Signal::Type::Ring : Signal::Type::Hello).toJson();
+    if (!m_mustRing) {
+        if (const Result<> sent = channels.broadcast(conversation(), signal); !sent)
+            end(Reason::Failed, sent.error());
+    } else if (const Result<qint64> row = channels.ring(conversation(), signal)) {
+        m_ringRow = *row;
+    } else {
+        end(Reason::Failed, row.error());
+    }
+}
+
+void Call::settleRing(core::CallOutcome outcome) {
+    // The row may have disappeared, and on a full disk it merely stays without an outcome.
+    if (const qint64 row = std::exchange(m_ringRow, 0); row != 0)
+        std::ignore = m_client.callSignals().setOutcome(row, outcome);
 }
 
 void Call::take(const core::CallSignal& envelope, const Signal& signal) {
@@ -125,10 +136,12 @@ void Call::take(const core::CallSignal& envelope, const Signal& signal) {
     // Between two people, the conversation has the other one's name.
     if (envelope.name != conversation() || !m_keys->roster().present().empty())
         return;
-    if (signal.type == Signal::Type::Decline && !m_hadCompany)
+    if (signal.type == Signal::Type::Decline && !m_hadCompany) {
+        settleRing(core::CallOutcome::Declined);
         end(Reason::Declined);
-    else if (signal.type == Signal::Type::Bye && !(m_options.outlastsOthers && m_hadCompany))
+    } else if (signal.type == Signal::Type::Bye && !(m_options.outlastsOthers && m_hadCompany)) {
         end(Reason::OthersLeft);
+    }
 }
 
 void Call::meetRival(const protocol::DeviceAddress& from, const CallRef& rival) {
@@ -183,6 +196,7 @@ void Call::publish() {
 
     if (!m_status.others.isEmpty()) {
         m_hadCompany = true;
+        settleRing(core::CallOutcome::Answered);
         m_loneliness.stop();
     } else if (!m_loneliness.isActive() && !m_options.outlastsOthers) {
         m_loneliness.start(LongestLoneliness);

@@ -33,6 +33,8 @@ private:
     void choose();
     void enter(const CallRef& call, bool ring);
     void announce();
+    /// Only the first outcome counts.
+    void settleRing(core::CallOutcome outcome);
     void meetRival(const protocol::DeviceAddress& from, const CallRef& rival);
     void readMembers();
     void chaseKeys();
@@ -52,6 +54,8 @@ private:
     std::optional<Seat> m_seat;
     QTimer m_chase;
     QTimer m_loneliness;
+    /// The row of this device's own ring, until it has an outcome.
+    qint64 m_ringRow = 0;
     bool m_mustRing = false;
     bool m_announced = false;
     bool m_hadCompany = false;

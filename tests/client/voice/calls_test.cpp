@@ -138,6 +138,7 @@ private Q_SLOTS:
         QVERIFY(ana.hears(BenHz) && ben.hears(AnaHz));
         QVERIFY(!ana.justHeard(AnaHz));
         SOON(ana.status.overUdp && ana.status.speaking && ana.status.others.value(0).speaking);
+        QCOMPARE(ana.outcome(u"ben"_s), CallOutcome::Answered);
         QVERIFY(ana.client.send(m_ben, u"the link I meant"_s));
         SOON(ben.client.last(m_ana).text == "the link I meant"_L1);
 
@@ -156,12 +157,14 @@ private Q_SLOTS:
             ben.phone.decline(u"ana"_s);
             SOON(ana.end);
             QVERIFY(ana.end->reason == Reason::Declined && ben.outcome(u"ana"_s) == CallOutcome::Declined);
+            QCOMPARE(ana.outcome(u"ben"_s), CallOutcome::Declined);
 
             QVERIFY(ana.join(u"ben"_s));
             SOON(ben.rings());
             ana.phone.hangUp();
             SOON(!ben.rings());
             QCOMPARE(ben.outcome(u"ana"_s), CallOutcome::Missed);
+            QCOMPARE(ana.outcome(u"ben"_s), CallOutcome::Missed);
         }
         QVERIFY(ana.join(u"ben"_s));
         SOON(ana.status.phase == voice::CallStatus::Phase::Calling);
