@@ -94,7 +94,7 @@ Result<> GroupLog::add(GroupChange change) {
     m_indexes.insert(change.id, index);
     m_changes.push_back(std::move(change));
     m_nodes.push_back(std::move(*node));
-    if (knewAll) {
+    if (knewAll && !m_state.adminByDefault) {
         m_state.effective.push_back(true);
         apply(m_state, index, {});
     } else {
@@ -169,6 +169,8 @@ GroupState GroupLog::replay(const Indexes& order, const Indexes& accepted) const
         else if (change.kind == ChangeKind::Leave)
             eraseMember(state, change.author.account);
     }
+    state.adminByDefault = std::ranges::none_of(
+        state.members, [](const GroupMember& member) { return member.adminBy.has_value(); });
     ensureAdmin(state, 0);
     return state;
 }

@@ -20,6 +20,8 @@ struct GroupState {
     std::size_t titledBy = 0;
     /// For each change, whether it counts.
     std::vector<bool> effective;
+    /// The changes left no admin, so the oldest member is one for as long as that stays so.
+    bool adminByDefault = false;
 
     const Member* find(const protocol::AccountId& account) const;
 };

@@ -154,6 +154,20 @@ private Q_SLOTS:
         QCOMPARE(merged(one, other).size(), MaxGroupMembers);
     }
 
+    void anAdminByDefaultIsSettledAlikeWithAndWithoutAFork() {
+        GroupLog one = office();
+        GroupLog other = one;
+        QVERIFY(act(one, 'a', Kind::Demote, "b") && act(one, 'a', Kind::Leave, "a"));
+        QVERIFY(act(other, 'b', Kind::Rename) && act(other, 'b', Kind::Rename) &&
+                act(other, 'b', Kind::Leave, "b"));
+        QCOMPARE(merged(one, other), u"Cd"_s);
+
+        QVERIFY(learn(one, other) && learn(other, one));
+        QVERIFY(act(one, 'c', Kind::Promote, "d") && act(other, 'c', Kind::Rename));
+        const QString before = roster(one);
+        QCOMPARE(merged(one, other), before);
+    }
+
     void anyOrderOfAnyChangesComesToOneState() {
         int accepted = 0;
         for (int round = 0; round < 150; ++round) {
