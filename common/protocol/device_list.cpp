@@ -39,7 +39,7 @@ QByteArray DeviceRecord::encode() const {
     for (const QString& feature : features)
         writer.text(feature);
     keys.writeTo(writer);
-    return writer.take();
+    return writer.raw(later).take();
 }
 
 std::optional<DeviceRecord> DeviceRecord::parse(ByteView encoded) {
@@ -51,6 +51,7 @@ std::optional<DeviceRecord> DeviceRecord::parse(ByteView encoded) {
     for (qsizetype left = reader.count(MaxFeatures); left > 0; --left)
         device.features.append(reader.text());
     device.keys = KeySet::readFrom(reader);
+    device.later = reader.rest().toByteArray();
     return reader.ok() ? std::optional(std::move(device)) : std::nullopt;
 }
 

@@ -17,9 +17,10 @@ struct DeviceRecord {
     QStringList features;
     /// Its RsaSigning key, which is also its TLS key, and its X25519 key.
     KeySet keys;
+    /// The fields of later versions, which a primary must sign again as they are.
+    QByteArray later;
 
     QByteArray encode() const;
-    /// Bytes after the known fields belong to later versions.
     static std::optional<DeviceRecord> parse(ByteView encoded);
 
     bool operator==(const DeviceRecord&) const = default;

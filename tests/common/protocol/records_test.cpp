@@ -35,9 +35,10 @@ class RecordsTest : public QObject {
     }
 
 private Q_SLOTS:
-    void aListKeepsKeysOfUnknownTypes() {
+    void aListKeepsWhatALaterVersionAdded() {
         DeviceList list = firstList();
         list.devices.front().keys.set(static_cast<KeyType>(200), "from a later version");
+        list.devices.front().later = "fields of a later version";
         QCOMPARE(DeviceList::verify(m_crypto, signedList(list).encoded)->devices, list.devices);
     }
 
