@@ -72,7 +72,8 @@ Result<> Editing::amend(qint64 row, Amendment::Kind kind, const QString& value) 
         const e2ee::MessageRef reference{target->author,
                                          store::soundValue(e2ee::MessageId::from(target->id))};
         const e2ee::Message message = m_composer.compose(
-            *audience, amendmentBody(kind, reference, last ? last->revision + 1 : 1, value));
+            *audience,
+            amendmentBody(kind, reference, m_context.nextRevision(last ? last->revision : 0), value));
         m_amendments.apply(target->conversation, self, message, false);
         m_composer.signal(
             *audience, message,
