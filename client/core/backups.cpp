@@ -3,9 +3,12 @@
 #include "client/core/devices/backup_file.h"
 #include "client/core/devices/export.h"
 #include "client/core/devices/snapshot.h"
+#include "client/core/files/disk_file.h"
 
 #include <QFileInfo>
 #include <QSaveFile>
+
+#include <unistd.h>
 
 namespace sotto::core {
 namespace {
@@ -22,7 +25,15 @@ Result<> writeWhole(const Context& context, const QString& path,
     file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
     if (auto filled = fill(file); !filled)
         return filled;
-    return file.commit() ? Result<>() : unwritable(file);
+    // commit() overlooks a failure of its own flush and sync.
+    if (!file.flush())
+        return unwritable(file);
+    if (::fsync(file.handle()) != 0)
+        return Error{ErrorCode::FileUnwritable, path + ": "_L1 + qt_error_string(errno)};
+    if (!file.commit())
+        return unwritable(file);
+    syncFolder(QFileInfo(path).absolutePath());
+    return {};
 }
 
 } // namespace
