@@ -47,6 +47,7 @@ struct Member {
     bool admin = false;
 };
 
+/// Stored by number.
 enum class Membership : std::uint8_t {
     /// Added by someone who is no contact. Nothing shows until Groups::accept(); Groups::leave() declines.
     Invited,
@@ -93,6 +94,7 @@ enum class EntryKind : std::uint8_t {
 
 enum class DeliveryState : std::uint8_t { Sending, Sent, Delivered, Failed, Read };
 
+/// Stored by number.
 enum class CallOutcome : std::uint8_t { Unknown, Missed, Answered, Declined };
 
 /// The message that an entry replies to, as it is now.

@@ -7,6 +7,8 @@ Cell transferCell(qint64 id) {
     return {"transfers.sealed", QByteArray::number(id)};
 }
 
+static_assert(static_cast<int>(ErrorCode::NoMicrophone) == 93, "stored codes keep their numbers");
+
 void writeTransfer(SecretWriter& writer, const StoredUpload& upload) {
     writer.text(upload.to).text(upload.name).text(upload.path).u64(upload.size).u64(upload.modified);
     writer.count(upload.width).count(upload.height).raw(upload.file).raw(upload.key.view());

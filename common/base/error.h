@@ -9,7 +9,7 @@
 namespace sotto {
 
 /// Why something failed. Each program words these for its own users. The comment names what
-/// Error::detail holds.
+/// Error::detail holds. Profiles store these by number, so a new one goes at the end.
 enum class ErrorCode : std::uint8_t {
     // Data from outside
     Malformed,
