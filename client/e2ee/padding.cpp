@@ -14,7 +14,7 @@ SecretBytes padded(ByteView json) {
 
     SecretBytes plaintext(static_cast<qsizetype>(bucket));
     const MutableBytes bytes = plaintext.writable();
-    std::copy_n(unsignedData(json), size, bytes.begin());
+    std::memcpy(bytes.data(), json.data(), size);
     std::ranges::fill(bytes.subspan(size), ' ');
     return plaintext;
 }

@@ -63,7 +63,7 @@ private Q_SLOTS:
         QVERIFY(profile->write([&]() -> Result<> {
             for (const qint64 lamport : {1, 2, 2, 2, 3}) {
                 StoredMessage message{.tag = m_crypto.randomId<Tag>(), .conversation = 1, .lamport = lamport};
-                profile->messages().add(message);
+                profile->messages().add(message, false);
             }
             sizes = {profile->messages().before(1, 4, 2).size(), profile->messages().before(1, 2, 2).size(),
                      profile->messages().after(1, 1, 1).size()};
