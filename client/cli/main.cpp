@@ -1,11 +1,13 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
+#include "common/base/core_dumps.h"
 
 #include <QCoreApplication>
 
 using namespace sotto;
 
 int main(int argc, char** argv) {
+    forbidCoreDumps();
     const QCoreApplication application(argc, argv);
     const auto crypto = crypto::Provider::fromEnvironment();
     if (!crypto) {

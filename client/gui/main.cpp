@@ -4,6 +4,7 @@
 #include "client/gui/app/main_window.h"
 #include "client/gui/app/quit_signals.h"
 #include "client/gui/theme/icons.h"
+#include "common/base/core_dumps.h"
 
 #include <QApplication>
 
@@ -20,6 +21,7 @@ std::variant<Launch, int> readCommandLine(int argc, char** argv) {
 } // namespace
 
 int main(int argc, char** argv) {
+    forbidCoreDumps();
     auto request = readCommandLine(argc, argv);
     auto* launch = std::get_if<Launch>(&request);
     if (!launch)
@@ -40,6 +42,9 @@ int main(int argc, char** argv) {
 
     const SystemClock clock;
     MainWindow window({*provider, clock}, QDBusConnection::sessionBus(), std::move(*launch));
+    // The window decides, because it may live on in the tray.
+    QGuiApplication::setQuitOnLastWindowClosed(false);
+    QObject::connect(&window, &MainWindow::quitRequested, &application, [] { QCoreApplication::exit(0); });
     window.show();
     return QApplication::exec();
 }

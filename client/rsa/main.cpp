@@ -1,5 +1,6 @@
 #include "client/rsa/commands.h"
 #include "client/rsa/terminal.h"
+#include "common/base/core_dumps.h"
 
 using namespace sotto;
 
@@ -36,6 +37,7 @@ int runProgram(std::span<char*> arguments) {
 } // namespace
 
 int main(int argc, char** argv) {
+    forbidCoreDumps();
     // By now files are closed and keys are wiped. The libraries' own clean-up would only add to each run.
     std::quick_exit(runProgram(std::span(argv, argc)));
 }
