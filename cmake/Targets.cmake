@@ -13,9 +13,11 @@ set(SOTTO_COMMON_HEADERS <algorithm> <array> <chrono> <deque> <functional> <map>
     <span> <unordered_map> <variant> <vector> <QCoreApplication> <QDateTime> <QDebug> <QDir> <QHash>
     <QJsonArray> <QJsonDocument> <QJsonObject> <QObject> <QSet> <QTimer>)
 sotto_precompiled_header(sotto_pch_core LINKS Qt6::Core HEADERS ${SOTTO_COMMON_HEADERS})
-sotto_precompiled_header(sotto_pch_widgets LINKS Qt6::Widgets HEADERS ${SOTTO_COMMON_HEADERS}
-    <QAbstractItemView> <QApplication> <QBoxLayout> <QDialog> <QKeyEvent> <QLabel> <QLineEdit> <QPainter>
-    <QPushButton> <QStyledItemDelegate>)
+if(NOT SOTTO_SERVER_ONLY)
+    sotto_precompiled_header(sotto_pch_widgets LINKS Qt6::Widgets HEADERS ${SOTTO_COMMON_HEADERS}
+        <QAbstractItemView> <QApplication> <QBoxLayout> <QDialog> <QKeyEvent> <QLabel> <QLineEdit> <QPainter>
+        <QPushButton> <QStyledItemDelegate>)
+endif()
 
 function(sotto_configure_target target widgets)
     target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}")

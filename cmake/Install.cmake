@@ -1,0 +1,49 @@
+# What `cmake --install` and the packages hold, in the components server and clients.
+
+find_program(SOTTO_HELP2MAN help2man REQUIRED)
+set(resources "${PROJECT_SOURCE_DIR}/resources")
+
+# The manual page is the program's --help, with the sections in resources/man around it.
+function(sotto_install_program program component)
+    set(page "${PROJECT_BINARY_DIR}/man/${program}.1")
+    file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/man")
+    # HOME keeps the builder's own folder out of the defaults that --help names.
+    add_custom_command(OUTPUT "${page}" DEPENDS ${program} "${resources}/man/${program}.h2m" VERBATIM
+        COMMAND ${CMAKE_COMMAND} -E env --unset=XDG_DATA_HOME "HOME=~" "PATH=$<TARGET_FILE_DIR:${program}>:$ENV{PATH}"
+            "${SOTTO_HELP2MAN}" --no-info "--version-string=${PROJECT_VERSION}" "--source=Sotto ${PROJECT_VERSION}"
+            "--include=${resources}/man/${program}.h2m" "--output=${page}" ${program}
+        COMMAND gzip --best --no-name --keep --force "${page}"
+        BYPRODUCTS "${page}.gz")
+    add_custom_target(${program}-manual ALL DEPENDS "${page}")
+
+    install(TARGETS ${program} COMPONENT ${component})
+    install(FILES "${page}.gz" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT ${component})
+    install(FILES "${resources}/completion/sotto.bash" RENAME ${program} COMPONENT ${component}
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+endfunction()
+
+function(sotto_install_documents package component)
+    set(folder "${CMAKE_INSTALL_DATADIR}/doc/${package}")
+    install(FILES LICENSE RENAME copyright DESTINATION "${folder}" COMPONENT ${component})
+    install(FILES README.md SECURITY.md CONTRIBUTING.md DESTINATION "${folder}" COMPONENT ${component})
+    install(DIRECTORY docs DESTINATION "${folder}" COMPONENT ${component})
+endfunction()
+
+sotto_install_program(sotto-server server)
+sotto_install_documents(sotto-server server)
+install(FILES "${resources}/systemd/sotto-server.service" DESTINATION lib/systemd/system COMPONENT server)
+install(FILES "${resources}/systemd/sotto-server.sysusers" RENAME sotto-server.conf
+    DESTINATION lib/sysusers.d COMPONENT server)
+
+if(NOT SOTTO_SERVER_ONLY)
+    foreach(program IN ITEMS sotto sotto-cli sotto-rsa)
+        sotto_install_program(${program} clients)
+    endforeach()
+    sotto_install_documents(sotto clients)
+    install(FILES "${resources}/desktop/org.sotto.Sotto.desktop" COMPONENT clients
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
+    install(FILES "${resources}/desktop/org.sotto.Sotto.metainfo.xml" COMPONENT clients
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/metainfo")
+    install(FILES "${resources}/icons/sotto.svg" RENAME org.sotto.Sotto.svg COMPONENT clients
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")
+endif()
