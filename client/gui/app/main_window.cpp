@@ -5,6 +5,7 @@
 #include "client/gui/welcome/join_screen.h"
 #include "client/gui/welcome/unlock_screen.h"
 
+#include <QCloseEvent>
 #include <QShortcut>
 
 namespace sotto::gui {
@@ -17,9 +18,10 @@ MainWindow::MainWindow(const core::Environment& environment, const QDBusConnecti
     setMinimumSize(theme::WindowMinSize);
     resize(m_preferences.values().windowSize);
     showTitle({}, 0);
-    new QShortcut(QuitKeys, this, this, &QWidget::close);
+    new QShortcut(QuitKeys, this, this, &MainWindow::quitRequested);
+    new QShortcut(CloseKeys, this, this, &QWidget::close);
     connect(&m_tray, &Tray::raiseRequested, this, &MainWindow::comeForward);
-    connect(&m_tray, &Tray::quitRequested, this, &QWidget::close);
+    connect(&m_tray, &Tray::quitRequested, this, &MainWindow::quitRequested);
     claimProfile();
 }
 
@@ -27,6 +29,18 @@ MainWindow::~MainWindow() {
     hide();
     if (m_folder && m_folder->hasProfile() && !isMaximized())
         m_preferences.set(&Preferences::Values::windowSize, size());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    // Until the profile is open nothing can arrive, so there is nothing to stay for.
+    const auto* messenger = qobject_cast<Messenger*>(m_screen.get());
+    if (!messenger || !m_tray.isShown() || !m_preferences.values().closeToTray) {
+        Q_EMIT quitRequested();
+    } else if (messenger->calls().status()) {
+        // An open microphone keeps its window.
+        event->ignore();
+        showMinimized();
+    }
 }
 
 void MainWindow::claimProfile() {
@@ -124,7 +138,7 @@ void MainWindow::lock() {
 void MainWindow::showTitle(const QString& name, int unread) {
     const QString title = name.isEmpty() ? tr("Sotto") : tr("%1 – Sotto").arg(name);
     setWindowTitle(unread > 0 ? tr("(%1) %2").arg(QLocale().toString(unread), title) : title);
-    m_tray.setUnread(unread);
+    m_tray.setUnread(name.isEmpty() ? std::nullopt : std::optional(unread));
 }
 
 void MainWindow::comeForward() {

@@ -22,6 +22,12 @@ public:
     /// Returns once all that the user sent or typed is in the profile.
     ~MainWindow() override;
 
+Q_SIGNALS:
+    void quitRequested();
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
 private:
     void claimProfile();
     void showUnavailable(const Error& error);

@@ -5,6 +5,7 @@
 #include "client/gui/timeline/text_spans.h"
 
 #include <QDBusPendingCall>
+#include <QGuiApplication>
 #include <QWidget>
 
 namespace sotto::gui {
@@ -89,7 +90,9 @@ void Notifier::notify(const QString& conversation, const QString& text, const QS
     const QString title = withText ? titleOf(m_workspace.chats.chatWith(conversation)) : tr("Sotto");
     const QString& body = withText ? text : neutral;
     // A transient notification stays out of the desktop's history, which is not encrypted.
-    const QVariantMap hints{{u"category"_s, u"im.received"_s}, {u"transient"_s, true}};
+    const QVariantMap hints{{u"category"_s, u"im.received"_s},
+                            {u"desktop-entry"_s, QGuiApplication::desktopFileName()},
+                            {u"transient"_s, true}};
     constexpr int DefaultTimeout = -1;
     callService(u"Notify"_s,
                 {tr("Sotto"), m_shown.value(conversation), u"mail-unread"_s, title,

@@ -12,15 +12,21 @@ Tray::Tray(QObject* parent) : QSystemTrayIcon(parent) {
         if (reason == Trigger)
             Q_EMIT raiseRequested();
     });
-    setUnread(0);
+    setUnread(std::nullopt);
     setVisible(isSystemTrayAvailable());
 }
 
-void Tray::setUnread(int unread) {
+void Tray::setUnread(std::optional<int> unread) {
     if (std::exchange(m_unread, unread) == unread)
         return;
-    setIcon(logoIcon(unread));
-    setToolTip(unread > 0 ? tr("Sotto: %n unread", nullptr, unread) : tr("Sotto"));
+    if (unread) {
+        setIcon(logoIcon(*unread));
+        setToolTip(*unread > 0 ? tr("Sotto: %n unread", nullptr, *unread) : tr("Sotto"));
+    } else {
+        // It may have locked itself out of sight, and must not look as if there were no news.
+        setIcon(logoIcon().pixmap(56, QIcon::Disabled));
+        setToolTip(tr("Sotto is locked and receives nothing"));
+    }
 }
 
 } // namespace sotto::gui

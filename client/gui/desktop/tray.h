@@ -3,6 +3,8 @@
 #include <QMenu>
 #include <QSystemTrayIcon>
 
+#include <optional>
+
 namespace sotto::gui {
 
 /// The icon in the desktop's tray, where there is one, with the number of unread messages.
@@ -12,7 +14,10 @@ class Tray : public QSystemTrayIcon {
 public:
     explicit Tray(QObject* parent);
 
-    void setUnread(int unread);
+    /// Whether the user can reach the icon now.
+    bool isShown() const { return isVisible() && isSystemTrayAvailable(); }
+    /// Nothing while the profile is not open.
+    void setUnread(std::optional<int> unread);
 
 Q_SIGNALS:
     void raiseRequested();
@@ -20,7 +25,7 @@ Q_SIGNALS:
 
 private:
     QMenu m_menu;
-    int m_unread = -1;
+    std::optional<int> m_unread = 0;
 };
 
 } // namespace sotto::gui

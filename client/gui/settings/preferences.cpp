@@ -25,6 +25,7 @@ Preferences::Preferences(const QString& profileFolder)
     m_values.textSize = allowedTextSize(file.value("textSize"_L1, m_values.textSize).toInt());
     m_values.notify = file.value("notify"_L1, m_values.notify).toBool();
     m_values.notifyWithText = file.value("notifyWithText"_L1, m_values.notifyWithText).toBool();
+    m_values.closeToTray = file.value("closeToTray"_L1, m_values.closeToTray).toBool();
     m_values.lockAfter = std::clamp<std::chrono::seconds>(1s * file.value("lockAfter"_L1).toInt(), 0s, 24h);
     m_values.windowSize = file.value("windowSize"_L1, m_values.windowSize).toSize();
 }
@@ -40,6 +41,7 @@ void Preferences::store(Values values) {
     file.setValue("textSize"_L1, values.textSize);
     file.setValue("notify"_L1, values.notify);
     file.setValue("notifyWithText"_L1, values.notifyWithText);
+    file.setValue("closeToTray"_L1, values.closeToTray);
     file.setValue("lockAfter"_L1, qint64{values.lockAfter.count()});
     file.setValue("windowSize"_L1, values.windowSize);
     Q_EMIT changed();

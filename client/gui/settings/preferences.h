@@ -22,6 +22,8 @@ public:
         bool notify = true;
         /// Whether a notification shows the sender and the text.
         bool notifyWithText = true;
+        /// Whether closing the window leaves the program running, where there is a tray.
+        bool closeToTray = true;
         /// Of no use of the window. Zero is never.
         std::chrono::seconds lockAfter{};
         QSize windowSize = theme::WindowSize;

@@ -9,6 +9,7 @@
 
 #include <QCheckBox>
 #include <QSlider>
+#include <QSystemTrayIcon>
 
 namespace sotto::gui {
 
@@ -90,6 +91,8 @@ void SettingsSheet::addNotifications() {
         addSwitch(&Values::notifyWithText, tr("Show the sender and the text"), u"notifyWithText"_s);
     withText->setEnabled(notify->isChecked());
     connect(notify, &QCheckBox::toggled, withText, &QWidget::setEnabled);
+    if (QSystemTrayIcon::isSystemTrayAvailable())
+        addSwitch(&Values::closeToTray, tr("Stay in the tray when the window closes"), u"closeToTray"_s);
 }
 
 void SettingsSheet::addServer(CoreThread& core) {

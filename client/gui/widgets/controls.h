@@ -20,6 +20,7 @@ namespace sotto::gui {
 /// These work everywhere, also in a dialog.
 inline constexpr QKeyCombination LockKeys(Qt::ControlModifier, Qt::Key_L);
 inline constexpr QKeyCombination QuitKeys(Qt::ControlModifier, Qt::Key_Q);
+inline constexpr QKeyCombination CloseKeys(Qt::ControlModifier, Qt::Key_W);
 
 /// Wraps its text and never reads it as markup. Every label comes from these.
 QLabel* makeLabel(const QString& text, const char* look = "", const QString& name = {});

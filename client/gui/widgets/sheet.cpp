@@ -61,7 +61,7 @@ bool Sheet::event(QEvent* event) {
     if (event->type() != QEvent::ShortcutOverride)
         return QDialog::event(event);
     const QKeyCombination keys = static_cast<QKeyEvent*>(event)->keyCombination();
-    event->setAccepted(keys != LockKeys && keys != QuitKeys);
+    event->setAccepted(keys != LockKeys && keys != QuitKeys && keys != CloseKeys);
     return true;
 }
 
