@@ -1,21 +1,19 @@
 #include "client/e2ee/padding.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace sotto::e2ee {
 
 SecretBytes padded(ByteView json) {
-    constexpr std::size_t Smallest = 256;
-    constexpr std::size_t Step = 4096;
-    const std::size_t size = json.size();
-    const std::size_t bucket =
-        size <= Step ? std::max(Smallest, std::bit_ceil(size)) : (size + Step - 1) / Step * Step;
+    constexpr qsizetype Smallest = 256;
+    constexpr qsizetype Step = 4096;
+    qsizetype bucket = Smallest;
+    while (bucket < json.size())
+        bucket += std::min(bucket, Step);
 
-    SecretBytes plaintext(static_cast<qsizetype>(bucket));
+    SecretBytes plaintext(bucket);
     const MutableBytes bytes = plaintext.writable();
-    std::memcpy(bytes.data(), json.data(), size);
-    std::ranges::fill(bytes.subspan(size), ' ');
+    std::fill(std::copy_n(unsignedData(json), json.size(), bytes.begin()), bytes.end(), ' ');
     return plaintext;
 }
 
