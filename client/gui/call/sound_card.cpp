@@ -1,5 +1,7 @@
 #include "client/gui/call/sound_card.h"
 
+#include "client/gui/call/microphone_access.h"
+
 #include <QAudioSink>
 #include <QAudioSource>
 #include <QMediaDevices>
@@ -53,7 +55,7 @@ bool SoundCard::Port<Stream>::follow(const QAudioDevice& wanted, std::chrono::mi
         return false;
     close();
     device = wanted;
-    if (!device.isNull()) {
+    if (!device.isNull() && !(device.mode() == QAudioDevice::Input && isRefused(device))) {
         stream = std::make_unique<Stream>(device, callFormat());
         stream->setBufferSize(buffer / voice::BlockTime * BlockBytes);
         io = stream->start();
