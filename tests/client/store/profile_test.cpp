@@ -62,7 +62,8 @@ private Q_SLOTS:
         std::array<std::size_t, 3> sizes{};
         QVERIFY(profile->write([&]() -> Result<> {
             for (const qint64 lamport : {1, 2, 2, 2, 3}) {
-                StoredMessage message{.tag = m_crypto.randomId<Tag>(), .conversation = 1, .lamport = lamport};
+                StoredMessage message{
+                    .conversation = 1, .lamport = lamport, .id = m_crypto.randomId<Tag>().toByteArray()};
                 profile->messages().add(message, false);
             }
             sizes = {profile->messages().before(1, 4, 2).size(), profile->messages().before(1, 2, 2).size(),
