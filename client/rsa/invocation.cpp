@@ -12,16 +12,18 @@ namespace {
 
 constexpr int MostThreads = 256;
 
-constexpr ByteView Help = R"(Encrypts a file to an RSA key, every block with RSA-OAEP, on all cores.
+constexpr ByteView Help = R"(Usage: sotto-rsa keygen [-o KEY.pem] [--bits N] [--no-passphrase]
+  or:  sotto-rsa public -k KEY.pem [-o OUT]
+  or:  sotto-rsa encrypt -k KEY.pem [-i IN] [-o OUT] [--sign KEY.pem | --legacy] [--threads N]
+  or:  sotto-rsa decrypt -k KEY.pem [-i IN] [-o OUT] [--verify KEY.pem] [--threads N]
 
-Usage:
-  sotto-rsa keygen  [-o KEY.pem] [--bits N] [--no-passphrase]
-  sotto-rsa public  -k KEY.pem [-o OUT]
-  sotto-rsa encrypt -k KEY.pem [-i IN] [-o OUT] [--sign KEY.pem | --legacy] [--threads N]
-  sotto-rsa decrypt -k KEY.pem [-i IN] [-o OUT] [--verify KEY.pem] [--threads N]
+Encrypts a file to an RSA key, every block with RSA-OAEP, on all cores.
 
-keygen writes a private key, and its public key beside it as KEY.pub.pem.
-public prints the public key of a private one.
+Commands:
+  keygen                  Write a private key, and its public key beside it as KEY.pub.pem.
+  public                  Print the public key of a private one.
+  encrypt                 Encrypt IN to the key.
+  decrypt                 Decrypt IN with the private key.
 
 Options:
   -k, --key FILE          The recipient's key in PEM form, of 2048 to 8192 bits.

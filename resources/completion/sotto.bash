@@ -4,7 +4,7 @@
 _sotto() {
     local program=$1 current=$2 previous=$3 help commands word prefix="" words=""
     help=$("$program" --help 2>/dev/null)
-    commands=$(sed -nE 's/^  (sotto-rsa )?([a-z][a-z-]+( [a-z]+\b)?)( .*)?$/\2/p' <<<"$help")
+    commands=$(sed -nE 's/^  ([a-z][a-z-]+( [a-z]+\b)?)( .*)?$/\1/p' <<<"$help")
     for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
         if grep -qxF -- "$prefix$word" <<<"$commands"; then
             commands=""
