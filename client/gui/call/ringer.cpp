@@ -38,7 +38,9 @@ Ringer::Ringer() {
     QObject::connect(&m_repeat, &QTimer::timeout, &m_repeat, [this] { chime(); });
 }
 
-Ringer::~Ringer() = default;
+Ringer::~Ringer() {
+    stop();
+}
 
 void Ringer::start(const QByteArray& speaker) {
     m_speaker = speaker;
@@ -54,11 +56,11 @@ void Ringer::start(const QByteArray& speaker) {
 
 void Ringer::stop() {
     m_repeat.stop();
-    m_sink.reset();
+    discard(m_sink);
 }
 
 void Ringer::chime() {
-    m_sink.reset();
+    discard(m_sink);
     const QAudioDevice device = findDevice(QAudioDevice::Output, m_speaker);
     if (device.isNull())
         return;

@@ -66,10 +66,7 @@ bool SoundCard::Port<Stream>::follow(const QAudioDevice& wanted, std::chrono::mi
 template <typename Stream>
 void SoundCard::Port<Stream>::close() {
     io = nullptr;
-    // Unlike stopping, this does not wait for a dead device to play what it holds.
-    if (stream)
-        stream->reset();
-    stream.reset();
+    discard(stream);
     queue.clear();
 }
 

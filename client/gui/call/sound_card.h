@@ -19,6 +19,17 @@ QAudioFormat callFormat();
 /// The device with this id, or else the system's default, which is null if there is none.
 QAudioDevice findDevice(QAudioDevice::Mode mode, const QByteArray& id);
 
+/// Stops a QAudioSink or a QAudioSource at once, and leaves its deletion to the event loop. The destructor of
+/// Qt's sink processes events, and aborts if one of them would feed a sink that was not stopped.
+template <typename Stream>
+void discard(std::unique_ptr<Stream>& stream) {
+    if (!stream)
+        return;
+    // Unlike stop(), this does not wait for a dead device to play what it holds.
+    stream->reset();
+    stream.release()->deleteLater();
+}
+
 /// What the window and the media thread share. Muting goes through here, so that it never waits for the disk.
 class SoundControls {
 public:
