@@ -104,6 +104,10 @@
         <source>As JSON…</source>
         <translation>Als JSON…</translation>
     </message>
+    <message>
+        <source>Mark as read</source>
+        <translation>Als gelesen markieren</translation>
+    </message>
 </context>
 <context>
     <name>CommandLine</name>
@@ -358,6 +362,22 @@
     <message>
         <source>Yesterday</source>
         <translation>Gestern</translation>
+    </message>
+    <message>
+        <source>Your call was not answered</source>
+        <translation>Dein Anruf wurde nicht angenommen</translation>
+    </message>
+    <message>
+        <source>Your call was declined</source>
+        <translation>Dein Anruf wurde abgelehnt</translation>
+    </message>
+    <message>
+        <source>Your call was answered</source>
+        <translation>Dein Anruf wurde angenommen</translation>
+    </message>
+    <message>
+        <source>You answered a call from %1</source>
+        <translation>Du hast einen Anruf von %1 angenommen</translation>
     </message>
 </context>
 <context>
@@ -924,6 +944,10 @@
         <source>The connection is poor, and this network blocks UDP. Try another network.</source>
         <translation>Die Verbindung ist schlecht, und dieses Netz blockiert UDP. Versuche ein anderes Netz.</translation>
     </message>
+    <message>
+        <source>No microphone or loudspeaker could be opened. Plug in a headset, or check the sound system.</source>
+        <translation>Weder Mikrofon noch Lautsprecher ließen sich öffnen. Schließe ein Headset an oder prüfe das Tonsystem.</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::CallPanel</name>
@@ -1183,7 +1207,7 @@
     </message>
     <message>
         <source>Paste their number to check it (optional)</source>
-        <translation>Ihre Nummer zum Prüfen einfügen (optional)</translation>
+        <translation>Nummer des Gegenübers einfügen (optional)</translation>
     </message>
     <message>
         <source>Block</source>
@@ -1310,6 +1334,21 @@
     <message>
         <source>No emoji has that name. Try a shorter word.</source>
         <translation>Kein Emoji heißt so. Versuche ein kürzeres Wort.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ExportSheet</name>
+    <message>
+        <source>Export the chat</source>
+        <translation>Chat exportieren</translation>
+    </message>
+    <message>
+        <source>The file is not encrypted: anyone who gets it can read it.</source>
+        <translation>Die Datei ist nicht verschlüsselt: Wer sie bekommt, kann sie lesen.</translation>
+    </message>
+    <message>
+        <source>Saved as %1</source>
+        <translation>Gespeichert als %1</translation>
     </message>
 </context>
 <context>
@@ -1971,6 +2010,10 @@
         <source>Change the server&apos;s address</source>
         <translation>Adresse des Servers ändern</translation>
     </message>
+    <message>
+        <source>Stay in the tray when the window closes</source>
+        <translation>Beim Schließen im Infobereich bleiben</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::Sheet</name>
@@ -2096,6 +2139,10 @@
         <source>Microphone level</source>
         <translation>Mikrofonpegel</translation>
     </message>
+    <message>
+        <source>The microphone is open, and shows its level, only in a call.</source>
+        <translation>Das Mikrofon ist nur während eines Anrufs offen und zeigt nur dann seinen Pegel.</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::TimelineInput</name>
@@ -2165,6 +2212,10 @@
         <source>Saving: %1 of %2</source>
         <translation>Speichern: %1 von %2</translation>
     </message>
+    <message>
+        <source>Open folder</source>
+        <translation>Ordner öffnen</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::Tray</name>
@@ -2186,6 +2237,10 @@
     <message>
         <source>Sotto</source>
         <translation>Sotto</translation>
+    </message>
+    <message>
+        <source>Sotto is locked and receives nothing</source>
+        <translation>Sotto ist gesperrt und empfängt nichts</translation>
     </message>
 </context>
 <context>

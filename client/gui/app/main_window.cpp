@@ -40,6 +40,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         // An open microphone keeps its window.
         event->ignore();
         showMinimized();
+    } else {
+        m_closedAt = saveGeometry();
     }
 }
 
@@ -142,6 +144,8 @@ void MainWindow::showTitle(const QString& name, int unread) {
 }
 
 void MainWindow::comeForward() {
+    if (isHidden())
+        restoreGeometry(m_closedAt);
     setWindowState(windowState() & ~Qt::WindowMinimized);
     show();
     raise();

@@ -46,6 +46,8 @@ private:
     Preferences m_preferences;
     Appearance m_appearance;
     Tray m_tray;
+    /// Where the window was when it went to the tray.
+    QByteArray m_closedAt;
 
     // Each of these needs those above it, and so is destroyed before them.
     std::shared_ptr<store::ProfileFolder> m_folder;

@@ -15,9 +15,7 @@ namespace sotto::gui {
 
 Messenger::Messenger(CoreThread& core, Preferences& preferences, const QString& ownName,
                      const QList<core::Chat>& chats)
-    : m_preferences(preferences), m_workspace(core, ownName, chats),
-      m_calls(core, core.environment(), core.profileFolder(),
-              [this](const QString& name) { return titleOf(m_workspace.chats.chatWith(name)); }),
+    : m_preferences(preferences), m_workspace(core, ownName, chats), m_calls(core, m_workspace.chats),
       m_callPanel(new CallPanel(m_calls)), m_noChat(new EmptyState(u"chat"_s, u"noChat"_s)),
       m_page(new ChatPage(m_workspace)) {
     setObjectName(u"messenger"_s);

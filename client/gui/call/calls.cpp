@@ -1,5 +1,6 @@
 #include "client/gui/call/calls.h"
 
+#include "client/core/conversations.h"
 #include "client/gui/call/phone_line.h"
 
 #include <QDir>
@@ -23,9 +24,8 @@ bool ringsIn(const QList<voice::OpenCall>& calls, const QString& conversation) {
 
 } // namespace
 
-Calls::Calls(CoreThread& core, const core::Environment& environment, const QString& profileFolder,
-             Titles titles)
-    : m_core(core), m_titles(std::move(titles)), m_settingsFile(QDir(profileFolder).filePath(u"sound.ini"_s)),
+Calls::Calls(CoreThread& core, const ChatListModel& chats)
+    : m_core(core), m_chats(chats), m_settingsFile(QDir(core.profileFolder()).filePath(u"sound.ini"_s)),
       m_line(std::make_shared<PhoneLine>()) {
     const QSettings settings(m_settingsFile, QSettings::IniFormat);
     for (const auto mode : {QAudioDevice::Input, QAudioDevice::Output})
@@ -35,8 +35,17 @@ Calls::Calls(CoreThread& core, const core::Environment& environment, const QStri
 
     // It gets no events, so whichever thread lets go last may destroy it.
     m_line->moveToThread(nullptr);
-    connect(m_line.get(), &PhoneLine::openCallsChanged, this, &Calls::setOpenCalls);
-    connect(m_line.get(), &PhoneLine::missed, this, &Calls::missed);
+    connect(m_line.get(), &PhoneLine::openCallsChanged, this, [this](const QList<voice::OpenCall>& calls) {
+        m_heardCalls = calls;
+        listOpenCalls();
+    });
+    connect(&core, &CoreThread::entriesUpdated, this, &Calls::markHandledRingsRead);
+    connect(&chats, &ChatListModel::dataChanged, this, &Calls::listOpenCalls);
+    connect(m_line.get(), &PhoneLine::missed, this,
+            [this](const QString& conversation, const QString& caller) {
+                if (!isHushed(conversation))
+                    Q_EMIT missed(conversation, caller);
+            });
     connect(m_line.get(), &PhoneLine::statusChanged, this, [this](const voice::CallStatus& status) {
         m_status = status;
         Q_EMIT changed();
@@ -47,7 +56,7 @@ Calls::Calls(CoreThread& core, const core::Environment& environment, const QStri
         setPushed(false);
         Q_EMIT ended(end);
     });
-    core.run([line = m_line, environment](core::Client& client) {
+    core.run([line = m_line, environment = core.environment()](core::Client& client) {
         const voice::Phone* phone = &line->phone.emplace(environment, client);
         constexpr auto Direct = Qt::DirectConnection;
         connect(phone, &voice::Phone::openCallsChanged, line.get(), &PhoneLine::openCallsChanged, Direct);
@@ -95,7 +104,12 @@ void Calls::hangUp() {
     withPhone([](voice::Phone& phone) { phone.hangUp(); });
 }
 
-void Calls::setOpenCalls(const QList<voice::OpenCall>& calls) {
+void Calls::listOpenCalls() {
+    QList<voice::OpenCall> calls = m_heardCalls;
+    for (voice::OpenCall& call : calls)
+        call.ringing = call.ringing && !isHushed(call.conversation);
+    if (calls == m_openCalls)
+        return;
     const QList<voice::OpenCall> before = std::exchange(m_openCalls, calls);
     for (const voice::OpenCall& call : before) {
         if (call.ringing && !ringsIn(calls, call.conversation))
@@ -106,6 +120,20 @@ void Calls::setOpenCalls(const QList<voice::OpenCall>& calls) {
             Q_EMIT beganRinging(call.conversation, call.caller);
     }
     Q_EMIT changed();
+}
+
+/// A call that the user answered or declined is no news, but the messages before it may be.
+void Calls::markHandledRingsRead(const QList<core::Entry>& entries) {
+    for (const core::Entry& ring : entries) {
+        if (!ring.unread ||
+            (ring.call != core::CallOutcome::Answered && ring.call != core::CallOutcome::Declined))
+            continue;
+        m_core.attempt([name = ring.conversation, lamport = ring.lamport](core::Client& client) {
+            const auto first = client.conversations().firstUnread(name);
+            return first && *first == lamport ? client.conversations().markRead(name, lamport)
+                                              : withoutValue(first);
+        });
+    }
 }
 
 void Calls::setMuted(bool muted) {

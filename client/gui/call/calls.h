@@ -2,6 +2,7 @@
 
 #include "client/gui/bridge/core_thread.h"
 #include "client/gui/call/sound_card.h"
+#include "client/gui/sidebar/chat_list_model.h"
 #include "client/voice/call/types.h"
 
 namespace sotto::voice {
@@ -18,16 +19,16 @@ class Calls : public QObject {
     Q_OBJECT
 
 public:
-    /// What the window calls a conversation.
-    using Titles = std::function<QString(const QString& conversation)>;
-
-    Calls(CoreThread& core, const core::Environment& environment, const QString& profileFolder,
-          Titles titles);
+    /// `chats` outlives this object.
+    Calls(CoreThread& core, const ChatListModel& chats);
     ~Calls() override;
 
-    QString titleOf(const QString& conversation) const { return m_titles(conversation); }
+    QString titleOf(const QString& conversation) const {
+        return gui::titleOf(m_chats.chatWith(conversation));
+    }
     /// Of the call that this device is in.
     const std::optional<voice::CallStatus>& status() const { return m_status; }
+    /// A call in a muted chat is listed, but does not ring.
     const QList<voice::OpenCall>& openCalls() const { return m_openCalls; }
     const SoundControls& sound() const { return *m_sound; }
 
@@ -57,16 +58,20 @@ Q_SIGNALS:
 
 private:
     void withPhone(std::function<void(voice::Phone&)> work);
-    void setOpenCalls(const QList<voice::OpenCall>& calls);
+    bool isHushed(const QString& conversation) const { return m_chats.chatWith(conversation).options.muted; }
+    void listOpenCalls();
+    void markHandledRingsRead(const QList<core::Entry>& entries);
     void applyMuting();
     void store(QLatin1StringView key, const QVariant& value) const;
 
     CoreThread& m_core;
-    Titles m_titles;
+    const ChatListModel& m_chats;
     QString m_settingsFile;
     std::shared_ptr<PhoneLine> m_line;
     std::shared_ptr<SoundControls> m_sound = std::make_shared<SoundControls>();
     std::optional<voice::CallStatus> m_status;
+    /// As the phone has them, whether or not their chats are muted.
+    QList<voice::OpenCall> m_heardCalls;
     QList<voice::OpenCall> m_openCalls;
     bool m_muted = false;
     bool m_pushToTalk = false;

@@ -3,6 +3,7 @@
 #include "client/gui/chat/chat_menu.h"
 #include "client/gui/timeline/entry_wording.h"
 
+#include <QMenu>
 #include <QMouseEvent>
 
 namespace sotto::gui {
@@ -28,8 +29,11 @@ ChatHeader::ChatHeader(Workspace& workspace)
 
     connect(info, &QToolButton::clicked, this, &ChatHeader::infoRequested);
     connect(m_menu, &QToolButton::clicked, this, [this] {
-        ChatMenu::popUp(m_workspace, m_chat.contact.name, this,
-                        m_menu->mapToGlobal(m_menu->rect().bottomLeft()));
+        // It opens towards the middle, so that it stays inside the window.
+        QMenu* menu = ChatMenu::make(m_workspace, m_chat.contact.name, this);
+        const int width = menu->sizeHint().width();
+        menu->popup(
+            m_menu->mapToGlobal(QPoint(isRightToLeft() ? width : m_menu->width() - width, m_menu->height())));
     });
     connect(&workspace, &Workspace::peopleChanged, this, &ChatHeader::refresh);
 }

@@ -1,22 +1,29 @@
 #include "client/gui/chat/chat_menu.h"
 
-#include "client/core/backups.h"
 #include "client/core/conversations.h"
 #include "client/core/editing.h"
+#include "client/gui/chat/export_sheet.h"
 #include "client/gui/timeline/entry_wording.h"
 #include "client/gui/widgets/prompts.h"
 
 namespace sotto::gui {
 
-void ChatMenu::popUp(Workspace& workspace, const QString& name, QWidget* opener, QPoint globalPosition) {
+QMenu* ChatMenu::make(Workspace& workspace, const QString& name, QWidget* opener) {
     const core::Chat chat = workspace.chats.chatWith(name);
     QMenu* menu = makeMenu(opener, u"chatMenu"_s);
+    if (chat.unread > 0 && chat.last) {
+        menu->addAction(tr("Mark as read"), [&core = workspace.core, name, lamport = chat.last->lamport] {
+            core.attempt([name, lamport](core::Client& client) {
+                return client.conversations().markRead(name, lamport);
+            });
+        });
+    }
     addOptions(*menu, workspace.core, chat);
     menu->addSeparator();
     if (canWriteTo(chat))
         addTimers(*menu->addMenu(tr("Disappearing messages")), workspace.core, chat);
     addExports(*menu->addMenu(tr("Export, unencrypted")), workspace.core, name, opener);
-    menu->popup(globalPosition);
+    return menu;
 }
 
 void ChatMenu::addOptions(QMenu& menu, CoreThread& core, const core::Chat& chat) {
@@ -50,10 +57,8 @@ void ChatMenu::addTimers(QMenu& menu, CoreThread& core, const core::Chat& chat) 
 
 void ChatMenu::addExports(QMenu& menu, CoreThread& core, const QString& name, QWidget* opener) {
     const auto add = [&](core::ExportFormat format, const QString& text, const QString& suggestion) {
-        const auto write = [&core, name, format](const QString& path) {
-            core.attempt([name, path, format](core::Client& client) {
-                return client.backups().exportConversation(name, path, format);
-            });
+        const auto write = [&core, name, format, opener](const QString& path) {
+            (new ExportSheet(core, name, format, path, opener))->open();
         };
         menu.addAction(text, [opener, write, suggestion] {
             choosePath(opener, PathKind::NewFile, tr("Export the chat"), write, suggestion);

@@ -11,7 +11,8 @@ class ChatMenu {
     Q_DECLARE_TR_FUNCTIONS(ChatMenu)
 
 public:
-    static void popUp(Workspace& workspace, const QString& name, QWidget* opener, QPoint globalPosition);
+    /// The caller pops it up.
+    static QMenu* make(Workspace& workspace, const QString& name, QWidget* opener);
 
 private:
     static void addOptions(QMenu& menu, CoreThread& core, const core::Chat& chat);

@@ -32,7 +32,7 @@ void MentionBar::suggest() {
     matches.removeIf([&typed](const QString& name) {
         return !name.startsWith(typed.capturedView(1), Qt::CaseInsensitive);
     });
-    m_typedLength = typed.capturedLength(1);
+    m_typed = typed.captured(1);
     for (qsizetype place = 0; place < m_choices.size(); ++place) {
         m_choices[place]->setText(matches.value(place));
         m_choices[place]->setVisible(place < matches.size());
@@ -43,13 +43,18 @@ void MentionBar::suggest() {
 void MentionBar::complete(const QString& name) {
     QTextCursor cursor = m_composer.textCursor();
     cursor.movePosition(QTextCursor::PreviousCharacter, QTextCursor::KeepAnchor,
-                        static_cast<int>(m_typedLength));
+                        static_cast<int>(m_typed.size()));
     cursor.insertText(name + u' ');
 }
 
 bool MentionBar::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() != QEvent::KeyPress || static_cast<QKeyEvent*>(event)->key() != Qt::Key_Tab ||
-        isHidden())
+    if (event->type() != QEvent::KeyPress || isHidden())
+        return false;
+    const auto* press = static_cast<QKeyEvent*>(event);
+    const bool isEnter = (press->key() == Qt::Key_Return || press->key() == Qt::Key_Enter) &&
+                         !press->modifiers().testFlag(Qt::ShiftModifier);
+    const bool isHalfTyped = !m_typed.isEmpty() && !m_names.contains(m_typed, Qt::CaseInsensitive);
+    if (press->key() != Qt::Key_Tab && !(isEnter && isHalfTyped))
         return false;
     complete(m_choices.front()->text());
     return true;

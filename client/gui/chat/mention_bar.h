@@ -5,7 +5,8 @@
 
 namespace sotto::gui {
 
-/// Offers the members whose names begin as the @word at the composer's cursor does. Tab takes the first.
+/// Offers the members whose names begin as the @word at the composer's cursor does. Tab takes the first,
+/// and so does Enter while a name is only half typed.
 class MentionBar : public QWidget {
     Q_OBJECT
 
@@ -23,7 +24,7 @@ private:
 
     Composer& m_composer;
     QStringList m_names;
-    qsizetype m_typedLength = 0;
+    QString m_typed;
     QList<QPushButton*> m_choices;
 };
 

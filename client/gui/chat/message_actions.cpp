@@ -14,6 +14,10 @@ MessageActions::MessageActions(Workspace& workspace, TimelineView& timeline, Com
     connect(&timeline, &TimelineView::menuOpening, this, &MessageActions::fillMenu);
     connect(&timeline, &TimelineView::partActivated, this, &MessageActions::activate);
     connect(&timeline, &TimelineView::reactionChosen, this, &MessageActions::toggleReaction);
+    connect(&timeline, &TimelineView::replyRequested, this, [this](const core::Entry& entry) {
+        if (isMessage(entry) && !m_composeBar.isHidden())
+            m_composeBar.startReply(entry);
+    });
 }
 
 void MessageActions::fillMenu(QMenu* menu, const core::Entry& entry) {

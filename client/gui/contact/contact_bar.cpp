@@ -22,11 +22,11 @@ ContactBar::ContactBar(CoreThread& core)
       m_trust(makeDecisionButton(tr("Trust new key"), u"trust"_s, "", &Contacts::trust)) {
     m_explanation->setAlignment(Qt::AlignCenter);
     m_error->setAlignment(Qt::AlignCenter);
-    QBoxLayout* controls = makeRow(
+    m_controls = makeRow(
         {nullptr, m_note, m_request, m_accept, m_decline, m_block, m_unblock, m_compare, m_trust, nullptr});
-    controls->setStretchFactor(m_note, 1000);
+    m_controls->setStretchFactor(m_note, 1000);
     QBoxLayout* column = makeColumn({m_explanation, m_error}, 10);
-    column->addLayout(controls);
+    column->addLayout(m_controls);
     column->setContentsMargins(theme::TimelineMargin, 14, theme::TimelineMargin, 14);
     setLayout(column);
     setLook(this, "bottomBar");
@@ -64,6 +64,18 @@ void ContactBar::setContact(const core::Contact& contact) {
     for (QWidget* control : std::initializer_list<QWidget*>{m_note, m_request, m_accept, m_decline, m_block,
                                                             m_unblock, m_compare, m_trust})
         control->setVisible(offered.contains(control));
+    arrangeControls();
+}
+
+void ContactBar::resizeEvent(QResizeEvent* /*event*/) {
+    arrangeControls();
+}
+
+void ContactBar::arrangeControls() {
+    int needed = (2 * theme::TimelineMargin) - m_controls->spacing();
+    for (const QWidget* control : offeredControls())
+        needed += control->sizeHint().width() + m_controls->spacing();
+    m_controls->setDirection(needed > width() ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
 }
 
 bool ContactBar::focusNote() {

@@ -23,7 +23,12 @@ public:
 Q_SIGNALS:
     void safetyNumberRequested();
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    /// Stacks the controls where their texts do not fit side by side.
+    void arrangeControls();
     using Decision = Result<> (core::Contacts::*)(const QString&);
 
     QPushButton* makeDecisionButton(const QString& text, const QString& name, const char* look,
@@ -36,6 +41,7 @@ private:
     CoreThread& m_core;
     core::Contact m_contact;
     bool m_waiting = false;
+    QBoxLayout* m_controls = nullptr;
     QLabel* m_explanation;
     QLabel* m_error;
     QLineEdit* m_note;

@@ -23,7 +23,7 @@ QStandardItemModel* readEmoji(QObject* parent) {
         item->setToolTip(match.captured(2));
         item->setAccessibleText(match.captured(2));
         item->setTextAlignment(Qt::AlignCenter);
-        item->setSizeHint({40, 40});
+        item->setSizeHint({39, 40});
         item->setEditable(false);
         model->appendRow(item);
     }

@@ -5,6 +5,10 @@
 #include "client/gui/timeline/entry_wording.h"
 #include "client/gui/widgets/bidi.h"
 
+#include <QDesktopServices>
+#include <QFileInfo>
+#include <QUrl>
+
 namespace sotto::gui {
 
 using core::Transfer;
@@ -14,14 +18,19 @@ TransferRow::TransferRow(CoreThread& core, core::TransferId id)
       m_state(makeLabel({}, "caption", u"transferState"_s)),
       m_progress(makeProgressBar(u"transferProgress"_s)),
       m_resume(makeButton(tr("Resume"), u"resumeTransfer"_s)),
+      m_reveal(makeButton(tr("Open folder"), u"openFolder"_s)),
       m_cancel(makeIconButton(themedIcon(u"close"_s), tr("Cancel"), u"cancelTransfer"_s)) {
-    QBoxLayout* row = makeRow({m_resume, m_cancel});
+    QBoxLayout* row = makeRow({m_resume, m_reveal, m_cancel});
     row->insertLayout(0, makeColumn({m_name, m_state, m_progress}, 2), 1);
     row->setContentsMargins(theme::TimelineMargin, 6, theme::TimelineMargin, 6);
     setLayout(row);
     setLook(this, "bottomBar");
     connect(m_resume, &QPushButton::clicked, this,
             [&core, id] { core.attempt([id](core::Client& client) { return client.files().resume(id); }); });
+    // Never the file itself, which may be a program.
+    connect(m_reveal, &QPushButton::clicked, this, [this] {
+        QDesktopServices::openUrl(QUrl::fromLocalFile(QFileInfo(m_transfer.path).absolutePath()));
+    });
     connect(m_cancel, &QToolButton::clicked, this, [this, &core, id] {
         if (hasEnded())
             Q_EMIT dismissed();
@@ -41,6 +50,7 @@ void TransferRow::setTransfer(const Transfer& transfer) {
     m_progress->setValue(static_cast<int>(100 * transfer.done / std::max<qint64>(transfer.size, 1)));
     m_progress->setVisible(!hasEnded());
     m_resume->setVisible(transfer.state == Transfer::State::Stopped);
+    m_reveal->setVisible(transfer.state == Transfer::State::Done);
     m_cancel->setToolTip(hasEnded() ? tr("Dismiss") : tr("Cancel"));
     m_cancel->setAccessibleName(m_cancel->toolTip());
 }

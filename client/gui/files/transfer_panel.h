@@ -29,6 +29,7 @@ private:
     QLabel* m_state;
     QProgressBar* m_progress;
     QPushButton* m_resume;
+    QPushButton* m_reveal;
     QToolButton* m_cancel;
 };
 

@@ -43,6 +43,8 @@ PickPeopleSheet::PickPeopleSheet(Workspace& workspace, const std::optional<core:
     m_people->setSortingEnabled(true);
 
     connect(m_search, &QLineEdit::textChanged, this, &PickPeopleSheet::filter);
+    connect(m_search, &QLineEdit::returnPressed, this, &PickPeopleSheet::tickFirstMatch);
+    connect(m_title, &QLineEdit::returnPressed, m_search, qOverload<>(&QWidget::setFocus));
     connect(m_submit, &QPushButton::clicked, this, &PickPeopleSheet::submit);
     connect(m_people, &QListWidget::itemSelectionChanged, this, [this] {
         for (int row = 0; row < m_people->count(); ++row)
@@ -54,7 +56,7 @@ PickPeopleSheet::PickPeopleSheet(Workspace& workspace, const std::optional<core:
         m_known << member.name;
     for (const core::Chat& chat : workspace.chats.chats()) {
         if (!chat.group && canWriteTo(chat))
-            offer({chat.contact.name});
+            offer(chat.contact.name);
     }
     using Users = QList<core::User>;
     workspace.core.ask<Users>(
@@ -62,21 +64,21 @@ PickPeopleSheet::PickPeopleSheet(Workspace& workspace, const std::optional<core:
         [](core::Client& client, const core::Callback<Users>& done) { client.directory().users({}, done); },
         [this](const Result<Users>& users) {
             for (const core::User& user : users ? *users : Users())
-                offer({user.name});
+                offer(user.name);
             filter();
         });
 }
 
-void PickPeopleSheet::offer(const QStringList& names) {
-    for (const QString& name : names) {
-        if (m_known.contains(name))
-            continue;
-        m_known << name;
-        auto* item = new QListWidgetItem(name);
-        item->setFlags(Qt::ItemIsEnabled | Qt::ItemIsSelectable);
-        item->setCheckState(Qt::Unchecked);
-        m_people->addItem(item);
-    }
+void PickPeopleSheet::offer(const QString& name) {
+    if (m_known.contains(name))
+        return;
+    m_known << name;
+    const core::Contact contact = m_workspace.chats.chatWith(name).contact;
+    auto* item = new QListWidgetItem(labelOf(name, showsCard(contact) ? contact.displayName : QString()));
+    item->setData(Qt::UserRole, name);
+    item->setFlags(Qt::ItemIsEnabled | Qt::ItemIsSelectable);
+    item->setCheckState(Qt::Unchecked);
+    m_people->addItem(item);
 }
 
 void PickPeopleSheet::filter() {
@@ -85,11 +87,24 @@ void PickPeopleSheet::filter() {
             row, !m_people->item(row)->text().contains(m_search->text().trimmed(), Qt::CaseInsensitive));
 }
 
+void PickPeopleSheet::tickFirstMatch() {
+    // The user name alone decides: anyone can take a colleague's name as their display name.
+    const QString typed = m_search->text().trimmed();
+    const QModelIndexList found =
+        m_people->model()->match(m_people->model()->index(0, 0), Qt::UserRole, typed);
+    if (typed.isEmpty() || found.isEmpty())
+        return;
+    QListWidgetItem* item = m_people->item(found.front().row());
+    item->setSelected(true);
+    m_search->clear();
+    m_people->scrollToItem(item);
+}
+
 void PickPeopleSheet::submit() {
     QStringList names;
     for (int row = 0; row < m_people->count(); ++row) {
         if (m_people->item(row)->isSelected())
-            names << m_people->item(row)->text();
+            names << m_people->item(row)->data(Qt::UserRole).toString();
     }
     if (names.isEmpty()) {
         showMessage(m_error, tr("Nobody is chosen. Tick at least one person."));

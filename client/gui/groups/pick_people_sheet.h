@@ -19,8 +19,9 @@ Q_SIGNALS:
     void groupReady(const QString& id);
 
 private:
-    void offer(const QStringList& names);
+    void offer(const QString& name);
     void filter();
+    void tickFirstMatch();
     void submit();
 
     Workspace& m_workspace;

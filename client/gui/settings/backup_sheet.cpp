@@ -1,6 +1,7 @@
 #include "client/gui/settings/backup_sheet.h"
 
 #include "client/core/backups.h"
+#include "client/core/devices.h"
 #include "client/gui/widgets/prompts.h"
 
 namespace sotto::gui {
@@ -28,6 +29,21 @@ BackupSheet::BackupSheet(CoreThread& core, QWidget* opener)
             this, PathKind::NewFile, tr("Save a backup"), [this](const QString& path) { write(path); },
             u"sotto-%1.backup"_s.arg(QDate::currentDate().toString(Qt::ISODate)));
     });
+
+    using Devices = QList<core::Device>;
+    core.call<Devices>(
+        this, [](core::Client& client) { return client.devices().list(); },
+        [this](const Result<Devices>& devices) {
+            const auto isLinked = [](const core::Device& device) {
+                return device.current && !device.primary;
+            };
+            if (!devices || std::ranges::none_of(*devices, isLinked))
+                return;
+            setFocus();
+            m_passphrase->hide();
+            m_write->hide();
+            showMessage(m_error, core::describe({ErrorCode::NotPrimary}));
+        });
 }
 
 void BackupSheet::write(const QString& path) {
@@ -42,6 +58,7 @@ void BackupSheet::write(const QString& path) {
         [this, path](const Result<>& written) {
             m_write->setEnabled(true);
             m_busy->hide();
+            m_passphrase->clear();
             showMessage(m_written, showOutcome(m_error, written) ? tr("Saved as %1").arg(path) : QString());
         });
 }

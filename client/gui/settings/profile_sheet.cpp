@@ -44,6 +44,7 @@ ProfileSheet::ProfileSheet(Workspace& workspace, QWidget* opener)
         tr("Your contacts see these beside your user name, %1.").arg(workspace.ownName), "caption"));
     body().addWidget(m_error);
     body().addLayout(makeRow({nullptr, save}));
+    name->setFocus();
 
     const auto showFace = [&workspace, avatar] { avatar->setFace(workspace.face(workspace.ownName)); };
     showFace();

@@ -36,7 +36,10 @@ SettingsSheet::SettingsSheet(Workspace& workspace, Preferences& preferences, QWi
 void SettingsSheet::addPage(const QString& title, const QString& name, const std::function<Sheet*()>& make) {
     constexpr int Columns = 3;
     QPushButton* button = makeButton(title, name);
-    m_pages->addWidget(button, m_pages->count() / Columns, m_pages->count() % Columns);
+    const int place = m_pages->count();
+    m_pages->addWidget(button, place / Columns, place % Columns);
+    if (place > 0)
+        setTabOrder(m_pages->itemAt(place - 1)->widget(), button);
     connect(button, &QPushButton::clicked, this, [make] { make()->open(); });
 }
 

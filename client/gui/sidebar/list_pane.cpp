@@ -52,6 +52,7 @@ void ListPane::reveal(const QString& name) {
     const QAbstractItemModel* model = m_list->model();
     m_list->setCurrentIndex(
         model->match(model->index(0, 0), Qt::DisplayRole, name, 1, Qt::MatchExactly).value(0));
+    m_list->scrollTo(m_list->currentIndex());
     m_list->viewport()->update();
 }
 
@@ -65,8 +66,9 @@ void ListPane::choose(const QModelIndex& index) {
 
 void ListPane::showListOrEmptyState() {
     const bool isEmpty = m_list->model()->rowCount() == 0;
-    m_list->setHidden(isEmpty);
-    m_empty->setHidden(!isEmpty);
+    // Hiding comes first: a list that shared the pane for a moment would scroll to suit half its height.
+    (isEmpty ? static_cast<QWidget*>(m_list) : m_empty)->hide();
+    (isEmpty ? static_cast<QWidget*>(m_empty) : m_list)->show();
 }
 
 } // namespace sotto::gui

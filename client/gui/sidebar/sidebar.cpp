@@ -5,6 +5,7 @@
 #include "client/gui/groups/pick_people_sheet.h"
 
 #include <QKeyEvent>
+#include <QMenu>
 
 namespace sotto::gui {
 
@@ -30,8 +31,9 @@ Sidebar::Sidebar(Workspace& workspace, QWidget* footer)
         if (m_archiveTab->isChecked() && m_archiveTab->isHidden())
             showTab(m_chatsTab);
     });
+    connect(&workspace.core, &CoreThread::chatChanged, this, &Sidebar::followOwnEntry);
     connect(m_chatsPane, &ListPane::menuRequested, this, [this](const QString& name, QPoint position) {
-        ChatMenu::popUp(m_workspace, name, this, position);
+        ChatMenu::make(m_workspace, name, this)->popup(position);
     });
     connect(m_peopleTab, &QPushButton::clicked, this, &Sidebar::searchPeople);
     connect(m_search, &QLineEdit::textChanged, this, &Sidebar::applyQuery);
@@ -79,9 +81,17 @@ void Sidebar::buildLayout(QWidget* footer) {
 }
 
 void Sidebar::setOpenName(const QString& name) {
+    m_openName = name;
     m_delegate->setOpenName(name);
     m_chatsPane->reveal(name);
     m_peoplePane->reveal(name);
+}
+
+/// The user's own message moves the open chat to the top, and the list goes with it.
+void Sidebar::followOwnEntry(const core::Chat& chat) {
+    if (chat.contact.name == m_openName && chat.last && chat.last->from == m_workspace.ownName &&
+        std::exchange(m_followed, chat.last->row) != chat.last->row)
+        m_chatsPane->reveal(m_openName);
 }
 
 void Sidebar::searchChats() {

@@ -35,6 +35,7 @@ private:
     void search();
     void filterChats();
     void newGroup();
+    void followOwnEntry(const core::Chat& chat);
     ListPane* currentPane() const;
     QString query() const;
     void applyQuery();
@@ -53,6 +54,9 @@ private:
     ListPane* m_chatsPane;
     ListPane* m_peoplePane;
     QStackedLayout* m_panes;
+    QString m_openName;
+    /// The Entry::row that the list last scrolled for.
+    qint64 m_followed = 0;
     /// Brings in people who join while the list is showing.
     QTimer m_refreshPeople;
     /// Enter was pressed before the server had answered the search.

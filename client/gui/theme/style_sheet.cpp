@@ -80,6 +80,8 @@ QListWidget::item:selected { background: {accentSoft}; color: {accentText}; }
 QListWidget::item:focus { border-color: {accentText}; }
 QListView[look="emoji"] { font-size: 22px; }
 
+QHeaderView::section { background: {raised}; color: {muted}; border: none; padding: 4px 6px; }
+
 QCheckBox { spacing: 10px; outline: none; }
 QCheckBox:focus { color: {accentText}; }
 QCheckBox:disabled { color: {muted}; }
@@ -97,9 +99,11 @@ QProgressBar::chunk { background: {accent}; border-radius: 3px; }
 
 QScrollBar:vertical { background: transparent; width: 10px; margin: 2px; }
 QScrollBar::handle:vertical { background: {hover}; border-radius: 3px; min-height: 32px; }
+QScrollBar:horizontal { background: transparent; height: 10px; margin: 2px; }
+QScrollBar::handle:horizontal { background: {hover}; border-radius: 3px; min-width: 32px; }
 QScrollBar::handle:vertical:hover { background: {outline}; }
 QScrollBar::handle:vertical:disabled { background: transparent; }
-QScrollBar::add-line, QScrollBar::sub-line { height: 0; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 
 QMenu { background: {sidebar}; border: 1px solid {line}; padding: 5px; }

@@ -23,6 +23,8 @@ inline constexpr int SheetWidth = 460;
 inline constexpr int ListRowHeight = 62;
 inline constexpr int ListAvatar = 46;
 inline constexpr int BarAvatar = 36;
+/// Beside the last bubble of a run, in groups.
+inline constexpr int BubbleAvatar = 32;
 inline constexpr int ControlHeight = 36;
 inline constexpr int IconSize = 20;
 

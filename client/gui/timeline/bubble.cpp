@@ -4,6 +4,7 @@
 #include "client/gui/timeline/entry_wording.h"
 
 #include <QLocale>
+#include <QRegularExpression>
 #include <QStyle>
 
 namespace sotto::gui {
@@ -21,6 +22,16 @@ QSize pictureBox(const e2ee::FileBody& file, int maxWidth) {
     return claimed.scaled(claimed.boundedTo(bounds), Qt::KeepAspectRatio)
         .expandedTo({160, 90})
         .boundedTo(bounds);
+}
+
+/// Up to three emoji with nothing else are twice as large.
+QFont fontOfBody(const core::Entry& entry, QFont font) {
+    static const QRegularExpression onlyEmoji(uR"(^(?:(?=\p{So})\X){1,3}\z)"_s);
+    if (entry.file)
+        return theme::strongFont(font);
+    if (entry.text.size() < 50 && onlyEmoji.match(entry.text).hasMatch())
+        font.setPixelSize(2 * font.pixelSize());
+    return font;
 }
 
 } // namespace
@@ -70,8 +81,7 @@ void Bubble::layOutText(int maxWidth) {
         m_wrapWidth = maxWidth - indent;
         const QColor link = m_entry.outgoing ? theme::colors().onAccent : theme::colors().accentText;
         m_text = std::make_unique<MessageText>(EntryWording::body(m_entry), m_budget,
-                                               m_entry.file ? theme::strongFont(m_font) : m_font, link,
-                                               m_wrapWidth);
+                                               fontOfBody(m_entry, m_font), link, m_wrapWidth);
     }
     const QRect line = stack((m_text->size() + QSize(indent, 0)).expandedTo({0, indent - 8}), 0);
     m_textRect = {line.topLeft() + QPoint(indent, 0), m_text->size()};
@@ -172,8 +182,11 @@ QString Bubble::quoteText() const {
 
 QString Bubble::statusText() const {
     QStringList parts;
-    if (m_entry.file)
-        parts << EntryWording::fileSize(m_entry.file->size);
+    if (m_entry.file) {
+        // In a mirrored line, the number would part from its unit.
+        const QString size = EntryWording::fileSize(m_entry.file->size);
+        parts << (m_style.direction == Qt::RightToLeft ? u"\u2068%1\u2069"_s.arg(size) : size);
+    }
     if (m_entry.edited)
         parts << tr("edited");
     parts << (hasFailed() ? EntryWording::delivery(m_entry.delivery) : m_clock);

@@ -21,6 +21,8 @@ public:
         bool showsPicture = false;
         bool joinsPrevious = false;
         bool joinsNext = false;
+        /// The user's name, whose reaction stands out.
+        QString reader;
 
         bool operator==(const Style&) const = default;
     };

@@ -121,7 +121,10 @@ void Bubble::paintChips(QPainter& painter) const {
     painter.setFont(m_font);
     painter.setPen(ink.text);
     for (const Chip& chip : m_chips) {
-        painter.fillPath(roundedBox(chip.rect, chip.rect.height() / 2.0), ink.inset);
+        const QPainterPath pill = roundedBox(chip.rect, chip.rect.height() / 2.0);
+        painter.fillPath(pill, ink.inset);
+        if (chip.people.contains(m_style.reader))
+            painter.strokePath(pill, QPen(ink.accent, 1.5));
         painter.drawText(chip.rect, Qt::AlignCenter, chipText(chip));
     }
 }

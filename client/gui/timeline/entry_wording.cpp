@@ -64,13 +64,18 @@ QString EntryWording::groupEvent(const core::Entry& entry) {
 }
 
 QString EntryWording::callEvent(const core::Entry& entry) {
-    if (entry.outgoing)
-        return tr("You started a call");
     switch (entry.call) {
-    case core::CallOutcome::Missed: return tr("Missed call from %1").arg(entry.from);
-    case core::CallOutcome::Declined: return tr("You declined a call from %1").arg(entry.from);
-    default: return tr("%1 started a call").arg(entry.from);
+    case core::CallOutcome::Missed:
+        return entry.outgoing ? tr("Your call was not answered") : tr("Missed call from %1").arg(entry.from);
+    case core::CallOutcome::Declined:
+        return entry.outgoing ? tr("Your call was declined")
+                              : tr("You declined a call from %1").arg(entry.from);
+    case core::CallOutcome::Answered:
+        return entry.outgoing ? tr("Your call was answered")
+                              : tr("You answered a call from %1").arg(entry.from);
+    case core::CallOutcome::Unknown: break;
     }
+    return entry.outgoing ? tr("You started a call") : tr("%1 started a call").arg(entry.from);
 }
 
 QString EntryWording::preview(const core::Entry& entry) {

@@ -36,7 +36,7 @@ bool TimelineInput::filterViewport(QEvent* event) {
     case QEvent::MouseMove: move(*static_cast<QMouseEvent*>(event)); return true;
     case QEvent::MouseButtonPress: return withLeftButton(*event, &TimelineInput::press);
     case QEvent::MouseButtonRelease: return withLeftButton(*event, &TimelineInput::release);
-    case QEvent::MouseButtonDblClick: return withLeftButton(*event, &TimelineInput::selectWord);
+    case QEvent::MouseButtonDblClick: return withLeftButton(*event, &TimelineInput::doubleClick);
     case QEvent::ContextMenu: showMenuAt(*static_cast<QContextMenuEvent*>(event)); return true;
     case QEvent::ToolTip: showToolTip(*static_cast<QHelpEvent*>(event)); return true;
     default: return false;
@@ -115,10 +115,12 @@ void TimelineInput::release(QPoint point) {
         Q_EMIT m_view.partActivated(m_view.row(hit.index).entry(), hit.part);
 }
 
-void TimelineInput::selectWord(QPoint point) {
+void TimelineInput::doubleClick(QPoint point) {
     const Hit hit = hitAt(point);
     // The first click has acted already.
     m_pressPoint.reset();
+    if (hit.index >= 0 && !hit.onBubble() && !hit.onButton)
+        Q_EMIT m_view.replyRequested(m_view.row(hit.index).entry());
     if (hit.part != Bubble::Part::Text)
         return;
     const QString text = EntryWording::body(m_view.row(hit.index).entry());
@@ -163,7 +165,7 @@ void TimelineInput::showMenu(int index, const QList<QUrl>& links, QPoint globalP
 }
 
 void TimelineInput::showMenuAt(const QContextMenuEvent& event) {
-    if (const Hit hit = hitAt(event.pos()); hit.onBubble())
+    if (const Hit hit = hitAt(event.pos()); hit.index >= 0 && m_view.row(hit.index).bubble())
         showMenu(hit.index, hit.link.isEmpty() ? QList<QUrl>() : QList{hit.link}, event.globalPos());
 }
 
@@ -195,6 +197,8 @@ bool TimelineInput::pressKey(const QKeyEvent& event) {
         m_view.select(current, {0, static_cast<int>(m_view.row(current).entry().text.size())});
     else if (current >= 0 && (key == Qt::Key_Return || key == Qt::Key_Enter))
         m_view.activate(current);
+    else if (current >= 0 && event.keyCombination() == (Qt::CTRL | Qt::Key_R))
+        Q_EMIT m_view.replyRequested(m_view.row(current).entry());
     else
         return false;
     return true;

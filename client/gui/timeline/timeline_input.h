@@ -34,7 +34,7 @@ private:
     void press(QPoint point);
     void move(const QMouseEvent& event);
     void release(QPoint point);
-    void selectWord(QPoint point);
+    void doubleClick(QPoint point);
     void showToolTip(const QHelpEvent& event);
     void showMenu(int index, const QList<QUrl>& links, QPoint globalPosition);
     void showMenuAt(const QContextMenuEvent& event);

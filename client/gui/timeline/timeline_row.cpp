@@ -64,6 +64,15 @@ QRect TimelineRow::rectOf(Bubble::Part part) const {
     return m_bubble ? m_bubble->rectOf(part).translated(m_bubbleRect.topLeft()) : QRect();
 }
 
+QRect TimelineRow::avatarRect() const {
+    if (!m_bubble || !m_placement.indented || m_placement.joinsNext)
+        return {};
+    const QRect line(0, 0, m_placement.width, m_bubbleRect.bottom() + 1);
+    return QStyle::alignedRect(m_placement.direction, Qt::AlignLeft | Qt::AlignBottom,
+                               {theme::BubbleAvatar, theme::BubbleAvatar},
+                               line.adjusted(theme::TimelineMargin, 0, -theme::TimelineMargin, 0));
+}
+
 QString TimelineRow::noticeText() const {
     const QString event = EntryWording::event(m_entry);
     const bool isHeldUp = m_entry.outgoing && (m_entry.delivery == core::DeliveryState::Sending ||
@@ -113,11 +122,13 @@ void TimelineRow::layOut() {
 void TimelineRow::layOutBubble() {
     constexpr int LeastOppositeMargin = 56;
     const Placement& place = m_placement;
-    m_bubble->layOut(
-        {std::clamp(place.width - theme::TimelineMargin - LeastOppositeMargin, 200, theme::BubbleMaxWidth),
-         place.direction, place.sender, place.showsPicture, place.joinsPrevious, place.joinsNext});
-    const QRect slot = stack(place.joinsPrevious ? theme::GapInRun : theme::GapBetweenRuns,
-                             {place.width - (2 * theme::TimelineMargin), m_bubble->size().height()});
+    const int indent = place.indented ? theme::BubbleAvatar + 6 : 0;
+    const int room = place.width - theme::TimelineMargin - indent - LeastOppositeMargin;
+    m_bubble->layOut({std::clamp(room, 200, theme::BubbleMaxWidth), place.direction, place.sender,
+                      place.showsPicture, place.joinsPrevious, place.joinsNext, place.reader});
+    const QRect slot =
+        stack(place.joinsPrevious ? theme::GapInRun : theme::GapBetweenRuns,
+              {place.width - (2 * (theme::TimelineMargin + indent)), m_bubble->size().height()});
     m_bubbleRect = QStyle::alignedRect(place.direction, m_entry.outgoing ? Qt::AlignRight : Qt::AlignLeft,
                                        m_bubble->size(), slot);
 }
@@ -157,7 +168,7 @@ void TimelineRow::paintHeadings(QPainter& painter) const {
 void TimelineRow::paintNotice(QPainter& painter) const {
     const theme::Colors& colors = theme::colors();
     const bool warns = m_entry.kind == core::EntryKind::KeyChanged || m_entry.kind == core::EntryKind::Lost ||
-                       m_entry.call == core::CallOutcome::Missed;
+                       (m_entry.call == core::CallOutcome::Missed && !m_entry.outgoing);
     painter.setPen(Qt::NoPen);
     painter.setBrush(warns ? colors.warningSoft : colors.sidebar);
     painter.drawRoundedRect(m_notice, 12, 12);

@@ -20,6 +20,9 @@ public:
         bool joinsNext = false;
         QString sender;
         bool showsPicture = false;
+        /// Leaves room for the sender's avatar, which the view paints.
+        bool indented = false;
+        QString reader;
 
         bool operator==(const Placement&) const = default;
     };
@@ -50,6 +53,8 @@ public:
     QRect bubbleRect() const { return m_bubbleRect; }
     QRect rectOf(Bubble::Part part) const;
     QPoint textOrigin() const { return rectOf(Bubble::Part::Text).topLeft(); }
+    /// Null unless the row ends a run and is indented.
+    QRect avatarRect() const;
     QRect buttonRect() const { return m_button; }
 
 private:

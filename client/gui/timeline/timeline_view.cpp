@@ -37,6 +37,7 @@ TimelineView::TimelineView(Workspace& workspace, TimelineModel& model)
     new TimelineInput(*this);
 
     connect(&m_previews, &Previews::loaded, viewport(), qOverload<>(&QWidget::update));
+    connect(&workspace.portraits, &Portraits::changed, viewport(), qOverload<>(&QWidget::update));
 
     m_layOutSoon.setSingleShot(true);
     connect(&m_layOutSoon, &QTimer::timeout, this, &TimelineView::layOut);
@@ -187,7 +188,8 @@ void TimelineView::arrangeRows() {
                                              index == 0 || row(index - 1).date() != row(index).date(),
                                          .hasMarker = isMarked(index),
                                          .joinsPrevious = joins(index - 1),
-                                         .joinsNext = joins(index)};
+                                         .joinsNext = joins(index),
+                                         .reader = m_workspace.ownName};
         describeSender(row(index).entry(), chat, placement);
         m_rows[index]->arrange(placement, m_model.entries().at(index).delivery);
         bottom += row(index).height();
@@ -200,7 +202,8 @@ void TimelineView::describeSender(const core::Entry& entry, const core::Chat& ch
     // A stranger in a group gets no picture decoded here.
     placement.showsPicture = Previews::isPicture(entry) &&
                              (entry.outgoing || showsCard(m_workspace.chats.chatWith(entry.from).contact));
-    if (!chat.group || entry.outgoing || placement.joinsPrevious)
+    placement.indented = chat.group && !entry.outgoing;
+    if (!placement.indented || placement.joinsPrevious)
         return;
     const auto member = std::ranges::find(chat.group->members, entry.from, &core::Member::name);
     placement.sender =
@@ -276,6 +279,11 @@ void TimelineView::paintEvent(QPaintEvent* event) {
         row(index).paint(painter, dirty.translated(-origin), isCurrent ? m_selection : TextRange{},
                          isCurrent && m_showFocus,
                          row(index).placement().showsPicture ? m_previews.of(row(index).entry()) : QImage());
+        if (const QRect avatar = row(index).avatarRect(); !avatar.isNull()) {
+            Face sender = m_workspace.face(row(index).entry().from);
+            sender.online = false;
+            paintAvatar(painter, avatar, sender);
+        }
     }
 }
 

@@ -46,6 +46,7 @@ Q_SIGNALS:
     /// For others to add their actions.
     void menuOpening(QMenu* menu, const sotto::core::Entry& entry);
     void partActivated(const sotto::core::Entry& entry, sotto::gui::Bubble::Part part);
+    void replyRequested(const sotto::core::Entry& entry);
     void reactionChosen(const sotto::core::Entry& entry, const QString& emoji);
 
 protected:

@@ -19,6 +19,7 @@ RestoreSheet::RestoreSheet(CoreThread& core, QWidget* opener)
     body().addLayout(makeColumn({m_passphrase, m_server, m_error, m_progress}, 12));
     body().addLayout(makeRow({nullptr, m_restore}));
     setBusy(false);
+    m_path->setFocus();
 
     connect(browse, &QPushButton::clicked, this, [this] {
         choosePath(this, PathKind::ExistingFile, tr("Backup file"), [this](const QString& path) {
@@ -26,7 +27,9 @@ RestoreSheet::RestoreSheet(CoreThread& core, QWidget* opener)
             m_passphrase->setFocus();
         });
     });
-    connect(m_passphrase, &QLineEdit::returnPressed, m_restore, &QPushButton::click);
+    connect(m_path, &QLineEdit::returnPressed, m_passphrase, qOverload<>(&QWidget::setFocus));
+    for (const QLineEdit* field : {m_passphrase, m_server})
+        connect(field, &QLineEdit::returnPressed, m_restore, &QPushButton::click);
     connect(m_restore, &QPushButton::clicked, this, [this, &core] {
         m_passphrase->setFocus();
         showMessage(m_error, {});

@@ -1,6 +1,7 @@
 #include "client/gui/widgets/sheet.h"
 
 #include <QKeyEvent>
+#include <QStyle>
 
 namespace sotto::gui {
 namespace {
@@ -39,6 +40,20 @@ void Sheet::open() {
     show();
     raise();
     (focusWidget() ? focusWidget() : this)->setFocus();
+    for (Sheet* other : parentWidget()->findChildren<Sheet*>(Qt::FindDirectChildrenOnly)) {
+        if (other != this && other->m_card->isVisible())
+            m_covered = other;
+    }
+    if (m_covered)
+        m_covered->setCovered(true);
+}
+
+void Sheet::setCovered(bool covered) {
+    m_card->setHidden(covered);
+    setLook(this, covered ? "" : "scrim");
+    style()->unpolish(this);
+    style()->polish(this);
+    update();
 }
 
 void Sheet::addHeading(const QString& text) {
@@ -52,6 +67,8 @@ void Sheet::widen(int width) {
 }
 
 void Sheet::done(int result) {
+    if (m_covered)
+        m_covered->setCovered(false);
     // Not to whichever button is next in line, where a stray key would press it.
     (m_focusBefore && m_focusBefore->isVisible() ? m_focusBefore.get() : parentWidget())->setFocus();
     QDialog::done(result);

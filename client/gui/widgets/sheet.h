@@ -33,9 +33,13 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
 
 private:
+    void setCovered(bool covered);
+
     QWidget* m_card;
     QBoxLayout* m_body;
     QPointer<QWidget> m_focusBefore;
+    /// The sheet that this one was opened from, which is out of sight meanwhile.
+    QPointer<Sheet> m_covered;
 };
 
 } // namespace sotto::gui

@@ -68,7 +68,9 @@ private Q_SLOTS:
         m_desk->click("chatOptions");
         Desk::chooseFromMenu({u"Export, unencrypted"_s, u"As a web page…"_s});
         m_desk->choosePath(m_folder.filePath(u"chat.html"_s));
-        EVENTUALLY(contentsOf(m_folder.path()).contains("old &lt;b&gt;news"));
+        EVENTUALLY_EQUAL(m_desk->text("exportWritten"), u"Saved as "_s + m_folder.filePath(u"chat.html"_s));
+        QVERIFY(contentsOf(m_folder.path()).contains("old &lt;b&gt;news"));
+        closeSheets();
     }
 
     void aSecondDeviceIsLinkedAndUnlinked() {
@@ -85,6 +87,9 @@ private Q_SLOTS:
         EVENTUALLY_EQUAL(m_desk->text("linkAdvice"), u"The new device is linked."_s);
         laptop.send(u"from the laptop"_s);
         QVERIFY(m_desk->rowWith(u"from the laptop"_s).entry().outgoing);
+        laptop.click("settings");
+        laptop.click("backupSettings");
+        EVENTUALLY_EQUAL(laptop.text("backupError"), describe({ErrorCode::NotPrimary}));
 
         m_desk->chooseItem("devices", u"Device 2"_s);
         m_desk->click("unlinkDevice");
@@ -107,6 +112,22 @@ private Q_SLOTS:
         m_desk->fill("currentPassphrase", Passphrase);
         m_desk->click("submitPassphrase");
         EVENTUALLY(!m_desk->shows("passphraseSheet"));
+        closeSheets();
+    }
+
+    void aPageOfTheSettingsTakesTheirPlaceAndGivesItBack() {
+        m_desk->click("settings");
+        QStringList visited;
+        for (int presses = 0; presses < 6; ++presses) {
+            m_desk->press(Qt::Key_Tab);
+            visited << m_desk->focus();
+        }
+        QCOMPARE(visited.mid(4), QStringList({u"backupSettings"_s, u"soundSettings"_s}));
+        m_desk->press(Qt::Key_Return);
+        QVERIFY(m_desk->shows("pushToTalk") && !m_desk->shows("darkTheme"));
+        m_desk->press(Qt::Key_Escape);
+        QVERIFY(m_desk->shows("darkTheme"));
+        QCOMPARE(m_desk->focus(), u"soundSettings"_s);
         closeSheets();
     }
 

@@ -2,6 +2,7 @@
 
 #include "client/core/wording.h"
 #include "client/gui/chat/composer.h"
+#include "profiling/archive/large_profile.h"
 #include "tests/client/gui/driver/desk.h"
 #include "tests/support/server_process.h"
 
@@ -223,6 +224,13 @@ private Q_SLOTS:
         EVENTUALLY(m_desk->lastEntry().outgoing);
     }
 
+    void emojiAloneAreLarge() {
+        receive(u"fine 👍🏽"_s);
+        const int ordinary = lastRow().text()->size().height();
+        receive(u"👍🏽❤️"_s);
+        QVERIFY(lastRow().text()->size().height() > ordinary * 3 / 2);
+    }
+
     void aLinkOpensOnlyWhenItIsClicked() {
         receive(u"see https://example.org/?a&lt;b."_s);
         QTest::mouseClick(view().viewport(), Qt::LeftButton, {}, pointAt(1));
@@ -355,6 +363,36 @@ private Q_SLOTS:
         openWindow();
         QCOMPARE(view().font().pixelSize(), gui::theme::DefaultTextSize + 3);
         QCOMPARE(m_desk->window().grab().toImage().pixelColor(2, 200), gui::theme::Dark.sidebar);
+    }
+
+    void yearsOfHistoryCostOnlyThePagesInView() {
+        const QTemporaryDir folder;
+        const QString profile = folder.filePath(u"large"_s);
+        bench::buildLargeProfile(*crypto::Provider::create(), profile, *gui::shareSecret(Passphrase),
+                                 {.messages = 20'000});
+        m_desk = std::make_unique<Desk>(profile);
+        const auto closeWindow = qScopeGuard([this] { m_desk.reset(); });
+        m_desk->widget("chatList");
+        EVENTUALLY(view().rowCount() > 0);
+        QVERIFY(view().rowCount() <= 3 * TimelineModel::PageSize);
+
+        m_desk->press(Qt::Key_F, Qt::ControlModifier | Qt::ShiftModifier);
+        m_desk->fill("query", bench::OldestWord.toString());
+        EVENTUALLY_EQUAL(m_desk->listed("hits").size(), 1);
+        m_desk->press(Qt::Key_Return);
+        EVENTUALLY(m_desk->visibleTexts().join(u' ').contains(bench::OldestWord));
+        QVERIFY(view().rowCount() <= 3 * TimelineModel::PageSize);
+        m_desk->click("jumpToLatest");
+        EVENTUALLY(!m_desk->shows("jumpToLatest"));
+        QVERIFY(view().rowCount() <= 3 * TimelineModel::PageSize);
+
+        // Among 200 chats, the list follows the one that the user writes in.
+        const QScrollBar* list = m_desk->widget<QListView>("chatList").verticalScrollBar();
+        for (int presses = 0; presses < 15; ++presses)
+            m_desk->press(Qt::Key_Down, Qt::AltModifier);
+        QVERIFY(list->value() > 0);
+        m_desk->send(u"back to the top"_s);
+        EVENTUALLY_EQUAL(list->value(), 0);
     }
 };
 

@@ -41,6 +41,24 @@ private:
 
 } // namespace
 
+/// What a desktop with a tray has on its bus.
+class FakeTray : public QObject {
+    Q_OBJECT
+    Q_CLASSINFO("D-Bus Interface", "org.kde.StatusNotifierWatcher")
+    Q_PROPERTY(bool IsStatusNotifierHostRegistered MEMBER m_hasHost CONSTANT)
+
+public:
+    /// The icon's name on the bus.
+    const QString& item() const { return m_item; }
+
+public Q_SLOTS:
+    void RegisterStatusNotifierItem(const QString& item) { m_item = item; } // NOLINT(*-identifier-naming)
+
+private:
+    QString m_item;
+    bool m_hasHost = true;
+};
+
 class DesktopTest : public QObject {
     Q_OBJECT
 
@@ -237,6 +255,50 @@ private Q_SLOTS:
         QCOMPARE(m_desktop.calls(u"Notify"_s).size(), 2);
         QVERIFY(m_ben.send(m_ana, u"but @ana must see this"_s));
         EVENTUALLY_EQUAL(m_desktop.calls(u"Notify"_s).size(), 3);
+    }
+
+    void closingQuitsOnlyWithoutATray() {
+        const QString xvfb = QStandardPaths::findExecutable(u"Xvfb"_s);
+        const QString xdotool = QStandardPaths::findExecutable(u"xdotool"_s);
+        if (!m_bus || xvfb.isEmpty() || xdotool.isEmpty())
+            QSKIP("dbus-daemon, Xvfb or xdotool is not installed");
+        // Qt looks for a tray only on a real display.
+        Program display(xvfb, u"-displayfd 1 -nolisten tcp -noreset"_s.split(u' '));
+        const auto stopDisplay = qScopeGuard([&display] { display.terminate(); });
+        QVERIFY(display.waitForOutput("\n"));
+        QProcessEnvironment environment = isolated(u"xcb"_s);
+        environment.insert(u"DISPLAY"_s, u':' + QString::fromUtf8(display.soFar().out).trimmed());
+        environment.insert(u"DBUS_SESSION_BUS_ADDRESS"_s, QString::fromUtf8(m_bus->soFar().out).trimmed());
+        const QStringList arguments{u"--profile"_s, m_ana.profilePath()};
+        const auto withWindow = [&](const QString& command) {
+            const QString line = u"search --onlyvisible --name ana.*Sotto "_s + command;
+            return Program(xdotool, line.split(u' ', Qt::SkipEmptyParts), environment).finish().exitCode == 0;
+        };
+        const auto press = [&](const QString& keys) {
+            return QTest::qWaitFor([&] { return withWindow(u"windowfocus --sync"_s); }, PatienceMs) &&
+                   Program(xdotool, {u"key"_s, keys}, environment).finish().exitCode == 0;
+        };
+
+        Program alone(u"sotto"_s, arguments, environment);
+        QVERIFY(press(u"ctrl+w"_s));
+        QCOMPARE(alone.finish().exitCode, 0);
+
+        FakeTray tray;
+        QDBusConnection bus = busFor(u"desktop"_s);
+        QVERIFY(bus.registerObject(u"/StatusNotifierWatcher"_s, &tray, QDBusConnection::ExportAllContents));
+        QVERIFY(bus.registerService(u"org.kde.StatusNotifierWatcher"_s));
+        Program window(u"sotto"_s, arguments, environment);
+        QVERIFY(press(u"ctrl+w"_s));
+        EVENTUALLY(!withWindow({}) && !tray.item().isEmpty());
+        const qsizetype notified = m_desktop.calls(u"Notify"_s).size();
+        QVERIFY(m_ben.send(m_ana, u"are you there, @ana?"_s));
+        EVENTUALLY(m_desktop.calls(u"Notify"_s).size() > notified);
+
+        QDBusMessage click = QDBusMessage::createMethodCall(tray.item(), u"/StatusNotifierItem"_s,
+                                                            u"org.kde.StatusNotifierItem"_s, u"Activate"_s);
+        QVERIFY(bus.send(click << 0 << 0));
+        QVERIFY(press(u"ctrl+q"_s));
+        QCOMPARE(window.finish().exitCode, 0);
     }
 
     void aFullDiskIsShownAndLosesNothingThatWasTyped() {

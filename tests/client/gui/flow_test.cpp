@@ -289,6 +289,16 @@ private Q_SLOTS:
         m_ana->type(u"still typing "_s);
         m_ana->press(Qt::Key_Return);
 
+        m_ana->window().resize(gui::theme::WindowMinSize);
+        for (int size = gui::theme::DefaultTextSize; size < gui::theme::MaxTextSize; ++size)
+            m_ana->press(Qt::Key_Equal, Qt::ControlModifier);
+        const QWidget& trust = m_ana->widget("trust");
+        EVENTUALLY(trust.y() > m_ana->widget("compareNumbers").y() &&
+                   trust.width() >= trust.sizeHint().width());
+        m_ana->press(Qt::Key_0, Qt::ControlModifier);
+        m_ana->window().resize(gui::theme::WindowSize);
+        EVENTUALLY_EQUAL(trust.y(), m_ana->widget("compareNumbers").y());
+
         const gui::TimelineView& timeline = m_ana->timeline();
         const int last = timeline.rowCount() - 1;
         QTest::mouseClick(timeline.viewport(), Qt::LeftButton, {},

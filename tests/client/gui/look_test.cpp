@@ -12,6 +12,7 @@
 #include "tests/support/program.h"
 
 #include <QAbstractItemModelTester>
+#include <QLibraryInfo>
 #include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTest>
@@ -186,10 +187,19 @@ private Q_SLOTS:
         QVERIFY(core::describe({ErrorCode::WrongPassphrase}).startsWith("Falsche Passphrase"_L1));
     }
 
-    void theCatalogueIsFinished() {
-        const QByteArray catalogues =
-            test::contentsOf(QStringLiteral(SOTTO_SOURCE_DIR "/resources/translations"));
-        QVERIFY(catalogues.count("<message") > 400 && !catalogues.contains("unfinished"));
+    void theCatalogueHasEveryStringOfTheSources() {
+        const QDir root(QStringLiteral(SOTTO_SOURCE_DIR));
+        const QTemporaryDir folder;
+        const QString copy = folder.filePath(u"sotto_de.ts"_s);
+        QVERIFY(QFile::copy(root.filePath(u"resources/translations/sotto_de.ts"_s), copy));
+        test::Program update(QLibraryInfo::path(QLibraryInfo::BinariesPath) + u"/lupdate"_s,
+                             {u"-I"_s, root.path(), root.filePath(u"client/gui"_s),
+                              root.filePath(u"client/core"_s), u"-ts"_s, copy});
+        QCOMPARE(update.finish().exitCode, 0);
+        const QByteArray catalogue = test::contentsOf(folder.path());
+        QVERIFY(catalogue.count("<message") > 400);
+        QVERIFY2(!catalogue.contains("type=\"unfinished\"") && !catalogue.contains("type=\"vanished\""),
+                 "Update the catalogue, as docs/user-guide.md says under Languages");
     }
 
     void aScannerReadsTheQrCode() {

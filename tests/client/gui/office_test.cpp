@@ -6,6 +6,7 @@
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>
+#include <QDesktopServices>
 #include <QMimeData>
 
 using namespace sotto;
@@ -38,6 +39,10 @@ class OfficeTest : public QObject {
     std::unique_ptr<Desk> m_ana;
     std::unique_ptr<Desk> m_ben;
     QString m_group;
+    QUrl m_opened;
+
+public Q_SLOTS:
+    void noteOpened(const QUrl& url) { m_opened = url; }
 
 private Q_SLOTS:
     void initTestCase() {
@@ -72,6 +77,22 @@ private Q_SLOTS:
         QVERIFY(!m_ben->shows("composeSubject"));
         m_ana->clickPart(u"Where?"_s, Bubble::Part::Quote);
         QCOMPARE(m_ana->timeline().row(m_ana->timeline().currentRow()).entry().text, u"Meet at nine"_s);
+    }
+
+    void aDoubleClickBesideAMessageRepliesToIt() {
+        const QPoint beside =
+            m_ana->inViewport(m_ana->timeline().rowCount() - 1,
+                              m_ana->rowWith(u"Where?"_s).bubbleRect().topRight() + QPoint(40, 5));
+        QTest::mouseDClick(m_ana->timeline().viewport(), Qt::LeftButton, {}, beside);
+        QCOMPARE(m_ana->text("composeSubject"), u"Where?"_s);
+        m_ana->click("cancelCompose");
+        m_ana->timeline().setFocus();
+        m_ana->press(Qt::Key_End);
+        m_ana->press(Qt::Key_Up);
+        m_ana->press(Qt::Key_Up);
+        m_ana->press(Qt::Key_R, Qt::ControlModifier);
+        QCOMPARE(m_ana->text("composeSubject"), u"Meet at nine"_s);
+        m_ana->click("cancelCompose");
     }
 
     void upEditsTheLastMessageAndEscapeCancels() {
@@ -138,6 +159,10 @@ private Q_SLOTS:
         m_ben->choosePath(downloads.path());
         EVENTUALLY(m_ben->text("transferState").startsWith(u"Saved as "_s + downloads.path()));
         QCOMPARE(contentsOf(downloads.path()), contentsOf(m_folder.path()));
+        QDesktopServices::setUrlHandler(u"file"_s, this, "noteOpened");
+        m_ben->click("openFolder");
+        QDesktopServices::unsetUrlHandler(u"file"_s);
+        QCOMPARE(m_opened.toLocalFile(), downloads.path());
         m_ben->click("cancelTransfer");
         QVERIFY(!m_ben->shows("transfers"));
     }
@@ -196,7 +221,8 @@ private Q_SLOTS:
         m_ana->fill("groupTitle", u"<i>City</i> desk"_s);
         m_ana->click("submitPeople");
         QVERIFY(m_ana->text("pickError").startsWith("Nobody is chosen"_L1));
-        m_ana->chooseItem("pickList", u"ben"_s);
+        m_ana->fill("pickSearch", u"be"_s);
+        m_ana->press(Qt::Key_Return);
         QCOMPARE(m_ana->flaws(), QStringList());
         m_ana->click("submitPeople");
         EVENTUALLY_EQUAL(m_ana->text("chatName"), u"<i>City</i> desk"_s);
@@ -205,10 +231,18 @@ private Q_SLOTS:
 
         m_ana->type(u"Over to @b"_s);
         m_ana->press(Qt::Key_Tab);
+        QCOMPARE(m_ana->text("composer"), u"Over to @ben "_s);
+        for (int presses = 0; presses < 2; ++presses)
+            m_ana->press(Qt::Key_Backspace);
+        m_ana->press(Qt::Key_Return);
         m_ana->press(Qt::Key_Return);
         m_ben->choose("chatList", m_group);
         QCOMPARE(m_ben->rowWith(u"Over to @ben "_s).placement().sender, u"ana (<h1>Ana</h1> & \"co\")"_s);
         QCOMPARE(m_ben->text("chatStatus"), u"2 members"_s);
+        const QPoint avatar = m_ben->inViewport(m_ben->timeline().rowCount() - 1,
+                                                m_ben->rowWith(u"Over to @ben "_s).avatarRect().center());
+        EVENTUALLY_EQUAL(m_ben->timeline().viewport()->grab().toImage().pixelColor(avatar),
+                         QColor(Qt::green));
     }
 
     void aStrangersPictureInAGroupIsNotDecoded() {
@@ -286,6 +320,10 @@ private Q_SLOTS:
         EVENTUALLY(m_ana->visibleTexts().contains(u"At the CAFÉ Müller"_s));
         QCOMPARE(m_ana->timeline().row(m_ana->timeline().currentRow()).entry().text, u"At the CAFÉ Müller"_s);
         QCOMPARE(m_ana->text("chatName"), u"Tips"_s);
+
+        m_ana->click("chatOptions");
+        Desk::chooseFromMenu({u"Mark as read"_s});
+        EVENTUALLY_EQUAL(m_ana->row("chatList", tips).unread, 0);
     }
 
     void aVanishedTextLeavesTimelinePreviewAndSearch() {

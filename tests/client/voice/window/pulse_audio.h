@@ -61,6 +61,10 @@ public:
         return control({u"list"_s, u"short"_s, u"source-outputs"_s}).out.count("protocol-native");
     }
 
+    static qsizetype players() {
+        return control({u"list"_s, u"short"_s, u"sink-inputs"_s}).out.count("protocol-native");
+    }
+
     /// Repeats `sound` in that person's room for some minutes, or until the result goes.
     std::unique_ptr<Program> speak(const QString& name, const Sound& sound) const {
         const QString path = m_folder.filePath(name + ".wav"_L1);

@@ -1,12 +1,16 @@
 // Two windows in one call, through a real server and a real sound server. The cases continue one another.
 
+#include "client/gui/app/messenger.h"
 #include "tests/client/gui/driver/desk.h"
 #include "tests/client/voice/window/pulse_audio.h"
 #include "tests/support/server_process.h"
 
 #include <QAbstractButton>
+#include <QAudioSource>
 #include <QComboBox>
+#include <QMediaDevices>
 #include <QProgressBar>
+#include <QSignalSpy>
 
 namespace sotto::test {
 
@@ -23,6 +27,7 @@ class TalkingTest : public QObject {
     std::optional<Desk> m_ben;
     std::unique_ptr<Program> m_anaVoice;
     std::unique_ptr<Program> m_benVoice;
+    std::unique_ptr<Program> m_anaCall;
     QString m_anaMicrophone;
     QString m_benMicrophone;
 
@@ -54,6 +59,8 @@ private Q_SLOTS:
     }
 
     void withoutAMicrophoneItSaysSoAndStillCalls() {
+        m_ben->activate();
+        EVENTUALLY_EQUAL(m_ben->row("chatList", m_anaName).unread, 0);
         m_ana->activate();
         m_ana->click("startCall");
         EVENTUALLY(m_ana->text("callWarning").contains("No microphone"_L1));
@@ -61,7 +68,40 @@ private Q_SLOTS:
         QCOMPARE(m_ana->flaws() + m_ben->flaws(), QStringList());
         m_ben->click("declineCall");
         EVENTUALLY_EQUAL(m_ana->text("callNoticeText"), u"ben declined the call."_s);
-        QVERIFY(!m_ana->shows("callBar") && !m_ben->shows("callOffer"));
+        EVENTUALLY(!m_ana->shows("callBar") && !m_ben->shows("callOffer"));
+        EVENTUALLY_EQUAL(m_ana->row("chatList", m_benName).detail, u"Your call was declined"_s);
+        EVENTUALLY_EQUAL(m_ben->row("chatList", m_anaName).detail, u"You declined a call from ana"_s);
+        EVENTUALLY_EQUAL(m_ben->row("chatList", m_anaName).unread, 0);
+    }
+
+    void theChimeCanStopWhileItIsBeingFed() {
+        gui::Ringer ringer;
+        for (int round = 0; round < 12; ++round) {
+            ringer.start({});
+            // Stops it after each number of turns of the event loop, which is what feeds it.
+            for (int turn = 0; turn < round; ++turn)
+                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            ringer.stop();
+        }
+        // The two voices.
+        EVENTUALLY_EQUAL(PulseAudio::players(), 2);
+    }
+
+    void aMutedChatOffersItsCallWithoutRinging() {
+        const QSignalSpy rings(&m_ben->window().findChild<gui::Messenger*>()->calls(),
+                               &gui::Calls::beganRinging);
+        m_ben->click("chatOptions");
+        Desk::chooseFromMenu({u"Mute"_s});
+        EVENTUALLY(m_ben->row("chatList", m_anaName).muted);
+        m_ana->click("startCall");
+        EVENTUALLY_EQUAL(m_ben->text("callOfferText"), u"Call in progress · 1 in it"_s);
+        QCOMPARE(rings.count(), 0);
+
+        m_ben->click("chatOptions");
+        Desk::chooseFromMenu({u"Unmute"_s});
+        EVENTUALLY_EQUAL(rings.count(), 1);
+        m_ben->click("declineCall");
+        EVENTUALLY(!m_ana->shows("callBar"));
     }
 
     void aMicrophoneOpensOnlyForWhoeverJoins() {
@@ -156,11 +196,33 @@ private Q_SLOTS:
         m_ana.reset();
         const QString input = m_anaProfile.profilePath() + ".wav"_L1;
         QVERIFY(writeFile(input, wavBytes(bench::joined(std::vector(100, beeps(AnaHz))), {})));
-        const auto call = m_anaProfile.start(
+        m_anaCall = m_anaProfile.start(
             {u"--timeout"_s, u"80"_s, u"call"_s, m_benName, u"--input"_s, input, u"--seconds"_s, u"100"_s});
         m_ben->click("answerCall");
         EVENTUALLY(m_ben->text("callWarning").contains("No microphone"_L1));
         QVERIFY(PulseAudio::plays(m_benName, AnaHz));
+    }
+
+    void aRefusedMicrophoneSaysSoAndListeningWorks() {
+        // The button ignores what may be the second half of a double click on Answer.
+        const auto hangUp = [this] {
+            if (m_ben->shows("hangUp"))
+                m_ben->click("hangUp");
+            return !m_ben->shows("callBar");
+        };
+        QVERIFY(QTest::qWaitFor(hangUp, PatienceMs));
+        m_benMicrophone = m_pulse.plugMicrophone(m_benName);
+        EVENTUALLY_EQUAL(QMediaDevices::audioInputs().size(), 1);
+        // PulseAudio has no permissions, but it refuses a source's 257th stream in the same way.
+        std::deque<QAudioSource> others;
+        while (others.size() < 256)
+            QVERIFY(others.emplace_back(QMediaDevices::audioInputs().front(), gui::callFormat()).start());
+
+        m_ben->click("answerCall");
+        EVENTUALLY(m_ben->text("callWarning").contains("No microphone"_L1));
+        QVERIFY(PulseAudio::plays(m_benName, AnaHz));
+        others.clear();
+        EVENTUALLY(!m_ben->text("callWarning").contains("No microphone"_L1));
     }
 };
 
