@@ -1,5 +1,6 @@
 #include "tests/e2e/office.h"
 #include "tests/support/raw_database.h"
+#include "tests/support/small_disk.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -100,6 +101,17 @@ private Q_SLOTS:
         QCOMPARE(cy.run(words("group list")).values(u"title"_s), words("Desk"));
     }
 
+    void anEditAfterARestoreReplacesThoseThatTheBackupMissed() {
+        const QString backup = m_files.filePath(u"edits.backup"_s);
+        const QString id = ana.run(words("send ben draft")).values(u"id"_s).value(0);
+        QVERIFY(ana.succeeds({u"backup"_s, backup}) && ana.succeeds({u"edit"_s, id, u"second"_s}) &&
+                ana.succeeds({u"edit"_s, id, u"third"_s}) && ben.succeeds(words("receive")));
+        const Cli fresh(u"ana"_s);
+        QVERIFY(fresh.succeeds({u"restore"_s, backup}) && fresh.succeeds({u"edit"_s, id, u"final"_s}) &&
+                ben.succeeds(words("receive")));
+        QCOMPARE(ben.history(ana).last(), u"final"_s);
+    }
+
     void whatADeviceSentBeforeItWasReplacedStillArrives() {
         const QString backup = m_files.filePath(u"last.backup"_s);
         const QStringList texts = numbered(u"m"_s, 1500);
@@ -170,6 +182,18 @@ private Q_SLOTS:
         QVERIFY(ana.run({u"export"_s, u"nobody"_s, html}).failedWith(1, u"Unknown user"_s));
         QVERIFY(ana.run({u"export"_s, u"ben"_s, databaseOf(ana)}).failedWith(1, u"the profile itself"_s));
         QVERIFY(readFile(html).contains("old"));
+    }
+
+    void anExportOntoAFullDiskKeepsTheOldOne() {
+        const QTemporaryDir folder;
+        const SmallDisk disk(folder.path());
+        if (!disk.isMounted())
+            QSKIP("This user may not mount a file system.");
+        const QStringList command{u"export"_s, u"ben"_s, folder.filePath(u"ben.html"_s)};
+        QVERIFY(ana.succeeds(command));
+        disk.fill();
+        QVERIFY(ana.run(command).failedWith(1, u"No space"_s));
+        QVERIFY(readFile(command.last()).contains("old"));
     }
 
     void aNewPassphraseRewritesOnlyTheKey() {

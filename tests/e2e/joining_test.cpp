@@ -138,10 +138,10 @@ private Q_SLOTS:
     }
 
     void wrongUsageExitsWithTwo() {
-        for (const char* line :
-             {"fly", "send", "info a b", "join link", "users --follow", "send ben hi --lines",
-              "--timeout soon users", "history ben --limit 0", "send ben -x"})
+        for (const char* line : {"fly", "send", "info a b", "join", "users --follow", "send ben hi --lines",
+                                 "--timeout soon users", "history ben --limit 0", "send ben -x"})
             QVERIFY2(ana.run(words(line)).failedWith(2, u"--help"_s), line);
+        QVERIFY(Cli(u"cy"_s).run({u"join"_s, server.invite()}).failedWith(2, u"--name"_s));
         QVERIFY(ana.run(words("--help")).out.contains("receive [--follow]"));
     }
 };

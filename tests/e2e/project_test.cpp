@@ -47,7 +47,7 @@ class ProjectTest : public QObject {
         if (ours)
             return allowedBelow(layer).contains(layerOf(header));
         if (vendor.match(header).hasMatch())
-            return layer == "common/crypto"_L1 || file.startsWith("server/net/tls_socket."_L1);
+            return layer == "common/crypto"_L1 || file.startsWith("server/net/tls_"_L1);
         return !outsideWorld.match(header).hasMatch() ||
                (layer != "client/e2ee"_L1 && layer != "common/protocol"_L1);
     }
@@ -80,6 +80,53 @@ private Q_SLOTS:
             QVERIFY(libraries.contains("libQt6Core"));
             QVERIFY(!libraries.contains("libQt6Gui"));
         }
+    }
+
+    void theProgramsAreHardened() {
+        for (const QString& name : {u"sotto"_s, u"sotto-cli"_s, u"sotto-rsa"_s, u"sotto-server"_s}) {
+            const QByteArray elf =
+                Program(u"/usr/bin/readelf"_s, {u"-Wld"_s, u"--dyn-syms"_s, Program::path(name)})
+                    .finish()
+                    .out;
+            for (const char* mark : {"GNU_RELRO", "BIND_NOW", " PIE", "__stack_chk_fail"})
+                QVERIFY2(elf.contains(mark), mark);
+            QVERIFY(!elf.contains(" RWE "));
+        }
+    }
+
+    void aClientThatCrashesDumpsNoCore() {
+        const QTemporaryDir folder;
+        // It waits on the pipe for a key or a passphrase, which shows that main() has begun.
+        const QString script = u"cd \"$1\"; mkfifo pipe; ulimit -Sc $(ulimit -Hc); \"${@:2}\" & exec 3>pipe;"
+                               "grep core /proc/$!/limits; kill -ABRT $!; wait $!; rm pipe"_s;
+        const auto crash = [&](const QString& program, const QStringList& arguments) {
+            const QStringList shell{u"-c"_s, script, u"bash"_s, folder.path(), Program::path(program)};
+            const Outcome outcome = Program(u"/bin/bash"_s, shell + arguments).finish();
+            const QByteArray limit = outcome.out.simplified().split(' ').value(4);
+            return (limit == "0" || limit == "1") && outcome.err.contains("Aborted") &&
+                   !outcome.err.contains("dumped") && QDir(folder.path()).isEmpty();
+        };
+        QVERIFY(crash(u"sotto-rsa"_s, {u"public"_s, u"-k"_s, u"pipe"_s}));
+        QVERIFY(
+            crash(u"sotto-cli"_s, {u"--profile=."_s, u"--passphrase-file=pipe"_s, u"restore"_s, u"pipe"_s}));
+    }
+
+    void theShellCompletesCommandsAndOptions() {
+        const auto completions = [this](const QString& line) {
+            const QString script =
+                u"PATH=$1:$PATH; source \"$2\"; COMP_WORDS=(\"${@:3}\"); COMP_CWORD=$(($# - 3));"
+                "_sotto $3 \"${COMP_WORDS[-1]}\" ${COMP_WORDS[-2]}; echo ${COMPREPLY[@]}"_s;
+            const QStringList shell{u"-c"_s, script, u"bash"_s, Program::path({}),
+                                    m_root.filePath(u"resources/completion/sotto.bash"_s)};
+            return Program(u"/bin/bash"_s, shell + line.split(u' ')).finish().out.trimmed();
+        };
+        QCOMPARE(completions(u"sotto-cli --json sen"_s), "send send-file");
+        QCOMPARE(completions(u"sotto-cli group re"_s), "remove rename");
+        QCOMPARE(completions(u"sotto-cli send sen"_s), "");
+        QCOMPARE(completions(u"sotto-cli --profile sen"_s), "");
+        QCOMPARE(completions(u"sotto-server inv"_s), "invite invites");
+        QCOMPARE(completions(u"sotto-server run --li"_s), "--listen");
+        QCOMPARE(completions(u"sotto-rsa "_s), "decrypt encrypt keygen public");
     }
 
     void theDemoTalksWithoutADisplayAndLeavesNothing() {
