@@ -35,8 +35,10 @@ void MessageActions::fillMenu(QMenu* menu, const core::Entry& entry) {
 }
 
 void MessageActions::addReactions(QMenu* menu, const core::Entry& entry) {
-    for (const QString& emoji : {u"👍"_s, u"❤️"_s, u"😂"_s, u"😮"_s, u"😢"_s, u"🙏"_s})
-        menu->addAction(emoji, this, [this, entry, emoji] { toggleReaction(entry, emoji); });
+    for (const QString& emoji : {u"👍"_s, u"❤️"_s, u"😂"_s, u"😮"_s, u"😢"_s, u"🙏"_s}) {
+        menu->addAction(emoji, this, [this, entry, emoji] { toggleReaction(entry, emoji); })
+            ->setFont(theme::emojiFont(m_timeline.font()));
+    }
     menu->addAction(tr("More…"), this, [this, entry] {
         auto* sheet = new EmojiSheet(&m_timeline);
         connect(sheet, &EmojiSheet::picked, this,

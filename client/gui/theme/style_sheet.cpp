@@ -78,7 +78,7 @@ QListWidget::item { padding: 6px; border: 2px solid transparent; border-radius: 
 QListWidget::item:hover, QListView[look="emoji"]::item:hover { background: {raised}; border-radius: 8px; }
 QListWidget::item:selected { background: {accentSoft}; color: {accentText}; }
 QListWidget::item:focus { border-color: {accentText}; }
-QListView[look="emoji"] { font-size: 22px; }
+QListView[look="emoji"] { font-family: "Noto Color Emoji"; font-size: 22px; }
 
 QHeaderView::section { background: {raised}; color: {muted}; border: none; padding: 4px 6px; }
 

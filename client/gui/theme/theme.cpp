@@ -66,6 +66,11 @@ QFont strongFont(QFont base) {
     return base;
 }
 
+QFont emojiFont(QFont base) {
+    base.setFamilies(QStringList{u"Noto Color Emoji"_s} + base.families());
+    return base;
+}
+
 QFont codeFont(const QFont& base) {
     QFont font = base;
     font.setFamilies(familiesFor(u"monospace"_s, QFont::Monospace));

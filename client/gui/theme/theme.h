@@ -147,5 +147,8 @@ QFont captionFont(QFont base);
 QFont statusFont(const QFont& base);
 QFont strongFont(QFont base);
 QFont codeFont(const QFont& base);
+/// For emoji alone. Qt 6.4 takes those that the text's font also has, such as the heart, from there, in
+/// black.
+QFont emojiFont(QFont base);
 
 } // namespace sotto::gui::theme

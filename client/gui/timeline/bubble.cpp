@@ -100,10 +100,12 @@ int Bubble::layOutChips(int maxWidth) {
             m_chips.append({reaction.emoji, {reaction.from}, {}});
     }
     const QFontMetrics metrics(m_font);
+    const QFontMetrics emoji(theme::emojiFont(m_font));
     const int height = metrics.height() + 7;
     QPoint next(0, m_size.height() + PartGap);
     for (Chip& chip : m_chips) {
-        const int width = std::min(metrics.horizontalAdvance(chipText(chip)) + 16, maxWidth);
+        const int width = std::min(
+            emoji.horizontalAdvance(chip.emoji) + metrics.horizontalAdvance(chipCount(chip)) + 16, maxWidth);
         if (next.x() + width > maxWidth)
             next = {0, next.y() + height + 3};
         chip.rect = {next, QSize(width, height)};
@@ -171,8 +173,8 @@ bool Bubble::hasFailed() const {
     return m_entry.outgoing && m_entry.delivery == core::DeliveryState::Failed;
 }
 
-QString Bubble::chipText(const Chip& chip) const {
-    return chip.people.size() == 1 ? chip.emoji : chip.emoji + u' ' + QLocale().toString(chip.people.size());
+QString Bubble::chipCount(const Chip& chip) {
+    return chip.people.size() == 1 ? QString() : u' ' + QLocale().toString(chip.people.size());
 }
 
 QString Bubble::quoteText() const {

@@ -57,7 +57,8 @@ private:
     int layOutChips(int maxWidth);
     void layOutStatus(int reach, int maxWidth);
     void finishLayout();
-    QString chipText(const Chip& chip) const;
+    /// Empty for one person.
+    static QString chipCount(const Chip& chip);
     QString quoteText() const;
     QString statusText() const;
     QStringList statusIcons() const;

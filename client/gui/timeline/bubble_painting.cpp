@@ -118,14 +118,17 @@ void Bubble::paintFile(QPainter& painter, const QImage& picture) const {
 
 void Bubble::paintChips(QPainter& painter) const {
     const BubbleInk ink = bubbleInk(m_entry.outgoing);
-    painter.setFont(m_font);
     painter.setPen(ink.text);
     for (const Chip& chip : m_chips) {
         const QPainterPath pill = roundedBox(chip.rect, chip.rect.height() / 2.0);
         painter.fillPath(pill, ink.inset);
         if (chip.people.contains(m_style.reader))
             painter.strokePath(pill, QPen(ink.accent, 1.5));
-        painter.drawText(chip.rect, Qt::AlignCenter, chipText(chip));
+        const QRect inside = chip.rect.adjusted(8, 0, -8, 0);
+        painter.setFont(theme::emojiFont(m_font));
+        painter.drawText(inside, Qt::AlignLeft | Qt::AlignVCenter, chip.emoji);
+        painter.setFont(m_font);
+        painter.drawText(inside, Qt::AlignRight | Qt::AlignVCenter, chipCount(chip));
     }
 }
 

@@ -101,6 +101,15 @@ QList<QTextLayout::FormatRange> MessageText::formatsFor(TextRange range) const {
         const int from = std::max(span->start, range.from);
         formats.append({from - range.from, std::min(span->start + span->length, range.to) - from, format});
     }
+    // U+FE0F asks for the character before it in colour. Keycaps, which start with a digit, stay text.
+    // A change of font would split a sequence that U+200D joins.
+    const auto isJoined = [this](int at) { return at >= 0 && at < m_text.size() && m_text[at] == u'\u200d'; };
+    QTextCharFormat emoji;
+    emoji.setFont(theme::emojiFont(m_font));
+    for (int at = range.from + 1; at < range.to; ++at) {
+        if (m_text[at] == u'\ufe0f' && m_text[at - 1].isSymbol() && !isJoined(at - 2) && !isJoined(at + 1))
+            formats.append({at - 1 - range.from, 2, emoji});
+    }
     return formats;
 }
 

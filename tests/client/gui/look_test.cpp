@@ -12,7 +12,9 @@
 #include "tests/support/program.h"
 
 #include <QAbstractItemModelTester>
+#include <QFontDatabase>
 #include <QLibraryInfo>
+#include <QPainter>
 #include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTest>
@@ -128,6 +130,18 @@ private Q_SLOTS:
         QVERIFY(widthOf(u"iiiiii"_s) < widthOf(u"WWWWWW"_s));
         QCOMPARE(widthOf(u"`iiiiii`"_s), widthOf(u"`WWWWWW`"_s));
         QCOMPARE(widthOf(u"`1 2 #*`"_s), widthOf(u"`WWWWWW`"_s));
+    }
+
+    void theHeartIsRed() {
+        if (!QFontDatabase::hasFamily(u"Noto Color Emoji"_s))
+            QSKIP("Noto Color Emoji is not installed");
+        const MessageText text(u"❤️ it"_s, 100, QApplication::font(), Qt::black, 200);
+        QImage picture(text.size(), QImage::Format_RGB32);
+        picture.fill(Qt::white);
+        QPainter painter(&picture);
+        text.paint(painter, {}, picture.rect(), {}, {});
+        const QColor middle = picture.pixelColor(8, picture.height() / 2);
+        QVERIFY2(middle.red() > 180 && middle.green() < 120, qPrintable(middle.name()));
     }
 
     void theLongestMessagesLayOutOnlyTheirStart_data() {
