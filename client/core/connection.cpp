@@ -3,41 +3,29 @@
 #include "common/protocol/requests.h"
 
 namespace sotto::core {
-namespace {
 
 using protocol::FrameType;
-
-/// Qt copies what it reads several times. A piece of this size stays in the processor's cache meanwhile.
-constexpr qint64 SocketReadSize = qint64{256} * 1024;
-
-} // namespace
 
 void Connection::Release::operator()(Connection* connection) const {
     connection->stop();
     connection->deleteLater();
 }
 
-Connection::Pointer Connection::open(QObject& parent, const protocol::ServerAddress& address,
-                                     const Credentials& credentials, std::chrono::milliseconds patience) {
-    Pointer connection(new Connection(parent, address));
+Connection::Pointer Connection::open(QObject& parent, const Network& network,
+                                     const protocol::ServerAddress& address, const Credentials& credentials,
+                                     std::chrono::milliseconds patience) {
+    Pointer connection(new Connection(parent, network.dial(address, credentials), address));
     connection->m_silence.start(patience);
-    connectVerified(connection->m_socket, address, credentials);
     return connection;
 }
 
-Connection::Connection(QObject& parent, protocol::ServerAddress address)
-    : QObject(&parent), m_address(std::move(address)) {
-    m_socket.setReadBufferSize(SocketReadSize);
-    connect(&m_socket, &QSslSocket::encrypted, this, &Connection::greet);
-    connect(&m_socket, &QSslSocket::readyRead, this, &Connection::readFrames);
-    connect(&m_socket, &QSslSocket::encryptedBytesWritten, this, &Connection::wrote);
-    // Queued, because connecting can fail at once, before the owner listens.
-    connect(
-        &m_socket, &QSslSocket::errorOccurred, this,
-        [this] {
-            close(m_opened ? Error{ErrorCode::Disconnected, {}} : connectionError(m_socket, m_address));
-        },
-        Qt::QueuedConnection);
+Connection::Connection(QObject& parent, std::unique_ptr<Wire> wire, protocol::ServerAddress address)
+    : QObject(&parent), m_address(std::move(address)), m_wire(std::move(wire)) {
+    connect(m_wire.get(), &Wire::secured, this, &Connection::greet);
+    connect(m_wire.get(), &Wire::readable, this, &Connection::readFrames);
+    connect(m_wire.get(), &Wire::wrote, this, &Connection::wrote);
+    connect(m_wire.get(), &Wire::failed, this,
+            [this](const Error& cause) { close(m_opened ? Error{ErrorCode::Disconnected, {}} : cause); });
     connect(&m_ping, &QTimer::timeout, this, [this] { send(protocol::encodeFrame(FrameType::Ping)); });
     connect(&m_silence, &QTimer::timeout, this,
             [this] { close({ErrorCode::Unreachable, m_address.toString()}); });
@@ -68,17 +56,15 @@ void Connection::request(QLatin1StringView op, const QJsonObject& fields, Callba
 }
 
 void Connection::send(const QByteArray& frame) {
-    if (!m_stopped && m_socket.state() == QAbstractSocket::ConnectedState)
-        m_socket.write(frame);
+    if (!m_stopped)
+        m_wire->write(frame);
 }
 
 void Connection::readFrames() {
     m_silence.start();
     Q_EMIT heard();
     QByteArray input = std::exchange(m_input, {});
-    const qsizetype kept = input.size();
-    input.resize(kept + m_socket.bytesAvailable());
-    input.resize(kept + std::max<qint64>(m_socket.read(input.data() + kept, input.size() - kept), 0));
+    m_wire->readInto(input);
     ByteView rest = input;
     while (!m_stopped) {
         const auto next = protocol::peekFrame(rest, protocol::MaxFrameSize);
@@ -121,9 +107,8 @@ void Connection::stop() {
         return;
     m_ping.stop();
     m_silence.stop();
-    m_socket.disconnect(this);
-    m_socket.flush();
-    m_socket.abort();
+    m_wire->disconnect(this);
+    m_wire->hangUp();
 }
 
 } // namespace sotto::core

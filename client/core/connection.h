@@ -1,9 +1,8 @@
 #pragma once
 
-#include "client/core/tls_socket.h"
+#include "client/core/network.h"
 #include "common/protocol/frame.h"
 
-#include <QHostAddress>
 #include <QJsonObject>
 #include <QTimer>
 
@@ -23,7 +22,7 @@ public:
     using Pointer = std::unique_ptr<Connection, Release>;
 
     /// It fails if the server is silent for `patience` before the connection has opened.
-    static Pointer open(QObject& parent, const protocol::ServerAddress& address,
+    static Pointer open(QObject& parent, const Network& network, const protocol::ServerAddress& address,
                         const Credentials& credentials, std::chrono::milliseconds patience);
     ~Connection() override;
 
@@ -31,8 +30,8 @@ public:
     void request(QLatin1StringView op, const QJsonObject& fields, Callback<QJsonObject> done);
     void send(const QByteArray& frame);
     /// The bytes that were sent and are still in this process.
-    qint64 backlog() const { return m_socket.bytesToWrite() + m_socket.encryptedBytesToWrite(); }
-    QHostAddress peerAddress() const { return m_socket.peerAddress(); }
+    qint64 backlog() const { return m_wire->backlog(); }
+    QHostAddress peerAddress() const { return m_wire->peerAddress(); }
 
     /// Emits closed() and then fails the open requests with Disconnected.
     void close(const Error& cause);
@@ -48,7 +47,7 @@ Q_SIGNALS:
     void closed(const sotto::Error& cause);
 
 private:
-    Connection(QObject& parent, protocol::ServerAddress address);
+    Connection(QObject& parent, std::unique_ptr<Wire> wire, protocol::ServerAddress address);
 
     void greet();
     void readFrames();
@@ -56,7 +55,7 @@ private:
     void stop();
 
     protocol::ServerAddress m_address;
-    QSslSocket m_socket;
+    std::unique_ptr<Wire> m_wire;
     QTimer m_ping;
     QTimer m_silence;
     QByteArray m_input;

@@ -28,13 +28,13 @@ void Enrolment::findServer(const protocol::ServerAddress& server, const crypto::
                            const std::function<void()>& found) {
     m_account.server = server;
     Q_EMIT progressed(Step::FindingServer, 0);
-    fetchAuthority(*this, m_environment.crypto, server, authorityHash, m_timeout,
-                   [this, found](const Result<QByteArray>& authority) {
-                       if (!check(authority))
-                           return;
-                       m_account.authority = *authority;
-                       found();
-                   });
+    m_environment.network.fetchAuthority(*this, m_environment.crypto, server, authorityHash, m_timeout,
+                                         [this, found](const Result<QByteArray>& authority) {
+                                             if (!check(authority))
+                                                 return;
+                                             m_account.authority = *authority;
+                                             found();
+                                         });
 }
 
 std::unique_ptr<crypto::RsaPrivateKey> Enrolment::makeKey() {
@@ -70,7 +70,8 @@ Result<> Enrolment::storeAccount(const protocol::DeviceList& devices,
 
 void Enrolment::connectToServer(const std::function<void()>& opened) {
     Q_EMIT progressed(Step::Registering, 90);
-    m_connection = Connection::open(*this, m_account.server, {m_account.authority, {}, {}}, m_timeout);
+    m_connection = Connection::open(*this, m_environment.network, m_account.server,
+                                    {m_account.authority, {}, {}}, m_timeout);
     connect(m_connection.get(), &Connection::closed, this, [this](const Error& cause) { finish(cause); });
     connect(m_connection.get(), &Connection::opened, this, opened);
 }

@@ -5,10 +5,16 @@
 
 namespace sotto::core {
 
-/// What the core takes from the program around it. Both outlive everything that is given them.
+class Network;
+
+/// TLS 1.3 over TCP.
+const Network& tlsNetwork();
+
+/// What the core takes from the program around it. All three outlive everything that is given them.
 struct Environment {
     const crypto::Provider& crypto;
     const Clock& clock;
+    const Network& network = tlsNetwork();
 };
 
 } // namespace sotto::core

@@ -20,6 +20,8 @@ constexpr auto SteadyConnection = 3s;
 Session::Session(const Context& context) : m_context(context) {
     m_retry.setSingleShot(true);
     connect(&m_retry, &QTimer::timeout, this, &Session::connectToServer);
+    m_steady.setSingleShot(true);
+    connect(&m_steady, &QTimer::timeout, this, [this] { m_failures = 0; });
 }
 
 void Session::start() {
@@ -35,7 +37,7 @@ void Session::retryNow() {
 void Session::connectToServer() {
     m_retry.stop();
     const Account& account = m_context.account;
-    m_connection = Connection::open(*this, account.server,
+    m_connection = Connection::open(*this, m_context.network, account.server,
                                     {account.authority, account.certificate, account.signingKey.view()},
                                     ConnectPatience);
     connect(m_connection.get(), &Connection::opened, this, [this] { logIn(true); });
@@ -109,7 +111,7 @@ void Session::completeLogin(const QJsonObject& fields) {
                               });
     }
     m_status.cause.reset();
-    m_onlineFor.start();
+    m_steady.start(SteadyConnection);
     setState(State::Online);
     Q_EMIT wentOnline();
 }
@@ -125,10 +127,9 @@ void Session::dispatch(const protocol::Frame& frame) {
 
 void Session::handleClosed(const Error& cause) {
     const bool wasOnline = isOnline();
-    if (wasOnline && std::chrono::milliseconds(m_onlineFor.elapsed()) >= SteadyConnection)
-        m_failures = 0;
+    m_steady.stop();
     m_connection.reset();
-    m_retry.start(backOff(m_failures++, FirstReconnectWait, LongestReconnectWait));
+    m_retry.start(backOff(m_context.crypto, m_failures++, FirstReconnectWait, LongestReconnectWait));
     m_status.cause = cause;
     setState(State::Offline);
     if (wasOnline)
@@ -148,7 +149,8 @@ void Session::moveTo(const QString& address, std::chrono::milliseconds timeout, 
     }
     // A child of this session until it has answered.
     Connection* probe =
-        Connection::open(*this, *parsed, {m_context.account.authority, {}, {}}, timeout).release();
+        Connection::open(*this, m_context.network, *parsed, {m_context.account.authority, {}, {}}, timeout)
+            .release();
     connect(probe, &Connection::closed, this, [probe, done](const Error& cause) {
         Connection::Release()(probe);
         done(cause);

@@ -3,8 +3,6 @@
 #include "client/core/connection.h"
 #include "client/core/context.h"
 
-#include <QElapsedTimer>
-
 namespace sotto::protocol {
 struct LoginReply;
 } // namespace sotto::protocol
@@ -72,7 +70,7 @@ private:
     Connection::Pointer m_connection;
     QTimer m_retry;
     int m_failures = 0;
-    QElapsedTimer m_onlineFor;
+    QTimer m_steady;
     std::vector<std::function<void(const protocol::LoginReply&)>> m_loginHooks;
 };
 

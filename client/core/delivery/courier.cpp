@@ -139,9 +139,10 @@ void Courier::openChannel(const store::Peer& peer, const PeerDevice& to, Lane& l
         refreshDevices(peer.account, to);
         return;
     }
-    const auto wait = ++lane.channelsOpened > PromptChannels
-                          ? backOff(lane.channelsOpened - PromptChannels, 100ms, LongestLaneWait)
-                          : 0ms;
+    const auto wait =
+        ++lane.channelsOpened > PromptChannels
+            ? backOff(m_context.crypto, lane.channelsOpened - PromptChannels, 100ms, LongestLaneWait)
+            : 0ms;
     QTimer::singleShot(wait, m_retries.get(), [this, to, account = peer.account] {
         const QJsonObject fields = protocol::FetchPrekeysRequest{{account, to.device}}.toJson();
         m_session.request(
@@ -264,10 +265,11 @@ void Courier::hold(const PeerDevice& to, const Error& cause) {
         m_directory.recheck(lane.name);
     if (lane.failures == 0)
         QTimer::singleShot(0, &m_changes, [this, named] { Q_EMIT m_changes.problem(named); });
-    QTimer::singleShot(backOff(lane.failures++, FirstLaneWait, LongestLaneWait), m_retries.get(), [this, to] {
-        m_lanes[to].holdUp.reset();
-        wake(to);
-    });
+    QTimer::singleShot(backOff(m_context.crypto, lane.failures++, FirstLaneWait, LongestLaneWait),
+                       m_retries.get(), [this, to] {
+                           m_lanes[to].holdUp.reset();
+                           wake(to);
+                       });
 }
 
 } // namespace sotto::core

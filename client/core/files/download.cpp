@@ -11,8 +11,8 @@ constexpr qint64 ChunksPerBatch = 16;
 
 } // namespace
 
-Download::Download(const crypto::Provider& crypto, const Account& account, Plan plan)
-    : Errand(crypto, account), m_plan(std::move(plan)), m_layout{m_plan.file.size} {}
+Download::Download(const Environment& environment, const Account& account, Plan plan)
+    : Errand(environment, account), m_plan(std::move(plan)), m_layout{m_plan.file.size} {}
 
 void Download::begin() {
     if (const auto prepared = prepare(); !prepared)

@@ -20,7 +20,7 @@ public:
         bool keepCopy = false;
     };
 
-    Download(const crypto::Provider& crypto, const Account& account, Plan plan);
+    Download(const Environment& environment, const Account& account, Plan plan);
 
 private:
     void begin() override;

@@ -189,7 +189,7 @@ void Downloads::start(Jobs::iterator job) {
     Download::Plan plan{job->file, id != 0 ? m_saves.at(id).folder : QString(),
                         m_shelf.copyPath(job->file.file), job->lane != Lane::Large};
     job->thread = std::make_unique<ErrandThread>(
-        std::make_unique<Download>(m_context.crypto, m_context.account, std::move(plan)),
+        std::make_unique<Download>(m_context, m_context.account, std::move(plan)),
         ErrandObserver{progressed, heldUp,
                        [this, job](const Result<Haul>& haul) { handleFinished(job, haul); }});
 }

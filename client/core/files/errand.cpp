@@ -30,17 +30,20 @@ std::function<void(Argument)> relayedTo(QObject* receiver, const std::function<v
 
 } // namespace
 
-Errand::Errand(const crypto::Provider& crypto, const Account& account)
-    : m_crypto(crypto), m_server(account.server), m_authority(account.authority),
-      m_certificate(account.certificate), m_signingKey(account.signingKey.clone()) {
+Errand::Errand(const Environment& environment, const Account& account)
+    : m_crypto(environment.crypto), m_network(environment.network), m_server(account.server),
+      m_authority(account.authority), m_certificate(account.certificate),
+      m_signingKey(account.signingKey.clone()) {
     m_retry.setSingleShot(true);
     connect(&m_retry, &QTimer::timeout, this, &Errand::connectToServer);
+    m_steady.setSingleShot(true);
+    connect(&m_steady, &QTimer::timeout, this, [this] { m_failures = 0; });
 }
 
 void Errand::connectToServer() {
     m_retry.stop();
-    m_connection = Connection::open(*this, m_server, {m_authority, m_certificate, m_signingKey.view()},
-                                    ErrandConnectPatience);
+    m_connection = Connection::open(*this, m_network, m_server,
+                                    {m_authority, m_certificate, m_signingKey.view()}, ErrandConnectPatience);
     connect(m_connection.get(), &Connection::closed, this, &Errand::stumble);
     connect(m_connection.get(), &Connection::received, this, [this](const protocol::Frame& frame) {
         if (m_loggedIn)
@@ -54,7 +57,7 @@ void Errand::connectToServer() {
                 return;
             }
             m_loggedIn = true;
-            m_sinceLogin.start();
+            m_steady.start(SteadyErrand);
             proceed();
         });
     });
@@ -79,10 +82,8 @@ void Errand::stumble(const Error& cause) {
         finish(cause);
         return;
     }
-    if (m_loggedIn && std::chrono::milliseconds(m_sinceLogin.elapsed()) >= SteadyErrand)
-        m_failures = 0;
     hangUp();
-    m_retry.start(backOff(m_failures++, FirstErrandRetry, LongestErrandRetry));
+    m_retry.start(backOff(m_crypto, m_failures++, FirstErrandRetry, LongestErrandRetry));
     m_sinceReport.invalidate();
     m_observer.heldUp(cause);
 }
@@ -102,6 +103,7 @@ void Errand::retryNow(const protocol::ServerAddress& server) {
 }
 
 void Errand::hangUp() {
+    m_steady.stop();
     m_loggedIn = false;
     if (m_connection)
         m_connection->disconnect(this);
@@ -112,11 +114,15 @@ ErrandThread::ErrandThread(std::unique_ptr<Errand> errand, const ErrandObserver&
     : m_errand(errand.release()) {
     m_errand->m_observer = {relayedTo(this, observer.progressed), relayedTo(this, observer.heldUp),
                             relayedTo(this, observer.finished)};
-    m_errand->moveToThread(&m_thread);
-    connect(&m_thread, &QThread::finished, m_errand, &QObject::deleteLater);
+    if (m_errand->m_network.isThreadSafe()) {
+        m_errand->moveToThread(&m_thread);
+        connect(&m_thread, &QThread::finished, m_errand, &QObject::deleteLater);
+        m_thread.setObjectName(u"transfer"_s);
+        m_thread.start();
+    } else {
+        m_errand->setParent(this);
+    }
     QMetaObject::invokeMethod(m_errand, &Errand::begin, Qt::QueuedConnection);
-    m_thread.setObjectName(u"transfer"_s);
-    m_thread.start();
 }
 
 ErrandThread::~ErrandThread() {

@@ -2,6 +2,7 @@
 
 #include "client/core/account.h"
 #include "client/core/connection.h"
+#include "client/core/environment.h"
 
 #include <QElapsedTimer>
 #include <QThread>
@@ -27,7 +28,7 @@ struct ErrandObserver {
 /// and touches no profile.
 class Errand : public QObject {
 public:
-    Errand(const crypto::Provider& crypto, const Account& account);
+    Errand(const Environment& environment, const Account& account);
 
 protected:
     /// The first call on the errand's thread.
@@ -57,6 +58,7 @@ private:
     void hangUp();
 
     const crypto::Provider& m_crypto;
+    const Network& m_network;
     protocol::ServerAddress m_server;
     QByteArray m_authority;
     QByteArray m_certificate;
@@ -67,12 +69,12 @@ private:
     bool m_loggedIn = false;
     QTimer m_retry{this};
     int m_failures = 0;
-    QElapsedTimer m_sinceLogin;
+    QTimer m_steady{this};
     QElapsedTimer m_sinceReport;
 };
 
-/// Runs one errand on a thread of its own. The observer is called on the thread that made this object, and
-/// may destroy it; that ends the errand, and nothing is called afterwards.
+/// Runs one errand, on a thread of its own if its network allows that. The observer is called on the thread
+/// that made this object, and may destroy it; that ends the errand, and nothing is called afterwards.
 class ErrandThread : QObject {
 public:
     ErrandThread(std::unique_ptr<Errand> errand, const ErrandObserver& observer);

@@ -75,7 +75,7 @@ void FileCarrier::upload(const QString& path, Callback<e2ee::FileBody> done) {
     *upload = {
         .name = QFileInfo(path).fileName(), .path = path, .size = status.size, .modified = status.modified};
     drawFileKey(m_environment.crypto, *upload);
-    m_job->run(std::make_unique<Upload>(m_environment.crypto, m_account, *upload, tags), status.size);
+    m_job->run(std::make_unique<Upload>(m_environment, m_account, *upload, tags), status.size);
 }
 
 void FileCarrier::download(const e2ee::FileBody& file, const QString& path, Callback<> done) {
@@ -91,7 +91,7 @@ void FileCarrier::download(const e2ee::FileBody& file, const QString& path, Call
     QFile::remove(path);
     Download::Plan plan{file, QFileInfo(path).absolutePath()};
     plan.file.name = QFileInfo(path).fileName();
-    m_job->run(std::make_unique<Download>(m_environment.crypto, m_account, std::move(plan)), file.size);
+    m_job->run(std::make_unique<Download>(m_environment, m_account, std::move(plan)), file.size);
 }
 
 } // namespace sotto::core

@@ -15,9 +15,9 @@ constexpr auto SyncInterval = 1s;
 
 } // namespace
 
-Upload::Upload(const crypto::Provider& crypto, const Account& account, const store::StoredUpload& upload,
+Upload::Upload(const Environment& environment, const Account& account, const store::StoredUpload& upload,
                QString companion)
-    : Errand(crypto, account), m_upload(upload.clone()), m_companion(std::move(companion)),
+    : Errand(environment, account), m_upload(upload.clone()), m_companion(std::move(companion)),
       m_layout{upload.size} {
     m_pump.setSingleShot(true);
     connect(&m_pump, &QTimer::timeout, this, &Upload::pump);

@@ -10,7 +10,7 @@ namespace sotto::core {
 class Upload final : public Errand {
 public:
     /// `companion` is as for openChunkSource(), whose errors are this errand's too.
-    Upload(const crypto::Provider& crypto, const Account& account, const store::StoredUpload& upload,
+    Upload(const Environment& environment, const Account& account, const store::StoredUpload& upload,
            QString companion);
 
 private:

@@ -238,7 +238,7 @@ void Uploads::schedule() {
 
 void Uploads::start(TransferId id, Item& item) {
     item.thread = std::make_unique<ErrandThread>(
-        std::make_unique<Upload>(m_context.crypto, m_context.account, item.upload,
+        std::make_unique<Upload>(m_context, m_context.account, item.upload,
                                  m_shelf.companionPath(item.upload)),
         ErrandObserver{
             [this, id](qint64 done) { m_list.setProgress(id, done); },
