@@ -54,6 +54,11 @@ bool ChannelSet::isRetired(const ChannelId& id) const {
     return std::ranges::find(m_retired, id) != m_retired.end();
 }
 
+std::optional<ChannelEnd> ChannelSet::noteSending(const Channel& channel) {
+    const ChannelEnd before = std::exchange(m_lastSent, {channel.id(), channel.sendPosition()});
+    return before.end > 0 && before.channel != channel.id() ? std::optional(before) : std::nullopt;
+}
+
 SecretBytes ChannelSet::encode() const {
     SecretWriter writer(1024);
     writer.count(m_channels.size());
@@ -62,7 +67,7 @@ SecretBytes ChannelSet::encode() const {
     writer.count(m_retired.size());
     for (const ChannelId& id : m_retired)
         writer.raw(id);
-    return writer.take();
+    return writer.raw(m_lastSent.channel).u64(m_lastSent.end).take();
 }
 
 std::optional<ChannelSet> ChannelSet::decode(ByteView encoded) {
@@ -72,6 +77,7 @@ std::optional<ChannelSet> ChannelSet::decode(ByteView encoded) {
         set.m_channels.push_back(Channel::readFrom(reader));
     for (qsizetype left = reader.count(MaxBrokenChannels); left > 0; --left)
         set.m_retired.push_back(reader.fixed<ChannelId>());
+    set.m_lastSent = {reader.fixed<ChannelId>(), reader.u64()};
     return reader.finished() ? std::optional(std::move(set)) : std::nullopt;
 }
 

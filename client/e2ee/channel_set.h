@@ -4,6 +4,12 @@
 
 namespace sotto::e2ee {
 
+/// How far a channel has been written to.
+struct ChannelEnd {
+    ChannelId channel;
+    Position end = 0;
+};
+
 /// The few channels to one peer device, as in Sesame: the one that last opened or brought a message is used
 /// for sending, so two sides that open one each soon settle on the same.
 class ChannelSet {
@@ -21,6 +27,9 @@ public:
     /// Returns false, and does nothing, if `broken` was retired already.
     bool noteFailure(const ChannelId& broken, const std::optional<ChannelId>& sound = std::nullopt);
 
+    /// Records that `channel` has just been sent on. Returns the one that was before, if that was another.
+    std::optional<ChannelEnd> noteSending(const Channel& channel);
+
     SecretBytes encode() const;
     static std::optional<ChannelSet> decode(ByteView encoded);
 
@@ -32,6 +41,7 @@ private:
     std::vector<Channel> m_channels;
     /// Oldest first. It may name channels that never existed here.
     std::vector<ChannelId> m_retired;
+    ChannelEnd m_lastSent;
 };
 
 } // namespace sotto::e2ee

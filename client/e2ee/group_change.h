@@ -44,6 +44,7 @@ struct GroupChange {
     static Result<GroupChange> verify(const crypto::Provider& crypto, const GroupChangesBody::Item& encoded);
 
     bool setsTitle() const { return kind == Kind::Create || kind == Kind::Rename; }
+    bool isRevocation() const { return kind == Kind::Remove || kind == Kind::Leave || kind == Kind::Demote; }
     bool concerns(const protocol::AccountId& account) const;
 };
 

@@ -11,11 +11,6 @@ namespace {
 using ChangeKind = GroupChange::Kind;
 using GroupMember = GroupState::Member;
 
-bool isRevocation(const GroupChange& change) {
-    return change.kind == ChangeKind::Remove || change.kind == ChangeKind::Leave ||
-           change.kind == ChangeKind::Demote;
-}
-
 void eraseMember(GroupState& state, const protocol::AccountId& account) {
     std::erase_if(state.members, [&](const GroupMember& member) { return member.person.account == account; });
 }
@@ -103,6 +98,17 @@ Result<> GroupLog::add(GroupChange change) {
     return {};
 }
 
+const GroupChange* GroupLog::supplyTitle(const GroupChange& copy) {
+    if (copy.title.isEmpty() || !contains(copy.id))
+        return nullptr;
+    GroupChange& change = m_changes[m_indexes.value(copy.id)];
+    if (!change.title.isEmpty())
+        return nullptr;
+    change.title = copy.title;
+    change.encoded.title = copy.encoded.title;
+    return &change;
+}
+
 GroupState GroupLog::resolve(const std::vector<bool>& included) const {
     Indexes order;
     for (std::size_t index = 0; index < included.size(); ++index) {
@@ -114,7 +120,7 @@ GroupState GroupLog::resolve(const std::vector<bool>& included) const {
 
     // The most senior admin's revocations go first, and of those their own latest departure.
     Indexes candidates = order;
-    std::erase_if(candidates, [this](std::size_t index) { return !isRevocation(m_changes[index]); });
+    std::erase_if(candidates, [this](std::size_t index) { return !m_changes[index].isRevocation(); });
     std::ranges::sort(candidates, {}, [this](std::size_t index) {
         constexpr std::size_t Last = std::numeric_limits<std::size_t>::max();
         const std::optional<std::size_t>& grant = m_nodes[index].grant;
@@ -160,7 +166,7 @@ GroupState GroupLog::replay(const Indexes& order, const Indexes& accepted) const
         const GroupChange& change = m_changes[index];
         const std::optional<std::size_t>& grant = m_nodes[index].grant;
         const bool entitled = !grant || change.kind == ChangeKind::Leave || state.effective[*grant];
-        const bool stands = isRevocation(change)
+        const bool stands = change.isRevocation()
                                 ? std::ranges::count(accepted, index) > 0
                                 : !isRevokedBeside(index, change.author.account, accepted, true);
         state.effective[index] = entitled && stands;

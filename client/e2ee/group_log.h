@@ -35,6 +35,9 @@ public:
     /// state that it names, GroupHistoryFull or Malformed.
     Result<> add(GroupChange change);
 
+    /// Takes the title from another copy of a change that came without it. Returns that change, if it did.
+    const GroupChange* supplyTitle(const GroupChange& copy);
+
     /// Parents come before their children.
     const std::vector<GroupChange>& changes() const { return m_changes; }
     const GroupState& state() const { return m_state; }

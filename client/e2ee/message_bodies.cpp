@@ -256,6 +256,11 @@ void fields(auto& field, ResendBody& body) {
     field("broken"_L1, body.broken);
 }
 
+void fields(auto& field, MovedBody& body) {
+    field("channel"_L1, body.channel);
+    field("end"_L1, body.end);
+}
+
 void fields(auto& field, LostBody::Lost& lost) {
     field("id"_L1, lost.id);
     field("lamport"_L1, lost.lamport);

@@ -157,6 +157,14 @@ struct ResendBody {
     bool broken = false;
 };
 
+/// Its sender has moved to another channel, so no later envelope will show a gap at the end of this one.
+struct MovedBody {
+    static constexpr QLatin1StringView Type{"moved"};
+    ChannelId channel;
+    /// One past the last position that was sent on it.
+    Position end = 0;
+};
+
 /// Answers a ResendBody with the messages that will not come again.
 struct LostBody {
     static constexpr QLatin1StringView Type{"lost"};
@@ -171,7 +179,7 @@ struct LostBody {
 using MessageBody =
     std::variant<UnknownBody, TextBody, ReceiptBody, RequestBody, ReplyBody, FileBody, TimerBody, CallBody,
                  EditBody, DeleteBody, ReactionBody, ReadBody, CardBody, GroupChangesBody, GroupQuestionBody,
-                 ContactBody, GroupJoinBody, PrivacyBody, ResendBody, LostBody>;
+                 ContactBody, GroupJoinBody, PrivacyBody, ResendBody, MovedBody, LostBody>;
 
 class JsonWriter;
 

@@ -31,8 +31,9 @@ bool GroupStore::hasChange(qint64 conversation, ByteView id) {
 }
 
 void GroupStore::addChange(qint64 conversation, ByteView id, ByteView change) {
-    database().execute("INSERT INTO group_changes (conversation, tag, sealed) VALUES (?, ?, ?)", conversation,
-                       vault().tag("group change", id),
+    database().execute("INSERT INTO group_changes (conversation, tag, sealed) VALUES (?, ?, ?)"
+                       " ON CONFLICT DO UPDATE SET sealed = excluded.sealed",
+                       conversation, vault().tag("group change", id),
                        vault().seal(groupCell("group_changes.sealed", conversation), change));
 }
 

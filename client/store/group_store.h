@@ -19,6 +19,7 @@ public:
     void saveView(qint64 conversation, ByteView view);
 
     bool hasChange(qint64 conversation, ByteView id);
+    /// One that is here already is replaced, and keeps its place.
     void addChange(qint64 conversation, ByteView id, ByteView change);
     /// In the order in which they were added.
     std::vector<SecretBytes> changes(qint64 conversation);

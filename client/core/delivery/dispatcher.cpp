@@ -34,6 +34,10 @@ std::optional<bool> Dispatcher::fromAnyone(const Incoming& incoming) {
 
 std::optional<bool> Dispatcher::aboutAccounts(const Incoming& incoming) {
     const e2ee::MessageBody& body = incoming.message.body;
+    if (const auto* moved = std::get_if<e2ee::MovedBody>(&body)) {
+        m_to.repair.askForTail(incoming.sender(), *moved);
+        return false;
+    }
     if (const auto* lost = std::get_if<e2ee::LostBody>(&body)) {
         m_to.repair.showLost(incoming.author, *lost);
     } else if (const auto* read = std::get_if<e2ee::ReadBody>(&body)) {
@@ -73,6 +77,8 @@ bool Dispatcher::intoConversation(const Incoming& incoming) {
         auto group = GroupView::find(m_context, message.group->id);
         if (!group || !m_to.groups.knows(*group, message.group->heads))
             return park(incoming, message.group->id);
+        if (!group->isOpen() || group->seatOf(incoming.author.account) == nullptr)
+            m_to.groups.correct(incoming, *group);
         placement = m_to.admission.placeInGroup(incoming, std::move(*group));
     } else {
         placement = m_to.admission.placeDirect(incoming);
@@ -112,6 +118,8 @@ void Dispatcher::takeGroupChanges(const Incoming& incoming, const e2ee::GroupCha
     }
     if (outcome.incomplete)
         park(incoming, changes.group);
+    else if (outcome.lacksTitle && !incoming.author.blocked)
+        m_to.outbox.tell(incoming.sender(), e2ee::GroupQuestionBody{changes.group});
 }
 
 bool Dispatcher::park(const Incoming& incoming, const e2ee::GroupId& group) {

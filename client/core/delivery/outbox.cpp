@@ -88,7 +88,14 @@ void Outbox::seal(const store::PeerDevice& to) {
             deliveries.queue(delivery, channel->id(), position,
                              store::soundValue(channel->encryptMessage(m_channels.cipher(), header, json)));
         }
-        more = std::ssize(batch) == MaxBatch;
+        const auto left = batch.empty() ? std::nullopt : channels.noteSending(*channel);
+        if (left) {
+            Delivery notice =
+                parcel(compose(e2ee::MovedBody{left->channel, left->end}), {store::Keeping::OnRecord});
+            notice.to = to;
+            deliveries.add(notice);
+        }
+        more = left || std::ssize(batch) == MaxBatch;
     }
     m_channels.save(to, channels);
 }

@@ -20,6 +20,14 @@ void Repair::ask(const store::PeerDevice& sender, const e2ee::ResendBody& missin
     m_outbox.tell(sender, missing);
 }
 
+void Repair::askForTail(const store::PeerDevice& sender, const e2ee::MovedBody& moved) {
+    e2ee::ChannelSet channels = m_channels.load(sender);
+    const e2ee::Channel* channel = channels.find(moved.channel);
+    if (const e2ee::Position expected = channel != nullptr ? channel->receivePosition() : 0;
+        expected < moved.end)
+        ask(sender, {moved.channel, expected, moved.end, false});
+}
+
 void Repair::resend(const store::PeerDevice& asker, const e2ee::ResendBody& missing,
                     const e2ee::ChannelId& arrival) {
     store::DeliveryStore deliveries = m_context.profile.deliveries();

@@ -12,6 +12,8 @@ public:
 
     /// Asks for what could not be read, or did not come. After a failure the question opens a new channel.
     void ask(const store::PeerDevice& sender, const e2ee::ResendBody& missing);
+    /// Asks for what never came at the end of a channel that its sender has left.
+    void askForTail(const store::PeerDevice& sender, const e2ee::MovedBody& moved);
     /// Answers such a question, which came on the channel `arrival`.
     void resend(const store::PeerDevice& asker, const e2ee::ResendBody& missing,
                 const e2ee::ChannelId& arrival);

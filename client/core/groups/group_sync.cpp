@@ -19,6 +19,32 @@ bool everyChange(std::size_t /*index*/) {
     return true;
 }
 
+/// For each change, whether it is chosen or precedes one that is.
+std::vector<bool> withAncestors(const GroupLog& log, const std::function<bool(std::size_t)>& isChosen) {
+    std::vector<bool> included(log.changes().size());
+    for (std::size_t later = included.size(); later-- > 0;) {
+        if (included[later] || !isChosen(later))
+            continue;
+        for (std::size_t index = 0; index <= later; ++index)
+            included[index] = included[index] || index == later || log.precedes(index, later);
+    }
+    return included;
+}
+
+/// Those that name `account`, and the revocations beside them, which may have voided its addition.
+std::vector<bool> changesThatUnseat(const GroupLog& log, const protocol::AccountId& account) {
+    std::vector<std::size_t> naming;
+    for (std::size_t index = 0; index < log.changes().size(); ++index) {
+        if (log.changes()[index].concerns(account))
+            naming.push_back(index);
+    }
+    return withAncestors(log, [&](std::size_t index) {
+        return std::ranges::any_of(naming, [&](std::size_t named) {
+            return index == named || (log.changes()[index].isRevocation() && log.areConcurrent(index, named));
+        });
+    });
+}
+
 } // namespace
 
 GroupSync::GroupSync(const Context& context, Outbox& outbox, Timeline& timeline, Changes& changes)
@@ -86,10 +112,14 @@ GroupSync::Outcome GroupSync::take(const store::Peer& sender, const e2ee::GroupC
     GroupLog log = group ? group->loadLog(m_context) : GroupLog();
     const std::size_t firstNew = log.changes().size();
     Outcome outcome;
+    std::vector<GroupChange> retitled;
     for (const e2ee::GroupChangesBody::Item& item : body.changes) {
         if (const auto parsed = GroupChange::parse(m_context.crypto, item);
-            parsed && log.contains(parsed->id))
+            parsed && log.contains(parsed->id)) {
+            if (const GroupChange* titled = group ? log.supplyTitle(*parsed) : nullptr)
+                retitled.push_back(*titled);
             continue;
+        }
         auto change = GroupChange::verify(m_context.crypto, item);
         if (!change || (change->parents.empty() && change->id != body.group))
             break;
@@ -98,11 +128,16 @@ GroupSync::Outcome GroupSync::take(const store::Peer& sender, const e2ee::GroupC
             break;
         }
     }
-    outcome.changed = log.changes().size() > firstNew;
+    outcome.changed = log.changes().size() > firstNew || !retitled.empty();
     if (outcome.changed && group && group->isOpen() && group->seatOf(sender.account) == nullptr)
         outcome.changed = !needsVouching(*group, log, firstNew);
-    if (outcome.changed)
-        updateNewcomers(group.value_or(GroupView()), apply(group, log, firstNew), log, firstNew);
+    if (!outcome.changed)
+        return outcome;
+    const GroupView after = apply(group, log, firstNew);
+    for (const GroupChange& change : retitled)
+        m_context.profile.groups().addChange(after.conversation, change.id, encodeChange(change));
+    updateNewcomers(group.value_or(GroupView()), after, log, firstNew);
+    outcome.lacksTitle = after.isOpen() && log.changes()[log.state().titledBy].title.isEmpty();
     return outcome;
 }
 
@@ -214,21 +249,27 @@ void GroupSync::updateNewcomers(const GroupView& before, const GroupView& group,
 }
 
 void GroupSync::answer(const Incoming& question, const e2ee::GroupId& id) {
-    const auto group = GroupView::find(m_context, id);
-    if (!group)
-        return;
-    const GroupLog log = group->loadLog(m_context);
-    std::function<bool(std::size_t)> wanted = everyChange;
-    if (group->seatOf(question.author.account) == nullptr) {
-        std::size_t last = log.changes().size();
-        while (last > 0 && !log.changes()[last - 1].concerns(question.author.account))
-            --last;
-        wanted = [&log, last](std::size_t index) {
-            return last > 0 && (index == last - 1 || log.precedes(index, last - 1));
-        };
-    }
-    for (const store::Delivery& parcel : parcelsOf(*group, log, wanted))
-        m_outbox.tell(question.sender(), parcel);
+    if (const auto group = GroupView::find(m_context, id))
+        tellChanges(question, *group, {});
+}
+
+void GroupSync::correct(const Incoming& message, const GroupView& group) {
+    if (group.membership && message.message.group->heads != group.heads)
+        tellChanges(message, group, message.message.group->heads);
+}
+
+/// Leaves out `known` and their ancestors.
+void GroupSync::tellChanges(const Incoming& to, const GroupView& group,
+                            const std::vector<e2ee::ChangeId>& known) {
+    const GroupLog log = group.loadLog(m_context);
+    const std::vector<bool> theirs = withAncestors(
+        log, [&](std::size_t index) { return std::ranges::count(known, log.changes()[index].id) > 0; });
+    const std::vector<bool> allowed = group.seatOf(to.author.account) != nullptr
+                                          ? withAncestors(log, everyChange)
+                                          : changesThatUnseat(log, to.author.account);
+    for (const store::Delivery& parcel :
+         parcelsOf(group, log, [&](std::size_t index) { return allowed[index] && !theirs[index]; }))
+        m_outbox.tell(to.sender(), parcel);
 }
 
 void GroupSync::join(GroupView& group) {

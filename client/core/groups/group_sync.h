@@ -18,11 +18,16 @@ public:
         bool changed = false;
         /// A change names a parent that is not here.
         bool incomplete = false;
+        /// A fork has brought back a title that was withheld.
+        bool lacksTitle = false;
     };
     Outcome take(const store::Peer& sender, const e2ee::GroupChangesBody& body);
     /// A member gets all; someone who is out gets no more than their own removal.
     void answer(const Incoming& question, const e2ee::GroupId& id);
 
+    /// `message` was dropped since its author or the user is out of the group. Tells the author so, if they
+    /// did not know.
+    void correct(const Incoming& message, const GroupView& group);
     /// Shows what was held while the user was invited.
     void join(GroupView& group);
     bool knows(const GroupView& group, const std::vector<e2ee::ChangeId>& heads);
@@ -39,6 +44,7 @@ private:
     void updateNewcomers(const GroupView& before, const GroupView& group, const e2ee::GroupLog& log,
                          std::size_t firstNew);
 
+    void tellChanges(const Incoming& to, const GroupView& group, const std::vector<e2ee::ChangeId>& known);
     std::vector<store::Peer> peersOf(const std::vector<e2ee::GroupPerson>& people);
     store::Deliveries parcelsOf(const GroupView& group, const e2ee::GroupLog& log,
                                 const std::function<bool(std::size_t)>& wanted);
