@@ -4,6 +4,9 @@
 #define SOTTO_SELECT_DELIVERIES                                                                              \
     "SELECT id, tag, subject, conversation, peer, device, resends, day, sealed FROM deliveries "
 
+// A postponed delivery counts as having been tried once.
+#define SOTTO_YET_TO_LEAVE "day = 0 AND (device != 0 OR resends = 0)"
+
 namespace sotto::store {
 namespace {
 
@@ -68,7 +71,8 @@ std::vector<PeerDevice> DeliveryStore::devicesAt(Stage stage) {
 
 std::vector<PeerDevice> DeliveryStore::awaited(qint64 conversation) {
     return readDevices(database().query(
-        "SELECT DISTINCT peer, device FROM deliveries WHERE day = 0 AND conversation = ?", conversation));
+        "SELECT DISTINCT peer, device FROM deliveries WHERE " SOTTO_YET_TO_LEAVE " AND conversation = ?",
+        conversation));
 }
 
 Deliveries DeliveryStore::waiting(const PeerDevice& to, int limit) {
@@ -134,8 +138,14 @@ void DeliveryStore::restart(const Delivery& delivery) {
         Stage::Waiting, delivery.resends, delivery.id);
 }
 
+void DeliveryStore::postpone(PeerId peer) {
+    database().execute(
+        "UPDATE deliveries SET resends = 1 WHERE stage < 3 AND stage = ? AND peer = ? AND device = 0",
+        Stage::Waiting, peer);
+}
+
 bool DeliveryStore::hasUnstored(const Tag& message) {
-    return database().integer("SELECT 1 FROM deliveries WHERE tag = ? AND day = 0", message) == 1;
+    return database().integer("SELECT 1 FROM deliveries WHERE tag = ? AND " SOTTO_YET_TO_LEAVE, message) == 1;
 }
 
 Deliveries DeliveryStore::unstored(PeerId peer) {
@@ -149,6 +159,13 @@ Deliveries DeliveryStore::unconfirmed(const PeerDevice& to, ByteView exceptChann
                                                             " AND device = ? AND channel != ? ORDER BY +id",
                                     Stage::Queued, Stage::Stored, to.peer, to.device,
                                     channelTag(exceptChannel)));
+}
+
+Deliveries DeliveryStore::overtaken(const PeerDevice& to, qint64 delivery, Day since) {
+    return readAll(database().query(SOTTO_SELECT_DELIVERIES
+                                    "WHERE stage < 3 AND stage = ? AND peer = ? AND device = ?"
+                                    " AND id < ? AND resends = 0 AND day >= ? ORDER BY id",
+                                    Stage::Stored, to.peer, to.device, delivery, since));
 }
 
 Deliveries DeliveryStore::sentAt(const PeerDevice& to, ByteView channel, std::uint64_t from,

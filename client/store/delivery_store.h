@@ -74,11 +74,17 @@ public:
     /// Withdraws its envelope, if that is still here, saves its count of resends and goes back to Waiting.
     void restart(const Delivery& delivery);
 
+    /// What waits for `peer`'s devices to be known stays, but no longer counts for hasUnstored() or
+    /// awaited().
+    void postpone(PeerId peer);
+
     /// Some device's copy of this message has never reached the server.
     bool hasUnstored(const Tag& message);
     Deliveries unstored(PeerId peer);
     /// Those that are queued or stored, but not with their latest envelope on `exceptChannel`.
     Deliveries unconfirmed(const PeerDevice& to, ByteView exceptChannel = {});
+    /// Those before `delivery` that were stored on `since` or later, and neither confirmed nor sent again.
+    Deliveries overtaken(const PeerDevice& to, qint64 delivery, Day since);
     /// Those whose latest envelope has a position from `from` up to, but not including, `until`.
     Deliveries sentAt(const PeerDevice& to, ByteView channel, std::uint64_t from, std::uint64_t until);
 

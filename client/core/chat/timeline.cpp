@@ -73,6 +73,16 @@ bool Timeline::hasSeen(const store::Peer& author, const e2ee::MessageId& id) {
     return messages.hasSeen(messages.tagOf(author.account, id));
 }
 
+bool Timeline::holds(const store::Peer& author, const e2ee::MessageId& id) {
+    store::MessageStore messages = m_context.profile.messages();
+    return messages.find(messages.tagOf(author.account, id)).has_value();
+}
+
+void Timeline::refuse(const store::Peer& author, const e2ee::MessageId& id) {
+    store::MessageStore messages = m_context.profile.messages();
+    messages.addTombstone(messages.tagOf(author.account, id), m_context.today());
+}
+
 qint64 Timeline::addIncoming(const Audience& audience, const Incoming& incoming, store::Holder heldFor) {
     const e2ee::Message& message = incoming.message;
     StoredMessage row = newRow(audience, {incoming.author.account, incoming.author.name}, message.id,

@@ -20,6 +20,10 @@ public:
     Added addSent(const Audience& audience, e2ee::Message message);
 
     bool hasSeen(const store::Peer& author, const e2ee::MessageId& id);
+    /// It has been seen, and was neither refused nor has it expired.
+    bool holds(const store::Peer& author, const e2ee::MessageId& id);
+    /// Keeps a message from ever showing, even if it is sent again.
+    void refuse(const store::Peer& author, const e2ee::MessageId& id);
     /// With `heldFor`, it stays out of sight until release(). Returns its row.
     qint64 addIncoming(const Audience& audience, const Incoming& incoming, store::Holder heldFor = 0);
     void release(store::Holder holder, const QString& conversation);

@@ -164,17 +164,23 @@ void Courier::refreshDevices(const protocol::AccountId& account, const PeerDevic
             finishOpening(to, found.error());
             return;
         }
+        bool postponed = false;
         finishOpening(to, m_context.profile.write([&]() -> Result<> {
             const store::Peer peer = m_context.profile.peers().get(to.peer);
-            if (found.is(ErrorCode::Removed))
+            if (found.is(ErrorCode::Removed)) {
                 giveUpOn(peer);
-            else if (peer.standing == store::Standing::Unresolved)
-                // An account that an admin made up must not hold up a group's messages.
-                m_outbox.abandon(peer);
-            else if (peer.devices.find(to.device) != nullptr)
+            } else if (peer.standing == store::Standing::Unresolved) {
+                // An account that an admin made up must not hold up a group's messages. One that a restored
+                // server has forgotten gets them when MemberResolver finds it again.
+                m_outbox.postpone(peer);
+                m_context.profile.database().afterCommit([&postponed] { postponed = true; });
+            } else if (peer.devices.find(to.device) != nullptr) {
                 return ErrorCode::UnknownUser;
+            }
             return {};
         }));
+        if (postponed)
+            m_lanes[to].mayHaveMore = false;
     });
 }
 

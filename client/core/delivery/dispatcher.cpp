@@ -7,8 +7,11 @@ namespace sotto::core {
 bool Dispatcher::dispatch(const Incoming& incoming) {
     if (const auto confirm = fromAnyone(incoming))
         return *confirm && !incoming.author.blocked;
-    if (incoming.author.blocked)
+    if (incoming.author.blocked) {
+        if (incoming.message.lamport > 0)
+            m_to.timeline.refuse(incoming.author, incoming.message.id);
         return false;
+    }
     if (const auto confirm = aboutAccounts(incoming))
         return *confirm;
     return intoConversation(incoming);
@@ -18,7 +21,7 @@ bool Dispatcher::dispatch(const Incoming& incoming) {
 std::optional<bool> Dispatcher::fromAnyone(const Incoming& incoming) {
     const e2ee::MessageBody& body = incoming.message.body;
     if (const auto* receipt = std::get_if<e2ee::ReceiptBody>(&body)) {
-        m_to.receipts.take(incoming, *receipt);
+        m_to.repair.resendOvertaken(incoming.sender(), m_to.receipts.take(incoming, *receipt));
         return false;
     }
     if (const auto* missing = std::get_if<e2ee::ResendBody>(&body))
@@ -67,7 +70,7 @@ bool Dispatcher::intoConversation(const Incoming& incoming) {
     const e2ee::Message& message = incoming.message;
     const bool isRow = message.lamport > 0 && !Amendments::isAmendment(message.body);
     if (isRow && m_to.timeline.hasSeen(incoming.author, message.id))
-        return true;
+        return m_to.timeline.holds(incoming.author, message.id);
     if (std::holds_alternative<e2ee::RequestBody>(message.body) ||
         std::holds_alternative<e2ee::ReplyBody>(message.body))
         return isRow && !message.group && m_to.admission.negotiate(incoming);

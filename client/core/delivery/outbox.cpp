@@ -132,6 +132,16 @@ void Outbox::followDevices(const store::Peer& peer, const protocol::DeviceList& 
     std::ranges::for_each(unsent, [this](const Delivery& delivery) { settle(delivery); });
 }
 
+void Outbox::postpone(const store::Peer& peer) {
+    store::DeliveryStore deliveries = m_context.profile.deliveries();
+    const store::Deliveries unsent = deliveries.unstored(peer.id);
+    deliveries.postpone(peer.id);
+    for (const Delivery& delivery : unsent) {
+        if (delivery.resends == 0)
+            settle(delivery);
+    }
+}
+
 void Outbox::abandon(const store::Peer& peer) {
     const store::Deliveries unsent = m_context.profile.deliveries().unstored(peer.id);
     for (const store::PeerDevice& device : devicesOf(peer))

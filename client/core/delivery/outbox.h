@@ -42,6 +42,8 @@ public:
     /// `peer` has a new device list. What has not left yet goes to its new devices too, and nothing more goes
     /// to those that are gone.
     void followDevices(const store::Peer& peer, const protocol::DeviceList& before);
+    /// Keeps what waits for an account that the server does not know, and settles it as if it had left.
+    void postpone(const store::Peer& peer);
     /// Gives up on all that has not left for `peer`, and forgets what has, so that none of it is sent again.
     void abandon(const store::Peer& peer);
 

@@ -16,9 +16,10 @@ void Receipts::confirm(store::PeerId author, std::vector<e2ee::MessageId> stored
                   {store::Keeping::OnRecord});
 }
 
-void Receipts::take(const Incoming& incoming, const e2ee::ReceiptBody& receipt) {
+qint64 Receipts::take(const Incoming& incoming, const e2ee::ReceiptBody& receipt) {
     store::MessageStore messages = m_context.profile.messages();
     const bool shows = !receipt.silent && !incoming.isOwn();
+    qint64 newest = 0;
     for (const e2ee::MessageId& id : receipt.delivered) {
         const store::Tag tag = messages.tagOf(m_context.account.address.account, id);
         const auto delivery =
@@ -29,7 +30,9 @@ void Receipts::take(const Incoming& incoming, const e2ee::ReceiptBody& receipt) 
             m_timeline.raiseProgress(delivery ? delivery->message : copy->row, store::Progress::Delivered);
         else if (delivery)
             m_outbox.settle(*delivery);
+        newest = std::max(newest, delivery ? delivery->id : 0);
     }
+    return newest;
 }
 
 void Receipts::markRead(const store::Conversation& conversation, qint64 upToLamport) {

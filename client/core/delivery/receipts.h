@@ -11,7 +11,8 @@ public:
     Receipts(const Context& context, Outbox& outbox, Timeline& timeline, Cards& cards, Changes& changes);
 
     void confirm(store::PeerId author, std::vector<e2ee::MessageId> stored);
-    void take(const Incoming& incoming, const e2ee::ReceiptBody& receipt);
+    /// Returns the newest delivery that it confirms, or 0.
+    qint64 take(const Incoming& incoming, const e2ee::ReceiptBody& receipt);
 
     void markRead(const store::Conversation& conversation, qint64 upToLamport);
     void take(const Incoming& incoming, const e2ee::ReadBody& read);

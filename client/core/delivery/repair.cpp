@@ -59,6 +59,17 @@ void Repair::resend(const store::PeerDevice& asker, const e2ee::ResendBody& miss
     reportLost(asker, lost);
 }
 
+void Repair::resendOvertaken(const store::PeerDevice& reader, qint64 delivery) {
+    store::DeliveryStore deliveries = m_context.profile.deliveries();
+    store::Deliveries overtaken = deliveries.overtaken(reader, delivery, m_context.today() - ResendDays);
+    for (Delivery& one : overtaken) {
+        ++one.resends;
+        deliveries.restart(one);
+    }
+    if (!overtaken.empty())
+        m_outbox.seal(reader);
+}
+
 bool Repair::isRecent(const Delivery& delivery) const {
     return delivery.storedOn == 0 || m_context.today() - delivery.storedOn <= ResendDays;
 }

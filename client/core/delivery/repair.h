@@ -17,6 +17,9 @@ public:
     /// Answers such a question, which came on the channel `arrival`.
     void resend(const store::PeerDevice& asker, const e2ee::ResendBody& missing,
                 const e2ee::ChannelId& arrival);
+    /// `reader` has confirmed `delivery`. What it has passed over may have left no gap: a profile that was
+    /// put back uses positions a second time.
+    void resendOvertaken(const store::PeerDevice& reader, qint64 delivery);
     /// Shows a placeholder for each of these that never came.
     void showLost(const store::Peer& author, const e2ee::LostBody& lost);
 

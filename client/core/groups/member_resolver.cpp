@@ -1,9 +1,16 @@
 #include "client/core/groups/member_resolver.h"
 
+#include "client/core/back_off.h"
 #include "client/core/groups/group_view.h"
 #include "common/protocol/requests.h"
 
 namespace sotto::core {
+namespace {
+
+constexpr auto FirstResolveWait = 1s;
+constexpr auto LongestResolveWait = 30s;
+
+} // namespace
 
 MemberResolver::MemberResolver(const Context& context, Session& session, Directory& directory,
                                Changes& changes)
@@ -11,6 +18,8 @@ MemberResolver::MemberResolver(const Context& context, Session& session, Directo
     session.onLogin([this](const protocol::LoginReply& login) {
         m_ownListIsOld = login.listNumber > m_context.self().devices.number;
     });
+    m_retry.setSingleShot(true);
+    connect(&m_retry, &QTimer::timeout, this, &MemberResolver::findUnresolved);
     connect(&session, &Session::wentOnline, this, &MemberResolver::findUnresolved);
     connect(&changes, &Changes::groupChanged, this, [this](const QString& id) {
         m_groups.insert(id);
@@ -39,7 +48,7 @@ void MemberResolver::findUnresolved() {
 void MemberResolver::askNext() {
     m_asking = !m_queue.empty() && m_session.isOnline();
     if (!m_asking) {
-        for (const QString& id : std::exchange(m_groups, {}))
+        for (const QString& id : m_retry.isActive() ? m_groups : std::exchange(m_groups, {}))
             Q_EMIT m_changes.chatChanged(id);
         return;
     }
@@ -48,15 +57,18 @@ void MemberResolver::askNext() {
     m_directory.lookUp(account, [this, account](const Result<Contact>& found) {
         if (found.is(ErrorCode::UnknownUser) || found.is(ErrorCode::Removed))
             disown(account, found.is(ErrorCode::Removed));
+        if (!found && !found.is(ErrorCode::Removed))
+            m_retry.start(backOff(m_context.crypto, m_failures++, FirstResolveWait, LongestResolveWait));
         askNext();
     });
 }
 
 void MemberResolver::disown(const protocol::AccountId& account, bool wasRemoved) {
-    // If this fails, the server is asked again at the next login.
+    // If this fails, the server is asked again.
     std::ignore = m_context.profile.write([&]() -> Result<> {
         store::Peer peer = store::soundValue(m_context.profile.peers().find(account));
-        if (peer.standing != store::Standing::Unresolved)
+        if (peer.standing != store::Standing::Unresolved ||
+            (!wasRemoved && peer.name == placeholderName(account)))
             return {};
         peer.gone = wasRemoved;
         if (!wasRemoved)

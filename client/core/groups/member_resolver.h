@@ -23,6 +23,9 @@ private:
     Changes& m_changes;
     std::vector<protocol::AccountId> m_queue;
     QSet<QString> m_groups;
+    /// Runs while someone is unresolved, whom a restored server may get to know again.
+    QTimer m_retry;
+    int m_failures = 0;
     bool m_asking = false;
     bool m_ownListIsOld = false;
 };
