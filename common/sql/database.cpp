@@ -14,7 +14,7 @@ constexpr int SqliteCorrupt = 11;
 constexpr int SqliteFull = 13;
 constexpr int SqliteNotADatabase = 26;
 
-Error translate(const QSqlError& error) {
+Error translateSqlite(const QSqlError& error) {
     switch (error.nativeErrorCode().toInt() & 0xff) {
     case SqliteFull: return {ErrorCode::DiskFull, {}};
     case SqliteCorrupt:
@@ -43,7 +43,7 @@ bool Rows::next() {
     if (m_query.next())
         return true;
     if (m_query.lastError().isValid())
-        throw Failure(translate(m_query.lastError()));
+        throw Failure(translateSqlite(m_query.lastError()));
     return false;
 }
 
@@ -66,6 +66,16 @@ Database::~Database() {
     QSqlDatabase::removeDatabase(m_connection);
 }
 
+/// The driver goes first, or each statement would try to free itself on a connection that is gone.
+void Database::disconnect() {
+    QSqlDatabase::removeDatabase(m_connection);
+    m_statements.clear();
+}
+
+Error Database::translate(const QSqlError& error) const {
+    return translateSqlite(error);
+}
+
 Result<std::unique_ptr<Database>> Database::openSqlite(const QString& path, std::int32_t applicationId,
                                                        std::span<const Migration> migrations) {
     if (const auto created = createForOwner(path); !created)
@@ -75,7 +85,7 @@ Result<std::unique_ptr<Database>> Database::openSqlite(const QString& path, std:
     QSqlDatabase connection = QSqlDatabase::addDatabase(u"QSQLITE"_s, database->m_connection);
     connection.setDatabaseName(path);
     connection.setConnectOptions(u"QSQLITE_BUSY_TIMEOUT=30000"_s);
-    const Result<> opened = connection.open() ? Result<>() : translate(connection.lastError());
+    const Result<> opened = connection.open() ? Result<>() : translateSqlite(connection.lastError());
     connection = {};
     if (!opened)
         return opened.error();
@@ -134,7 +144,8 @@ QSqlQuery& Database::run(const char* statement, std::initializer_list<QVariant> 
     std::unique_ptr<QSqlQuery>& query = m_statements[statement];
     if (!query) {
         auto prepared = std::make_unique<QSqlQuery>(QSqlDatabase::database(m_connection, false));
-        prepared->setForwardOnly(true);
+        // PostgreSQL's driver drops the rest of a forward-only result when another statement runs.
+        prepared->setForwardOnly(!isConcurrent());
         if (!prepared->prepare(QString::fromLatin1(statement)))
             throw Failure(translate(prepared->lastError()));
         query = std::move(prepared);
@@ -171,16 +182,28 @@ Error Database::explained(const Error& error) const {
     return disk.isValid() && disk.bytesAvailable() < IndexPageSize ? Error{ErrorCode::DiskFull, {}} : error;
 }
 
-void Database::commit() {
+void Database::begin(Access access) {
+    execute(access == Access::Write ? "BEGIN IMMEDIATE" : "BEGIN");
+}
+
+void Database::finishTransaction() {
     execute("COMMIT");
+}
+
+void Database::abandonTransaction() {
+    // After some errors SQLite has rolled back by itself, and this fails harmlessly.
+    std::ignore = runAlone(u"ROLLBACK"_s);
+}
+
+void Database::commit() {
+    finishTransaction();
     for (const auto& action : std::exchange(m_afterCommit, {}))
         action();
 }
 
 void Database::rollBack() {
     m_afterCommit.clear();
-    // After some errors SQLite has rolled back by itself, and this fails harmlessly.
-    std::ignore = runAlone(u"ROLLBACK"_s);
+    abandonTransaction();
 }
 
 } // namespace sotto::sql

@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
+class QSqlError;
 class QSqlQuery;
 
 namespace sotto::sql {
@@ -51,7 +52,7 @@ private:
 using Migration = std::span<const char* const>;
 
 /// One connection, used by the thread that opened it. Statements are string literals, prepared once, with
-/// `?` for each argument.
+/// `?` for each argument. It speaks to SQLite; PostgresDatabase overrides what differs.
 class Database {
 public:
     /// Creates the file, for its owner alone, if it is missing. Commits are synced and deleted content is
@@ -60,18 +61,18 @@ public:
                                                         std::span<const Migration> migrations);
     Database(const Database&) = delete;
     Database& operator=(const Database&) = delete;
-    ~Database();
+    virtual ~Database();
 
     /// Runs `body`, which returns a Result, in one transaction that commits unless the body fails.
     template <typename Body>
     auto write(Body&& body) {
-        return transact("BEGIN IMMEDIATE", std::forward<Body>(body));
+        return transact(Access::Write, std::forward<Body>(body));
     }
 
     /// Runs `body`, which returns a Result, on one snapshot.
     template <typename Body>
     auto read(Body&& body) {
-        return transact("BEGIN", std::forward<Body>(body));
+        return transact(Access::Read, std::forward<Body>(body));
     }
 
     /// Runs `action` once the open transaction has committed; a rollback drops it.
@@ -82,6 +83,12 @@ public:
 
     /// Runs a statement that cannot be part of a transaction, such as a PRAGMA or VACUUM.
     Result<> runAlone(const QString& statement);
+
+    /// Whether other connections write while a write() is open, so that each statement may see new rows.
+    virtual bool isConcurrent() const { return false; }
+    /// For statements that are put together at run time.
+    const QString& connectionName() const { return m_connection; }
+    virtual Error translate(const QSqlError& error) const;
 
     // The rest is for use inside write() or read().
 
@@ -109,13 +116,24 @@ public:
         return insertedRow(run(statement, {argument(arguments)...}));
     }
 
-private:
+protected:
+    enum class Access : std::uint8_t { Read, Write };
+
     Database();
 
+    /// These two throw Failure.
+    virtual void begin(Access access);
+    virtual void finishTransaction();
+    virtual void abandonTransaction();
+    virtual Error explained(const Error& error) const;
+    /// Closes the connection, and forgets what was prepared on it.
+    void disconnect();
+
+private:
     template <typename Body>
-    std::invoke_result_t<Body> transact(const char* begin, Body&& body) {
+    std::invoke_result_t<Body> transact(Access access, Body&& body) {
         try {
-            execute(begin);
+            begin(access);
             auto result = std::forward<Body>(body)();
             if (result)
                 commit();
@@ -145,7 +163,6 @@ private:
     QSqlQuery& run(const char* statement, std::initializer_list<QVariant> arguments);
     static int finish(QSqlQuery& query);
     static qint64 insertedRow(QSqlQuery& query);
-    Error explained(const Error& error) const;
     void commit();
     void rollBack();
     Result<qint64> formatVersion(std::int32_t applicationId, std::size_t newest);

@@ -2,7 +2,8 @@
 """Runs `sotto-bench relay` on Sotto, ejabberd and Prosody in turns, and prints medians and ratios.
 
 The peers' Debian packages are unpacked into build/peers, not installed, so no service is ever set up.
-Each run starts its peer afresh, on loopback only and on the same one core as Sotto.
+Each run starts its peer afresh, on loopback only and on the same one core as Sotto. Beside a
+cluster (--nodes), which uses every core, so does the peer.
 """
 
 import argparse
@@ -31,11 +32,13 @@ def bench(program: Path, phase: str, options: list[str]) -> dict[str, float]:
     return {row["name"]: float(row["value"]) for row in map(json.loads, output.splitlines())}
 
 
-def run_round(program: Path, packages: Path, phase: str, percent: int, samples: Samples) -> None:
-    size = ["--percent", str(percent)]
-    results = {SOTTO: bench(program, phase, size)}
+def run_round(program: Path, packages: Path, phase: str, percent: int, nodes: int, samples: Samples) -> None:
+    size = ["--percent", str(percent), *(["--share-cores"] if nodes else [])]
+    results = {SOTTO: bench(program, phase, [*size, *(["--nodes", str(nodes)] if nodes else [])])}
     for peer in (ARCHIVING if phase == "speed" else []) + FORGETTING:
-        with running(peer, packages, users=100 if phase == "speed" else 5100) as (port, pid):
+        if nodes and peer.program != "ejabberd":
+            continue
+        with running(peer, packages, users=100 if phase == "speed" else 5100, one_core=not nodes) as (port, pid):
             results[str(peer)] = bench(program, phase, [*size, "--xmpp-port", str(port), "--xmpp-pid", str(pid)])
     for server, figures in results.items():
         for name, value in figures.items():
@@ -46,7 +49,7 @@ def report(samples: Samples) -> None:
     for name, by_server in samples.items():
         print(f"{name:<36}{'median':>10}{'lowest':>10}{'highest':>10}{'Sotto / it':>12}")
         for server, values in by_server.items():
-            ratio = statistics.median(ours / theirs for ours, theirs in zip(by_server[SOTTO], values))
+            ratio = statistics.median(ours / theirs for ours, theirs in zip(by_server.get(SOTTO, values), values))
             spread = "".join(f"{value:>10.2f}" for value in (statistics.median(values), min(values), max(values)))
             print(f"  {server:<34}{spread}{ratio:>12.2f}")
 
@@ -56,6 +59,7 @@ def main() -> int:
     parser.add_argument("--phase", choices=["speed", "connections"], default="speed")
     parser.add_argument("--rounds", type=int, choices=range(1, 10), default=3)
     parser.add_argument("--percent", type=int, default=100, help="of the 5,000 connections")
+    parser.add_argument("--nodes", type=int, default=0, help="measure a cluster of that many, beside ejabberd alone")
     parser.add_argument("--bench", type=Path, default=ROOT / "build/release/bin/sotto-bench")
     parser.add_argument("--packages", type=Path, default=ROOT / "build/peers", help="where the peers are unpacked")
     arguments = parser.parse_args()
@@ -67,7 +71,7 @@ def main() -> int:
         packages = unpack(arguments.packages.resolve())
         for number in range(1, arguments.rounds + 1):
             print(f"round {number} of {arguments.rounds}", file=sys.stderr)
-            run_round(arguments.bench, packages, arguments.phase, arguments.percent, samples)
+            run_round(arguments.bench, packages, arguments.phase, arguments.percent, arguments.nodes, samples)
     except (PeerError, OSError, subprocess.CalledProcessError) as error:
         print(f"compare_peers: {error}", file=sys.stderr)
         return 1

@@ -164,9 +164,10 @@ def prepare_prosody(site: Site, archive: bool) -> tuple[list[str], dict[str, str
     }
 
 
-def confine() -> None:
-    """To the core on which sotto-bench runs Sotto, with as many open files."""
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+def confine(one_core: bool) -> None:
+    """To the cores on which sotto-bench runs Sotto, with as many open files."""
+    if one_core:
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
@@ -189,7 +190,7 @@ def check_archive(peer: Peer, folder: Path) -> None:
 
 
 @contextmanager
-def running(peer: Peer, packages: Path, users: int) -> Iterator[tuple[int, int]]:
+def running(peer: Peer, packages: Path, users: int, one_core: bool) -> Iterator[tuple[int, int]]:
     """Gives the port and the process id of a fresh peer, and kills it afterwards."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port: int = free.getsockname()[1]
@@ -200,7 +201,7 @@ def running(peer: Peer, packages: Path, users: int) -> Iterator[tuple[int, int]]
         environment |= {"HOME": folder, "PATH": os.defpath, "LD_LIBRARY_PATH": str(packages / LIBRARIES)}
         with (site.folder / "output").open("wb") as output:
             process = subprocess.Popen(
-                command, cwd=folder, env=environment, stdout=output, stderr=output, preexec_fn=confine
+                command, cwd=folder, env=environment, stdout=output, stderr=output, preexec_fn=lambda: confine(one_core)
             )
         try:
             wait_until_ready(site, process)

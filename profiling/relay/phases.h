@@ -13,6 +13,8 @@ struct RelayPlan {
     std::chrono::milliseconds duration{};
     /// Counts of connections, clients and envelopes are given in full and scaled by this.
     int percent = 100;
+    /// Of a cluster. Zero for a single server.
+    int nodes = 0;
 
     int scaled(int count) const { return std::max(count / 100 * percent, 2); }
 };
@@ -35,5 +37,12 @@ void measureLongMailbox(const RelayPlan& plan);
 void measurePresence(const RelayPlan& plan);
 void measureFlood(const RelayPlan& plan);
 void measureStalledDisk(const RelayPlan& plan);
+
+// These start a cluster, whose processes share all cores with the load.
+
+void measureClusterSpeed(const RelayPlan& plan);
+void measureClusterConnections(const RelayPlan& plan);
+void measureClusterClients(const RelayPlan& plan);
+void measureClusterFiles(const RelayPlan& plan);
 
 } // namespace sotto::bench

@@ -2,8 +2,10 @@
 
 #include "profiling/harness/suite.h"
 
-#include <QFile>
+#include <QDir>
 #include <QRegularExpression>
+
+#include <unistd.h>
 
 #include <ctime>
 
@@ -21,15 +23,42 @@ double statusField(qint64 processId, const QString& name) {
     return match.captured(1).toDouble();
 }
 
+std::optional<double> cpuOf(qint64 processId) {
+    clockid_t clock = 0;
+    timespec used{};
+    if (::clock_getcpuclockid(static_cast<pid_t>(processId), &clock) != 0 ||
+        ::clock_gettime(clock, &used) != 0)
+        return std::nullopt;
+    return static_cast<double>(used.tv_sec) + (static_cast<double>(used.tv_nsec) / 1e9);
+}
+
+/// By its number in proc(5). Zero if the process has gone.
+qint64 statField(qint64 processId, int number) {
+    QFile stat(u"/proc/%1/stat"_s.arg(processId));
+    const QByteArray line = stat.open(QIODevice::ReadOnly) ? stat.readAll() : QByteArray();
+    return line.mid(line.lastIndexOf(')') + 2).split(' ').value(number - 3).toLongLong();
+}
+
 } // namespace
 
 double cpuSeconds(qint64 processId) {
-    clockid_t clock = 0;
-    timespec used{};
-    ensure(::clock_getcpuclockid(static_cast<pid_t>(processId), &clock) == 0 &&
-               ::clock_gettime(clock, &used) == 0,
-           ServerHasGone);
-    return static_cast<double>(used.tv_sec) + (static_cast<double>(used.tv_nsec) / 1e9);
+    const auto seconds = cpuOf(processId);
+    ensure(seconds.has_value(), ServerHasGone);
+    return *seconds;
+}
+
+double familyCpuSeconds(qint64 processId) {
+    constexpr int Parent = 4;
+    constexpr int ChildrenInUser = 16;
+    constexpr int ChildrenInKernel = 17;
+    const qint64 ticks = statField(processId, ChildrenInUser) + statField(processId, ChildrenInKernel);
+    double seconds =
+        cpuSeconds(processId) + (static_cast<double>(ticks) / static_cast<double>(::sysconf(_SC_CLK_TCK)));
+    for (const QString& other : QDir(u"/proc"_s).entryList({u"[0-9]*"_s}, QDir::Dirs)) {
+        if (statField(other.toLongLong(), Parent) == processId)
+            seconds += cpuOf(other.toLongLong()).value_or(0);
+    }
+    return seconds;
 }
 
 double residentKib(qint64 processId) {

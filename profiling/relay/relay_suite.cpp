@@ -15,7 +15,13 @@ struct Phase {
     int moreUsers = 0;
 };
 
-QList<Phase> allPhases() {
+QList<Phase> allPhases(int nodes) {
+    if (nodes > 0) {
+        return {{u"speed"_s, measureClusterSpeed},
+                {u"connections"_s, measureClusterConnections},
+                {u"clients"_s, measureClusterClients},
+                {u"files"_s, measureClusterFiles}};
+    }
     return {
         {u"speed"_s, nullptr, measureSpeed}, {u"connections"_s, nullptr, measureConnections, MeasuredLogins},
         {u"idle"_s, measureIdleSlowdown},    {u"clients"_s, measureManyClients},
@@ -23,9 +29,9 @@ QList<Phase> allPhases() {
         {u"flood"_s, measureFlood},          {u"disk"_s, measureStalledDisk}};
 }
 
-QStringList phaseNames() {
+QStringList phaseNames(int nodes = 0) {
     QStringList names;
-    for (const Phase& phase : allPhases())
+    for (const Phase& phase : allPhases(nodes))
         names.append(phase.name);
     return names;
 }
@@ -46,17 +52,24 @@ void runPhase(const SuiteContext& context, const RelayPlan& plan, const Phase& p
 }
 
 void runRelay(const SuiteContext& context) {
-    const QStringList chosen = context.arguments.value(u"phases"_s).split(u',');
+    const int nodes = context.arguments.isSet(u"nodes"_s) ? context.number(u"nodes"_s, 2, 8) : 0;
+    const QStringList chosen = context.arguments.isSet(u"phases"_s)
+                                   ? context.arguments.value(u"phases"_s).split(u',')
+                                   : phaseNames(nodes);
     for (const QString& name : chosen) {
-        if (!phaseNames().contains(name))
+        if (!phaseNames(nodes).contains(name))
             throw UsageFailure(
-                u"There is no phase \"%1\". Choose from %2."_s.arg(name, phaseNames().join(u", "_s)));
+                u"There is no phase \"%1\". Choose from %2."_s.arg(name, phaseNames(nodes).join(u", "_s)));
     }
     const std::vector<int> cores = usableCores();
-    const RelayPlan plan{context.provider, context.report, cores.front(),
+    const RelayPlan plan{context.provider,
+                         context.report,
+                         cores.front(),
                          std::chrono::milliseconds(context.number(u"ms"_s, 100, 20'000)),
-                         context.number(u"percent"_s, 1, 100)};
-    pinToCore(cores.back());
+                         context.number(u"percent"_s, 1, 100),
+                         nodes};
+    if (nodes == 0 && !context.arguments.isSet(u"share-cores"_s))
+        pinToCore(cores.back());
     if (cores.size() < 2)
         context.report.note(u"The server shares the only core with the load."_s);
     rlimit files{};
@@ -64,7 +77,7 @@ void runRelay(const SuiteContext& context) {
     files.rlim_cur = files.rlim_max;
     ::setrlimit(RLIMIT_NOFILE, &files);
 
-    for (const Phase& phase : allPhases()) {
+    for (const Phase& phase : allPhases(nodes)) {
         if (chosen.contains(phase.name))
             runPhase(context, plan, phase);
     }
@@ -79,6 +92,11 @@ Suite relaySuite() {
         {{u"phases"_s, u"Which to run."_s, u"LIST"_s, phaseNames().join(u',')},
          {u"ms"_s, u"How long each timed stretch lasts."_s, u"N"_s, u"4000"_s},
          {u"percent"_s, u"Shrinks the numbers of connections, clients and envelopes."_s, u"N"_s, u"100"_s},
+         {u"nodes"_s,
+          u"Measures a cluster of that many, on a PostgreSQL and a NATS that it starts. Its phases: %1."_s
+              .arg(phaseNames(2).join(u", "_s)),
+          u"N"_s},
+         {u"share-cores"_s, u"Lets the load use every core, as it does with --nodes."_s},
          {u"xmpp-port"_s, u"Measures the XMPP server on this loopback port instead."_s, u"PORT"_s},
          {u"xmpp-pid"_s, u"That server's process."_s, u"PID"_s}},
         runRelay};

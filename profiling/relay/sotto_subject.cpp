@@ -19,7 +19,8 @@ constexpr qsizetype DeviceListSize = 1280;
 
 class SottoTalker final : public Talker {
 public:
-    SottoTalker(const SottoSubject& server, int user) : m_server(server), m_client(server.connect(user)) {
+    SottoTalker(const Population& population, RawClient client)
+        : m_population(population), m_client(std::move(client)) {
         m_client.require(protocol::op::Listen);
     }
 
@@ -28,7 +29,7 @@ public:
     void send(int to, qint64 stamp) override {
         std::array<char, BodySize> body{};
         qToBigEndian(stamp, body.data());
-        m_client.send(m_server.addressOf(to), {body.data(), BodySize});
+        m_client.send(m_population.members.at(to).address, {body.data(), BodySize});
         ++m_unanswered;
     }
 
@@ -54,7 +55,7 @@ private:
             ensure(m_client.nextStatus() == protocol::SendStatus::Stored, "The server refused an envelope.");
     }
 
-    const SottoSubject& m_server;
+    const Population& m_population;
     RawClient m_client;
     int m_unanswered = 0;
 };
@@ -89,20 +90,33 @@ Population::Population(const crypto::Provider& crypto, int memberCount, int regi
     ensure(static_cast<bool>(written), "Cannot write to the temporary folder. Free some space.");
 }
 
-SottoSubject::SottoSubject(const Population& population, int core) : m_population(population) {
-    ensure(QFile::copy(population.folder.filePath(u"server.db"_s), databasePath()),
-           "Cannot copy the database.");
+void Population::copyTo(const QTemporaryDir& target) const {
+    QFile copy(target.filePath(u"server.db"_s));
+    ensure(QFile::copy(folder.filePath(u"server.db"_s), copy.fileName()), "Cannot copy the database.");
     // Or the first commit would wait for the whole copy.
-    QFile copy(databasePath());
     ensure(copy.open(QIODevice::ReadOnly) && ::fsync(copy.handle()) == 0, "Cannot sync the database.");
+}
+
+RawClient Population::connect(quint16 port, int user) const {
+    RawClient client(port, members.at(user).credential);
+    client.logIn();
+    return client;
+}
+
+std::unique_ptr<Talker> Population::listen(quint16 port, int user) const {
+    return std::make_unique<SottoTalker>(*this, connect(port, user));
+}
+
+ServerRun::ServerRun(const QString& folder, const QStringList& options, std::optional<int> core) {
     QElapsedTimer timer;
     timer.start();
     m_process.setChildProcessModifier([core] {
-        pinToCore(core);
+        if (core)
+            pinToCore(*core);
         ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     });
-    m_process.start(QCoreApplication::applicationDirPath() + u"/sotto-server"_s,
-                    {u"run"_s, u"--data"_s, m_folder.path(), u"--listen"_s, u"127.0.0.1:0"_s});
+    m_process.start(program(),
+                    QStringList{u"run"_s, u"--data"_s, folder, u"--listen"_s, u"127.0.0.1:0"_s} + options);
     while (!m_process.canReadLine()) {
         if (!m_process.waitForReadyRead(std::chrono::milliseconds(Patience).count()))
             throw Failure(u"sotto-server did not start: "_s +
@@ -112,19 +126,18 @@ SottoSubject::SottoSubject(const Population& population, int core) : m_populatio
     m_startSeconds = static_cast<double>(timer.nsecsElapsed()) / 1e9;
 }
 
-SottoSubject::~SottoSubject() {
+ServerRun::~ServerRun() {
     m_process.kill();
     m_process.waitForFinished();
 }
 
-std::unique_ptr<Talker> SottoSubject::logIn(int user) const {
-    return std::make_unique<SottoTalker>(*this, user);
+QString ServerRun::program() {
+    return QCoreApplication::applicationDirPath() + u"/sotto-server"_s;
 }
 
-RawClient SottoSubject::connect(int user) const {
-    RawClient client(m_port, m_population.members.at(user).credential);
-    client.logIn();
-    return client;
+SottoSubject::SottoSubject(const Population& population, int core) : m_population(population) {
+    population.copyTo(m_folder);
+    m_run.emplace(m_folder.path(), QStringList(), core);
 }
 
 void pinToCore(int core) {

@@ -20,8 +20,34 @@ struct Population {
     /// as make up `registered`. They are written straight to the store, since joining takes three signatures.
     Population(const crypto::Provider& crypto, int memberCount, int registered);
 
+    /// Gives another folder a copy of the database.
+    void copyTo(const QTemporaryDir& target) const;
+    /// Logged in on that port, and not yet listening.
+    RawClient connect(quint16 port, int user) const;
+    std::unique_ptr<Talker> listen(quint16 port, int user) const;
+
     QTemporaryDir folder;
     std::vector<Member> members;
+};
+
+/// One run of the real sotto-server on loopback. It is killed when this goes.
+class ServerRun {
+public:
+    /// Returns once it listens.
+    ServerRun(const QString& folder, const QStringList& options, std::optional<int> core);
+    ServerRun(const ServerRun&) = delete;
+    ServerRun& operator=(const ServerRun&) = delete;
+    ~ServerRun();
+
+    static QString program();
+    qint64 processId() const { return m_process.processId(); }
+    quint16 port() const { return m_port; }
+    double startSeconds() const { return m_startSeconds; }
+
+private:
+    QProcess m_process;
+    quint16 m_port = 0;
+    double m_startSeconds = 0;
 };
 
 /// The real sotto-server, on a copy of a population's database and on one core.
@@ -29,25 +55,22 @@ class SottoSubject final : public Subject {
 public:
     /// `population` outlives this object.
     SottoSubject(const Population& population, int core);
-    SottoSubject(const SottoSubject&) = delete;
-    SottoSubject& operator=(const SottoSubject&) = delete;
-    ~SottoSubject() override;
 
-    qint64 processId() const override { return m_process.processId(); }
-    std::unique_ptr<Talker> logIn(int user) const override;
+    qint64 processId() const override { return m_run->processId(); }
+    std::unique_ptr<Talker> logIn(int user) const override {
+        return m_population.listen(m_run->port(), user);
+    }
 
     /// Logged in, and not yet listening.
-    RawClient connect(int user) const;
+    RawClient connect(int user) const { return m_population.connect(m_run->port(), user); }
     const protocol::DeviceAddress& addressOf(int user) const { return m_population.members.at(user).address; }
     QString databasePath() const { return m_folder.filePath(u"server.db"_s); }
-    double startSeconds() const { return m_startSeconds; }
+    double startSeconds() const { return m_run->startSeconds(); }
 
 private:
     const Population& m_population;
     QTemporaryDir m_folder;
-    QProcess m_process;
-    quint16 m_port = 0;
-    double m_startSeconds = 0;
+    std::optional<ServerRun> m_run;
 };
 
 /// Keeps the calling thread, and all that it starts, on one core.

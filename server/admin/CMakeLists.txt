@@ -1,1 +1,1 @@
-sotto_library(sotto_server_admin PUBLIC sotto_server_voice)
+sotto_library(sotto_server_admin PUBLIC sotto_server_cluster)

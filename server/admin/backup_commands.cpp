@@ -1,4 +1,5 @@
 #include "server/admin/backup_file.h"
+#include "server/admin/cluster_copy.h"
 #include "server/admin/commands.h"
 #include "server/admin/wording.h"
 #include "server/storage/disk.h"
@@ -49,7 +50,7 @@ bool handToOwnerOf(const QFileInfo& folder, const QString& scratch) {
     return true;
 }
 
-Result<> restoreInto(const DataFolder& folder, const Invocation& call) {
+Result<> restoreInto(const DataFolder& folder, const Invocation& call, const Config& config) {
     const QTemporaryDir scratch(folder.path() + ScratchName);
     if (!scratch.isValid())
         return cannotWrite(folder.path(), scratch.errorString());
@@ -59,6 +60,10 @@ Result<> restoreInto(const DataFolder& folder, const Invocation& call) {
         return cannotWrite(folder.path(), unpacked.error().detail);
     if (const auto files = unpacked ? inspectSnapshot(draft.databasePath()) : unpacked.error(); !files)
         return storageRefusal(files.error(), call.operand);
+    if (config.cluster) {
+        const auto copied = copyIntoCluster(draft, config);
+        return copied ? folder.becomeNode(config.cluster->sources) : copied;
+    }
     if (!handToOwnerOf(QFileInfo(folder.path()), draft.path()))
         return cannotWrite(folder.path(), qt_error_string(errno));
     const auto moved =
@@ -70,7 +75,10 @@ Result<> restoreInto(const DataFolder& folder, const Invocation& call) {
 
 Result<> backUp(Invocation& call) {
     const QFileInfo target(call.operand);
-    const auto store = call.folder.openStore();
+    const auto cluster = call.folder.cluster();
+    if (!cluster)
+        return cluster.error();
+    const auto store = *cluster ? std::unique_ptr<SqliteStore>() : call.folder.openStore();
     if (!store)
         return store.error();
     if (target.exists() || target.isSymLink())
@@ -79,15 +87,17 @@ Result<> backUp(Invocation& call) {
     if (!scratch.isValid())
         return cannotWrite(call.operand, scratch.errorString());
 
-    const QString snapshot = scratch.filePath(u"snapshot"_s);
-    const auto copied = (*store)->copyTo(snapshot);
+    const DataFolder copy(scratch.path());
+    const QString snapshot = copy.databasePath();
+    const auto copied = *cluster ? copyFromCluster(**cluster, copy) : (*store)->copyTo(snapshot);
     const auto files = copied ? inspectSnapshot(snapshot) : copied.error();
     if (files.is(ErrorCode::DiskFull))
         return cannotWrite(call.operand, qt_error_string(ENOSPC));
     if (!files)
         return storageRefusal(files.error(), call.folder.databasePath());
     const QString draft = scratch.filePath(u"backup"_s);
-    if (const auto packed = packBackup(call.crypto, snapshot, call.folder, *files, draft); !packed)
+    if (const auto packed = packBackup(call.crypto, snapshot, *cluster ? copy : call.folder, *files, draft);
+        !packed)
         return cannotWrite(call.operand, packed.error().detail);
     return moveIntoPlace(draft, target.absoluteFilePath());
 }
@@ -96,6 +106,9 @@ Result<> restore(Invocation& call) {
     if (const QFileInfo backup(call.operand); !backup.isFile() || !backup.isReadable())
         return refusal(
             u"Cannot read the file %1. Give one that \"sotto-server backup\" made."_s.arg(call.operand));
+    const auto config = call.config();
+    if (!config)
+        return config.error();
     const QDir folder(call.folder.path());
     const bool existed = folder.exists();
     if (auto created = call.folder.create(); !created)
@@ -108,7 +121,7 @@ Result<> restore(Invocation& call) {
             u"%1 is not empty: it holds a server's data. Move that away, or choose another folder."_s.arg(
                 folder.path()));
     }
-    auto restored = restoreInto(call.folder, call);
+    auto restored = restoreInto(call.folder, call, *config);
     if (!restored && !existed)
         QDir().rmdir(folder.path());
     return restored;

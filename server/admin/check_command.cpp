@@ -3,6 +3,8 @@
 #include "server/admin/control_socket.h"
 #include "server/admin/quantities.h"
 #include "server/admin/wording.h"
+#include "server/cluster/nats_connection.h"
+#include "server/storage/postgres_store.h"
 
 #include <QSslCertificate>
 #include <QSslConfiguration>
@@ -43,6 +45,7 @@ private:
 struct StoredFacts {
     QByteArray authority;
     std::optional<protocol::ServerAddress> address;
+    /// Those of a cluster are shared out among its nodes.
     qint64 users = 0;
 };
 
@@ -51,7 +54,8 @@ void checkFolder(Findings& findings, const DataFolder& folder, const Config& con
     const QFileInfo own(folder.path());
     QFileInfoList files =
         QDir(folder.path())
-            .entryInfoList({u"server.db*"_s, u"admin.sock"_s, u"files"_s}, QDir::AllEntries | QDir::System);
+            .entryInfoList({u"server.db*"_s, u"admin.sock"_s, u"files"_s, u"cluster.json"_s},
+                           QDir::AllEntries | QDir::System);
     files.append(own);
     findings.expect(
         std::ranges::none_of(files,
@@ -61,6 +65,8 @@ void checkFolder(Findings& findings, const DataFolder& folder, const Config& con
     if (std::ranges::any_of(files, [&](const QFileInfo& file) { return file.ownerId() != own.ownerId(); }))
         findings.problem(
             u"The folder and its files have different owners. Run: chown -R USER %1"_s.arg(folder.path()));
+    if (folder.isNode())
+        return;
 
     const QStorageInfo disk(folder.path());
     findings.expect(disk.bytesAvailable() >= LowDiskSpace,
@@ -76,20 +82,59 @@ void checkFolder(Findings& findings, const DataFolder& folder, const Config& con
         Findings::warning(u"The database is within a tenth of max_database_size. Raise that."_s);
 }
 
+StoredFacts factsIn(Store& store) {
+    const auto authority = store.settings().authority();
+    return {authority ? authority->certificate() : QByteArray(), store.settings().publicAddress(),
+            std::ssize(store.accounts().all())};
+}
+
 StoredFacts checkDatabase(Findings& findings, SqliteStore& store, const QString& path) {
     StoredFacts facts;
     auto sound = store.checkIntegrity();
-    if (sound) {
-        sound = store.read([&] {
-            const auto authority = store.settings().authority();
-            facts = {authority ? authority->certificate() : QByteArray(), store.settings().publicAddress(),
-                     std::ssize(store.accounts().all())};
-        });
-    }
+    if (sound)
+        sound = store.read([&] { facts = factsIn(store); });
     const Error error = sound ? Error{ErrorCode::Damaged, {}} : sound.error();
     findings.expect(!facts.authority.isEmpty(), u"The database and the CA are whole."_s,
                     storageRefusal(error, path).detail);
     return facts;
+}
+
+StoredFacts checkClusterDatabase(Findings& findings, const ClusterAddress& cluster) {
+    StoredFacts facts;
+    PostgresStore::Safeguards safeguards;
+    qint64 nodes = 0;
+    const auto store = PostgresStore::open(cluster.database);
+    const auto look = [&] {
+        facts = factsIn(**store);
+        safeguards = (*store)->safeguards();
+        nodes = (*store)->nodes().liveCount();
+    };
+    if (const auto read = store ? (*store)->read(look) : store.error(); !read) {
+        findings.problem(cluster.databaseRefusal(read.error()).detail);
+        return {};
+    }
+    findings.expect(!facts.authority.isEmpty(),
+                    u"PostgreSQL answers, and the CA is whole. Nodes running: %1."_s.arg(nodes),
+                    u"The database holds no CA. Check its URL, or restore a backup into it."_s);
+    if (!safeguards.syncsToDisk)
+        findings.problem(u"PostgreSQL runs with fsync off, so a power cut loses messages. Turn it on."_s);
+    if (!safeguards.encrypted && !safeguards.onThisMachine)
+        Findings::warning(
+            u"The CA's key travels to PostgreSQL in the clear. Add ?sslmode=verify-full to its URL."_s);
+    facts.users /= std::max<qint64>(nodes, 1);
+    return facts;
+}
+
+void checkNats(Findings& findings, const ClusterAddress& cluster) {
+    for (const NatsAddress& server : cluster.nats) {
+        const auto connection = NatsConnection::open({&server, 1});
+        findings.expect(static_cast<bool>(connection), u"NATS answers at %1."_s.arg(server.toString()),
+                        connection ? QString() : ClusterAddress::natsRefusal(connection.error()).detail);
+        const bool isLocal = server.host == "localhost"_L1 || QHostAddress(server.host).isLoopback();
+        if (!isLocal && (!server.requiresTls || (server.user.isEmpty() && server.certificate.isEmpty())))
+            Findings::warning(
+                u"Others on the network could read who is in a call. Give NATS a password and tls://."_s);
+    }
 }
 
 /// Connects as a client would.
@@ -133,7 +178,10 @@ void checkRunningServer(Findings& findings, const QJsonObject& status, const Sto
 } // namespace
 
 Result<> checkSetUp(Invocation& call) {
-    const auto store = call.folder.openStore();
+    const auto cluster = call.folder.cluster();
+    if (!cluster)
+        return cluster.error();
+    const auto store = *cluster ? std::unique_ptr<SqliteStore>() : call.folder.openStore();
     if (!store)
         return store.error();
     Findings findings;
@@ -141,7 +189,10 @@ Result<> checkSetUp(Invocation& call) {
     findings.expect(static_cast<bool>(config), u"The settings are valid."_s,
                     config ? QString() : config.error().detail);
     checkFolder(findings, call.folder, config ? *config : Config());
-    const StoredFacts facts = checkDatabase(findings, **store, call.folder.databasePath());
+    const StoredFacts facts = *cluster ? checkClusterDatabase(findings, **cluster)
+                                       : checkDatabase(findings, **store, call.folder.databasePath());
+    if (*cluster)
+        checkNats(findings, **cluster);
 
     const auto status = askServer(call.folder, {{u"command"_s, u"status"_s}});
     if (!status)

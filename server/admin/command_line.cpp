@@ -25,10 +25,11 @@ struct Command {
 };
 
 QList<Command> allCommands() {
+    const QStringList cluster{u"database"_s, u"nats"_s};
     return {
         {u"run"_s,
          {},
-         {u"listen"_s, u"host"_s, u"metrics"_s},
+         QStringList{u"listen"_s, u"host"_s, u"metrics"_s} + cluster,
          u"Serve until SIGTERM. Sets DIR up if it is new."_s,
          runServer},
         {u"invite"_s,
@@ -47,7 +48,8 @@ QList<Command> allCommands() {
         {u"status"_s, {}, {u"json"_s}, u"Report on the server and its data."_s, printStatus},
         {u"check"_s, {}, {}, u"Look for mistakes in the set-up."_s, checkSetUp},
         {u"backup"_s, u"FILE"_s, {}, u"Write a consistent copy of the data to a new file."_s, backUp},
-        {u"restore"_s, u"FILE"_s, {}, u"Put a backup into an empty DIR."_s, restore},
+        {u"restore"_s, u"FILE"_s, cluster, u"Put a backup into an empty DIR or database."_s, restore},
+        {u"migrate"_s, {}, cluster, u"Move a stopped server's data into a new cluster."_s, migrate},
     };
 }
 
@@ -58,6 +60,11 @@ QList<QCommandLineOption> allOptions() {
         {u"listen"_s, u"Where to listen. Default: every address, port 7468."_s, u"ADDR:PORT"_s},
         {u"host"_s, u"The address to put into invites."_s, u"HOST[:PORT]"_s},
         {u"metrics"_s, u"Also serve Prometheus /metrics and /healthz there."_s, u"ADDR:PORT"_s},
+        {u"database"_s, u"Be a node of the cluster in this postgresql:// database. Or set SOTTO_DATABASE."_s,
+         u"URL"_s},
+        {u"nats"_s, u"The cluster's nats:// or tls:// server. Or set SOTTO_NATS."_s, u"URL"_s},
+        {u"database-file"_s, u"As --database, with the URL in a file."_s, u"FILE"_s},
+        {u"nats-file"_s, u"As --nats, with the URL in a file."_s, u"FILE"_s},
         {u"uses"_s, u"How many people can join with the invite. Default: 1."_s, u"N"_s, u"1"_s},
         {u"expires"_s, u"How long the invite lasts, in s, m, h or d. Default: 7d."_s, u"TIME"_s, u"7d"_s},
         {u"json"_s, u"Print one JSON object a line."_s},
@@ -80,7 +87,8 @@ QString helpText() {
     for (const QCommandLineOption& option : allOptions())
         lines.append(u"  --%1 %2"_s.arg(option.names().back(), option.valueName()).leftJustified(24) +
                      option.description());
-    lines.append(u"\nMore settings go in DIR/server.conf, which docs/server.md describes."_s);
+    lines.append(
+        u"\nMore settings go in DIR/server.conf, which docs/server.md describes. For a cluster, see docs/cluster.md."_s);
     return lines.join(u'\n');
 }
 
@@ -98,7 +106,7 @@ Result<Command> chooseCommand(const QCommandLineParser& parser) {
             command->name, command->operand.isEmpty() ? u"options only"_s : u"one "_s + command->operand));
     }
     for (const QString& option : parser.optionNames()) {
-        if (option != "data"_L1 && !command->options.contains(option))
+        if (option != "data"_L1 && !command->options.contains(option.section("-file"_L1, 0, 0)))
             return misuse(
                 u"%1 does not take --%2. See \"sotto-server --help\"."_s.arg(command->name, option));
     }

@@ -2,6 +2,7 @@
 
 #include "server/admin/daemon.h"
 #include "server/admin/wording.h"
+#include "server/storage/postgres_store.h"
 
 #include <QCoreApplication>
 #include <QJsonDocument>
@@ -9,8 +10,19 @@
 namespace sotto::server {
 namespace {
 
-Result<> transactOn(const DataFolder& folder, Result<> (Store::*transact)(const std::function<void()>&),
-                    const std::function<void(Store&)>& body) {
+using Transact = Result<> (Store::*)(const std::function<void()>&);
+
+Result<> transactOnCluster(const ClusterAddress& cluster, Transact transact,
+                           const std::function<void(Store&)>& body) {
+    const auto opened = PostgresStore::open(cluster.database);
+    const auto result = opened ? (**opened.*transact)([&] { body(**opened); }) : opened.error();
+    return result ? result : cluster.databaseRefusal(result.error());
+}
+
+Result<> transactOn(const DataFolder& folder, Transact transact, const std::function<void(Store&)>& body) {
+    const auto cluster = folder.cluster();
+    if (!cluster || *cluster)
+        return cluster ? transactOnCluster(**cluster, transact, body) : cluster.error();
     const auto opened = folder.openStore();
     if (!opened)
         return opened.error();
@@ -20,6 +32,38 @@ Result<> transactOn(const DataFolder& folder, Result<> (Store::*transact)(const 
 }
 
 } // namespace
+
+Result<Config> Invocation::config() const {
+    auto config = Config::load(folder.configPath());
+    if (!config)
+        return config;
+    ClusterSources sources{{qEnvironmentVariable("SOTTO_DATABASE")}, {qEnvironmentVariable("SOTTO_NATS")}};
+    sources.complete(config->clusterSources);
+    config->clusterSources = sources;
+    for (const QString& option : {u"listen"_s, u"host"_s, u"metrics"_s, u"database-file"_s, u"database"_s,
+                                  u"nats-file"_s, u"nats"_s}) {
+        const QString key = QString(option).replace(u'-', u'_');
+        if (const auto set = options.isSet(option) ? config->set(key, options.value(option)) : Result<>();
+            !set)
+            return misuse(u"--"_s + option + set.error().detail.sliced(key.size()));
+    }
+    const auto remembered = ClusterSources::load(folder.clusterPath());
+    if (!remembered)
+        return remembered.error();
+    config->clusterSources.complete(*remembered);
+    auto cluster = ClusterAddress::resolve(config->clusterSources);
+    if (!cluster)
+        return cluster.error();
+    config->cluster = *std::move(cluster);
+    return config;
+}
+
+Result<std::unique_ptr<FileStore>> Invocation::openFiles() const {
+    const auto cluster = folder.cluster();
+    if (!cluster)
+        return cluster.error();
+    return *cluster ? PostgresStore::openFiles((*cluster)->database) : folder.openFiles();
+}
 
 Result<> Invocation::read(const std::function<void(Store&)>& body) const {
     return transactOn(folder, &Store::read, body);
@@ -34,21 +78,16 @@ void printJson(const QJsonObject& object) {
 }
 
 Result<> runServer(Invocation& call) {
-    auto config = Config::load(call.folder.configPath());
+    auto config = call.config();
     if (!config)
         return config.error();
-    for (const QString& key : {u"listen"_s, u"host"_s, u"metrics"_s}) {
-        if (const auto set = call.options.isSet(key) ? config->set(key, call.options.value(key)) : Result<>();
-            !set)
-            return misuse(u"--"_s + set.error().detail);
-    }
     Daemon daemon(call.crypto, call.folder, *std::move(config));
     const auto endpoint = daemon.start();
     if (!endpoint)
         return endpoint.error();
     printLine(u"listening on "_s + endpoint->toString());
     QCoreApplication::exec();
-    return {};
+    return daemon.outcome();
 }
 
 } // namespace sotto::server

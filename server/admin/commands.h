@@ -1,7 +1,9 @@
 #pragma once
 
 #include "common/crypto/provider.h"
+#include "server/admin/config.h"
 #include "server/admin/data_folder.h"
+#include "server/admin/wording.h"
 
 #include <QCommandLineParser>
 
@@ -16,15 +18,14 @@ struct Invocation {
     DataFolder folder;
 
     bool wantsJson() const { return options.isSet(u"json"_s); }
-    /// Runs `body` on the folder's database in one transaction, and words a failure.
+    /// From the options, the environment, server.conf and what the folder remembers, in that order.
+    Result<Config> config() const;
+    /// The files of the folder's server, or of its cluster.
+    Result<std::unique_ptr<FileStore>> openFiles() const;
+    /// Runs `body` on the folder's database, or on its cluster's, in one transaction, and words a failure.
     Result<> read(const std::function<void(Store&)>& body) const;
     Result<> write(const std::function<void(Store&)>& body) const;
 };
-
-/// Wrong usage, worded like a refusal.
-inline Error misuse(QString line) {
-    return {ErrorCode::Malformed, std::move(line)};
-}
 
 void printJson(const QJsonObject& object);
 
@@ -38,5 +39,6 @@ Result<> printStatus(Invocation& call);
 Result<> checkSetUp(Invocation& call);
 Result<> backUp(Invocation& call);
 Result<> restore(Invocation& call);
+Result<> migrate(Invocation& call);
 
 } // namespace sotto::server

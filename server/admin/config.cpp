@@ -3,7 +3,7 @@
 #include "server/admin/quantities.h"
 #include "server/admin/wording.h"
 
-#include <QFile>
+#include <QFileInfo>
 #include <QRegularExpression>
 #include <QTextStream>
 
@@ -43,11 +43,22 @@ bool assignHost(Config& config, const QString& text) {
     return true;
 }
 
+bool assignSource(UrlSource& target, UrlSource source) {
+    if (!source.file.isEmpty())
+        source.file = QFileInfo(source.file).absoluteFilePath();
+    target = std::move(source);
+    return !target.isEmpty();
+}
+
 struct ConfigKey {
     QLatin1StringView name;
     QLatin1StringView takes;
     bool (*assign)(Config&, const QString&);
 };
+
+/// Nodes that differed in these would delete or refuse what the others keep.
+constexpr std::array ClusterWideKeys{"retention"_L1,     "mailbox_share"_L1, "sender_quota"_L1,
+                                     "max_file_size"_L1, "file_quota"_L1,    "file_retention"_L1};
 
 constexpr auto SizeHint = "a size of 1M or more, such as 500M or 2G"_L1;
 
@@ -77,6 +88,14 @@ constexpr auto ConfigKeys = std::to_array<ConfigKey>({
      [](Config& c, const QString& text) { return assignSize(c.maxDatabaseSize, text); }},
     {"max_connections"_L1, "a whole number above 0, such as 5000"_L1,
      [](Config& c, const QString& text) { return assign(c.maxConnections, parseCount(text)); }},
+    {"database"_L1, "PostgreSQL's URL"_L1,
+     [](Config& c, const QString& text) { return assignSource(c.clusterSources.database, {text}); }},
+    {"database_file"_L1, "a file that holds PostgreSQL's URL"_L1,
+     [](Config& c, const QString& text) { return assignSource(c.clusterSources.database, {{}, text}); }},
+    {"nats"_L1, "NATS's URL"_L1,
+     [](Config& c, const QString& text) { return assignSource(c.clusterSources.nats, {text}); }},
+    {"nats_file"_L1, "a file that holds NATS's URL"_L1,
+     [](Config& c, const QString& text) { return assignSource(c.clusterSources.nats, {{}, text}); }},
 });
 
 Result<> applyLine(Config& config, const QString& line, QStringList& seen) {
@@ -129,7 +148,18 @@ Result<> Config::set(const QString& key, const QString& value) {
     }
     if (!found->assign(*this, value))
         return refusal(u"%1 cannot be \"%2\". Give %3."_s.arg(key, value.left(80), found->takes));
+    if (std::ranges::count(ClusterWideKeys, found->name) > 0)
+        clusterWide[key] = value;
     return {};
+}
+
+void Config::shareWith(Store& store) {
+    QMap<QString, QString> all = store.settings().clusterWide();
+    all.insert(clusterWide);
+    store.settings().setClusterWide(all);
+    // A newer version may have stored a key that this one does not know.
+    for (const auto& [key, value] : all.asKeyValueRange())
+        std::ignore = set(key, value);
 }
 
 } // namespace sotto::server

@@ -2,6 +2,7 @@
 
 #include "server/admin/metrics.h"
 #include "server/admin/wording.h"
+#include "server/storage/postgres_store.h"
 
 #include <QCoreApplication>
 #include <QHostInfo>
@@ -57,9 +58,12 @@ protocol::ServerAddress publicAddressFor(const Config& config) {
 
 } // namespace
 
-Error removalRefusal(const Error& error, const QString& name) {
+Error removalRefusal(const Error& error, const QString& name, const DataFolder& folder) {
     if (error.code == ErrorCode::UnknownUser)
         return refusal(u"There is no user called %1. \"sotto-server users\" lists them."_s.arg(name));
+    if (folder.isNode())
+        return refusal(
+            u"%1 may not have been removed, because PostgreSQL failed. Check it, and try again."_s.arg(name));
     return refusal(
         u"%1 was not removed, because the database could not be written. Free some disk space."_s.arg(name));
 }
@@ -80,18 +84,22 @@ Result<Endpoint> Daemon::start() {
     if (const auto claimed = claimFolder(); !claimed)
         return claimed.error();
 
-    const protocol::ServerAddress publicAddress = publicAddressFor(m_config);
-    auto snapshot = openStores(publicAddress);
+    protocol::ServerAddress publicAddress = publicAddressFor(m_config);
+    RegistryNews news;
+    auto snapshot = m_config.cluster ? openClusterStores(publicAddress, news) : openStores(publicAddress);
     auto tls = snapshot ? TlsContext::create(snapshot->authority) : snapshot.error();
     if (!tls)
-        return storageRefusal(tls.error(), m_folder.databasePath());
+        return worded(tls.error());
     Router& router =
         m_router.emplace(m_crypto, m_clock, m_storage, m_files, m_config.policy, *std::move(snapshot));
+    if (const auto joined = m_config.cluster ? joinCluster(news) : Result<>(); !joined)
+        return joined.error();
     const Gateway& gateway =
         m_gateway.emplace(m_poller, router, *std::move(tls), std::move(socket->descriptor),
                           std::min(m_config.maxConnections, claimDescriptors()));
     qCInfo(serverLog, "data in %s; invites point to %s; room for %zu connections",
-           qUtf8Printable(m_folder.path()), qPrintable(publicAddress.toString()), gateway.maxConnections());
+           qUtf8Printable(m_cluster ? m_config.cluster->database.toString() : m_folder.path()),
+           qPrintable(publicAddress.toString()), gateway.maxConnections());
 
     router.serveCalls(m_switchboard);
     if (!m_switchboard.listen(m_poller, m_config.listen)) {
@@ -103,7 +111,16 @@ Result<Endpoint> Daemon::start() {
         serveMetrics(*std::move(metricsSocket));
     m_uptime.start();
     m_ticker.start(Router::TickInterval);
+    if (m_cluster)
+        tick();
     return m_config.listen;
+}
+
+Result<> Daemon::outcome() const {
+    if (!m_cluster || !m_cluster->storeWentBack())
+        return {};
+    return refusal(
+        u"PostgreSQL has gone back to older data. Start every node again; clients then repair the rest."_s);
 }
 
 Result<> Daemon::claimFolder() {
@@ -120,6 +137,11 @@ Result<> Daemon::claimFolder() {
         return refusal(
             u"%1 is in use by another server. Stop that one, or choose another folder with --data."_s.arg(
                 m_folder.path()));
+    }
+    if (m_config.cluster && QFile::exists(m_folder.databasePath())) {
+        return refusal(
+            u"%1 holds a single server's data. Move it into the cluster with \"sotto-server migrate\", "
+            "or choose another folder."_s.arg(m_folder.path()));
     }
     return m_control.listen(m_folder);
 }
@@ -144,22 +166,70 @@ Result<Snapshot> Daemon::openStores(const protocol::ServerAddress& publicAddress
     return opened ? std::move(snapshot) : opened.error();
 }
 
+/// A node that names no host takes the cluster's.
+Result<Snapshot> Daemon::openClusterStores(protocol::ServerAddress& publicAddress, RegistryNews& news) {
+    Result<Snapshot> snapshot = ErrorCode::Damaged;
+    const auto load = [&](Store& store) -> Result<> {
+        Result<> result = store.write([&] {
+            store.lockRegistry();
+            if (!m_config.host)
+                publicAddress = store.settings().publicAddress().value_or(publicAddress);
+            store.settings().setPublicAddress(publicAddress);
+            m_config.shareWith(store);
+        });
+        result =
+            result ? store.read([&] { news = dynamic_cast<PostgresStore&>(store).news().first(); }) : result;
+        snapshot = result ? Snapshot::load(store) : result.error();
+        return snapshot ? Result<>() : snapshot.error();
+    };
+    const sql::PostgresAddress& address = m_config.cluster->database;
+    // Before anything is stored, so that a start that fails leaves the database empty.
+    if (const auto bus = NatsConnection::open(m_config.cluster->nats); !bus)
+        return ClusterAddress::natsRefusal(bus.error());
+    auto opened = m_storage.open([&] { return PostgresStore::open(address); }, load);
+    if (opened)
+        opened = m_files.open([&] { return PostgresStore::openFiles(address); },
+                              [](FileStore&) { return Result<>(); });
+    return opened ? std::move(snapshot) : opened.error();
+}
+
+Result<> Daemon::joinCluster(const RegistryNews& news) {
+    Cluster& cluster = m_cluster.emplace(*m_router, m_switchboard, news, [this] { m_poller.wake(); });
+    if (const auto connected = cluster.connect(m_config.cluster->nats); !connected)
+        return ClusterAddress::natsRefusal(connected.error());
+    return m_folder.becomeNode(m_config.cluster->sources);
+}
+
+Error Daemon::worded(const Error& failure) const {
+    return m_config.cluster ? m_config.cluster->databaseRefusal(failure)
+                            : storageRefusal(failure, m_folder.databasePath());
+}
+
+/// A node without NATS still serves, and so do all others: a load balancer must not take them all out.
+bool Daemon::isStoring() {
+    return !m_router->node().jobs.failure() && (!m_cluster || m_cluster->reachesStore());
+}
+
 void Daemon::serveMetrics(ListeningSocket socket) {
     m_config.metrics = socket.endpoint;
     m_metrics.emplace(
         std::move(socket.descriptor),
-        [this] { return renderMetrics(*m_router, *m_gateway, m_switchboard, m_folder); },
-        [this] { return !m_router->node().jobs.failure() && !m_gateway->isStopping(); });
+        [this] { return renderMetrics(*m_router, *m_gateway, m_switchboard, m_folder, m_cluster); },
+        [this] { return isStoring() && !m_gateway->isStopping(); });
     qCInfo(serverLog, "metrics on http://%s/metrics", qPrintable(socket.endpoint.toString()));
 }
 
 void Daemon::settle() {
     m_storage.collect();
     m_files.collect();
+    if (m_cluster)
+        m_cluster->collect();
     JobQueue& jobs = m_router->node().jobs;
     if (m_stopDeadline)
         jobs.hurry();
     m_gateway->settle();
+    if (m_cluster)
+        m_cluster->flush();
     if (m_stopDeadline && jobs.isIdle() && m_files.isIdle() &&
         (m_stopDeadline->hasExpired() || !m_gateway->hasUnsentOutput()))
         QCoreApplication::exit();
@@ -170,6 +240,14 @@ void Daemon::tick() {
     m_gateway->tick(now);
     if (!m_stopDeadline)
         m_router->tick(now);
+    if (m_cluster && !m_stopDeadline) {
+        m_cluster->tick(now);
+        logBusState();
+        if (m_cluster->storeWentBack()) {
+            beginStop();
+            return;
+        }
+    }
     logStorageState();
     settle();
 }
@@ -178,6 +256,9 @@ void Daemon::beginStop() {
     qCInfo(serverLog, "stopping");
     m_stopDeadline.emplace(StopGrace);
     m_gateway->stop();
+    m_router->node().jobs.stopWaiting();
+    if (m_cluster)
+        m_cluster->leave();
     settle();
 }
 
@@ -189,7 +270,7 @@ void Daemon::logStorageState() {
         qCWarning(
             serverLog,
             "A file transfer failed on the disk, and waits with its sender. Check the free space in %s.",
-            qUtf8Printable(m_folder.path()));
+            m_cluster ? "PostgreSQL" : qUtf8Printable(m_folder.path()));
     }
     const std::optional<Error>& failure = m_router->node().jobs.failure();
     if (failure.has_value() == m_loggedFailure || !m_nextStorageLog.hasExpired())
@@ -197,11 +278,23 @@ void Daemon::logStorageState() {
     m_loggedFailure = failure.has_value();
     m_nextStorageLog.setRemainingTime(StorageLogInterval);
     if (failure) {
-        qCWarning(serverLog, "New messages are refused and wait with their senders. %s",
-                  qUtf8Printable(storageRefusal(*failure, m_folder.databasePath()).detail));
+        qCWarning(serverLog, "New messages %s wait with their senders. %s",
+                  failure->code == ErrorCode::Unreachable ? "must" : "are refused and",
+                  qUtf8Printable(worded(*failure).detail));
     } else {
         qCInfo(serverLog, "messages are being stored again");
     }
+}
+
+void Daemon::logBusState() {
+    const bool failed = !m_cluster->bus().isConnected();
+    if (std::exchange(m_loggedBusFailure, failed) == failed)
+        return;
+    if (failed)
+        qCWarning(serverLog,
+                  "NATS is out of reach. Messages cross nodes a second late, and calls and typing do not.");
+    else
+        qCInfo(serverLog, "NATS is back");
 }
 
 void Daemon::obey(const QJsonObject& command, const ControlServer::Reply& reply) {
@@ -216,9 +309,10 @@ void Daemon::obey(const QJsonObject& command, const ControlServer::Reply& reply)
         }
         reply({{u"names"_s, names}});
     } else if (const auto name = UserName::from(command["name"_L1].toString()); verb == "remove"_L1 && name) {
-        m_router->remove(*name, [reply, text = name->toString()](const Result<>& removed) {
-            reply(removed ? QJsonObject()
-                          : QJsonObject{{u"error"_s, removalRefusal(removed.error(), text).detail}});
+        m_router->remove(*name, [this, reply, text = name->toString()](const Result<>& removed) {
+            reply(removed
+                      ? QJsonObject()
+                      : QJsonObject{{u"error"_s, removalRefusal(removed.error(), text, m_folder).detail}});
         });
         settle();
     } else {
@@ -234,7 +328,9 @@ QJsonObject Daemon::status() {
                        {u"connections"_s, static_cast<qint64>(m_gateway->connectionCount())},
                        {u"max_connections"_s, static_cast<qint64>(m_gateway->maxConnections())},
                        {u"calls"_s, static_cast<qint64>(m_switchboard.callCount())},
-                       {u"storing"_s, !m_router->node().jobs.failure()}};
+                       {u"storing"_s, isStoring()}};
+    if (m_cluster)
+        fields["nats_connected"_L1] = m_cluster->bus().isConnected();
     if (m_config.metrics)
         fields["metrics"_L1] = m_config.metrics->toString();
     return fields;

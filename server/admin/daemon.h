@@ -4,6 +4,7 @@
 #include "server/admin/control_socket.h"
 #include "server/admin/metrics_server.h"
 #include "server/admin/process.h"
+#include "server/cluster/cluster.h"
 #include "server/net/gateway.h"
 #include "server/storage/worker_thread.h"
 #include "server/voice/switchboard.h"
@@ -22,15 +23,22 @@ public:
 
     /// Gives the endpoint that it listens on. Touches the folder only once it has its ports.
     Result<Endpoint> start();
+    /// Why the event loop ended.
+    Result<> outcome() const;
 
 private:
     Result<> claimFolder();
     void serveMetrics(ListeningSocket socket);
     Result<Snapshot> openStores(const protocol::ServerAddress& publicAddress);
+    Result<Snapshot> openClusterStores(protocol::ServerAddress& publicAddress, RegistryNews& news);
+    Result<> joinCluster(const RegistryNews& news);
+    Error worded(const Error& failure) const;
+    bool isStoring();
     void settle();
     void tick();
     void beginStop();
     void logStorageState();
+    void logBusState();
     void obey(const QJsonObject& command, const ControlServer::Reply& reply);
     QJsonObject status();
 
@@ -41,14 +49,16 @@ private:
     QElapsedTimer m_uptime;
     std::optional<QDeadlineTimer> m_stopDeadline;
     bool m_loggedFailure = false;
+    bool m_loggedBusFailure = false;
     qint64 m_loggedFileFailures = 0;
     QDeadlineTimer m_nextFileLog;
     QDeadlineTimer m_nextStorageLog;
 
     StopSignals m_signals{[this] { beginStop(); }};
     Poller m_poller{[this] { settle(); }};
-    /// Before the threads, which may still be running its jobs when the daemon goes.
+    /// Before the threads, which may still be running their jobs when the daemon goes.
     std::optional<Router> m_router;
+    std::optional<Cluster> m_cluster;
     WorkerThread<Store> m_storage{[this] { m_poller.wake(); }};
     WorkerThread<FileStore> m_files{[this] { m_poller.wake(); }};
     Switchboard m_switchboard{m_crypto};
@@ -59,6 +69,6 @@ private:
 };
 
 /// `remove` gives the same answers whether or not a server runs.
-Error removalRefusal(const Error& error, const QString& name);
+Error removalRefusal(const Error& error, const QString& name, const DataFolder& folder);
 
 } // namespace sotto::server

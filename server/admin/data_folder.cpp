@@ -16,7 +16,7 @@ namespace sotto::server {
 
 QString DataFolder::defaultPath() {
     const DataFolder service(u"/var/lib/sotto-server"_s);
-    if (QFile::exists(service.databasePath()))
+    if (QFile::exists(service.databasePath()) || service.isNode())
         return service.path();
     return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + u"/sotto-server"_s;
 }
@@ -31,6 +31,16 @@ Result<> DataFolder::create() {
     if (QDir(m_path).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot))
         QFile::setPermissions(m_path, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
     return {};
+}
+
+Result<> DataFolder::becomeNode(const ClusterSources& sources) const {
+    auto saved = sources.save(clusterPath());
+    // Root may be acting on the folder of the service's user.
+    const QFileInfo folder(m_path);
+    if (saved && ::geteuid() == 0 &&
+        ::lchown(QFile::encodeName(clusterPath()).constData(), folder.ownerId(), folder.groupId()) != 0)
+        return refusal(u"Cannot give %1 to the folder's owner. Do so with chown."_s.arg(clusterPath()));
+    return saved;
 }
 
 Result<bool> DataFolder::tryLock() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/admin/cluster_address.h"
 #include "server/net/descriptor.h"
 #include "server/storage/file_store.h"
 #include "server/storage/sqlite_store.h"
@@ -8,7 +9,7 @@
 
 namespace sotto::server {
 
-/// The folder that holds all of one server's data.
+/// The folder that holds all of one server's data or, for a node of a cluster, the way to it.
 class DataFolder {
 public:
     explicit DataFolder(const QString& path) : m_path(QDir(path).absolutePath()) {}
@@ -20,6 +21,14 @@ public:
     QString databasePath() const { return m_path + u"/server.db"_s; }
     QString filesPath() const { return m_path + u"/files"_s; }
     QString configPath() const { return m_path + u"/server.conf"_s; }
+    QString clusterPath() const { return m_path + u"/cluster.json"_s; }
+
+    bool isNode() const { return QFile::exists(clusterPath()); }
+    /// Nothing unless it is a node's.
+    Result<std::optional<ClusterAddress>> cluster() const {
+        return ClusterAddress::resolve(ClusterSources::load(clusterPath()));
+    }
+    Result<> becomeNode(const ClusterSources& sources) const;
 
     /// With its write-ahead log.
     qint64 databaseSize() const {

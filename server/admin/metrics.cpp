@@ -34,7 +34,7 @@ private:
 } // namespace
 
 QByteArray renderMetrics(Router& router, const Gateway& gateway, const Switchboard& calls,
-                         const DataFolder& folder) {
+                         const DataFolder& folder, const std::optional<Cluster>& cluster) {
     const Node& node = router.node();
     const Counters& counters = node.counters;
     MetricsPage page;
@@ -62,8 +62,17 @@ QByteArray renderMetrics(Router& router, const Gateway& gateway, const Switchboa
     page.add("sotto_storage_healthy", "0 while the server cannot store messages.",
              node.jobs.failure() ? 0 : 1);
     page.add("sotto_storage_backlog_bytes", "Work that waits for the disk.", router.backlog());
-    page.add("sotto_database_bytes", "The size of the database and its log.", folder.databaseSize());
-    page.add("sotto_disk_free_bytes", "Free space on the data folder's disk.", spaceAbove({}, folder.path()));
+    if (cluster) {
+        const Bus& bus = cluster->bus();
+        page.add("sotto_nats_connected", "0 while this node cannot reach NATS.", bus.isConnected() ? 1 : 0);
+        page.add("sotto_nats_sent_total", "Messages to other nodes.", bus.messagesSent());
+        page.add("sotto_nats_received_total", "Messages from other nodes.", bus.messagesReceived());
+        page.add("sotto_wake_ups_total", "Envelopes that other nodes announced.", cluster->wakeUps());
+    } else {
+        page.add("sotto_database_bytes", "The size of the database and its log.", folder.databaseSize());
+        page.add("sotto_disk_free_bytes", "Free space on the data folder's disk.",
+                 spaceAbove({}, folder.path()));
+    }
     page.add("sotto_file_received_bytes_total", "Chunks of files uploaded.", counters.fileBytesReceived);
     page.add("sotto_file_sent_bytes_total", "Chunks of files downloaded.", counters.fileBytesSent);
     page.add("sotto_file_failures_total", "File requests that the disk failed.", counters.fileFailures);

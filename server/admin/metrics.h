@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/admin/data_folder.h"
+#include "server/cluster/cluster.h"
 #include "server/net/gateway.h"
 #include "server/voice/switchboard.h"
 
@@ -8,6 +9,6 @@ namespace sotto::server {
 
 /// In Prometheus's text format. They are totals only, and name nobody.
 QByteArray renderMetrics(Router& router, const Gateway& gateway, const Switchboard& calls,
-                         const DataFolder& folder);
+                         const DataFolder& folder, const std::optional<Cluster>& cluster);
 
 } // namespace sotto::server

@@ -3,6 +3,7 @@
 #include "server/admin/daemon.h"
 #include "server/admin/quantities.h"
 #include "server/admin/wording.h"
+#include "server/storage/postgres_store.h"
 
 #include <QJsonArray>
 
@@ -26,9 +27,9 @@ std::optional<Result<>> tryToRemove(Invocation& call, const UserName& name) {
     if (auto written = call.write([&](Store& store) { removed = expel(store, name); }); !written)
         return written;
     if (!removed)
-        return removalRefusal(removed.error(), name.toString());
+        return removalRefusal(removed.error(), name.toString(), call.folder);
     // If the files cannot go now, the server's next purge takes them.
-    if (const auto files = call.folder.openFiles())
+    if (const auto files = call.openFiles())
         std::ignore = (*files)->purge();
     return Result<>();
 }
@@ -46,39 +47,53 @@ void printStatusText(const QJsonObject& status) {
     } else {
         line(u"server"_s, u"stopped"_s);
     }
+    if (status.contains("nodes"_L1))
+        line(u"nodes"_s, field("nodes"_L1));
+    if (status.contains("nats_connected"_L1))
+        line(u"NATS"_s,
+             status["nats_connected"_L1].toBool() ? u"ok"_s : u"FAILING: calls do not cross nodes"_s);
     line(u"invites to"_s, field("host"_L1));
     line(u"users"_s, u"%1, %2 online"_s.arg(field("users"_L1), field("online"_L1)));
     line(u"open invites"_s, field("invites"_L1));
     line(u"waiting"_s, u"%1 envelopes, %2"_s.arg(field("envelopes"_L1),
                                                  formatSize(status["envelope_bytes"_L1].toInteger())));
     line(u"files"_s, u"%1, %2"_s.arg(field("files"_L1), formatSize(status["file_bytes"_L1].toInteger())));
-    line(u"data"_s, u"%1, %2"_s.arg(field("data"_L1), formatSize(status["database_bytes"_L1].toInteger())));
+    const QString place = field(status.contains("database"_L1) ? "database"_L1 : "data"_L1);
+    line(u"data"_s, u"%1, %2"_s.arg(place, formatSize(status["database_bytes"_L1].toInteger())));
 }
 
 } // namespace
 
 Result<> listUsers(Invocation& call) {
     std::vector<Client> clients;
-    if (auto read = call.read([&](Store& store) { clients = store.accounts().all(); }); !read)
+    QSet<AccountNumber> onlineInCluster;
+    auto read = call.read([&](Store& store) {
+        clients = store.accounts().all();
+        if (auto* shared = dynamic_cast<PostgresStore*>(&store))
+            onlineInCluster = shared->nodes().onlineAccounts();
+    });
+    if (!read)
         return read;
-    const auto reply = askServer(call.folder, {{u"command"_s, u"online"_s}});
+    const auto reply = call.folder.isNode() ? std::optional<QJsonObject>()
+                                            : askServer(call.folder, {{u"command"_s, u"online"_s}});
     if (!reply)
         return reply.error();
-    QSet<QString> online;
+    QSet<QString> onlineHere;
     for (const auto& name : reply->value_or(QJsonObject()).value("names"_L1).toArray())
-        online.insert(name.toString());
+        onlineHere.insert(name.toString());
 
     std::ranges::sort(clients, {}, [](const Client& client) { return client.name.view(); });
     for (const Client& client : clients) {
         const QString name = client.name.toString();
+        const bool online = onlineHere.contains(name) || onlineInCluster.contains(client.number);
         if (call.wantsJson()) {
             printJson({{u"name"_s, name},
-                       {u"online"_s, online.contains(name)},
+                       {u"online"_s, online},
                        {u"account"_s, client.account.toHex()},
                        {u"devices"_s, static_cast<qint64>(client.devices.size())}});
         } else {
             printLine(name.leftJustified(protocol::MaxNameLength + 2) +
-                      (online.contains(name) ? u"online"_s : u"offline"_s));
+                      (online ? u"online"_s : u"offline"_s));
         }
     }
     return {};
@@ -88,7 +103,7 @@ Result<> removeUser(Invocation& call) {
     const auto normal = protocol::normalizeUserName(call.operand);
     const auto name = normal ? UserName::from(*normal) : std::nullopt;
     if (!name)
-        return removalRefusal({ErrorCode::UnknownUser, {}}, call.operand.left(80));
+        return removalRefusal({ErrorCode::UnknownUser, {}}, call.operand.left(80), call.folder);
     std::optional<Result<>> outcome;
     retryBriefly([&] {
         outcome = tryToRemove(call, *name);
@@ -111,10 +126,16 @@ Result<> printStatus(Invocation& call) {
         status["file_bytes"_L1] = files.bytes;
         status["envelopes"_L1] = mail.envelopes;
         status["envelope_bytes"_L1] = mail.bytes;
-        status["database_bytes"_L1] = call.folder.databaseSize();
+        status["database_bytes"_L1] = store.size();
+        if (auto* shared = dynamic_cast<PostgresStore*>(&store)) {
+            status["nodes"_L1] = shared->nodes().liveCount();
+            status["online"_L1] = shared->nodes().onlineAccounts().size();
+        }
     });
     if (!read)
         return read;
+    if (const auto cluster = call.folder.cluster(); cluster && *cluster)
+        status["database"_L1] = (*cluster)->database.toString();
     const auto reply = askServer(call.folder, {{u"command"_s, u"status"_s}});
     if (!reply)
         return reply.error();

@@ -29,7 +29,11 @@ void printLine(const QString& line) {
 
 void printError(const QString& line) {
     static const QRegularExpression unprintable(u"[\\p{Cc}\\p{Cf}]"_s);
-    QTextStream(stderr) << "sotto-server: " << QString(line).replace(unprintable, u"\uFFFD"_s) << Qt::endl;
+    // A URL that was put in the wrong place comes back in the complaint. The hints' own is spared.
+    static const QRegularExpression secret(uR"(\b(postgres|postgresql|nats|tls):/(?!/USER:PASSWORD@)\S*)"_s);
+    QTextStream(stderr) << "sotto-server: "
+                        << QString(line).replace(unprintable, u"\uFFFD"_s).replace(secret, u"\\1://..."_s)
+                        << Qt::endl;
 }
 
 void setUpLog() {

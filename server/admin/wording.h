@@ -9,12 +9,17 @@ inline Error refusal(QString line) {
     return {ErrorCode::Refused, std::move(line)};
 }
 
+/// Wrong usage, worded like a refusal.
+inline Error misuse(QString line) {
+    return {ErrorCode::Malformed, std::move(line)};
+}
+
 /// Words a failure of the database at `path`. Refusals pass through.
 Error storageRefusal(const Error& error, const QString& path);
 
 /// One line on standard output, flushed.
 void printLine(const QString& line);
-/// One line on standard error, with control characters made visible.
+/// One line on standard error, with control characters made visible and without a service's URL.
 void printError(const QString& line);
 
 /// Sends the log to standard error: with priorities under journald, and with times elsewhere.

@@ -66,6 +66,7 @@ crypto::Digest keyOfApplicant(const Applicant& applicant) {
 
 Result<AccountChange> admit(Store& store, const crypto::Provider& crypto, const Applicant& applicant,
                             WallTime now) {
+    store.lockRegistry();
     const protocol::AccountId& account = applicant.devices.account;
     const crypto::Digest key = keyOfApplicant(applicant);
     if (store.accounts().wasRemoved(account) || store.accounts().wasDropped(key))
@@ -85,6 +86,7 @@ Result<AccountChange> admit(Store& store, const crypto::Provider& crypto, const 
 
 Result<AccountChange> adoptDeviceList(Store& store, const crypto::Provider& crypto,
                                       const KeyedDeviceList& devices) {
+    store.lockRegistry();
     const auto client = store.accounts().find(devices.account);
     const auto known = storedDeviceList(store, devices.account);
     if (!client || !known)
@@ -99,6 +101,7 @@ Result<AccountChange> adoptDeviceList(Store& store, const crypto::Provider& cryp
 }
 
 Result<AccountChange> expel(Store& store, const UserName& name) {
+    store.lockRegistry();
     const auto account = store.accounts().ownerOfName(name);
     const auto client = account ? store.accounts().find(*account) : std::nullopt;
     if (!client)

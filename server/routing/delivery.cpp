@@ -17,6 +17,9 @@ public:
     void finish(bool done) override {
         if (done) {
             m_node.counters.acknowledged += std::ssize(m_slots);
+        } else if (m_node.peers != nullptr) {
+            // Or its next page would hold them again.
+            m_session->close();
         } else {
             ++m_session->lostAcks;
             m_node.mayHoldMail.insert(m_session->member().mailbox);
@@ -48,7 +51,9 @@ void Delivery::listen(const Request& request) {
     }
     feed = std::make_shared<Feed>();
     feed->session = request.session;
-    feed->caughtUp = !m_node.mayHoldMail.contains(member.mailbox);
+    if (m_node.peers != nullptr)
+        m_node.peers->setListening(member.mailbox, true);
+    feed->caughtUp = m_node.peers == nullptr && !m_node.mayHoldMail.contains(member.mailbox);
     if (feed->caughtUp) {
         request.reply();
     } else {
@@ -83,9 +88,16 @@ void Delivery::closed(const Session& session) {
         m_node.mayHoldMail.remove(mailbox);
     m_feeds.remove(mailbox);
     m_presence.left(session.member());
+    if (m_node.peers != nullptr)
+        m_node.peers->setListening(mailbox, false);
 }
 
 void Delivery::offer(const Mail& mail) {
+    if (m_node.peers != nullptr) {
+        wake(mail.slot.mailbox);
+        m_node.peers->wake(mail.slot.mailbox);
+        return;
+    }
     m_node.mayHoldMail.insert(mail.slot.mailbox);
     const FeedPtr feed = m_feeds.value(mail.slot.mailbox);
     if (!feed)
@@ -96,7 +108,21 @@ void Delivery::offer(const Mail& mail) {
         deliver(*feed, mail);
 }
 
-const Session* Delivery::listener(MailboxId mailbox) const {
+void Delivery::wake(MailboxId mailbox) {
+    if (const FeedPtr feed = m_feeds.value(mailbox)) {
+        feed->caughtUp = false;
+        feed->woken = true;
+        refill(feed);
+    }
+}
+
+void Delivery::pass(MailboxId mailbox, ByteView frame) const {
+    if (const Session* session = listener(mailbox);
+        session != nullptr && session->link()->unsentBytes() < TransientOutputLimit)
+        session->send(frame);
+}
+
+Session* Delivery::listener(MailboxId mailbox) const {
     const FeedPtr feed = m_feeds.value(mailbox);
     return feed && feed->session->link() != nullptr ? feed->session.get() : nullptr;
 }
@@ -106,34 +132,49 @@ Delivery::FeedPtr Delivery::feedOf(const Session& session) const {
     return feed && feed->session.get() == &session ? feed : nullptr;
 }
 
-/// Jobs finish in the order in which they ran. So an envelope that offer() passed over is in this page or a
-/// later one, and one that is offered after this page was stored after it.
 void Delivery::refill(const FeedPtr& feed) {
     const MailAmount room = feed->room();
     if (feed->caughtUp || feed->reading || room.envelopes <= 0 || room.bytes <= 0)
         return;
     feed->reading = true;
-    m_node.jobs.submit(
-        Effect::Reads,
-        [mailbox = feed->session->member().mailbox, after = feed->position,
-         room](Store& store) -> Result<Page> {
-            return Page{store.mailboxes().read(mailbox, after, room), store.mailboxes().newest(mailbox)};
-        },
-        [this, feed](const Result<Page>& page) { takePage(feed, page); });
+    m_hungry.push_back(feed);
 }
 
-void Delivery::takePage(const FeedPtr& feed, const Result<Page>& page) {
+/// Jobs finish in the order in which they ran. So an envelope that offer() passed over is in this page or a
+/// later one, one that is offered after this page was stored after it, and one that was acknowledged is gone.
+void Delivery::requestPages() {
+    if (m_hungry.empty() || !m_node.jobs.canStart())
+        return;
+    std::vector<FeedPtr> feeds = std::exchange(m_hungry, {});
+    std::erase_if(feeds, [](const FeedPtr& feed) { return feed->session->link() == nullptr; });
+    std::vector<MailQuery> queries;
+    queries.reserve(feeds.size());
+    for (const FeedPtr& feed : feeds) {
+        feed->woken = false;
+        queries.push_back({feed->session->member().mailbox, feed->position, {}, feed->room()});
+        for (const auto& [handle, slot] : feed->unacknowledged)
+            queries.back().held.push_back(slot.position);
+    }
+    using Pages = Result<std::vector<MailPage>>;
+    m_node.jobs.submit(
+        Effect::Reads,
+        [queries = std::move(queries)](Store& store) -> Pages { return store.mailboxes().read(queries); },
+        [this, feeds = std::move(feeds)](const Pages& pages) {
+            for (std::size_t index = 0; index < feeds.size(); ++index)
+                pages ? takePage(feeds[index], (*pages)[index]) : feeds[index]->session->close();
+        });
+}
+
+void Delivery::takePage(const FeedPtr& feed, const MailPage& page) {
     feed->reading = false;
-    if (!page)
-        feed->session->close();
     if (feed->session->link() == nullptr)
         return;
-    for (const Mail& mail : page->mail)
+    for (const Mail& mail : page.mail)
         deliver(*feed, mail);
-    feed->caughtUp = feed->position >= page->newest;
+    feed->caughtUp = page.complete && !feed->woken;
 
-    feed->backlogEnd = feed->backlogEnd.value_or(page->newest);
-    if (feed->listenId && (feed->caughtUp || feed->position >= feed->backlogEnd)) {
+    feed->backlogEnd = feed->backlogEnd.value_or(page.newest);
+    if (feed->listenId && (page.complete || feed->position >= feed->backlogEnd)) {
         Request{feed->session, *feed->listenId}.reply();
         feed->listenId.reset();
     }
@@ -141,7 +182,7 @@ void Delivery::takePage(const FeedPtr& feed, const Result<Page>& page) {
 }
 
 void Delivery::deliver(Feed& feed, const Mail& mail) {
-    feed.position = mail.slot.position;
+    feed.position = std::max(feed.position, mail.slot.position);
     feed.unacknowledged.emplace(++feed.lastHandle, mail.slot);
     feed.unacknowledgedBytes += mail.slot.size;
     feed.session->send(protocol::DeliverFrame{feed.lastHandle, mail.envelope}.encode());

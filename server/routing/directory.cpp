@@ -9,12 +9,21 @@ void Directory::users(const Request& request, const QJsonObject& fields) const {
         request.fail(ErrorCode::Malformed);
         return;
     }
+    if (request.mayLackNews(m_node)) {
+        request.retryWithNews(m_node.jobs, [this, fields](const Request& again) { users(again, fields); });
+        return;
+    }
     request.replyWithJson(m_node.registry.getRegisteredClientsInJson(
         offset, query.toString().toUtf8().toLower().toStdString()));
 }
 
 void Directory::info(const Request& request, const QJsonObject& fields) const {
     const auto found = lookUp(fields);
+    // A recipient drops the messages of a sender that the server does not know.
+    if (found.is(ErrorCode::UnknownUser) && request.mayLackNews(m_node)) {
+        request.retryWithNews(m_node.jobs, [this, fields](const Request& again) { info(again, fields); });
+        return;
+    }
     if (!found) {
         request.fail(found.error().code);
         return;

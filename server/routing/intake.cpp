@@ -7,13 +7,20 @@ using protocol::SendStatus;
 
 /// What the registry says of an envelope. A list that is ahead of the server's is fine for a known device:
 /// its owner has yet to publish it again after a restore.
-SendStatus judgeRecipient(const Node& node, const protocol::DeviceAddress& to, std::uint32_t listNumber,
-                          const Client* client) {
-    if (client == nullptr)
-        return node.wasRemoved(to.account) ? SendStatus::RecipientRemoved : SendStatus::UnknownRecipient;
-    if (listNumber < client->listNumber)
+SendStatus judgeRecipient(const Client& client, protocol::DeviceId device, std::uint32_t listNumber) {
+    if (listNumber < client.listNumber)
         return SendStatus::StaleDeviceList;
-    return client->device(to.device) != nullptr ? SendStatus::Stored : SendStatus::UnknownRecipient;
+    return client.device(device) != nullptr ? SendStatus::Stored : SendStatus::UnknownRecipient;
+}
+
+SendStatus judgeAbsentee(const Node& node, const protocol::AccountId& account) {
+    return node.wasRemoved(account) ? SendStatus::RecipientRemoved : SendStatus::UnknownRecipient;
+}
+
+/// Zero if there is no such device.
+MailboxId mailboxOf(const Client* client, protocol::DeviceId id) {
+    const Device* device = client != nullptr ? client->device(id) : nullptr;
+    return device != nullptr ? device->mailbox : 0;
 }
 
 qint64& counterFor(Counters& counters, SendStatus status) {
@@ -33,12 +40,20 @@ public:
     SendJob(Intake& intake, SessionPtr session, const protocol::EnvelopeHeader& header,
             const protocol::SendFrame& frame, SendStatus verdict, MailboxId mailbox)
         : Job(Effect::Adds), m_intake(intake), m_session(std::move(session)), m_id(header.id),
-          m_to(header.to), m_resume(frame.resume), m_status(verdict), m_now(intake.m_node.clock.now()),
+          m_to(header.to), m_listNumber(frame.listNumber), m_resume(frame.resume), m_status(verdict),
+          m_now(intake.m_node.clock.now()),
           m_mail{{mailbox, 0, m_session->member().number}, frame.envelope.toByteArray()} {
         m_session->beginWork(m_mail.envelope.size());
     }
 
+    void announce(Store& store) override {
+        if (m_status == SendStatus::Stored)
+            store.mailboxes().expect(m_mail.slot.mailbox, m_mail.slot.sender);
+    }
+
     void run(Store& store) override {
+        if (const Peers* peers = m_intake.m_node.peers)
+            reconsider(*peers);
         if (m_resume)
             m_session->refused.remove(m_to);
         if (m_session->refused.contains(m_to))
@@ -67,6 +82,20 @@ public:
     }
 
 private:
+    /// The verdict came from a registry that may have been behind another node's changes.
+    void reconsider(const Peers& peers) {
+        if (const AccountChange* change = peers.recentChange(m_to.account)) {
+            const Client* client = change->client ? &*change->client : nullptr;
+            m_status = client != nullptr ? judgeRecipient(*client, m_to.device, m_listNumber)
+                                         : SendStatus::RecipientRemoved;
+            m_mail.slot.mailbox = mailboxOf(client, m_to.device);
+        }
+        const protocol::DeviceAddress& from = m_session->member().address;
+        if (const AccountChange* change = peers.recentChange(from.account);
+            change != nullptr && (!change->client || change->client->device(from.device) == nullptr))
+            m_status = SendStatus::Skipped;
+    }
+
     void append(Store& store) {
         const auto slot = store.mailboxes().append(m_mail.slot.mailbox, m_mail.slot.sender, m_mail.envelope,
                                                    m_now, m_intake.m_node.policy.quota);
@@ -91,6 +120,7 @@ private:
     SessionPtr m_session;
     protocol::EnvelopeId m_id;
     protocol::DeviceAddress m_to;
+    std::uint32_t m_listNumber;
     bool m_resume;
     SendStatus m_status;
     WallTime m_now;
@@ -103,15 +133,17 @@ Result<> Intake::send(const SessionPtr& session, const protocol::SendFrame& fram
     if (!header || header->from != session->member().address)
         return ErrorCode::Malformed;
     const Client* client = m_node.registry.findByAccount(header->to.account);
-    const Device* device = client != nullptr ? client->device(header->to.device) : nullptr;
-    const MailboxId mailbox = device != nullptr ? device->mailbox : 0;
+    const MailboxId mailbox = mailboxOf(client, header->to.device);
 
     if (!frame.transient) {
-        const SendStatus verdict = judgeRecipient(m_node, header->to, frame.listNumber, client);
+        const SendStatus verdict = client != nullptr
+                                       ? judgeRecipient(*client, header->to.device, frame.listNumber)
+                                       : judgeAbsentee(m_node, header->to.account);
         m_node.jobs.submit(std::make_unique<SendJob>(*this, session, *header, frame, verdict, mailbox));
-    } else if (const Session* listener = m_delivery.listener(mailbox);
-               listener != nullptr && listener->link()->unsentBytes() < TransientOutputLimit) {
-        listener->send(protocol::DeliverFrame{0, frame.envelope}.encode());
+    } else if (m_delivery.listener(mailbox) != nullptr) {
+        m_delivery.pass(mailbox, protocol::DeliverFrame{0, frame.envelope}.encode());
+    } else if (m_node.peers != nullptr) {
+        m_node.peers->pass(mailbox, protocol::DeliverFrame{0, frame.envelope}.encode());
     }
     return {};
 }

@@ -19,6 +19,7 @@ std::optional<int> stepIn(const QJsonObject& fields) {
 
 /// Opening the same slot again keeps its notes, so that a lost reply does no harm.
 Result<QJsonObject> openSlot(Store& store, const Member& member, const LinkSlotId& slot, WallTime now) {
+    store.lockRegistry();
     const auto list = storedDeviceList(store, member.address.account);
     if (!list || list->primary != member.address.device)
         return ErrorCode::NotPrimary;
@@ -98,7 +99,9 @@ void LinkDesk::inSlot(const Request& request, const QJsonObject& fields, Effect 
     Session& session = *request.session;
     request.defer(
         m_node.jobs, effect,
-        [slot = *slot, work = std::move(work), now = m_node.clock.now()](Store& store) {
+        [slot = *slot, effect, work = std::move(work), now = m_node.clock.now()](Store& store) {
+            if (effect != Effect::Reads)
+                store.lockRegistry();
             const auto owner = store.links().owner(slot, now);
             return owner ? work(store, slot, *owner) : ErrorCode::LinkUnknown;
         },

@@ -12,6 +12,22 @@ QByteArray signingKeyOf(const protocol::DeviceList& list, protocol::DeviceId id)
     return device != nullptr ? device->keys.get(protocol::KeyType::RsaSigning) : QByteArray();
 }
 
+struct Recognition {
+    Client client;
+    bool wentBack = false;
+};
+
+Result<Recognition> recognise(Store& store, const crypto::Digest& key,
+                              const std::optional<protocol::Mark>& mark) {
+    const auto account = store.accounts().ownerOfKey(key);
+    auto client = account ? store.accounts().find(*account) : std::nullopt;
+    if (!client || std::ranges::count(client->devices, key, &Device::key) == 0)
+        return store.accounts().wasDropped(key) ? ErrorCode::Removed : ErrorCode::UnknownDevice;
+    // The client replaces its mark with this node's, which must therefore name a later commit.
+    store.markChanged();
+    return Recognition{*std::move(client), mark && !store.history().includes(HistoryPoint::fromMark(*mark))};
+}
+
 } // namespace
 
 void Membership::join(const Request& request, const QJsonObject& fields) {
@@ -65,7 +81,11 @@ Result<QJsonObject> Membership::finishJoin(Session& session, const Result<Accoun
         ++m_node.counters.refusedJoins;
         return change.error();
     }
-    apply(*change);
+    if (change->client && m_node.registry.findByAccount(change->account) == nullptr) {
+        ++m_node.counters.joins;
+        qCInfo(serverLog, "%s joined", qPrintable(change->client->name.toString()));
+    }
+    publish(*change);
     const auto certificate = m_node.authority.issueClient(deviceKey);
     if (!certificate)
         return certificate.error();
@@ -79,21 +99,46 @@ void Membership::login(const Request& request, const QJsonObject& fields) {
         return;
     }
     const crypto::Digest key = m_node.crypto.sha256({request.session->link()->peerKey()});
+    if (m_node.peers != nullptr) {
+        loginFromStore(request, key, mark);
+        return;
+    }
     const Client* client = m_node.registry.findByKey(key);
     if (client == nullptr) {
         ++m_node.counters.refusedLogins;
         request.fail(m_node.tombstones.keys.contains(key) ? ErrorCode::Removed : ErrorCode::UnknownDevice);
         return;
     }
+    const bool wentBack = mark && !m_node.jobs.history().includes(HistoryPoint::fromMark(*mark));
+    request.reply(welcome(request.session, *client, key, wentBack));
+}
 
-    const Device& device = *std::ranges::find(client->devices, key, &Device::key);
-    const protocol::DeviceAddress address{client->account, device.id};
-    enter(request.session, {client->name, address, client->number, device.mailbox});
-    const History& history = m_node.jobs.history();
-    const bool wentBack = mark && !history.includes(HistoryPoint::fromMark(*mark));
-    request.reply(protocol::LoginReply{client->name.toString(), address, client->listNumber,
-                                       history.latest().toMark(), wentBack, device.prekeys}
-                      .toJson());
+/// Other nodes change keys, stocks and history, so only the store knows them.
+void Membership::loginFromStore(const Request& request, const crypto::Digest& key,
+                                const std::optional<protocol::Mark>& mark) {
+    request.defer(
+        m_node.jobs, Effect::Frees, [key, mark](Store& store) { return recognise(store, key, mark); },
+        [this, key, session = request.session](const Result<Recognition>& known) -> Result<QJsonObject> {
+            if (!known) {
+                ++m_node.counters.refusedLogins;
+                return known.error();
+            }
+            if (session->link() == nullptr)
+                return ErrorCode::Disconnected;
+            apply({known->client.account, known->client});
+            return welcome(session, known->client, key, known->wentBack);
+        });
+}
+
+QJsonObject Membership::welcome(const SessionPtr& session, const Client& client, const crypto::Digest& key,
+                                bool wentBack) {
+    const Device& device = *std::ranges::find(client.devices, key, &Device::key);
+    const protocol::DeviceAddress address{client.account, device.id};
+    enter(session, {client.name, address, client.number, device.mailbox});
+    return protocol::LoginReply{
+        client.name.toString(), address, client.listNumber, m_node.jobs.history().latest().toMark(), wentBack,
+        device.prekeys}
+        .toJson();
 }
 
 void Membership::enter(const SessionPtr& session, const Member& member) {
@@ -121,7 +166,7 @@ void Membership::publishDevices(const Request& request, const QJsonObject& field
         [this](const Result<AccountChange>& change) -> Result<QJsonObject> {
             if (!change)
                 return change.error();
-            apply(*change);
+            publish(*change);
             return QJsonObject();
         });
     request.session->holdInput();
@@ -132,7 +177,7 @@ void Membership::remove(const UserName& name, std::function<void(const Result<>&
         Effect::Frees, [name](Store& store) { return expel(store, name); },
         [this, name, done = std::move(done)](const Result<AccountChange>& change) {
             if (change) {
-                apply(*change);
+                publish(*change);
                 qCInfo(serverLog, "removed %s", qPrintable(name.toString()));
             }
             done(change ? Result<>() : change.error());
@@ -145,7 +190,15 @@ void Membership::closed(const SessionPtr& session) {
         m_sessions.erase(found);
 }
 
+void Membership::publish(const AccountChange& change) {
+    apply(change);
+    if (m_node.peers != nullptr)
+        m_node.peers->spreadNews();
+}
+
 void Membership::apply(const AccountChange& change) {
+    if (m_node.peers != nullptr)
+        m_node.peers->willApply(change);
     for (const crypto::Digest& key : change.droppedKeys)
         m_node.tombstones.keys.insert(key);
 
@@ -156,8 +209,6 @@ void Membership::apply(const AccountChange& change) {
         m_node.registry.setDevices(change.account, change.client->listNumber, change.client->devices);
     } else {
         m_node.registry.registerNewClient(*change.client);
-        ++m_node.counters.joins;
-        qCInfo(serverLog, "%s joined", qPrintable(change.client->name.toString()));
     }
 
     for (const SessionPtr& session : m_sessions.value(change.account)) {

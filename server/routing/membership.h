@@ -17,13 +17,21 @@ public:
     void remove(const UserName& name, std::function<void(const Result<>&)> done);
     void closed(const SessionPtr& session);
 
+    /// Brings the registry up to date, and closes the connections of devices that are gone.
+    void apply(const AccountChange& change);
+
 private:
     Result<Applicant> verifyJoin(const Link& link, const QJsonObject& fields) const;
     Result<QJsonObject> finishJoin(Session& session, const Result<AccountChange>& change,
                                    const QByteArray& deviceKey);
+    void loginFromStore(const Request& request, const crypto::Digest& key,
+                        const std::optional<protocol::Mark>& mark);
+    /// Gives the fields of the reply.
+    QJsonObject welcome(const SessionPtr& session, const Client& client, const crypto::Digest& key,
+                        bool wentBack);
     void enter(const SessionPtr& session, const Member& member);
-    /// Brings the registry up to date, and closes the connections of devices that are gone.
-    void apply(const AccountChange& change);
+    /// For a change that this node made.
+    void publish(const AccountChange& change);
 
     Node& m_node;
     /// Oldest first.

@@ -18,6 +18,7 @@ Result<Snapshot> Snapshot::load(Store& store) {
     if (const auto looked = store.read([&] { isNew = !store.settings().hasAuthority(); }); !looked)
         return looked.error();
     const auto createAuthority = [&] {
+        store.lockRegistry();
         if (!store.settings().hasAuthority())
             store.settings().setAuthority(crypto::CertificateAuthority::create());
     };
@@ -26,9 +27,13 @@ Result<Snapshot> Snapshot::load(Store& store) {
 
     Result<Snapshot> snapshot = ErrorCode::Damaged;
     const auto loaded = store.read([&] {
+        // Where others change stocks and mailboxes, they are looked up each time instead.
+        const bool alone = !store.isShared();
+        const auto stocks = alone ? AccountTable::Stocks::Counted : AccountTable::Stocks::LeftOut;
         if (const auto authority = store.settings().authority())
-            snapshot = Snapshot{*authority, store.accounts().all(), store.accounts().tombstones(),
-                                store.history().load(), store.mailboxes().occupied()};
+            snapshot =
+                Snapshot{*authority, store.accounts().all(stocks), store.accounts().tombstones(),
+                         store.history().load(), alone ? store.mailboxes().occupied() : QSet<MailboxId>()};
     });
     return loaded ? std::move(snapshot) : loaded.error();
 }

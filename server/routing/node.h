@@ -2,6 +2,7 @@
 
 #include "server/registry/registry.h"
 #include "server/routing/limits.h"
+#include "server/routing/peers.h"
 #include "server/storage/job_queue.h"
 
 #include <QLoggingCategory>
@@ -44,7 +45,8 @@ struct Counters {
     qint64 fileFailures = 0;
 };
 
-/// The state that all parts of routing share. Jobs, on the storage thread, use only its constant members.
+/// The state that all parts of routing share. Jobs, on the storage thread, use only its constant members
+/// and Peers::recentChange().
 struct Node {
     Node(const crypto::Provider& provider, const Clock& wallClock, Runner<Store>& runner,
          const Policy& chosen, Snapshot snapshot);
@@ -57,10 +59,12 @@ struct Node {
 
     Registry registry;
     Tombstones tombstones;
-    /// Any other mailbox is empty, so listening to it does not wait for the disk.
+    /// Without peers, any other mailbox is empty, so listening to it does not wait for the disk.
     QSet<MailboxId> mayHoldMail;
     JobQueue jobs;
     Counters counters;
+    /// Null on a single server.
+    Peers* peers = nullptr;
 
     bool wasRemoved(const protocol::AccountId& account) const {
         return tombstones.accounts.contains(account);

@@ -68,11 +68,15 @@ void PrekeyDesk::fetch(const Request& request, const QJsonObject& fields) {
         return;
     }
     const Client* client = m_node.registry.findByAccount(asked->owner.account);
+    const Device* device = client != nullptr ? client->device(asked->owner.device) : nullptr;
+    if (device == nullptr && request.mayLackNews(m_node)) {
+        request.retryWithNews(m_node.jobs, [this, fields](const Request& again) { fetch(again, fields); });
+        return;
+    }
     if (client == nullptr) {
         request.fail(m_node.wasRemoved(asked->owner.account) ? ErrorCode::Removed : ErrorCode::UnknownUser);
         return;
     }
-    const Device* device = client->device(asked->owner.device);
     if (device == nullptr) {
         request.fail(ErrorCode::UnknownDevice);
         return;
@@ -114,9 +118,13 @@ bool PrekeyDesk::drawRation(AccountNumber asker, MailboxId owner) {
 void PrekeyDesk::noteStock(const protocol::DeviceAddress& owner, MailboxId mailbox,
                            const PrekeyStock& stock) {
     m_node.registry.setStock(owner, stock);
-    if (const Session* listener = m_delivery.listener(mailbox);
-        listener != nullptr && stock.oneTime < LowPrekeyStock)
-        listener->send(protocol::eventFrame(protocol::event::PrekeysLow, stock.toJson()));
+    if (stock.oneTime >= LowPrekeyStock)
+        return;
+    const QByteArray event = protocol::eventFrame(protocol::event::PrekeysLow, stock.toJson());
+    if (const Session* listener = m_delivery.listener(mailbox))
+        listener->send(event);
+    else if (m_node.peers != nullptr)
+        m_node.peers->pass(mailbox, event);
 }
 
 } // namespace sotto::server

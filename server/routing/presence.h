@@ -14,7 +14,7 @@ public:
     void watch(const Request& request, const QJsonObject& fields);
     void closed(Session& session);
 
-    /// A device of that member began, or ceased, to listen.
+    /// A device of that member began, or ceased, to listen, here or on another node.
     void arrived(const Member& member);
     void left(const Member& member);
 

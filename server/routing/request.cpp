@@ -13,6 +13,21 @@ void Request::replyWithJson(ByteView fields) const {
                       .take());
 }
 
+/// With peers, every batch begins by catching up, so any job will do.
+void Request::retryWithNews(JobQueue& jobs, std::function<void(const Request&)> handle) const {
+    session->beginWork(size);
+    session->holdInput();
+    jobs.submit(
+        Effect::Reads, [](Store&) { return Result<>(); },
+        [request = Request{session, id, size, true}, handle = std::move(handle)](const Result<>& reached) {
+            if (reached)
+                handle(request);
+            else
+                request.fail(reached.error().code);
+            request.session->endWork(request.size);
+        });
+}
+
 void Request::answer(const Result<QJsonObject>& outcome) const {
     if (outcome)
         reply(*outcome);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "server/routing/node.h"
 #include "server/routing/session.h"
-#include "server/storage/job_queue.h"
 
 namespace sotto::server {
 
@@ -11,12 +11,19 @@ struct Request {
     QString id;
     /// The size of its frame.
     qint64 size = 0;
+    /// It has been through retryWithNews().
+    bool hasNews = false;
 
     void reply(const QJsonObject& fields = {}) const { session->send(protocol::replyFrame(id, fields)); }
     void fail(ErrorCode code) const { session->send(protocol::errorFrame(id, code)); }
     void answer(const Result<QJsonObject>& outcome) const;
     /// `fields` is a JSON object that is not empty.
     void replyWithJson(ByteView fields) const;
+
+    /// Whether the registry may lack what another node did before this request came.
+    bool mayLackNews(const Node& node) const { return node.peers != nullptr && !hasNews; }
+    /// Calls `handle` once the registry has caught up, ahead of the session's later frames.
+    void retryWithNews(JobQueue& jobs, std::function<void(const Request&)> handle) const;
 
     /// Runs `work(Store&)` as a job that counts against the session's backlog. `done` gets its Result, and
     /// returns a Result with the fields of the reply.

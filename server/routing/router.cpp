@@ -38,6 +38,7 @@ void Router::tick(SteadyTime now) {
 
 void Router::settle() {
     m_intake.sendAnswers();
+    m_delivery.requestPages();
     m_node.jobs.start();
 }
 

@@ -42,6 +42,10 @@ public:
     void remove(const UserName& name, std::function<void(const Result<>&)> done);
 
     Node& node() { return m_node; }
+    /// For Peers, to bring in what other nodes have done.
+    Membership& membership() { return m_membership; }
+    Presence& presence() { return m_presence; }
+    Delivery& delivery() { return m_delivery; }
     qsizetype onlineCount() const { return m_presence.onlineCount(); }
     qint64 backlog() const { return m_backlog; }
 

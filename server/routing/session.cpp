@@ -7,8 +7,10 @@ namespace sotto::server {
 void Session::logIn(const Member& member, const Session* sibling) {
     m_stage = Stage::LoggedIn;
     m_member = member;
-    if (sibling != nullptr)
+    if (sibling != nullptr) {
         m_accountBacklog = sibling->m_accountBacklog;
+        *m_accountBacklog += m_backlog;
+    }
 }
 
 qsizetype Session::maxFrameSize() const {

@@ -15,17 +15,17 @@ KeyedDeviceList KeyedDeviceList::from(const crypto::Provider& crypto, protocol::
     return {std::move(list), account, std::move(keys)};
 }
 
-std::vector<Client> AccountTable::all() {
-    return numbered(0, std::numeric_limits<AccountNumber>::max());
+std::vector<Client> AccountTable::all(Stocks stocks) {
+    return numbered(0, std::numeric_limits<AccountNumber>::max(), stocks);
 }
 
 std::optional<Client> AccountTable::find(const AccountId& account) {
     const auto number = m_database.integer("SELECT id FROM accounts WHERE account = ?", account);
-    auto found = number ? numbered(*number, *number) : std::vector<Client>();
+    auto found = number ? numbered(*number, *number, Stocks::Counted) : std::vector<Client>();
     return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
 }
 
-std::vector<Client> AccountTable::numbered(AccountNumber first, AccountNumber last) {
+std::vector<Client> AccountTable::numbered(AccountNumber first, AccountNumber last, Stocks stocks) {
     std::vector<Client> clients;
     auto rows =
         m_database.query("SELECT a.id, a.name, a.account, a.list_number, d.device, d.mailbox, d.key_hash "
@@ -41,9 +41,10 @@ std::vector<Client> AccountTable::numbered(AccountNumber first, AccountNumber la
                                static_cast<std::uint32_t>(rows.integer(3))});
         }
         const MailboxId mailbox = rows.integer(5);
-        clients.back().devices.push_back({static_cast<protocol::DeviceId>(rows.integer(4)), mailbox,
-                                          rows.fixed<crypto::Digest>(6),
-                                          PrekeyTable(m_database).stocks(mailbox)});
+        clients.back().devices.push_back(
+            {static_cast<protocol::DeviceId>(rows.integer(4)), mailbox, rows.fixed<crypto::Digest>(6)});
+        if (stocks == Stocks::Counted)
+            clients.back().devices.back().prekeys = PrekeyTable(m_database).stocks(mailbox);
     }
     return clients;
 }

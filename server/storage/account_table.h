@@ -37,8 +37,10 @@ public:
     AccountTable(sql::Database& database, Mailboxes& mailboxes)
         : m_database(database), m_mailboxes(mailboxes) {}
 
-    /// In order of joining.
-    std::vector<Client> all();
+    enum class Stocks : std::uint8_t { Counted, LeftOut };
+
+    /// In order of joining. Counting prekeys takes a query for each device.
+    std::vector<Client> all(Stocks stocks = Stocks::LeftOut);
     std::optional<Client> find(const protocol::AccountId& account);
     std::optional<protocol::AccountId> ownerOfName(const UserName& name);
     std::optional<protocol::AccountId> ownerOfKey(const crypto::Digest& key);
@@ -57,7 +59,7 @@ public:
     AccountChange remove(const Client& client);
 
 private:
-    std::vector<Client> numbered(AccountNumber first, AccountNumber last);
+    std::vector<Client> numbered(AccountNumber first, AccountNumber last, Stocks stocks);
     void dropDevice(const Device& device, AccountChange& change);
 
     sql::Database& m_database;

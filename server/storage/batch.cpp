@@ -7,6 +7,11 @@ namespace {
 
 Result<> runJobsUpTo(Effect limit, Batch& batch, Store& store) {
     const auto runJobs = [&] {
+        batch.begun = true;
+        for (const auto& job : batch.jobs) {
+            if (job->effect() <= limit)
+                job->announce(store);
+        }
         for (const auto& job : batch.jobs) {
             if (job->effect() <= limit)
                 job->run(store);
@@ -37,6 +42,9 @@ void Batch::run(Store& store) {
         changed = false;
         if (!failure)
             failure = result.error();
+        disconnected = result.is(ErrorCode::Unreachable);
+        if (disconnected)
+            return;
     }
 }
 

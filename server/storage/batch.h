@@ -15,10 +15,13 @@ public:
 
     Effect effect() const { return m_effect; }
 
+    /// Comes before the run() of any job in the transaction, to tell the store what is coming.
+    virtual void announce(Store& /*store*/) {}
     /// On the storage thread, in a transaction shared with other jobs: a job that refuses its request does
     /// so before it writes. Unless it Adds, it runs again if that transaction fails.
     virtual void run(Store& store) = 0;
-    /// On the routing thread. Unless `done`, the store failed and kept nothing of this job.
+    /// On the routing thread. Unless `done`, the store failed and kept nothing of this job; or it lost its
+    /// connection during the commit, and may have kept all of it.
     virtual void finish(bool done) = 0;
 
 private:
@@ -37,6 +40,13 @@ struct Batch {
     std::optional<Effect> doneUpTo;
     bool changed = false;
     std::optional<Error> failure;
+    /// It ended for want of a connection to the store.
+    bool disconnected = false;
+    /// Some job has run.
+    bool begun = false;
+
+    /// What may have been committed must not be done twice.
+    bool mayRepeat(const Job& job) const { return disconnected && (!begun || job.effect() == Effect::Reads); }
 
     void run(Store& store);
 };

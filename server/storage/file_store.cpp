@@ -5,18 +5,44 @@ namespace sotto::server {
 using protocol::ChunkFrame;
 using protocol::FileId;
 
+bool copyChunks(ChunkShelf& from, Store& target, ChunkShelf& to) {
+    QByteArray sealed;
+    for (const FileId& id : target.files().all()) {
+        const FileRecord record = target.files().find(id).value_or(FileRecord());
+        const qint64 chunks = std::min(record.chunks, from.count(record));
+        if (chunks < record.chunks)
+            target.files().forgetChunksFrom(id, chunks);
+        if (!to.create(id))
+            return false;
+        for (std::uint32_t index = 0; index < chunks; ++index) {
+            sealed.resize(record.layout.sealedLength(index));
+            if (!from.read(id, index, mutableBytes(sealed)) || !to.write({id, index, sealed}))
+                return false;
+        }
+    }
+    return true;
+}
+
 Result<qint64> FileStore::begin(const FileClaim& claim, const FilePolicy& policy, WallTime now) {
     const auto found = find(claim.id);
     if (found.is(ErrorCode::UnknownFile)) {
-        if (const auto room = checkRoom(claim, policy); !room)
-            return room.error();
+        Result<> room = ErrorCode::ServerStorage;
+        if (!m_store->read([&] { room = checkRoom(claim, policy); }) || !room)
+            return room ? ErrorCode::ServerStorage : room.error().code;
     } else if (!found || !found->answers(claim)) {
         return found ? ErrorCode::UnknownFile : ErrorCode::ServerStorage;
     }
     const FileRecord record{claim, found ? std::min(found->chunks, m_shelf->count(claim)) : 0};
     if (record.isComplete())
         return record.chunks;
-    return m_shelf->create(claim.id) ? save(record, now) : ErrorCode::ServerStorage;
+    if (!m_shelf->create(claim.id))
+        return ErrorCode::ServerStorage;
+    return saveIf(record, now, [&]() -> Result<> {
+        const auto current = m_store->files().find(claim.id);
+        if (!current)
+            return checkRoom(claim, policy);
+        return found && found->chunks == current->chunks ? Result<>() : ErrorCode::ServerStorage;
+    });
 }
 
 Result<> FileStore::write(const FileClaim& claim, const ChunkFrame& chunk) {
@@ -29,7 +55,12 @@ Result<qint64> FileStore::commit(const FileClaim& claim, qint64 chunks, WallTime
     const auto record = findUnfinished(claim);
     if (record.is(ErrorCode::UnknownFile))
         return chunksIfComplete(claim.id, claim.owner);
-    return record && m_shelf->sync(claim.id) ? save({claim, chunks}, now) : ErrorCode::ServerStorage;
+    if (!record || !m_shelf->sync(claim.id))
+        return ErrorCode::ServerStorage;
+    return saveIf({claim, chunks}, now, [&]() -> Result<> {
+        const auto current = m_store->files().find(claim.id);
+        return current && !current->isComplete() ? Result<>() : ErrorCode::ServerStorage;
+    });
 }
 
 Result<qint64> FileStore::chunksIfComplete(const FileId& id, AccountNumber owner) {
@@ -101,18 +132,24 @@ Result<FileRecord> FileStore::findUnfinished(const FileClaim& claim) {
 Result<> FileStore::checkRoom(const FileClaim& claim, const FilePolicy& policy) {
     if (claim.layout.size > policy.maxSize)
         return ErrorCode::FileTooLarge;
-    FileAmount held;
-    if (!m_store->read([&] { held = m_store->files().heldBy(claim.owner); }))
-        return ErrorCode::ServerStorage;
+    const FileAmount held = m_store->files().heldBy(claim.owner);
     if (held.files >= policy.quota.files || held.bytes + claim.layout.size > policy.quota.bytes)
         return ErrorCode::FileQuota;
     return {};
 }
 
-Result<qint64> FileStore::save(const FileRecord& record, WallTime now) {
-    if (!m_store->write([&] { m_store->files().save(record, now); }))
+Result<qint64> FileStore::saveIf(const FileRecord& record, WallTime now,
+                                 const std::function<Result<>()>& allowed) {
+    Result<> verdict;
+    const auto written = m_store->write([&] {
+        m_store->lockFilesOf(record.owner);
+        verdict = allowed();
+        if (verdict)
+            m_store->files().save(record, now);
+    });
+    if (!written)
         return ErrorCode::ServerStorage;
-    return record.chunks;
+    return verdict ? Result<qint64>(record.chunks) : verdict.error();
 }
 
 /// The bytes go first, which makes room for the commit on a full disk.

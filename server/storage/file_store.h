@@ -29,6 +29,10 @@ struct FilePolicy {
     std::chrono::seconds unfinishedRetention{};
 };
 
+/// Follows Store::copyFrom(), in the same transactions. A file whose chunks are not all on `from` is recorded
+/// as unfinished. False if a shelf failed.
+[[nodiscard]] bool copyChunks(ChunkShelf& from, Store& target, ChunkShelf& to);
+
 /// The files of docs/protocol-files.md. It has a connection to the database and a thread to itself, so that
 /// no envelope waits for a file. Every call may fail with ServerStorage.
 class FileStore {
@@ -59,8 +63,10 @@ private:
     /// Fails with UnknownFile.
     Result<FileRecord> find(const protocol::FileId& id);
     Result<FileRecord> findUnfinished(const FileClaim& claim);
+    /// Inside a transaction.
     Result<> checkRoom(const FileClaim& claim, const FilePolicy& policy);
-    Result<qint64> save(const FileRecord& record, WallTime now);
+    /// Saves `record` if `allowed`, which no other server's change to that owner's files can overtake.
+    Result<qint64> saveIf(const FileRecord& record, WallTime now, const std::function<Result<>()>& allowed);
     Result<> erase(std::span<const protocol::FileId> ids);
 
     std::unique_ptr<Store> m_store;

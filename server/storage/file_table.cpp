@@ -31,13 +31,18 @@ FileAmount FileTable::total() {
     return fileAmountIn(m_database.query("SELECT count(*), sum(size) FROM files"));
 }
 
+std::vector<protocol::FileId> FileTable::all() {
+    return fileIdsIn(m_database.query("SELECT id FROM files"));
+}
+
 std::vector<protocol::FileId> FileTable::complete() {
     return fileIdsIn(m_database.query("SELECT id FROM files WHERE complete = 1"));
 }
 
 std::vector<protocol::FileId> FileTable::dueForDeletion(WallTime completeCutoff, WallTime unfinishedCutoff) {
-    return fileIdsIn(m_database.query("SELECT id FROM files WHERE owner NOT IN (SELECT id FROM accounts) "
-                                      "OR touched_at < CASE complete WHEN 1 THEN ? ELSE ? END",
+    return fileIdsIn(m_database.query("SELECT f.id FROM files f LEFT JOIN accounts a ON a.id = f.owner "
+                                      "WHERE a.id IS NULL OR (complete = 1 AND touched_at < ?) "
+                                      "OR (complete = 0 AND touched_at < ?)",
                                       completeCutoff.count(), unfinishedCutoff.count()));
 }
 
@@ -47,6 +52,10 @@ void FileTable::save(const FileRecord& record, WallTime now) {
         "ON CONFLICT (id) DO UPDATE SET chunks = excluded.chunks, complete = excluded.complete, "
         "touched_at = excluded.touched_at",
         record.id, record.owner, record.layout.size, record.chunks, record.isComplete(), now.count());
+}
+
+void FileTable::forgetChunksFrom(const protocol::FileId& id, qint64 first) {
+    m_database.execute("UPDATE files SET chunks = ?, complete = 0 WHERE id = ?", first, id);
 }
 
 void FileTable::erase(const protocol::FileId& id) {

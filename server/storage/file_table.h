@@ -38,11 +38,13 @@ public:
     FileAmount heldBy(AccountNumber owner);
     FileAmount total();
 
+    std::vector<protocol::FileId> all();
     std::vector<protocol::FileId> complete();
     /// Those of removed accounts, and those last touched before the cutoff for their state.
     std::vector<protocol::FileId> dueForDeletion(WallTime completeCutoff, WallTime unfinishedCutoff);
 
     void save(const FileRecord& record, WallTime now);
+    void forgetChunksFrom(const protocol::FileId& id, qint64 first);
     void erase(const protocol::FileId& id);
 
 private:

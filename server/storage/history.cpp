@@ -25,6 +25,11 @@ History HistoryTable::load() {
     return history;
 }
 
+bool HistoryTable::includes(const HistoryPoint& point) {
+    return point.commit <=
+           m_database.integer("SELECT last_commit FROM runs WHERE run = ?", point.run).value_or(0);
+}
+
 void HistoryTable::record(const HistoryPoint& point) {
     m_database.execute("INSERT INTO runs (run, last_commit) VALUES (?, ?) "
                        "ON CONFLICT (run) DO UPDATE SET last_commit = excluded.last_commit",

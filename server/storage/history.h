@@ -34,6 +34,7 @@ public:
     explicit HistoryTable(sql::Database& database) : m_database(database) {}
 
     History load();
+    bool includes(const HistoryPoint& point);
     /// Belongs in the transaction that `point` names.
     void record(const HistoryPoint& point);
 

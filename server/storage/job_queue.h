@@ -7,8 +7,11 @@ namespace sotto::server {
 
 /// Group commit: while one batch is with the disk, the next one collects here. No batch starts until every
 /// job of the one before has finished, so a job's run() and any finish() never overlap.
+/// While the store is out of reach, jobs wait as they would for a slow disk, and hurry() tries again.
 class JobQueue {
 public:
+    using Jobs = std::vector<std::unique_ptr<Job>>;
+
     struct Statistics {
         qint64 commits = 0;
         qint64 failures = 0;
@@ -28,10 +31,18 @@ public:
         submit(std::make_unique<FunctionJob<Work, Done>>(effect, std::move(work), std::move(done)));
     }
 
-    void hurry() { m_due = !m_waiting.empty(); }
+    void hurry();
+    /// From now on, jobs fail while the store is out of reach.
+    void stopWaiting() { m_patient = false; }
     /// Starts a batch, if one is due and none is running.
     void start();
 
+    /// Makes a batch due, even if no job waits.
+    void demand() { m_due = true; }
+    /// `opening` gives the jobs with which each batch begins.
+    void openBatchesWith(std::function<Jobs()> opening) { m_opening = std::move(opening); }
+
+    bool canStart() const { return m_batch.jobs.empty() && !m_paused; }
     bool isIdle() const { return m_waiting.empty() && m_batch.jobs.empty(); }
     const History& history() const { return m_history; }
     const Statistics& statistics() const { return m_statistics; }
@@ -54,13 +65,19 @@ private:
         std::invoke_result_t<Work, Store&> m_result = ErrorCode::ServerStorage;
     };
 
+    void putFirst(Jobs jobs);
     void finishBatch();
 
     Runner<Store>& m_runner;
     History m_history;
     qint64 m_run;
-    std::vector<std::unique_ptr<Job>> m_waiting;
+    std::function<Jobs()> m_opening;
+    Jobs m_waiting;
     bool m_due = false;
+    bool m_patient = true;
+    bool m_paused = false;
+    /// How many of the batch's jobs came from m_opening.
+    std::size_t m_openers = 0;
     Batch m_batch;
     Statistics m_statistics;
     std::optional<Error> m_failure;

@@ -7,7 +7,8 @@
 
 namespace sotto::server {
 
-/// Within one mailbox, positions rise in the order of commits.
+/// Orders a mailbox, and names one envelope among all. An envelope that was appended after another had been
+/// committed has the higher position. Between transactions that overlap, the lower one may commit later.
 using MailPosition = qint64;
 
 /// Names a stored envelope, and the quota that it counts against.
@@ -34,18 +35,43 @@ struct MailAmount {
     qint64 bytes = 0;
 };
 
+/// Asks for all in a mailbox that its reader has not had. It says what the reader has had in two ways,
+/// because only a store with one writer can go by a position.
+struct MailQuery {
+    MailboxId mailbox = 0;
+    /// The highest position that the reader has had.
+    MailPosition after = 0;
+    /// Those that it has had and that have not been erased.
+    std::vector<MailPosition> held;
+    /// The page ends when either figure is reached.
+    MailAmount enough;
+};
+
+struct MailPage {
+    /// Oldest first.
+    std::vector<Mail> mail;
+    /// Nothing was left out for want of room.
+    bool complete = false;
+    /// Unless complete, the highest position in the mailbox.
+    MailPosition newest = 0;
+};
+
+/// A few milliseconds of work, so that a sweep holds up no message for long.
+inline constexpr int EnvelopesPerSweepStep = 1000;
+
 class Mailboxes {
 public:
     virtual ~Mailboxes() = default;
 
+    /// Says that such an append() may follow in this transaction, so that a store across a network can look
+    /// many up at once.
+    virtual void expect(MailboxId /*mailbox*/, AccountNumber /*sender*/) {}
     /// Fails with MailboxFull, or with UnknownDevice if the mailbox is gone.
     virtual Result<MailSlot> append(MailboxId mailbox, AccountNumber sender, const QByteArray& envelope,
                                     WallTime now, const MailQuota& quota) = 0;
 
-    /// What follows `after`, oldest first, until either figure of `enough` is reached.
-    virtual std::vector<Mail> read(MailboxId mailbox, MailPosition after, const MailAmount& enough) = 0;
-    /// Zero for an empty mailbox.
-    virtual MailPosition newest(MailboxId mailbox) = 0;
+    /// A page for each query. No two name the same mailbox.
+    virtual std::vector<MailPage> read(std::span<const MailQuery> queries) = 0;
     virtual MailAmount total() = 0;
     /// The mailboxes that are not empty.
     virtual QSet<MailboxId> occupied() = 0;

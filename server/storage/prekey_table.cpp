@@ -49,10 +49,14 @@ std::optional<QByteArray> PrekeyTable::signedPrekey(MailboxId owner, SuiteId sui
 }
 
 QByteArray PrekeyTable::takeOneTime(MailboxId owner, SuiteId suite) {
-    auto rows =
-        m_database.query("DELETE FROM one_time_prekeys WHERE id = (SELECT min(id) FROM one_time_prekeys "
-                         "WHERE mailbox = ? AND suite = ?) RETURNING prekey",
-                         owner, suite);
+    // Two transactions that ask at once get one each, and neither waits.
+    const char* const statement =
+        m_database.isConcurrent()
+            ? "DELETE FROM one_time_prekeys WHERE id = (SELECT id FROM one_time_prekeys WHERE mailbox = ? "
+              "AND suite = ? ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED) RETURNING prekey"
+            : "DELETE FROM one_time_prekeys WHERE id = (SELECT min(id) FROM one_time_prekeys "
+              "WHERE mailbox = ? AND suite = ?) RETURNING prekey";
+    auto rows = m_database.query(statement, owner, suite);
     return rows.next() ? rows.blob(0) : QByteArray();
 }
 

@@ -21,6 +21,20 @@ void SettingTable::setPublicAddress(const protocol::ServerAddress& address) {
         set(u"public_address"_s, address.toString().toUtf8());
 }
 
+QMap<QString, QString> SettingTable::clusterWide() {
+    QMap<QString, QString> settings;
+    for (const QString& line : QString::fromUtf8(get(u"cluster_wide"_s)).split(u'\n', Qt::SkipEmptyParts))
+        settings.insert(line.section(u'=', 0, 0), line.section(u'=', 1));
+    return settings;
+}
+
+void SettingTable::setClusterWide(const QMap<QString, QString>& settings) {
+    QString lines;
+    for (const auto& [key, value] : settings.asKeyValueRange())
+        lines += key + u'=' + value + u'\n';
+    set(u"cluster_wide"_s, lines.toUtf8());
+}
+
 QByteArray SettingTable::get(const QString& name) {
     auto rows = m_database.query("SELECT value FROM settings WHERE name = ?", name);
     return rows.next() ? rows.blob(0) : QByteArray();

@@ -4,6 +4,8 @@
 #include "common/protocol/server_address.h"
 #include "common/sql/database.h"
 
+#include <QMap>
+
 namespace sotto::server {
 
 /// What the server knows of itself.
@@ -19,6 +21,10 @@ public:
     /// The address that the latest run put into invites.
     std::optional<protocol::ServerAddress> publicAddress();
     void setPublicAddress(const protocol::ServerAddress& address);
+
+    /// The lines of server.conf that hold for all nodes of a cluster, by key.
+    QMap<QString, QString> clusterWide();
+    void setClusterWide(const QMap<QString, QString>& settings);
 
 private:
     QByteArray get(const QString& name);

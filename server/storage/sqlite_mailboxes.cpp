@@ -3,9 +3,6 @@
 namespace sotto::server {
 namespace {
 
-/// A few milliseconds of work, so that a sweep holds up no message for long.
-constexpr int EnvelopesPerSweepStep = 1000;
-
 template <typename Key>
 void addBytes(QHash<Key, qint64>& accounts, const Key& key, qint64 bytes) {
     qint64& balance = accounts[key];
@@ -33,23 +30,30 @@ Result<MailSlot> SqliteMailboxes::append(MailboxId mailbox, AccountNumber sender
     return slot;
 }
 
-std::vector<Mail> SqliteMailboxes::read(MailboxId mailbox, MailPosition after, const MailAmount& enough) {
+std::vector<MailPage> SqliteMailboxes::read(std::span<const MailQuery> queries) {
     loadAccounts();
-    std::vector<Mail> found;
-    qint64 bytes = 0;
-    auto rows = m_database.query(
-        "SELECT id, sender, envelope FROM envelopes WHERE mailbox = ? AND id > ? ORDER BY id", mailbox,
-        after);
-    while (std::ssize(found) < enough.envelopes && bytes < enough.bytes && rows.next()) {
-        const QByteArray envelope = rows.blob(2);
-        found.push_back({{mailbox, rows.integer(0), rows.integer(1), envelope.size()}, envelope});
-        bytes += envelope.size();
-    }
-    return found;
+    std::vector<MailPage> pages;
+    pages.reserve(queries.size());
+    for (const MailQuery& query : queries)
+        pages.push_back(readPage(query));
+    return pages;
 }
 
-MailPosition SqliteMailboxes::newest(MailboxId mailbox) {
-    return m_database.integer("SELECT max(id) FROM envelopes WHERE mailbox = ?", mailbox).value_or(0);
+MailPage SqliteMailboxes::readPage(const MailQuery& query) {
+    MailPage page;
+    page.newest =
+        m_database.integer("SELECT max(id) FROM envelopes WHERE mailbox = ?", query.mailbox).value_or(0);
+    qint64 bytes = 0;
+    auto rows = m_database.query(
+        "SELECT id, sender, envelope FROM envelopes WHERE mailbox = ? AND id > ? ORDER BY id", query.mailbox,
+        query.after);
+    while (std::ssize(page.mail) < query.enough.envelopes && bytes < query.enough.bytes && rows.next()) {
+        const QByteArray envelope = rows.blob(2);
+        page.mail.push_back({{query.mailbox, rows.integer(0), rows.integer(1), envelope.size()}, envelope});
+        bytes += envelope.size();
+    }
+    page.complete = page.mail.empty() || page.mail.back().slot.position >= page.newest;
+    return page;
 }
 
 MailAmount SqliteMailboxes::total() {

@@ -16,8 +16,7 @@ public:
 
     Result<MailSlot> append(MailboxId mailbox, AccountNumber sender, const QByteArray& envelope, WallTime now,
                             const MailQuota& quota) override;
-    std::vector<Mail> read(MailboxId mailbox, MailPosition after, const MailAmount& enough) override;
-    MailPosition newest(MailboxId mailbox) override;
+    std::vector<MailPage> read(std::span<const MailQuery> queries) override;
     MailAmount total() override;
     QSet<MailboxId> occupied() override;
     void erase(const MailSlot& slot) override;
@@ -34,6 +33,7 @@ private:
         MailAmount amount;
     };
 
+    MailPage readPage(const MailQuery& query);
     void loadAccounts();
     void record(const Change& change);
     void apply(const Change& change, int sign);

@@ -9,8 +9,7 @@
 namespace sotto::server {
 namespace {
 
-constexpr std::int32_t ServerApplicationId = 0x536f5376; // "SoSv"
-
+// Each migration has its twin in postgres_schema.h.
 constexpr std::array FirstServerSchema{
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID",
     "CREATE TABLE runs (run INTEGER PRIMARY KEY, last_commit INTEGER NOT NULL)",
@@ -45,13 +44,6 @@ constexpr std::array<sql::Migration, 1> ServerMigrations{FirstServerSchema};
 /// Smaller changes in the free space leave the limit on growth as it is.
 constexpr qint64 GrowthLimitStep = qint64{1} << 20;
 
-std::function<Result<>()> alwaysSucceeding(const std::function<void()>& body) {
-    return [&body] {
-        body();
-        return Result<>();
-    };
-}
-
 } // namespace
 
 Result<std::unique_ptr<SqliteStore>> SqliteStore::open(const QString& path, qint64 maxSize) {
@@ -69,7 +61,10 @@ SqliteStore::SqliteStore(std::unique_ptr<sql::Database> database, QString path, 
 }
 
 Result<> SqliteStore::read(const std::function<void()>& body) {
-    return m_database->read(alwaysSucceeding(body));
+    return m_database->read([&] {
+        body();
+        return Result<>();
+    });
 }
 
 Result<> SqliteStore::write(const std::function<void()>& body) {
@@ -92,6 +87,19 @@ bool SqliteStore::hasChanges() {
 void SqliteStore::scrubAfterCommit() {
     // If this fails, the log is overwritten in the course of later commits.
     m_database->afterCommit([this] { std::ignore = m_database->checkpoint(); });
+}
+
+qint64 SqliteStore::size() {
+    return QFile(m_path).size() + QFile(m_path + u"-wal"_s).size();
+}
+
+qint64 SqliteStore::lastId(const QString& table, const QString& /*column*/) {
+    return m_database->integer("SELECT seq FROM sqlite_sequence WHERE name = ?", table).value_or(0);
+}
+
+void SqliteStore::setLastId(const QString& table, const QString& /*column*/, qint64 id) {
+    m_database->execute("DELETE FROM sqlite_sequence WHERE name = ?", table);
+    m_database->execute("INSERT INTO sqlite_sequence (name, seq) VALUES (?, ?)", table, id);
 }
 
 Result<> SqliteStore::copyTo(const QString& path) {

@@ -18,6 +18,7 @@ public:
     bool hasChanges() override;
     void scrubAfterCommit() override;
     Mailboxes& mailboxes() override { return m_mailboxes; }
+    qint64 size() override;
 
     /// Writes one snapshot to `path`, which is missing or empty, without holding up other connections.
     Result<> copyTo(const QString& path);
@@ -26,6 +27,8 @@ public:
 
 protected:
     sql::Database& database() override { return *m_database; }
+    qint64 lastId(const QString& table, const QString& column) override;
+    void setLastId(const QString& table, const QString& column, qint64 id) override;
 
 private:
     SqliteStore(std::unique_ptr<sql::Database> database, QString path, qint64 maxSize);

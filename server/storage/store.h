@@ -11,6 +11,8 @@
 
 namespace sotto::server {
 
+inline constexpr std::int32_t ServerApplicationId = 0x536f5376; // "SoSv"
+
 /// All that the server keeps. The tables speak portable SQL; what differs between databases is virtual.
 /// One thread uses a store, and uses its tables only inside read() or write().
 class Store {
@@ -20,10 +22,20 @@ public:
     /// Runs `body` on one snapshot.
     virtual Result<> read(const std::function<void()>& body) = 0;
     /// Runs `body` in one transaction. On success all that it changed is on disk, and otherwise none of it.
+    /// The one exception is Unreachable, after which it may be either.
     virtual Result<> write(const std::function<void()>& body) = 0;
+
+    /// Whether other servers use this store at the same time.
+    bool isShared() { return database().isConcurrent(); }
+    /// Until the open write() ends, keeps out every other one that asks for the same lock. A check and the
+    /// write that relies on it go under one. These are free where writers take turns anyway.
+    void lockRegistry() { lock(0); }
+    void lockFilesOf(AccountNumber owner) { lock(owner); }
 
     /// Whether the open transaction has changed anything so far.
     virtual bool hasChanges() = 0;
+    /// Makes hasChanges() true where the order of commits among servers matters.
+    virtual void markChanged() {}
     /// Once the open transaction has committed, erases what it deleted from the database's logs too.
     virtual void scrubAfterCommit() = 0;
 
@@ -36,8 +48,21 @@ public:
     SettingTable settings() { return SettingTable(database()); }
     HistoryTable history() { return HistoryTable(database()); }
 
+    /// In bytes, on disk.
+    virtual qint64 size() = 0;
+    /// Fills this store, which is new, with all of `source` but the chunks of files. Inside a write() of the
+    /// one and a read() of the other.
+    void copyFrom(Store& source);
+
 protected:
     virtual sql::Database& database() = 0;
+    virtual void lock(qint64 /*name*/) {}
+
+    /// The highest id that a column of `table` has had, of which no lower one is ever given out again.
+    virtual qint64 lastId(const QString& table, const QString& column) = 0;
+    virtual void setLastId(const QString& table, const QString& column, qint64 id) = 0;
+    /// Brings what the store works out from its tables up to date with copyFrom().
+    virtual void finishCopy() {}
 };
 
 } // namespace sotto::server

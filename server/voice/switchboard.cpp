@@ -31,21 +31,26 @@ void Switchboard::join(const Request& request, const QJsonObject& fields) {
         return;
     }
     request.reply(grant->toJson());
-    announceRoster(*call);
+    seatsChanged(*call);
 }
 
 Result<protocol::SeatGrant> Switchboard::seat(const SessionPtr& session, const protocol::CallId& call) {
     const protocol::DeviceAddress& device = session->member().address;
     const protocol::VoiceSource source = protocol::voiceSource(m_crypto, call, device);
     vacate(*session);
+    std::vector<protocol::DeviceAddress> others = seated(call);
+    // A device that has reconnected takes its own seat over.
+    const bool returns = std::erase(others, device) > 0;
+    const auto sharesSource = [&](const protocol::DeviceAddress& other) {
+        return protocol::voiceSource(m_crypto, call, other) == source;
+    };
+    if (!returns &&
+        (std::ssize(others) >= protocol::MaxCallSeats || std::ranges::any_of(others, sharesSource)))
+        return ErrorCode::CallFull;
     if (const auto found = m_calls.find(call); found != m_calls.end()) {
-        const std::vector<Seat*>& seats = found->second;
-        const auto same = std::ranges::find(seats, source, &Seat::source);
-        // A device that has reconnected takes its own seat over.
-        if (same != seats.end() && (*same)->session->member().address == device)
+        if (const auto same = std::ranges::find(found->second, source, &Seat::source);
+            same != found->second.end())
             vacate(*(*same)->session);
-        else if (same != seats.end() || std::ssize(seats) >= protocol::MaxCallSeats)
-            return ErrorCode::CallFull;
     }
 
     protocol::SeatGrant grant;
@@ -69,11 +74,11 @@ void Switchboard::leave(const Request& request, const QJsonObject& fields) {
 
 void Switchboard::peek(const Request& request, const QJsonObject& fields) {
     const auto call = protocol::callIn(fields);
-    const auto found = call ? m_calls.find(*call) : m_calls.end();
-    if (found == m_calls.end())
+    const std::size_t seats = call ? seated(*call).size() : 0;
+    if (seats == 0)
         request.fail(call ? ErrorCode::UnknownCall : ErrorCode::Malformed);
     else
-        request.reply({{u"seats"_s, static_cast<int>(found->second.size())}});
+        request.reply({{u"seats"_s, static_cast<int>(seats)}});
 }
 
 void Switchboard::vacate(const Session& session) {
@@ -86,18 +91,43 @@ void Switchboard::vacate(const Session& session) {
     std::erase(seats, &gone);
     if (seats.empty())
         m_calls.erase(gone.call);
-    else
-        announceRoster(gone.call);
+    seatsChanged(gone.call);
+}
+
+void Switchboard::seatsChanged(const protocol::CallId& call) const {
+    if (m_trunk != nullptr)
+        m_trunk->setSeatedHere(call, seatedHere(call));
+    announceRoster(call);
 }
 
 void Switchboard::announceRoster(const protocol::CallId& call) const {
-    const std::vector<Seat*>& seats = m_calls.at(call);
-    protocol::CallRoster roster{call, {}};
-    for (const Seat* each : seats)
-        roster.devices.push_back(each->session->member().address);
-    const QByteArray event = protocol::eventFrame(protocol::event::CallRoster, roster.toJson());
-    for (const Seat* each : seats)
+    const auto found = m_calls.find(call);
+    if (found == m_calls.end())
+        return;
+    const QByteArray event =
+        protocol::eventFrame(protocol::event::CallRoster, protocol::CallRoster{call, seated(call)}.toJson());
+    for (const Seat* each : found->second)
         each->session->send(event);
+}
+
+std::vector<protocol::DeviceAddress> Switchboard::seatedHere(const protocol::CallId& call) const {
+    std::vector<protocol::DeviceAddress> devices;
+    if (const auto found = m_calls.find(call); found != m_calls.end()) {
+        for (const Seat* each : found->second)
+            devices.push_back(each->session->member().address);
+    }
+    return devices;
+}
+
+std::vector<protocol::DeviceAddress> Switchboard::seated(const protocol::CallId& call) const {
+    std::vector<protocol::DeviceAddress> devices = seatedHere(call);
+    if (m_trunk == nullptr)
+        return devices;
+    std::set<protocol::DeviceAddress> all = m_trunk->seatedElsewhere(call);
+    all.insert(devices.begin(), devices.end());
+    // Two nodes may give the last seat away at once. All then leave the same device out.
+    return {all.begin(),
+            std::next(all.begin(), std::min<qsizetype>(std::ssize(all), protocol::MaxCallSeats))};
 }
 
 void Switchboard::receive(const Session& session, ByteView frame) {
@@ -146,10 +176,26 @@ void Switchboard::forward(const Seat& sender, ByteView frame) {
     if (!header || protocol::sourceOfKeyId(header->keyId) != sender.source ||
         frame.size() > protocol::MaxVoiceFrameSize)
         return;
+    sendToOthers(m_calls.at(sender.call), sender.source, frame);
+    if (m_trunk != nullptr)
+        m_trunk->forward(sender.call, sender.source, frame);
+}
+
+void Switchboard::receiveFromTrunk(const protocol::CallId& call, protocol::VoiceSource source,
+                                   ByteView frame) {
+    const auto found = m_calls.find(call);
+    if (found == m_calls.end() || frame.size() > protocol::MaxVoiceFrameSize)
+        return;
+    sendToOthers(found->second, source, frame);
+    m_port.flush();
+}
+
+void Switchboard::sendToOthers(const std::vector<Seat*>& seats, protocol::VoiceSource source,
+                               ByteView frame) {
     QByteArray tunnelled;
-    for (Seat* listener : m_calls.at(sender.call)) {
+    for (Seat* listener : seats) {
         Link* link = listener->session->link();
-        if (listener == &sender || link == nullptr)
+        if (listener->source == source || link == nullptr)
             continue;
         if (listener->usesUdp) {
             m_port.queue(*listener->confirmed, listener->hop.seal(DatagramKind::Frame, frame));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/routing/call_service.h"
+#include "server/voice/trunk.h"
 #include "server/voice/udp_port.h"
 
 #include <map>
@@ -25,6 +26,13 @@ public:
     void peek(const Request& request, const QJsonObject& fields) override;
     void receive(const Session& session, ByteView frame) override;
     void closed(const Session& session) override { vacate(session); }
+
+    /// Lets calls span nodes. `trunk` outlives every seat.
+    void connect(Trunk& trunk) { m_trunk = &trunk; }
+    /// Tells the seats here, if there are any, who is in that call.
+    void announceRoster(const protocol::CallId& call) const;
+    /// A frame that the sender's node has checked.
+    void receiveFromTrunk(const protocol::CallId& call, protocol::VoiceSource source, ByteView frame);
 
     std::size_t callCount() const { return m_calls.size(); }
     std::size_t seatCount() const { return m_seats.size(); }
@@ -54,12 +62,17 @@ private:
 
     Result<protocol::SeatGrant> seat(const SessionPtr& session, const protocol::CallId& call);
     void vacate(const Session& session);
-    void announceRoster(const protocol::CallId& call) const;
+    void seatsChanged(const protocol::CallId& call) const;
+    std::vector<protocol::DeviceAddress> seatedHere(const protocol::CallId& call) const;
+    /// On all nodes, each once.
+    std::vector<protocol::DeviceAddress> seated(const protocol::CallId& call) const;
     void receiveDatagram(const UdpPath& from, ByteView bytes);
     void answerProbe(Seat& seat, const UdpPath& from, ByteView cookie);
     void forward(const Seat& sender, ByteView frame);
+    void sendToOthers(const std::vector<Seat*>& seats, protocol::VoiceSource source, ByteView frame);
 
     const crypto::Provider& m_crypto;
+    Trunk* m_trunk = nullptr;
     UdpPort m_port{[this](const UdpPath& from, ByteView bytes) { receiveDatagram(from, bytes); }};
     std::unordered_map<const Session*, Seat> m_seats;
     std::unordered_map<protocol::Ticket, Seat*> m_tickets;

@@ -17,6 +17,19 @@ private Q_SLOTS:
              {"messages_per_s", "p99_ms", "kib_per_connection", "idle_slowdown", "login_cpu_ms"})
             QVERIFY2(outcome.values(u"name"_s).contains(u"relay."_s + QLatin1StringView(name)), name);
     }
+
+    void theClusterBenchmarkReportsEveryTarget() {
+        const Outcome outcome =
+            Program(u"sotto-bench"_s,
+                    u"relay --json --nodes 2 --phases speed,files --ms 200 --percent 1"_s.split(u' '))
+                .finish();
+        QVERIFY2(outcome.exitCode == 0, outcome.err.constData());
+        for (const char* name : {"messages_per_s", "p99_ms", "node_cpu_us", "postgres_cpu_us", "nats_cpu_us",
+                                 "upload.mib_per_s"}) {
+            const qsizetype row = outcome.values(u"name"_s).indexOf(u"relay."_s + QLatin1StringView(name));
+            QVERIFY2(outcome.values(u"value"_s).value(row).toDouble() > 0, name);
+        }
+    }
 };
 
 } // namespace sotto::test

@@ -1,0 +1,57 @@
+#include "server/admin/cluster_copy.h"
+#include "server/admin/commands.h"
+#include "server/admin/wording.h"
+#include "server/cluster/nats_connection.h"
+
+namespace sotto::server {
+namespace {
+
+constexpr auto RetiredFolder = "before-cluster"_L1;
+
+/// Out of the way, so that nobody starts a second server with the same CA by mistake.
+Result<> retireOwnData(const DataFolder& folder) {
+    QDir entries(folder.path());
+    entries.mkdir(RetiredFolder);
+    for (const QString& name : entries.entryList({u"server.db*"_s, u"files"_s})) {
+        if (!entries.rename(name, RetiredFolder + u'/' + name)) {
+            return refusal(
+                u"The data is in the cluster, but %1 could not be moved aside. Move it out of %2."_s.arg(
+                    name, folder.path()));
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Result<> migrate(Invocation& call) {
+    const auto config = call.config();
+    if (!config)
+        return config.error();
+    if (!config->cluster)
+        return misuse(u"migrate needs the cluster's URLs. Give --database and --nats."_s);
+    if (call.folder.isNode() && !QFile::exists(call.folder.databasePath()))
+        return refusal(u"%1 is a node of a cluster already. Start it with \"sotto-server run\"."_s.arg(
+            call.folder.path()));
+    if (const auto store = call.folder.openStore(); !store)
+        return store.error();
+    const auto locked = call.folder.tryLock();
+    if (!locked)
+        return locked.error();
+    if (!*locked)
+        return refusal(u"The server in %1 is running. Stop it first."_s.arg(call.folder.path()));
+    // Or the server would be left unable to start.
+    if (const auto bus = NatsConnection::open(config->cluster->nats); !bus)
+        return ClusterAddress::natsRefusal(bus.error());
+
+    Result<> result = copyIntoCluster(call.folder, *config);
+    result = result ? call.folder.becomeNode(config->cluster->sources) : result;
+    result = result ? retireOwnData(call.folder) : result;
+    if (result) {
+        printLine(u"%1 is now a node. Its old data is in %2 there; delete that once the cluster works."_s.arg(
+            call.folder.path(), RetiredFolder));
+    }
+    return result;
+}
+
+} // namespace sotto::server

@@ -1,0 +1,76 @@
+#pragma once
+
+// Each migration has its twin in sqlite_store.cpp.
+
+#include "common/sql/database.h"
+
+namespace sotto::server {
+
+inline constexpr std::array FirstPostgresSchema{
+    "CREATE TABLE settings (name text PRIMARY KEY, value bytea NOT NULL)",
+    "CREATE TABLE runs (run bigint PRIMARY KEY, last_commit bigint NOT NULL) WITH (fillfactor = 20)",
+    "CREATE TABLE invites (id bigserial PRIMARY KEY, token_hash bytea NOT NULL UNIQUE,"
+    " uses_left bigint NOT NULL, expires_at bigint NOT NULL)",
+    "CREATE TABLE accounts (id bigserial PRIMARY KEY, account bytea NOT NULL UNIQUE, name text NOT NULL "
+    "UNIQUE,"
+    " list_number bigint NOT NULL, device_list bytea NOT NULL,"
+    " changed_in xid8 NOT NULL DEFAULT pg_current_xact_id())",
+    "CREATE TABLE devices (mailbox bigserial PRIMARY KEY, account bigint NOT NULL REFERENCES accounts,"
+    " device bigint NOT NULL, key_hash bytea NOT NULL UNIQUE, UNIQUE (account, device))",
+    "CREATE TABLE removed_accounts (account bytea PRIMARY KEY,"
+    " changed_in xid8 NOT NULL DEFAULT pg_current_xact_id())",
+    "CREATE TABLE removed_keys (key_hash bytea PRIMARY KEY)",
+    "CREATE TABLE signed_prekeys (mailbox bigint NOT NULL REFERENCES devices ON DELETE CASCADE,"
+    " suite integer NOT NULL, hash bytea NOT NULL, record bytea NOT NULL, PRIMARY KEY (mailbox, suite))",
+    "CREATE TABLE one_time_prekeys (id bigserial PRIMARY KEY,"
+    " mailbox bigint NOT NULL REFERENCES devices ON DELETE CASCADE, suite integer NOT NULL,"
+    " prekey bytea NOT NULL)",
+    "CREATE INDEX one_time_prekeys_by_owner ON one_time_prekeys (mailbox, suite, id)",
+    "CREATE TABLE link_slots (id bytea PRIMARY KEY,"
+    " account bigint NOT NULL UNIQUE REFERENCES accounts ON DELETE CASCADE, expires_at bigint NOT NULL)",
+    "CREATE TABLE link_notes (slot bytea NOT NULL REFERENCES link_slots ON DELETE CASCADE,"
+    " step integer NOT NULL, note bytea NOT NULL, PRIMARY KEY (slot, step))",
+
+    // Most envelopes live for a moment, so these two are vacuumed early. Giving pages back would lock them.
+    "CREATE TABLE envelopes (id bigserial, mailbox bigint NOT NULL, sender bigint NOT NULL,"
+    " stored_at bigint NOT NULL, changed_in xid8 NOT NULL DEFAULT pg_current_xact_id(),"
+    " envelope bytea NOT NULL, PRIMARY KEY (mailbox, id))"
+    " WITH (autovacuum_vacuum_scale_factor = 0.02, vacuum_truncate = false)",
+    // The bytes that a sender has waiting in one mailbox, and under mailbox 0 in all of them.
+    "CREATE TABLE shares (sender bigint NOT NULL, mailbox bigint NOT NULL, bytes bigint NOT NULL,"
+    " PRIMARY KEY (sender, mailbox))"
+    " WITH (fillfactor = 50, autovacuum_vacuum_scale_factor = 0.02, vacuum_truncate = false)",
+
+    "CREATE TABLE files (id bytea PRIMARY KEY, owner bigint NOT NULL, size bigint NOT NULL,"
+    " chunks bigint NOT NULL, complete integer NOT NULL, touched_at bigint NOT NULL)",
+    "CREATE INDEX files_by_owner ON files (owner, size)",
+    "CREATE TABLE chunks (file bytea NOT NULL REFERENCES files ON DELETE CASCADE, number bigint NOT NULL,"
+    " sealed bytea NOT NULL, PRIMARY KEY (file, number))",
+    // Ciphertext does not compress.
+    "ALTER TABLE chunks ALTER sealed SET STORAGE EXTERNAL",
+    "ALTER TABLE envelopes ALTER envelope SET STORAGE EXTERNAL",
+
+    "CREATE TABLE nodes (id bigint PRIMARY KEY, seen_at timestamptz NOT NULL) WITH (fillfactor = 20)",
+    // A device that listens nowhere keeps its row, with node 0, so that its leaving is news too.
+    "CREATE TABLE listeners (mailbox bigint PRIMARY KEY, node bigint NOT NULL,"
+    " changed_in xid8 NOT NULL DEFAULT pg_current_xact_id())",
+    "CREATE INDEX listeners_by_node ON listeners (node) WHERE node <> 0",
+
+    // A row names the transaction that last changed it, by which NewsTable finds what a node has not seen.
+    "CREATE FUNCTION note_change() RETURNS trigger LANGUAGE plpgsql"
+    " AS 'BEGIN NEW.changed_in = pg_current_xact_id(); RETURN NEW; END'",
+    "CREATE TRIGGER note_change BEFORE UPDATE ON accounts FOR EACH ROW EXECUTE FUNCTION note_change()",
+    "CREATE TRIGGER note_change BEFORE UPDATE ON listeners FOR EACH ROW EXECUTE FUNCTION note_change()",
+    "CREATE INDEX accounts_by_change ON accounts (changed_in)",
+    "CREATE INDEX removed_accounts_by_change ON removed_accounts (changed_in)",
+    "CREATE INDEX listeners_by_change ON listeners (changed_in)",
+    "CREATE INDEX envelopes_by_change ON envelopes (changed_in)",
+    // Rows that came through pg_dump may name transactions that this server has yet to reach.
+    "CREATE FUNCTION is_news(changed_in xid8, seen pg_snapshot) RETURNS boolean LANGUAGE sql STABLE"
+    " AS 'SELECT changed_in >= pg_snapshot_xmin(seen) AND NOT pg_visible_in_snapshot(changed_in, seen)"
+    " AND changed_in < pg_snapshot_xmax(pg_current_snapshot())'",
+};
+
+inline constexpr std::array<sql::Migration, 1> PostgresMigrations{FirstPostgresSchema};
+
+} // namespace sotto::server

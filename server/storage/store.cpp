@@ -1,0 +1,44 @@
+#include "server/storage/store.h"
+
+#include "common/sql/table_copy.h"
+
+namespace sotto::server {
+namespace {
+
+struct CopiedTable {
+    QLatin1StringView name;
+    QLatin1StringView columns;
+    /// The ids in its first column are never used twice.
+    bool keepsCount = false;
+};
+
+/// Each comes after those that it refers to.
+constexpr auto CopiedTables = std::to_array<CopiedTable>({
+    {"settings"_L1, "name,value"_L1},
+    {"runs"_L1, "run,last_commit"_L1},
+    {"invites"_L1, "id,token_hash,uses_left,expires_at"_L1, true},
+    {"accounts"_L1, "id,account,name,list_number,device_list"_L1, true},
+    {"devices"_L1, "mailbox,account,device,key_hash"_L1, true},
+    {"removed_accounts"_L1, "account"_L1},
+    {"removed_keys"_L1, "key_hash"_L1},
+    {"signed_prekeys"_L1, "mailbox,suite,hash,record"_L1},
+    {"one_time_prekeys"_L1, "id,mailbox,suite,prekey"_L1},
+    {"envelopes"_L1, "id,mailbox,sender,stored_at,envelope"_L1},
+    {"link_slots"_L1, "id,account,expires_at"_L1},
+    {"link_notes"_L1, "slot,step,note"_L1},
+    {"files"_L1, "id,owner,size,chunks,complete,touched_at"_L1},
+});
+
+} // namespace
+
+void Store::copyFrom(Store& source) {
+    for (const CopiedTable& table : CopiedTables) {
+        sql::copyTable(source.database(), database(), table.name, table.columns);
+        const QString id = QString(table.columns).section(u',', 0, 0);
+        if (table.keepsCount)
+            setLastId(table.name, id, source.lastId(table.name, id));
+    }
+    finishCopy();
+}
+
+} // namespace sotto::server

@@ -1,0 +1,1 @@
+sotto_tests(LINKS sotto_test_server_support sotto_server_admin sotto_bench_voice PROGRAMS sotto-server sotto-cli)
