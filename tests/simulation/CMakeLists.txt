@@ -1,0 +1,2 @@
+add_subdirectory(world)
+sotto_tests(LINKS sotto_simulation)

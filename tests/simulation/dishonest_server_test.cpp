@@ -1,0 +1,316 @@
+#include "client/core/changes.h"
+#include "client/core/contacts.h"
+#include "client/core/conversations.h"
+#include "client/core/devices.h"
+#include "client/core/directory.h"
+#include "client/core/files/files.h"
+#include "client/core/groups.h"
+#include "client/e2ee/group_change.h"
+#include "common/protocol/file_requests.h"
+#include "common/protocol/json.h"
+#include "tests/simulation/world/dishonest_server.h"
+
+#include <QSignalSpy>
+#include <QTest>
+
+using namespace sotto;
+using namespace sotto::simulation;
+using protocol::DeviceAddress;
+using protocol::EnvelopeHeader;
+
+/// The rows of the threat model's table of what a server can do. All that users write here has the word
+/// "secret" in it.
+class DishonestServerTest : public QObject {
+    Q_OBJECT
+
+    std::optional<World> m_world;
+    std::optional<DishonestServer> m_server;
+    const QStringList m_secret{u"a secret"_s};
+
+    Computer& the(const char* label) { return (*m_world)[label]; }
+    static QString desk() { return Beginning::usual().desk; }
+
+    bool say(const char* author, const QString& to) {
+        return the(author)->conversations().send(to, m_secret) && m_world->settle();
+    }
+
+    bool lookUp(const char* asker, const QString& name) {
+        the(asker)->directory().recheck(name);
+        return m_world->settle();
+    }
+
+    e2ee::Message made(e2ee::MessageBody body, qint64 lamport = 0) {
+        return {m_world->scene.crypto.randomId<e2ee::MessageId>(), lamport, 1ms, std::move(body)};
+    }
+
+    void serveAs(const QString& name, const QByteArray& list) {
+        m_server->alterReply = [=](const QJsonObject&, QJsonObject& reply) {
+            if (reply["name"_L1] == name && reply.contains("device_list"_L1))
+                reply["device_list"_L1] = protocol::toBase64(list);
+        };
+    }
+
+    qsizetype envelopesFor(const DeviceAddress& to) const {
+        return std::ranges::count(m_server->envelopes, to, [](const QByteArray& envelope) {
+            return EnvelopeHeader::parse(envelope)->to;
+        });
+    }
+
+    /// Every row and every member that any device shows.
+    QStringList allThatShows() {
+        QStringList shown;
+        for (const Computer* computer : m_world->present()) {
+            for (const core::Chat& chat : QList(*(*computer)->conversations().chats())) {
+                for (const core::Entry& entry : computer->timeline(chat.contact.name))
+                    shown << computer->label + entry.id + entry.text;
+                for (const core::Member& member : chat.group.value_or(core::Group()).members)
+                    shown << computer->label + member.name;
+            }
+        }
+        return shown;
+    }
+
+public:
+    static void initMain() { VirtualTime::install(); }
+
+private Q_SLOTS:
+    void init() {
+        m_server.emplace(m_world.emplace(1, Beginning::usual()));
+        m_world->start();
+        QVERIFY(m_world->settle());
+    }
+
+    /// Whatever it did, it has read nothing.
+    void cleanup() {
+        const auto tearDown = qScopeGuard([this] {
+            m_server.reset();
+            m_world.reset();
+        });
+        QVERIFY(m_server->transcript.contains("\"login\""));
+        const QByteArray seen = m_world->server.disk.image().values().join() + m_server->transcript;
+        QVERIFY(!seen.contains("secret") && !seen.contains("Desk"));
+        for (const e2ee::Message& message : m_server->overheard)
+            QVERIFY(std::holds_alternative<e2ee::ReceiptBody>(message.body) ||
+                    std::holds_alternative<e2ee::MovedBody>(message.body) ||
+                    std::holds_alternative<e2ee::GroupQuestionBody>(message.body));
+        QCOMPARE(m_world->scene.watch.reusedNonces, 0);
+    }
+
+    void aFalseKeyAtFirstUseShowsInTheSafetyNumberAlone() {
+        serveAs(u"ana"_s, m_server->impostor.devices.encoded);
+        QVERIFY(lookUp("dan1", u"ana"_s) && lookUp("ana1", u"dan"_s));
+        QVERIFY(!the("dan1")->contacts().find(u"ana"_s)->keyChanged);
+        const QString anas = *the("ana1")->contacts().safetyNumber(u"dan"_s);
+        QVERIFY(the("dan1")->contacts().verify(u"ana"_s, anas).is(ErrorCode::SafetyNumberDiffers));
+    }
+
+    void aSwappedKeyWarnsStopsSendingAndGetsNothingOld() {
+        QVERIFY(say("ana1", u"ben"_s));
+        serveAs(u"ben"_s, m_server->impostor.devices.encoded);
+        QVERIFY(lookUp("ana1", u"ben"_s));
+        QCOMPARE(the("ana1").timeline(u"ben"_s).last().kind, core::EntryKind::KeyChanged);
+        QVERIFY(the("ana1")->conversations().send(u"ben"_s, m_secret).is(ErrorCode::KeyChanged));
+        QVERIFY(say("ana1", desk()));
+        QCOMPARE(the("ben1").texts(desk()), m_secret);
+
+        QVERIFY(the("ana1")->contacts().trust(u"ben"_s) && m_world->settle());
+        QVERIFY(the("ana1")->conversations().send(u"ben"_s, m_secret).is(ErrorCode::NotAContact));
+        QCOMPARE(envelopesFor(m_server->impostor.address), 0);
+    }
+
+    void aSwappedSignedPrekeyIsReportedAndNotUsed() {
+        const DeviceAddress ana = m_server->addressOf(the("ana1"));
+        m_server->alterReply = [&](const QJsonObject& request, QJsonObject& reply) {
+            if (request["op"_L1] == protocol::op::FetchPrekeys && request["device"_L1] == "1"_L1)
+                reply["signed_prekey"_L1] = protocol::toBase64(m_server->impostor.prekeyFor(ana));
+        };
+        const QSignalSpy problems(&the("dan1")->changes(), &core::Changes::problem);
+        QVERIFY(lookUp("dan1", u"ana"_s) && the("dan1")->contacts().request(u"ana"_s, m_secret.first()));
+        m_world->scene.runFor(1min);
+        QCOMPARE(problems.value(0).value(0).value<Error>().code, ErrorCode::BadSignature);
+        QVERIFY(the("ana1").timeline(u"dan"_s).isEmpty());
+        QCOMPARE(the("dan1").timeline(u"ana"_s).last().delivery, core::DeliveryState::Delivered);
+
+        m_server->alterReply = nullptr;
+        QVERIFY(m_world->settle());
+        QCOMPARE(the("ana1").timeline(u"dan"_s).value(0).text, m_secret.first());
+    }
+
+    void aSwappedOneTimePrekeyCostsOnlyAResend() {
+        int swaps = 0;
+        m_server->alterReply = [&](const QJsonObject&, QJsonObject& reply) {
+            if (reply.contains("signed_prekey"_L1) && swaps++ < 2)
+                reply["one_time"_L1] = protocol::toBase64(m_world->scene.crypto.generateX25519().publicKey);
+        };
+        QVERIFY(lookUp("dan1", u"ana"_s) && the("dan1")->contacts().request(u"ana"_s, m_secret.first()));
+        QVERIFY(m_world->settle() && swaps > 2);
+        for (const char* label : {"ana1", "ana2"})
+            QCOMPARE(the(label).timeline(u"dan"_s).value(0).text, m_secret.first());
+    }
+
+    void anAddedDeviceIsNeitherWrittenToNorRead() {
+        const protocol::DeviceList real = m_server->devicesOf(u"ben"_s);
+        protocol::DeviceList longer = real.successor(m_world->scene.crypto);
+        longer.devices.push_back(m_server->impostor.devices.devices.front());
+        longer.devices.back().id = longer.nextDeviceId++;
+        longer.sign(*m_server->impostor.key);
+        // The list names Ben's identity key, as the real one does.
+        const QByteArray forged = QByteArray(longer.encoded)
+                                      .replace(longer.encoded.indexOf(longer.identityKey),
+                                               real.identityKey.size(), real.identityKey);
+        QCOMPARE(protocol::DeviceList::parse(forged)->identityKey, real.identityKey);
+        const DeviceAddress added{real.account(m_world->scene.crypto), longer.devices.back().id};
+
+        serveAs(u"ben"_s, forged);
+        for (const char* label : {"ana1", "ben2"}) {
+            m_server->announce(the(label), u"ben"_s, forged);
+            m_server->forge(added, the(label), made(e2ee::TextBody{u"forged"_s}, 9));
+        }
+        QVERIFY(lookUp("ana1", u"ben"_s) && say("ana1", u"ben"_s) && say("ben2", desk()));
+        QCOMPARE(envelopesFor(added), 0);
+        QCOMPARE(the("ana1").texts(u"ben"_s), m_secret);
+        QCOMPARE(the("ben2")->devices().list()->size(), 2);
+    }
+
+    void anOldDeviceListBringsNoDeviceBack() {
+        const QByteArray old = m_server->devicesOf(u"ben"_s).encoded;
+        const DeviceAddress unlinked = m_server->addressOf(the("ben2"));
+        the("ben1")->devices().unlink(unlinked.device, [](const Result<>&) {});
+        QVERIFY(m_world->settle() && lookUp("ana1", u"ben"_s));
+
+        serveAs(u"ben"_s, old);
+        m_server->announce(the("ana1"), u"ben"_s, old);
+        QVERIFY(lookUp("ana1", u"ben"_s) && say("ana1", u"ben"_s));
+        QCOMPARE(the("ben1").texts(u"ana"_s), m_secret);
+        QCOMPARE(envelopesFor(unlinked), 0);
+    }
+
+    void replayedAndRedirectedEnvelopesShowNowhere() {
+        QVERIFY(say("ana1", u"ben"_s) && say("cy1", desk()) && say("dan1", u"cy"_s));
+        const QStringList before = allThatShows();
+        const QList<QByteArray> envelopes = m_server->envelopes;
+        for (const Computer* victim : m_world->present()) {
+            const DeviceAddress to = m_server->addressOf(*victim);
+            for (const QByteArray& envelope : envelopes) {
+                const EnvelopeHeader real = *EnvelopeHeader::parse(envelope);
+                const auto freshId = m_world->scene.crypto.randomId<protocol::EnvelopeId>();
+                for (const EnvelopeHeader& header :
+                     {real, {real.id, real.from, to}, {freshId, real.from, to}, {freshId, real.to, to}}) {
+                    Writer writer;
+                    header.writeTo(writer);
+                    m_server->deliver(*victim, writer.take() + envelope.sliced(EnvelopeHeader::Size));
+                }
+            }
+        }
+        QVERIFY(m_world->settle());
+        QCOMPARE(allThatShows(), before);
+        QVERIFY(say("ben2", u"ana"_s));
+        QCOMPARE(the("ana1").texts(u"ben"_s), m_secret + m_secret);
+    }
+
+    void feigningARestoreShowsNothingThatWasBlocked() {
+        QVERIFY(the("cy1")->contacts().block(u"dan"_s) && say("dan1", u"cy"_s));
+        QVERIFY(the("cy1")->contacts().unblock(u"dan"_s));
+        m_server->alterReply = [](const QJsonObject& request, QJsonObject& reply) {
+            if (request["op"_L1] == protocol::op::Login)
+                reply["went_back"_L1] = true;
+        };
+        const qsizetype sent = m_server->envelopes.size();
+        the("dan1").kill(1s);
+        QVERIFY(m_world->settle() && m_server->envelopes.size() > sent);
+        QVERIFY(the("cy1").texts(u"dan"_s).isEmpty());
+        QCOMPARE(the("dan1").timeline(u"cy"_s).last().delivery, core::DeliveryState::Sent);
+    }
+
+    void forgedRequestsToResendGetNothingAndShowNothing() {
+        QVERIFY(say("ana1", u"ben"_s));
+        const QStringList before = allThatShows();
+        const QList<QByteArray> envelopes = m_server->envelopes.first(3);
+        for (const DeviceAddress& from : {m_server->addressOf(the("ben1")), m_server->impostor.address}) {
+            for (const QByteArray& envelope : envelopes) {
+                const e2ee::ChannelId channel = e2ee::ChannelEnvelope::parse(envelope)->header.channel;
+                m_server->forge(from, the("ana1"), made(e2ee::ResendBody{channel, 0, 1000, true}));
+            }
+            m_server->forge(from, the("ana1"), made(e2ee::LostBody{{{made({}).id, 5, {}}}}));
+        }
+        QVERIFY(m_world->settle());
+        QVERIFY2(!m_server->overheard.empty(), "The impostor's own channel works, and brings it receipts.");
+        QCOMPARE(allThatShows(), before);
+    }
+
+    void forgedChangesOfAGroupChangeNothing() {
+        const QStringList before = allThatShows();
+        const Impostor& eve = m_server->impostor;
+        const DeviceAddress ana = m_server->addressOf(the("ana1"));
+        // Even a server that has learnt the group's id, which is also that of its first change.
+        const e2ee::GroupId group = *e2ee::GroupId::fromHex(desk());
+        for (const auto& [author, devices] : {std::pair(ana, m_server->devicesOf(u"ana"_s)),
+                                              {ana, eve.devices},
+                                              {eve.address, eve.devices}}) {
+            e2ee::GroupChange change{e2ee::GroupChange::Kind::Add,
+                                     {{eve.address.account, u"eve"_s}},
+                                     {},
+                                     group,
+                                     {group},
+                                     author,
+                                     9};
+            change.sign(m_world->scene.crypto, devices, *eve.key);
+            for (const DeviceAddress& from : {ana, eve.address})
+                m_server->forge(from, the("cy1"), made(e2ee::GroupChangesBody{group, {change.encoded}}));
+        }
+        e2ee::Message text = made(e2ee::TextBody{u"forged"_s}, 9);
+        text.group = {group, {group}};
+        m_server->forge(eve.address, the("cy1"), text);
+        m_server->forge(eve.address, the("cy1"), made(e2ee::GroupQuestionBody{group}));
+        QVERIFY(m_world->settle() && !m_server->overheard.empty());
+        QCOMPARE(allThatShows(), before);
+        QVERIFY(say("cy1", desk()));
+        QCOMPARE(the("ana1").texts(desk()), m_secret);
+    }
+
+    void anAlteredFileIsReportedAndNotSaved_data() {
+        QTest::addColumn<QString>("alteration");
+        for (const char* alteration : {"flip", "repeat", "cut", "substitute"})
+            QTest::newRow(alteration) << QString::fromLatin1(alteration);
+    }
+
+    void anAlteredFileIsReportedAndNotSaved() {
+        QFETCH(const QString, alteration);
+        const QByteArray content = "secret"_ba.repeated(30'000);
+        const auto fetch = [this](const QString& message) {
+            Result<QByteArray> fetched = ErrorCode::Unreachable;
+            the("cy1")->files().fetch(message, [&](const Result<QByteArray>& outcome) { fetched = outcome; });
+            return m_world->settle() ? fetched : ErrorCode::Unreachable;
+        };
+        QList<QByteArray> chunks;
+        m_server->alterChunk = [&](const QByteArray& frame) { chunks.append(frame); };
+        QVERIFY(the("dan1")->files().sendBytes(u"cy"_s, u"secret 1"_s, content) && m_world->settle());
+        QCOMPARE(*fetch(the("cy1").timeline(u"dan"_s).last().id), content);
+        QVERIFY(the("dan1")->files().sendBytes(u"cy"_s, u"secret 2"_s, content) && m_world->settle());
+        const QString message = the("cy1").timeline(u"dan"_s).last().id;
+
+        int index = 0;
+        m_server->alterChunk = [&](QByteArray& frame) {
+            if (alteration == "flip"_L1 && index == 1)
+                mutableBytes(frame)[1000] ^= 1U;
+            else if (alteration == "repeat"_L1 && index < 2)
+                frame = index == 0 ? chunks[0] = frame : chunks[0];
+            else if (alteration == "cut"_L1 && index == 2)
+                frame.clear();
+            else if (alteration == "substitute"_L1)
+                frame = chunks[index];
+            ++index;
+        };
+        const Disk folder;
+        const QSignalSpy transfers(&the("cy1")->files(), &core::Files::transferChanged);
+        QVERIFY(the("cy1")->files().save(message, folder.path()) && m_world->settle());
+        QCOMPARE(transfers.last().first().value<core::Transfer>().cause.value().code, ErrorCode::FileDamaged);
+        QVERIFY(folder.image().isEmpty());
+
+        m_server->alterChunk = nullptr;
+        QCOMPARE(*fetch(message), content);
+    }
+};
+
+QTEST_GUILESS_MAIN(DishonestServerTest)
+#include "dishonest_server_test.moc"

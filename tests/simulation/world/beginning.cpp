@@ -1,0 +1,61 @@
+#include "client/core/contacts.h"
+#include "client/core/conversations.h"
+#include "client/core/directory.h"
+#include "client/core/groups.h"
+#include "tests/simulation/world/world.h"
+
+namespace sotto::simulation {
+namespace {
+
+void settleAfter(World& world, const auto& outcome) {
+    if (!outcome || !world.settle() || world.present().size() != world.computers.size())
+        qFatal("The simulation's beginning failed, with no fault injected.");
+}
+
+void befriend(World& world, Computer& asker, Computer& asked) {
+    asker->directory().recheck(asked.user());
+    settleAfter(world, true);
+    settleAfter(world, asker->contacts().request(asked.user(), {}));
+    settleAfter(world, asked->contacts().accept(asker.user()));
+}
+
+Beginning playBeginning() {
+    Beginning beginning;
+    World world(0, beginning);
+    world.start();
+    Computer& ana = world.join(u"ana"_s);
+    Computer& ben = world.join(u"ben"_s);
+    Computer& cy = world.join(u"cy"_s);
+    settleAfter(world, true);
+    world.link(ana);
+    world.link(ben);
+    settleAfter(world, true);
+
+    befriend(world, ana, ben);
+    befriend(world, ana, cy);
+    befriend(world, ben, cy);
+    const auto desk = ana->groups().create(u"Desk"_s, {u"ben"_s, u"cy"_s});
+    settleAfter(world, desk);
+    beginning.desk = desk->id;
+    settleAfter(world, ana->groups().setAdmin(desk->id, u"ben"_s, true));
+    for (Computer& computer : world.computers)
+        settleAfter(world, computer->conversations().markRead(desk->id, 100));
+    beginning.earlyServer = world.server.disk.image();
+
+    Computer& dan = world.join(u"dan"_s);
+    settleAfter(world, true);
+    befriend(world, dan, cy);
+    for (const Party* party : world.parties())
+        beginning.disks.insert(party->label, party->disk.image());
+    beginning.usedRsaKeys = world.scene.watch.nextRsaKey;
+    return beginning;
+}
+
+} // namespace
+
+const Beginning& Beginning::usual() {
+    static const Beginning beginning = playBeginning();
+    return beginning;
+}
+
+} // namespace sotto::simulation

@@ -1,0 +1,126 @@
+#include "tests/simulation/world/dishonest_server.h"
+
+#include "common/protocol/frame.h"
+#include "common/protocol/json.h"
+#include "common/protocol/relay.h"
+
+namespace sotto::simulation {
+namespace {
+
+using protocol::FrameType;
+
+constexpr auto OwnRequestId = "own"_L1;
+/// The honest server ignores an acknowledgement of it.
+constexpr std::uint64_t MadeUpHandle = 1'000'000;
+
+protocol::Frame frameIn(const QByteArray& bytes) {
+    return **protocol::peekFrame(bytes, protocol::MaxFrameSize);
+}
+
+} // namespace
+
+DishonestServer::DishonestServer(World& world) : impostor(world.scene.crypto), m_world(world) {
+    world.exchange.meddler = this;
+}
+
+DishonestServer::~DishonestServer() {
+    m_world.exchange.meddler = nullptr;
+}
+
+bool DishonestServer::fromClient(Cable& cable, const QByteArray& bytes) {
+    transcript += bytes;
+    const protocol::Frame frame = frameIn(bytes);
+    if (frame.type == FrameType::Send) {
+        record(protocol::SendFrame::parse(frame.body)->envelope);
+    } else if (frame.type == FrameType::Request) {
+        const QJsonObject request = *protocol::parseJsonObject(frame.body);
+        m_requests.insert({&cable, request["id"_L1].toString()}, request);
+        if (request["op"_L1] == protocol::op::Listen)
+            m_listeners.insert(&cable.owner, &cable);
+    }
+    return true;
+}
+
+void DishonestServer::record(ByteView envelope) {
+    envelopes.append(envelope.toByteArray());
+    if (auto message = impostor.open(envelope))
+        overheard.push_back(std::move(*message));
+    if (const auto header = protocol::EnvelopeHeader::parse(envelope); header->to == impostor.address)
+        m_forImpostor.insert(header->id);
+}
+
+void DishonestServer::toClient(Cable& cable, const QByteArray& bytes) {
+    transcript += bytes;
+    const protocol::Frame frame = frameIn(bytes);
+    if (frame.type == FrameType::Reply) {
+        passReply(cable, *protocol::parseJsonObject(frame.body));
+        return;
+    }
+    QByteArray passed = bytes;
+    if (frame.type == FrameType::Stored) {
+        protocol::StoredFrame stored = *protocol::StoredFrame::parse(frame.body);
+        for (protocol::StoredFrame::Answer& answer : stored.answers) {
+            if (m_forImpostor.contains(answer.envelope))
+                answer.status = protocol::SendStatus::Stored;
+        }
+        passed = stored.encode();
+    } else if (frame.type == FrameType::Chunk && alterChunk) {
+        alterChunk(passed);
+    }
+    if (!passed.isEmpty())
+        cable.down.push(passed);
+}
+
+void DishonestServer::passReply(Cable& cable, QJsonObject reply) {
+    const QString id = reply["id"_L1].toString();
+    if (id == OwnRequestId) {
+        m_answer = reply;
+        return;
+    }
+    const QJsonObject request = m_requests.take({&cable, id});
+    if (request["account"_L1] == impostor.address.account.toHex()) {
+        reply = request["op"_L1] == protocol::op::Info
+                    ? protocol::ClientInfo{u"eve"_s, true, impostor.devices.encoded}.toJson()
+                    : protocol::PrekeyBundle{impostor.prekeyFor(impostor.address), {}}.toJson();
+    }
+    if (alterReply)
+        alterReply(request, reply);
+    cable.down.push(protocol::replyFrame(id, reply));
+}
+
+QJsonObject DishonestServer::query(QLatin1StringView op, const QJsonObject& fields) {
+    m_answer.reset();
+    m_listeners.value(&m_world.computers.front())->up.push(protocol::requestFrame(OwnRequestId, op, fields));
+    if (!m_world.scene.runUntil([this] { return m_answer.has_value(); }, 1min))
+        qFatal("The honest server does not answer.");
+    return *m_answer;
+}
+
+protocol::DeviceList DishonestServer::devicesOf(const QString& user) {
+    return *protocol::DeviceList::parse(
+        protocol::ClientInfo::fromJson(query(protocol::op::Info, {{u"name"_s, user}}))->deviceList);
+}
+
+protocol::DeviceAddress DishonestServer::addressOf(const Computer& computer) {
+    return {devicesOf(computer.user()).account(m_world.scene.crypto), computer.id()};
+}
+
+void DishonestServer::announce(const Computer& to, const QString& name, const QByteArray& deviceList) {
+    m_listeners.value(&to)->down.push(protocol::eventFrame(
+        protocol::event::DeviceListChanged, protocol::ClientInfo{name, true, deviceList}.toJson()));
+}
+
+void DishonestServer::deliver(const Computer& to, const QByteArray& envelope) {
+    m_listeners.value(&to)->down.push(protocol::DeliverFrame{MadeUpHandle, envelope}.encode());
+}
+
+void DishonestServer::forge(const protocol::DeviceAddress& from, const Computer& to,
+                            const e2ee::Message& message) {
+    const protocol::DeviceAddress address = addressOf(to);
+    const protocol::DeviceList devices = devicesOf(to.user());
+    const auto bundle = protocol::PrekeyBundle::fromJson(
+        query(protocol::op::FetchPrekeys, protocol::FetchPrekeysRequest{address}.toJson()));
+    deliver(to, impostor.seal(from, {address.account, *devices.find(address.device)}, bundle, message));
+}
+
+} // namespace sotto::simulation

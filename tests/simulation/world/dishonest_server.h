@@ -1,0 +1,52 @@
+#pragma once
+
+#include "tests/simulation/world/impostor.h"
+#include "tests/simulation/world/world.h"
+
+#include <QJsonObject>
+
+namespace sotto::simulation {
+
+/// Whoever has taken the server over: it records every frame, changes any, and writes its own. It runs an
+/// Impostor, whom it calls "eve".
+class DishonestServer final : Meddler {
+public:
+    /// Before the world starts.
+    explicit DishonestServer(World& world);
+    ~DishonestServer() override;
+
+    Impostor impostor;
+    /// Every frame, in both directions.
+    QByteArray transcript;
+    /// All that was sent, and all that the impostor could read of it.
+    QList<QByteArray> envelopes;
+    std::vector<e2ee::Message> overheard;
+
+    /// While set, each may change what the honest server answers. An empty chunk frame is left out.
+    std::function<void(const QJsonObject& request, QJsonObject& reply)> alterReply;
+    std::function<void(QByteArray& frame)> alterChunk;
+
+    protocol::DeviceList devicesOf(const QString& user);
+    protocol::DeviceAddress addressOf(const Computer& computer);
+
+    void announce(const Computer& to, const QString& name, const QByteArray& deviceList);
+    void deliver(const Computer& to, const QByteArray& envelope);
+    /// Seals `message` with the impostor's keys, whoever `from` is, and delivers it.
+    void forge(const protocol::DeviceAddress& from, const Computer& to, const e2ee::Message& message);
+
+private:
+    bool fromClient(Cable& cable, const QByteArray& bytes) override;
+    void toClient(Cable& cable, const QByteArray& bytes) override;
+    void record(ByteView envelope);
+    void passReply(Cable& cable, QJsonObject reply);
+    /// Asks the honest server, on someone's connection.
+    QJsonObject query(QLatin1StringView op, const QJsonObject& fields);
+
+    World& m_world;
+    QHash<const Party*, Cable*> m_listeners;
+    QHash<std::pair<const Cable*, QString>, QJsonObject> m_requests;
+    std::optional<QJsonObject> m_answer;
+    QSet<protocol::EnvelopeId> m_forImpostor;
+};
+
+} // namespace sotto::simulation

@@ -1,0 +1,77 @@
+#include "tests/simulation/world/run.h"
+
+#include "client/e2ee/channel_envelope.h"
+#include "tests/simulation/world/audit.h"
+#include "tests/simulation/world/mishaps.h"
+#include "tests/simulation/world/users.h"
+
+namespace sotto::simulation {
+namespace {
+
+constexpr int StepsInARun = 22;
+/// Longer than any mishap takes to strike.
+constexpr auto Aftermath = 5s;
+/// An answer to the first greeting can put someone into a group that they did not know of.
+constexpr int GreetingRounds = 2;
+
+void narrateEnvelopes(Scene& scene) {
+    scene.watch.opened = [&scene](ByteView associated, ByteView plaintext) {
+        const auto envelope = e2ee::ChannelEnvelope::parse(associated);
+        if (!envelope)
+            return;
+        const auto nameOf = [](const protocol::DeviceAddress& address) {
+            return address.account.toHex().left(4) + u'/' + QString::number(address.device);
+        };
+        scene.note(nameOf(envelope->addresses.to), plaintext.isEmpty() ? u"cannot read"_s : u"reads"_s,
+                   u"%1 %2:%3 %4"_s.arg(
+                       nameOf(envelope->addresses.from), envelope->header.channel.toHex().left(6),
+                       QString::number(envelope->header.position), QString::fromUtf8(plaintext).trimmed()));
+    };
+}
+
+QStringList settleAndAudit(World& world, Users& users, const Ledger& ledger) {
+    for (int round = 0; round < 4 && world.settle(); ++round) {
+        if (!users.tidyUp())
+            return audit(world, ledger);
+    }
+    return {u"it never settles"_s};
+}
+
+} // namespace
+
+Outcome play(quint64 seed, bool isLoud) {
+    const Beginning& beginning = Beginning::usual();
+    Ledger ledger;
+    World world(seed, beginning);
+    Scene& scene = world.scene;
+    scene.isLoud = isLoud;
+    if (isLoud)
+        narrateEnvelopes(scene);
+    Users users(world, ledger);
+    Mishaps mishaps(world, ledger, beginning);
+    world.start();
+
+    const qint64 stepsPerMishap = scene.dice.pick(std::array{3, 4, 6});
+    for (int step = 0; step < StepsInARun; ++step) {
+        if (scene.dice.oneIn(stepsPerMishap))
+            mishaps.strike();
+        else
+            users.act();
+        scene.runFor(scene.dice.anyUpTo(2s));
+    }
+    scene.runFor(Aftermath);
+    mishaps.heal();
+    scene.note({}, u"all is healed"_s);
+
+    QStringList faults = settleAndAudit(world, users, ledger);
+    for (int round = 0; round < GreetingRounds && !faults.isEmpty() && ledger.hasSilentLosses(); ++round) {
+        if (!std::ranges::all_of(world.present(), &Computer::isUp))
+            break;
+        scene.note({}, u"everyone writes again"_s, faults.join(", "_L1));
+        users.greetEveryone();
+        faults = settleAndAudit(world, users, ledger);
+    }
+    return {faults, scene.fingerprint, scene.tally};
+}
+
+} // namespace sotto::simulation

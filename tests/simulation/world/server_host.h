@@ -1,0 +1,26 @@
+#pragma once
+
+#include "tests/simulation/world/party.h"
+
+namespace sotto::simulation {
+
+/// The server's real routing and storage, with cables for sockets and timers for threads.
+class ServerHost final : public Party {
+public:
+    ServerHost(Scene& scene, Exchange& exchange);
+    ~ServerHost() override;
+
+    /// A link for one person. The server is up.
+    QString invite();
+
+private:
+    class Process;
+
+    bool boot() override;
+    void cutOff() override;
+    void halt() override;
+
+    std::unique_ptr<Process> m_process;
+};
+
+} // namespace sotto::simulation

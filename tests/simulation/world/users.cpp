@@ -1,0 +1,237 @@
+#include "tests/simulation/world/users.h"
+
+#include "client/core/changes.h"
+#include "client/core/contacts.h"
+#include "client/core/conversations.h"
+#include "client/core/devices.h"
+#include "client/core/directory.h"
+#include "client/core/editing.h"
+#include "client/core/groups.h"
+
+#include <ranges>
+
+namespace sotto::simulation {
+namespace {
+
+constexpr quint32 SecondDevice = 2;
+
+QList<core::Chat> chatsOf(const Computer& computer) {
+    QList<core::Chat> chats = *computer->conversations().chats();
+    chats.removeIf([](const core::Chat& chat) {
+        return chat.group ? chat.group->membership != core::Membership::Member
+                          : chat.contact.state != core::ContactState::Accepted;
+    });
+    return chats;
+}
+
+QStringList readersOf(const Computer& computer, const core::Chat& chat) {
+    if (!chat.group)
+        return {computer.user(), chat.contact.name};
+    QStringList readers;
+    for (const core::Member& member : chat.group->members)
+        readers.append(member.name);
+    return readers;
+}
+
+bool listsSecondDevice(const Computer& primary) {
+    return std::ranges::count(*primary->devices().list(), SecondDevice, &core::Device::id) > 0;
+}
+
+} // namespace
+
+Users::Users(World& world, Ledger& ledger)
+    : m_world(world), m_ledger(ledger), m_dice(world.scene.dice), m_lowestRoll(m_dice.oneIn(4) ? 35 : 0) {
+    for (Computer& computer : world.computers)
+        watch(computer);
+}
+
+void Users::watch(Computer& computer) {
+    const auto noteShown = [this, &computer](const QList<core::Entry>& entries) {
+        for (const core::Entry& entry : entries) {
+            if (computer.isUp() && entry.kind == core::EntryKind::Text)
+                m_ledger.noteShown(computer, entry.id);
+        }
+    };
+    const auto noteSent = [this, &computer](const QList<core::DeliveryChange>& changes) {
+        for (const core::DeliveryChange& change : changes) {
+            if (computer.isUp() && change.state == core::DeliveryState::Sent)
+                m_ledger.noteSent(computer, change.row);
+        }
+    };
+    computer.started = [=, this, &computer] {
+        m_ledger.noteStart(computer);
+        QObject::connect(&computer->changes(), &core::Changes::entriesAdded, &computer, noteShown);
+        QObject::connect(&computer->changes(), &core::Changes::deliveriesChanged, &computer, noteSent);
+    };
+}
+
+QString Users::anyoneBut(const Computer& computer) {
+    QStringList users{u"ana"_s, u"ben"_s, u"cy"_s, u"dan"_s};
+    users.removeOne(computer.user());
+    return m_dice.pick(users);
+}
+
+void Users::lookUp(Computer& computer, const QString& user, const std::function<void()>& then) {
+    if (computer->contacts().find(user)) {
+        then();
+        return;
+    }
+    computer->directory().lookUp(user, [&computer, then](const Result<core::Contact>& found) {
+        if (found && computer.isUp())
+            then();
+    });
+}
+
+bool Users::tell(const Computer& computer, const QString& what, const QString& detail, const auto& outcome) {
+    if (outcome)
+        m_world.scene.note(computer.label, what, detail);
+    return static_cast<bool>(outcome);
+}
+
+void Users::act() {
+    Computer& computer = *m_dice.pick(m_world.present());
+    if (!computer.isUp())
+        return;
+    const QList<core::Chat> chats = chatsOf(computer);
+    const QList<core::Group> groups = *computer->groups().list();
+    const qint64 roll = m_lowestRoll + m_dice.below(100 - m_lowestRoll);
+    if (roll < 52 && !chats.isEmpty())
+        write(computer, m_dice.pick(chats));
+    else if (roll < 62)
+        amend(computer);
+    else if (roll < 84 && !groups.isEmpty())
+        changeGroup(computer, m_dice.pick(groups));
+    else if (roll < 87)
+        createGroup(computer);
+    else if (roll < 92)
+        request(computer);
+    else if (roll < 97)
+        acceptAll(computer);
+    else
+        changeDevices(computer);
+}
+
+void Users::write(Computer& computer, const core::Chat& chat) {
+    const QString& conversation = chat.contact.name;
+    const QString text = u"text-%1"_s.arg(++m_lastNumber);
+    const auto sent = computer->conversations().send(conversation, {text});
+    if (!tell(computer, u"writes"_s, text + " to "_L1 + conversation.left(6), sent))
+        return;
+    const bool followsText = chat.last && chat.last->kind == core::EntryKind::Text;
+    m_ledger.noteText({&computer, conversation, sent->first().id, sent->first().row, text,
+                       readersOf(computer, chat), followsText ? chat.last->id : QString()});
+}
+
+void Users::amend(Computer& computer) {
+    for (Written& written : m_ledger.texts | std::views::reverse) {
+        if (written.author != &computer || written.amendment)
+            continue;
+        const auto entry = computer->conversations().find(written.id);
+        if (!entry)
+            return;
+        const QString text = m_dice.oneIn(2) ? QString() : written.text + "-edited"_L1;
+        if (text.isEmpty()
+                ? tell(computer, u"deletes"_s, written.text, computer->editing().remove(entry->row))
+                : tell(computer, u"edits"_s, written.text, computer->editing().edit(entry->row, text)))
+            m_ledger.noteAmendment(written, text);
+        return;
+    }
+}
+
+void Users::changeGroup(Computer& computer, const core::Group& group) {
+    const QString id = group.id;
+    const QString user = anyoneBut(computer);
+    const QString detail = user + " in "_L1 + id.left(6);
+    const auto member = std::ranges::find(group.members, user, &core::Member::name);
+    const qint64 roll = m_dice.below(8);
+    if (roll == 0) {
+        if (tell(computer, u"leaves"_s, id.left(6), computer->groups().leave(id)))
+            m_ledger.noteRevocation(computer, id, computer.user());
+    } else if (roll <= 2) {
+        const QString title = u"Title %1"_s.arg(++m_lastNumber);
+        tell(computer, u"renames"_s, id.left(6) + " to "_L1 + title, computer->groups().rename(id, title));
+    } else if (member == group.members.end()) {
+        lookUp(computer, user, [=, this, &computer] {
+            if (tell(computer, u"adds"_s, detail, computer->groups().add(id, {user})))
+                m_ledger.noteAddition(id, user);
+        });
+    } else if (roll <= 4) {
+        if (tell(computer, u"removes"_s, detail, computer->groups().remove(id, user)))
+            m_ledger.noteRevocation(computer, id, user);
+    } else if (tell(computer, member->admin ? u"demotes"_s : u"promotes"_s, detail,
+                    computer->groups().setAdmin(id, user, !member->admin)) &&
+               member->admin) {
+        m_ledger.noteRevocation(computer, id, {});
+    }
+}
+
+void Users::createGroup(Computer& computer) {
+    const QStringList members{anyoneBut(computer), anyoneBut(computer)};
+    lookUp(computer, members.first(), [=, this, &computer] {
+        const auto group = computer->groups().create(u"Group %1"_s.arg(++m_lastNumber), members);
+        tell(computer, u"creates"_s, group ? group->id.left(6) + " with "_L1 + members.join(u' ') : QString(),
+             group);
+    });
+}
+
+void Users::request(Computer& computer) {
+    const QString user = anyoneBut(computer);
+    lookUp(computer, user,
+           [=, this, &computer] { tell(computer, u"asks"_s, user, computer->contacts().request(user, {})); });
+}
+
+bool Users::acceptAll(Computer& computer) {
+    bool found = false;
+    for (const core::Chat& chat : QList(*computer->conversations().chats())) {
+        const QString& name = chat.contact.name;
+        if (chat.group && chat.group->membership == core::Membership::Invited)
+            found |= tell(computer, u"joins"_s, name.left(6), computer->groups().accept(name));
+        else if (chat.contact.state == core::ContactState::Pending)
+            found |= tell(computer, u"accepts"_s, name, computer->contacts().accept(name));
+    }
+    return found;
+}
+
+void Users::changeDevices(Computer& primary) {
+    if (!primary->devices().isPrimary() || !primary.isOnline() || m_changedDevices.contains(&primary))
+        return;
+    m_changedDevices.insert(&primary);
+    if (listsSecondDevice(primary) && m_dice.oneIn(2)) {
+        m_world.scene.note(primary.label, u"unlinks a device"_s);
+        primary->devices().unlink(SecondDevice, [](const Result<>&) {});
+        m_unlinkers.push_back(&primary);
+        return;
+    }
+    m_world.scene.note(primary.label, u"links a device"_s);
+    Computer& linked = m_world.link(primary);
+    watch(linked);
+    m_ledger.noteLinking(linked, primary);
+}
+
+bool Users::tidyUp() {
+    bool found = false;
+    for (Computer* primary : m_unlinkers) {
+        if (listsSecondDevice(*primary)) {
+            (*primary)->devices().unlink(SecondDevice, [](const Result<>&) {});
+            found = true;
+        }
+    }
+    for (Computer* computer : m_world.present())
+        found |= acceptAll(*computer);
+    return found;
+}
+
+void Users::greetEveryone() {
+    for (Computer* computer : m_world.present()) {
+        QList<core::Chat> chats = chatsOf(*computer);
+        std::ranges::stable_partition(chats, [](const core::Chat& chat) { return chat.group.has_value(); });
+        QStringList greeted;
+        for (const core::Chat& chat : chats) {
+            if (!greeted.contains(chat.contact.name))
+                write(*computer, chat);
+            greeted += readersOf(*computer, chat);
+        }
+    }
+}
+
+} // namespace sotto::simulation

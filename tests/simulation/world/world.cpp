@@ -1,0 +1,103 @@
+#include "tests/simulation/world/world.h"
+
+#include "client/core/device_joiner.h"
+#include "client/core/devices.h"
+#include "client/core/joiner.h"
+
+namespace sotto::simulation {
+namespace {
+
+constexpr auto EnrolmentPatience = 30s;
+constexpr auto LinkingPatience = 1min;
+constexpr auto QuietSpell = 36s;
+constexpr auto SettlingPatience = 10min;
+
+} // namespace
+
+World::World(quint64 seed, const Beginning& beginning) : scene(seed) {
+    scene.watch.nextRsaKey = beginning.usedRsaKeys;
+    for (const auto& [label, image] : beginning.disks.asKeyValueRange()) {
+        Disk& disk =
+            label == server.label ? server.disk : computers.emplace_back(scene, exchange, label).disk;
+        disk.replaceWith(image);
+    }
+}
+
+Computer& World::operator[](const char* label) {
+    return *std::ranges::find(computers, QLatin1StringView(label).toString(), &Computer::label);
+}
+
+std::vector<Computer*> World::present() {
+    std::vector<Computer*> found;
+    for (Computer& computer : computers) {
+        if (!computer.isGone)
+            found.push_back(&computer);
+    }
+    return found;
+}
+
+std::vector<Party*> World::parties() {
+    std::vector<Party*> found{&server};
+    std::ranges::copy(present(), std::back_inserter(found));
+    return found;
+}
+
+void World::start() {
+    for (Party* party : parties())
+        party->start();
+}
+
+Computer& World::addComputer(const QString& user) {
+    const auto number = std::ranges::count(computers, user, &Computer::user) + 1;
+    Computer& computer = computers.emplace_back(scene, exchange, user + QString::number(number));
+    computer.isGone = true;
+    return computer;
+}
+
+core::Callback<QString> World::startWhenEnrolled(Computer& computer, QObject* enrolment) {
+    enrolment->setParent(&m_enrolments);
+    return [this, &computer, enrolment](const Result<QString>& outcome) {
+        scene.note(computer.label, outcome ? u"is enrolled"_s : u"fails to enrol"_s);
+        enrolment->deleteLater();
+        if (outcome) {
+            computer.isGone = false;
+            QTimer::singleShot(1ms, &computer, &Party::start);
+        }
+    };
+}
+
+Computer& World::join(const QString& user) {
+    Computer& computer = addComputer(user);
+    auto* joiner =
+        new core::Joiner(computer.environment(), *store::ProfileFolder::lock(computer.disk.path()));
+    joiner->start(server.invite(), user, Computer::passphrase(), EnrolmentPatience,
+                  startWhenEnrolled(computer, joiner));
+    return computer;
+}
+
+Computer& World::link(Computer& primary) {
+    Computer& computer = addComputer(primary.user());
+    const auto paste = [this, &computer](const QString& link) {
+        auto* joiner =
+            new core::DeviceJoiner(computer.environment(), *store::ProfileFolder::lock(computer.disk.path()));
+        joiner->start(link, Computer::passphrase(), EnrolmentPatience, startWhenEnrolled(computer, joiner));
+        QTimer::singleShot(LinkingPatience, joiner, &QObject::deleteLater);
+    };
+    core::Devices& devices = primary->devices();
+    QObject::connect(&devices, &core::Devices::linkReady, &m_enrolments, paste, Qt::SingleShotConnection);
+    devices.link([](const Result<core::Device>&) {});
+    QTimer::singleShot(LinkingPatience, &devices, &core::Devices::cancelLink);
+    return computer;
+}
+
+bool World::settle() {
+    exchange.lastTraffic = scene.elapsed();
+    return scene.runUntil(
+        [this] {
+            return scene.elapsed() - exchange.lastTraffic > QuietSpell && m_enrolments.children().isEmpty() &&
+                   std::ranges::all_of(present(), &Computer::isOnline);
+        },
+        SettlingPatience);
+}
+
+} // namespace sotto::simulation

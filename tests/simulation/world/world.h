@@ -1,0 +1,57 @@
+#pragma once
+
+#include "tests/simulation/world/computer.h"
+#include "tests/simulation/world/server_host.h"
+
+namespace sotto::simulation {
+
+/// The disks from which a run starts.
+struct Beginning {
+    /// By their parties' labels.
+    QMap<QString, DiskImage> disks;
+    /// The server's, before Dan joined.
+    DiskImage earlyServer;
+    int usedRsaKeys = 0;
+    /// The id of the group.
+    QString desk;
+
+    /// Ana and Ben have two devices, Cy and Dan one. The first three are one another's contacts, and are in
+    /// a group whose admins are Ana and Ben. Dan knows only Cy. It is played once, on first use.
+    static const Beginning& usual();
+};
+
+/// A server and its users' computers.
+class World {
+public:
+    /// No party is started yet.
+    World(quint64 seed, const Beginning& beginning);
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+
+    Scene scene;
+    Exchange exchange;
+    ServerHost server{scene, exchange};
+    std::deque<Computer> computers;
+
+    Computer& operator[](const char* label);
+    /// Those that are not gone.
+    std::vector<Computer*> present();
+    std::vector<Party*> parties();
+    void start();
+
+    /// Each begins to make a profile on a new computer, which is gone until that has succeeded.
+    Computer& join(const QString& user);
+    Computer& link(Computer& primary);
+
+    /// Runs until everyone is online and only pings have passed for longer than any client waits to retry.
+    [[nodiscard]] bool settle();
+
+private:
+    Computer& addComputer(const QString& user);
+    core::Callback<QString> startWhenEnrolled(Computer& computer, QObject* enrolment);
+
+    /// Owns the enrolments, which must end before their computers.
+    QObject m_enrolments;
+};
+
+} // namespace sotto::simulation
