@@ -7,6 +7,7 @@
 #include <QAbstractItemModelTester>
 #include <QClipboard>
 #include <QDesktopServices>
+#include <QLabel>
 #include <QMimeData>
 
 using namespace sotto;
@@ -61,6 +62,7 @@ private Q_SLOTS:
     }
 
     void typingShowsUntilTheMessageComes() {
+        EVENTUALLY_EQUAL(m_ben->text("chatStatus"), u"online"_s);
         m_ana->type(u"Meet at nine"_s);
         EVENTUALLY_EQUAL(m_ben->text("chatStatus"), u"typing…"_s);
         m_ana->press(Qt::Key_Return);
