@@ -1,6 +1,7 @@
 #include "common/sql/database.h"
 
 #include <QFileInfo>
+#include <QScopeGuard>
 #include <QSqlDatabase>
 #include <QSqlError>
 #include <QSqlQuery>
@@ -13,6 +14,10 @@ namespace {
 constexpr int SqliteCorrupt = 11;
 constexpr int SqliteFull = 13;
 constexpr int SqliteNotADatabase = 26;
+
+constexpr int BusyTimeoutMs = 30'000;
+/// A reader such as a backup can hold the log for minutes, and a checkpoint keeps writers out while it waits.
+constexpr int CheckpointTimeoutMs = 100;
 
 Error translateSqlite(const QSqlError& error) {
     switch (error.nativeErrorCode().toInt() & 0xff) {
@@ -84,7 +89,7 @@ Result<std::unique_ptr<Database>> Database::openSqlite(const QString& path, std:
     database->m_folder = QFileInfo(path).absolutePath();
     QSqlDatabase connection = QSqlDatabase::addDatabase(u"QSQLITE"_s, database->m_connection);
     connection.setDatabaseName(path);
-    connection.setConnectOptions(u"QSQLITE_BUSY_TIMEOUT=30000"_s);
+    connection.setConnectOptions(u"QSQLITE_BUSY_TIMEOUT=%1"_s.arg(BusyTimeoutMs));
     const Result<> opened = connection.open() ? Result<>() : translateSqlite(connection.lastError());
     connection = {};
     if (!opened)
@@ -132,7 +137,14 @@ Result<> Database::migrate(std::int32_t applicationId, std::span<const Migration
 }
 
 Result<> Database::checkpoint() {
-    return runAlone(u"PRAGMA wal_checkpoint(TRUNCATE)"_s);
+    const auto waitUpTo = [this](int ms) { std::ignore = runAlone(u"PRAGMA busy_timeout = %1"_s.arg(ms)); };
+    waitUpTo(CheckpointTimeoutMs);
+    const auto restore = qScopeGuard([&] { waitUpTo(BusyTimeoutMs); });
+    QSqlQuery query(QSqlDatabase::database(m_connection, false));
+    if (!query.exec(u"PRAGMA wal_checkpoint(TRUNCATE)"_s) || !query.next())
+        return explained(translate(query.lastError()));
+    const bool busy = query.value(0).toBool();
+    return busy ? Error{ErrorCode::Storage, u"another program is reading the database"_s} : Result<>();
 }
 
 Result<> Database::runAlone(const QString& statement) {

@@ -83,6 +83,20 @@ private Q_SLOTS:
         QVERIFY(database->checkpoint());
         QVERIFY(!test::contentsOf(m_folder->path()).contains("an old ratchet key"));
     }
+
+    void aCheckpointGivesWayToAReaderAndSaysSo() {
+        const auto database = *open(1);
+        const auto reader = *open(1);
+        QVERIFY(add(*database, "a"));
+        QVERIFY(reader
+                    ->read([&] {
+                        std::ignore = reader->integer("SELECT count(*) FROM notes");
+                        return database->checkpoint();
+                    })
+                    .is(ErrorCode::Storage));
+        QCOMPARE(number(*database, "PRAGMA busy_timeout"), 30'000);
+        QVERIFY(database->checkpoint());
+    }
 };
 
 QTEST_GUILESS_MAIN(DatabaseTest)
