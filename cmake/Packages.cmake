@@ -24,6 +24,6 @@ set(CPACK_DEBIAN_CLIENTS_PACKAGE_NAME sotto)
 set(CPACK_DEBIAN_CLIENTS_DESCRIPTION "The desktop client, with sotto-cli for scripts and sotto-rsa for files.")
 set(CPACK_DEBIAN_CLIENTS_PACKAGE_DEPENDS "libqt6sql6-sqlite, qt6-qpa-plugins, fonts-inter, hicolor-icon-theme")
 set(CPACK_DEBIAN_CLIENTS_PACKAGE_RECOMMENDS
-    "fonts-noto-core, fonts-noto-color-emoji, libsecret-1-0, qt6-translations-l10n, qt6-wayland")
+    "fonts-noto-core, fonts-noto-cjk, fonts-noto-color-emoji, libsecret-1-0, qt6-translations-l10n, qt6-wayland")
 
 include(CPack)
