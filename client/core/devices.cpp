@@ -122,7 +122,7 @@ Result<protocol::DeviceList> Devices::signWithout(quint32 id) {
         return Error{ErrorCode::NoSuchDevice, u"0"_s};
     if (id == m_context.account.address.device)
         return ErrorCode::IsThisDevice;
-    protocol::DeviceList devices = m_context.self().devices.successor(m_context.crypto);
+    protocol::DeviceList devices = nextDeviceList(m_context);
     if (std::erase_if(devices.devices,
                       [id](const protocol::DeviceRecord& device) { return device.id == id; }) == 0 &&
         openGrant(m_context) != id)

@@ -18,8 +18,22 @@ protocol::DeviceId openGrant(const Context& context) {
     return Reader(context.profile.settings().get(OpenGrantSetting).view()).u32();
 }
 
-void setOpenGrant(const Context& context, protocol::DeviceId device) {
-    context.profile.settings().set(OpenGrantSetting, Writer().u32(device).take());
+void setOpenGrant(const Context& context, protocol::DeviceId device, ByteView list) {
+    context.profile.settings().set(OpenGrantSetting, Writer().u32(device).bytes(list).take());
+}
+
+protocol::DeviceList nextDeviceList(const Context& context) {
+    const SecretBytes grant = context.profile.settings().get(OpenGrantSetting);
+    Reader reader(grant.view());
+    const protocol::DeviceId device = reader.u32();
+    const auto granted = protocol::DeviceList::parse(reader.bytes().toByteArray());
+    const protocol::DeviceList known = context.self().devices;
+    if (!granted || granted->number <= known.number)
+        return known.successor(context.crypto);
+    protocol::DeviceList next = granted->successor(context.crypto);
+    std::erase_if(next.devices,
+                  [device](const protocol::DeviceRecord& record) { return record.id == device; });
+    return next;
 }
 
 std::unique_ptr<crypto::RsaPrivateKey> identityOf(const Context& context) {
@@ -30,8 +44,12 @@ LinkHost::LinkHost(const Context& context, Session& session, Directory& director
     : m_context(context), m_session(session), m_directory(directory), m_inbox(inbox),
       m_link{context.account.server, context.crypto.sha256({context.account.authority}),
              context.crypto.randomId<protocol::InviteToken>(), protocol::InviteLink::Kind::Device},
-      m_notes(context.crypto, m_link.token), m_history(context.folder + "/history-XXXXXX"_L1),
+      m_notes(context.crypto, m_link.token), m_history(context.folder + "/history"_L1),
       m_carrier(context, context.account) {}
+
+LinkHost::~LinkHost() {
+    m_history.remove();
+}
 
 void LinkHost::start() {
     insist(protocol::op::LinkOpen, m_notes.slot(), [this](const QByteArray&) {
@@ -86,13 +104,13 @@ void LinkHost::grant(const QByteArray& offer) {
 }
 
 Result<QByteArray> LinkHost::signGrant(const crypto::X25519KeyPair& ephemeral) {
-    protocol::DeviceList devices = m_context.self().devices.successor(m_context.crypto);
+    protocol::DeviceList devices = nextDeviceList(m_context);
     m_device.id = devices.nextDeviceId++;
-    setOpenGrant(m_context, m_device.id);
     devices.devices.push_back(m_device);
     devices.sign(*identityOf(m_context));
     if (const auto sound = protocol::DeviceList::verify(m_context.crypto, devices.encoded); !sound)
         return sound.error();
+    setOpenGrant(m_context, m_device.id, devices.encoded);
     const QByteArray content =
         Writer().text(m_context.account.name).bytes(devices.encoded).u32(m_device.id).take();
     return QByteArray(ephemeral.publicKey.toByteArray() + m_notes.seal(LinkStep::Grant, content));
@@ -125,7 +143,7 @@ void LinkHost::uploadHistory() {
         if (const protocol::DeviceRecord* listed = self.devices.find(m_device.id);
             listed == nullptr || *listed != m_device)
             return ErrorCode::LinkUnknown;
-        if (!m_history.open())
+        if (!m_history.open(QIODevice::WriteOnly, QFile::ReadOwner | QFile::WriteOwner))
             return unwritable(m_history);
         ArchiveWriter archive(m_context.crypto, m_historyKey, m_history);
         writeSnapshot(m_context, archive);

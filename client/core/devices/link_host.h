@@ -5,7 +5,7 @@
 #include "client/core/files/file_carrier.h"
 
 #include <QDeadlineTimer>
-#include <QTemporaryFile>
+#include <QFile>
 
 namespace sotto::core {
 
@@ -15,6 +15,7 @@ class LinkHost : public QObject {
 
 public:
     LinkHost(const Context& context, Session& session, Directory& directory, Inbox& inbox);
+    ~LinkHost() override;
 
     void start();
     /// Closes the slot, if the server can be reached.
@@ -46,7 +47,8 @@ private:
     LinkNotes m_notes;
     protocol::DeviceRecord m_device;
     QDeadlineTimer m_deadline{QDeadlineTimer::Forever};
-    QTemporaryFile m_history;
+    /// Always the same name, so that the next link replaces what a crash left.
+    QFile m_history;
     ArchiveKey m_historyKey;
     FileCarrier m_carrier;
 };
@@ -54,7 +56,11 @@ private:
 /// The device that has been granted a list and has not been given its history, or 0. For use inside a
 /// transaction.
 protocol::DeviceId openGrant(const Context& context);
-void setOpenGrant(const Context& context, protocol::DeviceId device);
+void setOpenGrant(const Context& context, protocol::DeviceId device, ByteView list = {});
+
+/// The unsigned successor of the last list that this device signed. If that is a grant which the server has
+/// not borne out, its device is left out: others may have seen the grant, so no list may take its number.
+protocol::DeviceList nextDeviceList(const Context& context);
 
 /// The identity key. For use inside a transaction, on the primary.
 std::unique_ptr<crypto::RsaPrivateKey> identityOf(const Context& context);
