@@ -91,20 +91,32 @@ bool GroupSync::isByUnlinkedDevice(const GroupChange& change) {
 /// What someone signed before they were out, or before their device was unlinked, stays valid. But they can
 /// date a change back at will, so only a member's word shows that it was before. Someone who was removed is
 /// heard if that alters who is in the group, as when two admins remove each other.
-bool GroupSync::needsVouching(const GroupView& group, const GroupLog& log, std::size_t firstNew) {
+e2ee::GroupChangesBody GroupSync::credibleChanges(const GroupView& group, const GroupLog& log,
+                                                  std::size_t firstNew) {
     const auto known = std::span(log.changes()).first(firstNew);
     const bool sameMembers =
         std::ranges::equal(group.seats, log.state().members, [](const auto& seat, const auto& member) {
             return seat.person.account == member.person.account && seat.admin == member.adminBy.has_value();
         });
-    return std::ranges::any_of(std::span(log.changes()).subspan(firstNew), [&](const GroupChange& change) {
+    const auto needsVouching = [&](const GroupChange& change) {
         const auto last = std::find_if(known.rbegin(), known.rend(), [&](const GroupChange& earlier) {
             return earlier.concerns(change.author.account);
         });
         const bool isOut = last != known.rend() && group.seatOf(change.author.account) == nullptr;
         return isByUnlinkedDevice(change) ||
                (isOut && (sameMembers || last->kind == GroupChange::Kind::Leave));
-    });
+    };
+    e2ee::GroupChangesBody credible{group.id, {}};
+    std::vector<std::size_t> doubted;
+    for (std::size_t index = firstNew; index < log.changes().size(); ++index) {
+        if (std::ranges::any_of(doubted, [&](std::size_t earlier) { return log.precedes(earlier, index); }))
+            continue;
+        if (needsVouching(log.changes()[index]))
+            doubted.push_back(index);
+        else
+            credible.changes.push_back(log.changes()[index].encoded);
+    }
+    return credible;
 }
 
 GroupSync::Outcome GroupSync::take(const store::Peer& sender, const e2ee::GroupChangesBody& body) {
@@ -129,8 +141,14 @@ GroupSync::Outcome GroupSync::take(const store::Peer& sender, const e2ee::GroupC
         }
     }
     outcome.changed = log.changes().size() > firstNew || !retitled.empty();
-    if (outcome.changed && group && group->isOpen() && group->seatOf(sender.account) == nullptr)
-        outcome.changed = !needsVouching(*group, log, firstNew);
+    if (outcome.changed && group && group->isOpen() && group->seatOf(sender.account) == nullptr) {
+        const e2ee::GroupChangesBody credible = credibleChanges(*group, log, firstNew);
+        if (firstNew + credible.changes.size() < log.changes().size()) {
+            Outcome partial = take(sender, credible);
+            partial.incomplete = outcome.incomplete;
+            return partial;
+        }
+    }
     if (!outcome.changed)
         return outcome;
     const GroupView after = apply(group, log, firstNew);

@@ -33,7 +33,9 @@ public:
     bool knows(const GroupView& group, const std::vector<e2ee::ChangeId>& heads);
 
 private:
-    bool needsVouching(const GroupView& group, const e2ee::GroupLog& log, std::size_t firstNew);
+    /// The new changes that need no member to vouch for them or for one before them.
+    e2ee::GroupChangesBody credibleChanges(const GroupView& group, const e2ee::GroupLog& log,
+                                           std::size_t firstNew);
     bool isByUnlinkedDevice(const e2ee::GroupChange& change);
     /// The changes from `firstNew` on have just been added to `log`.
     GroupView apply(const std::optional<GroupView>& before, const e2ee::GroupLog& log, std::size_t firstNew);
