@@ -4,6 +4,8 @@
 #include "common/base/result.h"
 #include "server/cluster/nats_address.h"
 
+#include <QByteArrayList>
+
 #include <functional>
 #include <memory>
 #include <span>

@@ -5,6 +5,7 @@
 #include "tests/support/cli.h"
 #include "tests/support/raw_database.h"
 
+#include <QJsonDocument>
 #include <QTest>
 
 using namespace sotto;

@@ -3,6 +3,8 @@
 #include "tests/common/crypto/seeded_random.h"
 #include "tests/fuzz/target.h"
 
+#include <QCoreApplication>
+
 #include <sys/mman.h>
 
 namespace sotto::fuzz {

@@ -5,6 +5,8 @@
 #include "common/protocol/voice.h"
 #include "tests/fuzz/target.h"
 
+#include <QJsonDocument>
+
 namespace sotto::fuzz {
 namespace {
 

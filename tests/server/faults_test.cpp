@@ -157,7 +157,8 @@ private Q_SLOTS:
         const Person idle = office.member(u"idle"_s);
         const double before = bench::residentKib(office.server.processId());
         const auto store = server::SqliteStore::open(office.dataFile(u"server.db"_s));
-        QVERIFY(store && (*store)->write([&] {
+        QVERIFY(store);
+        QVERIFY((*store)->write([&] {
             sender.send(ben.address(), "waits");
             sender.ping();
             for (int number = 0; number < 200; ++number)

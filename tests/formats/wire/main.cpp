@@ -7,6 +7,8 @@
 #include "tests/formats/wire/wire_session.h"
 #include "tests/server/support/office.h"
 
+#include <QJsonDocument>
+
 using namespace sotto;
 using namespace sotto::protocol;
 

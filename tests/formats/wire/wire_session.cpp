@@ -39,7 +39,7 @@ std::optional<QByteArray> WireSession::receive(const QString& name, std::chrono:
     bench::TlsClient& tls = connectionOf(name);
     for (const QDeadlineTimer deadline(patience);;) {
         if (const auto frame = bench::valueOf(protocol::peekFrame(tls.input, protocol::MaxFrameSize))) {
-            const QByteArray whole = tls.input.first(frame->wireSize());
+            QByteArray whole = tls.input.first(frame->wireSize());
             tls.input.remove(0, whole.size());
             return whole;
         }

@@ -6,6 +6,8 @@
 #include "tests/server/support/blob.h"
 #include "tests/support/cli.h"
 
+#include <set>
+
 namespace sotto::test {
 
 class NodesTest : public QObject {

@@ -65,7 +65,7 @@ public:
     /// Whether something is missing that nobody can notice until they write again.
     bool hasSilentLosses() const { return m_silentLosses > 0; }
 
-    /// docs/testing.md lists the exceptions that this makes.
+    /// docs/simulation.md lists the exceptions that this makes.
     Duty dutyOf(const Computer& device, const Written& written) const;
     /// Whether `device` must show the amendment in the place of the text.
     bool owesAmendment(const Computer& device, const Written& written) const;
