@@ -81,7 +81,9 @@ void Connection::readFrames() {
         else if (frame->type != FrameType::Pong)
             Q_EMIT received(*frame);
     }
-    m_input = rest.toByteArray();
+    // Qt reports every few KiB, so a copy of the unfinished frame here would cost more than decrypting it.
+    input.remove(0, input.size() - rest.size());
+    m_input = std::move(input);
 }
 
 void Connection::handleReply(ByteView body) {
