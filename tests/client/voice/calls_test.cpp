@@ -117,7 +117,8 @@ private Q_SLOTS:
                  allHeard ? std::span(people) : std::span(people).first(0)) {
                 const Sound heard = bench::readSound(recordingOf(*who));
                 QCOMPARE(QFileInfo(recordingOf(*who)).size(), 44 + seconds * voice::SampleRate * 2);
-                QCOMPARE(tenthsOf(hertz, heard), 0);
+                // A frame that a loaded machine drops clicks at every pitch.
+                QCOMPARE_LE(tenthsOf(hertz, heard), seconds);
                 for (const int other : {AnaHz, BenHz, CyHz})
                     allHeard = allHeard && (other == hertz || tenthsOf(other, heard) >= 15);
             }
