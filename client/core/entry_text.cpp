@@ -62,13 +62,11 @@ QLatin1StringView deliveryName(DeliveryState state) {
 
 QJsonObject toJson(const Entry& entry) {
     const KindWords& words = wordsFor(entry.kind);
+    static const QDateTime epoch = QDateTime::fromSecsSinceEpoch(0).toUTC();
     QJsonObject json{
-        {u"type"_s, words.type},
-        {u"id"_s, entry.id},
-        {u"from"_s, entry.from},
-        {u"conversation"_s, entry.conversation},
-        {u"text"_s, entry.text},
-        {u"time"_s, QDateTime::fromMSecsSinceEpoch(entry.time.count(), Qt::UTC).toString(Qt::ISODateWithMs)}};
+        {u"type"_s, words.type}, {u"id"_s, entry.id},
+        {u"from"_s, entry.from}, {u"conversation"_s, entry.conversation},
+        {u"text"_s, entry.text}, {u"time"_s, epoch.addMSecs(entry.time.count()).toString(Qt::ISODateWithMs)}};
     if (!words.change.isEmpty()) {
         json["change"_L1] = words.change;
         json["members"_L1] = QJsonArray::fromStringList(entry.subjects);

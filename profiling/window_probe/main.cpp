@@ -43,8 +43,7 @@ void runFor(std::chrono::milliseconds time) {
 
 double residentMib() {
     QFile status(u"/proc/self/status"_s);
-    status.open(QIODevice::ReadOnly);
-    const QByteArray text = status.readAll();
+    const QByteArray text = status.open(QIODevice::ReadOnly) ? status.readAll() : QByteArray();
     return text.mid(text.indexOf("VmRSS:")).simplified().split(' ').value(1).toDouble() / 1024;
 }
 

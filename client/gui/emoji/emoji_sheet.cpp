@@ -15,8 +15,7 @@ QStandardItemModel* readEmoji(QObject* parent) {
     static const QRegularExpression line(
         uR"(; fully-qualified +# (\S+) E[\d.]+ (?!keycap)(?!.*skin tone)(.+))"_s);
     QFile list(u":/emoji-test.txt"_s);
-    list.open(QIODevice::ReadOnly);
-    const QString text = QString::fromUtf8(list.readAll());
+    const QString text = list.open(QIODevice::ReadOnly) ? QString::fromUtf8(list.readAll()) : QString();
     auto* model = new QStandardItemModel(parent);
     for (const QRegularExpressionMatch& match : line.globalMatch(text)) {
         auto* item = new QStandardItem(match.captured(1));

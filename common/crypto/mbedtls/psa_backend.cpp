@@ -170,7 +170,9 @@ public:
         return shared;
     }
 
-    bool supportsRsa(int bits) const override { return bits <= PSA_VENDOR_RSA_MAX_KEY_BITS && bits % 8 == 0; }
+    bool supportsRsa(int bits) const override {
+        return bits <= int{PSA_VENDOR_RSA_MAX_KEY_BITS} && bits % 8 == 0;
+    }
     SecretBytes generateRsa(int bits) const override { return psa::generateRsa(bits); }
     std::unique_ptr<RsaPrivateKey> rsaPrivateKey(ByteView der) const override {
         return loadRsaPrivateKey(der);

@@ -31,7 +31,7 @@ int verdict(const CertificateAuthority& authority, const QByteArray& certificate
     X509_STORE_CTX_init(context.get(), store.get(), leaf.get(), nullptr);
     X509_STORE_CTX_set_purpose(context.get(), use.purpose);
     X509_STORE_CTX_set_flags(context.get(), X509_V_FLAG_X509_STRICT);
-    X509_STORE_CTX_set_time(context.get(), 0, QDate(use.year, 6, 1).startOfDay(Qt::UTC).toSecsSinceEpoch());
+    X509_STORE_CTX_set_time(context.get(), 0, QDate(use.year, 6, 1).startOfDay().toSecsSinceEpoch());
     X509_VERIFY_PARAM_set1_host(X509_STORE_CTX_get0_param(context.get()), use.host, 0);
     X509_verify_cert(context.get());
     return X509_STORE_CTX_get_error(context.get());

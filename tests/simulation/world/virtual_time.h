@@ -13,6 +13,9 @@ using Duration = std::chrono::milliseconds;
 /// fixed order, and without a wait.
 class VirtualTime final : public QAbstractEventDispatcher {
 public:
+    /// Newer versions of Qt give the base class a Duration of its own.
+    using Duration = simulation::Duration;
+
     /// Call it before the QCoreApplication is made. It also fixes the order of QHash and QSet.
     static void install();
     static VirtualTime& current();
