@@ -66,6 +66,8 @@ struct Exchange {
     Meddler* meddler = nullptr;
     /// When the server last got anything but a ping.
     Duration lastTraffic{};
+    /// The same, but for requests for prekeys.
+    Duration lastProgress{};
 };
 
 } // namespace sotto::simulation

@@ -76,6 +76,11 @@ void Ledger::noteMishandledEnvelope() {
     ++m_silentLosses;
 }
 
+/// An unlinked device may have told only some members of its change.
+bool Ledger::hasSilentLosses() const {
+    return m_silentLosses > 0 || std::ranges::any_of(m_groupChangers, &Computer::isGone);
+}
+
 /// Nothing is sent again to a device that it was not written for.
 bool Ledger::mayMissWhileLinking(const Computer& device, const Written& written) const {
     const Linking linking = m_linkings[&device];

@@ -51,6 +51,7 @@ public:
     void noteShown(const Computer& device, const QString& id);
     void noteAmendment(Written& written, const QString& text);
 
+    void noteGroupChange(const Computer& actor) { m_groupChangers.insert(&actor); }
     void noteAddition(const QString& group, const QString& user) { m_groups[group].added.insert(user); }
     /// A demotion has no `leaver`.
     void noteRevocation(const Computer& actor, const QString& group, const QString& leaver);
@@ -63,7 +64,7 @@ public:
     void noteMishandledEnvelope();
 
     /// Whether something is missing that nobody can notice until they write again.
-    bool hasSilentLosses() const { return m_silentLosses > 0; }
+    bool hasSilentLosses() const;
 
     /// docs/simulation.md lists the exceptions that this makes.
     Duty dutyOf(const Computer& device, const Written& written) const;
@@ -99,6 +100,7 @@ private:
     /// When each device announced each entry.
     QHash<const Party*, QHash<QString, int>> m_shown;
     QHash<QString, GroupPast> m_groups;
+    QSet<const Computer*> m_groupChangers;
 };
 
 } // namespace sotto::simulation

@@ -1,6 +1,7 @@
 #include "tests/simulation/world/server_host.h"
 
 #include "common/protocol/invite_link.h"
+#include "common/protocol/requests.h"
 #include "server/routing/router.h"
 #include "server/storage/folder_shelf.h"
 #include "server/storage/sqlite_store.h"
@@ -116,8 +117,11 @@ public:
     void accept(Cable& cable) {
         CableLink& link = m_links.emplace_back(m_exchange, cable, m_router);
         cable.up.receiver = [this, &cable, &link](const QByteArray& frame) {
-            if (frame.size() > protocol::FrameHeaderSize)
+            if (frame.size() > protocol::FrameHeaderSize) {
                 m_exchange.lastTraffic = m_scene.elapsed();
+                if (!frame.contains(ByteView(protocol::op::FetchPrekeys)))
+                    m_exchange.lastProgress = m_scene.elapsed();
+            }
             if (frame.isEmpty() || m_exchange.meddler == nullptr ||
                 m_exchange.meddler->fromClient(cable, frame))
                 link.take(frame);

@@ -144,6 +144,7 @@ void Users::changeGroup(Computer& computer, const core::Group& group) {
     const QString detail = user + " in "_L1 + id.left(6);
     const auto member = std::ranges::find(group.members, user, &core::Member::name);
     const qint64 roll = m_dice.below(8);
+    m_ledger.noteGroupChange(computer);
     if (roll == 0) {
         if (tell(computer, u"leaves"_s, id.left(6), computer->groups().leave(id)))
             m_ledger.noteRevocation(computer, id, computer.user());
@@ -167,6 +168,7 @@ void Users::changeGroup(Computer& computer, const core::Group& group) {
 
 void Users::createGroup(Computer& computer) {
     const QStringList members{anyoneBut(computer), anyoneBut(computer)};
+    m_ledger.noteGroupChange(computer);
     lookUp(computer, members.first(), [=, this, &computer] {
         const auto group = computer->groups().create(u"Group %1"_s.arg(++m_lastNumber), members);
         tell(computer, u"creates"_s, group ? group->id.left(6) + " with "_L1 + members.join(u' ') : QString(),

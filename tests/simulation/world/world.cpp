@@ -59,6 +59,7 @@ core::Callback<QString> World::startWhenEnrolled(Computer& computer, QObject* en
     return [this, &computer, enrolment](const Result<QString>& outcome) {
         scene.note(computer.label, outcome ? u"is enrolled"_s : u"fails to enrol"_s);
         enrolment->deleteLater();
+        m_anEnrolmentFailed |= !outcome;
         if (outcome) {
             computer.isGone = false;
             QTimer::singleShot(1ms, &computer, &Party::start);
@@ -91,13 +92,14 @@ Computer& World::link(Computer& primary) {
 }
 
 bool World::settle() {
+    const auto isQuietSince = [this](Duration last) {
+        return scene.elapsed() - last > QuietSpell && m_enrolments.children().isEmpty() &&
+               std::ranges::all_of(present(), &Computer::isOnline);
+    };
     exchange.lastTraffic = scene.elapsed();
-    return scene.runUntil(
-        [this] {
-            return scene.elapsed() - exchange.lastTraffic > QuietSpell && m_enrolments.children().isEmpty() &&
-                   std::ranges::all_of(present(), &Computer::isOnline);
-        },
-        SettlingPatience);
+    // A device that gave up may be listed all the same. If a restored server lost its prekeys, others ask on.
+    return scene.runUntil([&] { return isQuietSince(exchange.lastTraffic); }, SettlingPatience) ||
+           (m_anEnrolmentFailed && isQuietSince(exchange.lastProgress));
 }
 
 } // namespace sotto::simulation

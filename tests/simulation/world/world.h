@@ -52,6 +52,7 @@ private:
 
     /// Owns the enrolments, which must end before their computers.
     QObject m_enrolments;
+    bool m_anEnrolmentFailed = false;
 };
 
 } // namespace sotto::simulation
