@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 namespace sotto::e2ee {
 namespace {
@@ -118,17 +119,7 @@ GroupState GroupLog::resolve(const std::vector<bool>& included) const {
     std::ranges::sort(
         order, {}, [this](std::size_t index) { return std::tie(m_nodes[index].depth, m_changes[index].id); });
 
-    // The most senior admin's revocations go first, and of those their own latest departure.
-    Indexes candidates = order;
-    std::erase_if(candidates, [this](std::size_t index) { return !m_changes[index].isRevocation(); });
-    std::ranges::sort(candidates, {}, [this](std::size_t index) {
-        constexpr std::size_t Last = std::numeric_limits<std::size_t>::max();
-        const std::optional<std::size_t>& grant = m_nodes[index].grant;
-        return std::tuple(grant ? m_nodes[*grant].depth : Last, grant ? m_changes[*grant].id : ChangeId{},
-                          m_changes[index].kind != ChangeKind::Leave, Last - m_nodes[index].depth,
-                          m_changes[index].id);
-    });
-
+    Indexes candidates = rankRevocations(order);
     // A revocation by someone whose own promotion turns out void must void nothing, so it is struck and all
     // is settled again.
     for (;;) {
@@ -140,6 +131,31 @@ GroupState GroupLog::resolve(const std::vector<bool>& included) const {
             return state;
         std::erase(candidates, *struck);
     }
+}
+
+/// The most senior admin's go first, and of those their own latest departure.
+GroupLog::Indexes GroupLog::rankRevocations(Indexes changes) const {
+    static constexpr std::size_t Last = std::numeric_limits<std::size_t>::max();
+    using Seniority = std::pair<std::size_t, ChangeId>;
+    const auto seniorityIn = [this](std::size_t index) {
+        const std::optional<std::size_t>& grant = m_nodes[index].grant;
+        return grant ? Seniority(m_nodes[*grant].depth, m_changes[*grant].id) : Seniority(Last, {});
+    };
+    std::erase_if(changes, [this](std::size_t index) { return !m_changes[index].isRevocation(); });
+
+    // Members refuse a late change by someone who has left, so it must not count for those who have it.
+    std::map<protocol::AccountId, Seniority> highest;
+    for (const std::size_t index : changes) {
+        Seniority& own = highest.try_emplace(m_changes[index].author.account, Last, ChangeId{}).first->second;
+        own = std::min(own, seniorityIn(index));
+    }
+    std::ranges::sort(changes, {}, [&](std::size_t index) {
+        const GroupChange& change = m_changes[index];
+        const bool leaves = change.kind == ChangeKind::Leave;
+        return std::tuple(leaves ? highest.at(change.author.account) : seniorityIn(index), !leaves,
+                          Last - m_nodes[index].depth, change.id);
+    });
+    return changes;
 }
 
 GroupLog::Indexes GroupLog::acceptRevocations(const Indexes& candidates) const {
@@ -170,6 +186,9 @@ GroupState GroupLog::replay(const Indexes& order, const Indexes& accepted) const
                                 ? std::ranges::count(accepted, index) > 0
                                 : !isRevokedBeside(index, change.author.account, accepted, true);
         state.effective[index] = entitled && stands;
+        if (state.effective[index] && !state.members.empty() &&
+            state.members.front().person.account == change.author.account)
+            ensureAdmin(state, 0);
         if (state.effective[index])
             apply(state, index, accepted);
         else if (change.kind == ChangeKind::Leave)

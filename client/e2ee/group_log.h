@@ -60,6 +60,7 @@ private:
 
     Result<Node> place(const GroupChange& change) const;
     GroupState resolve(const std::vector<bool>& included) const;
+    Indexes rankRevocations(Indexes changes) const;
     Indexes acceptRevocations(const Indexes& candidates) const;
     GroupState replay(const Indexes& order, const Indexes& accepted) const;
     void apply(GroupState& state, std::size_t index, const Indexes& accepted) const;

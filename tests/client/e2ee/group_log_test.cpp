@@ -91,6 +91,14 @@ private Q_SLOTS:
         QCOMPARE(roster(other), u"Cdx"_s);
     }
 
+    void aDepartureAfterADemotionStillVoidsWhatItsAuthorDidBeside() {
+        GroupLog one = office();
+        GroupLog other = one;
+        QVERIFY(act(one, 'b', Kind::Demote, "a") && act(one, 'b', Kind::Remove, "c") &&
+                act(one, 'a', Kind::Leave, "a") && act(other, 'a', Kind::Demote, "b"));
+        QCOMPARE(merged(one, other), u"Bd"_s);
+    }
+
     void additionsAndRemovalsOnBothBranchesHold() {
         GroupLog one = office();
         GroupLog other = one;
