@@ -77,6 +77,14 @@ void AmendmentStore::removeAll(const Tag& target) {
     database().execute("DELETE FROM amendments WHERE target = ?", target);
 }
 
+qint64 AmendmentStore::orphanCount(qint64 conversation) {
+    return database()
+        .integer("SELECT count(*) FROM amendments WHERE conversation = ? AND target NOT IN (SELECT tag FROM "
+                 "messages)",
+                 conversation)
+        .value_or(0);
+}
+
 void AmendmentStore::removeOrphansBefore(Day day) {
     database().execute("DELETE FROM amendments WHERE day < ? AND target NOT IN (SELECT tag FROM messages)",
                        day);

@@ -46,7 +46,8 @@ public:
     StoredAmendments of(const Tag& target, qint64 conversation);
     StoredAmendments after(qint64 row, int limit);
     void removeAll(const Tag& target);
-    /// Those whose message never came.
+    /// Those whose message has not come.
+    qint64 orphanCount(qint64 conversation);
     void removeOrphansBefore(Day day);
 
     StoredAmendments unreported(int limit);

@@ -1,6 +1,7 @@
 #include "client/core/chat/amendments.h"
 
 #include "client/core/chat/entries.h"
+#include "client/core/limits.h"
 
 namespace sotto::core {
 namespace {
@@ -60,7 +61,7 @@ bool Amendments::supersedes(const StoredAmendment& amendment, const store::Tag& 
 }
 
 void Amendments::apply(qint64 conversation, const store::Peer& actor, const e2ee::Message& message,
-                       bool mayWait) {
+                       bool isHeld) {
     StoredAmendment amendment = toAmendment(actor, message);
     amendment.conversation = conversation;
     store::MessageStore messages = m_context.profile.messages();
@@ -70,6 +71,8 @@ void Amendments::apply(qint64 conversation, const store::Peer& actor, const e2ee
 
     const auto target = messages.find(tag);
     if (!target) {
+        const bool mayWait =
+            !isHeld || m_context.profile.amendments().orphanCount(conversation) < MaxHeldMessages;
         // If it has expired, an edit would bring its text back.
         if (mayWait && !messages.hasSeen(tag))
             m_context.profile.amendments().save(amendment, m_context.today());

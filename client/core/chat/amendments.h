@@ -12,8 +12,8 @@ public:
 
     static bool isAmendment(const e2ee::MessageBody& body);
 
-    /// `actor` may write in that conversation. Unless `mayWait`, one whose message is not here is dropped.
-    void apply(qint64 conversation, const store::Peer& actor, const e2ee::Message& message, bool mayWait);
+    /// `actor` may write in that conversation. While it `isHeld`, only so many wait for their messages.
+    void apply(qint64 conversation, const store::Peer& actor, const e2ee::Message& message, bool isHeld);
 
     /// That person's present one of that kind.
     std::optional<store::StoredAmendment> find(const store::Tag& target, qint64 conversation,

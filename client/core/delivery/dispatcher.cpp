@@ -95,7 +95,7 @@ void Dispatcher::deposit(const Incoming& incoming, const Placement& placement) {
     const e2ee::Message& message = incoming.message;
     const store::Conversation& conversation = placement.audience.conversation;
     if (Amendments::isAmendment(message.body)) {
-        m_to.amendments.apply(conversation.id, incoming.author, message, placement.heldFor == 0);
+        m_to.amendments.apply(conversation.id, incoming.author, message, placement.heldFor != 0);
         return;
     }
     const qint64 row =

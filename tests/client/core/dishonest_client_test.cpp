@@ -106,6 +106,18 @@ private Q_SLOTS:
         QCOMPARE(rows.objects()[2]["quote"_L1]["text"_L1], "final"_L1);
     }
 
+    void aDeletionWaitsForItsMessageBeforeTheSenderIsAccepted() {
+        QVERIFY(cy.succeeds(words("request ben hello")));
+        QVERIFY(inject(cy, ben, [this](const core::Context&) {
+            const e2ee::Message deleted = message(e2ee::TextBody{u"regret"_s}, 10);
+            return std::vector{message(e2ee::DeleteBody{deleted.id}), deleted,
+                               message(e2ee::TextBody{u"kept"_s}, 11)};
+        }));
+        QVERIFY(ben.succeeds(words("receive")) && ben.succeeds(words("accept cy")));
+        const Outcome rows = ben.run(words("history cy"));
+        QVERIFY(rows.out.contains("kept") && !rows.out.contains("regret"));
+    }
+
     void nobodyActsInAnothersName() {
         const QString group = m_group.toHex();
         const auto inChat =

@@ -165,7 +165,7 @@ private Q_SLOTS:
         QVERIFY(with(crypto::withBitFlipped(whole.frames[Victim], 300)) == lost);
         QVERIFY(with(whole.frames[Victim - 1]) == lost);
         for (std::ptrdiff_t block = 2 * Victim - 4; block < 2 * Victim + 8; ++block)
-            QVERIFY2(voice::loudnessOf(blockOf(lost, block)) > voice::SpeechLoudness, "no hole");
+            QCOMPARE_GT(int{voice::loudnessOf(blockOf(lost, block))}, int{voice::SpeechLoudness});
     }
 
     void framesWaitForTheirKey() {
