@@ -76,9 +76,10 @@ void Ledger::noteMishandledEnvelope() {
     ++m_silentLosses;
 }
 
-/// An unlinked device may have told only some members of its change.
+/// A change of a group can miss a member if its device was unlinked, or if the server forgot the member's.
 bool Ledger::hasSilentLosses() const {
-    return m_silentLosses > 0 || std::ranges::any_of(m_groupChangers, &Computer::isGone);
+    return m_silentLosses > 0 || std::ranges::any_of(m_groupChangers, &Computer::isGone) ||
+           (!m_groupChangers.isEmpty() && std::ranges::any_of(m_linkings, &Linking::serverWentBack));
 }
 
 /// Nothing is sent again to a device that it was not written for.
