@@ -15,7 +15,8 @@ constexpr qsizetype BlockBytes = sizeof(voice::Block);
 /// Not every version of Qt signals a change of devices, so it looks.
 constexpr auto DeviceLookInterval = 500ms;
 constexpr auto MicrophonePatience = 3s;
-constexpr auto MicrophoneBuffer = 20ms;
+/// A ring buffer adds no delay, and drops what does not fit. The older kind fills up before it delivers.
+constexpr auto MicrophoneBuffer = HasRingBuffers ? 200ms : 20ms;
 constexpr auto SpeakerBuffer = 60ms;
 /// What the loudspeaker cannot take beyond this is dropped, or two clocks that drift would add up to a delay.
 constexpr qsizetype MostUnplayedBytes = 8 * BlockBytes;

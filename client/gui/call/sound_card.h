@@ -5,6 +5,7 @@
 #include <QAudioDevice>
 #include <QDeadlineTimer>
 #include <QMutex>
+#include <QThread>
 
 #include <atomic>
 
@@ -13,6 +14,9 @@ class QAudioSource;
 class QIODevice;
 
 namespace sotto::gui {
+
+/// Qt 6.9 rewrote its sound streams: a thread of their own feeds them through a ring buffer.
+constexpr bool HasRingBuffers = QT_VERSION >= QT_VERSION_CHECK(6, 9, 0);
 
 /// The format of a call's blocks.
 QAudioFormat callFormat();
@@ -25,6 +29,11 @@ template <typename Stream>
 void discard(std::unique_ptr<Stream>& stream) {
     if (!stream)
         return;
+    // Newer Qt returns from start() before PulseAudio has made the stream, and one stopped by then stays
+    // open.
+    const QDeadlineTimer patience(HasRingBuffers ? 200ms : 0ms);
+    while (stream->state() != QAudio::StoppedState && stream->processedUSecs() == 0 && !patience.hasExpired())
+        QThread::msleep(2);
     // Unlike stop(), this does not wait for a dead device to play what it holds.
     stream->reset();
     stream.release()->deleteLater();
