@@ -8,9 +8,9 @@ namespace {
 constexpr const char* RegistryTrouble = "The registry refused a change. Run the server's tests.";
 
 /// A registry whose clients come and go, each with one device.
-class Population {
+class Turnover {
 public:
-    Population(const crypto::Provider& provider, int size) : m_provider(&provider) {
+    Turnover(const crypto::Provider& provider, int size) : m_provider(&provider) {
         for (int i = 0; i < size; ++i)
             add();
     }
@@ -44,38 +44,38 @@ private:
     qint64 m_joined = 0;
 };
 
-void listCached(Population& population) {
-    counted([&] { return population.registry().getRegisteredClientsInJson(); });
+void listCached(Turnover& turnover) {
+    counted([&] { return turnover.registry().getRegisteredClientsInJson(); });
 }
 
-void listAfterChange(Population& population) {
-    population.remove();
-    population.add();
-    listCached(population);
+void listAfterChange(Turnover& turnover) {
+    turnover.remove();
+    turnover.add();
+    listCached(turnover);
 }
 
-void registerOne(Population& population) {
-    server::Client client = population.newcomer();
-    ensure(counted([&] { return population.registry().registerNewClient(std::move(client)); }),
+void registerOne(Turnover& turnover) {
+    server::Client client = turnover.newcomer();
+    ensure(counted([&] { return turnover.registry().registerNewClient(std::move(client)); }),
            RegistryTrouble);
 }
 
-void registerInPlaceOfOne(Population& population) {
-    population.remove();
-    registerOne(population);
+void registerInPlaceOfOne(Turnover& turnover) {
+    turnover.remove();
+    registerOne(turnover);
 }
 
-void removeOne(Population& population) {
-    const protocol::AccountId account = population.someone();
-    ensure(counted([&] { return population.registry().removeClient(account); }), RegistryTrouble);
-    population.add();
+void removeOne(Turnover& turnover) {
+    const protocol::AccountId account = turnover.someone();
+    ensure(counted([&] { return turnover.registry().removeClient(account); }), RegistryTrouble);
+    turnover.add();
 }
 
-auto onPopulation(int size, void (*step)(Population&)) {
+auto onTurnover(int size, void (*step)(Turnover&)) {
     return [=](const crypto::Provider& provider) -> Scenario::Step {
-        const auto population = std::make_shared<Population>(provider, size);
-        population->registry().getRegisteredClientsInJson();
-        return [=] { step(*population); };
+        const auto turnover = std::make_shared<Turnover>(provider, size);
+        turnover->registry().getRegisteredClientsInJson();
+        return [=] { step(*turnover); };
     };
 }
 
@@ -84,11 +84,11 @@ auto onPopulation(int size, void (*step)(Population&)) {
 QList<Scenario> registryScenarios() {
     QList<Scenario> scenarios;
     const auto atBothSizes = [&](const QString& name, const QString& title, int earlier,
-                                 void (*step)(Population&)) {
+                                 void (*step)(Turnover&)) {
         for (const int size : RegistrySizes)
             scenarios.append({u"registry.%1.%2.ir"_s.arg(name).arg(size),
                               u"%1, %2 clients"_s.arg(title, readable(size)), earlier,
-                              onPopulation(size, step)});
+                              onTurnover(size, step)});
     };
     atBothSizes(u"list"_s, u"getRegisteredClientsInJson, a cached page of 100"_s, 5559, listCached);
     atBothSizes(u"first_list"_s, u"getRegisteredClientsInJson, the first page of 100 after a change"_s, 5559,
@@ -97,7 +97,7 @@ QList<Scenario> registryScenarios() {
     atBothSizes(u"remove"_s, u"removeClient"_s, 1339, removeOne);
     scenarios.append({u"registry.fill.ir"_s,
                       u"registerNewClient from empty, with the growth of vector and indexes"_s, 1534,
-                      onPopulation(0, registerOne)});
+                      onTurnover(0, registerOne)});
     return scenarios;
 }
 

@@ -1,5 +1,6 @@
 #include "profiling/client/client_parts.h"
 #include "profiling/client/stage.h"
+#include "profiling/harness/timing.h"
 
 namespace sotto::bench {
 

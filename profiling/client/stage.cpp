@@ -93,11 +93,4 @@ void Stage::introduce(const QString& one, const QString& other) const {
     cli(other, {u"receive"_s})->finish();
 }
 
-double secondsFor(const std::function<void()>& work) {
-    QElapsedTimer timer;
-    timer.start();
-    work();
-    return static_cast<double>(timer.nsecsElapsed()) / 1e9;
-}
-
 } // namespace sotto::bench

@@ -55,6 +55,4 @@ private:
     QString m_address = u"127.0.0.1:0"_s;
 };
 
-double secondsFor(const std::function<void()>& work);
-
 } // namespace sotto::bench

@@ -25,7 +25,7 @@ void drawOffscreenWithoutDisplay() {
         qputenv("QT_QPA_PLATFORM", "offscreen");
 }
 
-std::vector<double> samplesIn(const QJsonValue& array) {
+std::vector<double> numbersIn(const QJsonValue& array) {
     std::vector<double> samples;
     for (const auto& sample : array.toArray())
         samples.push_back(sample.toDouble());
@@ -106,7 +106,7 @@ void measureWindow(const SuiteContext& context) {
             qtox.measureQtox();
     }
     const QJsonObject figures = probeWindow(profile, scaledCount(context, 100));
-    const std::vector<double> switches = samplesIn(figures["switches"_L1]);
+    const std::vector<double> switches = numbersIn(figures["switches"_L1]);
 
     Report& report = context.report;
     report.heading(
@@ -117,7 +117,7 @@ void measureWindow(const SuiteContext& context) {
                   u"after switching and scrolling"_s);
     report.figure(u"gui.switch_ms"_s, percentile(switches, 0.99), u"ms"_s, u"p99"_s);
     report.figure(u"gui.switch_median_ms"_s, median(switches), u"ms"_s);
-    report.figure(u"gui.frame_ms"_s, percentile(samplesIn(figures["frames"_L1]), 0.99), u"ms"_s, u"p99"_s);
+    report.figure(u"gui.frame_ms"_s, percentile(numbersIn(figures["frames"_L1]), 0.99), u"ms"_s, u"p99"_s);
     report.figure(u"gui.idle_cpu_percent"_s, figures["idle"_L1].toDouble(), u"%"_s,
                   u"with the server down"_s);
     if (besideQtox) {

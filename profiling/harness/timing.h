@@ -19,6 +19,16 @@ inline double median(std::vector<double> samples) {
 
 using Operation = std::function<void()>;
 
+inline double secondsFor(const Operation& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+inline double millisecondsFor(const Operation& work) {
+    return 1e3 * secondsFor(work);
+}
+
 /// Nanoseconds for each call of one operation, one sample for each round.
 using Samples = std::vector<double>;
 

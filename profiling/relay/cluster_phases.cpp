@@ -4,8 +4,6 @@
 #include "profiling/relay/phases.h"
 #include "profiling/relay/process_meter.h"
 
-#include <QElapsedTimer>
-
 namespace sotto::bench {
 namespace {
 
@@ -24,13 +22,6 @@ double reportCpu(const RelayPlan& plan, const ClusterSubject& cluster, const QSt
         sum += each;
     }
     return sum;
-}
-
-double secondsFor(const std::function<void()>& work) {
-    QElapsedTimer timer;
-    timer.start();
-    work();
-    return static_cast<double>(timer.nsecsElapsed()) / 1e9;
 }
 
 } // namespace

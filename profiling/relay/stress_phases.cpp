@@ -3,7 +3,6 @@
 #include "profiling/relay/process_meter.h"
 #include "server/storage/sqlite_store.h"
 
-#include <QElapsedTimer>
 #include <QScopeGuard>
 
 #include <future>
@@ -14,13 +13,6 @@ namespace {
 /// The content of a short text, sealed and padded.
 constexpr qsizetype ShortContentSize = 360;
 constexpr int SendsAhead = 2000;
-
-double millisecondsFor(const std::function<void()>& action) {
-    QElapsedTimer timer;
-    timer.start();
-    action();
-    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
-}
 
 /// Sends to each of `to` in turn, as fast as the server takes it, while `more(sent)` holds. Gives how many it
 /// stored.

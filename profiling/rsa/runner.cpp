@@ -72,9 +72,9 @@ qint64 RsaWorkbench::blocks() const {
     return QFileInfo(path("ciphertext")).size() / (m_bits / 8);
 }
 
-RunTime RsaWorkbench::time(Step step, int threads) const {
-    const RunTime taken = timeProgram(arguments(step, threads));
-    checkResult(step);
+RunTime RsaWorkbench::time(Direction direction, int threads) const {
+    const RunTime taken = timeProgram(arguments(direction, threads));
+    checkResult(direction);
     return taken;
 }
 
@@ -96,12 +96,12 @@ double RsaWorkbench::fixedSeconds(int threads) const {
         .seconds;
 }
 
-double RsaWorkbench::peakMemory(Step step, int threads) const {
+double RsaWorkbench::peakMemory(Direction direction, int threads) const {
     // The figure that wait() gives would count the memory of this program, which the child had before exec.
     static const QRegularExpression peakLine(u"Name:\\s+sotto-rsa\n.*VmHWM:\\s+(\\d+)"_s,
                                              QRegularExpression::DotMatchesEverythingOption);
     QProcess process;
-    process.start(rsaProgram(), arguments(step, threads));
+    process.start(rsaProgram(), arguments(direction, threads));
     const QString status = u"/proc/%1/status"_s.arg(process.processId());
     double peak = 0;
     const QDeadlineTimer deadline(LongestRunMs);
@@ -110,7 +110,7 @@ double RsaWorkbench::peakMemory(Step step, int threads) const {
         process.waitForFinished(1);
     }
     awaitSuccess(process);
-    checkResult(step);
+    checkResult(direction);
     return peak;
 }
 
@@ -118,22 +118,22 @@ QString RsaWorkbench::path(const char* name) const {
     return m_folder.filePath(QString::fromLatin1(name));
 }
 
-QStringList RsaWorkbench::arguments(Step step, int threads) const {
+QStringList RsaWorkbench::arguments(Direction direction, int threads) const {
     const QStringList common{u"-o"_s, path("result"), u"--threads"_s, QString::number(threads)};
-    if (step == Step::Encrypt)
+    if (direction == Direction::Encrypt)
         return QStringList{u"encrypt"_s, u"-k"_s, path("public"), u"-i"_s, path("plaintext")} + common;
     return QStringList{u"decrypt"_s, u"-k"_s, path("private"), u"-i"_s, path("ciphertext")} + common;
 }
 
 void RsaWorkbench::encryptTo(const char* name) const {
-    time(Step::Encrypt, 1);
+    time(Direction::Encrypt, 1);
     QFile::remove(path(name));
     ensure(QFile::rename(path("result"), path(name)), "A temporary file cannot be renamed. Check TMPDIR.");
 }
 
-void RsaWorkbench::checkResult(Step step) const {
+void RsaWorkbench::checkResult(Direction direction) const {
     const QByteArray result = load(path("result"));
-    ensure(step == Step::Encrypt ? result.size() > m_plaintext.size() : result == m_plaintext,
+    ensure(direction == Direction::Encrypt ? result.size() > m_plaintext.size() : result == m_plaintext,
            "sotto-rsa wrote a wrong result. Run its tests.");
 }
 

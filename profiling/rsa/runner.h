@@ -15,29 +15,29 @@ struct RunTime {
 /// A key, a plaintext and its ciphertext on disk, and the real sotto-rsa to run on them.
 class RsaWorkbench {
 public:
-    enum class Step : std::uint8_t { Encrypt, Decrypt };
+    enum class Direction : std::uint8_t { Encrypt, Decrypt };
 
     /// `provider` outlives this object.
     RsaWorkbench(const crypto::Provider& provider, int bits);
 
     /// Replaces the plaintext with `size` random bytes, and encrypts it.
     void prepare(qsizetype size);
-    /// The RSA operations that one step takes.
+    /// The RSA operations that one direction takes.
     qint64 blocks() const;
 
     /// From starting the process to its exit, with the output on disk.
-    RunTime time(Step step, int threads) const;
+    RunTime time(Direction direction, int threads) const;
     /// The same for decrypting an empty file: start-up, reading the key, two blocks and the sync.
     double fixedSeconds(int threads) const;
     /// The highest resident memory in KiB.
-    double peakMemory(Step step, int threads) const;
+    double peakMemory(Direction direction, int threads) const;
 
 private:
     QString path(const char* name) const;
-    QStringList arguments(Step step, int threads) const;
+    QStringList arguments(Direction direction, int threads) const;
     RunTime timeProgram(const QStringList& words) const;
     void encryptTo(const char* name) const;
-    void checkResult(Step step) const;
+    void checkResult(Direction direction) const;
 
     const crypto::Provider& m_provider;
     int m_bits;

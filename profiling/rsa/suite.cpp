@@ -10,22 +10,22 @@
 namespace sotto::bench {
 namespace {
 
-using Step = RsaWorkbench::Step;
+using Direction = RsaWorkbench::Direction;
 
 constexpr int SmallKib = 100;
 constexpr int BlocksOfAnEmptyFile = 2;
 /// A short run is repeated, so that its median rests on about as much work as a long one.
 constexpr double SecondsForEachRound = 1;
 
-QString stepName(Step step) {
-    return step == Step::Encrypt ? u"encrypt"_s : u"decrypt"_s;
+QString directionName(Direction direction) {
+    return direction == Direction::Encrypt ? u"encrypt"_s : u"decrypt"_s;
 }
 
 QString sizeName(int kib) {
     return kib % 1024 == 0 ? u"%1mib"_s.arg(kib / 1024) : u"%1kib"_s.arg(kib);
 }
 
-/// All runs of one step on one file. The first three have a sample for each pair of runs.
+/// All runs of one direction on one file. The first three have a sample for each pair of runs.
 struct Measurements {
     Samples one;
     Samples all;
@@ -50,11 +50,11 @@ public:
             u"RSA-%1: the whole program, on 1 thread and on %2"_s.arg(bits).arg(m_threads));
         for (const int kib : std::set{SmallKib, m_largeKib}) {
             bench.prepare(qsizetype{kib} * 1024);
-            for (const Step step : {Step::Encrypt, Step::Decrypt}) {
+            for (const Direction direction : {Direction::Encrypt, Direction::Decrypt}) {
                 Measurements measured;
                 for (int round = 0; round < m_rounds; ++round)
-                    runRound(bench, bits, step, measured);
-                report(u"rsa%1.%2.%3."_s.arg(bits).arg(sizeName(kib), stepName(step)), measured,
+                    runRound(bench, bits, direction, measured);
+                report(u"rsa%1.%2.%3."_s.arg(bits).arg(sizeName(kib), directionName(direction)), measured,
                        bench.blocks(), kib == m_largeKib);
             }
         }
@@ -65,28 +65,29 @@ public:
         m_context.report.heading(u"Peak memory with RSA-2048 on %1 threads"_s.arg(m_threads));
         for (const int kib : {m_largeKib, 8 * m_largeKib}) {
             bench.prepare(qsizetype{kib} * 1024);
-            for (const Step step : {Step::Encrypt, Step::Decrypt})
-                m_context.report.figure(u"rsa2048.%1.%2.memory"_s.arg(sizeName(kib), stepName(step)),
-                                        bench.peakMemory(step, m_threads), u"KiB"_s);
+            for (const Direction direction : {Direction::Encrypt, Direction::Decrypt})
+                m_context.report.figure(
+                    u"rsa2048.%1.%2.memory"_s.arg(sizeName(kib), directionName(direction)),
+                    bench.peakMemory(direction, m_threads), u"KiB"_s);
         }
     }
 
 private:
     /// What is compared runs back to back, because the speed of a shared machine drifts.
-    void runRound(const RsaWorkbench& bench, int bits, Step step, Measurements& measured) const {
+    void runRound(const RsaWorkbench& bench, int bits, Direction direction, Measurements& measured) const {
         Samples seconds;
         Samples fixed;
         for (double spent = 0; spent < SecondsForEachRound;) {
-            measured.one.push_back(bench.time(step, 1).seconds);
-            const RunTime all = bench.time(step, m_threads);
+            measured.one.push_back(bench.time(direction, 1).seconds);
+            const RunTime all = bench.time(direction, m_threads);
             measured.all.push_back(all.seconds);
             measured.cores.push_back(all.cores);
             seconds.push_back(all.seconds);
-            if (step == Step::Decrypt)
+            if (direction == Direction::Decrypt)
                 fixed.push_back(bench.fixedSeconds(m_threads));
             spent += measured.one.back() + all.seconds;
         }
-        if (step == Step::Encrypt)
+        if (direction == Direction::Encrypt)
             return;
         const double openssl = opensslSpeed(bits, m_threads);
         const auto blocks = static_cast<double>(bench.blocks());

@@ -4,9 +4,9 @@
 #include "client/gui/app/main_window.h"
 #include "client/gui/app/messenger.h"
 #include "client/gui/welcome/unlock_screen.h"
+#include "profiling/harness/timing.h"
 
 #include <QApplication>
-#include <QElapsedTimer>
 #include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -17,15 +17,9 @@
 
 using namespace sotto;
 using namespace sotto::gui;
+using bench::millisecondsFor;
 
 namespace {
-
-double millisecondsFor(const std::function<void()>& work) {
-    QElapsedTimer timer;
-    timer.start();
-    work();
-    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
-}
 
 /// Runs the event loop until `condition` holds and what is pending has been painted.
 void runUntil(const std::function<bool()>& condition) {

@@ -1,9 +1,9 @@
-#include "tests/e2e/office.h"
+#include "tests/e2e/newsroom.h"
 
 using namespace sotto;
 using namespace sotto::test;
 
-class ContactsTest : public QObject, Office {
+class ContactsTest : public QObject, Newsroom {
     Q_OBJECT
 
     static QJsonObject info(const Cli& asker, const Cli& other) {

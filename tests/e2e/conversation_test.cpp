@@ -1,4 +1,4 @@
-#include "tests/e2e/office.h"
+#include "tests/e2e/newsroom.h"
 #include "tests/support/raw_database.h"
 
 #include <QJsonArray>
@@ -6,7 +6,7 @@
 using namespace sotto;
 using namespace sotto::test;
 
-class ConversationTest : public QObject, Office {
+class ConversationTest : public QObject, Newsroom {
     Q_OBJECT
 
     static QString sent(const Cli& sender, const QStringList& arguments) {

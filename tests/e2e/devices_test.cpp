@@ -1,4 +1,4 @@
-#include "tests/e2e/office.h"
+#include "tests/e2e/newsroom.h"
 #include "tests/support/raw_database.h"
 #include "tests/support/small_disk.h"
 
@@ -11,7 +11,7 @@
 using namespace sotto;
 using namespace sotto::test;
 
-class DevicesTest : public QObject, Office {
+class DevicesTest : public QObject, Newsroom {
     Q_OBJECT
 
     Cli cy{u"cy"_s};

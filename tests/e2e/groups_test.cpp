@@ -1,11 +1,11 @@
-#include "tests/e2e/office.h"
+#include "tests/e2e/newsroom.h"
 #include "tests/support/raw_database.h"
 
 using namespace sotto;
 using namespace sotto::test;
 
 /// Ana knows Ben and Cy, who do not know each other. Nobody knows Dana.
-class GroupsTest : public QObject, Office {
+class GroupsTest : public QObject, Newsroom {
     Q_OBJECT
 
     Cli cy{u"cy"_s};

@@ -1,6 +1,6 @@
 #include "common/crypto/certificates.h"
 #include "common/protocol/invite_link.h"
-#include "tests/e2e/office.h"
+#include "tests/e2e/newsroom.h"
 #include "tests/support/tcp_proxy.h"
 
 #include <QSslKey>
@@ -10,7 +10,7 @@
 using namespace sotto;
 using namespace sotto::test;
 
-class JoiningTest : public QObject, Office {
+class JoiningTest : public QObject, Newsroom {
     Q_OBJECT
 
     static bool refused(const QString& link, const QString& name, const QString& cause, int code = 1) {

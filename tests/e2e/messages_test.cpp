@@ -1,12 +1,12 @@
 #include "common/protocol/limits.h"
-#include "tests/e2e/office.h"
+#include "tests/e2e/newsroom.h"
 
 #include <QRandomGenerator>
 
 using namespace sotto;
 using namespace sotto::test;
 
-class MessagesTest : public QObject, Office {
+class MessagesTest : public QObject, Newsroom {
     Q_OBJECT
 
     /// Runs `program` until it has printed, or for a random part of the time that it may take to.

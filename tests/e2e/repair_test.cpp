@@ -1,12 +1,12 @@
 #include "common/protocol/envelope.h"
-#include "tests/e2e/office.h"
+#include "tests/e2e/newsroom.h"
 #include "tests/support/raw_database.h"
 #include "tests/support/small_disk.h"
 
 using namespace sotto;
 using namespace sotto::test;
 
-class RepairTest : public QObject, Office {
+class RepairTest : public QObject, Newsroom {
     Q_OBJECT
 
     Cli cy{u"cy"_s};

@@ -3,7 +3,7 @@
 #include "client/core/persona.h"
 #include "client/core/typing.h"
 #include "tests/client/core/live_client.h"
-#include "tests/e2e/office.h"
+#include "tests/e2e/newsroom.h"
 #include "tests/support/raw_database.h"
 
 #include <QSignalSpy>
@@ -12,7 +12,7 @@ using namespace sotto;
 using namespace sotto::test;
 
 /// What no command would send, and what an unlucky network might: put straight into a real profile's outbox.
-class DishonestClientTest : public QObject, Office {
+class DishonestClientTest : public QObject, Newsroom {
     Q_OBJECT
 
     Cli cy{u"cy"_s};

@@ -1,7 +1,7 @@
 #include "client/core/keychain.h"
 #include "tests/client/core/live_client.h"
 #include "tests/client/core/private_keyring.h"
-#include "tests/e2e/office.h"
+#include "tests/e2e/newsroom.h"
 #include "tests/support/raw_database.h"
 
 #include <QLocalServer>
@@ -37,7 +37,7 @@ class KeychainTest : public QObject {
 
     QStringList state() const { return m_ana.run(words("keychain")).values(u"keychain"_s); }
     QByteArray slot() const {
-        return runSql(Office::databaseOf(m_ana), "SELECT wrapped FROM key_slots WHERE kind = 'keychain'")
+        return runSql(Newsroom::databaseOf(m_ana), "SELECT wrapped FROM key_slots WHERE kind = 'keychain'")
             .value(0)
             .toByteArray();
     }
@@ -118,7 +118,7 @@ private Q_SLOTS:
         QVERIFY(m_ana.succeeds(words("keychain on")));
         QByteArray damaged = slot();
         damaged.back() = static_cast<char>(damaged.back() ^ 1);
-        runSql(Office::databaseOf(m_ana), "UPDATE key_slots SET wrapped = ? WHERE kind = 'keychain'",
+        runSql(Newsroom::databaseOf(m_ana), "UPDATE key_slots SET wrapped = ? WHERE kind = 'keychain'",
                {damaged});
         QVERIFY(needsPassphrase());
         QVERIFY(m_ana.succeeds(words("keychain on")) && opensUnattended());

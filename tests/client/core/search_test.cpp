@@ -4,14 +4,14 @@
 #include "client/core/search/text_peek.h"
 #include "client/e2ee/message.h"
 #include "tests/client/core/live_client.h"
-#include "tests/e2e/office.h"
+#include "tests/e2e/newsroom.h"
 
 #include <QRandomGenerator>
 
 using namespace sotto;
 using namespace sotto::test;
 
-class SearchTest : public QObject, Office {
+class SearchTest : public QObject, Newsroom {
     Q_OBJECT
 
     static QStringList found(const LiveClient& live, const core::SearchQuery& query, int mostHits = 100) {

@@ -1,5 +1,5 @@
 #include "tests/client/core/live_client.h"
-#include "tests/e2e/office.h"
+#include "tests/e2e/newsroom.h"
 #include "tests/support/raw_database.h"
 #include "tests/support/tcp_proxy.h"
 
@@ -8,7 +8,7 @@ using namespace sotto::test;
 using std::chrono::days;
 
 /// Wrong clocks, long absences and silent links.
-class TimeTest : public QObject, Office {
+class TimeTest : public QObject, Newsroom {
     Q_OBJECT
 
 private Q_SLOTS:

@@ -9,13 +9,13 @@
 namespace sotto::test {
 
 /// A server and its members. Making keys is slow, so each case starts from a copy of one set-up.
-class Office {
+class Newsroom {
 public:
     ServerProcess server;
     Cli ana{u"ana"_s};
     Cli ben{u"ben"_s};
 
-    /// Everyone joins. `more` outlive the office.
+    /// Everyone joins. `more` outlive the newsroom.
     [[nodiscard]] bool open(const QList<Cli*>& more = {}) {
         m_members += more;
         return server.start() && std::ranges::all_of(m_members, [this](const Cli* member) {
