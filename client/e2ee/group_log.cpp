@@ -171,8 +171,23 @@ bool GroupLog::isRevokedBeside(std::size_t index, const protocol::AccountId& acc
                                bool demotionCounts) const {
     return std::ranges::any_of(accepted, [&](std::size_t revocation) {
         return areConcurrent(index, revocation) && m_changes[revocation].concerns(account) &&
-               (demotionCounts || m_changes[revocation].kind != ChangeKind::Demote);
+               (demotionCounts || m_changes[revocation].kind != ChangeKind::Demote) &&
+               !isStaleFor(revocation, index);
     });
+}
+
+/// Members refuse a departure by someone who is out already, so it must not count against what they did next.
+bool GroupLog::isStaleFor(std::size_t departure, std::size_t index) const {
+    if (m_changes[departure].kind != ChangeKind::Leave || !areConcurrent(departure, index))
+        return false;
+    for (std::size_t earlier = 0; earlier < index; ++earlier) {
+        const GroupChange& change = m_changes[earlier];
+        if (change.isRevocation() && change.kind != ChangeKind::Demote &&
+            change.concerns(m_changes[departure].author.account) && precedes(earlier, index) &&
+            areConcurrent(earlier, departure))
+            return true;
+    }
+    return false;
 }
 
 GroupState GroupLog::replay(const Indexes& order, const Indexes& accepted) const {
@@ -186,6 +201,10 @@ GroupState GroupLog::replay(const Indexes& order, const Indexes& accepted) const
                                 ? std::ranges::count(accepted, index) > 0
                                 : !isRevokedBeside(index, change.author.account, accepted, true);
         state.effective[index] = entitled && stands;
+        if (const GroupMember* author =
+                change.kind == ChangeKind::Leave ? state.find(change.author.account) : nullptr;
+            author != nullptr && isStaleFor(index, author->addedBy))
+            continue;
         if (state.effective[index] && !state.members.empty() &&
             state.members.front().person.account == change.author.account)
             ensureAdmin(state, 0);

@@ -66,6 +66,7 @@ private:
     void apply(GroupState& state, std::size_t index, const Indexes& accepted) const;
     bool isRevokedBeside(std::size_t index, const protocol::AccountId& account, const Indexes& accepted,
                          bool demotionCounts) const;
+    bool isStaleFor(std::size_t departure, std::size_t index) const;
 
     std::vector<GroupChange> m_changes;
     std::vector<Node> m_nodes;

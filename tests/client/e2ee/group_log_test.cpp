@@ -117,6 +117,22 @@ private Q_SLOTS:
         QCOMPARE(roster(other), u"ABdc"_s);
     }
 
+    void leavingOnceMoreDoesNotUndoBeingAddedAgain() {
+        // The ids, and so the order of the replay, differ from round to round.
+        for (int round = 0; round < 30; ++round) {
+            GroupLog one = office();
+            GroupLog other = one;
+            QVERIFY(round % 2 == 0 ? act(one, 'b', Kind::Leave, "b") : act(one, 'a', Kind::Remove, "b"));
+            QVERIFY(act(one, 'a', Kind::Add, "b") && act(one, 'a', Kind::Promote, "b"));
+            for (int depth = 0; depth < round % 5; ++depth)
+                QVERIFY(act(other, 'b', Kind::Rename));
+            QVERIFY(act(other, 'b', Kind::Leave, "b"));
+            QCOMPARE(merged(one, other), u"AcdB"_s);
+            QVERIFY(learn(other, one) && act(other, 'b', Kind::Leave, "b"));
+            QCOMPARE(merged(one, other), u"Acd"_s);
+        }
+    }
+
     void ofTwoAdminsWhoRemoveEachOtherTheSeniorStays() {
         for (int round = 0; round < 20; ++round) {
             GroupLog one = office();
