@@ -19,6 +19,14 @@ bool everyChange(std::size_t /*index*/) {
     return true;
 }
 
+bool isConcurrentWithAny(const GroupLog& log, std::size_t index, std::size_t firstNew) {
+    for (std::size_t other = firstNew; other < log.changes().size(); ++other) {
+        if (log.areConcurrent(index, other))
+            return true;
+    }
+    return false;
+}
+
 /// For each change, whether it is chosen or precedes one that is.
 std::vector<bool> withAncestors(const GroupLog& log, const std::function<bool(std::size_t)>& isChosen) {
     std::vector<bool> included(log.changes().size());
@@ -244,24 +252,27 @@ void GroupSync::showChanges(const GroupView& group, const GroupLog& log, std::si
     }
 }
 
-/// Those whom the user added while someone else made these changes were not sent them.
+/// Those whom the user added while someone else made these changes were not sent them. Nor were the user's
+/// own changes sent to those whom these bring back.
 void GroupSync::updateNewcomers(const GroupView& before, const GroupView& group, const GroupLog& log,
                                 std::size_t firstNew) {
     std::vector<e2ee::GroupPerson> newcomers;
+    bool forked = false;
     for (std::size_t own = 0; own < firstNew; ++own) {
         const GroupChange& change = log.changes()[own];
-        if (change.author != m_context.account.address || !addsPeople(change))
+        if (change.author != m_context.account.address || !isConcurrentWithAny(log, own, firstNew))
             continue;
-        for (std::size_t other = firstNew; other < log.changes().size(); ++other) {
-            if (log.areConcurrent(own, other)) {
-                newcomers.insert(newcomers.end(), change.people.begin(), change.people.end());
-                break;
-            }
-        }
+        forked = true;
+        if (addsPeople(change))
+            newcomers.insert(newcomers.end(), change.people.begin(), change.people.end());
     }
-    // Those whom these very changes put out must learn of it; whoever was out already learns nothing.
+    // Those whom these very changes put out must learn of it; whoever stays out learns nothing.
     std::erase_if(newcomers,
                   [&](const e2ee::GroupPerson& person) { return before.seatOf(person.account) == nullptr; });
+    for (const e2ee::GroupState::Member& member : log.state().members) {
+        if (forked && member.addedBy < firstNew && before.seatOf(member.person.account) == nullptr)
+            newcomers.push_back(member.person);
+    }
     if (!newcomers.empty())
         m_outbox.send(parcelsOf(group, log, everyChange), peersOf(newcomers));
 }
