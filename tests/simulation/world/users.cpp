@@ -14,6 +14,7 @@ namespace sotto::simulation {
 namespace {
 
 constexpr quint32 SecondDevice = 2;
+constexpr qint64 GroupRolls = 8;
 
 QList<core::Chat> chatsOf(const Computer& computer) {
     QList<core::Chat> chats = *computer->conversations().chats();
@@ -100,7 +101,7 @@ void Users::act() {
     else if (roll < 62)
         amend(computer);
     else if (roll < 84 && !groups.isEmpty())
-        changeGroup(computer, m_dice.pick(groups));
+        contendFor(computer, m_dice.pick(groups));
     else if (roll < 87)
         createGroup(computer);
     else if (roll < 92)
@@ -138,12 +139,28 @@ void Users::amend(Computer& computer) {
     }
 }
 
-void Users::changeGroup(Computer& computer, const core::Group& group) {
+void Users::contendFor(Computer& computer, const core::Group& group) {
+    const qint64 roll = m_dice.below(GroupRolls);
+    changeGroup(computer, group, roll);
+
+    std::vector<std::pair<Computer*, core::Group>> rivals;
+    for (Computer* other : m_world.present()) {
+        if (other == &computer || !other->isUp())
+            continue;
+        if (const auto theirs = (*other)->groups().find(group.id); theirs && theirs->userIsAdmin)
+            rivals.emplace_back(other, *theirs);
+    }
+    if (rivals.empty() || !m_dice.oneIn(3))
+        return;
+    const auto [rival, theirs] = m_dice.pick(rivals);
+    changeGroup(*rival, theirs, m_dice.oneIn(3) ? m_dice.below(GroupRolls) : roll);
+}
+
+void Users::changeGroup(Computer& computer, const core::Group& group, qint64 roll) {
     const QString id = group.id;
     const QString user = anyoneBut(computer);
     const QString detail = user + " in "_L1 + id.left(6);
     const auto member = std::ranges::find(group.members, user, &core::Member::name);
-    const qint64 roll = m_dice.below(8);
     m_ledger.noteGroupChange(computer);
     if (roll == 0) {
         if (tell(computer, u"leaves"_s, id.left(6), computer->groups().leave(id)))

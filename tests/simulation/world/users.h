@@ -29,7 +29,9 @@ private:
 
     void write(Computer& computer, const core::Chat& chat);
     void amend(Computer& computer);
-    void changeGroup(Computer& computer, const core::Group& group);
+    /// Changes the group. At times an admin elsewhere does so in the same instant, mostly in the same way.
+    void contendFor(Computer& computer, const core::Group& group);
+    void changeGroup(Computer& computer, const core::Group& group, qint64 roll);
     void createGroup(Computer& computer);
     void request(Computer& computer);
     bool acceptAll(Computer& computer);
