@@ -2,6 +2,7 @@
 
 #include "client/core/chat/cards.h"
 #include "client/core/limits.h"
+#include "client/e2ee/limits.h"
 
 #include <QHash>
 
@@ -47,6 +48,16 @@ void writeMessage(const store::StoredMessage& message, ArchiveWriter& archive) {
     writer.flag(message.unread).flag(message.amended).u64(message.heldFor);
     writer.u64(message.lifetime.count()).u64(message.expiresAt.count());
     archive.add(writer.bytes(message.encodeContent().view()).take().view());
+}
+
+/// Whether a counter, id or time leaves room to calculate with it.
+bool isModest(qint64 number) {
+    constexpr qint64 Limit = qint64{1} << 62;
+    return number > -Limit && number < Limit;
+}
+
+bool isLifetime(std::chrono::seconds time) {
+    return time >= 0s && time <= e2ee::MaxLifetime;
 }
 
 /// Stores records under new ids, and translates the ids by which later records refer to them.
@@ -112,7 +123,7 @@ private:
         const auto id = static_cast<qint64>(reader.u64());
         const auto lamport = static_cast<qint64>(reader.u64());
         auto conversation = store::Conversation::decode(reader.bytes());
-        if (!conversation)
+        if (!conversation || !isModest(lamport) || !isLifetime(conversation->timer))
             return false;
         conversation->id = m_profile.conversations().findOrAdd(conversation->name).id;
         m_profile.conversations().update(*conversation);
@@ -133,7 +144,9 @@ private:
                                      static_cast<qint64>(reader.u64()),
                                      std::chrono::seconds(reader.u64()),
                                      WallTime(reader.u64())};
-        if (!message.decodeContent(reader.bytes()))
+        if (!message.decodeContent(reader.bytes()) || !isLifetime(message.lifetime) ||
+            !std::ranges::all_of(
+                std::array{message.lamport, message.heldFor, qint64{message.expiresAt.count()}}, isModest))
             return false;
         message.heldFor =
             message.heldFor < 0 ? -m_conversations.value(-message.heldFor) : m_peers.value(message.heldFor);
