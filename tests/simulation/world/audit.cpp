@@ -85,14 +85,14 @@ bool agreeOnOrder(const Sight& one, const Sight& other) {
     });
 }
 
-void compare(const Sight& one, const Sight& other, QStringList& faults) {
+void compare(const Sight& one, const Sight& other, const Ledger& ledger, QStringList& faults) {
     const QString& label = one.device->label;
     if (!agreeOnOrder(one, other))
         faults << u"%1 and %2 differ on order"_s.arg(label, other.device->label);
     for (const core::Group& group : one.groups) {
         const QString theirs = stateOf(other.groups.value(group.id));
         if (std::ranges::count(group.members, other.device->user(), &core::Member::name) > 0 &&
-            stateOf(group) != theirs)
+            stateOf(group) != theirs && !ledger.mayBeStranded(*one.device, group.id))
             faults << u"%1 has the group as \"%2\", %3 as \"%4\""_s.arg(label, stateOf(group),
                                                                         other.device->label, theirs);
     }
@@ -117,7 +117,7 @@ QStringList audit(World& world, const Ledger& ledger) {
                 faults << sight.device->label + u' ' + fault;
         }
         for (const Sight& other : sights)
-            compare(sight, other, faults);
+            compare(sight, other, ledger, faults);
     }
     for (const QString& label : ledger.stutterers)
         faults << label + " announces an entry twice"_L1;

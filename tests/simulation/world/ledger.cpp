@@ -46,6 +46,11 @@ void Ledger::noteAmendment(Written& written, const QString& text) {
     written.amendmentInDoubt = !written.author->isUp();
 }
 
+void Ledger::noteGroupChange(const Computer& actor, const QString& group) {
+    m_groupChangers.insert(&actor);
+    m_groups[group].changers.insert(&actor);
+}
+
 void Ledger::noteRevocation(const Computer& actor, const QString& group, const QString& leaver) {
     GroupPast& past = m_groups[group];
     past.leavers.insert(leaver);
@@ -77,8 +82,22 @@ void Ledger::noteMishandledEnvelope() {
 }
 
 /// A change of a group can miss a member if its device was unlinked, or if the server forgot the member's.
+bool Ledger::aLeaverMayHaveForked() const {
+    return std::ranges::any_of(m_groups, [](const GroupPast& past) {
+        return std::ranges::any_of(
+            past.leavers, [&](const QString& leaver) { return past.mayHaveForkedOnLeaving(leaver); });
+    });
+}
+
+bool Ledger::mayBeStranded(const Computer& device, const QString& group) const {
+    const GroupPast past = m_groups[group];
+    return std::ranges::any_of(past.adders.values(device.user()),
+                               [&](const QString& adder) { return past.mayHaveForkedOnLeaving(adder); });
+}
+
 bool Ledger::hasSilentLosses() const {
-    return m_silentLosses > 0 || std::ranges::any_of(m_groupChangers, &Computer::isGone) ||
+    return aLeaverMayHaveForked() || m_silentLosses > 0 ||
+           std::ranges::any_of(m_groupChangers, &Computer::isGone) ||
            (!m_groupChangers.isEmpty() && std::ranges::any_of(m_linkings, &Linking::serverWentBack));
 }
 

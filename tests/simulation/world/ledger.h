@@ -51,8 +51,11 @@ public:
     void noteShown(const Computer& device, const QString& id);
     void noteAmendment(Written& written, const QString& text);
 
-    void noteGroupChange(const Computer& actor) { m_groupChangers.insert(&actor); }
-    void noteAddition(const QString& group, const QString& user) { m_groups[group].added.insert(user); }
+    /// `group` is empty for a new one.
+    void noteGroupChange(const Computer& actor, const QString& group);
+    void noteAddition(const Computer& actor, const QString& group, const QString& user) {
+        m_groups[group].adders.insert(user, actor.user());
+    }
     /// A demotion has no `leaver`.
     void noteRevocation(const Computer& actor, const QString& group, const QString& leaver);
     void noteLinking(const Computer& linked, const Computer& primary);
@@ -68,18 +71,25 @@ public:
 
     /// docs/simulation.md lists the exceptions that this makes.
     Duty dutyOf(const Computer& device, const Written& written) const;
+    /// Whether the group's members may all have refused the addition of that device's user.
+    bool mayBeStranded(const Computer& device, const QString& group) const;
     /// Whether `device` must show the amendment in the place of the text.
     bool owesAmendment(const Computer& device, const Written& written) const;
 
 private:
     struct GroupPast {
-        QSet<QString> added;
+        /// By whom they added.
+        QMultiHash<QString, QString> adders;
         QSet<QString> leavers;
+        QSet<const Computer*> changers;
         QSet<const Computer*> revokers;
         int firstRevocation = 0;
 
         bool mayHaveUnseated(const QString& user) const {
-            return leavers.contains(user) || (firstRevocation != 0 && added.contains(user));
+            return leavers.contains(user) || (firstRevocation != 0 && adders.contains(user));
+        }
+        bool mayHaveForkedOnLeaving(const QString& user) const {
+            return leavers.contains(user) && std::ranges::count(changers, user, &Computer::user) > 1;
         }
     };
 
@@ -90,6 +100,7 @@ private:
         bool serverWentBack = false;
     };
 
+    bool aLeaverMayHaveForked() const;
     bool mayMissWhileLinking(const Computer& device, const Written& written) const;
 
     int m_clock = 0;

@@ -161,7 +161,7 @@ void Users::changeGroup(Computer& computer, const core::Group& group, qint64 rol
     const QString user = anyoneBut(computer);
     const QString detail = user + " in "_L1 + id.left(6);
     const auto member = std::ranges::find(group.members, user, &core::Member::name);
-    m_ledger.noteGroupChange(computer);
+    m_ledger.noteGroupChange(computer, id);
     if (roll == 0) {
         if (tell(computer, u"leaves"_s, id.left(6), computer->groups().leave(id)))
             m_ledger.noteRevocation(computer, id, computer.user());
@@ -171,7 +171,7 @@ void Users::changeGroup(Computer& computer, const core::Group& group, qint64 rol
     } else if (member == group.members.end()) {
         lookUp(computer, user, [=, this, &computer] {
             if (tell(computer, u"adds"_s, detail, computer->groups().add(id, {user})))
-                m_ledger.noteAddition(id, user);
+                m_ledger.noteAddition(computer, id, user);
         });
     } else if (roll <= 4) {
         if (tell(computer, u"removes"_s, detail, computer->groups().remove(id, user)))
@@ -185,7 +185,7 @@ void Users::changeGroup(Computer& computer, const core::Group& group, qint64 rol
 
 void Users::createGroup(Computer& computer) {
     const QStringList members{anyoneBut(computer), anyoneBut(computer)};
-    m_ledger.noteGroupChange(computer);
+    m_ledger.noteGroupChange(computer, {});
     lookUp(computer, members.first(), [=, this, &computer] {
         const auto group = computer->groups().create(u"Group %1"_s.arg(++m_lastNumber), members);
         tell(computer, u"creates"_s, group ? group->id.left(6) + " with "_L1 + members.join(u' ') : QString(),
