@@ -180,7 +180,10 @@ private:
         // A change that waits for its parent comes again with the answer.
         if (!message || !message->group)
             return message.has_value();
-        if (!m_profile.groups().hasParked(message->group->id, parked.from.peer)) {
+        // A question to a device that was unlinked would wait for a channel forever.
+        const bool listed =
+            m_profile.peers().get(parked.from.peer).devices.find(parked.from.device) != nullptr;
+        if (listed && !m_profile.groups().hasParked(message->group->id, parked.from.peer)) {
             const e2ee::Message question{m_context.crypto.randomId<e2ee::MessageId>(), 0,
                                          m_context.clock.now(), e2ee::GroupQuestionBody{message->group->id}};
             m_profile.deliveries().add(
