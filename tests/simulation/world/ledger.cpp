@@ -54,6 +54,8 @@ void Ledger::noteGroupChange(const Computer& actor, const QString& group) {
 void Ledger::noteRevocation(const Computer& actor, const QString& group, const QString& leaver) {
     GroupPast& past = m_groups[group];
     past.leavers.insert(leaver);
+    if (leaver != actor.user())
+        past.removers.insert(leaver, actor.user());
     past.revokers.insert(&actor);
     if (past.firstRevocation == 0)
         past.firstRevocation = ++m_clock;
@@ -91,8 +93,8 @@ bool Ledger::aLeaverMayHaveForked() const {
 
 bool Ledger::mayBeStranded(const Computer& device, const QString& group) const {
     const GroupPast past = m_groups[group];
-    return std::ranges::any_of(past.adders.values(device.user()),
-                               [&](const QString& adder) { return past.mayHaveForkedOnLeaving(adder); });
+    return std::ranges::any_of(past.adders.values(device.user()) + past.removers.values(device.user()),
+                               [&](const QString& admin) { return past.mayHaveForkedOnLeaving(admin); });
 }
 
 bool Ledger::hasSilentLosses() const {

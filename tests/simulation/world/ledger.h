@@ -71,7 +71,8 @@ public:
 
     /// docs/simulation.md lists the exceptions that this makes.
     Duty dutyOf(const Computer& device, const Written& written) const;
-    /// Whether the group's members may all have refused the addition of that device's user.
+    /// Whether the group's members may all have refused a change by which that device takes its user to be
+    /// in.
     bool mayBeStranded(const Computer& device, const QString& group) const;
     /// Whether `device` must show the amendment in the place of the text.
     bool owesAmendment(const Computer& device, const Written& written) const;
@@ -80,6 +81,8 @@ private:
     struct GroupPast {
         /// By whom they added.
         QMultiHash<QString, QString> adders;
+        /// By whom they removed.
+        QMultiHash<QString, QString> removers;
         QSet<QString> leavers;
         QSet<const Computer*> changers;
         QSet<const Computer*> revokers;
