@@ -164,7 +164,8 @@ private Q_SLOTS:
         QVERIFY(lost != playBack({whole}));
         QVERIFY(with(crypto::withBitFlipped(whole.frames[Victim], 300)) == lost);
         QVERIFY(with(whole.frames[Victim - 1]) == lost);
-        for (std::ptrdiff_t block = 2 * Victim - 4; block < 2 * Victim + 8; ++block)
+        // How fast a pure tone returns after the lost frame is up to Opus, and differs by version.
+        for (std::ptrdiff_t block = 2 * Victim - 4; block < 2 * Victim + 2; ++block)
             QCOMPARE_GT(int{voice::loudnessOf(blockOf(lost, block))}, int{voice::SpeechLoudness});
     }
 
