@@ -36,6 +36,9 @@ void discard(std::unique_ptr<Stream>& stream) {
         QThread::msleep(2);
     // Unlike stop(), this does not wait for a dead device to play what it holds.
     stream->reset();
+    // After an underrun, older Qt leaves PulseAudio a callback into the sink. It comes within a round trip.
+    if (!HasRingBuffers && std::is_same_v<Stream, QAudioSink>)
+        QThread::msleep(50);
     stream.release()->deleteLater();
 }
 
