@@ -169,6 +169,9 @@ private Q_SLOTS:
     }
 
     void aLoudspeakerHeard80MsLateIsCancelled() {
+#ifdef __SANITIZE_THREAD__
+        QSKIP("The canceller needs sound that does not skip, and TSan is too slow for that.");
+#endif
         m_benVoice.reset();
         m_anaVoice.reset();
         m_anaVoice = m_pulse.speak(m_anaName, bench::joined(bench::synthesizeSentences()));
