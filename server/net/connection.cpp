@@ -114,7 +114,9 @@ void Connection::finish() {
     if (m_tls)
         m_tls->sayGoodbye();
     // Closing with input unread would reset the connection, and lose what is still on its way out.
-    ::recv(m_socket.get(), nullptr, OutputCloseLimit, MSG_TRUNC | MSG_DONTWAIT);
+    // TCP writes nothing into the buffer, but memory checkers want one.
+    static std::array<char, OutputCloseLimit> untouched;
+    ::recv(m_socket.get(), untouched.data(), untouched.size(), MSG_TRUNC | MSG_DONTWAIT);
 }
 
 bool Connection::acceptsInput() const {
