@@ -62,7 +62,9 @@ QString faultOfText(const Sight& sight, const Ledger& ledger, const Written& wri
         return u"shows what its author had read only after"_s;
     const bool hasLeft =
         entry.delivery != core::DeliveryState::Sending && entry.delivery != core::DeliveryState::Failed;
-    return &device == written.author && !hasLeft ? u"never reports as sent"_s : QString();
+    return &device == written.author && !hasLeft && !ledger.mayStaySending(written)
+               ? u"never reports as sent"_s
+               : QString();
 }
 
 QString faultOfEntry(const Sight& sight, const Ledger& ledger, const Entry& entry) {

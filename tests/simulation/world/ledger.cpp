@@ -97,6 +97,11 @@ bool Ledger::mayBeStranded(const Computer& device, const QString& group) const {
                                [&](const QString& admin) { return past.mayHaveForkedOnLeaving(admin); });
 }
 
+bool Ledger::mayStaySending(const Written& written) const {
+    return m_groups[written.conversation].mayHaveUnseated(written.author->user()) &&
+           std::ranges::any_of(m_linkings, &Linking::serverWentBack);
+}
+
 bool Ledger::hasSilentLosses() const {
     return aLeaverMayHaveForked() || m_silentLosses > 0 ||
            std::ranges::any_of(m_groupChangers, &Computer::isGone) ||

@@ -74,6 +74,8 @@ public:
     /// Whether the group's members may all have refused a change by which that device takes its user to be
     /// in.
     bool mayBeStranded(const Computer& device, const QString& group) const;
+    /// Whether a listed device without prekeys may hold the text back, with no receipt to settle it.
+    bool mayStaySending(const Written& written) const;
     /// Whether `device` must show the amendment in the place of the text.
     bool owesAmendment(const Computer& device, const Written& written) const;
 
