@@ -46,11 +46,6 @@ void Ledger::noteAmendment(Written& written, const QString& text) {
     written.amendmentInDoubt = !written.author->isUp();
 }
 
-void Ledger::noteGroupChange(const Computer& actor, const QString& group) {
-    m_groupChangers.insert(&actor);
-    m_groups[group].changers.insert(&actor);
-}
-
 void Ledger::noteRevocation(const Computer& actor, const QString& group, const QString& leaver) {
     GroupPast& past = m_groups[group];
     past.leavers.insert(leaver);
@@ -83,14 +78,6 @@ void Ledger::noteMishandledEnvelope() {
     ++m_silentLosses;
 }
 
-/// A change of a group can miss a member if its device was unlinked, or if the server forgot the member's.
-bool Ledger::aLeaverMayHaveForked() const {
-    return std::ranges::any_of(m_groups, [](const GroupPast& past) {
-        return std::ranges::any_of(
-            past.leavers, [&](const QString& leaver) { return past.mayHaveForkedOnLeaving(leaver); });
-    });
-}
-
 bool Ledger::mayBeStranded(const Computer& device, const QString& group) const {
     const GroupPast past = m_groups[group];
     return std::ranges::any_of(past.adders.values(device.user()) + past.removers.values(device.user()),
@@ -102,10 +89,16 @@ bool Ledger::mayStaySending(const Written& written) const {
            std::ranges::any_of(m_linkings, &Linking::serverWentBack);
 }
 
+/// A change of a group can miss a member if its device was unlinked, if the server forgot the member's, or if
+/// its author had just left on another device.
 bool Ledger::hasSilentLosses() const {
-    return aLeaverMayHaveForked() || m_silentLosses > 0 ||
-           std::ranges::any_of(m_groupChangers, &Computer::isGone) ||
-           (!m_groupChangers.isEmpty() && std::ranges::any_of(m_linkings, &Linking::serverWentBack));
+    const bool serverForgot = std::ranges::any_of(m_linkings, &Linking::serverWentBack);
+    const auto mayHaveMissed = [serverForgot](const GroupPast& past) {
+        return std::ranges::any_of(past.changers, [&](const Computer* changer) {
+            return changer->isGone || serverForgot || past.mayHaveForkedOnLeaving(changer->user());
+        });
+    };
+    return m_silentLosses > 0 || std::ranges::any_of(m_groups, mayHaveMissed);
 }
 
 /// Nothing is sent again to a device that it was not written for.

@@ -52,7 +52,9 @@ public:
     void noteAmendment(Written& written, const QString& text);
 
     /// `group` is empty for a new one.
-    void noteGroupChange(const Computer& actor, const QString& group);
+    void noteGroupChange(const Computer& actor, const QString& group) {
+        m_groups[group].changers.insert(&actor);
+    }
     void noteAddition(const Computer& actor, const QString& group, const QString& user) {
         m_groups[group].adders.insert(user, actor.user());
     }
@@ -81,9 +83,8 @@ public:
 
 private:
     struct GroupPast {
-        /// By whom they added.
+        /// For each user, the admins who added them, and those who removed them.
         QMultiHash<QString, QString> adders;
-        /// By whom they removed.
         QMultiHash<QString, QString> removers;
         QSet<QString> leavers;
         QSet<const Computer*> changers;
@@ -105,7 +106,6 @@ private:
         bool serverWentBack = false;
     };
 
-    bool aLeaverMayHaveForked() const;
     bool mayMissWhileLinking(const Computer& device, const Written& written) const;
 
     int m_clock = 0;
@@ -116,7 +116,6 @@ private:
     /// When each device announced each entry.
     QHash<const Party*, QHash<QString, int>> m_shown;
     QHash<QString, GroupPast> m_groups;
-    QSet<const Computer*> m_groupChangers;
 };
 
 } // namespace sotto::simulation
