@@ -117,6 +117,10 @@ void runDevices(Job& job) {
                             });
 }
 
+void runDeviceName(Job& job) {
+    job.fail({ErrorCode::UnknownRequest, {}});
+}
+
 void runUnlink(Job& job) {
     const quint32 id = job.argument(0).toUInt();
     if (!job.check(id == 0 ? Error{ErrorCode::NoSuchDevice, job.argument(0)} : Result<>()) ||

@@ -31,6 +31,7 @@ void runRestore(Job& job);
 void runServer(Job& job);
 void runLink(Job& job);
 void runDevices(Job& job);
+void runDeviceName(Job& job);
 void runUnlink(Job& job);
 void runBackup(Job& job);
 void runPassphrase(Job& job);
@@ -83,6 +84,9 @@ bool reportEvents(Job& job);
 
 // search_command.cpp
 void runSearch(Job& job);
+
+// check_command.cpp
+void runCheck(Job& job);
 
 // keychain_command.cpp
 void runKeychain(Job& job);

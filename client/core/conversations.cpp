@@ -12,6 +12,7 @@ namespace sotto::core {
 namespace {
 
 constexpr qint64 EndOfTimeline = std::numeric_limits<qint64>::max();
+constexpr QLatin1StringView PlaceSetting("place");
 
 QList<Entry> inDisplayOrder(const Context& context, const store::StoredMessages& rows,
                             const QString& conversation) {
@@ -169,6 +170,24 @@ Result<> Conversations::change(const QString& name, const std::function<void(sto
 Result<> Conversations::markRead(const QString& name, qint64 lamport) {
     return change(
         name, [&](const store::Conversation& conversation) { m_receipts.markRead(conversation, lamport); });
+}
+
+Result<> Conversations::markSeen(const QString& name, const QList<qint64>& rows) {
+    return change(name,
+                  [&](const store::Conversation& conversation) { m_receipts.markSeen(conversation, rows); });
+}
+
+Result<QByteArray> Conversations::place() {
+    return m_context.profile.read([this]() -> Result<QByteArray> {
+        return m_context.profile.settings().get(PlaceSetting).view().toByteArray();
+    });
+}
+
+Result<> Conversations::savePlace(const QByteArray& place) {
+    return m_context.profile.write([&]() -> Result<> {
+        m_context.profile.settings().set(PlaceSetting, place);
+        return {};
+    });
 }
 
 Result<> Conversations::saveDraft(const QString& name, const QString& text) {

@@ -42,6 +42,11 @@ public:
     /// Up to and including `lamport`. This starts their timers, and tells the user's other devices and, if
     /// the user allows it, the authors.
     Result<> markRead(const QString& name, qint64 lamport);
+    /// The same for these entries alone, by their Entry::row.
+    Result<> markSeen(const QString& name, const QList<qint64>& rows);
+    /// Where a window was left, in a form of its own. It names a chat, so it is kept sealed, on this device.
+    Result<QByteArray> place();
+    Result<> savePlace(const QByteArray& place);
     Result<> saveDraft(const QString& name, const QString& text);
     Result<> setOptions(const QString& name, const ChatOptions& options);
 

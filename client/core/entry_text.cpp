@@ -26,6 +26,7 @@ constexpr std::array WordsForKinds{
     KindWords{EntryKind::Declined, "reply"_L1, {}, "declined the request"_L1},
     KindWords{EntryKind::KeyChanged, "key_changed"_L1, {}, "has a new key; compare safety numbers"_L1},
     KindWords{EntryKind::Lost, "lost"_L1, {}, "sent a message that could not be recovered"_L1},
+    KindWords{EntryKind::Damaged, "damaged"_L1, {}, "(a damaged row that cannot be read)"_L1},
     KindWords{EntryKind::File, "file"_L1, {}, "sent a file"_L1},
     KindWords{EntryKind::Deleted, "deleted"_L1, {}, "deleted a message"_L1},
     KindWords{EntryKind::TimerSet, "timer"_L1, {}, "set disappearing messages to %1"_L1},
@@ -73,6 +74,8 @@ QJsonObject toJson(const Entry& entry) {
     } else if (entry.outgoing) {
         json["delivery"_L1] = deliveryName(entry.delivery);
     }
+    if (!entry.failedFor.isEmpty())
+        json["failed_for"_L1] = QJsonArray::fromStringList(entry.failedFor);
     if (!entry.outgoing)
         json["unread"_L1] = entry.unread;
     if (words.type == "reply"_L1)

@@ -90,6 +90,7 @@ enum class EntryKind : std::uint8_t {
     MemberLeft,
     AdminAdded,
     AdminRemoved,
+    Damaged, ///< a stored row that cannot be read
 };
 
 enum class DeliveryState : std::uint8_t { Sending, Sent, Delivered, Failed, Read };
@@ -129,6 +130,8 @@ struct Entry {
     WallTime time{};
     /// Of an outgoing entry.
     DeliveryState delivery = DeliveryState::Sending;
+    /// Those whom an outgoing entry will never reach. In a group, others may have it.
+    QStringList failedFor;
     bool unread = false;
 
     qint64 lamport = 0;
@@ -201,6 +204,10 @@ struct Device {
     quint32 id = 0;
     bool current = false;
     bool primary = false;
+    /// As that device calls itself. Empty until it has said.
+    QString name;
+    /// When the server last heard from it, as of Devices::refresh(). Zero if that is not known.
+    WallTime lastSeen{};
 };
 
 struct ConnectionStatus {

@@ -200,6 +200,16 @@ constexpr std::array Sentences{
         "That call has ended. Start a new one.")},
     Sentence{ErrorCode::NoMicrophone, QT_TRANSLATE_NOOP("Error",
         "No microphone could be opened, so you can only listen. Plug one in, or allow Sotto to use it.")},
+    Sentence{ErrorCode::CatchingUp, QT_TRANSLATE_NOOP("Error",
+        "This device was restored, and does not know yet who is in this group now. Wait until another member has been online.")},
+    Sentence{ErrorCode::BadDeviceName, QT_TRANSLATE_NOOP("Error",
+        "A device's name is one line of 1 to 64 characters. Choose another.")},
+    Sentence{ErrorCode::FileQuotaNear, QT_TRANSLATE_NOOP("Error",
+        "Your files nearly fill your quota on the server (%1). Free some of it, or ask your admin.")},
+    Sentence{ErrorCode::KeySlotDamaged, QT_TRANSLATE_NOOP("Error",
+        "The profile's key is damaged, so no passphrase opens it. Restore a backup, or put back a copy of the profile.")},
+    Sentence{ErrorCode::RowsDamaged, QT_TRANSLATE_NOOP("Error",
+        "Damaged rows of the profile were skipped: %1. The rest is whole; check this computer's disk.")},
 };
 // clang-format on
 

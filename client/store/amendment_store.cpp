@@ -73,6 +73,10 @@ StoredAmendments AmendmentStore::after(qint64 row, int limit) {
     return readAll(database().query(SOTTO_SELECT_AMENDMENTS "WHERE id > ? ORDER BY id LIMIT ?", row, limit));
 }
 
+void AmendmentStore::remove(qint64 row) {
+    database().execute("DELETE FROM amendments WHERE id = ?", row);
+}
+
 void AmendmentStore::removeAll(const Tag& target) {
     database().execute("DELETE FROM amendments WHERE target = ?", target);
 }

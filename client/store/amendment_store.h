@@ -13,6 +13,8 @@ enum class AmendmentKind : std::uint8_t {
     /// By a recipient, before this device had the user's own copy.
     ReadByRecipient,
     CallOutcome,
+    /// The user's message will never reach this person.
+    NotReceived,
 };
 
 /// What one person did to one message, which may have yet to come. Each has one of a kind at most.
@@ -45,6 +47,7 @@ public:
     /// In order of arrival.
     StoredAmendments of(const Tag& target, qint64 conversation);
     StoredAmendments after(qint64 row, int limit);
+    void remove(qint64 row);
     void removeAll(const Tag& target);
     /// Those whose message has not come.
     qint64 orphanCount(qint64 conversation);

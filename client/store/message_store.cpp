@@ -137,6 +137,11 @@ void MessageStore::markAmended(qint64 row) {
     database().execute("UPDATE messages SET amended = 1 WHERE id = ?", row);
 }
 
+void MessageStore::setLifetime(qint64 row, std::chrono::seconds lifetime, WallTime expiresAt) {
+    database().execute("UPDATE messages SET lifetime = ?, expires_at = ? WHERE id = ?", lifetime.count(),
+                       expiresAt.count(), row);
+}
+
 void MessageStore::remove(qint64 row) {
     database().execute("DELETE FROM messages WHERE id = ?", row);
 }
@@ -236,6 +241,13 @@ qint64 MessageStore::heldCount(Holder holder) {
     return database()
         .integer("SELECT count(*) FROM messages WHERE held != 0 AND held = ?", holder)
         .value_or(0);
+}
+
+std::vector<qint64> MessageStore::heldRows() {
+    std::vector<qint64> held;
+    for (auto rows = database().query("SELECT id FROM messages WHERE held != 0 ORDER BY +id"); rows.next();)
+        held.push_back(rows.integer(0));
+    return held;
 }
 
 StoredMessages MessageStore::release(Holder holder) {

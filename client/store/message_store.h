@@ -5,7 +5,7 @@
 
 namespace sotto::store {
 
-enum class Origin : std::uint8_t { Received, Sent, KeyChangeNotice, LostNotice, GroupNotice };
+enum class Origin : std::uint8_t { Received, Sent, KeyChangeNotice, LostNotice, GroupNotice, Damaged };
 
 /// It only ever rises. Failed stands above Sent, since a copy for the user's other devices may still leave.
 enum class Progress : std::uint8_t { Sending, Sent, Failed, Delivered, Read };
@@ -88,6 +88,8 @@ public:
     /// Saves its content, and takes it as read and reported.
     void replaceContent(const StoredMessage& message);
     void markAmended(qint64 row);
+    /// `expiresAt` is zero for a timer that has yet to start.
+    void setLifetime(qint64 row, std::chrono::seconds lifetime, WallTime expiresAt);
     void remove(qint64 row);
     void addTombstone(const Tag& tag, Day today);
     void removeTombstonesBefore(Day day);
@@ -115,6 +117,8 @@ public:
     StoredMessages unreported(int limit);
 
     qint64 heldCount(Holder holder);
+    /// The rows of all that is held, oldest first.
+    std::vector<qint64> heldRows();
     /// Shows what was held, as unread, and returns it.
     StoredMessages release(Holder holder);
     void dropHeld(Holder holder);

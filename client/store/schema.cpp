@@ -70,7 +70,17 @@ constexpr std::array Version1{
     "CREATE INDEX outbox_by_device ON outbox (peer, device)",
 };
 
-constexpr std::array Migrations{sql::Migration(Version1)};
+constexpr std::array Version2{
+    // The id that a delivery's latest envelope had in the outbox, which gives the order of sending.
+    "ALTER TABLE deliveries ADD COLUMN envelope INTEGER NOT NULL DEFAULT 0",
+    // A device that owes a receipt: since when, and how many milliseconds later it is reminded.
+    "CREATE TABLE reminders (peer INTEGER NOT NULL, device INTEGER NOT NULL, since INTEGER NOT NULL,"
+    " wait INTEGER NOT NULL, PRIMARY KEY (peer, device)) STRICT, WITHOUT ROWID",
+    // A conversation whose present state this device has yet to learn, and its lamport when that began.
+    "CREATE TABLE outdated (conversation INTEGER PRIMARY KEY, lamport INTEGER NOT NULL) STRICT",
+};
+
+constexpr std::array Migrations{sql::Migration(Version1), sql::Migration(Version2)};
 
 } // namespace
 

@@ -128,6 +128,13 @@ enum class ErrorCode : std::uint8_t {
     CallFull,
     UnknownCall,
     NoMicrophone,
+
+    // Devices, storage and damage
+    CatchingUp,
+    BadDeviceName,
+    FileQuotaNear, ///< what is used of the quota, in words
+    KeySlotDamaged,
+    RowsDamaged, ///< how many
 };
 
 struct Error {

@@ -69,6 +69,8 @@ void applyAmendments(const Context& context, const StoredMessage& stored, Entry&
             entry.reactions.append({amendment.actorName, amendment.value});
         } else if (amendment.kind == store::AmendmentKind::CallOutcome) {
             entry.call = static_cast<CallOutcome>(amendment.revision);
+        } else if (amendment.kind == store::AmendmentKind::NotReceived) {
+            entry.failedFor.append(amendment.actorName);
         }
     }
 }
@@ -88,6 +90,8 @@ std::optional<e2ee::MessageRef> fillEntry(const Context& context, const StoredMe
     std::optional<e2ee::MessageRef> quoted;
     if (stored.origin == Origin::GroupNotice) {
         fillFromChange(context, stored, entry);
+    } else if (stored.origin == Origin::Damaged) {
+        entry.kind = EntryKind::Damaged;
     } else if (stored.origin == Origin::KeyChangeNotice || stored.origin == Origin::LostNotice) {
         entry.kind = stored.origin == Origin::LostNotice ? EntryKind::Lost : EntryKind::KeyChanged;
     } else {

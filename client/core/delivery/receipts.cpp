@@ -38,12 +38,28 @@ qint64 Receipts::take(const Incoming& incoming, const e2ee::ReceiptBody& receipt
 void Receipts::markRead(const store::Conversation& conversation, qint64 upToLamport) {
     store::MessageStore messages = m_context.profile.messages();
     for (store::StoredMessages rows;
-         !(rows = messages.unread(conversation.id, upToLamport, MaxBatch)).empty();) {
-        for (const store::StoredMessage& row : rows)
-            messages.markRead(row.row, m_context.clock.now());
-        announceRead(conversation, rows);
-        m_changes.noteChat(conversation.name);
+         !(rows = messages.unread(conversation.id, upToLamport, MaxBatch)).empty();)
+        markRead(conversation, rows);
+}
+
+void Receipts::markSeen(const store::Conversation& conversation, const QList<qint64>& rows) {
+    for (qsizetype first = 0; first < rows.size(); first += MaxBatch) {
+        store::StoredMessages unread;
+        for (const qint64 row : rows.mid(first, MaxBatch)) {
+            auto stored = m_context.profile.messages().findVisible(row);
+            if (stored && stored->unread && stored->conversation == conversation.id)
+                unread.push_back(std::move(*stored));
+        }
+        if (!unread.empty())
+            markRead(conversation, unread);
     }
+}
+
+void Receipts::markRead(const store::Conversation& conversation, const store::StoredMessages& rows) {
+    for (const store::StoredMessage& row : rows)
+        m_context.profile.messages().markRead(row.row, m_context.clock.now());
+    announceRead(conversation, rows);
+    m_changes.noteChat(conversation.name);
 }
 
 bool Receipts::mayTellAuthors(const store::Conversation& conversation) {

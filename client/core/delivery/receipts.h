@@ -15,9 +15,11 @@ public:
     qint64 take(const Incoming& incoming, const e2ee::ReceiptBody& receipt);
 
     void markRead(const store::Conversation& conversation, qint64 upToLamport);
+    void markSeen(const store::Conversation& conversation, const QList<qint64>& rows);
     void take(const Incoming& incoming, const e2ee::ReadBody& read);
 
 private:
+    void markRead(const store::Conversation& conversation, const store::StoredMessages& rows);
     void announceRead(const store::Conversation& conversation, const store::StoredMessages& rows);
     bool mayTellAuthors(const store::Conversation& conversation);
 
