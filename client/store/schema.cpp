@@ -78,6 +78,22 @@ constexpr std::array Version2{
     " wait INTEGER NOT NULL, PRIMARY KEY (peer, device)) STRICT, WITHOUT ROWID",
     // A conversation whose present state this device has yet to learn, and its lamport when that began.
     "CREATE TABLE outdated (conversation INTEGER PRIMARY KEY, lamport INTEGER NOT NULL) STRICT",
+    "CREATE INDEX deliveries_set_aside ON deliveries (stage, device) WHERE stage > 3",
+
+    // A second copy, on other pages, of the rows that the rest of a profile depends on.
+    "CREATE TABLE spares (source TEXT NOT NULL, key ANY NOT NULL, tag BLOB NOT NULL,"
+    " conversation INTEGER NOT NULL, sealed BLOB NOT NULL, UNIQUE (source, key)) STRICT",
+    // One row or page that was found damaged, the message that is the poorer for it, and what did not open.
+    "CREATE TABLE damage (id INTEGER PRIMARY KEY, source TEXT NOT NULL,"
+    " message INTEGER REFERENCES messages ON DELETE CASCADE, reported INTEGER NOT NULL,"
+    " bytes BLOB NOT NULL) STRICT",
+
+    // The file of one message. It outlasts that row until its copy has been removed.
+    "CREATE TABLE attachments (message INTEGER PRIMARY KEY, tag BLOB NOT NULL, sealed BLOB NOT NULL) STRICT",
+    "CREATE INDEX attachments_by_file ON attachments (tag)",
+    // `answered` is the day on which the server did, or 0.
+    "CREATE TABLE file_chores (id INTEGER PRIMARY KEY AUTOINCREMENT, kind INTEGER NOT NULL,"
+    " answered INTEGER NOT NULL, sealed BLOB NOT NULL) STRICT",
 };
 
 constexpr std::array Migrations{sql::Migration(Version1), sql::Migration(Version2)};
