@@ -9,6 +9,9 @@ namespace sotto::protocol {
 struct EnvelopeHeader {
     static constexpr std::uint8_t Version = 1;
     static constexpr qsizetype Size = 1 + EnvelopeId::Size + (2 * (AccountId::Size + 4));
+    /// Where the sender's address lies in it.
+    static constexpr qsizetype FromOffset = 1 + EnvelopeId::Size;
+    static constexpr qsizetype AddressSize = AccountId::Size + 4;
 
     EnvelopeId id;
     DeviceAddress from;

@@ -14,6 +14,9 @@ inline constexpr auto PutFile = "put_file"_L1;
 inline constexpr auto SyncFile = "sync_file"_L1;
 inline constexpr auto GetFile = "get_file"_L1;
 inline constexpr auto DeleteFile = "delete_file"_L1;
+inline constexpr auto ListFiles = "list_files"_L1;
+inline constexpr auto HoldFile = "hold_file"_L1;
+inline constexpr auto ReleaseFile = "release_file"_L1;
 } // namespace op
 
 /// Random, and all that a member needs to download the file.
@@ -23,6 +26,9 @@ inline constexpr qint64 MaxChunksPerGet = 16;
 /// On one connection.
 inline constexpr qsizetype MaxUnansweredGets = 8;
 inline constexpr qsizetype MaxOpenUploads = 8;
+inline constexpr qsizetype MaxFilesPerPage = 1000;
+/// The accounts that one `hold_file` names.
+inline constexpr qsizetype MaxFileReaders = 500;
 
 /// How a file of `size` plaintext bytes is cut into chunks.
 struct FileLayout {

@@ -102,7 +102,8 @@ QJsonObject LoginReply::toJson() const {
                                  {u"list_number"_s, qint64{listNumber}},
                                  {u"mark"_s, mark.toHex()},
                                  {u"went_back"_s, wentBack},
-                                 {u"prekeys"_s, stocks}});
+                                 {u"prekeys"_s, stocks},
+                                 {u"step"_s, step}});
 }
 
 std::optional<LoginReply> LoginReply::fromJson(const QJsonObject& json) {
@@ -112,7 +113,7 @@ std::optional<LoginReply> LoginReply::fromJson(const QJsonObject& json) {
     if (!address || !mark || !std::in_range<std::uint32_t>(number))
         return std::nullopt;
     LoginReply reply{json["name"_L1].toString(),    *address, static_cast<std::uint32_t>(number), *mark,
-                     json["went_back"_L1].toBool(), {}};
+                     json["went_back"_L1].toBool(), {},       json["step"_L1].toInteger()};
     for (const auto& entry : json["prekeys"_L1].toArray()) {
         if (const auto stock = PrekeyStock::fromJson(entry.toObject()))
             reply.prekeys.push_back(*stock);
@@ -121,12 +122,15 @@ std::optional<LoginReply> LoginReply::fromJson(const QJsonObject& json) {
 }
 
 QJsonObject ClientInfo::toJson() const {
-    return {{u"name"_s, name}, {u"online"_s, online}, {u"device_list"_s, toBase64(deviceList)}};
+    QJsonObject json{{u"name"_s, name}, {u"online"_s, online}, {u"device_list"_s, toBase64(deviceList)}};
+    if (!formerList.isEmpty())
+        json["former_list"_L1] = toBase64(formerList);
+    return json;
 }
 
 std::optional<ClientInfo> ClientInfo::fromJson(const QJsonObject& json) {
     ClientInfo info{json["name"_L1].toString(), json["online"_L1].toBool(),
-                    fromBase64(json["device_list"_L1])};
+                    fromBase64(json["device_list"_L1]), fromBase64(json["former_list"_L1])};
     return isUserName(info.name) ? std::optional(std::move(info)) : std::nullopt;
 }
 

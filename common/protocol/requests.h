@@ -19,6 +19,8 @@ inline constexpr auto PublishDevices = "publish_devices"_L1;
 inline constexpr auto PublishPrekeys = "publish_prekeys"_L1;
 inline constexpr auto FetchPrekeys = "fetch_prekeys"_L1;
 inline constexpr auto Sync = "sync"_L1;
+inline constexpr auto Step = "step"_L1;
+inline constexpr auto Devices = "devices"_L1;
 } // namespace op
 
 namespace event {
@@ -65,6 +67,8 @@ struct LoginReply {
     /// The server's history does not hold the mark that the client sent.
     bool wentBack = false;
     std::vector<PrekeyStock> prekeys;
+    /// The highest number that this device has sent with `step`.
+    qint64 step = 0;
 
     QJsonObject toJson() const;
     static std::optional<LoginReply> fromJson(const QJsonObject& json);
@@ -75,6 +79,8 @@ struct ClientInfo {
     QString name;
     bool online = false;
     QByteArray deviceList;
+    /// The last list that held the device which `info` named, if the account has dropped that one.
+    QByteArray formerList;
 
     QJsonObject toJson() const;
     static std::optional<ClientInfo> fromJson(const QJsonObject& json);

@@ -29,9 +29,11 @@ bool assignSize(qint64& target, const QString& text) {
     return size >= SmallestSize && assign(target, size);
 }
 
-bool assignRetention(Config& config, const QString& text) {
-    const auto duration = parseDuration(text);
-    return duration <= MaxRetention && assign(config.policy.retention, duration);
+bool assignRetention(std::optional<std::chrono::seconds>& target, const QString& text) {
+    if (text.compare("off"_L1, Qt::CaseInsensitive) != 0)
+        return assign(target, parseDuration(text));
+    target.reset();
+    return true;
 }
 
 bool assignHost(Config& config, const QString& text) {
@@ -61,6 +63,7 @@ constexpr std::array ClusterWideKeys{"retention"_L1,     "mailbox_share"_L1, "se
                                      "max_file_size"_L1, "file_quota"_L1,    "file_retention"_L1};
 
 constexpr auto SizeHint = "a size of 1M or more, such as 500M or 2G"_L1;
+constexpr auto RetentionHint = "a time in s, m, h or d, such as 30d, or off to keep without end"_L1;
 
 constexpr auto ConfigKeys = std::to_array<ConfigKey>({
     {"listen"_L1, "an IP address and a port, such as 0.0.0.0:7468 or [::]:7468"_L1,
@@ -73,7 +76,8 @@ constexpr auto ConfigKeys = std::to_array<ConfigKey>({
      [](Config& c, const QString& text) {
          return assign(c.metrics, Endpoint::parse(text, DefaultMetricsPort));
      }},
-    {"retention"_L1, "a time of up to 89d in s, m, h or d, such as 30d"_L1, assignRetention},
+    {"retention"_L1, RetentionHint,
+     [](Config& c, const QString& text) { return assignRetention(c.policy.retention, text); }},
     {"mailbox_share"_L1, SizeHint,
      [](Config& c, const QString& text) { return assignSize(c.policy.quota.inOneMailbox, text); }},
     {"sender_quota"_L1, SizeHint,
@@ -82,8 +86,8 @@ constexpr auto ConfigKeys = std::to_array<ConfigKey>({
      [](Config& c, const QString& text) { return assignSize(c.policy.files.maxSize, text); }},
     {"file_quota"_L1, SizeHint,
      [](Config& c, const QString& text) { return assignSize(c.policy.files.quota.bytes, text); }},
-    {"file_retention"_L1, "a time in s, m, h or d, such as 30d"_L1,
-     [](Config& c, const QString& text) { return assign(c.policy.files.retention, parseDuration(text)); }},
+    {"file_retention"_L1, RetentionHint,
+     [](Config& c, const QString& text) { return assignRetention(c.policy.files.retention, text); }},
     {"max_database_size"_L1, SizeHint,
      [](Config& c, const QString& text) { return assignSize(c.maxDatabaseSize, text); }},
     {"max_connections"_L1, "a whole number above 0, such as 5000"_L1,

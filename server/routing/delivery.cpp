@@ -94,8 +94,7 @@ void Delivery::closed(const Session& session) {
 
 void Delivery::offer(const Mail& mail) {
     if (m_node.peers != nullptr) {
-        wake(mail.slot.mailbox);
-        m_node.peers->wake(mail.slot.mailbox);
+        announce(mail.slot.mailbox);
         return;
     }
     m_node.mayHoldMail.insert(mail.slot.mailbox);
@@ -106,6 +105,14 @@ void Delivery::offer(const Mail& mail) {
     feed->caughtUp = feed->caughtUp && room.envelopes > 0 && room.bytes > 0;
     if (feed->caughtUp)
         deliver(*feed, mail);
+}
+
+void Delivery::announce(MailboxId mailbox) {
+    wake(mailbox);
+    if (m_node.peers != nullptr)
+        m_node.peers->wake(mailbox);
+    else
+        m_node.mayHoldMail.insert(mailbox);
 }
 
 void Delivery::wake(MailboxId mailbox) {

@@ -19,6 +19,8 @@ public:
 
     /// `mail` is on disk. Call this from the finish of the job that stored it.
     void offer(const Mail& mail);
+    /// As offer(), for mail that is to be read from the store.
+    void announce(MailboxId mailbox);
     /// Null if nobody listens to that mailbox.
     Session* listener(MailboxId mailbox) const;
     /// Sends a frame that may be lost to whoever listens here and keeps up.

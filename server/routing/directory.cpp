@@ -28,18 +28,24 @@ void Directory::info(const Request& request, const QJsonObject& fields) const {
         request.fail(found.error().code);
         return;
     }
+    const auto device = protocol::parseDecimal(fields["device"_L1]);
+    if (fields.contains("device"_L1) && !device) {
+        request.fail(ErrorCode::Malformed);
+        return;
+    }
     const Client& client = **found;
+    using Info = Result<protocol::ClientInfo>;
     request.defer(
         m_node.jobs, Effect::Reads,
-        [account = client.account](Store& store) -> Result<QByteArray> {
+        [name = client.name, online = client.online, account = client.account, number = client.number,
+         device](Store& store) -> Info {
             const auto list = store.accounts().deviceList(account);
-            return list ? Result<QByteArray>(*list) : ErrorCode::UnknownUser;
-        },
-        [name = client.name, online = client.online](const Result<QByteArray>& list) -> Result<QJsonObject> {
             if (!list)
-                return list.error();
-            return protocol::ClientInfo{name.toString(), online, *list}.toJson();
-        });
+                return ErrorCode::UnknownUser;
+            return protocol::ClientInfo{name.toString(), online, *list,
+                                        device ? store.accounts().formerList(number, *device) : QByteArray()};
+        },
+        [](const Info& info) { return info ? Result<QJsonObject>(info->toJson()) : info.error(); });
 }
 
 Result<const Client*> Directory::lookUp(const QJsonObject& fields) const {

@@ -14,6 +14,41 @@ Result<QJsonObject> chunksReply(const Result<qint64>& chunks) {
     return chunks ? Result<QJsonObject>(QJsonObject{{u"chunks"_s, *chunks}}) : chunks.error();
 }
 
+Result<QJsonObject> emptyReply(const Result<>& done) {
+    return done ? Result<QJsonObject>(QJsonObject()) : done.error();
+}
+
+/// `files` has one more than a page if there are more.
+Result<QJsonObject> pageReply(const Result<std::vector<ListedFile>>& files) {
+    if (!files)
+        return files.error();
+    QJsonArray page;
+    for (const ListedFile& file :
+         std::span(*files).first(std::min<qsizetype>(std::ssize(*files), protocol::MaxFilesPerPage))) {
+        page.append(QJsonObject{{u"file"_s, file.id.toHex()},
+                                {u"size"_s, file.size},
+                                {u"complete"_s, file.complete},
+                                {u"stored_at"_s, qint64{file.storedAt.count()}}});
+    }
+    return QJsonObject{{u"files"_s, page}, {u"more"_s, std::ssize(*files) > page.size()}};
+}
+
+Result<std::vector<protocol::AccountId>> readersIn(const QJsonObject& fields) {
+    if (!fields["accounts"_L1].isArray())
+        return ErrorCode::Malformed;
+    const QJsonArray accounts = fields["accounts"_L1].toArray();
+    if (accounts.size() > protocol::MaxFileReaders)
+        return ErrorCode::TooLarge;
+    std::vector<protocol::AccountId> readers;
+    for (const auto& entry : accounts) {
+        const auto account = protocol::AccountId::fromHex(entry.toString());
+        if (!account)
+            return ErrorCode::Malformed;
+        readers.push_back(*account);
+    }
+    return readers;
+}
+
 } // namespace
 
 template <typename Work, typename Done>
@@ -35,11 +70,32 @@ void FileDesk::serve(const Request& request, qint64 bytes, Work work, Done done)
     });
 }
 
-void FileDesk::limits(const Request& request) const {
-    const FilePolicy& policy = m_node.policy.files;
-    request.reply({{u"max_size"_s, policy.maxSize},
-                   {u"quota"_s, policy.quota.bytes},
-                   {u"retention"_s, qint64{policy.retention.count()}}});
+void FileDesk::limits(const Request& request) {
+    serve(
+        request, 0,
+        [owner = request.session->member().number](FileStore& files) { return files.heldBy(owner); },
+        [&policy = m_node.policy.files](const Result<FileAmount>& used) -> Result<QJsonObject> {
+            if (!used)
+                return used.error();
+            return QJsonObject{{u"max_size"_s, policy.maxSize},
+                               {u"quota"_s, policy.quota.bytes},
+                               {u"used"_s, used->bytes},
+                               {u"retention"_s, qint64{policy.retention.value_or(0s).count()}}};
+        });
+}
+
+void FileDesk::list(const Request& request, const QJsonObject& fields) {
+    const auto after = FileId::fromHex(fields["after"_L1].toString());
+    if (fields.contains("after"_L1) && !after) {
+        request.fail(ErrorCode::Malformed);
+        return;
+    }
+    serve(
+        request, 2 * FileLayout::SealedChunk,
+        [owner = request.session->member().number, after](FileStore& files) {
+            return files.list(owner, after, protocol::MaxFilesPerPage + 1);
+        },
+        &pageReply);
 }
 
 void FileDesk::put(const Request& request, const QJsonObject& fields) {
@@ -152,8 +208,36 @@ void FileDesk::erase(const Request& request, const QJsonObject& fields) {
     endUploads(owner, [&](const Upload& upload) { return upload.claim.id == *file; });
     serve(
         request, FileLayout::SealedChunk,
-        [file = *file, owner](FileStore& files) { return files.erase(file, owner); },
-        [](const Result<>& erased) { return erased ? Result<QJsonObject>(QJsonObject()) : erased.error(); });
+        [file = *file, owner](FileStore& files) { return files.erase(file, owner); }, &emptyReply);
+}
+
+void FileDesk::hold(const Request& request, const QJsonObject& fields) {
+    const auto file = fileIn(fields);
+    const auto readers = readersIn(fields);
+    if (!file || !readers) {
+        request.fail(file ? readers.error().code : ErrorCode::Malformed);
+        return;
+    }
+    serve(
+        request, FileLayout::SealedChunk,
+        [file = *file, owner = request.session->member().number, readers = *readers](FileStore& files) {
+            return files.hold(file, owner, readers);
+        },
+        &emptyReply);
+}
+
+void FileDesk::release(const Request& request, const QJsonObject& fields) {
+    const auto file = fileIn(fields);
+    if (!file) {
+        request.fail(ErrorCode::Malformed);
+        return;
+    }
+    serve(
+        request, FileLayout::SealedChunk,
+        [file = *file, reader = request.session->member().address.account](FileStore& files) {
+            return files.release(file, reader);
+        },
+        &emptyReply);
 }
 
 void FileDesk::closed(const Session& session) {
@@ -163,15 +247,15 @@ void FileDesk::closed(const Session& session) {
 void FileDesk::tick(SteadyTime now) {
     if (now < m_nextPurge)
         return;
-    m_nextPurge = now + std::min<SteadyTime>(m_node.policy.files.retention / 2, MaxSweepInterval);
+    m_nextPurge = now + sweepInterval(m_node.policy.files.retention);
     purge([](const Result<>&) {});
 }
 
 void FileDesk::purge(std::function<void(const Result<>&)> done) {
     post(
         [&policy = m_node.policy.files, now = m_node.clock.now()](FileStore& files) {
-            return files.purge(now - policy.retention,
-                               now - std::min(policy.retention, policy.unfinishedRetention));
+            const WallTime cutoff = policy.retention ? now - *policy.retention : WallTime();
+            return files.purge(cutoff, std::max<WallTime>(cutoff, now - policy.unfinishedRetention));
         },
         std::move(done));
 }

@@ -10,17 +10,20 @@ class FileDesk {
 public:
     FileDesk(Node& node, Runner<FileStore>& runner) : m_node(node), m_runner(runner) {}
 
-    void limits(const Request& request) const;
+    void limits(const Request& request);
+    void list(const Request& request, const QJsonObject& fields);
     void put(const Request& request, const QJsonObject& fields);
     void sync(const Request& request, const QJsonObject& fields);
     void get(const Request& request, const QJsonObject& fields);
     void erase(const Request& request, const QJsonObject& fields);
+    void hold(const Request& request, const QJsonObject& fields);
+    void release(const Request& request, const QJsonObject& fields);
     /// Fails with Malformed if the chunk does not continue a file that is open.
     Result<> receive(const SessionPtr& session, const protocol::ChunkFrame& chunk);
     void closed(const Session& session);
 
     void tick(SteadyTime now);
-    /// Deletes what has expired, and the files of removed accounts.
+    /// Deletes what has expired, and what nobody needs or can finish.
     void purge(std::function<void(const Result<>&)> done);
 
 private:

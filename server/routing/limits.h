@@ -12,17 +12,23 @@ inline constexpr qint64 GiB = 1024 * MiB;
 
 /// What an admin can change.
 struct Policy {
-    std::chrono::seconds retention = std::chrono::days(60);
+    /// Nothing lets mail wait until it is fetched.
+    std::optional<std::chrono::seconds> retention;
     /// A share holds a bot's 100,000 short messages more than twice over.
     MailQuota quota{128 * MiB, 2 * GiB};
-    FilePolicy files{8 * GiB, {100'000, 32 * GiB}, std::chrono::days(30), std::chrono::days(7)};
+    FilePolicy files{8 * GiB, {100'000, 32 * GiB}, std::nullopt, std::chrono::days(7)};
 };
 
-/// Devices keep old private prekeys for 90 days, and could not open an envelope that waited longer.
-inline constexpr std::chrono::days MaxRetention(89);
 /// For this long, the holder of an old invite is told why it fails.
 inline constexpr std::chrono::days ExpiredInviteMemory(90);
 inline constexpr auto MaxSweepInterval = 1h;
+/// How far the last-seen time of a device that stays connected may lag.
+inline constexpr auto LastSeenInterval = 5min;
+
+constexpr std::chrono::milliseconds sweepInterval(std::optional<std::chrono::seconds> retention) {
+    return retention ? std::min<std::chrono::milliseconds>(*retention / 2, MaxSweepInterval)
+                     : MaxSweepInterval;
+}
 
 /// Work that waits for the disk weighs its bytes and this much more.
 inline constexpr qint64 JobWeight = 1 * KiB;

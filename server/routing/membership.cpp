@@ -15,6 +15,7 @@ QByteArray signingKeyOf(const protocol::DeviceList& list, protocol::DeviceId id)
 struct Recognition {
     Client client;
     bool wentBack = false;
+    qint64 step = 0;
 };
 
 Result<Recognition> recognise(Store& store, const crypto::Digest& key,
@@ -25,7 +26,9 @@ Result<Recognition> recognise(Store& store, const crypto::Digest& key,
         return store.accounts().wasDropped(key) ? ErrorCode::Removed : ErrorCode::UnknownDevice;
     // The client replaces its mark with this node's, which must therefore name a later commit.
     store.markChanged();
-    return Recognition{*std::move(client), mark && !store.history().includes(HistoryPoint::fromMark(*mark))};
+    const Step step = store.steps().of(std::ranges::find(client->devices, key, &Device::key)->mailbox);
+    return Recognition{*std::move(client), mark && !store.history().includes(HistoryPoint::fromMark(*mark)),
+                       step.number};
 }
 
 } // namespace
@@ -110,7 +113,7 @@ void Membership::login(const Request& request, const QJsonObject& fields) {
         return;
     }
     const bool wentBack = mark && !m_node.jobs.history().includes(HistoryPoint::fromMark(*mark));
-    request.reply(welcome(request.session, *client, key, wentBack));
+    request.reply(welcome(request.session, *client, key, wentBack).toJson());
 }
 
 /// Other nodes change keys, stocks and history, so only the store knows them.
@@ -126,19 +129,24 @@ void Membership::loginFromStore(const Request& request, const crypto::Digest& ke
             if (session->link() == nullptr)
                 return ErrorCode::Disconnected;
             apply({known->client.account, known->client});
-            return welcome(session, known->client, key, known->wentBack);
+            protocol::LoginReply reply = welcome(session, known->client, key, known->wentBack);
+            reply.step = std::max(reply.step, known->step);
+            return reply.toJson();
         });
 }
 
-QJsonObject Membership::welcome(const SessionPtr& session, const Client& client, const crypto::Digest& key,
-                                bool wentBack) {
+protocol::LoginReply Membership::welcome(const SessionPtr& session, const Client& client,
+                                         const crypto::Digest& key, bool wentBack) {
     const Device& device = *std::ranges::find(client.devices, key, &Device::key);
     const protocol::DeviceAddress address{client.account, device.id};
     enter(session, {client.name, address, client.number, device.mailbox});
-    return protocol::LoginReply{
-        client.name.toString(), address, client.listNumber, m_node.jobs.history().latest().toMark(), wentBack,
-        device.prekeys}
-        .toJson();
+    return {client.name.toString(),
+            address,
+            client.listNumber,
+            m_node.jobs.history().latest().toMark(),
+            wentBack,
+            device.prekeys,
+            m_node.steps.value(device.mailbox)};
 }
 
 void Membership::enter(const SessionPtr& session, const Member& member) {
@@ -192,6 +200,8 @@ void Membership::closed(const SessionPtr& session) {
 
 void Membership::publish(const AccountChange& change) {
     apply(change);
+    if (change.notified)
+        m_delivery.announce(*change.notified);
     if (m_node.peers != nullptr)
         m_node.peers->spreadNews();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/routing/admission.h"
+#include "server/routing/delivery.h"
 #include "server/routing/node.h"
 #include "server/routing/request.h"
 
@@ -9,7 +10,7 @@ namespace sotto::server {
 /// Joining, logging in, changing devices and being removed; and so, who is logged in.
 class Membership {
 public:
-    explicit Membership(Node& node) : m_node(node) {}
+    Membership(Node& node, Delivery& delivery) : m_node(node), m_delivery(delivery) {}
 
     void join(const Request& request, const QJsonObject& fields);
     void login(const Request& request, const QJsonObject& fields);
@@ -26,14 +27,14 @@ private:
                                    const QByteArray& deviceKey);
     void loginFromStore(const Request& request, const crypto::Digest& key,
                         const std::optional<protocol::Mark>& mark);
-    /// Gives the fields of the reply.
-    QJsonObject welcome(const SessionPtr& session, const Client& client, const crypto::Digest& key,
-                        bool wentBack);
+    protocol::LoginReply welcome(const SessionPtr& session, const Client& client, const crypto::Digest& key,
+                                 bool wentBack);
     void enter(const SessionPtr& session, const Member& member);
     /// For a change that this node made.
     void publish(const AccountChange& change);
 
     Node& m_node;
+    Delivery& m_delivery;
     /// Oldest first.
     QHash<protocol::AccountId, std::vector<SessionPtr>> m_sessions;
 };

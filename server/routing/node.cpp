@@ -30,10 +30,15 @@ Result<Snapshot> Snapshot::load(Store& store) {
         // Where others change stocks and mailboxes, they are looked up each time instead.
         const bool alone = !store.isShared();
         const auto stocks = alone ? AccountTable::Stocks::Counted : AccountTable::Stocks::LeftOut;
-        if (const auto authority = store.settings().authority())
-            snapshot =
-                Snapshot{*authority, store.accounts().all(stocks), store.accounts().tombstones(),
-                         store.history().load(), alone ? store.mailboxes().occupied() : QSet<MailboxId>()};
+        const auto authority = store.settings().authority();
+        if (!authority)
+            return;
+        snapshot = Snapshot{*authority, store.accounts().all(stocks), store.accounts().tombstones(),
+                            store.history().load()};
+        if (alone) {
+            snapshot->occupiedMailboxes = store.mailboxes().occupied();
+            snapshot->steps = store.steps().numbers();
+        }
     });
     return loaded ? std::move(snapshot) : loaded.error();
 }
@@ -43,6 +48,7 @@ Node::Node(const crypto::Provider& provider, const Clock& wallClock, Runner<Stor
     : crypto(provider), clock(wallClock), policy(chosen), authority(snapshot.authority),
       authorityHash(crypto.sha256({authority.certificate()})), registry(randomNumber(crypto)),
       tombstones(std::move(snapshot.tombstones)), mayHoldMail(std::move(snapshot.occupiedMailboxes)),
+      steps(std::move(snapshot.steps)),
       jobs(runner, std::move(snapshot.history), static_cast<qint64>(randomNumber(crypto))) {
     for (Client& client : snapshot.clients)
         registry.registerNewClient(std::move(client));

@@ -22,6 +22,7 @@ struct Snapshot {
     Tombstones tombstones;
     History history;
     QSet<MailboxId> occupiedMailboxes;
+    QHash<MailboxId, qint64> steps;
 
     /// Makes the CA if the store is new.
     static Result<Snapshot> load(Store& store);
@@ -61,6 +62,8 @@ struct Node {
     Tombstones tombstones;
     /// Without peers, any other mailbox is empty, so listening to it does not wait for the disk.
     QSet<MailboxId> mayHoldMail;
+    /// Each device's highest, with those that are on their way to the store. With peers, only what came here.
+    QHash<MailboxId, qint64> steps;
     JobQueue jobs;
     Counters counters;
     /// Null on a single server.

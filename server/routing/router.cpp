@@ -9,6 +9,7 @@ namespace sotto::server {
 using protocol::FrameType;
 
 void Router::receive(const SessionPtr& session, const protocol::Frame& frame) {
+    m_steps.heardFrom(session);
     if (!dispatch(session, frame))
         reject(*session);
 }
@@ -22,6 +23,7 @@ void Router::closed(const SessionPtr& session) {
     session->close();
     m_delivery.closed(*session);
     m_presence.closed(*session);
+    m_steps.closed(session);
     m_files.closed(*session);
     if (m_calls != nullptr)
         m_calls->closed(*session);
@@ -31,6 +33,7 @@ void Router::closed(const SessionPtr& session) {
 void Router::tick(SteadyTime now) {
     m_presence.announceChanges();
     m_prekeys.tick(now);
+    m_steps.tick();
     m_sweeper.tick(now);
     m_files.tick(now);
     m_node.jobs.hurry();
@@ -105,6 +108,8 @@ const Router::Operation* Router::findOperation(const QString& name) {
         {Login, Stranger, [](Router& r, Ask a, With w) { r.m_membership.login(a, w); }},
         {Listen, Known, [](Router& r, Ask a, With) { r.m_delivery.listen(a); }},
         {Sync, Known, [](Router& r, Ask a, With) { r.m_intake.sync(a); }},
+        {protocol::op::Step, Known, [](Router& r, Ask a, With w) { r.m_steps.step(a, w); }},
+        {Devices, Known, [](Router& r, Ask a, With) { r.m_steps.devices(a); }},
         {Users, Known, [](Router& r, Ask a, With w) { r.m_directory.users(a, w); }},
         {Info, Known, [](Router& r, Ask a, With w) { r.m_directory.info(a, w); }},
         {Watch, Known, [](Router& r, Ask a, With w) { r.m_presence.watch(a, w); }},
@@ -122,6 +127,9 @@ const Router::Operation* Router::findOperation(const QString& name) {
         {SyncFile, Known, [](Router& r, Ask a, With w) { r.m_files.sync(a, w); }},
         {GetFile, Known, [](Router& r, Ask a, With w) { r.m_files.get(a, w); }},
         {DeleteFile, Known, [](Router& r, Ask a, With w) { r.m_files.erase(a, w); }},
+        {ListFiles, Known, [](Router& r, Ask a, With w) { r.m_files.list(a, w); }},
+        {HoldFile, Known, [](Router& r, Ask a, With w) { r.m_files.hold(a, w); }},
+        {ReleaseFile, Known, [](Router& r, Ask a, With w) { r.m_files.release(a, w); }},
         {CallJoin, Known, [](Router& r, Ask a, With w) { r.passToCalls(&CallService::join, a, w); }},
         {CallLeave, Known, [](Router& r, Ask a, With w) { r.passToCalls(&CallService::leave, a, w); }},
         {CallPeek, Known, [](Router& r, Ask a, With w) { r.passToCalls(&CallService::peek, a, w); }},

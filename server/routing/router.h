@@ -7,6 +7,7 @@
 #include "server/routing/link_desk.h"
 #include "server/routing/membership.h"
 #include "server/routing/prekey_desk.h"
+#include "server/routing/step_desk.h"
 #include "server/routing/sweeper.h"
 
 namespace sotto::server {
@@ -38,7 +39,7 @@ public:
     /// Sends the answers that are ready, and starts the next commit.
     void settle();
 
-    /// Calls `done` when all that was held for that person is gone.
+    /// Calls `done` when all that was held for that person is gone, but for their complete files.
     void remove(const UserName& name, std::function<void(const Result<>&)> done);
 
     Node& node() { return m_node; }
@@ -61,13 +62,14 @@ private:
 
     qint64 m_backlog = 0;
     Node m_node;
-    Membership m_membership{m_node};
     Directory m_directory{m_node};
     Presence m_presence{m_node};
     Delivery m_delivery{m_node, m_presence};
+    Membership m_membership{m_node, m_delivery};
     Intake m_intake{m_node, m_delivery};
     PrekeyDesk m_prekeys{m_node, m_delivery};
     LinkDesk m_links{m_node};
+    StepDesk m_steps{m_node};
     FileDesk m_files;
     Sweeper m_sweeper{m_node};
     CallService* m_calls = nullptr;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/base/clock.h"
 #include "common/protocol/relay.h"
 #include "server/registry/client.h"
 #include "server/routing/link.h"
@@ -58,7 +59,9 @@ public:
     QByteArray challenge;
     /// It has reached a link slot, and may wait there for a person.
     bool isLinking = false;
-    /// How often acknowledgements could not be stored: in all, and as of the last `sync`.
+    /// When it was last noted as seen. Nothing before its first `step`.
+    std::optional<WallTime> seenAt;
+    /// How often acknowledgements or steps could not be stored: in all, and as of the last `sync`.
     int lostAcks = 0;
     int reportedLostAcks = 0;
     /// Recipients whose envelopes are skipped until one resumes. Only jobs touch this.

@@ -6,7 +6,7 @@ void Sweeper::tick(SteadyTime now) {
     if (m_stepping)
         return;
     if (!m_resumeAt && now >= m_nextSweep) {
-        m_nextSweep = now + std::min<SteadyTime>(m_node.policy.retention / 2, MaxSweepInterval);
+        m_nextSweep = now + sweepInterval(m_node.policy.retention);
         m_resumeAt = 0;
     }
     if (m_resumeAt)
@@ -23,7 +23,8 @@ void Sweeper::step(WallTime now, MailPosition from) {
                 store.invites().forgetExpiredBefore(now - ExpiredInviteMemory);
                 store.links().expire(now);
             }
-            return store.mailboxes().expire(now - retention, from);
+            return store.mailboxes().expire(
+                retention ? std::optional<WallTime>(now - *retention) : std::nullopt, from);
         },
         [this](const Progress& next) {
             m_stepping = false;

@@ -4,7 +4,7 @@
 
 namespace sotto::server {
 
-/// Deletes expired envelopes, invites and link slots, in steps that share commits with other work.
+/// Expires envelopes, invites and link slots, in steps that share commits with other work.
 class Sweeper {
 public:
     explicit Sweeper(Node& node) : m_node(node) {}

@@ -1,5 +1,6 @@
 #include "server/storage/account_table.h"
 
+#include "server/storage/notices.h"
 #include "server/storage/prekey_table.h"
 
 namespace sotto::server {
@@ -65,6 +66,12 @@ std::optional<QByteArray> AccountTable::deviceList(const AccountId& account) {
     return rows.next() ? std::optional(rows.blob(0)) : std::nullopt;
 }
 
+QByteArray AccountTable::formerList(AccountNumber account, protocol::DeviceId device) {
+    auto rows = m_database.query("SELECT device_list FROM former_lists WHERE account = ? AND device = ?",
+                                 account, device);
+    return rows.next() ? rows.blob(0) : QByteArray();
+}
+
 Tombstones AccountTable::tombstones() {
     Tombstones all;
     for (auto rows = m_database.query("SELECT account FROM removed_accounts"); rows.next();)
@@ -91,17 +98,32 @@ AccountChange AccountTable::add(const UserName& name, const KeyedDeviceList& dev
 
 AccountChange AccountTable::replaceDevices(const Client& client, const KeyedDeviceList& devices) {
     AccountChange change{client.account};
+    const auto before = protocol::DeviceList::parse(deviceList(client.account).value_or(QByteArray()));
+    std::vector<Device> dropped;
+    for (const Device& device : client.devices) {
+        if (devices.list.find(device.id) == nullptr) {
+            keepFormerList(client.number, device.id);
+            dropped.push_back(device);
+        }
+    }
     m_database.execute("UPDATE accounts SET list_number = ?, device_list = ? WHERE id = ?",
                        devices.list.number, devices.list.encoded, client.number);
-    for (const Device& device : client.devices) {
-        if (devices.list.find(device.id) == nullptr)
-            dropDevice(device, change);
-    }
     for (std::size_t index = 0; index < devices.keys.size(); ++index) {
-        if (const protocol::DeviceId id = devices.list.devices[index].id; client.device(id) == nullptr)
-            m_database.execute("INSERT INTO devices (account, device, key_hash) VALUES (?, ?, ?)",
-                               client.number, id, devices.keys[index]);
+        if (const protocol::DeviceId id = devices.list.devices[index].id; client.device(id) == nullptr) {
+            const auto mailbox = m_database.integer(
+                "INSERT INTO devices (account, device, key_hash) VALUES (?, ?, ?) RETURNING mailbox",
+                client.number, id, devices.keys[index]);
+            m_steps.add(mailbox.value_or(0));
+        }
     }
+    if (const auto grown =
+            before && before->primary != devices.list.primary ? find(client.account) : std::nullopt) {
+        const Device& heir = *grown->device(devices.list.primary);
+        if (leaveNotices(m_mailboxes, dropped, heir))
+            change.notified = heir.mailbox;
+    }
+    for (const Device& device : dropped)
+        dropDevice(device, change);
     change.client = find(client.account);
     return change;
 }
@@ -115,7 +137,18 @@ AccountChange AccountTable::remove(const Client& client) {
     return change;
 }
 
+/// Comes while the account still has the list that holds the device.
+void AccountTable::keepFormerList(AccountNumber account, protocol::DeviceId device) {
+    m_database.execute("INSERT INTO former_lists (account, device, list_number, device_list) "
+                       "SELECT id, ?, list_number, device_list FROM accounts WHERE id = ?",
+                       device, account);
+    m_database.execute("DELETE FROM former_lists WHERE account = ? AND device NOT IN (SELECT device "
+                       "FROM former_lists WHERE account = ? ORDER BY list_number DESC, device DESC LIMIT ?)",
+                       account, account, MaxFormerLists);
+}
+
 void AccountTable::dropDevice(const Device& device, AccountChange& change) {
+    m_steps.forget(device.mailbox);
     m_mailboxes.drop(device.mailbox);
     m_database.execute("DELETE FROM devices WHERE mailbox = ?", device.mailbox);
     m_database.execute("INSERT INTO removed_keys (key_hash) VALUES (?)", device.key);

@@ -2,6 +2,7 @@
 
 #include "common/sql/database.h"
 #include "server/storage/mailboxes.h"
+#include "server/storage/step_table.h"
 
 #include <QSet>
 
@@ -23,6 +24,8 @@ struct AccountChange {
     /// Nothing once the account is removed.
     std::optional<Client> client;
     std::vector<crypto::Digest> droppedKeys;
+    /// The mailbox of a new primary, if that has got notices of missed mail.
+    std::optional<MailboxId> notified;
 };
 
 /// The accounts and device keys that may never return.
@@ -31,11 +34,14 @@ struct Tombstones {
     QSet<crypto::Digest> keys;
 };
 
+/// An account keeps the former lists of this many devices: those that it dropped last.
+inline constexpr int MaxFormerLists = 64;
+
 /// Accounts, their devices, and the tombstones of both.
 class AccountTable {
 public:
-    AccountTable(sql::Database& database, Mailboxes& mailboxes)
-        : m_database(database), m_mailboxes(mailboxes) {}
+    AccountTable(sql::Database& database, Mailboxes& mailboxes, StepTable steps)
+        : m_database(database), m_mailboxes(mailboxes), m_steps(steps) {}
 
     enum class Stocks : std::uint8_t { Counted, LeftOut };
 
@@ -46,6 +52,8 @@ public:
     std::optional<protocol::AccountId> ownerOfKey(const crypto::Digest& key);
     /// The signed record, or nothing if there is no such account.
     std::optional<QByteArray> deviceList(const protocol::AccountId& account);
+    /// The last signed record that held a device which the account has dropped. Empty if there is none.
+    QByteArray formerList(AccountNumber account, protocol::DeviceId device);
 
     Tombstones tombstones();
     bool wasRemoved(const protocol::AccountId& account);
@@ -53,17 +61,20 @@ public:
 
     /// The name, the account and the keys must be free.
     AccountChange add(const UserName& name, const KeyedDeviceList& devices);
-    /// Deletes the mail and prekeys of the devices that `devices` no longer lists.
+    /// Deletes the mail and prekeys of the devices that `devices` no longer lists. A primary that is
+    /// new to that role learns who had mail waiting for them.
     AccountChange replaceDevices(const Client& client, const KeyedDeviceList& devices);
     /// Leaves only tombstones, and the envelopes that wait for other people.
     AccountChange remove(const Client& client);
 
 private:
     std::vector<Client> numbered(AccountNumber first, AccountNumber last, Stocks stocks);
+    void keepFormerList(AccountNumber account, protocol::DeviceId device);
     void dropDevice(const Device& device, AccountChange& change);
 
     sql::Database& m_database;
     Mailboxes& m_mailboxes;
+    StepTable m_steps;
 };
 
 } // namespace sotto::server

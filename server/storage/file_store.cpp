@@ -94,6 +94,45 @@ Result<QByteArray> FileStore::read(const FileId& id, qint64 first, qint64 count)
     return frames;
 }
 
+Result<FileAmount> FileStore::heldBy(AccountNumber owner) {
+    FileAmount held;
+    if (!m_store->read([&] { held = m_store->files().heldBy(owner); }))
+        return ErrorCode::ServerStorage;
+    return held;
+}
+
+Result<std::vector<ListedFile>> FileStore::list(AccountNumber owner, const std::optional<FileId>& after,
+                                                qint64 most) {
+    std::vector<ListedFile> files;
+    if (!m_store->read([&] { files = m_store->files().list(owner, after, most); }))
+        return ErrorCode::ServerStorage;
+    return files;
+}
+
+Result<> FileStore::hold(const FileId& id, AccountNumber owner,
+                         std::span<const protocol::AccountId> readers) {
+    return changeReaders(id, [&] { m_store->files().hold(id, owner, readers); });
+}
+
+Result<> FileStore::release(const FileId& id, const protocol::AccountId& reader) {
+    return changeReaders(id, [&] { m_store->files().release(id, reader); });
+}
+
+/// It looks after the commit, so that of two nodes that each take a last release, one sees both.
+Result<> FileStore::changeReaders(const FileId& id, const std::function<void()>& change) {
+    bool released = false;
+    if (!m_store->write(change) || !m_store->read([&] { released = m_store->files().isReleased(id); }))
+        return ErrorCode::ServerStorage;
+    return released ? erase({&id, 1}) : Result<>();
+}
+
+Result<> FileStore::eraseKeptOf(AccountNumber owner) {
+    std::vector<FileId> kept;
+    if (!m_store->read([&] { kept = m_store->files().keptOf(owner); }))
+        return ErrorCode::ServerStorage;
+    return erase(kept);
+}
+
 Result<> FileStore::erase(const FileId& id, AccountNumber owner) {
     const auto record = find(id);
     if (record.is(ErrorCode::ServerStorage))

@@ -25,7 +25,8 @@ struct FilePolicy {
     qint64 maxSize = 0;
     /// For one account.
     FileAmount quota;
-    std::chrono::seconds retention{};
+    /// Nothing keeps complete files without end.
+    std::optional<std::chrono::seconds> retention;
     std::chrono::seconds unfinishedRetention{};
 };
 
@@ -52,9 +53,20 @@ public:
     /// Chunk frames, one after another. Fails with UnknownFile, or with Malformed if `first` is past the end.
     Result<QByteArray> read(const protocol::FileId& id, qint64 first, qint64 count);
 
+    Result<FileAmount> heldBy(AccountNumber owner);
+    Result<std::vector<ListedFile>> list(AccountNumber owner, const std::optional<protocol::FileId>& after,
+                                         qint64 most);
+
+    /// As FileTable's, and then they delete the file if nobody needs it any more.
+    Result<> hold(const protocol::FileId& id, AccountNumber owner,
+                  std::span<const protocol::AccountId> readers);
+    Result<> release(const protocol::FileId& id, const protocol::AccountId& reader);
+
     /// Does nothing to a file that is not that account's.
     Result<> erase(const protocol::FileId& id, AccountNumber owner);
-    /// Deletes the files of removed accounts, and chunks that have no record.
+    /// Does nothing unless that account has been removed.
+    Result<> eraseKeptOf(AccountNumber owner);
+    /// Deletes the files that nobody needs or can finish, and chunks that have no record.
     Result<> purge() { return purge({}, {}); }
     /// Also deletes what was last touched before the cutoff for its state.
     Result<> purge(WallTime completeCutoff, WallTime unfinishedCutoff);
@@ -67,6 +79,7 @@ private:
     Result<> checkRoom(const FileClaim& claim, const FilePolicy& policy);
     /// Saves `record` if `allowed`, which no other server's change to that owner's files can overtake.
     Result<qint64> saveIf(const FileRecord& record, WallTime now, const std::function<Result<>()>& allowed);
+    Result<> changeReaders(const protocol::FileId& id, const std::function<void()>& change);
     Result<> erase(std::span<const protocol::FileId> ids);
 
     std::unique_ptr<Store> m_store;

@@ -21,6 +21,7 @@ void JobQueue::start() {
         m_openers = opening.size();
         putFirst(std::move(opening));
     }
+    ++m_batchesStarted;
     m_batch = {std::exchange(m_waiting, {}), {m_run, m_history.latest().commit + 1}};
     m_runner.post([this](Store& store) { m_batch.run(store); }, [this] { finishBatch(); });
 }

@@ -43,6 +43,9 @@ public:
     void openBatchesWith(std::function<Jobs()> opening) { m_opening = std::move(opening); }
 
     bool canStart() const { return m_batch.jobs.empty() && !m_paused; }
+    /// Jobs that are submitted while this stays the same share a batch.
+    qint64 batchesStarted() const { return m_batchesStarted; }
+    bool hasWaitingJobs() const { return !m_waiting.empty(); }
     bool isIdle() const { return m_waiting.empty() && m_batch.jobs.empty(); }
     const History& history() const { return m_history; }
     const Statistics& statistics() const { return m_statistics; }
@@ -78,6 +81,7 @@ private:
     bool m_paused = false;
     /// How many of the batch's jobs came from m_opening.
     std::size_t m_openers = 0;
+    qint64 m_batchesStarted = 0;
     Batch m_batch;
     Statistics m_statistics;
     std::optional<Error> m_failure;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/base/clock.h"
+#include "common/protocol/envelope.h"
 #include "server/registry/client.h"
 
 #include <QSet>
@@ -24,10 +25,28 @@ struct Mail {
     QByteArray envelope;
 };
 
+/// A notice of missed mail is an envelope that has been cut down to its header.
+inline constexpr qint64 NoticeSize = protocol::EnvelopeHeader::Size;
+
+/// An envelope without its content. The slot has the size of the whole.
+struct MailHead {
+    MailSlot slot;
+    QByteArray header;
+};
+
 /// How many bytes of envelopes one account may have waiting.
 struct MailQuota {
     qint64 inOneMailbox = 0;
     qint64 inAllMailboxes = 0;
+
+    /// Whether a sender who has `here` waiting in a mailbox, and `everywhere` in all, may add `size` to it.
+    /// The last quarter of the quota is for mailboxes with little: at most a 64th of what is still free. That
+    /// shrinks as the quarter fills, so devices that never fetch stop long before they have taken all of it.
+    constexpr bool admits(qint64 here, qint64 everywhere, qint64 size) const {
+        const qint64 free = inAllMailboxes - everywhere;
+        const qint64 reserve = here <= free / 64 ? 0 : inAllMailboxes / 4;
+        return size <= inOneMailbox - here && size <= free - reserve;
+    }
 };
 
 struct MailAmount {
@@ -72,18 +91,20 @@ public:
 
     /// A page for each query. No two name the same mailbox.
     virtual std::vector<MailPage> read(std::span<const MailQuery> queries) = 0;
+    /// The newest envelope or notice of each device that has one waiting there.
+    virtual std::vector<MailHead> newestOfEachSender(MailboxId mailbox) = 0;
     virtual MailAmount total() = 0;
     /// The mailboxes that are not empty.
     virtual QSet<MailboxId> occupied() = 0;
 
-    /// Does nothing if the envelope is gone.
+    /// Does nothing if the envelope is gone. It may have become a notice since `slot` was read.
     virtual void erase(const MailSlot& slot) = 0;
     /// Deletes all in the mailbox of a device that is being deleted.
     virtual void drop(MailboxId mailbox) = 0;
 
-    /// One bounded step of a sweep over all mailboxes that deletes what was stored before `cutoff`. A sweep
-    /// starts from 0. Returns where the next step starts, or nothing at the end.
-    virtual std::optional<MailPosition> expire(WallTime cutoff, MailPosition from) = 0;
+    /// One bounded step of a sweep over all mailboxes that expires what was stored before `cutoff`, as
+    /// planExpiry() says. A sweep starts from 0. Returns where the next step starts, or nothing at the end.
+    virtual std::optional<MailPosition> expire(std::optional<WallTime> cutoff, MailPosition from) = 0;
 };
 
 } // namespace sotto::server

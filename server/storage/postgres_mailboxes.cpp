@@ -1,6 +1,7 @@
 #include "server/storage/postgres_mailboxes.h"
 
 #include "common/sql/postgres_database.h"
+#include "server/storage/notices.h"
 
 namespace sotto::server {
 namespace {
@@ -35,8 +36,7 @@ Result<MailSlot> PostgresMailboxes::append(MailboxId mailbox, AccountNumber send
         expect(mailbox, sender);
         lookUpExpected();
     }
-    if (m_open.used.value(share) + envelope.size() > quota.inOneMailbox ||
-        m_open.used.value(all) + envelope.size() > quota.inAllMailboxes)
+    if (!quota.admits(m_open.used.value(share), m_open.used.value(all), envelope.size()))
         return ErrorCode::MailboxFull;
 
     const MailSlot slot{mailbox, m_open.positions.front(), sender, envelope.size()};
@@ -133,6 +133,11 @@ std::vector<MailPage> PostgresMailboxes::read(std::span<const MailQuery> queries
     return pages;
 }
 
+std::vector<MailHead> PostgresMailboxes::newestOfEachSender(MailboxId mailbox) {
+    writeEnvelopes();
+    return newestHeads(m_database, mailbox);
+}
+
 MailAmount PostgresMailboxes::total() {
     auto rows = m_database.query("SELECT count(*), sum(length(envelope)) FROM envelopes");
     return rows.next() ? MailAmount{rows.integer(0), rows.integer(1)} : MailAmount{};
@@ -157,8 +162,8 @@ void PostgresMailboxes::drop(MailboxId mailbox) {
 }
 
 /// Steps through transactions, which have an index. It also takes what one node appended to a mailbox while
-/// another dropped that.
-std::optional<MailPosition> PostgresMailboxes::expire(WallTime cutoff, MailPosition from) {
+/// another dropped that, and so has work without a cutoff too.
+std::optional<MailPosition> PostgresMailboxes::expire(std::optional<WallTime> cutoff, MailPosition from) {
     const auto last =
         m_database.integer("SELECT changed_in::text::bigint FROM (SELECT changed_in FROM envelopes WHERE "
                            "changed_in > ?::text::xid8 "
@@ -166,22 +171,62 @@ std::optional<MailPosition> PostgresMailboxes::expire(WallTime cutoff, MailPosit
                            from, EnvelopesPerSweepStep);
     if (!last)
         return std::nullopt;
-    auto rows =
-        m_database.query("SELECT e.mailbox, e.id FROM envelopes e LEFT JOIN devices d USING (mailbox) "
-                         "WHERE changed_in > ?::text::xid8 AND changed_in <= ?::text::xid8 AND (stored_at < "
-                         "? OR d.device IS NULL)",
-                         from, *last, cutoff.count());
-    while (rows.next())
-        erase({rows.integer(0), rows.integer(1)});
+    std::vector<MailHead> heads;
+    for (auto rows = m_database.query(
+             "SELECT e.mailbox, e.id, e.sender, length(envelope), substr(envelope, 1, ?), d.device "
+             "FROM envelopes e LEFT JOIN devices d USING (mailbox) WHERE changed_in > ?::text::xid8 "
+             "AND changed_in <= ?::text::xid8 AND (stored_at < ? OR d.device IS NULL)",
+             NoticeSize, from, *last, cutoff.value_or(WallTime()).count());
+         rows.next();)
+        rows.integer(5) != 0 ? heads.push_back(headIn(rows)) : erase(headIn(rows).slot);
+    if (heads.empty())
+        return last;
+
+    const auto highest = highestPositions(heads);
+    for (auto rows = m_database.query(
+             "SELECT e.mailbox, e.id, e.sender, length(envelope), envelope "
+             "FROM unnest(?::bigint[], ?::bigint[]) x (mailbox, id) "
+             "JOIN envelopes e ON e.mailbox = x.mailbox AND e.id < x.id WHERE length(envelope) = ?",
+             columnOf(highest, [](const auto& place) { return place.first; }),
+             columnOf(highest, [](const auto& place) { return place.second; }), NoticeSize);
+         rows.next();)
+        heads.push_back(headIn(rows));
+    const ExpiryPlan plan = planExpiry(std::move(heads));
+    for (const MailSlot& slot : plan.erased)
+        erase(slot);
+    for (const MailSlot& slot : plan.cut)
+        m_open.cut.emplace_back(slot.mailbox, slot.position);
     return last;
+}
+
+/// First locks these and the erased ones together, in the one order. Another node may have cut or erased
+/// any of them meanwhile, so only the sizes under that lock count.
+void PostgresMailboxes::cutEnvelopes() {
+    if (m_open.cut.empty())
+        return;
+    std::ranges::sort(m_open.cut);
+    std::vector<Place> touched;
+    std::ranges::set_union(m_open.cut, m_open.erased, std::back_inserter(touched));
+    for (auto rows = m_database.query("SELECT e.mailbox, e.id, e.sender, length(e.envelope) "
+                                      "FROM unnest(?::bigint[], ?::bigint[]) x (mailbox, id) "
+                                      "JOIN envelopes e USING (mailbox, id) ORDER BY 1, 2 FOR UPDATE OF e",
+                                      columnOf(touched, &Place::first), columnOf(touched, &Place::second));
+         rows.next();) {
+        if (std::ranges::binary_search(m_open.cut, Place{rows.integer(0), rows.integer(1)}))
+            m_open.added[{rows.integer(2), rows.integer(0)}] -= rows.integer(3) - NoticeSize;
+    }
+    m_database.execute("UPDATE envelopes e SET envelope = substr(envelope, 1, ?) "
+                       "FROM unnest(?::bigint[], ?::bigint[]) x (mailbox, id) "
+                       "WHERE e.mailbox = x.mailbox AND e.id = x.id",
+                       NoticeSize, columnOf(m_open.cut, &Place::first), columnOf(m_open.cut, &Place::second));
 }
 
 void PostgresMailboxes::finishTransaction() {
     if (!hasChanges())
         return;
     writeEnvelopes();
-    using Erased = std::pair<MailboxId, MailPosition>;
     std::ranges::sort(m_open.erased);
+    cutEnvelopes();
     const QList<Share> added = m_open.added.keys();
     std::vector<Share> emptied;
     for (auto rows = m_database.query(
@@ -196,7 +241,7 @@ void PostgresMailboxes::finishTransaction() {
              "  ON CONFLICT (sender, mailbox) DO UPDATE SET bytes = shares.bytes + excluded.bytes RETURNING "
              "*) "
              "SELECT sender, mailbox FROM settled WHERE bytes = 0 AND mailbox <> 0",
-             columnOf(m_open.erased, &Erased::first), columnOf(m_open.erased, &Erased::second),
+             columnOf(m_open.erased, &Place::first), columnOf(m_open.erased, &Place::second),
              columnOf(added, &Share::first), columnOf(added, &Share::second),
              columnOf(added, [this](const Share& share) { return m_open.added.value(share); }));
          rows.next();)

@@ -20,13 +20,14 @@ public:
     Result<MailSlot> append(MailboxId mailbox, AccountNumber sender, const QByteArray& envelope, WallTime now,
                             const MailQuota& quota) override;
     std::vector<MailPage> read(std::span<const MailQuery> queries) override;
+    std::vector<MailHead> newestOfEachSender(MailboxId mailbox) override;
     MailAmount total() override;
     QSet<MailboxId> occupied() override;
     void erase(const MailSlot& slot) override { m_open.erased.emplace_back(slot.mailbox, slot.position); }
     void drop(MailboxId mailbox) override;
-    std::optional<MailPosition> expire(WallTime cutoff, MailPosition from) override;
+    std::optional<MailPosition> expire(std::optional<WallTime> cutoff, MailPosition from) override;
 
-    bool hasChanges() const { return !m_open.added.empty() || !m_open.erased.empty(); }
+    bool hasChanges() const { return !m_open.added.empty() || !m_open.erased.empty() || !m_open.cut.empty(); }
     /// Comes just before the commit.
     void finishTransaction();
     void forgetTransaction() { m_open = {}; }
@@ -34,6 +35,8 @@ public:
 private:
     /// A sender, and a mailbox or 0 for all of them.
     using Share = std::pair<AccountNumber, MailboxId>;
+
+    using Place = std::pair<MailboxId, MailPosition>;
 
     /// Envelopes to insert, by column.
     struct Unwritten {
@@ -56,11 +59,14 @@ private:
         Unwritten unwritten;
         /// What `shares` has yet to learn of appends and drops.
         QHash<Share, qint64> added;
-        std::vector<std::pair<MailboxId, MailPosition>> erased;
+        std::vector<Place> erased;
+        /// To be cut down to notices.
+        std::vector<Place> cut;
     };
 
     void lookUpExpected();
     void writeEnvelopes();
+    void cutEnvelopes();
 
     sql::Database& m_database;
     Transaction m_open;

@@ -71,6 +71,19 @@ inline constexpr std::array FirstPostgresSchema{
     " AND changed_in < pg_snapshot_xmax(pg_current_snapshot())'",
 };
 
-inline constexpr std::array<sql::Migration, 1> PostgresMigrations{FirstPostgresSchema};
+inline constexpr std::array SecondPostgresSchema{
+    // No reference to devices, whose deletion would then lock a row here out of turn.
+    "CREATE TABLE steps (mailbox bigint PRIMARY KEY, number bytea NOT NULL, seen_at bytea NOT NULL)"
+    " WITH (fillfactor = 50, autovacuum_vacuum_scale_factor = 0.02, vacuum_truncate = false)",
+    "INSERT INTO steps SELECT mailbox, int8send(0), int8send(0) FROM devices",
+    "CREATE TABLE former_lists (account bigint NOT NULL REFERENCES accounts ON DELETE CASCADE,"
+    " device bigint NOT NULL, list_number bigint NOT NULL, device_list bytea NOT NULL,"
+    " PRIMARY KEY (account, device))",
+    "ALTER TABLE files ADD COLUMN held integer NOT NULL DEFAULT 0",
+    "CREATE TABLE file_readers (file bytea NOT NULL REFERENCES files ON DELETE CASCADE,"
+    " account bytea NOT NULL, released integer NOT NULL, PRIMARY KEY (file, account))",
+};
+
+inline constexpr std::array<sql::Migration, 2> PostgresMigrations{FirstPostgresSchema, SecondPostgresSchema};
 
 } // namespace sotto::server

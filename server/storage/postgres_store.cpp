@@ -91,6 +91,7 @@ Result<> PostgresStore::write(const std::function<void()>& body) {
     return endTransaction(m_database->write([&] {
         body();
         m_mailboxes.finishTransaction();
+        steps().finishTransaction();
         return Result<>();
     }));
 }
@@ -99,6 +100,7 @@ Result<> PostgresStore::endTransaction(Result<> result) {
     m_inTransaction = false;
     m_changed = false;
     m_mailboxes.forgetTransaction();
+    forgetUnwrittenSteps();
     return result;
 }
 

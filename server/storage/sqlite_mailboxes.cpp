@@ -1,5 +1,7 @@
 #include "server/storage/sqlite_mailboxes.h"
 
+#include "server/storage/notices.h"
+
 namespace sotto::server {
 namespace {
 
@@ -18,8 +20,7 @@ Result<MailSlot> SqliteMailboxes::append(MailboxId mailbox, AccountNumber sender
     loadAccounts();
     if (m_dropped.contains(mailbox))
         return ErrorCode::UnknownDevice;
-    if (m_shares.value({mailbox, sender}) + envelope.size() > quota.inOneMailbox ||
-        m_sent.value(sender) + envelope.size() > quota.inAllMailboxes)
+    if (!quota.admits(m_shares.value({mailbox, sender}), m_sent.value(sender), envelope.size()))
         return ErrorCode::MailboxFull;
 
     const MailSlot slot{mailbox, ++m_lastPosition, sender, envelope.size()};
@@ -56,6 +57,10 @@ MailPage SqliteMailboxes::readPage(const MailQuery& query) {
     return page;
 }
 
+std::vector<MailHead> SqliteMailboxes::newestOfEachSender(MailboxId mailbox) {
+    return newestHeads(m_database, mailbox);
+}
+
 MailAmount SqliteMailboxes::total() {
     loadAccounts();
     return m_total;
@@ -71,8 +76,21 @@ QSet<MailboxId> SqliteMailboxes::occupied() {
 
 void SqliteMailboxes::erase(const MailSlot& slot) {
     loadAccounts();
+    const qint64 size =
+        slot.position > m_lastCut
+            ? slot.size
+            : m_database.integer("SELECT length(envelope) FROM envelopes WHERE id = ?", slot.position)
+                  .value_or(0);
     if (m_database.execute("DELETE FROM envelopes WHERE id = ?", slot.position) > 0)
-        record({slot.mailbox, slot.sender, {-1, -slot.size}});
+        record({slot.mailbox, slot.sender, {-1, -size}});
+}
+
+void SqliteMailboxes::cut(const MailSlot& slot) {
+    loadAccounts();
+    m_database.execute("UPDATE envelopes SET envelope = substr(envelope, 1, ?) WHERE id = ?", NoticeSize,
+                       slot.position);
+    m_lastCut = std::max(m_lastCut, slot.position);
+    record({slot.mailbox, slot.sender, {0, NoticeSize - slot.size}});
 }
 
 void SqliteMailboxes::drop(MailboxId mailbox) {
@@ -87,20 +105,33 @@ void SqliteMailboxes::drop(MailboxId mailbox) {
     m_uncommittedDrops.push_back(mailbox);
 }
 
-std::optional<MailPosition> SqliteMailboxes::expire(WallTime cutoff, MailPosition from) {
-    std::vector<MailSlot> expired;
+std::optional<MailPosition> SqliteMailboxes::expire(std::optional<WallTime> cutoff, MailPosition from) {
+    if (!cutoff)
+        return std::nullopt;
+    std::vector<MailHead> heads;
     std::optional<MailPosition> last;
-    for (auto rows =
-             m_database.query("SELECT mailbox, id, sender, length(envelope), stored_at FROM envelopes "
-                              "WHERE id > ? ORDER BY id LIMIT ?",
-                              from, EnvelopesPerSweepStep);
+    for (auto rows = m_database.query("SELECT mailbox, id, sender, length(envelope), iif(stored_at < ?, "
+                                      "substr(envelope, 1, ?), NULL), "
+                                      "stored_at FROM envelopes WHERE id > ? ORDER BY id LIMIT ?",
+                                      cutoff->count(), NoticeSize, from, EnvelopesPerSweepStep);
          rows.next();) {
         last = rows.integer(1);
-        if (WallTime(rows.integer(4)) < cutoff)
-            expired.push_back({rows.integer(0), rows.integer(1), rows.integer(2), rows.integer(3)});
+        if (WallTime(rows.integer(5)) < *cutoff)
+            heads.push_back(headIn(rows));
     }
-    for (const MailSlot& slot : expired)
+    for (const auto& [mailbox, highest] : highestPositions(heads)) {
+        for (auto rows =
+                 m_database.query("SELECT mailbox, id, sender, length(envelope), envelope FROM envelopes "
+                                  "WHERE mailbox = ? AND id < ? AND length(envelope) = ?",
+                                  mailbox, highest, NoticeSize);
+             rows.next();)
+            heads.push_back(headIn(rows));
+    }
+    const ExpiryPlan plan = planExpiry(std::move(heads));
+    for (const MailSlot& slot : plan.erased)
         erase(slot);
+    for (const MailSlot& slot : plan.cut)
+        cut(slot);
     return last;
 }
 

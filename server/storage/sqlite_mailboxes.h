@@ -17,11 +17,12 @@ public:
     Result<MailSlot> append(MailboxId mailbox, AccountNumber sender, const QByteArray& envelope, WallTime now,
                             const MailQuota& quota) override;
     std::vector<MailPage> read(std::span<const MailQuery> queries) override;
+    std::vector<MailHead> newestOfEachSender(MailboxId mailbox) override;
     MailAmount total() override;
     QSet<MailboxId> occupied() override;
     void erase(const MailSlot& slot) override;
     void drop(MailboxId mailbox) override;
-    std::optional<MailPosition> expire(WallTime cutoff, MailPosition from) override;
+    std::optional<MailPosition> expire(std::optional<WallTime> cutoff, MailPosition from) override;
 
     /// Keeps or undoes what the transaction did to the accounts in memory.
     void endTransaction(bool committed);
@@ -34,6 +35,7 @@ private:
     };
 
     MailPage readPage(const MailQuery& query);
+    void cut(const MailSlot& slot);
     void loadAccounts();
     void record(const Change& change);
     void apply(const Change& change, int sign);
@@ -42,6 +44,8 @@ private:
     bool m_loaded = false;
     /// SQLite would reuse the position of the newest envelope once that is deleted.
     MailPosition m_lastPosition = 0;
+    /// Up to here, an envelope may be smaller than when it was delivered.
+    MailPosition m_lastCut = 0;
     QHash<std::pair<MailboxId, AccountNumber>, qint64> m_shares;
     QHash<AccountNumber, qint64> m_sent;
     MailAmount m_total;

@@ -39,7 +39,17 @@ constexpr std::array FirstServerSchema{
     " chunks INTEGER NOT NULL, complete INTEGER NOT NULL, touched_at INTEGER NOT NULL) WITHOUT ROWID",
     "CREATE INDEX files_by_owner ON files (owner, size)",
 };
-constexpr std::array<sql::Migration, 1> ServerMigrations{FirstServerSchema};
+constexpr std::array SecondServerSchema{
+    "CREATE TABLE steps (mailbox INTEGER PRIMARY KEY, number BLOB NOT NULL, seen_at BLOB NOT NULL)",
+    "INSERT INTO steps SELECT mailbox, zeroblob(8), zeroblob(8) FROM devices",
+    "CREATE TABLE former_lists (account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,"
+    " device INTEGER NOT NULL, list_number INTEGER NOT NULL, device_list BLOB NOT NULL,"
+    " PRIMARY KEY (account, device))",
+    "ALTER TABLE files ADD COLUMN held INTEGER NOT NULL DEFAULT 0",
+    "CREATE TABLE file_readers (file BLOB NOT NULL REFERENCES files ON DELETE CASCADE,"
+    " account BLOB NOT NULL, released INTEGER NOT NULL, PRIMARY KEY (file, account)) WITHOUT ROWID",
+};
+constexpr std::array<sql::Migration, 2> ServerMigrations{FirstServerSchema, SecondServerSchema};
 
 /// Smaller changes in the free space leave the limit on growth as it is.
 constexpr qint64 GrowthLimitStep = qint64{1} << 20;
@@ -72,8 +82,10 @@ Result<> SqliteStore::write(const std::function<void()>& body) {
         limitGrowth();
         m_changesBefore = changeCount();
         body();
+        steps().finishTransaction();
         return {};
     });
+    forgetUnwrittenSteps();
     m_mailboxes.endTransaction(static_cast<bool>(result));
     if (!result)
         m_growthLimit.reset();

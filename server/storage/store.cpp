@@ -19,6 +19,8 @@ constexpr auto CopiedTables = std::to_array<CopiedTable>({
     {"invites"_L1, "id,token_hash,uses_left,expires_at"_L1, true},
     {"accounts"_L1, "id,account,name,list_number,device_list"_L1, true},
     {"devices"_L1, "mailbox,account,device,key_hash"_L1, true},
+    {"steps"_L1, "mailbox,number,seen_at"_L1},
+    {"former_lists"_L1, "account,device,list_number,device_list"_L1},
     {"removed_accounts"_L1, "account"_L1},
     {"removed_keys"_L1, "key_hash"_L1},
     {"signed_prekeys"_L1, "mailbox,suite,hash,record"_L1},
@@ -26,7 +28,8 @@ constexpr auto CopiedTables = std::to_array<CopiedTable>({
     {"envelopes"_L1, "id,mailbox,sender,stored_at,envelope"_L1},
     {"link_slots"_L1, "id,account,expires_at"_L1},
     {"link_notes"_L1, "slot,step,note"_L1},
-    {"files"_L1, "id,owner,size,chunks,complete,touched_at"_L1},
+    {"files"_L1, "id,owner,size,chunks,complete,touched_at,held"_L1},
+    {"file_readers"_L1, "file,account,released"_L1},
 });
 
 } // namespace

@@ -40,7 +40,8 @@ public:
     virtual void scrubAfterCommit() = 0;
 
     virtual Mailboxes& mailboxes() = 0;
-    AccountTable accounts() { return {database(), mailboxes()}; }
+    AccountTable accounts() { return {database(), mailboxes(), steps()}; }
+    StepTable steps() { return {database(), m_unwrittenSteps}; }
     InviteTable invites() { return InviteTable(database()); }
     PrekeyTable prekeys() { return PrekeyTable(database()); }
     LinkTable links() { return LinkTable(database()); }
@@ -63,6 +64,11 @@ protected:
     virtual void setLastId(const QString& table, const QString& column, qint64 id) = 0;
     /// Brings what the store works out from its tables up to date with copyFrom().
     virtual void finishCopy() {}
+    /// For the end of every write(), whether or not it has committed.
+    void forgetUnwrittenSteps() { m_unwrittenSteps.clear(); }
+
+private:
+    StepTable::Unwritten m_unwrittenSteps;
 };
 
 } // namespace sotto::server
