@@ -3,6 +3,7 @@
 #include "client/core/backups.h"
 #include "client/core/device_joiner.h"
 #include "client/core/devices.h"
+#include "client/core/integrity.h"
 #include "client/core/joiner.h"
 #include "client/core/restorer.h"
 #include "client/core/session.h"
@@ -142,6 +143,7 @@ void runBackup(Job& job) {
             return;
         job.print({{u"path"_s, job.argument(0)}},
                   u"Wrote %1. Only this profile's passphrase opens it."_s.arg(job.argument(0)));
+        job.noteSkipped(job.client().integrity().skipped());
         job.finish(ExitCode::Done);
     };
     // What is waiting on the server belongs in it, but a backup must not depend on the server.

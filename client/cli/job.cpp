@@ -5,6 +5,7 @@
 #include "client/core/delivery/courier.h"
 #include "client/core/delivery/inbox.h"
 #include "client/core/files/files.h"
+#include "client/core/integrity.h"
 #include "client/core/wording.h"
 
 #include <QFileInfo>
@@ -18,7 +19,8 @@ constexpr std::chrono::milliseconds KeychainPatience = 5s;
 /// Another attempt may well succeed.
 bool isPassing(ErrorCode code) {
     return code == ErrorCode::Unreachable || code == ErrorCode::Disconnected ||
-           code == ErrorCode::RateLimited || code == ErrorCode::ServerStorage;
+           code == ErrorCode::RateLimited || code == ErrorCode::ServerStorage ||
+           code == ErrorCode::CatchingUp || code == ErrorCode::RowsDamaged;
 }
 
 /// The command that does what the sentence for this error asks.
@@ -195,6 +197,18 @@ bool Job::flush() {
     return false;
 }
 
+void Job::noteSkipped(const Result<qint64>& rows) {
+    if (rows)
+        m_skipped = std::max(m_skipped, *rows);
+}
+
+void Job::reportDamage() {
+    // The pipe itself reports what is met while it is open.
+    const qint64 rows = std::max(m_skipped, m_client && !m_isPiped ? m_client->integrity().met() : 0);
+    if (rows > std::exchange(m_damageReported, rows))
+        printError(core::describe({ErrorCode::RowsDamaged, QString::number(rows)}));
+}
+
 void Job::fail(const Error& error) {
     const QString command = commandFor(error);
     finish(isPassing(error.code) ? ExitCode::TryLater : ExitCode::Failed,
@@ -210,6 +224,8 @@ void Job::leaveInOutbox(const Error& error) {
 void Job::finish(ExitCode code, const QString& errorLine) {
     if (m_over || !flush())
         return;
+    if (code == ExitCode::Done)
+        reportDamage();
     m_over = true;
     Q_EMIT finished(code, errorLine);
 }

@@ -71,6 +71,11 @@ public:
     /// Ends the job unless all that was printed has been written.
     [[nodiscard]] bool flush();
 
+    /// The command's result lacks at least this many damaged rows, which finish() says.
+    void noteSkipped(const Result<qint64>& rows);
+    /// Says how many damaged rows were met or skipped, unless it has.
+    void reportDamage();
+
     /// Ends the job with the error, if there is one.
     template <typename T>
     [[nodiscard]] bool check(const Result<T>& result) {
@@ -106,6 +111,8 @@ private:
     Step m_waitingStep;
     bool m_stepNeedsIdleOutbox = false;
     QString m_output;
+    qint64 m_skipped = 0;
+    qint64 m_damageReported = 0;
     bool m_started = false;
     bool m_over = false;
 };

@@ -4,6 +4,7 @@
 #include "client/core/conversations.h"
 #include "client/core/editing.h"
 #include "client/core/entry_text.h"
+#include "client/core/integrity.h"
 
 #include <QDateTime>
 
@@ -101,6 +102,7 @@ bool reportEvents(Job& job) {
     core::Changes& changes = job.client().changes();
     QObject::connect(&changes, &core::Changes::entriesAdded, &job, [&job] { printUnreported(job); });
     QObject::connect(&changes, &core::Changes::amendmentsArrived, &job, [&job] { printUnreported(job); });
+    QObject::connect(&changes, &core::Changes::problem, &job, &Job::reportDamage);
     return printUnreported(job);
 }
 
@@ -125,20 +127,20 @@ void runReceive(Job& job) {
 void runHistory(Job& job) {
     if (!job.openProfile())
         return;
-    core::Conversations& conversations = job.client().conversations();
     const std::optional<int> limit = job.invocation().limit;
-    auto page = limit ? conversations.pageBefore(job.argument(0), std::nullopt, *limit)
-                      : conversations.pageAfter(job.argument(0), 0, EntriesPerPage);
-    if (page && limit && page->size() > *limit)
-        *page = page->last(*limit);
-
-    while (checkConversation(job, page)) {
-        for (const Entry& entry : *page)
-            printEntry(job, entry);
-        if (!job.flush() || limit || page->isEmpty())
-            break;
-        page = conversations.pageAfter(job.argument(0), page->last().lamport, EntriesPerPage);
-    }
+    qint64 damaged = 0;
+    const auto printed =
+        job.client().conversations().forEachPage(job.argument(0), limit, [&](const QList<Entry>& page) {
+            for (const Entry& entry : page)
+                printEntry(job, entry);
+            damaged += std::ranges::count(page, core::EntryKind::Damaged, &Entry::kind);
+            return job.flush();
+        });
+    if (!checkConversation(job, printed))
+        return;
+    job.noteSkipped(damaged);
+    if (!limit)
+        job.noteSkipped(job.client().integrity().skipped(job.argument(0)));
     job.finish(ExitCode::Done);
 }
 
@@ -150,6 +152,7 @@ void runExport(Job& job) {
         !checkConversation(job, job.client().backups().exportConversation(job.argument(0), path, format)))
         return;
     job.print({{u"path"_s, path}}, u"Wrote %1. It is not encrypted."_s.arg(path));
+    job.noteSkipped(job.client().integrity().skipped(job.argument(0)));
     job.finish(ExitCode::Done);
 }
 

@@ -1,4 +1,5 @@
 #include "client/cli/commands.h"
+#include "client/core/integrity.h"
 #include "client/core/search/search.h"
 
 #include <ranges>
@@ -8,24 +9,37 @@ namespace {
 
 constexpr int HitsPerStep = 1000;
 
-/// Takes one step and schedules the next. With --limit it goes back from the end, and gathers in `latest`.
-void searchFrom(Job& job, std::optional<core::SearchCursor> from, QList<core::Entry> latest) {
+void finishSearch(Job& job, const QList<qint64>& latest) {
+    for (const qint64 row : std::views::reverse(latest)) {
+        const auto hit = job.client().search().hitAt(row);
+        if (!job.check(hit))
+            return;
+        if (*hit)
+            printEntry(job, **hit);
+        if (!job.flush())
+            return;
+    }
+    job.noteSkipped(job.client().integrity().skipped());
+    job.finish(ExitCode::Done);
+}
+
+/// Takes one step and schedules the next. With --limit it goes back from the end, and gathers rows in
+/// `latest`.
+void searchFrom(Job& job, std::optional<core::SearchCursor> from, QList<qint64> latest) {
     const std::optional<int> limit = job.invocation().limit;
     const auto step = job.client().search().step(
         {job.argument(0), {}, !limit}, from, limit ? *limit - static_cast<int>(latest.size()) : HitsPerStep);
     if (!job.check(step))
         return;
-    if (limit) {
-        latest += step->hits;
-    } else {
-        for (const core::Entry& hit : step->hits)
+    for (const core::Entry& hit : step->hits) {
+        if (limit)
+            latest.append(hit.row);
+        else
             printEntry(job, hit);
     }
 
     if (!step->next || (limit && latest.size() >= *limit)) {
-        for (const core::Entry& hit : std::views::reverse(latest))
-            printEntry(job, hit);
-        job.finish(ExitCode::Done);
+        finishSearch(job, latest);
     } else if (job.flush()) {
         QTimer::singleShot(0, &job, [&job, next = step->next, latest = std::move(latest)]() mutable {
             searchFrom(job, next, std::move(latest));

@@ -50,7 +50,10 @@ Result<> Backups::write(const QString& path, const SecretBytes& passphrase) {
         const auto key = writeBackupHeader(m_context.crypto, file, passphrase);
         if (!key)
             return key.error();
-        return m_context.profile.read([&] {
+        // A damaged index could leave rows out without a sign, and an archive cannot start over.
+        if (auto examined = m_context.profile.examine(); !examined)
+            return examined;
+        return m_context.profile.readOnce([&] {
             ArchiveWriter archive(m_context.crypto, *key, file);
             archive.add(encodeIdentity(m_context.account).view());
             writeSnapshot(m_context, archive);

@@ -12,7 +12,9 @@
 #include "client/core/groups.h"
 #include "client/core/groups/member_resolver.h"
 #include "client/core/housekeeping.h"
+#include "client/core/integrity.h"
 #include "client/core/keychain.h"
+#include "client/core/mending/rebuild.h"
 #include "client/core/persona.h"
 #include "client/core/search/search.h"
 #include "client/core/typing.h"
@@ -66,6 +68,7 @@ struct Client::Parts {
         {outbox, timeline, admission, amendments, receipts, repair, cards, pinning, groupSync, callSignals}};
 
     Session session{context};
+    Integrity integrity{context, changes, session};
     PrekeyPublisher prekeys{context, session};
     Directory directory{session, pinning};
     MemberResolver resolver{context, session, directory, changes};
@@ -80,7 +83,8 @@ template <typename Credential>
 Result<std::unique_ptr<Client>> Client::openWith(const Environment& environment,
                                                  std::shared_ptr<store::ProfileFolder> folder,
                                                  const Credential& credential) {
-    auto profile = store::Profile::open(environment.crypto, folder->profileFile(), credential);
+    auto profile = store::Profile::open(environment.crypto, folder->profileFile(), credential,
+                                        profileRebuild(environment));
     if (!profile)
         return profile.error();
     auto account = (*profile)->read([&]() -> Result<Account> { return Account::load(**profile); });
@@ -167,6 +171,10 @@ Devices& Client::devices() {
 
 Backups& Client::backups() {
     return m_parts->backups;
+}
+
+Integrity& Client::integrity() {
+    return m_parts->integrity;
 }
 
 Keychain& Client::keychain() {

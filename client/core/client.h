@@ -18,6 +18,7 @@ class Editing;
 class Files;
 class Groups;
 class Inbox;
+class Integrity;
 class Keychain;
 class Persona;
 class Search;
@@ -28,8 +29,8 @@ class Typing;
 /// event loop, opens, uses and destroys it; calls may wait for the disk, and never for the network.
 class Client {
 public:
-    /// Runs Argon2. Fails with NoProfile, WrongPassphrase, NewerFormat, Damaged or a storage error.
-    /// The client is offline until session().start().
+    /// Runs Argon2. Fails with NoProfile, WrongPassphrase, KeySlotDamaged, NewerFormat, Damaged or a storage
+    /// error. The client is offline until session().start().
     static Result<std::unique_ptr<Client>> open(const Environment& environment,
                                                 std::shared_ptr<store::ProfileFolder> folder,
                                                 const SecretBytes& passphrase);
@@ -57,6 +58,7 @@ public:
     Persona& persona();
     Devices& devices();
     Backups& backups();
+    Integrity& integrity();
     Keychain& keychain();
     Courier& courier();
     Inbox& inbox();

@@ -12,6 +12,8 @@ namespace sotto::core {
 namespace {
 
 constexpr qint64 EndOfTimeline = std::numeric_limits<qint64>::max();
+/// So many of the longest messages make a page.
+constexpr int RowsPerRead = store::PageBytes / protocol::MaxTextSize;
 constexpr QLatin1StringView PlaceSetting("place");
 
 QList<Entry> inDisplayOrder(const Context& context, const store::StoredMessages& rows,
@@ -36,6 +38,12 @@ Result<T> readConversation(const Context& context, const QString& name, const Bo
 }
 
 } // namespace
+
+qsizetype weightOf(const Entry& entry) {
+    const qsizetype characters = entry.text.size() + (entry.quote ? entry.quote->text.size() : 0);
+    return qsizetype{sizeof(Entry)} + characters * qsizetype{sizeof(QChar)} +
+           entry.reactions.size() * qsizetype{sizeof(Reaction)};
+}
 
 Result<> checkText(const QString& text) {
     if (text.isEmpty())
@@ -85,8 +93,10 @@ std::optional<Chat> Conversations::summarize(const store::Conversation& conversa
     if (const auto group = GroupView::named(m_context, conversation.name)) {
         chat.contact.name = conversation.name;
         chat.group = group->describe(m_context);
+    } else if (const auto peer = m_context.profile.peers().newest(conversation.name)) {
+        chat.contact = toContact(*peer);
     } else {
-        chat.contact = toContact(store::soundValue(m_context.profile.peers().newest(conversation.name)));
+        chat.contact.name = conversation.name;
     }
     const QList<Entry> last =
         inDisplayOrder(m_context, messages.before(conversation.id, EndOfTimeline, 1), conversation.name);
@@ -142,6 +152,46 @@ Result<QList<Entry>> Conversations::pageAfter(const QString& name, qint64 lampor
         return inDisplayOrder(m_context, m_context.profile.messages().after(conversation.id, lamport, limit),
                               conversation.name);
     });
+}
+
+Result<QList<Entry>> Conversations::boundedPageAfter(const QString& name, qint64 lamport) {
+    return readConversation<QList<Entry>>(m_context, name, [&](const store::Conversation& conversation) {
+        QList<Entry> page;
+        for (qsizetype bytes = 0; bytes < store::PageBytes;) {
+            const qint64 from = page.isEmpty() ? lamport : page.last().lamport;
+            const QList<Entry> more = inDisplayOrder(
+                m_context, m_context.profile.messages().after(conversation.id, from, RowsPerRead),
+                conversation.name);
+            if (more.isEmpty())
+                break;
+            for (const Entry& entry : more)
+                bytes += weightOf(entry);
+            page += more;
+        }
+        return page;
+    });
+}
+
+Result<> Conversations::forEachPage(const QString& name, std::optional<int> count,
+                                    const std::function<bool(const QList<Entry>&)>& visit) {
+    auto place =
+        readConversation<store::TimelinePlace>(m_context, name, [&](const store::Conversation& conversation) {
+            store::MessageStore messages = m_context.profile.messages();
+            if (count)
+                return messages.startOfLast(conversation.id, *count);
+            messages.checkOrderOf(conversation.id);
+            return store::TimelinePlace();
+        });
+    if (!place)
+        return place.error();
+    for (;;) {
+        const auto page = boundedPageAfter(name, place->after);
+        if (!page)
+            return page.error();
+        if (page->isEmpty() || !visit(page->mid(std::exchange(place->skip, 0))))
+            return {};
+        place->after = page->last().lamport;
+    }
 }
 
 Result<std::optional<qint64>> Conversations::firstUnread(const QString& name) {
@@ -206,10 +256,13 @@ Result<QList<Entry>> Conversations::unreported(int limit) {
     return m_context.profile.read([&]() -> Result<QList<Entry>> {
         QList<Entry> entries;
         store::Conversation conversation;
+        qsizetype bytes = 0;
         for (const store::StoredMessage& row : m_context.profile.messages().unreported(limit)) {
             if (row.conversation != conversation.id)
                 conversation = m_context.profile.conversations().get(row.conversation);
-            entries.append(toEntry(m_context, row, conversation.name));
+            bytes += weightOf(entries.emplace_back(toEntry(m_context, row, conversation.name)));
+            if (bytes >= 2 * store::PageBytes)
+                break;
         }
         return entries;
     });

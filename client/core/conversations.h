@@ -37,6 +37,11 @@ public:
     /// The first entries whose lamport is above `lamport`. Every lamport is above 0.
     Result<QList<Entry>> pageAfter(const QString& name, qint64 lamport, int limit);
 
+    /// Visits all entries in display order, or the last `count` of them, and holds about a mebibyte at a
+    /// time. It stops early if `visit` returns false.
+    Result<> forEachPage(const QString& name, std::optional<int> count,
+                         const std::function<bool(const QList<Entry>&)>& visit);
+
     /// The lamport of the first unread entry.
     Result<std::optional<qint64>> firstUnread(const QString& name);
     /// Up to and including `lamport`. This starts their timers, and tells the user's other devices and, if
@@ -50,13 +55,15 @@ public:
     Result<> saveDraft(const QString& name, const QString& text);
     Result<> setOptions(const QString& name, const ChatOptions& options);
 
-    /// Incoming entries that no script has been given yet, in order of arrival.
+    /// Incoming entries that no script has been given yet, in order of arrival. It stops at about a mebibyte,
+    /// so only an empty list is the last.
     Result<QList<Entry>> unreported(int limit);
     /// This starts their timers too.
     Result<> markReported(const QList<Entry>& entries);
 
 private:
     std::optional<Chat> summarize(const store::Conversation& conversation);
+    Result<QList<Entry>> boundedPageAfter(const QString& name, qint64 lamport);
     Result<> change(const QString& name, const std::function<void(store::Conversation&)>& edit);
 
     const Context& m_context;
@@ -64,6 +71,9 @@ private:
     Receipts& m_receipts;
     Changes& m_changes;
 };
+
+/// Roughly the bytes that it takes in memory.
+qsizetype weightOf(const Entry& entry);
 
 /// Fails with EmptyMessage, MessageTooLong or NotText.
 Result<> checkText(const QString& text);

@@ -1,18 +1,15 @@
 #include "client/store/amendment_store.h"
 
+#include "client/store/cells.h"
 #include "client/store/message_store.h"
 
 // The columns that readAll() takes.
 #define SOTTO_SELECT_AMENDMENTS "SELECT id, target, conversation, sealed FROM amendments "
+// Takes the time up to which messages are hidden.
+#define SOTTO_TARGET_SHOWS                                                                                   \
+    "target NOT IN (SELECT tag FROM messages WHERE expires_at != 0 AND expires_at <= ?) "
 
 namespace sotto::store {
-namespace {
-
-Cell amendmentCell(const Tag& target, qint64 conversation) {
-    return {"amendments.sealed", Writer().raw(target).u64(conversation).take()};
-}
-
-} // namespace
 
 QByteArray StoredAmendment::encode() const {
     Writer writer;
@@ -35,15 +32,16 @@ std::optional<StoredAmendment> StoredAmendment::decode(ByteView record) {
     return reader.ok() ? std::optional(std::move(amendment)) : std::nullopt;
 }
 
-StoredAmendments AmendmentStore::readAll(sql::Rows rows) {
+StoredAmendments AmendmentStore::readAll(sql::Rows rows, qsizetype mostBytes) {
     StoredAmendments amendments;
-    while (rows.next()) {
+    for (qsizetype bytes = 0; bytes < mostBytes && rows.next();) {
         const SecretBytes record =
-            vault().open(amendmentCell(rows.fixed<Tag>(1), rows.integer(2)), rows.blob(3));
+            vault().open(cell::amendment(rows.fixed<Tag>(1), rows.integer(2)), rows.blob(3));
         StoredAmendment& amendment =
             amendments.emplace_back(soundValue(StoredAmendment::decode(record.view())));
         amendment.row = rows.integer(0);
         amendment.conversation = rows.integer(2);
+        bytes += record.size();
     }
     return amendments;
 }
@@ -60,7 +58,7 @@ void AmendmentStore::save(const StoredAmendment& amendment, Day today, bool unre
     database().execute("REPLACE INTO amendments (target, slot, conversation, unreported, day, sealed)"
                        " VALUES (?, ?, ?, ?, ?, ?)",
                        target, slot, amendment.conversation, unreported, today,
-                       vault().seal(amendmentCell(target, amendment.conversation), amendment.encode()));
+                       vault().seal(cell::amendment(target, amendment.conversation), amendment.encode()));
 }
 
 StoredAmendments AmendmentStore::of(const Tag& target, qint64 conversation) {
@@ -70,7 +68,10 @@ StoredAmendments AmendmentStore::of(const Tag& target, qint64 conversation) {
 }
 
 StoredAmendments AmendmentStore::after(qint64 row, int limit) {
-    return readAll(database().query(SOTTO_SELECT_AMENDMENTS "WHERE id > ? ORDER BY id LIMIT ?", row, limit));
+    return readAll(database().query(SOTTO_SELECT_AMENDMENTS "WHERE id > ? AND " SOTTO_TARGET_SHOWS
+                                                            "ORDER BY id LIMIT ?",
+                                    row, m_hiddenUpTo.count(), limit),
+                   PageBytes);
 }
 
 void AmendmentStore::remove(qint64 row) {
@@ -95,8 +96,10 @@ void AmendmentStore::removeOrphansBefore(Day day) {
 }
 
 StoredAmendments AmendmentStore::unreported(int limit) {
-    return readAll(
-        database().query(SOTTO_SELECT_AMENDMENTS "WHERE unreported = 1 ORDER BY id LIMIT ?", limit));
+    return readAll(database().query(SOTTO_SELECT_AMENDMENTS "WHERE unreported = 1 AND " SOTTO_TARGET_SHOWS
+                                                            "ORDER BY id LIMIT ?",
+                                    m_hiddenUpTo.count(), limit),
+                   PageBytes);
 }
 
 void AmendmentStore::markReported(qint64 row) {

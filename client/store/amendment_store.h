@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/store/table.h"
+#include "common/base/clock.h"
 
 namespace sotto::store {
 
@@ -40,12 +41,15 @@ using StoredAmendments = std::vector<StoredAmendment>;
 
 class AmendmentStore : public Table {
 public:
-    using Table::Table;
+    /// `hiddenUpTo` is as for MessageStore.
+    AmendmentStore(sql::Database& database, Vault& vault, WallTime hiddenUpTo = {})
+        : Table(database, vault), m_hiddenUpTo(hiddenUpTo) {}
 
     /// Replaces that person's earlier one of that kind.
     void save(const StoredAmendment& amendment, Day today, bool unreported = false);
     /// In order of arrival.
     StoredAmendments of(const Tag& target, qint64 conversation);
+    /// A page.
     StoredAmendments after(qint64 row, int limit);
     void remove(qint64 row);
     void removeAll(const Tag& target);
@@ -53,11 +57,14 @@ public:
     qint64 orphanCount(qint64 conversation);
     void removeOrphansBefore(Day day);
 
+    /// A page.
     StoredAmendments unreported(int limit);
     void markReported(qint64 row);
 
 private:
-    StoredAmendments readAll(sql::Rows rows);
+    StoredAmendments readAll(sql::Rows rows, qsizetype mostBytes = std::numeric_limits<qsizetype>::max());
+
+    WallTime m_hiddenUpTo;
 };
 
 } // namespace sotto::store

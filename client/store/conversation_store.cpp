@@ -1,13 +1,8 @@
 #include "client/store/conversation_store.h"
 
+#include "client/store/cells.h"
+
 namespace sotto::store {
-namespace {
-
-Cell conversationCell(const Tag& tag) {
-    return {"conversations.sealed", tag.toByteArray()};
-}
-
-} // namespace
 
 Tag ConversationStore::tagOf(const QString& name) const {
     return vault().tag("conversation", name.toUtf8());
@@ -39,12 +34,12 @@ std::optional<Conversation> Conversation::decode(ByteView record) {
 }
 
 QByteArray ConversationStore::seal(const Conversation& conversation) {
-    return vault().seal(conversationCell(tagOf(conversation.name)), conversation.encode());
+    return vault().seal(cell::conversation(tagOf(conversation.name)), conversation.encode());
 }
 
 Conversation ConversationStore::read(const sql::Rows& rows) {
     Conversation conversation = soundValue(
-        Conversation::decode(vault().open(conversationCell(rows.fixed<Tag>(1)), rows.blob(2)).view()));
+        Conversation::decode(vault().open(cell::conversation(rows.fixed<Tag>(1)), rows.blob(2)).view()));
     conversation.id = rows.integer(0);
     conversation.lamport = rows.integer(3);
     conversation.activity = rows.integer(4);
@@ -70,6 +65,12 @@ Conversation ConversationStore::findOrAdd(const QString& name) {
     database().execute("INSERT INTO conversations (tag, lamport, activity, sealed) VALUES (?, 0, 0, ?)",
                        tagOf(name), seal({0, name}));
     return soundValue(find(name));
+}
+
+void ConversationStore::restore(const Conversation& conversation) {
+    database().execute(
+        "INSERT INTO conversations (id, tag, lamport, activity, sealed) VALUES (?, ?, 0, 0, ?)",
+        conversation.id, tagOf(conversation.name), seal(conversation));
 }
 
 std::vector<Conversation> ConversationStore::all() {

@@ -33,6 +33,8 @@ public:
     Conversation get(qint64 id);
     std::optional<Conversation> find(const QString& name);
     Conversation findOrAdd(const QString& name);
+    /// Adds it under the id that it had.
+    void restore(const Conversation& conversation);
     /// Most recently active first.
     std::vector<Conversation> all();
 

@@ -1,8 +1,6 @@
 #include "client/store/keychain_slot.h"
 
-#include "client/store/schema.h"
-
-#include <QFileInfo>
+#include "client/store/profile_file.h"
 
 namespace sotto::store {
 namespace {
@@ -30,14 +28,11 @@ std::optional<ProfileKey> KeychainSlot::unwrap(const crypto::Provider& crypto,
 }
 
 std::optional<KeychainSlot> KeychainSlot::peek(const QString& path) {
-    // Opening would make a new database of a file that is missing or empty.
-    if (QFileInfo(path).size() == 0)
+    const auto file = ProfileFile::open(path);
+    if (!file)
         return std::nullopt;
-    const auto database = sql::Database::openSqlite(path, ProfileApplicationId, profileMigrations());
-    if (!database)
-        return std::nullopt;
-    const auto slot =
-        (*database)->read([&]() -> Result<std::optional<KeychainSlot>> { return load(**database); });
+    sql::Database& database = (*file)->database();
+    const auto slot = database.read([&]() -> Result<std::optional<KeychainSlot>> { return load(database); });
     return slot ? *slot : std::nullopt;
 }
 

@@ -1,5 +1,7 @@
 #include "client/store/message_store.h"
 
+#include "client/store/cells.h"
+
 #include <limits>
 
 // The columns that readAll() takes.
@@ -9,7 +11,9 @@
 // The columns that scan() reads. Takes the time.
 #define SOTTO_SCAN_MESSAGES                                                                                  \
     "SELECT id, tag, conversation, lamport, amended, sealed FROM messages "                                  \
-    "WHERE held = 0 AND (expires_at = 0 OR expires_at > ?) AND "
+    "WHERE held = 0 AND (expires_at = 0 OR expires_at > ? OR lifetime = 0) AND "
+// Takes the time up to which messages are hidden. In this form it leaves a count to an index alone.
+#define SOTTO_SHOWS "id NOT IN (SELECT id FROM messages WHERE expires_at != 0 AND expires_at <= ?) "
 // Takes the time.
 #define SOTTO_START_TIMER                                                                                    \
     "expires_at = iif(lifetime > 0 AND expires_at = 0, ? + 1000 * lifetime, expires_at) "
@@ -18,8 +22,13 @@ namespace sotto::store {
 namespace {
 
 Cell messageCell(const auto& message) {
-    return {"messages.sealed",
-            Writer().raw(message.tag).u64(message.conversation).u64(message.lamport).take()};
+    return cell::message(message.tag, message.conversation, message.lamport);
+}
+
+/// No seal covers these columns, so a flipped bit shows only where it gives a value that cannot be.
+bool hasPossibleMarks(const StoredMessage& message) {
+    return message.progress <= Progress::Read && message.lifetime >= 0s && message.expiresAt >= 0s &&
+           (message.lifetime > 0s || message.expiresAt == 0s);
 }
 
 /// The last field of what StoredMessage::encodeContent() wrote.
@@ -63,9 +72,9 @@ bool StoredMessage::decodeContent(ByteView record) {
     return reader.ok();
 }
 
-StoredMessages MessageStore::readAll(sql::Rows rows) {
+StoredMessages MessageStore::readAll(sql::Rows rows, qsizetype mostBytes) {
     StoredMessages messages;
-    while (rows.next()) {
+    for (qsizetype bytes = 0; bytes < mostBytes && rows.next();) {
         StoredMessage message{rows.integer(0),
                               rows.fixed<Tag>(1),
                               rows.integer(2),
@@ -77,6 +86,8 @@ StoredMessages MessageStore::readAll(sql::Rows rows) {
                               std::chrono::seconds(rows.integer(8)),
                               WallTime(rows.integer(9))};
         requireSound(message.decodeContent(vault().open(messageCell(message), rows.blob(10)).view()));
+        requireSound(hasPossibleMarks(message));
+        bytes += message.json.size();
         messages.push_back(std::move(message));
     }
     return messages;
@@ -98,13 +109,13 @@ bool MessageStore::hasSeen(const Tag& tag) {
 
 void MessageStore::add(StoredMessage& message, bool unreported) {
     message.tag = tagOf(message.author, message.id);
-    message.row = database().insert("INSERT INTO messages (tag, id_tag, conversation, lamport, progress, "
-                                    "unread, unreported, amended, held, lifetime,"
-                                    " expires_at, sealed) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                                    message.tag, vault().tag("message id", message.id), message.conversation,
-                                    message.lamport, message.progress, message.unread, unreported,
-                                    message.amended, message.heldFor, message.lifetime.count(),
-                                    message.expiresAt.count(), seal(message));
+    message.row =
+        database().insert("INSERT INTO messages (tag, id_tag, conversation, lamport, progress, "
+                          "unread, unreported, amended, held, lifetime,"
+                          " expires_at, sealed) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                          message.tag, idTagOf(message.id), message.conversation, message.lamport,
+                          message.progress, message.unread, unreported, message.amended, message.heldFor,
+                          message.lifetime.count(), message.expiresAt.count(), seal(message));
 }
 
 StoredMessage MessageStore::get(qint64 row) {
@@ -112,25 +123,32 @@ StoredMessage MessageStore::get(qint64 row) {
 }
 
 std::optional<StoredMessage> MessageStore::find(const Tag& tag) {
-    return firstOf(readAll(database().query(SOTTO_SELECT_MESSAGES "WHERE tag = ?", tag)));
+    return firstOf(readAll(
+        database().query(SOTTO_SELECT_MESSAGES "WHERE tag = ? AND " SOTTO_SHOWS, tag, m_hiddenUpTo.count())));
 }
 
 std::optional<StoredMessage> MessageStore::findVisible(qint64 row) {
-    return firstOf(readAll(database().query(SOTTO_SELECT_MESSAGES "WHERE id = ? AND held = 0", row)));
+    return firstOf(readAll(database().query(
+        SOTTO_SELECT_MESSAGES "WHERE id = ? AND held = 0 AND " SOTTO_SHOWS, row, m_hiddenUpTo.count())));
 }
 
 StoredMessages MessageStore::withId(ByteView id) {
-    return readAll(database().query(SOTTO_SELECT_MESSAGES "WHERE id_tag = ? AND +held = 0 ORDER BY id",
-                                    vault().tag("message id", id)));
+    return readAll(database().query(SOTTO_SELECT_MESSAGES "WHERE id_tag = ? AND +held = 0 AND " SOTTO_SHOWS
+                                                          "ORDER BY id",
+                                    idTagOf(id), m_hiddenUpTo.count()));
 }
 
 StoredMessages MessageStore::afterRow(qint64 row, int limit) {
-    return readAll(database().query(SOTTO_SELECT_MESSAGES "WHERE id > ? ORDER BY id LIMIT ?", row, limit));
+    return readAll(database().query(SOTTO_SELECT_MESSAGES "WHERE id > ? AND " SOTTO_SHOWS
+                                                          "ORDER BY id LIMIT ?",
+                                    row, m_hiddenUpTo.count(), limit),
+                   PageBytes);
 }
 
 void MessageStore::replaceContent(const StoredMessage& message) {
     database().execute("UPDATE messages SET sealed = ?, unread = 0, unreported = 0 WHERE id = ?",
                        seal(message), message.row);
+    database().execute("DELETE FROM damage WHERE message = ?", message.row);
 }
 
 void MessageStore::markAmended(qint64 row) {
@@ -170,36 +188,83 @@ void MessageStore::markReported(qint64 row, WallTime now) {
 }
 
 StoredMessages MessageStore::expired(WallTime now, int limit) {
-    return readAll(database().query(SOTTO_SELECT_MESSAGES "WHERE expires_at != 0 AND expires_at <= ? LIMIT ?",
-                                    now.count(), limit));
+    StoredMessages due =
+        readAll(database().query(SOTTO_SELECT_MESSAGES "WHERE expires_at != 0 AND expires_at <= ? LIMIT ?",
+                                 now.count(), limit),
+                PageBytes);
+    // That time came from the index. Nothing is erased unless the row agrees.
+    for (const StoredMessage& message : due)
+        requireSound(database().integer("SELECT expires_at FROM messages WHERE id = ?", message.row) ==
+                     message.expiresAt.count());
+    return due;
+}
+
+StoredMessages MessageStore::expiredAfterRow(qint64 row, WallTime now) {
+    return readAll(database().query(SOTTO_SELECT_MESSAGES
+                                    "WHERE id > ? AND id IN (SELECT id FROM messages WHERE expires_at != 0 "
+                                    "AND expires_at <= ?) ORDER BY id",
+                                    row, now.count()),
+                   PageBytes);
 }
 
 std::optional<WallTime> MessageStore::nextExpiry() {
-    const auto next = database().integer(
-        "SELECT expires_at FROM messages WHERE expires_at != 0 ORDER BY expires_at LIMIT 1");
+    const auto next = database().integer("SELECT expires_at FROM messages WHERE expires_at != 0 AND "
+                                         "expires_at > ? ORDER BY expires_at LIMIT 1",
+                                         m_hiddenUpTo.count());
     return next ? std::optional(WallTime(*next)) : std::nullopt;
 }
 
 StoredMessages MessageStore::before(qint64 conversation, qint64 lamport, int limit) {
-    const auto lowest = database().integer("SELECT lamport FROM messages WHERE held = 0 AND conversation = ?"
-                                           " AND lamport < ? ORDER BY lamport DESC LIMIT 1 OFFSET ?",
-                                           conversation, lamport, limit - 1);
-    return readAll(database().query(SOTTO_SELECT_MESSAGES
-                                    "WHERE held = 0 AND conversation = ? AND lamport >= ? AND lamport < ?",
-                                    conversation, lowest.value_or(0), lamport));
+    const auto lowest =
+        database().integer("SELECT lamport FROM messages WHERE held = 0 AND conversation = ?"
+                           " AND lamport < ? AND " SOTTO_SHOWS "ORDER BY lamport DESC LIMIT 1 OFFSET ?",
+                           conversation, lamport, m_hiddenUpTo.count(), limit - 1);
+    return readAll(database().query(
+        SOTTO_SELECT_MESSAGES
+        "WHERE held = 0 AND conversation = ? AND lamport >= ? AND lamport < ? AND " SOTTO_SHOWS,
+        conversation, lowest.value_or(0), lamport, m_hiddenUpTo.count()));
 }
 
 StoredMessages MessageStore::after(qint64 conversation, qint64 lamport, int limit) {
-    const auto highest = database().integer("SELECT lamport FROM messages WHERE held = 0 AND conversation = ?"
-                                            " AND lamport > ? ORDER BY lamport LIMIT 1 OFFSET ?",
-                                            conversation, lamport, limit - 1);
+    const auto highest =
+        database().integer("SELECT lamport FROM messages WHERE held = 0 AND conversation = ?"
+                           " AND lamport > ? AND " SOTTO_SHOWS "ORDER BY lamport LIMIT 1 OFFSET ?",
+                           conversation, lamport, m_hiddenUpTo.count(), limit - 1);
     return readAll(database().query(
-        SOTTO_SELECT_MESSAGES "WHERE held = 0 AND conversation = ? AND lamport > ? AND lamport <= ?",
-        conversation, lamport, highest.value_or(std::numeric_limits<qint64>::max())));
+        SOTTO_SELECT_MESSAGES
+        "WHERE held = 0 AND conversation = ? AND lamport > ? AND lamport <= ? AND " SOTTO_SHOWS,
+        conversation, lamport, highest.value_or(std::numeric_limits<qint64>::max()), m_hiddenUpTo.count()));
+}
+
+TimelinePlace MessageStore::startOfLast(qint64 conversation, int count) {
+    const auto lowest =
+        database().integer("SELECT lamport FROM messages WHERE held = 0 AND conversation = ? AND " SOTTO_SHOWS
+                           "ORDER BY lamport DESC LIMIT 1 OFFSET ?",
+                           conversation, m_hiddenUpTo.count(), count - 1);
+    if (!lowest)
+        return {};
+    const auto fromThere = database().integer(
+        "SELECT count(*) FROM messages WHERE held = 0 AND conversation = ? AND lamport >= ? AND " SOTTO_SHOWS,
+        conversation, *lowest, m_hiddenUpTo.count());
+    return {*lowest - 1, soundValue(fromThere) - count};
+}
+
+void MessageStore::checkOrderOf(qint64 conversation) {
+    requireSound(
+        database().integer("SELECT (SELECT count(*), total(id), total(lamport % 65521) FROM messages WHERE "
+                           "held = 0 AND conversation = ?)"
+                           " = (SELECT count(*), total(id), total(lamport % 65521) FROM messages NOT INDEXED"
+                           " WHERE held = 0 AND conversation = ?)",
+                           conversation, conversation) == 1);
 }
 
 bool MessageStore::scan(const MessageScan& way, const std::function<bool(const MessageGlimpse&)>& visit) {
+    qint64 last = way.row;
     for (sql::Rows rows = rowsOfScan(database(), way); rows.next();) {
+        // Rows out of order could send a search round in circles.
+        requireSound(way.conversation != 0 ||
+                     (way.ascending ? rows.integer(0) > last : rows.integer(0) < last));
+        last = rows.integer(0);
         MessageGlimpse glimpse{rows.integer(0), rows.fixed<Tag>(1), rows.integer(2), rows.integer(3),
                                rows.integer(4) != 0};
         const SecretBytes content = vault().open(messageCell(glimpse), rows.blob(5));
@@ -217,24 +282,31 @@ qint64 MessageStore::lastRow() {
 int MessageStore::unreadCount(qint64 conversation) {
     return static_cast<int>(
         database()
-            .integer("SELECT count(*) FROM messages WHERE unread = 1 AND conversation = ?", conversation)
+            .integer("SELECT count(*) FROM messages WHERE unread = 1 AND conversation = ? AND " SOTTO_SHOWS,
+                     conversation, m_hiddenUpTo.count())
             .value_or(0));
 }
 
 std::optional<qint64> MessageStore::firstUnread(qint64 conversation) {
     return database().integer(
-        "SELECT lamport FROM messages WHERE unread = 1 AND conversation = ? ORDER BY lamport LIMIT 1",
-        conversation);
+        "SELECT lamport FROM messages WHERE unread = 1 AND conversation = ? AND " SOTTO_SHOWS
+        "ORDER BY lamport LIMIT 1",
+        conversation, m_hiddenUpTo.count());
 }
 
 StoredMessages MessageStore::unread(qint64 conversation, qint64 upToLamport, int limit) {
     return readAll(database().query(SOTTO_SELECT_MESSAGES
-                                    "WHERE unread = 1 AND conversation = ? AND lamport <= ? LIMIT ?",
-                                    conversation, upToLamport, limit));
+                                    "WHERE unread = 1 AND conversation = ? AND lamport <= ? AND " SOTTO_SHOWS
+                                    "LIMIT ?",
+                                    conversation, upToLamport, m_hiddenUpTo.count(), limit),
+                   PageBytes);
 }
 
 StoredMessages MessageStore::unreported(int limit) {
-    return readAll(database().query(SOTTO_SELECT_MESSAGES "WHERE unreported = 1 ORDER BY id LIMIT ?", limit));
+    return readAll(database().query(SOTTO_SELECT_MESSAGES "WHERE unreported = 1 AND " SOTTO_SHOWS
+                                                          "ORDER BY id LIMIT ?",
+                                    m_hiddenUpTo.count(), limit),
+                   PageBytes);
 }
 
 qint64 MessageStore::heldCount(Holder holder) {
@@ -264,6 +336,20 @@ StoredMessages MessageStore::release(Holder holder) {
 
 void MessageStore::dropHeld(Holder holder) {
     database().execute("DELETE FROM messages WHERE held != 0 AND held = ?", holder);
+}
+
+WallTime MessageStore::timeNear(qint64 row) {
+    for (const char* statement :
+         {"SELECT tag, conversation, lamport, sealed FROM messages WHERE id < ? ORDER BY id DESC",
+          "SELECT tag, conversation, lamport, sealed FROM messages WHERE id > ? ORDER BY id"}) {
+        for (sql::Rows rows = database().query(statement, row); rows.next();) {
+            const auto content =
+                vault().tryOpen(cell::message(rows.blob(0), rows.integer(1), rows.integer(2)), rows.blob(3));
+            if (StoredMessage near; content && near.decodeContent(content->view()))
+                return near.storedAt;
+        }
+    }
+    return {};
 }
 
 } // namespace sotto::store

@@ -45,6 +45,13 @@ struct StoredMessage {
 
 using StoredMessages = std::vector<StoredMessage>;
 
+struct TimelinePlace {
+    /// It lies above this lamport,
+    qint64 after = 0;
+    /// and past this many more messages.
+    qint64 skip = 0;
+};
+
 /// A way through the messages that are neither held nor past their time.
 struct MessageScan {
     /// Zero for all conversations, by row; otherwise that one, by lamport and row.
@@ -67,10 +74,13 @@ struct MessageGlimpse {
     ByteView json;
 };
 
-/// The rows of all timelines. A held message is in none until it is released.
+/// The rows of all timelines. A held message is in none until it is released. A function that returns a
+/// page may give fewer than its limit at any time: only an empty one is the last.
 class MessageStore : public Table {
 public:
-    using Table::Table;
+    /// Those whose timers have run out by `hiddenUpTo` are found only by get() and expired().
+    MessageStore(sql::Database& database, Vault& vault, WallTime hiddenUpTo = {})
+        : Table(database, vault), m_hiddenUpTo(hiddenUpTo) {}
 
     Tag tagOf(const protocol::AccountId& author, ByteView id) const;
     /// It is here, or was and has expired.
@@ -82,7 +92,7 @@ public:
     std::optional<StoredMessage> findVisible(qint64 row);
     /// By anyone, oldest first.
     StoredMessages withId(ByteView id);
-    /// Held ones too, in order of arrival.
+    /// A page. Held ones too, in order of arrival.
     StoredMessages afterRow(qint64 row, int limit);
 
     /// Saves its content, and takes it as read and reported.
@@ -100,12 +110,22 @@ public:
     void markRead(qint64 row, WallTime now);
     void markReported(qint64 row, WallTime now);
 
+    /// A page.
     StoredMessages expired(WallTime now, int limit);
+    /// The same, from beyond this row on, by row.
+    StoredMessages expiredAfterRow(qint64 row, WallTime now);
+    /// Of those that are not hidden.
     std::optional<WallTime> nextExpiry();
 
     /// `limit` messages next to `lamport`, and all that share a lamport with them, in no order.
     StoredMessages before(qint64 conversation, qint64 lamport, int limit);
     StoredMessages after(qint64 conversation, qint64 lamport, int limit);
+
+    /// Where the last `count` messages of a conversation begin.
+    TimelinePlace startOfLast(qint64 conversation, int count);
+    /// Fails with Damaged unless before() and after() can find all of a conversation. It reads the whole
+    /// table.
+    void checkOrderOf(qint64 conversation);
 
     /// Visits messages in turn until `visit` returns false. Returns whether it came to the end instead.
     bool scan(const MessageScan& way, const std::function<bool(const MessageGlimpse&)>& visit);
@@ -113,7 +133,9 @@ public:
 
     int unreadCount(qint64 conversation);
     std::optional<qint64> firstUnread(qint64 conversation);
+    /// A page.
     StoredMessages unread(qint64 conversation, qint64 upToLamport, int limit);
+    /// A page.
     StoredMessages unreported(int limit);
 
     qint64 heldCount(Holder holder);
@@ -123,9 +145,16 @@ public:
     StoredMessages release(Holder holder);
     void dropHeld(Holder holder);
 
-private:
-    StoredMessages readAll(sql::Rows rows);
+    // For mending.
+    Tag idTagOf(ByteView id) const { return vault().tag("message id", id); }
     QByteArray seal(const StoredMessage& message);
+    /// When the nearest row that can be read was stored.
+    WallTime timeNear(qint64 row);
+
+private:
+    StoredMessages readAll(sql::Rows rows, qsizetype mostBytes = std::numeric_limits<qsizetype>::max());
+
+    WallTime m_hiddenUpTo;
 };
 
 } // namespace sotto::store

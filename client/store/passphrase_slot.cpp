@@ -1,5 +1,6 @@
 #include "client/store/passphrase_slot.h"
 
+#include "client/store/mending/flipped_bit.h"
 #include "common/crypto/argon2id.h"
 
 namespace sotto::store {
@@ -18,6 +19,10 @@ Result<crypto::GcmUtils> passphraseCipher(const crypto::Provider& crypto, const 
     return gcm;
 }
 
+QByteArray slotHeader(const crypto::Argon2Cost& cost, const Salt& salt) {
+    return Writer().u32(cost.memoryKib).u32(cost.passes).u32(cost.lanes).raw(salt).take();
+}
+
 } // namespace
 
 Result<QByteArray> wrapProfileKey(const crypto::Provider& crypto, const ProfileKey& key,
@@ -27,7 +32,7 @@ Result<QByteArray> wrapProfileKey(const crypto::Provider& crypto, const ProfileK
     auto gcm = passphraseCipher(crypto, passphrase, salt, cost);
     if (!gcm)
         return gcm.error();
-    const QByteArray header = Writer().u32(cost.memoryKib).u32(cost.passes).u32(cost.lanes).raw(salt).take();
+    const QByteArray header = slotHeader(cost, salt);
     return QByteArray(header + gcm->encryptAndTag(key.view(), header));
 }
 
@@ -46,6 +51,30 @@ Result<ProfileKey> unwrapProfileKey(const crypto::Provider& crypto, ByteView slo
     const auto key = gcm->decryptAndVerify(sealed, slot.chopped(sealed.size()));
     if (!key)
         return ErrorCode::WrongPassphrase;
+    return Reader(key->view()).secret<ProfileKey>();
+}
+
+Result<ProfileKey> unwrapAndCorrect(const crypto::Provider& crypto, QByteArray& slot,
+                                    const SecretBytes& passphrase) {
+    if (slot.size() != WrappedKeySize)
+        return ErrorCode::KeySlotDamaged;
+    Reader reader(slot);
+    reader.raw(sizeof(crypto::Argon2Cost));
+    const auto salt = reader.fixed<Salt>();
+    const QByteArray header = slotHeader({}, salt);
+    auto gcm = passphraseCipher(crypto, passphrase, salt, {});
+    if (!gcm)
+        return gcm.error();
+
+    std::optional<SecretBytes> key;
+    const auto opens = [&](ByteView sealed) {
+        return (key = gcm->decryptAndVerify(sealed, header)).has_value();
+    };
+    const QByteArray stored = reader.rest().toByteArray();
+    const auto sealed = opens(stored) ? stored : withoutFlippedBit(stored, opens);
+    if (!sealed)
+        return ErrorCode::WrongPassphrase;
+    slot = header + *sealed;
     return Reader(key->view()).secret<ProfileKey>();
 }
 

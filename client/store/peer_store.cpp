@@ -1,17 +1,8 @@
 #include "client/store/peer_store.h"
 
+#include "client/store/cells.h"
+
 namespace sotto::store {
-namespace {
-
-Cell peerCell(const Tag& tag) {
-    return {"peers.sealed", tag.toByteArray()};
-}
-
-Cell avatarCell(PeerId id) {
-    return {"avatars.sealed", Writer().u64(id).take()};
-}
-
-} // namespace
 
 QByteArray Peer::encode() const {
     Writer writer(devices.encoded.size() + 128);
@@ -43,7 +34,7 @@ std::optional<Peer> Peer::decode(ByteView record) {
 }
 
 Peer PeerStore::read(const sql::Rows& rows) {
-    Peer peer = soundValue(Peer::decode(vault().open(peerCell(rows.fixed<Tag>(1)), rows.blob(2)).view()));
+    Peer peer = soundValue(Peer::decode(vault().open(cell::peer(rows.fixed<Tag>(1)), rows.blob(2)).view()));
     peer.id = rows.integer(0);
     return peer;
 }
@@ -88,7 +79,7 @@ std::vector<Peer> PeerStore::all() {
 void PeerStore::save(Peer& peer) {
     const Tag tag = vault().tag("account", peer.account);
     const Tag nameTag = vault().tag("name", peer.name.toUtf8());
-    const QByteArray sealed = vault().seal(peerCell(tag), peer.encode());
+    const QByteArray sealed = vault().seal(cell::peer(tag), peer.encode());
     if (peer.id != 0)
         database().execute("UPDATE peers SET name_tag = ?, sealed = ? WHERE id = ?", nameTag, sealed,
                            peer.id);
@@ -97,13 +88,23 @@ void PeerStore::save(Peer& peer) {
                                     nameTag, sealed);
 }
 
+int PeerStore::renewNameTags() {
+    int renewed = 0;
+    for (const Peer& peer : all()) {
+        const Tag nameTag = vault().tag("name", peer.name.toUtf8());
+        renewed += database().execute("UPDATE peers SET name_tag = ? WHERE id = ? AND name_tag != ?", nameTag,
+                                      peer.id, nameTag);
+    }
+    return renewed;
+}
+
 QByteArray PeerStore::avatar(PeerId id) {
     sql::Rows rows = database().query("SELECT sealed FROM avatars WHERE peer = ?", id);
-    return rows.next() ? vault().open(avatarCell(id), rows.blob(0)).view().toByteArray() : QByteArray();
+    return rows.next() ? vault().open(cell::avatar(id), rows.blob(0)).view().toByteArray() : QByteArray();
 }
 
 void PeerStore::setAvatar(PeerId id, ByteView image) {
-    database().execute("REPLACE INTO avatars VALUES (?, ?)", id, vault().seal(avatarCell(id), image));
+    database().execute("REPLACE INTO avatars VALUES (?, ?)", id, vault().seal(cell::avatar(id), image));
 }
 
 bool PeerStore::noteCardSent(PeerId id, qint64 revision) {

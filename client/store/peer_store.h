@@ -57,6 +57,9 @@ public:
     /// Sets the id of a new peer.
     void save(Peer& peer);
 
+    /// Returns how many were not what they should be.
+    int renewNameTags();
+
     QByteArray avatar(PeerId id);
     void setAvatar(PeerId id, ByteView image);
     /// Records that the user's card of this revision goes to them. False if it has gone already.

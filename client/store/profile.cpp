@@ -1,83 +1,78 @@
 #include "client/store/profile.h"
 
-#include "client/store/passphrase_slot.h"
-#include "client/store/schema.h"
-
-#include <QFileInfo>
+#include "client/store/key_slots.h"
+#include "client/store/mending/row_mender.h"
+#include "client/store/mending/spares.h"
 
 namespace sotto::store {
 namespace {
 
-Result<std::unique_ptr<sql::Database>> openExisting(const QString& path) {
-    const QFileInfo file(path);
-    if (!file.exists())
-        return Error{ErrorCode::NoProfile, file.path()};
-    if (file.size() == 0)
-        return ErrorCode::Damaged;
-    return sql::Database::openSqlite(path, ProfileApplicationId, profileMigrations());
-}
+using Place = ProfileFile::Place;
 
-Result<ProfileKey> unlock(const crypto::Provider& crypto, sql::Database& database,
-                          const SecretBytes& passphrase) {
-    const auto slot = database.read([&]() -> Result<QByteArray> {
-        sql::Rows rows = database.query("SELECT wrapped FROM key_slots WHERE kind = 'passphrase'");
-        requireSound(rows.next());
-        return rows.blob(0);
-    });
-    return slot ? unwrapProfileKey(crypto, *slot, passphrase) : slot.error();
-}
-
-Result<> guard(const crypto::Provider& crypto, sql::Database& database, const ProfileKey& key,
-               const SecretBytes& passphrase) {
-    const auto slot = wrapProfileKey(crypto, key, passphrase);
-    if (!slot)
-        return slot.error();
-    return database.write([&]() -> Result<> {
-        database.execute("REPLACE INTO key_slots VALUES ('passphrase', ?)", *slot);
-        return {};
-    });
-}
+/// A failure that mending does not explain must not have each transaction read the whole profile.
+constexpr auto FruitlessMendingWait = 60s;
 
 } // namespace
 
-Profile::Profile(std::unique_ptr<sql::Database> database, const crypto::Provider& crypto,
-                 const ProfileKey& key)
-    : m_crypto(crypto), m_database(std::move(database)), m_vault(crypto, key) {}
+Profile::Profile(std::unique_ptr<ProfileFile> file, const crypto::Provider& crypto, const ProfileKey& key)
+    : m_crypto(crypto), m_file(std::move(file)), m_vault(crypto, key) {}
 
 Result<std::unique_ptr<Profile>> Profile::create(const crypto::Provider& crypto, const QString& path,
                                                  const SecretBytes& passphrase) {
     ProfileKey key;
     crypto.random(key.writable());
-    auto database = sql::Database::openSqlite(path, ProfileApplicationId, profileMigrations());
-    if (!database)
-        return database.error();
-    if (const auto guarded = guard(crypto, **database, key, passphrase); !guarded)
+    auto file = ProfileFile::create(path);
+    if (!file)
+        return file.error();
+    std::unique_ptr<Profile> profile(new Profile(std::move(*file), crypto, key));
+    // What fails in a new profile is what is being put into it.
+    profile->m_nextMending = QDeadlineTimer::Forever;
+    if (const auto guarded = profile->guard(key, passphrase); !guarded)
         return guarded.error();
-    return std::unique_ptr<Profile>(new Profile(std::move(*database), crypto, key));
+    return profile;
 }
 
 Result<std::unique_ptr<Profile>> Profile::open(const crypto::Provider& crypto, const QString& path,
-                                               const SecretBytes& passphrase) {
-    auto database = openExisting(path);
-    if (!database)
-        return database.error();
-
-    const auto key = unlock(crypto, **database, passphrase);
-    if (!key)
-        return key.error();
-    return std::unique_ptr<Profile>(new Profile(std::move(*database), crypto, *key));
+                                               const SecretBytes& passphrase, Rebuild rebuild) {
+    auto file = ProfileFile::open(path);
+    if (!file)
+        return file.error();
+    auto unlocked = unlockKeySlot(crypto, (*file)->database(), passphrase);
+    if ((unlocked.is(ErrorCode::Damaged) || unlocked.is(ErrorCode::KeySlotDamaged)) &&
+        !(*file)->needsMending()) {
+        if (const auto read = (*file)->reread(); !read)
+            return read.error();
+        unlocked = unlockKeySlot(crypto, (*file)->database(), passphrase);
+    }
+    if (!unlocked)
+        return unlocked.error();
+    std::unique_ptr<Profile> profile(new Profile(std::move(*file), crypto, unlocked->key));
+    profile->m_slot = unlocked->slot;
+    return start(std::move(profile), std::move(rebuild));
 }
 
 Result<std::unique_ptr<Profile>> Profile::open(const crypto::Provider& crypto, const QString& path,
-                                               const ProfileKey& key) {
-    auto database = openExisting(path);
-    if (!database)
-        return database.error();
-    return std::unique_ptr<Profile>(new Profile(std::move(*database), crypto, key));
+                                               const ProfileKey& key, Rebuild rebuild) {
+    auto file = ProfileFile::open(path);
+    if (!file)
+        return file.error();
+    return start(std::unique_ptr<Profile>(new Profile(std::move(*file), crypto, key)), std::move(rebuild));
+}
+
+Result<std::unique_ptr<Profile>> Profile::start(std::unique_ptr<Profile> profile, Rebuild rebuild) {
+    profile->m_rebuild = std::move(rebuild);
+    if (const auto checked = profile->mendIfDamaged(Extent::Directory); !checked)
+        return checked.error();
+    return profile;
 }
 
 Result<ProfileKey> Profile::revealKey(const SecretBytes& passphrase) {
-    return unlock(m_crypto, *m_database, passphrase);
+    auto unlocked = unlockKeySlot(m_crypto, database(), passphrase);
+    if ((unlocked.is(ErrorCode::Damaged) || unlocked.is(ErrorCode::KeySlotDamaged)) && tryToMend())
+        unlocked = unlockKeySlot(m_crypto, database(), passphrase);
+    if (!unlocked)
+        return unlocked.error();
+    return std::move(unlocked->key);
 }
 
 Result<> Profile::checkPassphrase(const SecretBytes& passphrase) {
@@ -85,14 +80,123 @@ Result<> Profile::checkPassphrase(const SecretBytes& passphrase) {
     return key ? Result<>() : key.error();
 }
 
+Result<> Profile::guard(const ProfileKey& key, const SecretBytes& passphrase) {
+    const auto slot = makeKeySlot(m_crypto, key, passphrase);
+    if (!slot)
+        return slot.error();
+    auto saved = write([&]() -> Result<> {
+        saveKeySlot(database(), *slot);
+        return {};
+    });
+    if (saved)
+        m_slot = *slot;
+    return saved;
+}
+
 Result<> Profile::changePassphrase(const SecretBytes& current, const SecretBytes& next) {
     const auto key = revealKey(current);
     if (!key)
         return key.error();
-    auto changed = guard(m_crypto, *m_database, *key, next);
+    auto changed = guard(*key, next);
     // Until a checkpoint, the old passphrase's slot is still on the disk. A later one makes up for a failure.
-    std::ignore = m_database->checkpoint();
+    std::ignore = database().checkpoint();
     return changed;
+}
+
+Result<> Profile::examine() {
+    return mendIfDamaged(Extent::Whole);
+}
+
+Result<> Profile::prepareToWrite() {
+    if (m_file->place() == Place::Original)
+        return {};
+    if (m_file->place() == Place::Memory) {
+        Result<> left = m_file->mayHaveRoom() ? m_file->leaveMemory() : ErrorCode::DiskFull;
+        if (!left)
+            return left;
+    }
+    // What was mended in the copy is still damaged on the disk.
+    if (auto checked = mendIfDamaged(m_damageMet > 0 ? Extent::Whole : Extent::Directory); !checked)
+        return checked;
+    return m_file->place() == Place::Original ? Result<>() : ErrorCode::DiskFull;
+}
+
+/// A first look changes nothing that is damaged: only what a second reading confirms is mended.
+Result<> Profile::mendIfDamaged(Extent extent) {
+    const QStringList directory{u"key_slots"_s,     u"settings"_s,    u"spares"_s,  u"peers"_s,
+                                u"conversations"_s, u"group_views"_s, u"channels"_s};
+    Result<> looked = m_file->checkPages(extent == Extent::Whole ? QStringList() : directory);
+    if (looked && m_file->needsMending())
+        looked = ErrorCode::Damaged;
+    if (looked)
+        looked = database().write([&] { return mendRows(extent) == 0 ? Result<>() : ErrorCode::Damaged; });
+    // Spares that there is no room for are made another time.
+    if (looked.is(ErrorCode::DiskFull) && extent == Extent::Directory)
+        return {};
+    return looked.is(ErrorCode::Damaged) || looked.is(ErrorCode::DiskFull) ? mend() : looked;
+}
+
+bool Profile::tryToMend() {
+    if (!m_nextMending.hasExpired())
+        return false;
+    const qint64 before = m_damageMet;
+    const bool helped = mend() && m_damageMet > before;
+    if (!helped)
+        m_nextMending.setRemainingTime(FruitlessMendingWait);
+    return helped;
+}
+
+Result<> Profile::mend() {
+    const auto mendAll = [this] {
+        return database().write([this]() -> Result<qint64> {
+            requireSound(Spares(database(), m_vault).anyOpens());
+            const qint64 found = mendRows(Extent::Whole);
+            if (found > 0 || !m_file->needsMending())
+                return found;
+            damage().add(u"pages"_s);
+            return 1;
+        });
+    };
+    if (auto read = m_file->reread(); !read)
+        return read;
+    Result<qint64> found = mendAll();
+    if (found.is(ErrorCode::DiskFull)) {
+        if (auto moved = m_file->moveToMemory(); !moved)
+            return moved;
+        found = mendAll();
+    }
+    if (!found)
+        return found.error();
+    m_file->noteMended();
+    if (m_file->place() == Place::Draft) {
+        if (auto kept = m_file->keepDraft(); !kept)
+            return kept;
+    }
+    if (*found == 0)
+        return {};
+    std::ignore = database().checkpoint();
+    m_damageMet += *found;
+    if (m_onMended)
+        m_onMended(*found);
+    return {};
+}
+
+qint64 Profile::mendRows(Extent extent) {
+    Findings findings(damage());
+    RowMender rows(settings(), findings);
+    mendKeySlot(m_crypto, database(), m_slot, findings);
+    Spares(database(), m_vault).mend(findings, extent == Extent::Whole);
+    rows.mendNameTags();
+    if (extent == Extent::Whole) {
+        rows.mendMessages();
+        rows.mendAmendments();
+        rows.mendOtherRows();
+        rows.mendDeliveries();
+        if (m_rebuild)
+            m_rebuild(*this, findings);
+    }
+    rows.mendCounters();
+    return findings.count();
 }
 
 } // namespace sotto::store

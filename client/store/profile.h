@@ -5,26 +5,35 @@
 #include "client/store/conversation_store.h"
 #include "client/store/delivery_store.h"
 #include "client/store/group_store.h"
+#include "client/store/mending/findings.h"
 #include "client/store/message_store.h"
 #include "client/store/peer_store.h"
 #include "client/store/prekey_store.h"
+#include "client/store/profile_file.h"
 #include "client/store/setting_store.h"
 #include "client/store/transfer_store.h"
 
 namespace sotto::store {
 
 /// One unlocked profile file. Use its stores inside write() or read().
+///
+/// A transaction that meets a damaged row or page has the profile mended, and then runs once more. So its
+/// body must leave no trace but its result and what it stores. On a full disk, reading goes on.
 class Profile {
 public:
+    /// The part of mending that needs to understand messages and groups. It runs inside that transaction.
+    using Rebuild = std::function<void(Profile&, Findings&)>;
+
     /// `path` must not exist.
     static Result<std::unique_ptr<Profile>> create(const crypto::Provider& crypto, const QString& path,
                                                    const SecretBytes& passphrase);
-    /// Fails with NoProfile, WrongPassphrase, NewerFormat, Damaged or a storage error.
+    /// Fails with NoProfile, WrongPassphrase, KeySlotDamaged, NewerFormat, Damaged or a storage error.
     static Result<std::unique_ptr<Profile>> open(const crypto::Provider& crypto, const QString& path,
-                                                 const SecretBytes& passphrase);
-    /// With a key that a slot of this profile gave. Under another one, every value reads as Damaged.
+                                                 const SecretBytes& passphrase, Rebuild rebuild = {});
+    /// With a key that a slot of this profile gave. Under another one it fails with Damaged, and changes
+    /// nothing.
     static Result<std::unique_ptr<Profile>> open(const crypto::Provider& crypto, const QString& path,
-                                                 const ProfileKey& key);
+                                                 const ProfileKey& key, Rebuild rebuild = {});
 
     /// For wrapping in another slot. Fails with WrongPassphrase.
     Result<ProfileKey> revealKey(const SecretBytes& passphrase);
@@ -35,33 +44,98 @@ public:
 
     template <typename Body>
     auto write(Body&& body) {
-        return m_database->write(std::forward<Body>(body));
+        return mending<Attempts::Two>([&] { return tryWrite(body); });
     }
 
     template <typename Body>
     auto read(Body&& body) {
-        return m_database->read(std::forward<Body>(body));
+        return mending<Attempts::Two>([&] { return database().read(body); });
     }
 
-    sql::Database& database() { return *m_database; }
+    // For a body that cannot run twice. After a mending, these fail with RowsDamaged, and the caller starts
+    // over.
 
-    SettingStore settings() { return {*m_database, m_vault}; }
-    PrekeyStore prekeys() { return {*m_database, m_vault}; }
-    PeerStore peers() { return {*m_database, m_vault}; }
-    ChannelStore channels() { return {*m_database, m_vault}; }
-    ConversationStore conversations() { return {*m_database, m_vault}; }
-    MessageStore messages() { return {*m_database, m_vault}; }
-    AmendmentStore amendments() { return {*m_database, m_vault}; }
-    GroupStore groups() { return {*m_database, m_vault}; }
-    TransferStore transfers() { return {*m_database, m_vault}; }
-    DeliveryStore deliveries() { return {*m_database, m_vault}; }
+    template <typename Body>
+    auto writeOnce(Body&& body) {
+        return mending<Attempts::One>([&] { return tryWrite(body); });
+    }
+
+    template <typename Body>
+    auto readOnce(Body&& body) {
+        return mending<Attempts::One>([&] { return database().read(body); });
+    }
+
+    /// Reads every page and row, and mends what is damaged.
+    Result<> examine();
+    /// How many damaged rows it has mended since it was opened.
+    qint64 damageMet() const { return m_damageMet; }
+    /// Called with that number after each mending, which may have undone what was in flight.
+    void onMended(std::function<void(qint64)> listener) { m_onMended = std::move(listener); }
+
+    /// Keeps out of sight the messages whose timers have run out by `time`, while they cannot be erased.
+    void hideExpired(WallTime time) { m_hiddenUpTo = time; }
+
+    sql::Database& database() { return m_file->database(); }
+
+    SettingStore settings() { return {database(), m_vault}; }
+    PrekeyStore prekeys() { return {database(), m_vault}; }
+    PeerStore peers() { return {database(), m_vault}; }
+    ChannelStore channels() { return {database(), m_vault}; }
+    ConversationStore conversations() { return {database(), m_vault}; }
+    MessageStore messages() { return {database(), m_vault, m_hiddenUpTo}; }
+    AmendmentStore amendments() { return {database(), m_vault, m_hiddenUpTo}; }
+    GroupStore groups() { return {database(), m_vault}; }
+    TransferStore transfers() { return {database(), m_vault}; }
+    DamageStore damage() { return {database(), m_vault}; }
+    DeliveryStore deliveries() { return {database(), m_vault}; }
 
 private:
-    Profile(std::unique_ptr<sql::Database> database, const crypto::Provider& crypto, const ProfileKey& key);
+    enum class Attempts : std::uint8_t { One, Two };
+    /// The directory is the small tables by which all else is found. A fault there could go unnoticed, and
+    /// hide a chat or a pinned key.
+    enum class Extent : std::uint8_t { Directory, Whole };
+
+    Profile(std::unique_ptr<ProfileFile> file, const crypto::Provider& crypto, const ProfileKey& key);
+    static Result<std::unique_ptr<Profile>> start(std::unique_ptr<Profile> profile, Rebuild rebuild);
+    Result<> guard(const ProfileKey& key, const SecretBytes& passphrase);
+
+    template <Attempts Allowed, typename Transaction>
+    std::invoke_result_t<Transaction> mending(const Transaction& transaction) {
+        const qint64 before = m_damageMet;
+        auto result = transaction();
+        if (!result.is(ErrorCode::Damaged) || !tryToMend())
+            return result;
+        if constexpr (Allowed == Attempts::Two)
+            return transaction();
+        else
+            return Error{ErrorCode::RowsDamaged, QString::number(m_damageMet - before)};
+    }
+
+    template <typename Body>
+    std::invoke_result_t<Body&> tryWrite(Body& body) {
+        if (const auto ready = prepareToWrite(); !ready)
+            return ready.error();
+        return database().write(body);
+    }
+
+    Result<> prepareToWrite();
+    Result<> mendIfDamaged(Extent extent);
+    /// Whether it found and mended anything.
+    bool tryToMend();
+    Result<> mend();
+    /// Inside a transaction. Returns how many were damaged.
+    qint64 mendRows(Extent extent);
 
     const crypto::Provider& m_crypto;
-    std::unique_ptr<sql::Database> m_database;
+    std::unique_ptr<ProfileFile> m_file;
     Vault m_vault;
+    /// The key slot, if the passphrase has opened it.
+    QByteArray m_slot;
+    Rebuild m_rebuild;
+    std::function<void(qint64)> m_onMended;
+    qint64 m_damageMet = 0;
+    QDeadlineTimer m_nextMending;
+    WallTime m_hiddenUpTo{};
 };
 
 } // namespace sotto::store

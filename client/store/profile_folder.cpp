@@ -76,6 +76,7 @@ Result<> ProfileFolder::completeJoin() const {
 void ProfileFolder::abandonJoin() const {
     for (const QLatin1StringView suffix : {"-wal"_L1, "-shm"_L1, "-journal"_L1, ""_L1})
         QFile::remove(joiningFile() + suffix);
+    QDir(m_path + "/joining.files"_L1).removeRecursively();
 }
 
 } // namespace sotto::store

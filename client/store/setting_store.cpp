@@ -1,21 +1,16 @@
 #include "client/store/setting_store.h"
 
+#include "client/store/cells.h"
+
 namespace sotto::store {
-namespace {
-
-Cell settingCell(const QString& name) {
-    return {"settings.sealed", name.toUtf8()};
-}
-
-} // namespace
 
 SecretBytes SettingStore::get(const QString& name) {
     sql::Rows rows = database().query("SELECT sealed FROM settings WHERE name = ?", name);
-    return rows.next() ? vault().open(settingCell(name), rows.blob(0)) : SecretBytes();
+    return rows.next() ? vault().open(cell::setting(name), rows.blob(0)) : SecretBytes();
 }
 
 void SettingStore::set(const QString& name, ByteView value) {
-    database().execute("REPLACE INTO settings VALUES (?, ?)", name, vault().seal(settingCell(name), value));
+    database().execute("REPLACE INTO settings VALUES (?, ?)", name, vault().seal(cell::setting(name), value));
 }
 
 } // namespace sotto::store

@@ -10,6 +10,9 @@ namespace sotto::store {
 using Day = qint64;
 using PeerId = qint64;
 
+/// A page of rows ends with the one that takes it past this many bytes, whatever its limit in rows.
+inline constexpr qsizetype PageBytes = qsizetype{1} << 20;
+
 struct PeerDevice {
     PeerId peer = 0;
     protocol::DeviceId device = 0;

@@ -1,5 +1,7 @@
 #include "client/store/vault.h"
 
+#include "client/store/mending/flipped_bit.h"
+
 namespace sotto::store {
 namespace {
 
@@ -22,7 +24,17 @@ QByteArray Vault::seal(const Cell& cell, ByteView value) {
 }
 
 SecretBytes Vault::open(const Cell& cell, ByteView sealed) {
-    return soundValue(m_gcm.decryptAndVerify(sealed, associatedData(cell)));
+    return soundValue(tryOpen(cell, sealed));
+}
+
+std::optional<SecretBytes> Vault::tryOpen(const Cell& cell, ByteView sealed) {
+    return m_gcm.decryptAndVerify(sealed, associatedData(cell));
+}
+
+std::optional<QByteArray> Vault::trueRow(const Cell& cell, ByteView sealed) {
+    return withoutFlippedBit(cell.row, [&](ByteView row) {
+        return tryOpen({cell.column, row.toByteArray()}, sealed).has_value();
+    });
 }
 
 Tag Vault::tag(ByteView kind, ByteView value) const {

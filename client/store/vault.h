@@ -25,6 +25,9 @@ public:
     QByteArray seal(const Cell& cell, ByteView value);
     /// For use inside a transaction, which fails with Damaged if the value does not open.
     SecretBytes open(const Cell& cell, ByteView sealed);
+    std::optional<SecretBytes> tryOpen(const Cell& cell, ByteView sealed);
+    /// The Cell::row under which `sealed` opens, if that differs from this one in one bit.
+    std::optional<QByteArray> trueRow(const Cell& cell, ByteView sealed);
 
     Tag tag(ByteView kind, ByteView value) const;
 

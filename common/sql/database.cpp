@@ -7,6 +7,8 @@
 #include <QSqlQuery>
 #include <QStorageInfo>
 
+#include <atomic>
+
 namespace sotto::sql {
 namespace {
 
@@ -18,6 +20,8 @@ constexpr int SqliteNotADatabase = 26;
 constexpr int BusyTimeoutMs = 30'000;
 /// A reader such as a backup can hold the log for minutes, and a checkpoint keeps writers out while it waits.
 constexpr int CheckpointTimeoutMs = 100;
+
+std::atomic<quint64> connectionsMade;
 
 Error translateSqlite(const QSqlError& error) {
     switch (error.nativeErrorCode().toInt() & 0xff) {
@@ -64,7 +68,7 @@ QString Rows::text(int column) const {
     return m_query.value(column).toString();
 }
 
-Database::Database() : m_connection(u"sotto-%1"_s.arg(reinterpret_cast<quintptr>(this))) {}
+Database::Database() : m_connection(u"sotto-%1"_s.arg(++connectionsMade)) {}
 
 Database::~Database() {
     m_statements.clear();
@@ -82,21 +86,63 @@ Error Database::translate(const QSqlError& error) const {
 }
 
 Result<std::unique_ptr<Database>> Database::openSqlite(const QString& path, std::int32_t applicationId,
-                                                       std::span<const Migration> migrations) {
+                                                       std::span<const Migration> migrations,
+                                                       Sharing sharing) {
     if (const auto created = createForOwner(path); !created)
         return created.error();
     std::unique_ptr<Database> database(new Database);
     database->m_folder = QFileInfo(path).absolutePath();
-    QSqlDatabase connection = QSqlDatabase::addDatabase(u"QSQLITE"_s, database->m_connection);
-    connection.setDatabaseName(path);
-    connection.setConnectOptions(u"QSQLITE_BUSY_TIMEOUT=%1"_s.arg(BusyTimeoutMs));
-    const Result<> opened = connection.open() ? Result<>() : translateSqlite(connection.lastError());
-    connection = {};
+    Result<> opened = database->connectToSqlite(path);
+    if (opened && sharing == Sharing::Exclusive)
+        opened = database->runAlone(u"PRAGMA locking_mode = EXCLUSIVE"_s);
+    if (opened)
+        opened = database->migrate(applicationId, migrations);
     if (!opened)
         return opened.error();
-    if (const auto migrated = database->migrate(applicationId, migrations); !migrated)
-        return migrated.error();
     return database;
+}
+
+Result<std::unique_ptr<Database>> Database::openInMemory(std::int32_t applicationId,
+                                                         std::span<const Migration> migrations) {
+    std::unique_ptr<Database> database(new Database);
+    Result<> opened = database->connectToSqlite(u":memory:"_s);
+    if (opened)
+        opened = database->migrate(applicationId, migrations);
+    if (!opened)
+        return opened.error();
+    return database;
+}
+
+Result<> Database::connectToSqlite(const QString& name) {
+    QSqlDatabase connection = QSqlDatabase::addDatabase(u"QSQLITE"_s, m_connection);
+    connection.setDatabaseName(name);
+    connection.setConnectOptions(u"QSQLITE_BUSY_TIMEOUT=%1"_s.arg(BusyTimeoutMs));
+    return connection.open() ? Result<>() : explained(translateSqlite(connection.lastError()));
+}
+
+void Database::swap(Database& other) noexcept {
+    m_connection.swap(other.m_connection);
+    m_folder.swap(other.m_folder);
+    m_statements.swap(other.m_statements);
+}
+
+void Database::close() {
+    m_statements.clear();
+    QSqlDatabase::database(m_connection, false).close();
+}
+
+qint64 Database::rowCount() {
+    const QSqlDatabase connection = QSqlDatabase::database(m_connection, false);
+    qint64 total = 0;
+    for (Rows tables =
+             query("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'");
+         tables.next();) {
+        QSqlQuery count(connection);
+        if (!count.exec(u"SELECT count(*) FROM \"%1\""_s.arg(tables.text(0))) || !count.next())
+            throw Failure(translate(count.lastError()));
+        total += count.value(0).toLongLong();
+    }
+    return total;
 }
 
 Result<qint64> Database::formatVersion(std::int32_t applicationId, std::size_t newest) {
@@ -104,6 +150,8 @@ Result<qint64> Database::formatVersion(std::int32_t applicationId, std::size_t n
     if (!empty && integer("PRAGMA application_id") != applicationId)
         return ErrorCode::Damaged;
     const qint64 version = integer("PRAGMA user_version").value_or(0);
+    if (!empty && version == 0)
+        return ErrorCode::Damaged;
     if (version < 0 || std::cmp_greater(version, newest))
         return ErrorCode::NewerFormat;
     return version;
@@ -188,7 +236,7 @@ qint64 Database::insertedRow(QSqlQuery& query) {
 /// SQLite reports a full disk as a plain I/O error when it is the log's index that cannot grow.
 Error Database::explained(const Error& error) const {
     constexpr qint64 IndexPageSize = qint64{32} * 1024;
-    if (error.code != ErrorCode::Storage)
+    if (error.code != ErrorCode::Storage || m_folder.isEmpty())
         return error;
     const QStorageInfo disk(m_folder);
     return disk.isValid() && disk.bytesAvailable() < IndexPageSize ? Error{ErrorCode::DiskFull, {}} : error;

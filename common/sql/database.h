@@ -51,6 +51,12 @@ private:
 /// The statements that take a database from one format version to the next.
 using Migration = std::span<const char* const>;
 
+enum class Sharing : std::uint8_t {
+    WithOthers,
+    /// No other connection can use the file meanwhile. Reading then needs no room on the disk.
+    Exclusive,
+};
+
 /// One connection, used by the thread that opened it. Statements are string literals, prepared once, with
 /// `?` for each argument. It speaks to SQLite; PostgresDatabase overrides what differs.
 class Database {
@@ -58,7 +64,11 @@ public:
     /// Creates the file, for its owner alone, if it is missing. Commits are synced and deleted content is
     /// overwritten. A file of another application, or of a newer version, is refused untouched.
     static Result<std::unique_ptr<Database>> openSqlite(const QString& path, std::int32_t applicationId,
-                                                        std::span<const Migration> migrations);
+                                                        std::span<const Migration> migrations,
+                                                        Sharing sharing = Sharing::WithOthers);
+    /// An empty SQLite database that lasts as long as the object.
+    static Result<std::unique_ptr<Database>> openInMemory(std::int32_t applicationId,
+                                                          std::span<const Migration> migrations);
     Database(const Database&) = delete;
     Database& operator=(const Database&) = delete;
     virtual ~Database();
@@ -84,6 +94,15 @@ public:
     /// Runs a statement that cannot be part of a transaction, such as a PRAGMA or VACUUM.
     Result<> runAlone(const QString& statement);
 
+    /// Runs those of `migrations` that an SQLite database has not had.
+    Result<> migrate(std::int32_t applicationId, std::span<const Migration> migrations);
+
+    /// Trades SQLite connections with `other`. Neither is in a transaction.
+    void swap(Database& other) noexcept;
+
+    /// Every transaction fails from then on, until swap() brings another connection.
+    void close();
+
     /// Whether other connections write while a write() is open, so that each statement may see new rows.
     virtual bool isConcurrent() const { return false; }
     /// For statements that are put together at run time.
@@ -103,6 +122,9 @@ public:
         Rows rows = query(statement, arguments...);
         return rows.next() ? std::optional(rows.integer(0)) : std::nullopt;
     }
+
+    /// In all tables of an SQLite database.
+    qint64 rowCount();
 
     /// Returns the number of rows changed.
     template <typename... Arguments>
@@ -166,7 +188,7 @@ private:
     void commit();
     void rollBack();
     Result<qint64> formatVersion(std::int32_t applicationId, std::size_t newest);
-    Result<> migrate(std::int32_t applicationId, std::span<const Migration> migrations);
+    Result<> connectToSqlite(const QString& name);
 
     QString m_connection;
     QString m_folder;

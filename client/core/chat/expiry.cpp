@@ -11,7 +11,7 @@ constexpr WallTime LongestExpiryWait = 10s;
 } // namespace
 
 Expiry::Expiry(const Context& context, Timeline& timeline, Changes& changes)
-    : m_context(context), m_timeline(timeline) {
+    : m_context(context), m_timeline(timeline), m_changes(changes) {
     m_timer.setSingleShot(true);
     m_timer.setTimerType(Qt::PreciseTimer);
     connect(&m_timer, &QTimer::timeout, this, [this] { std::ignore = sweep(); });
@@ -20,20 +20,32 @@ Expiry::Expiry(const Context& context, Timeline& timeline, Changes& changes)
     connect(&changes, &Changes::deliveriesChanged, this, &Expiry::schedule);
 }
 
+std::chrono::seconds trueLifetime(const store::StoredMessage& row) {
+    const bool isMessage = row.origin == store::Origin::Received || row.origin == store::Origin::Sent;
+    const auto message = isMessage ? e2ee::Message::fromJson(row.json) : std::nullopt;
+    const bool statesIt = message && (std::holds_alternative<e2ee::TextBody>(message->body) ||
+                                      std::holds_alternative<e2ee::FileBody>(message->body));
+    return statesIt ? message->lifetime : row.lifetime;
+}
+
 Result<> Expiry::sweep() {
+    const WallTime now = m_context.clock.now();
     bool erased = false;
-    auto swept = m_context.profile.write([&]() -> Result<> {
+    const auto swept = m_context.profile.write([&]() -> Result<> {
         for (store::StoredMessages due;
-             !(due = m_context.profile.messages().expired(m_context.clock.now(), MaxBatch)).empty();) {
-            std::ranges::for_each(due, [this](const store::StoredMessage& row) { m_timeline.expire(row); });
+             !(due = m_context.profile.messages().expired(now, MaxBatch)).empty();) {
+            for (const store::StoredMessage& row : due) {
+                // A flipped bit must not give a timer to a message that has none.
+                store::requireSound(trueLifetime(row) > 0s);
+                m_timeline.expire(row);
+            }
             erased = true;
         }
         return {};
     });
-    if (!swept) {
-        m_timer.start(LongestExpiryWait);
-        return swept;
-    }
+    if (!swept)
+        return hide(now);
+    m_context.profile.hideExpired(m_hiddenUpTo = {});
     schedule();
     // Until then the sealed text is still in the write-ahead log. Housekeeping makes up for a failure.
     if (erased)
@@ -41,14 +53,35 @@ Result<> Expiry::sweep() {
     return {};
 }
 
+Result<> Expiry::hide(WallTime now) {
+    store::Profile& profile = m_context.profile;
+    const WallTime before = m_hiddenUpTo;
+    profile.hideExpired(m_hiddenUpTo = std::max(before, now));
+    auto announced = profile.read([&]() -> Result<> {
+        for (auto page = profile.messages().expiredAfterRow(0, now); !page.empty();
+             page = profile.messages().expiredAfterRow(page.back().row, now)) {
+            for (const store::StoredMessage& row : page) {
+                if (row.expiresAt > before)
+                    m_changes.noteRemoval({.row = row.row,
+                                           .id = QString::fromLatin1(row.id.toHex()),
+                                           .conversation = profile.conversations().get(row.conversation).name,
+                                           .lamport = row.lamport});
+            }
+        }
+        return {};
+    });
+    schedule();
+    return announced;
+}
+
 void Expiry::schedule() {
     using Next = Result<std::optional<WallTime>>;
     const Next next =
         m_context.profile.read([this]() -> Next { return m_context.profile.messages().nextExpiry(); });
-    if (!next)
+    if (next && *next)
+        m_timer.start(std::clamp(**next - m_context.clock.now(), WallTime::zero(), LongestExpiryWait));
+    else if ((!next || m_hiddenUpTo > WallTime::zero()) && !m_timer.isActive())
         m_timer.start(LongestExpiryWait);
-    else if (const std::optional<WallTime>& due = *next)
-        m_timer.start(std::clamp(*due - m_context.clock.now(), WallTime::zero(), LongestExpiryWait));
 }
 
 } // namespace sotto::core

@@ -2,7 +2,6 @@
 
 #include "client/core/conversations.h"
 #include "client/core/entry_text.h"
-#include "client/core/limits.h"
 
 #include <QJsonDocument>
 
@@ -53,19 +52,16 @@ Result<> exportTo(QIODevice& output, Conversations& conversations, const QString
                : "["_ba);
 
     const char* separator = "\n";
-    for (qint64 lamport = 0;;) {
-        const auto page = conversations.pageAfter(name, lamport, MaxBatch);
-        if (!page)
-            return page.error();
-        if (page->isEmpty())
-            break;
-        for (const Entry& entry : *page) {
+    auto written = conversations.forEachPage(name, std::nullopt, [&](const QList<Entry>& page) {
+        for (const Entry& entry : page) {
             output.write(isHtml ? toHtml(entry).toUtf8()
                                 : std::exchange(separator, ",\n") +
                                       QJsonDocument(toJson(entry)).toJson(QJsonDocument::Compact));
         }
-        lamport = page->last().lamport;
-    }
+        return true;
+    });
+    if (!written)
+        return written;
     output.write(isHtml ? "</html>\n" : "\n]\n");
     return {};
 }

@@ -2,6 +2,7 @@
 
 #include "client/core/chat/audience.h"
 #include "client/core/chat/entries.h"
+#include "client/core/conversations.h"
 #include "client/core/search/text_peek.h"
 
 #include <QDeadlineTimer>
@@ -64,11 +65,12 @@ SearchStep takeSearchStep(const Context& context, const store::MessageScan& way,
     const QDeadlineTimer deadline(SearchStepTime, Qt::PreciseTimer);
     SearchStep step;
     SearchCursor at;
+    qsizetype bytes = 0;
     const bool finished = context.profile.messages().scan(way, [&](const store::MessageGlimpse& message) {
         if (auto entry = sieve.hit(message))
-            step.hits.append(std::move(*entry));
+            bytes += weightOf(step.hits.emplace_back(std::move(*entry)));
         at = {message.row, message.lamport};
-        return step.hits.size() < mostHits && !deadline.hasExpired();
+        return step.hits.size() < mostHits && bytes < store::PageBytes && !deadline.hasExpired();
     });
     if (!finished) {
         step.next = at;
@@ -97,6 +99,16 @@ Result<SearchStep> Search::step(const SearchQuery& query, std::optional<SearchCu
         const QString needle = m_folding.needle(query.text);
         Sieve sieve(m_context, m_folding, needle);
         return needle.isEmpty() ? SearchStep() : takeSearchStep(m_context, way, sieve, mostHits);
+    });
+}
+
+Result<std::optional<Entry>> Search::hitAt(qint64 row) {
+    return m_context.profile.read([&]() -> Result<std::optional<Entry>> {
+        const auto stored = m_context.profile.messages().findVisible(row);
+        return stored
+                   ? std::optional(toEntry(m_context, *stored,
+                                           m_context.profile.conversations().get(stored->conversation).name))
+                   : std::nullopt;
     });
 }
 

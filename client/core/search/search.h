@@ -36,11 +36,13 @@ class Search {
 public:
     explicit Search(const Context& context) : m_context(context) {}
 
-    /// Searches for a few milliseconds, or until it has `mostHits`, from the start or from an earlier step's
-    /// `next`. Return to the event loop between steps. Nothing is held between them: to cancel a search, or
-    /// to pause it until the user scrolls, take no further step.
-    /// Fails with UnknownUser, UnknownGroup or a storage error.
+    /// Searches for a few milliseconds, or until it has `mostHits` or a mebibyte of them, from the start or
+    /// from an earlier step's `next`. Return to the event loop between steps. Nothing is held between them:
+    /// to cancel a search, or to pause it until the user scrolls, take no further step. Fails with
+    /// UnknownUser, UnknownGroup or a storage error.
     Result<SearchStep> step(const SearchQuery& query, std::optional<SearchCursor> from, int mostHits);
+    /// A hit again, by its Entry::row. Nothing if it has gone since.
+    Result<std::optional<Entry>> hitAt(qint64 row);
 
 private:
     const Context& m_context;

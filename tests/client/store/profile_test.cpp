@@ -46,7 +46,9 @@ private Q_SLOTS:
 
     void aValueMovedToAnotherRowDoesNotOpen() {
         test::runSql(file(), "UPDATE settings SET sealed = (SELECT sealed FROM settings WHERE name = 'one')");
-        QVERIFY(setting(**open(), u"two"_s).is(ErrorCode::Damaged));
+        const auto profile = *open();
+        QCOMPARE(*setting(*profile, u"two"_s), "second value");
+        QCOMPARE(profile->damageMet(), 1);
     }
 
     void aNewerOrEmptiedFileIsNotOverwritten() {

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "client/store/message_store.h"
+
+namespace sotto::store {
+
+/// What a rebuild needs to find, and to change, where a row and its spare are both gone.
+class Leftovers : public Table {
+public:
+    explicit Leftovers(const Table& profile) : Table(profile) {}
+
+    /// The ids that messages or changes name, and that no conversation has.
+    std::vector<qint64> lostConversations();
+    /// The rows of the messages that have a timer.
+    std::vector<qint64> timedRows();
+
+    bool hasSignedPrekey();
+    bool isOutdated(qint64 conversation);
+
+    void holdFor(qint64 row, Holder holder);
+    void removeGroupChanges(qint64 conversation);
+    /// Has the client ask the others for the conversation's present state.
+    void markOutdated(qint64 conversation);
+
+private:
+    std::vector<qint64> firstColumnOf(const char* statement);
+};
+
+} // namespace sotto::store
