@@ -14,6 +14,7 @@ void measureLines(const SuiteContext& context);
 void measureGroupSend(const SuiteContext& context);
 void measureFileSpeed(const SuiteContext& context);
 void measureFileMemory(const SuiteContext& context);
+void measureBacklog(const SuiteContext& context);
 void measureSearch(const SuiteContext& context);
 void measureWindow(const SuiteContext& context);
 void measureIdleWindow(const SuiteContext& context);

@@ -10,10 +10,11 @@ class ClientBenchTest : public QObject {
 private Q_SLOTS:
     void theClientSuiteGivesItsFigures() {
         const test::Outcome outcome =
-            test::runBench({u"client"_s, u"--json"_s, u"--percent=1"_s, u"--parts=group,file"_s});
+            test::runBench({u"client"_s, u"--json"_s, u"--percent=1"_s, u"--parts=group,file,backlog"_s});
         QVERIFY2(outcome.exitCode == 0, outcome.err.constData());
         const auto figures = test::figuresOf(outcome);
-        for (const QString& name : {u"group.send_ms"_s, u"file.mib_per_s"_s, u"file.save.of_tls_pipe"_s})
+        for (const QString& name : {u"group.send_ms"_s, u"file.mib_per_s"_s, u"file.save.of_tls_pipe"_s,
+                                    u"backlog.receive.peak_mib"_s})
             QVERIFY2(figures[name] > 0, qPrintable(name));
     }
 

@@ -1,7 +1,9 @@
 #include "client/store/profile.h"
 #include "client/store/profile_folder.h"
+#include "tests/support/damage.h"
 #include "tests/support/program.h"
 #include "tests/support/raw_database.h"
+#include "tests/support/small_disk.h"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -22,6 +24,13 @@ class ProfileTest : public QObject {
     static Result<QByteArray> setting(Profile& profile, const QString& name) {
         return profile.read(
             [&]() -> Result<QByteArray> { return profile.settings().get(name).view().toByteArray(); });
+    }
+
+    static Result<> change(Profile& profile, ByteView value) {
+        return profile.write([&]() -> Result<> {
+            profile.settings().set(u"one"_s, value);
+            return {};
+        });
     }
 
 private Q_SLOTS:
@@ -73,6 +82,56 @@ private Q_SLOTS:
             return {};
         }));
         QCOMPARE(sizes, (std::array<std::size_t, 3>{4, 1, 3}));
+    }
+
+    void writingWorksAgainOnceThereIsRoom_data() {
+        QTest::addColumn<bool>("damaged");
+        QTest::newRow("sound") << false;
+        QTest::newRow("damaged") << true;
+    }
+
+    void writingWorksAgainOnceThereIsRoom() {
+        QFETCH(bool, damaged);
+        if (damaged)
+            test::zeroRootOf(file(), u"settings"_s);
+        const QByteArray bytes = test::readWhole(file());
+        const test::SmallDisk disk(m_folder->path());
+        if (!disk.isMounted())
+            QSKIP("This user may not mount a file system.");
+        test::writeWhole(file(), bytes);
+        disk.fill();
+        auto profile = *open();
+        QCOMPARE(*setting(*profile, u"one"_s), "first value");
+        QVERIFY(change(*profile, "changed").is(ErrorCode::DiskFull));
+        disk.makeRoom();
+        QVERIFY(change(*profile, "changed"));
+        profile.reset();
+        profile = *open();
+        QCOMPARE(*setting(*profile, u"one"_s), "changed");
+        QCOMPARE(profile->damageMet(), 0);
+    }
+
+    void aSalvageTakesWhatIsOnlyInTheLog() {
+        const QTemporaryDir crashed;
+        const auto running = *open();
+        QVERIFY(change(*running, "logged") && test::copyFolder(m_folder->path(), crashed.path()));
+        const QString path = crashed.filePath(u"profile.db"_s);
+        test::writeWhole(path, test::readWhole(path).replace(0, 6, "broken"));
+        const auto profile = *Profile::open(m_crypto, path, m_passphrase);
+        QCOMPARE(*setting(*profile, u"one"_s), "logged");
+        QCOMPARE(profile->damageMet(), 1);
+    }
+
+    void aReplacementThatWasCutOffIsFinishedWithoutTheOldLog() {
+        const QByteArray mended = test::readWhole(file());
+        const QTemporaryDir crashed;
+        const auto running = *open();
+        QVERIFY(change(*running, "logged") && test::copyFolder(m_folder->path(), crashed.path()));
+        const QString path = crashed.filePath(u"profile.db"_s);
+        test::writeWhole(path + ".mended"_L1, mended);
+        test::writeWhole(path + ".draft"_L1, "half of an earlier one");
+        QCOMPARE(*setting(**Profile::open(m_crypto, path, m_passphrase), u"one"_s), "first value");
+        QCOMPARE(QDir(crashed.path()).entryList(QDir::Files), QStringList(u"profile.db"_s));
     }
 
     void aFolderHasOneOwnerAndAnUnusedOneVanishes() {
