@@ -12,7 +12,7 @@ namespace sotto::gui {
 
 MainWindow::MainWindow(const core::Environment& environment, const QDBusConnection& bus, Launch launch)
     : m_environment(environment), m_bus(bus), m_launch(std::move(launch)), m_preferences(m_launch.profile),
-      m_appearance(m_preferences, bus), m_tray(this) {
+      m_appearance(m_preferences, bus), m_tray(this), m_attendance(*this, environment.clock) {
     setLook(this, "surface");
     setLayout(makeColumn({}));
     setMinimumSize(theme::WindowMinSize);
@@ -104,19 +104,21 @@ UnlockScreen* MainWindow::showUnlock() {
     return screen;
 }
 
-void MainWindow::showMessenger(const QString& name, const QList<core::Chat>& chats) {
-    auto* messenger = new Messenger(*m_core, m_preferences, name, chats);
+void MainWindow::showMessenger(const OpenProfile& profile) {
+    const QString& name = profile.ownName;
+    auto* messenger = new Messenger(*m_core, m_attendance, m_preferences, profile);
     showScreen(messenger);
-    messenger->openMostRecentChat();
+    messenger->returnTo(profile.place);
     showTitle(name, messenger->unread());
     connect(messenger, &Messenger::unreadChanged, this,
             [this, name](int unread) { showTitle(name, unread); });
     connect(messenger, &Messenger::lockRequested, this, &MainWindow::lock, Qt::QueuedConnection);
 
     refuseUnusedLink();
-    m_notifier = std::make_unique<Notifier>(messenger->workspace(), m_preferences, *this, m_bus);
+    m_notifier = std::make_unique<Notifier>(messenger->workspace(), m_preferences, m_bus);
     m_notifier->follow(messenger->calls());
     connect(m_notifier.get(), &Notifier::chatRequested, messenger, [this, messenger](const QString& other) {
+        m_attendance.noteAction();
         messenger->openChat(other);
         comeForward();
     });

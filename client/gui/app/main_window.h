@@ -32,7 +32,7 @@ private:
     void claimProfile();
     void showUnavailable(const Error& error);
     UnlockScreen* showUnlock();
-    void showMessenger(const QString& name, const QList<core::Chat>& chats);
+    void showMessenger(const OpenProfile& profile);
     void showScreen(QWidget* screen);
     void lock();
     void showTitle(const QString& name, int unread);
@@ -46,6 +46,7 @@ private:
     Preferences m_preferences;
     Appearance m_appearance;
     Tray m_tray;
+    Attendance m_attendance;
     /// Where the window was when it went to the tray.
     QByteArray m_closedAt;
 

@@ -13,15 +13,15 @@
 
 namespace sotto::gui {
 
-Messenger::Messenger(CoreThread& core, Preferences& preferences, const QString& ownName,
-                     const QList<core::Chat>& chats)
-    : m_preferences(preferences), m_workspace(core, ownName, chats), m_calls(core, m_workspace.chats),
-      m_callPanel(new CallPanel(m_calls)), m_noChat(new EmptyState(u"chat"_s, u"noChat"_s)),
-      m_page(new ChatPage(m_workspace)) {
+Messenger::Messenger(CoreThread& core, Attendance& attendance, Preferences& preferences,
+                     const OpenProfile& profile)
+    : m_preferences(preferences), m_workspace(core, attendance, profile.ownName, profile.chats),
+      m_bookmark(core, profile.place), m_calls(core, m_workspace.chats), m_callPanel(new CallPanel(m_calls)),
+      m_noChat(new EmptyState(u"chat"_s, u"noChat"_s)), m_page(new ChatPage(m_workspace)) {
     setObjectName(u"messenger"_s);
     auto* account = new AccountBar(m_workspace);
     m_sidebar = new Sidebar(m_workspace, account);
-    m_noChat->setContent(tr("Welcome, %1").arg(ownName), tr("Pick a chat, or start a new one."),
+    m_noChat->setContent(tr("Welcome, %1").arg(profile.ownName), tr("Pick a chat, or start a new one."),
                          tr("Start a chat"));
     buildLayout();
     addHeaderButtons();
@@ -32,6 +32,7 @@ Messenger::Messenger(CoreThread& core, Preferences& preferences, const QString& 
         if (!m_calls.status())
             Q_EMIT lockRequested();
     });
+    connect(&m_page->timeline(), &TimelineView::placeChanged, &m_bookmark, &Bookmark::moveTo);
     connect(m_sidebar, &Sidebar::chosen, this, &Messenger::openChat);
     connect(m_sidebar, &Sidebar::dismissed, m_page, &ChatPage::focusInput);
     connect(m_noChat, &EmptyState::actionChosen, m_sidebar, &Sidebar::searchPeople);
@@ -105,8 +106,10 @@ void Messenger::openChat(const QString& name) {
         if (sheet->isVisible())
             sheet->reject();
     }
-    if (name != m_page->name())
+    if (name != m_page->name()) {
         m_page->open(m_workspace.chats.chatWith(name));
+        m_bookmark.moveTo({name});
+    }
     m_page->show();
     m_page->focusInput();
     m_noChat->hide();
@@ -114,8 +117,12 @@ void Messenger::openChat(const QString& name) {
     m_callPanel->setOpenConversation(name);
 }
 
-void Messenger::openMostRecentChat() {
-    openNeighbour(1);
+void Messenger::returnTo(const Place& place) {
+    if (m_workspace.chats.rowOf(place.conversation) < 0)
+        return;
+    openChat(place.conversation);
+    m_page->returnTo(place);
+    m_bookmark.moveTo(place);
 }
 
 void Messenger::openNeighbour(int step) {

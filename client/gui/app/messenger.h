@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/gui/app/bookmark.h"
 #include "client/gui/call/call_panel.h"
 #include "client/gui/chat/chat_page.h"
 #include "client/gui/settings/preferences.h"
@@ -12,12 +13,11 @@ class Messenger : public QWidget {
     Q_OBJECT
 
 public:
-    Messenger(CoreThread& core, Preferences& preferences, const QString& ownName,
-              const QList<core::Chat>& chats);
+    Messenger(CoreThread& core, Attendance& attendance, Preferences& preferences, const OpenProfile& profile);
     ~Messenger() override;
 
     void openChat(const QString& name);
-    void openMostRecentChat();
+    void returnTo(const Place& place);
     int unread() const { return m_workspace.chats.unread(); }
     const Calls& calls() const { return m_calls; }
     const Workspace& workspace() const { return m_workspace; }
@@ -36,6 +36,7 @@ private:
 
     Preferences& m_preferences;
     Workspace m_workspace;
+    Bookmark m_bookmark;
     Calls m_calls;
     CallPanel* m_callPanel;
     Sidebar* m_sidebar = nullptr;

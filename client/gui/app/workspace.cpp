@@ -2,9 +2,10 @@
 
 namespace sotto::gui {
 
-Workspace::Workspace(CoreThread& thread, const QString& name, const QList<core::Chat>& initialChats)
-    : core(thread), ownName(name), chats(initialChats, this), presence(thread), portraits(thread, name),
-      typists(thread) {
+Workspace::Workspace(CoreThread& thread, Attendance& windowAttendance, const QString& name,
+                     const QList<core::Chat>& initialChats)
+    : core(thread), attendance(windowAttendance), ownName(name), chats(initialChats, this), presence(thread),
+      portraits(thread, name), typists(thread) {
     const auto watchChats = [this] { presence.watch(Presence::Audience::ChatList, chats.names()); };
     watchChats();
     connect(&chats, &ChatListModel::rowsInserted, this, watchChats);

@@ -3,6 +3,7 @@
 #include "client/gui/bridge/portraits.h"
 #include "client/gui/bridge/presence.h"
 #include "client/gui/bridge/typists.h"
+#include "client/gui/desktop/attendance.h"
 #include "client/gui/sidebar/chat_list_model.h"
 #include "client/gui/widgets/avatar.h"
 
@@ -13,11 +14,13 @@ class Workspace : public QObject {
     Q_OBJECT
 
 public:
-    Workspace(CoreThread& thread, const QString& name, const QList<core::Chat>& initialChats);
+    Workspace(CoreThread& thread, Attendance& windowAttendance, const QString& name,
+              const QList<core::Chat>& initialChats);
 
     Face face(const QString& name);
 
     CoreThread& core;
+    Attendance& attendance;
     const QString ownName;
     ChatListModel chats;
     Presence presence;
@@ -27,6 +30,8 @@ public:
 Q_SIGNALS:
     /// Someone's presence, picture or typing.
     void peopleChanged();
+    /// The user has read these, by Entry::row.
+    void entriesSeen(const QList<qint64>& rows);
 };
 
 } // namespace sotto::gui

@@ -121,10 +121,12 @@ void CoreThread::openClient(const Key& key) {
         return;
     }
     m_client = std::move(*client);
-    toWindow([this, name = m_client->name(), chats] {
-        m_status = {};
-        Q_EMIT opened(name, *chats);
-    });
+    const auto place = m_client->conversations().place();
+    toWindow(
+        [this, profile = OpenProfile{m_client->name(), *chats, place ? Place::decode(*place) : Place()}] {
+            m_status = {};
+            Q_EMIT opened(profile);
+        });
     forwardSignals();
     m_client->session().start();
 }

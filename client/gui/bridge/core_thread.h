@@ -3,11 +3,20 @@
 #include "client/core/client.h"
 #include "client/core/enrolment.h"
 #include "client/core/files/transfer.h"
+#include "client/gui/bridge/place.h"
 
 #include <QPointer>
 #include <QThread>
 
 namespace sotto::gui {
+
+/// What the window starts from.
+struct OpenProfile {
+    QString ownName;
+    QList<core::Chat> chats;
+    /// Where it was left.
+    Place place;
+};
 
 /// Runs the client core on a thread of its own. The object itself belongs to the window's thread, where its
 /// signals and all answers arrive, in the order in which the core produced them. Work runs in the order in
@@ -71,7 +80,7 @@ public:
 Q_SIGNALS:
     void joinProgressed(sotto::core::Enrolment::Step step, int percent);
     void joinFailed(const sotto::Error& error);
-    void opened(const QString& name, const QList<sotto::core::Chat>& chats);
+    void opened(const sotto::gui::OpenProfile& profile);
     void openFailed(const sotto::Error& error);
 
     void statusChanged(const sotto::core::ConnectionStatus& status);

@@ -13,7 +13,7 @@
 namespace sotto::gui {
 
 ChatPage::ChatPage(Workspace& workspace)
-    : m_workspace(workspace), m_model(new TimelineModel(workspace.core, this)),
+    : m_workspace(workspace), m_model(new TimelineModel(workspace, this)),
       m_header(new ChatHeader(workspace)), m_timeline(new TimelineView(workspace, *m_model)),
       m_empty(new EmptyState(u"lock"_s, u"noMessages"_s)), m_transfers(new TransferPanel(workspace.core)),
       m_contactBar(new ContactBar(workspace.core)), m_groupBar(new GroupBar(workspace.core)),
@@ -50,7 +50,7 @@ ChatPage::ChatPage(Workspace& workspace)
 void ChatPage::open(const core::Chat& chat) {
     const QString& other = chat.contact.name;
     setChat(chat);
-    m_model->open(other);
+    m_model->open(chat);
     m_transfers->open(other);
     if (chat.group)
         return;

@@ -18,6 +18,8 @@ public:
     explicit ChatPage(Workspace& workspace);
 
     void open(const core::Chat& chat);
+    /// In the open chat.
+    void returnTo(const Place& place) { m_model->loadPlace(place); }
     /// Empty before the first open().
     const QString& name() const { return m_chat.contact.name; }
     /// Puts the cursor where the user would type.

@@ -6,7 +6,6 @@
 
 #include <QDBusPendingCall>
 #include <QGuiApplication>
-#include <QWidget>
 
 namespace sotto::gui {
 namespace {
@@ -23,9 +22,8 @@ QDBusMessage notificationCall(const QString& method, const QVariantList& argumen
 
 } // namespace
 
-Notifier::Notifier(const Workspace& workspace, const Preferences& preferences, const QWidget& window,
-                   QDBusConnection bus)
-    : m_workspace(workspace), m_preferences(preferences), m_window(window), m_bus(std::move(bus)) {
+Notifier::Notifier(const Workspace& workspace, const Preferences& preferences, QDBusConnection bus)
+    : m_workspace(workspace), m_preferences(preferences), m_bus(std::move(bus)) {
     m_bus.connect(NotificationService, NotificationPath, NotificationService, u"ActionInvoked"_s, this,
                   SLOT(noteAction(uint)));
     callService(u"GetCapabilities"_s, {}, [this](const QVariant& capabilities) {
@@ -33,18 +31,22 @@ Notifier::Notifier(const Workspace& workspace, const Preferences& preferences, c
     });
     const CoreThread& core = workspace.core;
     connect(&core, &CoreThread::entriesAdded, this, &Notifier::collect);
-    // A text that was deleted, edited or has disappeared must not stay on the desktop.
+    // A text that was deleted, edited, read elsewhere, or has disappeared, must not stay on the desktop.
     const auto withdrawStale = [this](const QList<core::Entry>& entries) {
         for (const core::Entry& entry : entries) {
-            if (entry.edited || EntryWording::body(entry).isEmpty()) {
-                m_arrived.remove(entry.conversation);
-                withdraw(entry.conversation);
-            }
+            if (entry.edited || !entry.unread || EntryWording::body(entry).isEmpty())
+                forget({entry.row});
         }
     };
     connect(&core, &CoreThread::entriesUpdated, this, withdrawStale);
     connect(&core, &CoreThread::entriesRemoved, this, withdrawStale);
-    connect(&core, &CoreThread::chatChanged, this, &Notifier::announce);
+    connect(&core, &CoreThread::chatChanged, this, &Notifier::noteChat);
+    connect(&workspace, &Workspace::entriesSeen, this, &Notifier::forget);
+    connect(&workspace.attendance, &Attendance::acted, this, [this] { m_held.clear(); });
+    connect(&workspace.attendance, &Attendance::left, this, [this] {
+        for (const core::Entry& entry : std::exchange(m_held, {}))
+            announce(entry);
+    });
 }
 
 Notifier::~Notifier() {
@@ -72,20 +74,45 @@ void Notifier::collect(const QList<core::Entry>& entries) {
     }
 }
 
-void Notifier::announce(const core::Chat& chat) {
-    const core::Entry entry = m_arrived.take(chat.contact.name);
+void Notifier::noteChat(const core::Chat& chat) {
+    const QString& name = chat.contact.name;
+    const core::Entry entry = m_arrived.take(name);
     if (chat.unread == 0) {
-        withdraw(chat.contact.name);
+        m_held.remove(name);
+        withdraw(name);
+    } else if (entry.row != 0 && m_workspace.attendance.isAttended()) {
+        m_held.insert(name, entry);
     } else if (entry.row != 0) {
-        const QString text = EntryWording::preview(entry);
-        notify(chat.contact.name, chat.group && isMessage(entry) ? tr("%1: %2").arg(entry.from, text) : text,
-               tr("New message"));
+        m_held.remove(name);
+        announce(entry);
+    }
+}
+
+void Notifier::announce(const core::Entry& entry) {
+    const QString text = EntryWording::preview(entry);
+    const bool inGroup = m_workspace.chats.chatWith(entry.conversation).group.has_value();
+    notify(entry.conversation, inGroup && isMessage(entry) ? tr("%1: %2").arg(entry.from, text) : text,
+           tr("New message"));
+    m_announced.insert(entry.conversation, entry.row);
+}
+
+/// These are read, changed or gone, though others of their chats may not be.
+void Notifier::forget(const QList<qint64>& rows) {
+    const auto isAmong = [&rows](QHash<QString, core::Entry>::iterator each) {
+        return rows.contains(each->row);
+    };
+    m_arrived.removeIf(isAmong);
+    m_held.removeIf(isAmong);
+    for (const qint64 row : rows) {
+        if (const QString name = m_announced.key(row); !name.isEmpty())
+            withdraw(name);
     }
 }
 
 void Notifier::notify(const QString& conversation, const QString& text, const QString& neutral) {
-    if (!m_preferences.values().notify || m_window.isActiveWindow())
+    if (!m_preferences.values().notify || m_workspace.attendance.isAttended())
         return;
+    m_announced.remove(conversation);
     const bool withText = m_preferences.values().notifyWithText;
     const QString title = withText ? titleOf(m_workspace.chats.chatWith(conversation)) : tr("Sotto");
     const QString& body = withText ? text : neutral;
@@ -100,14 +127,19 @@ void Notifier::notify(const QString& conversation, const QString& text, const QS
                  hints, DefaultTimeout},
                 [this, name = conversation](const QVariant& id) {
                     // Two that left before the first was answered could not replace each other.
-                    if (m_shown.value(name) != id.toUInt())
-                        withdraw(name);
-                    m_shown.insert(name, id.toUInt());
+                    if (const uint earlier = std::exchange(m_shown[name], id.toUInt());
+                        earlier != id.toUInt())
+                        close(earlier);
                 });
 }
 
 void Notifier::withdraw(const QString& name) {
-    if (const uint id = m_shown.take(name); id != 0)
+    m_announced.remove(name);
+    close(m_shown.take(name));
+}
+
+void Notifier::close(uint id) {
+    if (id != 0)
         m_bus.send(notificationCall(u"CloseNotification"_s, {id}));
 }
 

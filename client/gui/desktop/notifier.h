@@ -10,14 +10,13 @@ namespace sotto::gui {
 
 class Calls;
 
-/// Announces what arrives while the window is in the background, through the desktop's notification
-/// service: one notification for each chat, withdrawn when that chat is read or the notifier is destroyed.
+/// Announces what arrives while nobody is at the window, through the desktop's notification service: one
+/// notification for each chat, withdrawn when its message is read or the notifier is destroyed.
 class Notifier : public QObject {
     Q_OBJECT
 
 public:
-    Notifier(const Workspace& workspace, const Preferences& preferences, const QWidget& window,
-             QDBusConnection bus);
+    Notifier(const Workspace& workspace, const Preferences& preferences, QDBusConnection bus);
     ~Notifier() override;
 
     /// Also announces calls that ring or were missed.
@@ -31,23 +30,29 @@ private Q_SLOTS:
 
 private:
     void collect(const QList<core::Entry>& entries);
-    void announce(const core::Chat& chat);
+    void noteChat(const core::Chat& chat);
+    void announce(const core::Entry& entry);
+    void forget(const QList<qint64>& rows);
 
-    /// Does nothing while the window is in front, or notifications are off. `neutral` stands for `text` where
-    /// the user hides texts.
+    /// Does nothing while someone is at the window, or notifications are off. `neutral` stands for `text`
+    /// where the user hides texts.
     void notify(const QString& conversation, const QString& text, const QString& neutral);
     void withdraw(const QString& name);
+    void close(uint id);
     void callService(const QString& method, const QVariantList& arguments,
                      const std::function<void(const QVariant&)>& done);
 
     const Workspace& m_workspace;
     const Preferences& m_preferences;
-    const QWidget& m_window;
     QDBusConnection m_bus;
     /// Assumed until the service says otherwise, because escaping too much is the harmless mistake.
     bool m_serviceReadsMarkup = true;
     /// By conversation. Each waits for the change of its chat, which brings the title of a new one.
     QHash<QString, core::Entry> m_arrived;
+    /// These came just after the user's last action, and are announced unless another follows.
+    QHash<QString, core::Entry> m_held;
+    /// The Entry::row that each notification is about.
+    QHash<QString, qint64> m_announced;
     QHash<QString, uint> m_shown;
 };
 

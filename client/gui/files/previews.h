@@ -24,6 +24,8 @@ public:
     static bool isPicture(const core::Entry& entry);
     /// Null until loaded() says that it is there, and for good if it cannot be shown.
     QImage of(const core::Entry& entry);
+    /// Whether of() has its last word: the picture, or that there is none.
+    bool isSettled(const core::Entry& entry) const { return m_pictures.contains(entry.id); }
 
 Q_SIGNALS:
     void loaded();

@@ -1,5 +1,8 @@
 #include "client/gui/search/search_sheet.h"
 
+#include "client/core/integrity.h"
+#include "client/gui/widgets/prompts.h"
+
 #include <QKeyEvent>
 
 namespace sotto::gui {
@@ -13,6 +16,7 @@ SearchSheet::SearchSheet(Workspace& workspace, const QString& conversation, bool
     const bool all = everywhere || conversation.isEmpty();
     QPushButton* here = makeChoice(tr("This chat"), u"searchHere"_s, !all);
     QPushButton* allChats = makeChoice(tr("All chats"), u"searchEverywhere"_s, all);
+    QLabel* skipped = makeErrorLabel(u"searchSkipped"_s);
     here->setEnabled(!conversation.isEmpty());
     QSizePolicy keepsItsRoom = m_progress->sizePolicy();
     keepsItsRoom.setRetainSizeWhenHidden(true);
@@ -23,6 +27,7 @@ SearchSheet::SearchSheet(Workspace& workspace, const QString& conversation, bool
     body().addLayout(makeRow({here, allChats}, 4));
     body().addWidget(m_progress);
     body().addWidget(m_hits);
+    body().addWidget(skipped);
     m_query->setFocus();
     showProgress();
 
@@ -35,6 +40,16 @@ SearchSheet::SearchSheet(Workspace& workspace, const QString& conversation, bool
         connect(scope, &QPushButton::clicked, m_query, qOverload<>(&QWidget::setFocus));
     connect(m_query, &QLineEdit::returnPressed, m_hits, &ListPane::chooseFirst);
     connect(m_model, &SearchModel::progressed, this, &SearchSheet::showProgress);
+    connect(m_model, &SearchModel::progressed, this, [this, &workspace, here, conversation, skipped] {
+        if (m_model->isSearching())
+            return;
+        workspace.core.call<qint64>(
+            this,
+            [scope = here->isChecked() ? conversation : QString()](core::Client& client) {
+                return client.integrity().skipped(scope);
+            },
+            [skipped](const Result<qint64>& rows) { showSkipped(skipped, rows ? *rows : 0); });
+    });
     connect(m_hits, &ListPane::rowChosen, this, [this](int row) {
         const core::Entry entry = m_model->hit(row);
         accept();

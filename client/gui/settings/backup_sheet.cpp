@@ -2,6 +2,7 @@
 
 #include "client/core/backups.h"
 #include "client/core/devices.h"
+#include "client/core/integrity.h"
 #include "client/gui/widgets/prompts.h"
 
 namespace sotto::gui {
@@ -50,16 +51,19 @@ void BackupSheet::write(const QString& path) {
     m_passphrase->setFocus();
     m_write->setEnabled(false);
     m_busy->show();
-    m_core.call<>(
+    m_core.call<qint64>(
         this,
         [path, secret = shareSecret(m_passphrase->text())](core::Client& client) {
-            return client.backups().write(path, *secret);
+            const auto written = client.backups().write(path, *secret);
+            return written ? client.integrity().skipped() : written.error();
         },
-        [this, path](const Result<>& written) {
+        [this, path](const Result<qint64>& skipped) {
             m_write->setEnabled(true);
             m_busy->hide();
             m_passphrase->clear();
-            showMessage(m_written, showOutcome(m_error, written) ? tr("Saved as %1").arg(path) : QString());
+            showMessage(m_written, showOutcome(m_error, skipped) ? tr("Saved as %1").arg(path) : QString());
+            if (skipped)
+                showSkipped(m_error, *skipped);
         });
 }
 

@@ -125,7 +125,8 @@ ListRow ChatListModel::listRow(const core::Chat& chat) {
         row.time = EntryWording::age(last);
         const bool hasBody = !EntryWording::body(last).isEmpty();
         if (last.outgoing && (hasBody || !chat.group))
-            row.deliveryIcon = EntryWording::deliveryIcon(last.delivery);
+            row.deliveryIcon = EntryWording::deliveryIcon(
+                last.failedFor.isEmpty() ? last.delivery : core::DeliveryState::Failed);
         if (hasBody && last.outgoing)
             row.prefix = tr("You:");
         else if (hasBody && chat.group)

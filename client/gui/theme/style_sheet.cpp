@@ -27,6 +27,8 @@ QLabel[look="muted"] { color: {muted}; }
 QLabel[look="caption"] { color: {muted}; font-size: {caption}; }
 QLabel[look="error"] { color: {dangerText}; font-size: {caption}; }
 QLabel[look="warning"] { color: {warningText}; }
+QLabel[look="badge"] { background: {accent}; color: {onAccent}; font-size: {caption}; font-weight: 600;
+                       border-radius: 8px; padding: 1px 2px; min-width: 12px; }
 QLabel[look="digits"] { font-family: monospace; font-size: {heading}; }
 QLabel[look="digits"]:focus { color: {accentText}; }
 
@@ -38,6 +40,9 @@ QPushButton[look="primary"] { background: {accent}; color: {onAccent}; }
 QPushButton[look="primary"]:hover { background: {accentHover}; }
 QPushButton[look="primary"]:focus { border-color: {text}; }
 QPushButton[look="quiet"] { background: transparent; color: {accentText}; padding: 2px 8px; }
+QPushButton[look="floating"] { background: {accent}; color: {onAccent}; border-radius: 15px; padding: 3px 12px 3px 8px; }
+QPushButton[look="floating"]:hover { background: {accentHover}; }
+QPushButton[look="floating"]:focus { border-color: {text}; }
 QPushButton[look="danger"] { color: {dangerText}; }
 QPushButton[look="inBanner"] { background: transparent; color: {warningText}; padding: 3px 8px; }
 QPushButton[look="inBanner"]:hover { background: {surface}; }

@@ -5,12 +5,21 @@
 #include <QLocale>
 
 namespace sotto::gui {
+namespace {
+
+constexpr qsizetype MostNames = 10;
+
+} // namespace
 
 using core::DeliveryState;
 using core::EntryKind;
 
 bool isMessage(const core::Entry& entry) {
     return entry.kind == EntryKind::Text || entry.kind == EntryKind::File;
+}
+
+bool disappears(const core::Entry& entry) {
+    return entry.lifetime > 0s && entry.kind != EntryKind::TimerSet;
 }
 
 QString EntryWording::body(const core::Entry& entry) {
@@ -33,6 +42,7 @@ QString EntryWording::event(const core::Entry& entry) {
         return entry.outgoing ? tr("You declined the request") : tr("%1 declined your request").arg(name);
     case EntryKind::KeyChanged: return tr("Your safety number with %1 has changed").arg(name);
     case EntryKind::Lost: return tr("A message from %1 did not arrive. Ask them to send it again.").arg(name);
+    case EntryKind::Damaged: return tr("A message is damaged on this computer and cannot be read");
     case EntryKind::Unsupported: return tr("%1 sent something that needs a newer version of Sotto").arg(name);
     case EntryKind::Deleted:
         return entry.outgoing ? tr("You deleted a message") : tr("%1 deleted a message").arg(name);
@@ -46,7 +56,6 @@ QString EntryWording::event(const core::Entry& entry) {
 }
 
 QString EntryWording::groupEvent(const core::Entry& entry) {
-    constexpr qsizetype MostNames = 10;
     const QString& name = entry.from;
     const QString people = entry.subjects.size() > MostNames
                                ? tr("%n people", nullptr, static_cast<int>(entry.subjects.size()))
@@ -106,8 +115,10 @@ QString EntryWording::spoken(const core::Entry& entry) {
     for (const core::Reaction& reaction : entry.reactions)
         parts << tr("%1: %2").arg(reaction.from, reaction.emoji);
     parts << clock(localTime(entry).time());
-    if (entry.outgoing)
+    if (entry.outgoing && entry.delivery != DeliveryState::Failed)
         parts << delivery(entry.delivery);
+    if (const QString failed = failure(entry); !failed.isEmpty())
+        parts << failed;
     return parts.join(u", "_s);
 }
 
@@ -131,6 +142,17 @@ QString EntryWording::deliveryIcon(DeliveryState state) {
     case DeliveryState::Failed: break;
     }
     return u"failed"_s;
+}
+
+QString EntryWording::failure(const core::Entry& entry) {
+    if (entry.failedFor.isEmpty())
+        return entry.outgoing && entry.delivery == DeliveryState::Failed ? delivery(entry.delivery)
+                                                                         : QString();
+    QStringList names = entry.failedFor;
+    names.sort();
+    if (const auto others = static_cast<int>(names.size() - MostNames); others > 1)
+        names = names.first(MostNames) << tr("%n others", nullptr, others);
+    return tr("Not delivered to %1").arg(QLocale().createSeparatedList(names));
 }
 
 QString EntryWording::fileSize(qint64 bytes) {

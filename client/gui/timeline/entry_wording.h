@@ -8,6 +8,8 @@ namespace sotto::gui {
 
 /// Whether someone wrote it or sent it as a file, as opposed to an event.
 bool isMessage(const core::Entry& entry);
+/// Whether it has a timer.
+bool disappears(const core::Entry& entry);
 
 /// How entries read in the timeline, the chat list, notifications and screen readers.
 class EntryWording {
@@ -26,6 +28,8 @@ public:
 
     static QString delivery(core::DeliveryState state);
     static QString deliveryIcon(core::DeliveryState state);
+    /// Whom an outgoing entry will never reach. Empty if it has not failed.
+    static QString failure(const core::Entry& entry);
 
     static QString fileSize(qint64 bytes);
     static QString duration(std::chrono::seconds time);

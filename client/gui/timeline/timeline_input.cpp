@@ -57,7 +57,9 @@ TimelineInput::Hit TimelineInput::hitAt(QPoint point) const {
         return {};
     const TimelineRow& row = m_view.row(index);
     const QPoint inRow = point - m_view.rowRect(index).topLeft();
-    Hit hit{.index = index, .onButton = row.buttonRect().contains(inRow)};
+    Hit hit{.index = index,
+            .onButton = row.buttonRect().contains(inRow),
+            .onFailure = row.failureRect().contains(inRow)};
     if (!row.bubbleRect().contains(inRow))
         return hit;
     const QPoint inBubble = inRow - row.bubbleRect().topLeft();
@@ -143,6 +145,14 @@ void TimelineInput::showToolTip(const QHelpEvent& event) {
         tip = tr("%1, %2").arg(EntryWording::day(time.date()), EntryWording::clock(time.time()));
         if (entry.outgoing)
             tip += u'\n' + EntryWording::delivery(entry.delivery);
+    }
+    if (hit.onFailure) {
+        constexpr qsizetype NamesInLine = 6;
+        const QStringList& names = m_view.row(hit.index).entry().failedFor;
+        QStringList lines;
+        for (qsizetype first = 0; first < names.size(); first += NamesInLine)
+            lines << names.mid(first, NamesInLine).join(u", "_s);
+        tip = lines.join(u'\n');
     }
     QToolTip::showText(event.globalPos(), tip.isEmpty() ? tip : plainToolTip(tip), m_view.viewport());
 }

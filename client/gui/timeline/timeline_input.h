@@ -20,6 +20,7 @@ private:
         int index = -1;
         Bubble::Part part = Bubble::Part::None;
         bool onButton = false;
+        bool onFailure = false;
         QUrl link;
         Bubble::Chip chip;
 

@@ -7,30 +7,37 @@ namespace sotto::gui {
 
 using core::Entry;
 
-TimelineModel::TimelineModel(CoreThread& core, QObject* parent) : QAbstractListModel(parent), m_core(core) {
-    connect(&core, &CoreThread::entriesAdded, this, &TimelineModel::addEntries);
-    connect(&core, &CoreThread::entriesUpdated, this, &TimelineModel::updateEntries);
-    connect(&core, &CoreThread::entriesRemoved, this, &TimelineModel::removeEntries);
-    connect(&core, &CoreThread::deliveriesChanged, this, &TimelineModel::updateDeliveries);
+TimelineModel::TimelineModel(Workspace& workspace, QObject* parent)
+    : QAbstractListModel(parent), m_core(workspace.core), m_attendance(workspace.attendance) {
+    connect(&m_core, &CoreThread::entriesAdded, this, &TimelineModel::addEntries);
+    connect(&m_core, &CoreThread::entriesUpdated, this, &TimelineModel::updateEntries);
+    connect(&m_core, &CoreThread::entriesRemoved, this, &TimelineModel::removeEntries);
+    connect(&m_core, &CoreThread::deliveriesChanged, this, &TimelineModel::updateDeliveries);
+    connect(&m_core, &CoreThread::chatChanged, this, &TimelineModel::updateUnread);
 }
 
-void TimelineModel::open(const QString& name) {
-    m_name = name;
-    m_unreadFrom.reset();
+void TimelineModel::open(const core::Chat& chat) {
+    m_name = chat.contact.name;
+    m_unread = chat.unread;
     replace({});
-    load(&readAtFirstUnread);
+    loadFirstUnread();
 }
 
 void TimelineModel::loadLatest() {
-    load(&readLatest);
+    load(&Excerpt::latest);
+}
+
+void TimelineModel::loadFirstUnread() {
+    load(&Excerpt::atFirstUnread);
+}
+
+void TimelineModel::loadPlace(const Place& place) {
+    load([place](core::Client& client, const QString& /*name*/) { return Excerpt::atPlace(client, place); });
 }
 
 void TimelineModel::loadAround(qint64 row, qint64 lamport) {
     load([row, lamport](core::Client& client, const QString& name) {
-        auto window = readAround(client, name, lamport);
-        if (window)
-            window->targetRow = row;
-        return window;
+        return Excerpt::atEntry(client, name, row, lamport);
     });
 }
 
@@ -44,40 +51,11 @@ void TimelineModel::loadNewer() {
         loadPage(Side::Newer);
 }
 
-Result<TimelineModel::Window> TimelineModel::readLatest(core::Client& client, const QString& name) {
-    const auto page = client.conversations().pageBefore(name, std::nullopt, PageSize);
-    if (page.is(ErrorCode::UnknownUser))
-        return Window{{}, true, true};
-    if (!page)
-        return page.error();
-    return Window{*page, page->size() < PageSize, true};
-}
-
-Result<TimelineModel::Window> TimelineModel::readAround(core::Client& client, const QString& name,
-                                                        qint64 lamport) {
-    const auto before = client.conversations().pageBefore(name, lamport, PageSize);
-    const auto after = before ? client.conversations().pageAfter(name, lamport - 1, PageSize) : before;
-    if (!after)
-        return after.error();
-    return Window{*before + *after, before->size() < PageSize, after->size() < PageSize};
-}
-
-Result<TimelineModel::Window> TimelineModel::readAtFirstUnread(core::Client& client, const QString& name) {
-    const auto unread = client.conversations().firstUnread(name);
-    const qint64 first = unread ? unread->value_or(0) : 0;
-    auto window = first == 0 ? readLatest(client, name) : readAround(client, name, first);
-    if (window) {
-        const auto marked = std::ranges::find_if(window->entries, &Entry::unread);
-        window->markerRow = marked == window->entries.end() ? 0 : marked->row;
-    }
-    return window;
-}
-
-void TimelineModel::load(const std::function<Result<Window>(core::Client&, const QString&)>& read) {
+void TimelineModel::load(const std::function<Result<Excerpt>(core::Client&, const QString&)>& read) {
     m_loading = true;
-    m_core.call<Window>(
+    m_core.call<Excerpt>(
         this, [read, name = m_name](core::Client& client) { return read(client, name); },
-        [this, generation = ++m_generation](const Result<Window>& window) {
+        [this, generation = ++m_generation](const Result<Excerpt>& window) {
             if (generation != m_generation)
                 return;
             m_loading = false;
@@ -88,11 +66,9 @@ void TimelineModel::load(const std::function<Result<Window>(core::Client&, const
         });
 }
 
-void TimelineModel::replace(Window window) {
+void TimelineModel::replace(Excerpt window) {
     beginResetModel();
     m_window = std::move(window);
-    if (const auto unread = std::ranges::find_if(entries(), &Entry::unread); unread != entries().end())
-        m_unreadFrom = unread->lamport;
     endResetModel();
 }
 
@@ -134,6 +110,8 @@ void TimelineModel::addPage(Side side, const QList<Entry>& page) {
     const int first = side == Side::Older ? 0 : rowCount();
     beginInsertRows({}, first, first + static_cast<int>(page.size()) - 1);
     m_window.entries = side == Side::Older ? page + entries() : entries() + page;
+    if (m_window.markerRow == 0)
+        m_window.moveMarker();
     endInsertRows();
     trim(side == Side::Older ? Side::Newer : Side::Older);
 }
@@ -162,11 +140,11 @@ void TimelineModel::addEntries(const QList<Entry>& added) {
     for (const Entry& entry : added) {
         if (entry.conversation != m_name)
             continue;
-        if (entry.unread)
-            m_unreadFrom = std::min(entry.lamport, m_unreadFrom.value_or(entry.lamport));
-        if (entry.outgoing)
-            m_window.markerRow = 0;
+        if (entry.unread && (m_window.firstUnread == 0 || entry.lamport < m_window.firstUnread))
+            m_window.firstUnread = entry.lamport;
         place(entry);
+        if (entry.outgoing || (entry.unread && !m_attendance.isAttended() && !isUnread(m_window.markerRow)))
+            m_window.moveMarker();
     }
     trim(m_following ? Side::Older : Side::Newer);
 }
@@ -182,6 +160,7 @@ void TimelineModel::place(const Entry& entry) {
         return;
     beginInsertRows({}, position, position);
     m_window.entries.insert(position, entry);
+    m_unread += entry.unread ? 1 : 0;
     endInsertRows();
 }
 
@@ -210,6 +189,8 @@ void TimelineModel::removeEntries(const QList<Entry>& removed) {
         if (position < rowCount()) {
             beginRemoveRows({}, position, position);
             m_window.entries.remove(position);
+            if (entry.row == m_window.markerRow)
+                m_window.moveMarker();
             endRemoveRows();
         }
     }
@@ -241,14 +222,56 @@ void TimelineModel::updateDeliveries(const QList<core::DeliveryChange>& changes)
     }
 }
 
-void TimelineModel::markRead(qint64 lamport) {
-    if (!m_unreadFrom || lamport < *m_unreadFrom || entries().isEmpty())
+void TimelineModel::updateUnread(const core::Chat& chat) {
+    if (chat.contact.name != m_name)
         return;
-    const bool isAll = hasEnd() && lamport >= edge(Side::Newer);
-    m_unreadFrom = isAll ? std::nullopt : std::optional(lamport + 1);
-    m_core.attempt([name = m_name, lamport](core::Client& client) {
-        return client.conversations().markRead(name, lamport);
-    });
+    m_unread = chat.unread;
+    if (m_unread > 0) {
+        m_core.call<qint64>(
+            this, [name = m_name](core::Client& client) { return readFirstUnread(client, name); },
+            [this, name = m_name](const Result<qint64>& first) {
+                if (name == m_name && std::exchange(m_window.firstUnread, *first) != *first)
+                    Q_EMIT unreadChanged();
+            });
+    } else {
+        // The core does not announce each entry of a chat that is marked as read.
+        m_window.firstUnread = 0;
+        for (Entry& entry : m_window.entries)
+            entry.unread = false;
+    }
+    Q_EMIT unreadChanged();
+}
+
+void TimelineModel::markSeen(const QList<qint64>& rows) {
+    for (Entry& entry : m_window.entries) {
+        if (rows.contains(entry.row) && std::exchange(entry.unread, false))
+            --m_unread;
+    }
+    m_core.attempt(
+        [name = m_name, rows](core::Client& client) { return client.conversations().markSeen(name, rows); });
+    Q_EMIT unreadChanged();
+}
+
+bool TimelineModel::isUnread(qint64 row) const {
+    if (m_unread <= 0)
+        return false;
+    const auto found = std::ranges::find(entries(), row, &Entry::row);
+    return found != entries().end() && found->unread;
+}
+
+std::pair<int, int> TimelineModel::unreadAround(int first, int end) const {
+    if (m_unread <= 0 || entries().isEmpty())
+        return {};
+    const auto count = [this](int from, int to) {
+        return static_cast<int>(
+            std::count_if(entries().begin() + from, entries().begin() + to, std::mem_fn(&Entry::unread)));
+    };
+    // Those that are not loaded count for the side where they begin.
+    const int elsewhere = std::max(m_unread - count(0, rowCount()), 0);
+    const bool beginAbove =
+        !hasStart() && m_window.firstUnread != 0 && m_window.firstUnread < edge(Side::Older);
+    return {count(0, first) + (beginAbove ? elsewhere : 0),
+            count(end, rowCount()) + (beginAbove || hasEnd() ? 0 : elsewhere)};
 }
 
 int TimelineModel::rowCount(const QModelIndex& parent) const {

@@ -31,7 +31,8 @@ TimelineRow::TimelineRow(core::Entry entry, const QFont& font)
 bool TimelineRow::shows(const core::Entry& entry) const {
     const auto looks = [](const core::Entry& each) {
         const core::Quote quote = each.quote.value_or(core::Quote());
-        return std::tuple(each.kind, each.text, each.edited, each.call, quote.row, quote.text);
+        return std::tuple(each.kind, each.text, each.edited, each.call, each.failedFor, each.lifetime,
+                          quote.row, quote.text);
     };
     const auto sameReaction = [](const core::Reaction& one, const core::Reaction& other) {
         return one.from == other.from && one.emoji == other.emoji;
@@ -60,6 +61,10 @@ void TimelineRow::showMore() {
     layOut();
 }
 
+QRect TimelineRow::messageRect() const {
+    return m_bubble ? m_bubbleRect.adjusted(0, theme::BubblePaddingY, 0, -theme::BubblePaddingY) : m_notice;
+}
+
 QRect TimelineRow::rectOf(Bubble::Part part) const {
     return m_bubble ? m_bubble->rectOf(part).translated(m_bubbleRect.topLeft()) : QRect();
 }
@@ -75,11 +80,18 @@ QRect TimelineRow::avatarRect() const {
 
 QString TimelineRow::noticeText() const {
     const QString event = EntryWording::event(m_entry);
-    const bool isHeldUp = m_entry.outgoing && (m_entry.delivery == core::DeliveryState::Sending ||
-                                               m_entry.delivery == core::DeliveryState::Failed);
+    const bool isHeldUp = m_entry.outgoing && m_entry.delivery == core::DeliveryState::Sending;
     return isHeldUp && !m_bubble && m_entry.kind == core::EntryKind::Request
                ? tr("%1 · %2").arg(event, EntryWording::delivery(m_entry.delivery))
                : event;
+}
+
+QString TimelineRow::failureText() const {
+    // A bubble that reached nobody is red and says so, which is all there is to say between two people.
+    const bool bubbleSaysAll =
+        m_bubble && m_entry.delivery == core::DeliveryState::Failed &&
+        (m_entry.failedFor.isEmpty() || m_entry.failedFor == QStringList{m_entry.conversation});
+    return bubbleSaysAll ? QString() : EntryWording::failure(m_entry);
 }
 
 QString TimelineRow::buttonText() const {
@@ -99,7 +111,7 @@ void TimelineRow::layOut() {
     const QFontMetrics strong(theme::strongFont(theme::captionFont(m_font)));
     const int innerWidth = m_placement.width - (2 * theme::TimelineMargin);
     m_height = 0;
-    m_day = m_marker = m_notice = m_button = {};
+    m_day = m_marker = m_notice = m_button = m_failure = {};
     if (m_placement.startsDay)
         m_day = stack(14, {innerWidth, strong.height() + 8});
     if (m_placement.hasMarker)
@@ -117,6 +129,20 @@ void TimelineRow::layOut() {
         if (m_bubble)
             m_button.moveCenter({m_bubbleRect.center().x(), m_button.center().y()});
     }
+    layOutFailure();
+}
+
+void TimelineRow::layOutFailure() {
+    const QString text = failureText();
+    if (text.isEmpty())
+        return;
+    const int innerWidth = m_placement.width - (2 * theme::TimelineMargin);
+    const int widest = std::min(innerWidth, theme::BubbleMaxWidth);
+    const QRect lines =
+        QFontMetrics(theme::captionFont(m_font)).boundingRect({0, 0, widest, 0}, NoticeFlags, text);
+    const QRect slot = stack(0, {innerWidth, lines.height() + 8});
+    m_failure = QStyle::alignedRect(m_placement.direction, m_bubble ? Qt::AlignRight : Qt::AlignHCenter,
+                                    {widest, slot.height()}, slot);
 }
 
 void TimelineRow::layOutBubble() {
@@ -146,6 +172,13 @@ void TimelineRow::paint(QPainter& painter, const QRect& visible, TextRange selec
         m_bubble->paint(painter, visible.translated(-m_bubbleRect.topLeft()), selection, picture);
         painter.restore();
     }
+    if (!m_failure.isNull()) {
+        painter.setFont(theme::captionFont(m_font));
+        painter.setPen(theme::colors().dangerText);
+        painter.drawText(m_failure,
+                         m_bubble ? Qt::AlignRight | Qt::AlignVCenter | Qt::TextWordWrap : NoticeFlags,
+                         failureText());
+    }
     if (focused) {
         painter.setPen(QPen(theme::colors().text, 2));
         painter.setBrush(Qt::NoBrush);
@@ -168,6 +201,7 @@ void TimelineRow::paintHeadings(QPainter& painter) const {
 void TimelineRow::paintNotice(QPainter& painter) const {
     const theme::Colors& colors = theme::colors();
     const bool warns = m_entry.kind == core::EntryKind::KeyChanged || m_entry.kind == core::EntryKind::Lost ||
+                       m_entry.kind == core::EntryKind::Damaged ||
                        (m_entry.call == core::CallOutcome::Missed && !m_entry.outgoing);
     painter.setPen(Qt::NoPen);
     painter.setBrush(warns ? colors.warningSoft : colors.sidebar);

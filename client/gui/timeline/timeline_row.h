@@ -5,7 +5,7 @@
 namespace sotto::gui {
 
 /// One entry as the timeline shows it. From the top, each only where it applies: the day, the unread marker,
-/// a notice, a bubble and a button. Rectangles and points count from the row's top left.
+/// a notice, a bubble, a button and a failure. Rectangles and points count from the row's top left.
 class TimelineRow {
     Q_DECLARE_TR_FUNCTIONS(TimelineRow)
 
@@ -51,17 +51,23 @@ public:
     const Bubble* bubble() const { return m_bubble.get(); }
     const MessageText* text() const { return m_bubble ? &m_bubble->text() : nullptr; }
     QRect bubbleRect() const { return m_bubbleRect; }
+    /// What the entry says: its bubble without the padding, or else its notice.
+    QRect messageRect() const;
     QRect rectOf(Bubble::Part part) const;
     QPoint textOrigin() const { return rectOf(Bubble::Part::Text).topLeft(); }
     /// Null unless the row ends a run and is indented.
     QRect avatarRect() const;
     QRect buttonRect() const { return m_button; }
+    /// Null unless the row says whom it did not reach.
+    QRect failureRect() const { return m_failure; }
 
 private:
     void layOut();
     QRect stack(int gap, QSize size);
     void layOutBubble();
+    void layOutFailure();
     QString noticeText() const;
+    QString failureText() const;
     QString buttonText() const;
     void paintHeadings(QPainter& painter) const;
     void paintNotice(QPainter& painter) const;
@@ -78,6 +84,7 @@ private:
     QRect m_notice;
     QRect m_bubbleRect;
     QRect m_button;
+    QRect m_failure;
 };
 
 } // namespace sotto::gui

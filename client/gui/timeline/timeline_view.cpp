@@ -2,13 +2,11 @@
 
 #include "client/gui/timeline/timeline_accessible.h"
 #include "client/gui/timeline/timeline_input.h"
-#include "client/gui/widgets/controls.h"
 
 #include <QPaintEvent>
 #include <QPainter>
 #include <QScopedValueRollback>
 #include <QScrollBar>
-#include <QStyle>
 
 namespace sotto::gui {
 namespace {
@@ -22,8 +20,7 @@ constexpr int FollowingSlack = 8;
 
 TimelineView::TimelineView(Workspace& workspace, TimelineModel& model)
     : m_workspace(workspace), m_model(model), m_previews(workspace.core),
-      m_jump(makeIconButton(themedIcon(u"down"_s), tr("Jump to the latest message"), u"jumpToLatest"_s,
-                            "floating")) {
+      m_readWatch(workspace, model, *this, m_previews), m_jumps(*this) {
     installTimelineAccessibility();
     setObjectName(u"timeline"_s);
     setAccessibleName(tr("Messages"));
@@ -31,9 +28,9 @@ TimelineView::TimelineView(Workspace& workspace, TimelineModel& model)
     // A bar that came and went would change the width, and so the height that decides whether it is needed.
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     verticalScrollBar()->setSingleStep(28);
-    m_jump->setParent(this);
-    m_jump->hide();
-    connect(m_jump, &QToolButton::clicked, this, &TimelineView::jumpToLatest);
+    connect(&m_jumps, &JumpButtons::latestRequested, this, &TimelineView::jumpToLatest);
+    connect(&m_jumps, &JumpButtons::firstUnreadRequested, &model, &TimelineModel::loadFirstUnread);
+    connect(&model, &TimelineModel::unreadChanged, this, &TimelineView::updateJumpButtons);
     new TimelineInput(*this);
 
     connect(&m_previews, &Previews::loaded, viewport(), qOverload<>(&QWidget::update));
@@ -46,8 +43,8 @@ TimelineView::TimelineView(Workspace& workspace, TimelineModel& model)
     connect(&model, &TimelineModel::rowsRemoved, &m_layOutSoon, layOutSoon);
     connect(&model, &TimelineModel::dataChanged, &m_layOutSoon, layOutSoon);
     connect(&model, &TimelineModel::modelReset, this, [this] {
-        m_following = m_seekMarker = true;
-        m_current = m_model.targetRow();
+        m_following = m_landing = true;
+        m_current = m_model.excerpt().targetRow;
         m_selection = {};
         m_showFocus = true;
         m_layOutSoon.start();
@@ -80,6 +77,10 @@ int TimelineView::contentOffset() const {
 QRect TimelineView::rowRect(int index) const {
     const int height = row(index).height();
     return {0, contentOffset() + m_bottoms.at(index) - height, viewport()->width(), height};
+}
+
+QRect TimelineView::messageRect(int index) const {
+    return row(index).messageRect().translated(rowRect(index).topLeft());
 }
 
 int TimelineView::rowAt(QPoint point) const {
@@ -121,8 +122,8 @@ void TimelineView::activate(int index) {
         const int top = rowRect(index).top();
         chosen.showMore();
         m_following = false;
-        m_anchor = chosen.entry().row;
-        m_anchorBottom = top + chosen.height();
+        m_anchor = {
+            .row = chosen.entry().row, .lamport = chosen.entry().lamport, .bottom = top + chosen.height()};
         layOut();
     } else {
         const std::array parts{Bubble::Part::Picture, Bubble::Part::File, Bubble::Part::Quote};
@@ -147,9 +148,9 @@ void TimelineView::layOut() {
         bar->setRange(0, std::max(content - viewport()->height(), 0));
         bar->setPageStep(viewport()->height());
         bar->setEnabled(bar->maximum() > 0);
-        bar->setValue(placeToRestore());
+        bar->setValue(m_landing ? placeToLand() : placeToRestore());
     }
-    m_seekMarker = false;
+    m_landing = false;
     notePlace();
     viewport()->update();
 }
@@ -172,7 +173,7 @@ void TimelineView::matchRowsToModel() {
 
 void TimelineView::arrangeRows() {
     const auto isMarked = [this](int index) {
-        return index > 0 && row(index).entry().row == m_model.markerRow();
+        return index > 0 && row(index).entry().row == m_model.excerpt().markerRow;
     };
     const auto joins = [&](int upper) {
         return upper >= 0 && upper + 1 < rowCount() && row(upper).runsInto(row(upper + 1)) &&
@@ -210,15 +211,33 @@ void TimelineView::describeSender(const core::Entry& entry, const core::Chat& ch
         labelOf(entry.from, member == chat.group->members.end() ? QString() : member->displayName);
 }
 
+int TimelineView::placeToLand() const {
+    const Excerpt& excerpt = m_model.excerpt();
+    const auto topOf = [this](qint64 entryRow, int context) {
+        const int index = indexOf(entryRow);
+        return index < 0 ? verticalScrollBar()->maximum() : m_bottoms[index] - row(index).height() - context;
+    };
+    switch (excerpt.landing) {
+    case Excerpt::Landing::Target: return topOf(excerpt.targetRow, viewport()->height() / 3);
+    case Excerpt::Landing::Marker: return topOf(excerpt.markerRow, ContextAboveMarker);
+    case Excerpt::Landing::Place: return offsetOf(excerpt.place);
+    case Excerpt::Landing::End: break;
+    }
+    return verticalScrollBar()->maximum();
+}
+
 int TimelineView::placeToRestore() const {
-    if (const int target = m_seekMarker ? indexOf(m_model.targetRow()) : -1; target >= 0)
-        return m_bottoms[target] - row(target).height() - (viewport()->height() / 3);
-    if (const int marked = m_seekMarker ? indexOf(m_model.markerRow()) : -1; marked >= 0)
-        return m_bottoms[marked] - row(marked).height() - ContextAboveMarker;
-    if (m_following)
-        return verticalScrollBar()->maximum();
-    const int anchor = indexOf(m_anchor);
-    return anchor < 0 ? verticalScrollBar()->value() : m_bottoms[anchor] - m_anchorBottom;
+    return m_following ? verticalScrollBar()->maximum() : offsetOf(m_anchor);
+}
+
+int TimelineView::offsetOf(const Place& place) const {
+    if (const int index = indexOf(place.row); index >= 0)
+        return m_bottoms[index] - place.bottom;
+    // That row has disappeared. The next takes its place, so that none is passed over.
+    const auto next = std::ranges::lower_bound(m_rows, place.lamport, {},
+                                               [](const auto& row) { return row->entry().lamport; });
+    return next == m_rows.end() ? verticalScrollBar()->maximum()
+                                : m_bottoms[next - m_rows.begin()] - (*next)->height();
 }
 
 void TimelineView::notePlace() {
@@ -226,24 +245,35 @@ void TimelineView::notePlace() {
     const int toEnd = bar->maximum() - bar->value();
     m_following = m_rows.empty() || (toEnd <= FollowingSlack && m_model.hasEnd());
     m_model.setFollowing(m_following);
-    m_jump->setVisible(!m_following);
-    if (const int top = rowAt({0, 0}); top >= 0) {
-        m_anchor = row(top).entry().row;
-        m_anchorBottom = m_bottoms[top] - bar->value();
+    if (!m_rows.empty()) {
+        const int top = std::max(rowAt({0, 0}), 0);
+        const core::Entry& entry = row(top).entry();
+        m_anchor = {entry.conversation, false, entry.row, entry.lamport, m_bottoms[top] - bar->value()};
+        const core::Entry& last = m_rows.back()->entry();
+        Q_EMIT placeChanged(m_following ? Place{last.conversation, true, last.row, last.lamport} : m_anchor);
     }
     if (bar->value() < viewport()->height())
         m_model.loadOlder();
     if (toEnd < viewport()->height())
         m_model.loadNewer();
-    markVisibleRead();
+    updateJumpButtons();
 }
 
-void TimelineView::markVisibleRead() {
-    if (m_rows.empty() || m_layOutSoon.isActive() || !isVisible() || !isActiveWindow() ||
-        window()->isMinimized())
+void TimelineView::updateJumpButtons() {
+    // Until then the rows are not the model's.
+    if (m_layOutSoon.isActive() || rowCount() != m_model.rowCount())
         return;
-    const int last = rowAt({0, viewport()->height() - 1});
-    m_model.markRead(row(last < 0 ? rowCount() - 1 : last).entry().lamport);
+    const int height = viewport()->height();
+    int first = std::max(rowAt({0, 0}), 0);
+    const int last = rowAt({0, height - 1});
+    int end = last < 0 ? rowCount() : last + 1;
+    // A message that is cut off is on the side of its hidden part.
+    if (first < end && messageRect(end - 1).bottom() >= height)
+        --end;
+    if (first < end && messageRect(first).top() < 0)
+        ++first;
+    const auto [above, below] = m_model.unreadAround(first, end);
+    m_jumps.update(m_following, above, below);
 }
 
 bool TimelineView::event(QEvent* event) {
@@ -260,7 +290,7 @@ bool TimelineView::event(QEvent* event) {
         viewport()->update();
         break;
     case QEvent::Show: layOut(); break;
-    case QEvent::WindowActivate: markVisibleRead(); break;
+    case QEvent::WindowActivate: viewport()->update(); break;
     default: break;
     }
     return handled;
@@ -285,11 +315,10 @@ void TimelineView::paintEvent(QPaintEvent* event) {
             paintAvatar(painter, avatar, sender);
         }
     }
+    m_readWatch.noteFrame();
 }
 
 void TimelineView::resizeEvent(QResizeEvent* /*event*/) {
-    m_jump->setGeometry(QStyle::alignedRect(layoutDirection(), Qt::AlignRight | Qt::AlignBottom,
-                                            m_jump->size(), rect().adjusted(12, 12, -12, -12)));
     layOut();
 }
 

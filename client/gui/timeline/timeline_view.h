@@ -2,13 +2,14 @@
 
 #include "client/gui/app/workspace.h"
 #include "client/gui/files/previews.h"
+#include "client/gui/timeline/jump_buttons.h"
+#include "client/gui/timeline/read_watch.h"
 #include "client/gui/timeline/timeline_model.h"
 #include "client/gui/timeline/timeline_row.h"
 
 #include <QAbstractScrollArea>
 #include <QMenu>
 #include <QTimer>
-#include <QToolButton>
 
 namespace sotto::gui {
 
@@ -29,6 +30,8 @@ public:
     const TimelineRow& row(int index) const { return *m_rows.at(index); }
     /// In the viewport.
     QRect rowRect(int index) const;
+    /// The part of the row that a reader must see, in the viewport.
+    QRect messageRect(int index) const;
     /// -1 if there is none.
     int rowAt(QPoint point) const;
 
@@ -42,6 +45,7 @@ public:
     void activate(int index);
 
 Q_SIGNALS:
+    void placeChanged(const sotto::gui::Place& place);
     void safetyNumberRequested();
     /// For others to add their actions.
     void menuOpening(QMenu* menu, const sotto::core::Entry& entry);
@@ -61,16 +65,19 @@ private:
     void arrangeRows();
     void describeSender(const core::Entry& entry, const core::Chat& chat,
                         TimelineRow::Placement& placement) const;
+    int placeToLand() const;
     int placeToRestore() const;
+    int offsetOf(const Place& place) const;
     void notePlace();
-    void markVisibleRead();
+    void updateJumpButtons();
     int indexOf(qint64 entryRow) const;
     int contentOffset() const;
 
     Workspace& m_workspace;
     TimelineModel& m_model;
     Previews m_previews;
-    QToolButton* m_jump;
+    ReadWatch m_readWatch;
+    JumpButtons m_jumps;
     QTimer m_layOutSoon;
     std::vector<std::unique_ptr<TimelineRow>> m_rows;
     /// Where each row ends in the content.
@@ -78,11 +85,11 @@ private:
     bool m_restyle = false;
     bool m_layingOut = false;
 
-    bool m_seekMarker = false;
+    /// The model has a new excerpt, which says where to begin.
+    bool m_landing = false;
     bool m_following = true;
-    /// The reader's place: an Entry::row, and how far below the viewport's top that row ends.
-    qint64 m_anchor = 0;
-    int m_anchorBottom = 0;
+    /// The row at the top, also while the view follows the end.
+    Place m_anchor;
 
     qint64 m_current = 0;
     TextRange m_selection;

@@ -43,6 +43,11 @@ void choosePath(QWidget* opener, PathKind kind, const QString& title,
     dialog->open();
 }
 
+void showSkipped(QLabel* label, qint64 rows) {
+    showMessage(label,
+                rows > 0 ? core::describe({ErrorCode::RowsDamaged, QLocale().toString(rows)}) : QString());
+}
+
 QMenu* makeMenu(QWidget* parent, const QString& name) {
     auto* menu = new QMenu(parent);
     menu->setObjectName(name);

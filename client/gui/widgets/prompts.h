@@ -24,6 +24,9 @@ void choosePath(QWidget* opener, PathKind kind, const QString& title,
 /// It deletes itself when it closes.
 QMenu* makeMenu(QWidget* parent, const QString& name);
 
+/// Says in `label` that so many damaged rows were left out, or hides it.
+void showSkipped(QLabel* label, qint64 rows);
+
 /// Shows a failure in `label`, or else hides it. True on success.
 template <typename T>
 bool showOutcome(QLabel* label, const Result<T>& result) {

@@ -34,6 +34,11 @@ Sheet::Sheet(const QString& title, const QString& name, QWidget* opener)
     setLayout(makeColumn({makeCentredScroller(m_card)}));
 }
 
+bool Sheet::covers(QWidget* widget) {
+    return std::ranges::any_of(screenOf(widget)->findChildren<Sheet*>(Qt::FindDirectChildrenOnly),
+                               &QWidget::isVisible);
+}
+
 void Sheet::open() {
     parentWidget()->installEventFilter(this);
     setGeometry(parentWidget()->rect());

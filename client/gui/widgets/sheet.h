@@ -16,6 +16,9 @@ public:
     /// `opener` is any widget of the screen to cover.
     Sheet(const QString& title, const QString& name, QWidget* opener);
 
+    /// Whether a sheet is open over the screen that holds `widget`.
+    static bool covers(QWidget* widget);
+
     void open() override;
     void done(int result) override;
 

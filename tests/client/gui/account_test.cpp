@@ -43,7 +43,8 @@ private Q_SLOTS:
         QVERIFY(m_ben.send(m_ana, u"old <b>news</b>"_s));
         m_desk = std::make_unique<Desk>(m_ana.profilePath());
         QVERIFY(m_desk->waitUntilOnline());
-        EVENTUALLY(m_desk->hasRow(u"old <b>news</b>"_s));
+        m_desk->choose("chatList", u"ben"_s);
+        EVENTUALLY(m_desk->hasRow(u"old <b>news</b>"_s) && m_desk->row("chatList", u"ben"_s).unread == 0);
     }
 
     void cleanupTestCase() { m_desk.reset(); }
@@ -54,7 +55,9 @@ private Q_SLOTS:
         m_desk->click("readReceipts");
         closeSheets();
         QVERIFY(m_ben.send(m_ana, u"did you read this?"_s));
-        EVENTUALLY(m_desk->hasRow(u"did you read this?"_s) && m_desk->row("chatList", u"ben"_s).unread == 0);
+        EVENTUALLY(m_desk->hasRow(u"did you read this?"_s));
+        m_desk->attend();
+        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 0);
         m_desk->send(u"maybe"_s);
         EVENTUALLY(m_desk->rowWith(u"maybe"_s).entry().delivery == core::DeliveryState::Sent);
         const auto deliveries = [this] {
@@ -83,6 +86,7 @@ private Q_SLOTS:
         laptop.click("join");
         QVERIFY(laptop.waitUntilOnline());
         QCOMPARE(laptop.text("ownName"), u"ana"_s);
+        laptop.choose("chatList", u"ben"_s);
         EVENTUALLY(laptop.hasRow(u"old <b>news</b>"_s));
         EVENTUALLY_EQUAL(m_desk->text("linkAdvice"), u"The new device is linked."_s);
         laptop.send(u"from the laptop"_s);
@@ -149,6 +153,7 @@ private Q_SLOTS:
         m_desk->fill("backupPassphrase", m_newPassphrase);
         m_desk->click("restore");
         QVERIFY(m_desk->waitUntilOnline());
+        m_desk->choose("chatList", u"ben"_s);
         EVENTUALLY(m_desk->hasRow(u"from the laptop"_s));
         QVERIFY(m_ben.send(m_ana, u"welcome back"_s));
         EVENTUALLY(m_desk->hasRow(u"welcome back"_s));

@@ -49,6 +49,13 @@ class ChatTest : public QObject {
         QVERIFY(m_ben.succeeds({u"send"_s, u"ana"_s, u"--lines"_s}, lines));
     }
 
+    void markAsRead() {
+        EVENTUALLY(m_desk->row("chatList", u"ben"_s).unread > 0);
+        m_desk->click("chatOptions");
+        Desk::chooseFromMenu({u"Mark as read"_s});
+        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 0);
+    }
+
     gui::TimelineView& view() const { return m_desk->timeline(); }
     const gui::TimelineRow& lastRow() const { return view().row(view().rowCount() - 1); }
     QPoint inLastRow(QPoint point) const { return m_desk->inViewport(view().rowCount() - 1, point); }
@@ -86,7 +93,8 @@ private Q_SLOTS:
         QDesktopServices::unsetUrlHandler(u"https"_s);
     }
 
-    void opensTheMostRecentChatReadyToType() {
+    void aChatOpensReadyToType() {
+        m_desk->choose("chatList", u"ben"_s);
         QCOMPARE(m_desk->text("chatName"), u"ben"_s);
         QCOMPARE(m_desk->focus(), u"composer"_s);
         QCOMPARE(m_desk->flaws(), QStringList());
@@ -262,6 +270,9 @@ private Q_SLOTS:
     }
 
     void aLongChatOpensAtTheFirstUnreadMessage() {
+        m_desk->walkAway();
+        receive(u"before the lines"_s);
+        markAsRead();
         m_desk->choose("chatList", u"cy"_s);
         benSendsLines(1, 600);
         EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 600);
@@ -270,8 +281,6 @@ private Q_SLOTS:
         QVERIFY(m_desk->shows("jumpToLatest"));
         const gui::TimelineRow& marked = view().row(view().rowAt({0, 70}));
         QVERIFY(marked.placement().hasMarker && marked.entry().text == "line 1"_L1);
-        const auto seen = static_cast<int>(m_desk->visibleTexts().size()) - 1;
-        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 600 - seen);
     }
 
     void pagingShowsEveryMessageOnceWithABoundedWindow() {
@@ -291,7 +300,7 @@ private Q_SLOTS:
         for (int number = 1; number <= 600; ++number)
             QCOMPARE(seen[number - 1], u"line %1"_s.arg(number));
         QCOMPARE(mostRows, TimelineModel::MaxRows);
-        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 0);
+        markAsRead();
     }
 
     void theReadersPlaceHoldsWhilePagesAndMessagesArrive() {
@@ -373,6 +382,7 @@ private Q_SLOTS:
         m_desk = std::make_unique<Desk>(profile);
         const auto closeWindow = qScopeGuard([this] { m_desk.reset(); });
         m_desk->widget("chatList");
+        m_desk->press(Qt::Key_Down, Qt::AltModifier);
         EVENTUALLY(view().rowCount() > 0);
         QVERIFY(view().rowCount() <= 3 * TimelineModel::PageSize);
 

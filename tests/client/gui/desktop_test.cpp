@@ -219,8 +219,11 @@ private Q_SLOTS:
             QSKIP("dbus-daemon is not installed");
         Desk desk(m_ana.profilePath(), Passphrase, busFor(u"window"_s));
         QVERIFY(desk.waitUntilOnline());
+        desk.choose("chatList", u"ben"_s);
         QVERIFY(m_ben.send(m_ana, u"seen at once"_s));
+        desk.attend();
         EVENTUALLY_EQUAL(desk.lastEntry().text, u"seen at once"_s);
+        EVENTUALLY_EQUAL(desk.row("chatList", u"ben"_s).unread, 0);
 
         QWidget other;
         other.show();
@@ -255,6 +258,29 @@ private Q_SLOTS:
         QCOMPARE(m_desktop.calls(u"Notify"_s).size(), 2);
         QVERIFY(m_ben.send(m_ana, u"but @ana must see this"_s));
         EVENTUALLY_EQUAL(m_desktop.calls(u"Notify"_s).size(), 3);
+    }
+
+    void aWindowInFrontNotifiesOnceNobodyIsThere() {
+        if (!m_bus)
+            QSKIP("dbus-daemon is not installed");
+        Desk desk(m_ana.profilePath(), Passphrase, busFor(u"window"_s));
+        QVERIFY(desk.waitUntilOnline());
+        const qsizetype before = m_desktop.calls(u"Notify"_s).size();
+        QVERIFY(m_ben.send(m_ana, u"an empty chair, @ana"_s));
+        EVENTUALLY_EQUAL(m_desktop.calls(u"Notify"_s).size(), before + 1);
+        QVERIFY(desk.window().isActiveWindow());
+        desk.attend();
+        EVENTUALLY_EQUAL(desk.row("chatList", u"ben"_s).unread, 0);
+
+        // This one comes just after the last key, and behind a dialog.
+        desk.press(Qt::Key_Comma, Qt::ControlModifier);
+        QVERIFY(m_ben.send(m_ana, u"just missed you, @ana"_s));
+        EVENTUALLY_EQUAL(desk.row("chatList", u"ben"_s).unread, 1);
+        QCOMPARE(m_desktop.calls(u"Notify"_s).size(), before + 1);
+        QWidget other;
+        other.show();
+        other.activateWindow();
+        EVENTUALLY_EQUAL(m_desktop.calls(u"Notify"_s).size(), before + 2);
     }
 
     void closingQuitsOnlyWithoutATray() {
@@ -310,6 +336,7 @@ private Q_SLOTS:
         QVERIFY(QFile::copy(m_ana.profilePath() + u"/profile.db"_s, profile + u"/profile.db"_s));
         Desk desk(profile);
         QVERIFY(desk.waitUntilOnline());
+        desk.attend();
         EVENTUALLY_EQUAL(desk.row("chatList", u"ben"_s).unread, 0);
 
         disk.fill();

@@ -137,14 +137,14 @@ private Q_SLOTS:
         EVENTUALLY_EQUAL(m_ana->lastEntry().text, answer);
         EVENTUALLY_EQUAL(m_ben->lastEntry().delivery, DeliveryState::Delivered);
         EVENTUALLY_EQUAL(m_ben->row("chatList", u"ana"_s).deliveryIcon, u"delivered"_s);
-        m_ana->activate();
+        m_ana->attend();
         EVENTUALLY_EQUAL(m_ben->lastEntry().delivery, DeliveryState::Read);
     }
 
     void messagesStayUnreadUntilTheWindowIsInFront() {
         m_ben->send(u"one"_s);
         m_ben->send(u"two"_s);
-        m_ana->activate();
+        m_ana->attend();
         EVENTUALLY_EQUAL(m_ana->lastEntry().text, u"two"_s);
         EVENTUALLY_EQUAL(m_ana->row("chatList", u"ben"_s).unread, 0);
         m_ben->send(u"three"_s);
@@ -152,7 +152,7 @@ private Q_SLOTS:
         EVENTUALLY_EQUAL(m_ana->row("chatList", u"ben"_s).unread, 2);
         QCOMPARE(m_ana->window().windowTitle(), u"(2) ana – Sotto"_s);
         QCOMPARE(m_ana->window().findChild<gui::Tray*>()->toolTip(), u"Sotto: 2 unread"_s);
-        m_ana->activate();
+        m_ana->attend();
         EVENTUALLY_EQUAL(m_ana->window().windowTitle(), u"ana – Sotto"_s);
     }
 
@@ -177,6 +177,7 @@ private Q_SLOTS:
         QVERIFY(m_ben->waitUntilOnline());
         QCOMPARE(m_ben->text("composer"), u"half a thought"_s);
         EVENTUALLY_EQUAL(m_ben->lastEntry().text, u"while you were away"_s);
+        m_ben->attend();
         EVENTUALLY_EQUAL(m_ana->lastEntry().delivery, DeliveryState::Read);
     }
 

@@ -54,6 +54,8 @@ private Q_SLOTS:
         m_ana = std::make_unique<Desk>(m_anaProfile.profilePath());
         m_ben = std::make_unique<Desk>(m_benProfile.profilePath());
         QVERIFY(m_ana->waitUntilOnline() && m_ben->waitUntilOnline());
+        m_ana->choose("chatList", u"ben"_s);
+        m_ben->choose("chatList", u"ana"_s);
     }
 
     void cleanupTestCase() {
@@ -334,7 +336,7 @@ private Q_SLOTS:
         Desk::chooseFromMenu({u"Disappearing messages"_s, u"5 minutes"_s});
         EVENTUALLY_EQUAL(lastEvent(*m_ana), u"ana set messages to disappear after 5 minutes"_s);
         m_ben.reset();
-        QVERIFY(m_benProfile.succeeds({u"timer"_s, u"ana"_s, u"1s"_s}));
+        QVERIFY(m_benProfile.succeeds({u"timer"_s, u"ana"_s, u"2s"_s}));
 
         // Its timer starts only when it is read, which it is not while another window is in front.
         QWidget other;
@@ -346,7 +348,11 @@ private Q_SLOTS:
         EVENTUALLY(m_ana->hasRow(u"burn this"_s));
         m_ana->fill("query", u"burn"_s);
         EVENTUALLY_EQUAL(m_ana->listed("hits").size(), 1);
-        m_ana->activate();
+        m_ana->press(Qt::Key_Return);
+        EVENTUALLY_EQUAL(m_ana->row("chatList", u"ben"_s).unread, 0);
+        m_ana->press(Qt::Key_F, Qt::ControlModifier);
+        m_ana->fill("query", u"burn"_s);
+        EVENTUALLY_EQUAL(m_ana->listed("hits").size(), 1);
         EVENTUALLY(!m_ana->hasRow(u"burn this"_s));
         QCOMPARE(m_ana->listed("hits"), QStringList());
         EVENTUALLY(m_ana->row("chatList", u"ben"_s).detail.contains("disappear"_L1));

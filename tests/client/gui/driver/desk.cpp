@@ -35,6 +35,12 @@ void Desk::activate() {
         "the window to become active");
 }
 
+void Desk::attend() {
+    activate();
+    for (const int x : {20, 40})
+        QTest::mouseMove(m_window.windowHandle(), {x, 3});
+}
+
 bool Desk::waitUntilOnline() {
     if (!QTest::qWaitFor([this] { return text("connectionState") == "Online"_L1; }, PatienceMs))
         return false;

@@ -8,6 +8,8 @@
 #include <QListWidget>
 #include <QTest>
 
+#include <atomic>
+
 #define EVENTUALLY(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, sotto::test::PatienceMs)
 #define EVENTUALLY_EQUAL(actual, expected)                                                                   \
     QTRY_COMPARE_WITH_TIMEOUT(actual, expected, sotto::test::PatienceMs)
@@ -24,6 +26,10 @@ public:
     gui::MainWindow& window() { return m_window; }
     /// Brings the window to the front.
     void activate();
+    /// Also moves the pointer, as someone who sits down at it does.
+    void attend();
+    /// Sets the window's clock on by as long as a person counts as being there.
+    void walkAway() { m_clock.ahead += WallTime(gui::Attendance::Span).count(); }
     /// Waits for the chats and for the server, and puts every model under a QAbstractItemModelTester.
     [[nodiscard]] bool waitUntilOnline();
 
@@ -80,6 +86,11 @@ public:
     QStringList flaws() const;
 
 private:
+    struct FastClock : Clock {
+        WallTime now() const override { return SystemClock().now() + WallTime(ahead); }
+        std::atomic<qint64> ahead = 0;
+    };
+
     QWidget* findVisible(const char* name) const;
     QWidget& waitFor(const char* name) const;
     int indexOfRow(const QString& text) const;
@@ -87,7 +98,7 @@ private:
     QModelIndex indexOf(const char* list, const QString& name) const;
 
     crypto::Provider m_crypto;
-    SystemClock m_clock;
+    FastClock m_clock;
     gui::MainWindow m_window;
 };
 

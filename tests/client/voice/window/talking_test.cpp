@@ -59,7 +59,7 @@ private Q_SLOTS:
     }
 
     void withoutAMicrophoneItSaysSoAndStillCalls() {
-        m_ben->activate();
+        m_ben->attend();
         EVENTUALLY_EQUAL(m_ben->row("chatList", m_anaName).unread, 0);
         m_ana->activate();
         m_ana->click("startCall");
@@ -71,6 +71,7 @@ private Q_SLOTS:
         EVENTUALLY(!m_ana->shows("callBar") && !m_ben->shows("callOffer"));
         EVENTUALLY_EQUAL(m_ana->row("chatList", m_benName).detail, u"Your call was declined"_s);
         EVENTUALLY_EQUAL(m_ben->row("chatList", m_anaName).detail, u"You declined a call from ana"_s);
+        m_ben->attend();
         EVENTUALLY_EQUAL(m_ben->row("chatList", m_anaName).unread, 0);
     }
 
