@@ -316,6 +316,7 @@ private Q_SLOTS:
         m_desk->click("jumpToLatest");
         EVENTUALLY(m_desk->visibleTexts().contains("line 603"_L1));
         QVERIFY(!m_desk->shows("jumpToLatest"));
+        m_desk->attend();
         EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 0);
     }
 

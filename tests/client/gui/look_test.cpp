@@ -12,6 +12,7 @@
 #include "tests/support/program.h"
 
 #include <QAbstractItemModelTester>
+#include <QApplication>
 #include <QFontDatabase>
 #include <QLibraryInfo>
 #include <QPainter>
@@ -169,6 +170,31 @@ private Q_SLOTS:
         QVERIFY(joins(midnight, midnight + 3min));
         QVERIFY(!joins(midnight, midnight + 3min + 1s));
         QVERIFY(!joins(midnight - 1s, midnight));
+    }
+
+    void aRowSaysWhomItDidNotReach() {
+        using core::DeliveryState;
+        const auto saysSo = [](const core::Entry& entry) {
+            TimelineRow row(entry, QApplication::font());
+            row.arrange({.width = theme::ChatMinWidth}, entry.delivery);
+            return !row.failureRect().isNull() && row.failureRect().bottom() < row.height();
+        };
+        core::Entry entry{.conversation = u"ben"_s, .outgoing = true, .text = u"hello"_s};
+        const TimelineRow before(entry, QApplication::font());
+        QVERIFY(!saysSo(entry));
+        entry.failedFor = QStringList{u"cy"_s, u"ben"_s};
+        entry.delivery = DeliveryState::Read;
+        QVERIFY(saysSo(entry) && !before.shows(entry));
+        QVERIFY(EntryWording::spoken(entry).endsWith("Read, Not delivered to ben and cy"_L1));
+        entry.failedFor = QStringList(40, u"di"_s);
+        QVERIFY(EntryWording::failure(entry).endsWith("and 30 others"_L1));
+
+        // The red bubble says it, but an event has no bubble.
+        entry.failedFor = QStringList{u"ben"_s};
+        entry.delivery = DeliveryState::Failed;
+        QVERIFY(!saysSo(entry));
+        entry.kind = core::EntryKind::Deleted;
+        QVERIFY(saysSo(entry));
     }
 
     void aNameCannotReverseItsNeighbours() {

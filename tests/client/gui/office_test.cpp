@@ -291,6 +291,8 @@ private Q_SLOTS:
         QVERIFY(!m_ana->shows("composer"));
         m_ana->click("joinGroup");
         EVENTUALLY(m_ana->hasRow(u"a tip"_s) && m_ana->shows("composer"));
+        m_ana->attend();
+        EVENTUALLY_EQUAL(m_ana->row("chatList", tips).unread, 0);
     }
 
     void chatsArePinnedAndArchived() {

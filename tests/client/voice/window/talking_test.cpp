@@ -54,6 +54,8 @@ private Q_SLOTS:
         QVERIFY(m_anaProfile.befriend(m_benProfile));
         QVERIFY(m_ana.emplace(m_anaProfile.profilePath()).waitUntilOnline());
         QVERIFY(m_ben.emplace(m_benProfile.profilePath()).waitUntilOnline());
+        m_ana->choose("chatList", m_benName);
+        m_ben->choose("chatList", m_anaName);
         m_anaVoice = m_pulse.speak(m_anaName, beeps(AnaHz));
         m_benVoice = m_pulse.speak(m_benName, beeps(BenHz));
     }
