@@ -99,7 +99,17 @@ void runSendFile(Job& job);
 void runSave(Job& job);
 void runTransfers(Job& job);
 void runCancel(Job& job);
+/// Chooses whether the command fetches files, and reports what goes wrong with files meanwhile.
 void watchTransfers(Job& job);
+
+// storage_commands.cpp
+void runStorage(Job& job);
+void runFileInfo(Job& job);
+void runFree(Job& job);
+void runDrop(Job& job);
+void runFetchLimit(Job& job);
+/// As core::toJson(), with when its file leaves the server, if it does.
+QJsonObject toJsonWithFileStatus(Job& job, const core::Entry& entry);
 
 // call_command.cpp
 void runCall(Job& job);

@@ -125,6 +125,33 @@ void saveFile(Job& job) {
     new TransferFollower(job, *id, {done, fail, fail});
 }
 
+/// Only the commands that are there to take in mail spend time on other people's files.
+core::Fetching fetchingFor(const Invocation& invocation) {
+    if (invocation.command->run == runReceive && !invocation.follow)
+        return core::Fetching::Awaited;
+    const bool staysOnline = invocation.command->run == runReceive || invocation.command->run == runPipe;
+    return staysOnline ? core::Fetching::InBackground : core::Fetching::Off;
+}
+
+void reportFileTrouble(Job& job) {
+    const core::Files& files = job.client().files();
+    QObject::connect(&files, &core::Files::quotaNear, &job, [](const Error& warning) {
+        printError(core::describe(warning) + " (sotto-cli storage)"_L1);
+    });
+    QObject::connect(&files, &core::Files::fetchHeldUp, &job, [](const Error& cause) {
+        printError(
+            "Some files were not fetched, and will be tried again: "_L1 +
+            (cause.code == ErrorCode::DiskFull
+                 ? u"the rest of this disk is kept for messages. Make room (sotto-cli storage --local)."_s
+                 : core::describe(cause)));
+    });
+    QObject::connect(&files, &core::Files::uploadLost, &job, [](const core::ListedFile& upload) {
+        printError(
+            u"The server was restored and lacks %1, which this device cannot put back. Send it to %2 again."_s
+                .arg(upload.name.simplified(), upload.conversation));
+    });
+}
+
 } // namespace
 
 void runSendFile(Job& job) {
@@ -196,6 +223,9 @@ void runCancel(Job& job) {
 }
 
 void watchTransfers(Job& job) {
+    job.client().files().setFetching(fetchingFor(job.invocation()));
+    reportFileTrouble(job);
+
     // What an earlier command left to this one must not fail unseen.
     QSet<core::TransferId> inherited;
     for (const Transfer& transfer : job.client().files().transfers()) {

@@ -33,6 +33,8 @@ struct Invocation {
     std::optional<int> limit;
     bool lines = false;
     bool follow = false;
+    bool local = false;
+    bool force = false;
 };
 
 /// One line that says what is wrong with a command line.

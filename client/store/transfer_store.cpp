@@ -1,11 +1,9 @@
 #include "client/store/transfer_store.h"
 
+#include "client/store/cells.h"
+
 namespace sotto::store {
 namespace {
-
-Cell transferCell(qint64 id) {
-    return {"transfers.sealed", QByteArray::number(id)};
-}
 
 static_assert(static_cast<int>(ErrorCode::NoMicrophone) == 93, "stored codes keep their numbers");
 
@@ -51,7 +49,7 @@ void TransferStore::replace(qint64 id, const Record& record) {
     writer.flag(std::holds_alternative<StoredUpload>(record));
     std::visit([&writer](const auto& transfer) { writeTransfer(writer, transfer); }, record);
     database().execute("UPDATE transfers SET sealed = ? WHERE id = ?",
-                       vault().seal(transferCell(id), writer.take().view()), id);
+                       vault().seal(cell::transfer(id), writer.take().view()), id);
 }
 
 void TransferStore::remove(qint64 id) {
@@ -63,7 +61,7 @@ std::map<qint64, TransferStore::Record> TransferStore::all() {
     sql::Rows rows = database().query("SELECT id, sealed FROM transfers");
     while (rows.next()) {
         const qint64 id = rows.integer(0);
-        const SecretBytes record = vault().open(transferCell(id), rows.blob(1));
+        const SecretBytes record = vault().open(cell::transfer(id), rows.blob(1));
         Reader reader(record.view());
         if (reader.flag())
             records.emplace(id, readUpload(reader));
@@ -74,20 +72,15 @@ std::map<qint64, TransferStore::Record> TransferStore::all() {
     return records;
 }
 
-std::vector<protocol::FileId> TransferStore::deletions() {
+std::vector<protocol::FileId> TransferStore::takeDeletions() {
     std::vector<protocol::FileId> files;
-    sql::Rows rows = database().query("SELECT file FROM file_deletions");
-    while (rows.next())
-        files.push_back(rows.fixed<protocol::FileId>(0));
+    for (sql::Rows rows = database().query("SELECT file FROM file_deletions"); rows.next();) {
+        if (const auto file = protocol::FileId::from(rows.blob(0)))
+            files.push_back(*file);
+    }
+    if (!files.empty())
+        database().execute("DELETE FROM file_deletions");
     return files;
-}
-
-void TransferStore::addDeletion(const protocol::FileId& file) {
-    database().execute("INSERT OR IGNORE INTO file_deletions VALUES (?)", file);
-}
-
-void TransferStore::removeDeletion(const protocol::FileId& file) {
-    database().execute("DELETE FROM file_deletions WHERE file = ?", file);
 }
 
 } // namespace sotto::store

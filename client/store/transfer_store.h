@@ -1,7 +1,6 @@
 #pragma once
 
-#include "client/store/table.h"
-#include "common/protocol/file_requests.h"
+#include "client/store/attachment_store.h"
 
 #include <map>
 
@@ -49,10 +48,10 @@ public:
     void remove(qint64 id);
     std::map<qint64, Record> all();
 
-    /// Files that the server is still to be told to delete.
-    std::vector<protocol::FileId> deletions();
-    void addDeletion(const protocol::FileId& file);
-    void removeDeletion(const protocol::FileId& file);
+    /// Removes and gives the files that a profile of version 1 had yet to have deleted on the server.
+    std::vector<protocol::FileId> takeDeletions();
+
+    AttachmentStore attachments() const { return {database(), vault()}; }
 };
 
 } // namespace sotto::store

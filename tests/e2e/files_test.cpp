@@ -70,7 +70,11 @@ class FilesTest : public QObject {
     }
 
 private Q_SLOTS:
-    void initTestCase() { QVERIFY(m_office.open()); }
+    void initTestCase() {
+        QVERIFY(m_office.open());
+        // These are the transfers that a user asks for, so none may be done ahead of them.
+        QVERIFY(m_ben.succeeds({u"fetch-limit"_s, u"off"_s}));
+    }
     void init() { m_office.tidy(); }
 
     void aFileArrivesAndIsReadableNowhereElse() {

@@ -17,6 +17,8 @@ public:
     ArchiveWriter(const crypto::Provider& crypto, const ArchiveKey& key, QFileDevice& file);
 
     void add(ByteView record);
+    /// What the file would take if the archive ended now.
+    qint64 size() const { return m_file.pos() + m_pending.size() + crypto::TagSize; }
     /// Fails with FileUnwritable if any write did.
     Result<> finish();
 

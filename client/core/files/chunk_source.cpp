@@ -39,10 +39,16 @@ bool isAsChosen(const DiskFile& file, qint64 size, qint64 modified) {
 class SealingSource final : public ChunkSource {
 public:
     SealingSource(const crypto::Provider& crypto, const store::StoredUpload& upload, DiskFile file,
-                  std::unique_ptr<TagLog> tags)
+                  std::unique_ptr<TagLog> tags, QString copyPath)
         : m_file(std::move(file)), m_tags(std::move(tags)), m_layout{upload.size},
           m_modified(upload.modified), m_changed{ErrorCode::FileChanged, upload.path},
-          m_sealer(crypto, upload.key, m_layout), m_hash(crypto.sha256Stream()) {}
+          m_sealer(crypto, upload.key, m_layout), m_hash(crypto.sha256Stream()),
+          m_copyPath(std::move(copyPath)) {
+        if (m_copyPath.isEmpty())
+            return;
+        if (auto copy = DiskFile::openInProfile(m_copyPath))
+            m_copy.emplace(std::move(*copy));
+    }
 
     qint64 firstUnread() const override { return m_hashed; }
     bool accountsFor(qint64 count) const override { return count <= m_tags->count(); }
@@ -61,17 +67,28 @@ public:
         if (index == m_hashed) {
             m_hash->add(*plaintext);
             ++m_hashed;
+            if (m_copy && !m_copy->stream(index * FileLayout::SealedChunk, sealed))
+                giveUpCopy();
         }
         return sealed;
     }
 
-    Result<crypto::Digest> finish() const override {
+    Result<crypto::Digest> finish() override {
         if (!isAsChosen(m_file, m_layout.size, m_modified))
             return m_changed;
+        if (m_copy && m_copy->sync())
+            syncFolder(QFileInfo(m_copyPath).path());
+        else if (m_copy)
+            giveUpCopy();
         return m_hash->digest();
     }
 
 private:
+    void giveUpCopy() {
+        m_copy.reset();
+        QFile::remove(m_copyPath);
+    }
+
     DiskFile m_file;
     std::unique_ptr<TagLog> m_tags;
     FileLayout m_layout;
@@ -81,31 +98,42 @@ private:
     std::unique_ptr<crypto::Sha256Stream> m_hash;
     qint64 m_hashed = 0;
     SecretBytes m_plaintext{FileLayout::PlainChunk};
+    QString m_copyPath;
+    std::optional<DiskFile> m_copy;
 };
 
 class CopySource final : public ChunkSource {
 public:
-    CopySource(DiskFile copy, FileLayout layout, const crypto::Digest& hash)
-        : m_copy(std::move(copy)), m_layout(layout), m_hash(hash) {}
+    CopySource(const crypto::Provider& crypto, const store::StoredUpload& upload, DiskFile copy)
+        : m_copy(std::move(copy)), m_layout{upload.size}, m_hash(upload.copyHash.value()),
+          m_cipher(crypto, upload.key.span()) {}
 
     qint64 firstUnread() const override { return m_layout.chunks(); }
     bool accountsFor(qint64 /*count*/) const override { return true; }
     Result<ByteView> read(qint64 index) override {
-        return m_copy.read(index * FileLayout::SealedChunk, m_buffer);
+        auto sealed = m_copy.read(index * FileLayout::SealedChunk, m_buffer);
+        // The server would keep a damaged chunk for good.
+        if (sealed && !m_cipher.open({static_cast<std::uint64_t>(index), index + 1 == m_layout.chunks()},
+                                     *sealed, m_plaintext.writable().first<crypto::ChunkCipher::ChunkSize>()))
+            return ErrorCode::Damaged;
+        return sealed;
     }
-    Result<crypto::Digest> finish() const override { return m_hash; }
+    Result<crypto::Digest> finish() override { return m_hash; }
 
 private:
     DiskFile m_copy;
     FileLayout m_layout;
     crypto::Digest m_hash;
+    crypto::ChunkCipher m_cipher;
+    SecretBytes m_plaintext{FileLayout::PlainChunk};
     std::vector<std::uint8_t> m_buffer = std::vector<std::uint8_t>(FileLayout::SealedChunk);
 };
 
 } // namespace
 
-Result<std::unique_ptr<ChunkSource>>
-openChunkSource(const crypto::Provider& crypto, const store::StoredUpload& upload, const QString& companion) {
+Result<std::unique_ptr<ChunkSource>> openChunkSource(const crypto::Provider& crypto,
+                                                     const store::StoredUpload& upload,
+                                                     const QString& companion, const QString& keepAt) {
     using Pointer = std::unique_ptr<ChunkSource>;
     auto file = upload.copyHash ? DiskFile::openInProfile(companion) : DiskFile::openSource(upload.path);
     if (!file)
@@ -114,7 +142,7 @@ openChunkSource(const crypto::Provider& crypto, const store::StoredUpload& uploa
         const FileLayout layout{upload.size};
         if (file->status().size != layout.sealedSize())
             return ErrorCode::Damaged;
-        return Pointer(std::make_unique<CopySource>(std::move(*file), layout, *upload.copyHash));
+        return Pointer(std::make_unique<CopySource>(crypto, upload, std::move(*file)));
     }
 
     if (!isAsChosen(*file, upload.size, upload.modified))
@@ -122,7 +150,8 @@ openChunkSource(const crypto::Provider& crypto, const store::StoredUpload& uploa
     auto tags = TagLog::open(companion, file->status());
     if (!tags)
         return tags.error();
-    return Pointer(std::make_unique<SealingSource>(crypto, upload, std::move(*file), std::move(*tags)));
+    return Pointer(
+        std::make_unique<SealingSource>(crypto, upload, std::move(*file), std::move(*tags), keepAt));
 }
 
 void drawFileKey(const crypto::Provider& crypto, store::StoredUpload& upload) {

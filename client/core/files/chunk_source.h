@@ -17,14 +17,16 @@ public:
     /// Valid until the next call.
     virtual Result<ByteView> read(qint64 index) = 0;
     /// The hash of the plaintext, once all has been read.
-    virtual Result<crypto::Digest> finish() const = 0;
+    virtual Result<crypto::Digest> finish() = 0;
 };
 
 /// Seals the file at `upload.path` as it goes, or reads the profile's sealed copy if `upload` has one.
 /// `companion` is the path of the former's TagLog, or of that copy.
+/// The former also writes a sealed copy at `keepAt`, unless that is empty or the disk refuses.
 /// Fails with FileChanged if the file is not what it was, and with Damaged if it needs a fresh key.
-Result<std::unique_ptr<ChunkSource>>
-openChunkSource(const crypto::Provider& crypto, const store::StoredUpload& upload, const QString& companion);
+Result<std::unique_ptr<ChunkSource>> openChunkSource(const crypto::Provider& crypto,
+                                                     const store::StoredUpload& upload,
+                                                     const QString& companion, const QString& keepAt);
 
 /// Gives `upload` a fresh id and key.
 void drawFileKey(const crypto::Provider& crypto, store::StoredUpload& upload);

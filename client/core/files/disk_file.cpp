@@ -109,6 +109,12 @@ Result<> DiskFile::stream(qint64 offset, ByteView bytes) const {
     return written;
 }
 
+Result<> DiskFile::truncate(qint64 size) const {
+    if (status().size > size && ::ftruncate(m_descriptor, size) != 0)
+        return failure();
+    return {};
+}
+
 Result<> DiskFile::sync() const {
     if (::fsync(m_descriptor) != 0)
         return failure();

@@ -36,6 +36,7 @@ public:
     /// As write(), for a file that is written once from start to end. The disk works while the rest arrives,
     /// and a large file passes through the system's cache without filling it.
     Result<> stream(qint64 offset, ByteView bytes) const;
+    Result<> truncate(qint64 size) const;
     Result<> sync() const;
     Status status() const;
 

@@ -1,6 +1,6 @@
 #include "client/core/files/download.h"
 
-#include <QFile>
+#include <QFileInfo>
 
 namespace sotto::core {
 namespace {
@@ -24,7 +24,8 @@ void Download::begin() {
 }
 
 Result<> Download::prepare() {
-    auto opener = FileOpener::create(crypto(), m_plan.file, m_plan.folder);
+    auto opener = m_plan.copyOnly ? FileOpener::createChecker(crypto(), m_plan.file)
+                                  : FileOpener::create(crypto(), m_plan.file, m_plan.folder);
     if (!opener)
         return opener.error();
     m_opener = std::move(*opener);
@@ -44,14 +45,20 @@ void Download::readCopy() {
     m_next = m_opener->count();
     reportProgress();
 
-    if (m_next == m_layout.chunks())
+    if (m_next == m_layout.chunks()) {
         finish(conclude());
-    else if (absorbed)
+    } else if (absorbed) {
         QTimer::singleShot(0, this, &Download::readCopy);
-    else if (absorbed.is(ErrorCode::FileDamaged))
-        connectToServer(); // The copy ends here, or was torn by a power cut: it is never synced.
-    else
+    } else if (sealed && !absorbed.is(ErrorCode::FileDamaged)) {
         finish(absorbed.error());
+    } else {
+        // The copy ends here, or is damaged from here on, and must no longer pass for a whole one.
+        const auto cut = m_copy->truncate(m_next * protocol::FileLayout::SealedChunk);
+        if (cut)
+            connectToServer();
+        else
+            finish(cut.error());
+    }
 }
 
 void Download::proceed() {
@@ -114,8 +121,20 @@ void Download::reportProgress() {
     report(std::min(m_next * protocol::FileLayout::PlainChunk, m_layout.size));
 }
 
+Result<> Download::settleCopy() {
+    if (!m_copy || !m_plan.keepCopy)
+        return {};
+    if (auto cut = m_copy->truncate(m_layout.sealedSize()); !cut)
+        return cut;
+    auto synced = m_copy->sync();
+    syncFolder(QFileInfo(m_plan.copy).path());
+    return synced;
+}
+
 Result<Haul> Download::conclude() {
-    const auto opened = awaitOpener();
+    Result<> opened = awaitOpener();
+    if (opened)
+        opened = settleCopy();
     const auto path = opened ? m_opener->conclude() : opened.error();
     if (!path)
         return path.error();

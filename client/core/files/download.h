@@ -16,8 +16,10 @@ public:
         QString folder;
         /// Where to keep the sealed chunks, if anywhere. Those that are there already are not fetched again.
         QString copy;
-        /// Whether that copy stays after a success.
+        /// Whether that copy stays, synced, after a success.
         bool keepCopy = false;
+        /// Only the copy is wanted, and the content goes nowhere.
+        bool copyOnly = false;
     };
 
     Download(const Environment& environment, const Account& account, Plan plan);
@@ -33,6 +35,7 @@ private:
     Result<> passBatchOn();
     Result<> awaitOpener();
     void reportProgress();
+    Result<> settleCopy();
     Result<Haul> conclude();
 
     Plan m_plan;

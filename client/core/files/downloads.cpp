@@ -1,6 +1,7 @@
 #include "client/core/files/downloads.h"
 
 #include "client/core/conversations.h"
+#include "client/core/files/copies.h"
 #include "client/core/files/upload.h"
 
 #include <QDir>
@@ -9,59 +10,57 @@ namespace sotto::core {
 namespace {
 
 constexpr int DownloadsInEachLane = 3;
+/// In a row. Nobody watches a download that was not asked for, so it cannot wait without end.
+constexpr int MostUnaskedHoldUps = 4;
 
 } // namespace
 
 Downloads::Downloads(const Context& context, Conversations& conversations, FileShelf& shelf,
-                     TransferList& list)
-    : m_context(context), m_conversations(conversations), m_shelf(shelf), m_list(list) {}
+                     TransferList& list, std::function<void()> moved)
+    : m_context(context), m_conversations(conversations), m_shelf(shelf), m_list(list),
+      m_moved(std::move(moved)) {}
 
-Result<Entry> Downloads::findFile(const QString& message) const {
-    auto entry = m_conversations.find(message);
-    return entry && !entry->file ? Error{ErrorCode::NotAFile, message} : entry;
+Result<Attachment> Downloads::find(const QString& message) const {
+    const auto entry = m_conversations.find(message);
+    if (!entry || !entry->file)
+        return entry ? Error{ErrorCode::NotAFile, message} : entry.error();
+    return m_context.profile.read(
+        [&]() -> Result<Attachment> { return Attachment{Attachment::recordOf(m_context, *entry), *entry}; });
 }
 
-bool Downloads::isKept(const QString& message) const {
-    const auto entry = findFile(message);
-    return entry && isKept(*entry->file);
-}
-
-bool Downloads::isKept(const e2ee::FileBody& file) const {
-    return file.size <= SmallFileSize &&
-           QFileInfo(m_shelf.copyPath(file.file)).size() == protocol::FileLayout{file.size}.sealedSize();
-}
-
-void Downloads::list(TransferId id, const Entry& entry, Transfer::State state) {
-    const e2ee::FileBody& file = *entry.file;
-    const qint64 chunks = QFileInfo(m_shelf.copyPath(file.file)).size() / protocol::FileLayout::SealedChunk;
+void Downloads::list(TransferId id, const Attachment& attachment, Transfer::State state) {
+    const e2ee::FileBody& file = attachment.body();
+    const qint64 chunks =
+        QFileInfo(copyPath(m_context, attachment.record)).size() / protocol::FileLayout::SealedChunk;
     m_list.show({.id = id,
                  .direction = Transfer::Direction::Down,
                  .state = state,
-                 .conversation = entry.conversation,
+                 .conversation = attachment.entry.conversation,
                  .name = file.name,
                  .size = file.size,
                  .done = std::min(chunks * protocol::FileLayout::PlainChunk, file.size),
-                 .message = entry.id});
+                 .message = attachment.entry.id});
 }
 
 void Downloads::adopt(TransferId id, const store::StoredSave& save) {
-    if (const auto entry = findFile(save.message)) {
+    if (const auto attachment = find(save.message)) {
         m_saves.emplace(id, save);
-        list(id, *entry, Transfer::State::Stopped);
-    } else if (entry.is(ErrorCode::UnknownMessage) || entry.is(ErrorCode::NotAFile)) {
+        list(id, *attachment, Transfer::State::Stopped);
+    } else if (attachment.is(ErrorCode::UnknownMessage) || attachment.is(ErrorCode::NotAFile)) {
         std::ignore = m_context.profile.write([&]() -> Result<> {
             m_context.profile.transfers().remove(id);
-            m_shelf.discard(save.file, false);
+            m_shelf.erase(save.file, false);
             return {};
         });
     }
 }
 
 Result<TransferId> Downloads::save(const QString& message, const QString& folder) {
-    const auto entry = findFile(message);
-    if (!entry)
-        return entry.error();
-    const store::StoredSave wanted{entry->id, QDir(folder).absolutePath(), entry->file->file};
+    const auto attachment = find(message);
+    if (!attachment)
+        return attachment.error();
+    const store::StoredSave wanted{attachment->entry.id, QDir(folder).absolutePath(),
+                                   attachment->record.file};
     TransferId id = 0;
     for (const auto& [earlierId, earlier] : m_saves) {
         if (earlier.message == wanted.message && m_list.at(earlierId).state == Transfer::State::Stopped)
@@ -78,42 +77,58 @@ Result<TransferId> Downloads::save(const QString& message, const QString& folder
     });
     if (stored) {
         m_saves.insert_or_assign(*stored, wanted);
-        list(*stored, *entry, Transfer::State::Waiting);
-        enqueue(*entry->file, *stored, {});
+        list(*stored, *attachment, Transfer::State::Waiting);
+        enqueue(*attachment, *stored, {});
     }
     return stored;
 }
 
 Result<> Downloads::fetch(const QString& message, Callback<QByteArray> done) {
-    const auto entry = findFile(message);
-    if (!entry)
-        return entry.error();
-    if (entry->file->size > SmallFileSize)
+    const auto attachment = find(message);
+    if (!attachment)
+        return attachment.error();
+    if (attachment->record.size > SmallFileSize)
         return Error{ErrorCode::FileTooLarge, sizeInWords(SmallFileSize)};
-    enqueue(*entry->file, 0, std::move(done));
+    enqueue(*attachment, 0, std::move(done));
     return {};
+}
+
+void Downloads::keep(const Attachment& attachment, Callback<> done) {
+    m_jobs.push_back({attachment, Lane::Unasked, 0, [done = std::move(done)](const Result<QByteArray>& kept) {
+                          done(kept ? Result<>() : kept.error());
+                      }});
+    schedule();
+}
+
+void Downloads::stopKeeping(std::optional<qint64> row) {
+    end(
+        [row](const Job& job) {
+            return job.lane == Lane::Unasked && (!row || job.attachment.entry.row == row);
+        },
+        ErrorCode::Cancelled);
 }
 
 Result<> Downloads::resume(TransferId id) {
     if (m_list.at(id).state != Transfer::State::Stopped)
         return {};
-    const auto entry = findFile(m_saves.at(id).message);
-    if (!entry)
-        return entry.error();
+    const auto attachment = find(m_saves.at(id).message);
+    if (!attachment)
+        return attachment.error();
     m_list.setState(id, Transfer::State::Waiting);
-    enqueue(*entry->file, id, {});
+    enqueue(*attachment, id, {});
     return {};
 }
 
 Result<> Downloads::abandon(TransferId id, const Error& cause) {
     m_jobs.remove_if([id](const Job& job) { return job.save == id; });
-    const protocol::FileId file = m_saves.extract(id).mapped().file;
-    // A small file's copy stays with its message.
-    const bool needed =
-        m_list.at(id).size <= SmallFileSize ||
-        std::ranges::any_of(m_saves, [&](const auto& other) { return other.second.file == file; });
-    if (!needed)
-        QFile::remove(m_shelf.copyPath(file));
+    const QString message = m_saves.extract(id).mapped().message;
+    if (const auto attachment = find(message)) {
+        const bool needed =
+            hasWholeCopy(m_context, attachment->record) || m_shelf.mayKeep(attachment->record.size) ||
+            std::ranges::any_of(m_saves, [&](const auto& other) { return other.second.message == message; });
+        if (!needed)
+            QFile::remove(copyPath(m_context, attachment->record));
+    }
     m_list.setState(id, Transfer::State::Abandoned, cause);
     schedule();
     return removeRecord(id);
@@ -127,19 +142,39 @@ Result<> Downloads::removeRecord(TransferId id) {
 }
 
 void Downloads::forget(const protocol::FileId& file) {
-    std::vector<Callback<QByteArray>> waiting;
-    for (const Job& job : m_jobs) {
-        if (job.file.file == file && job.fetched)
-            waiting.push_back(job.fetched);
-    }
-    m_jobs.remove_if([&file](const Job& job) { return job.file.file == file; });
+    const auto hasGone = [this](const QString& message) {
+        const auto found = find(message);
+        return found.is(ErrorCode::UnknownMessage) || found.is(ErrorCode::NotAFile);
+    };
+    std::vector<store::StoredAttachment> ended;
+    end(
+        [&](const Job& job) {
+            const bool matches = job.attachment.record.file == file && hasGone(job.attachment.entry.id);
+            if (matches)
+                ended.push_back(job.attachment.record);
+            return matches;
+        },
+        ErrorCode::UnknownFile);
+    // A download that was just starting may have made its copy again.
+    for (const store::StoredAttachment& record : ended)
+        QFile::remove(copyPath(m_context, record));
     for (const auto& [id, save] : std::map(m_saves)) {
-        if (save.file == file)
+        if (save.file == file && hasGone(save.message))
             std::ignore = abandon(id, {ErrorCode::UnknownFile, {}});
     }
+}
+
+void Downloads::end(const std::function<bool(const Job&)>& matches, ErrorCode cause) {
+    std::vector<Callback<QByteArray>> waiting;
+    m_jobs.remove_if([&](const Job& job) {
+        const bool ends = matches(job);
+        if (ends && job.fetched)
+            waiting.push_back(job.fetched);
+        return ends;
+    });
     schedule();
     for (const Callback<QByteArray>& fetched : waiting)
-        fetched(ErrorCode::UnknownFile);
+        fetched(cause);
 }
 
 void Downloads::wentOnline() {
@@ -149,55 +184,81 @@ void Downloads::wentOnline() {
     }
 }
 
-void Downloads::enqueue(const e2ee::FileBody& file, TransferId save, Callback<QByteArray> fetched) {
-    const Lane remote = file.size <= SmallFileSize ? Lane::Small : Lane::Large;
-    m_jobs.push_back({file, isKept(file) ? Lane::Kept : remote, save, std::move(fetched)});
+void Downloads::enqueue(const Attachment& attachment, TransferId save, Callback<QByteArray> fetched) {
+    const Lane remote = attachment.record.size <= SmallFileSize ? Lane::Small : Lane::Large;
+    const Lane lane = hasWholeCopy(m_context, attachment.record) ? Lane::Kept : remote;
+    m_jobs.push_back({attachment, lane, save, std::move(fetched)});
+    // What the user waits for takes over, with the chunks that have come so far.
+    const auto unasked = std::ranges::find_if(m_jobs, [&](const Job& job) {
+        return job.lane == Lane::Unasked && job.attachment.entry.row == attachment.entry.row;
+    });
+    if (unasked != m_jobs.end()) {
+        unasked->thread.reset();
+        m_jobs.splice(m_jobs.end(), m_jobs, unasked);
+    }
     schedule();
 }
 
 void Downloads::schedule() {
     std::map<Lane, int> running;
-    // One errand at a time writes to a file's copy.
-    QSet<protocol::FileId> busy;
+    // One errand at a time writes to a message's copy.
+    QSet<qint64> busy;
     const auto count = [&](const Job& job) {
         ++running[job.lane];
-        busy.insert(job.file.file);
+        busy.insert(job.attachment.entry.row);
     };
     for (const Job& job : m_jobs) {
         if (job.thread)
             count(job);
     }
     for (auto job = m_jobs.begin(); job != m_jobs.end(); ++job) {
-        if (running[job->lane] < DownloadsInEachLane && !busy.contains(job->file.file)) {
+        if (running[job->lane] < DownloadsInEachLane && !busy.contains(job->attachment.entry.row)) {
             start(job);
             count(*job);
         }
     }
 }
 
+Download::Plan Downloads::planFor(const Job& job) const {
+    const store::StoredAttachment& record = job.attachment.record;
+    Download::Plan plan{job.attachment.body(), job.save != 0 ? m_saves.at(job.save).folder : QString(),
+                        copyPath(m_context, record), true, job.lane == Lane::Unasked};
+    if (plan.copyOnly || hasWholeCopy(m_context, record))
+        return plan;
+    plan.keepCopy = m_shelf.mayKeep(record.size);
+    const bool isUnwanted = job.save == 0 && record.state == store::CopyState::Dropped;
+    if (isUnwanted || record.size - QFileInfo(plan.copy).size() > roomForCopies(m_context))
+        plan.copy.clear();
+    return plan;
+}
+
 void Downloads::start(Jobs::iterator job) {
-    const TransferId id = job->save;
-    const auto progressed = [this, id](qint64 done) {
+    const auto progressed = [this, job](qint64 done) {
+        job->holdUps = 0;
         // Going over the chunks that are here already is no step back.
-        if (id != 0)
-            m_list.setProgress(id, std::max(done, m_list.at(id).done));
+        if (job->save != 0)
+            m_list.setProgress(job->save, std::max(done, m_list.at(job->save).done));
+        m_moved();
     };
-    const auto heldUp = [this, id](const Error& cause) {
-        if (id != 0)
-            m_list.setState(id, Transfer::State::Waiting, cause);
-    };
-    Download::Plan plan{job->file, id != 0 ? m_saves.at(id).folder : QString(),
-                        m_shelf.copyPath(job->file.file), job->lane != Lane::Large};
     job->thread = std::make_unique<ErrandThread>(
-        std::make_unique<Download>(m_context, m_context.account, std::move(plan)),
-        ErrandObserver{progressed, heldUp,
+        std::make_unique<Download>(m_context, m_context.account, planFor(*job)),
+        ErrandObserver{progressed, [this, job](const Error& cause) { handleHeldUp(job, cause); },
                        [this, job](const Result<Haul>& haul) { handleFinished(job, haul); }});
+}
+
+void Downloads::handleHeldUp(Jobs::iterator job, const Error& cause) {
+    if (job->save != 0)
+        m_list.setState(job->save, Transfer::State::Waiting, cause);
+    else if (job->lane == Lane::Unasked && ++job->holdUps == MostUnaskedHoldUps)
+        handleFinished(job, cause);
 }
 
 void Downloads::handleFinished(Jobs::iterator job, const Result<Haul>& haul) {
     const TransferId id = job->save;
+    const Attachment attachment = std::move(job->attachment);
     const Callback<QByteArray> fetched = std::move(job->fetched);
     m_jobs.erase(job);
+    m_shelf.noteOutcome(attachment, haul ? Result<>() : haul.error());
     if (id != 0)
         concludeSave(id, haul);
     schedule();

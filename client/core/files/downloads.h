@@ -10,48 +10,58 @@ namespace sotto::core {
 
 class Conversations;
 
-/// Brings the files of messages into folders and into memory.
+/// Brings the files of messages into folders, into memory and into the profile.
 class Downloads {
 public:
-    Downloads(const Context& context, Conversations& conversations, FileShelf& shelf, TransferList& list);
+    Downloads(const Context& context, Conversations& conversations, FileShelf& shelf, TransferList& list,
+              std::function<void()> moved);
 
     /// One that an earlier run left. It waits for the user, who may not want it any more.
     void adopt(TransferId id, const store::StoredSave& save);
     Result<TransferId> save(const QString& message, const QString& folder);
     /// `done` is called later, and only if this succeeds.
     Result<> fetch(const QString& message, Callback<QByteArray> done);
-    bool isKept(const QString& message) const;
+    /// Makes its copy whole and sound. It gives up when the server holds it up for long. `done` is called
+    /// later.
+    void keep(const Attachment& attachment, Callback<> done);
+    /// Ends each keep() with Cancelled, or only that of the message in `row`.
+    void stopKeeping(std::optional<qint64> row = {});
+    /// By its Entry::id. Fails with UnknownMessage or NotAFile.
+    Result<Attachment> find(const QString& message) const;
 
     bool has(TransferId id) const { return m_saves.contains(id); }
     Result<> resume(TransferId id);
     Result<> abandon(TransferId id, const Error& cause);
-    /// Ends all that concerns a file whose message has gone.
+    /// Ends all that concerns `file` for messages that have gone.
     void forget(const protocol::FileId& file);
 
     void wentOnline();
 
 private:
     /// Each has its own turns, so that a preview waits neither for a large file nor for a dead link.
-    enum class Lane : std::uint8_t { Kept, Small, Large };
+    enum class Lane : std::uint8_t { Kept, Small, Large, Unasked };
 
     struct Job {
-        e2ee::FileBody file;
+        Attachment attachment;
         Lane lane = Lane::Small;
         /// Either a save's id, or zero and a callback.
         TransferId save = 0;
         Callback<QByteArray> fetched;
         std::unique_ptr<ErrandThread> thread;
+        int holdUps = 0;
     };
     using Jobs = std::list<Job>;
 
-    Result<Entry> findFile(const QString& message) const;
-    bool isKept(const e2ee::FileBody& file) const;
-    void list(TransferId id, const Entry& entry, Transfer::State state);
+    void list(TransferId id, const Attachment& attachment, Transfer::State state);
     Result<> removeRecord(TransferId id);
 
-    void enqueue(const e2ee::FileBody& file, TransferId save, Callback<QByteArray> fetched);
+    void enqueue(const Attachment& attachment, TransferId save, Callback<QByteArray> fetched);
     void schedule();
+    Download::Plan planFor(const Job& job) const;
     void start(Jobs::iterator job);
+    void handleHeldUp(Jobs::iterator job, const Error& cause);
+    /// Takes the jobs that match out, and fails their callbacks with `cause`.
+    void end(const std::function<bool(const Job&)>& matches, ErrorCode cause);
     void handleFinished(Jobs::iterator job, const Result<Haul>& haul);
     void concludeSave(TransferId id, const Result<Haul>& haul);
 
@@ -59,6 +69,7 @@ private:
     Conversations& m_conversations;
     FileShelf& m_shelf;
     TransferList& m_list;
+    std::function<void()> m_moved;
     std::map<TransferId, store::StoredSave> m_saves;
     Jobs m_jobs;
 };

@@ -13,6 +13,14 @@ Result<std::unique_ptr<FileOpener>> FileOpener::create(const crypto::Provider& c
     return std::unique_ptr<FileOpener>(new FileOpener(crypto, file, std::move(*output)));
 }
 
+Result<std::unique_ptr<FileOpener>> FileOpener::createChecker(const crypto::Provider& crypto,
+                                                              const e2ee::FileBody& file) {
+    auto opener = create(crypto, file, {});
+    if (opener)
+        (*opener)->m_checksOnly = true;
+    return opener;
+}
+
 FileOpener::FileOpener(const crypto::Provider& crypto, const e2ee::FileBody& file,
                        std::unique_ptr<OutputFile> output)
     : m_file(file), m_cipher(crypto, crypto::KeyView(unsignedData(file.key), crypto::KeyView::extent)),
@@ -30,10 +38,10 @@ Result<> FileOpener::absorb(ByteView sealed) {
         if (!plaintext)
             return ErrorCode::FileDamaged;
         m_hash->add(*plaintext);
-        if (!m_output)
-            m_content.append(*plaintext);
-        else if (auto written = m_output->append(*plaintext); !written)
+        if (auto written = m_output ? m_output->append(*plaintext) : Result<>(); !written)
             return written;
+        if (!m_output && !m_checksOnly)
+            m_content.append(*plaintext);
         ++m_count;
         sealed = sealed.sliced(chunk.size());
     } while (!sealed.isEmpty());

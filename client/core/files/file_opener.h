@@ -15,6 +15,9 @@ public:
     /// The content goes into `folder`, or into memory if that is empty.
     static Result<std::unique_ptr<FileOpener>> create(const crypto::Provider& crypto,
                                                       const e2ee::FileBody& file, const QString& folder);
+    /// The content goes nowhere.
+    static Result<std::unique_ptr<FileOpener>> createChecker(const crypto::Provider& crypto,
+                                                             const e2ee::FileBody& file);
 
     /// How many chunks have opened. One that fails does not count, and may be offered again.
     qint64 count() const { return m_count; }
@@ -36,6 +39,7 @@ private:
     std::unique_ptr<OutputFile> m_output;
     SecretBytes m_plaintext{crypto::ChunkCipher::ChunkSize};
     QByteArray m_content;
+    bool m_checksOnly = false;
     qint64 m_count = 0;
 };
 

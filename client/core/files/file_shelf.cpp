@@ -1,56 +1,198 @@
 #include "client/core/files/file_shelf.h"
 
+#include "client/core/files/copies.h"
+#include "client/core/files/file_settings.h"
+#include "client/core/files/transfer.h"
+
 #include <QFile>
 
 namespace sotto::core {
+namespace {
 
-FileShelf::FileShelf(const Context& context, Session& session) : m_context(context), m_session(session) {
-    connect(&session, &Session::wentOnline, this, &FileShelf::deleteOnServer);
+using store::CopyState;
+using store::FileChore;
+using store::StoredAttachment;
+
+// The uploader may put a lost file back at once, or after a holiday. These cover about three months.
+constexpr int MissesWithoutWait = 4;
+constexpr int MostMisses = 26;
+constexpr WallTime FirstMissWait = 10min;
+constexpr WallTime LongestMissWait = std::chrono::days(7);
+/// Asking again for a damaged file costs a download.
+constexpr int MissesForDamage = 6;
+
+void markMissing(StoredAttachment& record, bool damaged, WallTime now) {
+    record.gone = !damaged;
+    if (record.state == CopyState::Dropped)
+        return;
+    record.state = CopyState::Missing;
+    record.misses = std::min(record.misses + (damaged ? MissesForDamage : 1), MostMisses);
+    const int doublings = record.misses - MissesWithoutWait - 1;
+    record.due = doublings < 0 ? WallTime::zero()
+                               : now + std::min<WallTime>(FirstMissWait * (1 << doublings), LongestMissWait);
 }
 
-QString FileShelf::copyPath(const protocol::FileId& file) const {
-    return m_context.folder + "/files/"_L1 + file.toHex();
+/// A row that is only damaged still counts: a backup may bring its key back.
+bool hasLostItsMessage(const Context& context, const StoredAttachment& record) {
+    const auto row = store::firstOf(context.profile.messages().afterRow(record.message - 1, 1));
+    return !row || row->row != record.message ||
+           (row->origin != store::Origin::Damaged && !Attachment::at(context, record.message));
+}
+
+} // namespace
+
+bool isWorthAskingFor(const StoredAttachment& record) {
+    return record.misses < MostMisses;
+}
+
+FileShelf::FileShelf(const Context& context, Session& session, ServerFiles& server)
+    : m_context(context), m_server(server) {
+    adoptArrivedCopies(context);
+    finishErasing();
+    // Held messages that are declined go without notice.
+    session.onLogin([this](const protocol::LoginReply&) {
+        for (const StoredAttachment& orphan : attachmentsOf(m_context).orphans())
+            erase(orphan.file, false);
+    });
 }
 
 QString FileShelf::tagLogPath(const protocol::FileId& file) const {
-    return copyPath(file) + ".tags"_L1;
+    return copyPath(m_context, file) + ".tags"_L1;
 }
 
-void FileShelf::discard(const protocol::FileId& file, bool uploaded) {
-    if (uploaded)
-        m_context.profile.transfers().addDeletion(file);
-    m_context.profile.database().afterCommit([this, file, uploaded] {
-        QFile::remove(copyPath(file));
+QString FileShelf::companionPath(const store::StoredUpload& upload) const {
+    return upload.copyHash ? copyPath(m_context, upload.file) : tagLogPath(upload.file);
+}
+
+bool FileShelf::mayKeep(qint64 size) const {
+    return size <= std::max(SmallFileSize, readFileSettings(m_context).fetchLimit) &&
+           size <= roomForCopies(m_context);
+}
+
+void FileShelf::discardUpload(const protocol::FileId& file) {
+    m_server.tell({FileChore::Kind::Delete, file});
+    m_context.profile.database().afterCommit([this, file] {
+        QFile::remove(copyPath(m_context, file));
         QFile::remove(tagLogPath(file));
-        if (uploaded)
-            QTimer::singleShot(0, this, &FileShelf::deleteOnServer);
     });
 }
 
-void FileShelf::deleteOnServer() {
-    if (!m_session.isOnline())
+void FileShelf::erase(const protocol::FileId& file, bool forEveryone) {
+    if (forEveryone)
+        m_server.tell({FileChore::Kind::Delete, file});
+    // Anyone can name any id, so which copy goes shows only once the message has gone.
+    attachmentsOf(m_context).addChore({FileChore::Kind::Erase, file});
+    m_context.profile.database().afterCommit([this] { finishErasing(); });
+}
+
+void FileShelf::finishErasing() {
+    const auto chores = m_context.profile.read(
+        [this]() -> Result<std::vector<FileChore>> { return attachmentsOf(m_context).erasures(); });
+    if (!chores || chores->empty())
         return;
-    // Whatever fails here stays in the profile, for the next login.
-    const auto files = m_context.profile.read([this]() -> Result<std::vector<protocol::FileId>> {
-        return m_context.profile.transfers().deletions();
+    std::ignore = m_context.profile.write([&]() -> Result<> {
+        for (const FileChore& chore : *chores) {
+            eraseRecords(chore.file);
+            attachmentsOf(m_context).removeChore(chore.id);
+        }
+        syncFolder(copiesFolder(m_context));
+        return {};
     });
-    for (const protocol::FileId& file : files ? *files : std::vector<protocol::FileId>()) {
-        if (m_deleting.contains(file))
+    for (const FileChore& chore : *chores)
+        QTimer::singleShot(0, this, [this, file = chore.file] { Q_EMIT erased(file); });
+}
+
+void FileShelf::eraseRecords(const protocol::FileId& file) {
+    const store::StoredAttachments records = attachmentsOf(m_context).withFile(file);
+    bool isNeeded = false;
+    // A message that went before it was indexed may have had a timer.
+    bool mayBeHeld = records.empty();
+    for (const StoredAttachment& record : records) {
+        if (!hasLostItsMessage(m_context, record)) {
+            isNeeded = true;
             continue;
-        m_deleting.insert(file);
-        const auto answered = [this, file](const Result<QJsonObject>& reply) {
-            if (reply) {
-                std::ignore = m_context.profile.write([&]() -> Result<> {
-                    m_context.profile.transfers().removeDeletion(file);
-                    return {};
-                });
-            }
-            m_deleting.remove(file);
-            if (isIdle())
-                Q_EMIT idle();
-        };
-        m_session.request(protocol::op::DeleteFile, {{u"file"_s, file.toHex()}}, answered);
+        }
+        mayBeHeld = mayBeHeld || record.disappears;
+        QFile::remove(copyPath(m_context, record));
+        attachmentsOf(m_context).remove(record.message);
     }
+    if (isNeeded)
+        return;
+    QFile::remove(copyPath(m_context, file));
+    if (mayBeHeld)
+        m_server.tell({FileChore::Kind::Release, file});
+}
+
+void FileShelf::notePosted(const Entry& entry, std::vector<protocol::AccountId> readers) {
+    StoredAttachment record = Attachment::recordOf(m_context, entry);
+    if (hasWholeCopy(m_context, record))
+        markKept(m_context, record);
+    if (record.disappears) {
+        record.readers = std::move(readers);
+        m_server.tell({FileChore::Kind::Hold, record.file, record.readers});
+    }
+    attachmentsOf(m_context).save(record);
+}
+
+void FileShelf::noteOutcome(const Attachment& attachment, const Result<>& outcome) {
+    const bool missed = outcome.is(ErrorCode::UnknownFile) || outcome.is(ErrorCode::FileDamaged);
+    const bool whole = hasWholeCopy(m_context, attachment.record);
+    // What cannot be finished only takes room.
+    if (missed || (outcome.is(ErrorCode::DiskFull) && !whole))
+        QFile::remove(copyPath(m_context, attachment.record));
+    const WallTime now = m_context.clock.now();
+    const bool wasKept = attachment.record.state == CopyState::Kept && attachment.record.due > now;
+    if (missed || (outcome && whole && !wasKept)) {
+        // Without the record, the next run checks the copy, or asks, once more.
+        std::ignore = changeAttachment(m_context, attachment.record.message, [&](StoredAttachment& record) {
+            if (missed) {
+                markMissing(record, outcome.is(ErrorCode::FileDamaged), now);
+            } else {
+                // A copy that was not kept before has just come from the server.
+                record.gone = record.freed || (record.gone && record.state == CopyState::Kept);
+                markKept(m_context, record);
+            }
+        });
+        Q_EMIT statusChanged(attachment.entry.id);
+    }
+}
+
+Result<> FileShelf::drop(const std::vector<qint64>& rows) {
+    // The copies go first, which makes room for the commit on a full disk.
+    auto dropped = m_context.profile.write([&]() -> Result<> {
+        store::StoredAttachments records;
+        for (const qint64 row : rows) {
+            if (auto attachment = Attachment::at(m_context, row)) {
+                QFile::remove(copyPath(m_context, attachment->record));
+                records.push_back(std::move(attachment->record));
+            }
+        }
+        for (StoredAttachment& record : records) {
+            record.state = CopyState::Dropped;
+            attachmentsOf(m_context).save(record);
+        }
+        return {};
+    });
+    Q_EMIT statusChanged({});
+    return dropped;
+}
+
+Result<> FileShelf::free(const std::vector<protocol::FileId>& files) {
+    const QSet<protocol::FileId> chosen(files.begin(), files.end());
+    auto freed = m_context.profile.write([&]() -> Result<> {
+        Attachment::forEach(m_context, [&](const Attachment& attachment) {
+            StoredAttachment record = attachment.record;
+            if (record.own && chosen.contains(record.file)) {
+                record.gone = record.freed = true;
+                attachmentsOf(m_context).save(record);
+            }
+        });
+        for (const protocol::FileId& file : files)
+            m_server.tell({FileChore::Kind::Delete, file});
+        return {};
+    });
+    Q_EMIT statusChanged({});
+    return freed;
 }
 
 } // namespace sotto::core

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/core/session.h"
-#include "client/store/transfer_store.h"
+#include "client/core/files/attachment.h"
+#include "client/core/files/server_files.h"
 
 namespace sotto::core {
 
@@ -10,30 +10,42 @@ class FileShelf : public QObject {
     Q_OBJECT
 
 public:
-    FileShelf(const Context& context, Session& session);
+    FileShelf(const Context& context, Session& session, ServerFiles& server);
 
-    /// Its sealed chunks, end to end, as far as they have come.
-    QString copyPath(const protocol::FileId& file) const;
     QString tagLogPath(const protocol::FileId& file) const;
-    /// Whichever of the two that upload has.
-    QString companionPath(const store::StoredUpload& upload) const {
-        return upload.copyHash ? copyPath(upload.file) : tagLogPath(upload.file);
-    }
+    /// The copy that an upload is read from, or else its TagLog.
+    QString companionPath(const store::StoredUpload& upload) const;
+    /// Whether a file that passes through this device anyway leaves a copy.
+    bool mayKeep(qint64 size) const;
 
-    /// For use inside a transaction. After the commit, its traces here go at once, and the server is told
-    /// about one that we uploaded as soon as it can be.
-    void discard(const protocol::FileId& file, bool uploaded);
-    bool isIdle() const { return m_deleting.isEmpty(); }
+    // These three are for use inside a transaction. The files here go with the commit, and the server is told
+    // as soon as it can be.
+    /// Of an upload that never became a message.
+    void discardUpload(const protocol::FileId& file);
+    /// A message that names `file` is being erased. `forEveryone` says that the user deleted their own.
+    void erase(const protocol::FileId& file, bool forEveryone);
+    /// The user's upload has become `entry`. `readers` matter only if that disappears.
+    void notePosted(const Entry& entry, std::vector<protocol::AccountId> readers);
+
+    /// Records how the download of an attachment ended.
+    void noteOutcome(const Attachment& attachment, const Result<>& outcome);
+    Result<> drop(const std::vector<qint64>& rows);
+    Result<> free(const std::vector<protocol::FileId>& files);
 
 Q_SIGNALS:
-    void idle();
+    void statusChanged(const QString& message);
+    /// From the event loop. A message that named this file has gone.
+    void erased(const sotto::protocol::FileId& file);
 
 private:
-    void deleteOnServer();
+    void finishErasing();
+    void eraseRecords(const protocol::FileId& file);
 
     const Context& m_context;
-    Session& m_session;
-    QSet<protocol::FileId> m_deleting;
+    ServerFiles& m_server;
 };
+
+/// Whether a file that was Missing is still asked for. Each miss makes the wait longer, until there is none.
+bool isWorthAskingFor(const store::StoredAttachment& record);
 
 } // namespace sotto::core

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/core/files/storage.h"
 #include "client/core/files/transfer.h"
 
 #include <QObject>
@@ -13,8 +14,8 @@ class Conversations;
 class Session;
 struct Context;
 
-/// Sends and saves files. Each transfer has a thread and a connection of its own, so chat never waits, and
-/// goes on from where it was after a cut link. Uploads also go on by themselves after a restart.
+/// Sends, keeps and saves files. Each transfer has a thread and a connection of its own, so chat never waits,
+/// and goes on from where it was after a cut link. Uploads also go on by themselves after a restart.
 class Files : public QObject {
     Q_OBJECT
 
@@ -49,12 +50,44 @@ public:
     /// Removes all that it left, here and on the server.
     Result<> cancel(TransferId id);
 
-    /// No upload or deletion is under way, apart from those that the server holds up.
+    /// Of the message with this Entry::id. Works offline, with the retention that the last login gave.
+    Result<FileStatus> status(const QString& message) const;
+    /// The same for an entry that is at hand. Empty unless it has a file.
+    FileStatus status(const Entry& entry) const;
+    Result<LocalUsage> localUsage() const;
+    /// Fails with Disconnected while offline.
+    void serverUsage(Callback<ServerUsage> done);
+    /// Deletes uploads of the user's from the server, by ListedFile::file. Their messages stay, and so do the
+    /// copies that devices keep. Works offline; a later serverUsage() no longer lists them.
+    Result<> freeUploads(const QStringList& files);
+    /// Removes this device's copies, by Entry::id. One that is FileStatus::gone cannot be had again.
+    Result<> dropCopies(const QStringList& messages);
+    /// Reads every copy, and gives those that were damaged. They are fetched again.
+    Result<QList<ListedFile>> checkCopies();
+
+    /// The largest file that this device fetches by itself, or zero for none. Lowering it drops no copy.
+    qint64 fetchLimit() const;
+    Result<> setFetchLimit(qint64 bytes);
+    /// For this run. It is InBackground at first.
+    void setFetching(Fetching fetching);
+
+    /// No upload or deletion is under way, apart from those that the server holds up. Downloads count
+    /// only as Fetching::Awaited says.
     bool isIdle() const;
 
 Q_SIGNALS:
     /// From the event loop: when one is added or changes state, and about ten times a second while it runs.
     void transferChanged(const sotto::core::Transfer& transfer);
+    /// The status() of this message has changed, or of any if `message` is empty.
+    void statusChanged(const QString& message);
+    /// After an upload that leaves less than a fifth of the quota. `warning` is a FileQuotaNear.
+    void quotaNear(const sotto::Error& warning);
+    /// Files that are to be kept cannot be fetched now, as for DiskFull. They are tried again later.
+    void fetchHeldUp(const sotto::Error& cause);
+    /// A restored server lacks this upload, and this device cannot put it back.
+    void uploadLost(const sotto::core::ListedFile& upload);
+    /// Bytes of some file have moved, whether or not it is one of transfers().
+    void moved();
     void idle();
 
 private:

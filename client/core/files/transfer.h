@@ -6,8 +6,8 @@ namespace sotto::core {
 
 using TransferId = qint64;
 
-/// The profile keeps a sealed copy of a file up to this size for as long as its message. Only such a file is
-/// ever held in memory.
+/// Only a file up to this size is ever held in memory. One that is sent, shown or saved leaves a sealed copy
+/// in the profile, whatever the limit for fetching is.
 inline constexpr qint64 SmallFileSize = qint64{16} * 1024 * 1024;
 
 /// A file on its way, as a user interface shows it. A plain value, safe to pass between threads.

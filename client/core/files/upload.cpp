@@ -16,15 +16,15 @@ constexpr auto SyncInterval = 1s;
 } // namespace
 
 Upload::Upload(const Environment& environment, const Account& account, const store::StoredUpload& upload,
-               QString companion)
+               QString companion, QString keepAt)
     : Errand(environment, account), m_upload(upload.clone()), m_companion(std::move(companion)),
-      m_layout{upload.size} {
+      m_keepAt(std::move(keepAt)), m_layout{upload.size} {
     m_pump.setSingleShot(true);
     connect(&m_pump, &QTimer::timeout, this, &Upload::pump);
 }
 
 void Upload::begin() {
-    auto source = openChunkSource(crypto(), m_upload, m_companion);
+    auto source = openChunkSource(crypto(), m_upload, m_companion, m_keepAt);
     if (!source) {
         finish(source.error());
         return;

@@ -9,9 +9,9 @@ namespace sotto::core {
 /// Brings one file to the server. It finishes, with Haul::sha256, once all of it is durable there.
 class Upload final : public Errand {
 public:
-    /// `companion` is as for openChunkSource(), whose errors are this errand's too.
+    /// `companion` and `keepAt` are as for openChunkSource(), whose errors are this errand's too.
     Upload(const Environment& environment, const Account& account, const store::StoredUpload& upload,
-           QString companion);
+           QString companion, QString keepAt = {});
 
 private:
     void begin() override;
@@ -26,6 +26,7 @@ private:
 
     store::StoredUpload m_upload;
     QString m_companion;
+    QString m_keepAt;
     protocol::FileLayout m_layout;
     std::unique_ptr<ChunkSource> m_source;
     QTimer m_pump{this};

@@ -1,6 +1,7 @@
 #include "client/core/files/uploads.h"
 
 #include "client/core/chat/composer.h"
+#include "client/core/files/copies.h"
 #include "client/core/files/image_size.h"
 #include "client/core/files/tag_log.h"
 #include "client/core/files/upload.h"
@@ -31,8 +32,9 @@ store::StoredUpload draftUpload(const QString& to, const QString& name, QSize pi
 } // namespace
 
 Uploads::Uploads(const Context& context, Session& session, Composer& composer, FileShelf& shelf,
-                 TransferList& list)
-    : m_context(context), m_session(session), m_composer(composer), m_shelf(shelf), m_list(list) {}
+                 TransferList& list, std::function<void()> uploaded)
+    : m_context(context), m_session(session), m_composer(composer), m_shelf(shelf), m_list(list),
+      m_uploaded(std::move(uploaded)) {}
 
 void Uploads::adopt(TransferId id, store::StoredUpload upload) {
     m_list.show({.id = id,
@@ -124,9 +126,10 @@ Result<> Uploads::prepareFromBytes(store::StoredUpload& upload, ByteView content
         upload.height = pixels.height();
     }
     drawFileKey(m_context.crypto, upload);
-    const auto hash = writeSealedCopy(m_context.crypto, upload.key, content, m_shelf.copyPath(upload.file));
+    const auto hash =
+        writeSealedCopy(m_context.crypto, upload.key, content, copyPath(m_context, upload.file));
     if (!hash) {
-        QFile::remove(m_shelf.copyPath(upload.file));
+        QFile::remove(copyPath(m_context, upload.file));
         return hash.error();
     }
     upload.copyHash = *hash;
@@ -151,7 +154,7 @@ Result<> Uploads::startOver(TransferId id) {
         return prepared;
     auto replaced = m_context.profile.write([&]() -> Result<> {
         m_context.profile.transfers().replace(id, upload.clone());
-        m_shelf.discard(old.file, true);
+        m_shelf.discardUpload(old.file);
         return {};
     });
     if (replaced)
@@ -189,7 +192,7 @@ Result<> Uploads::cancel(TransferId id) {
     item.thread.reset();
     auto removed = m_context.profile.write([&]() -> Result<> {
         m_context.profile.transfers().remove(id);
-        m_shelf.discard(item.upload.file, true);
+        m_shelf.discardUpload(item.upload.file);
         return {};
     });
     if (removed) {
@@ -200,6 +203,12 @@ Result<> Uploads::cancel(TransferId id) {
     }
     schedule();
     return removed;
+}
+
+Result<> Uploads::cancelFile(const protocol::FileId& file) {
+    const auto found = std::ranges::find_if(
+        m_items, [&file](const auto& entry) { return entry.second.upload.file == file; });
+    return found == m_items.end() ? Result<>() : cancel(found->first);
 }
 
 void Uploads::wentOnline() {
@@ -237,9 +246,11 @@ void Uploads::schedule() {
 }
 
 void Uploads::start(TransferId id, Item& item) {
+    const bool keepCopy = !item.upload.copyHash && m_shelf.mayKeep(item.upload.size);
     item.thread = std::make_unique<ErrandThread>(
         std::make_unique<Upload>(m_context, m_context.account, item.upload,
-                                 m_shelf.companionPath(item.upload)),
+                                 m_shelf.companionPath(item.upload),
+                                 keepCopy ? copyPath(m_context, item.upload.file) : QString()),
         ErrandObserver{
             [this, id](qint64 done) { m_list.setProgress(id, done); },
             [this, id](const Error& cause) { m_list.setState(id, Transfer::State::Waiting, cause); },
@@ -262,12 +273,21 @@ Result<> Uploads::post(TransferId id, const crypto::Digest& sha256) {
     const store::StoredUpload& upload = m_items.at(id).upload;
     const auto entry = m_context.profile.write([&] {
         m_context.profile.transfers().remove(id);
-        return m_composer.post(upload.to, toFileBody(upload, sha256));
+        const auto audience = m_composer.audience(upload.to);
+        auto posted = audience ? m_composer.post(upload.to, toFileBody(upload, sha256)) : audience.error();
+        if (!posted)
+            return posted;
+        std::vector<protocol::AccountId> readers;
+        for (const store::Peer& reader : audience->readers(m_context))
+            readers.push_back(reader.account);
+        m_shelf.notePosted(*posted, std::move(readers));
+        return posted;
     });
     if (!entry)
         return entry.error();
     QFile::remove(m_shelf.tagLogPath(upload.file));
     m_items.erase(id);
+    m_uploaded();
 
     Transfer transfer = m_list.at(id);
     transfer.message = entry->id;

@@ -13,8 +13,9 @@ class Composer;
 /// Takes files from the moment that the user sends them until their messages are posted.
 class Uploads {
 public:
+    /// `uploaded` runs when a message has been posted, before that is announced.
     Uploads(const Context& context, Session& session, Composer& composer, FileShelf& shelf,
-            TransferList& list);
+            TransferList& list, std::function<void()> uploaded);
 
     /// One that an earlier run left, or that has just been stored.
     void adopt(TransferId id, store::StoredUpload upload);
@@ -25,6 +26,8 @@ public:
     bool has(TransferId id) const { return m_items.contains(id); }
     Result<> resume(TransferId id);
     Result<> cancel(TransferId id);
+    /// Cancels the upload that goes by this id on the server, if there is one.
+    Result<> cancelFile(const protocol::FileId& file);
 
     void wentOnline();
     bool isIdle() const;
@@ -54,6 +57,7 @@ private:
     Composer& m_composer;
     FileShelf& m_shelf;
     TransferList& m_list;
+    std::function<void()> m_uploaded;
     std::map<TransferId, Item> m_items;
 };
 
