@@ -148,8 +148,9 @@ private Q_SLOTS:
         QVERIFY(ana.succeeds(words("timer ben 7d")) && ana.succeeds(words("block ben")));
         runSql(databaseOf(ana), "DELETE FROM spares WHERE source NOT IN ('key_slots', 'settings')");
         for (const char* tree : {"peers", "conversations", "group_views", "group_changes"})
-            runSql(databaseOf(ana),
-                   u"UPDATE %1 SET sealed = zeroblob(40)"_s.arg(QLatin1StringView(tree)).toLatin1());
+            runSql(
+                databaseOf(ana),
+                u"UPDATE %1 SET sealed = zeroblob(40)"_s.arg(QLatin1StringView(tree)).toLatin1().constData());
         QCOMPARE(ana.history(ben), numbered(u"note "_s, 3));
         QCOMPARE(ana.stateOf(ben), u"pending"_s);
         QCOMPARE(ana.run(words("group list")).values(u"title"_s), words("Desk"));

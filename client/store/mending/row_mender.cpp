@@ -89,6 +89,13 @@ void RowMender::mendMessage(qint64 row) {
         stored = cell::message(rows.blob(0), message.conversation, message.lamport);
         sealed = rows.blob(3);
     }
+    // SQLite stores a number in as few bytes as it needs, and the top bit of those is its sign.
+    for (int bits = 8; message.lamport < 0 && bits < 63; bits += 8) {
+        const Cell positive =
+            cell::message(message.tag, message.conversation, message.lamport + (qint64{1} << (bits - 1)));
+        if (vault().tryOpen(positive, sealed))
+            stored = positive;
+    }
     stored.row = vault().trueRow(stored, sealed).value_or(stored.row);
     const auto content = vault().tryOpen(stored, sealed);
     if (!content || !message.decodeContent(content->view())) {

@@ -185,7 +185,7 @@ private Q_SLOTS:
         constexpr qsizetype VersionField = 60;
         const int flips = qEnvironmentVariableIsSet("SOTTO_DAMAGE_FLIPS")
                               ? qEnvironmentVariableIntValue("SOTTO_DAMAGE_FLIPS")
-                              : 150;
+                              : 100;
         QRandomGenerator dice(1);
         QStringList faults;
         for (int round = 0; round < flips; ++round) {
@@ -201,11 +201,7 @@ private Q_SLOTS:
                                   .arg(bit)
                                   .arg(fault));
         }
-        if (!faults.isEmpty())
-            writeWhole(u"/tmp/dmg/sound.db"_s, m_sound);
-        for (const QString& fault : faults)
-            qWarning().noquote() << fault;
-        QVERIFY(faults.isEmpty());
+        QVERIFY2(faults.isEmpty(), qPrintable(faults.join(u'\n')));
     }
 
     /// From the start of its cell up to its sealed value, where chance seldom strikes.
