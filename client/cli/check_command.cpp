@@ -1,4 +1,5 @@
 #include "client/cli/commands.h"
+#include "client/core/files/files.h"
 #include "client/core/integrity.h"
 
 namespace sotto::cli {
@@ -9,7 +10,10 @@ void runCheck(Job& job) {
     const auto report = job.client().integrity().check();
     if (!job.check(report))
         return;
-    const qint64 damaged = report->damaged;
+    const auto copies = job.client().files().checkCopies();
+    if (!job.check(copies))
+        return;
+    const qint64 damaged = report->damaged + copies->size();
     job.print({{u"rows"_s, report->rows}, {u"damaged"_s, damaged}},
               u"%1 rows, %2 damaged."_s.arg(report->rows).arg(damaged));
     if (damaged == 0)

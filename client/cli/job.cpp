@@ -116,6 +116,10 @@ void Job::watchSession() {
     connect(&m_client->inbox(), &core::Inbox::caughtUp, this, &Job::runWaitingStep);
     connect(&m_client->courier(), &core::Courier::idle, this, &Job::runWaitingStep);
     connect(&m_client->files(), &core::Files::idle, this, &Job::runWaitingStep);
+    connect(&m_client->files(), &core::Files::moved, this, [this] {
+        if (m_silence.isActive())
+            setWaiting(true);
+    });
     if (!m_isPiped)
         watchTransfers(*this);
     setWaiting(true);

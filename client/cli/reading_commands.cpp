@@ -76,7 +76,7 @@ bool checkConversation(Job& job, const Result<T>& result) {
 
 void printEntry(Job& job, const Entry& entry) {
     if (job.invocation().json) {
-        job.print(core::toJson(entry), {});
+        job.print(toJsonWithFileStatus(job, entry), {});
         return;
     }
     QStringList words{QDateTime::fromMSecsSinceEpoch(entry.time.count()).toString(u"yyyy-MM-dd HH:mm"),

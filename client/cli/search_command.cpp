@@ -1,4 +1,5 @@
 #include "client/cli/commands.h"
+#include "client/core/conversations.h"
 #include "client/core/integrity.h"
 #include "client/core/search/search.h"
 
@@ -11,7 +12,7 @@ constexpr int HitsPerStep = 1000;
 
 void finishSearch(Job& job, const QList<qint64>& latest) {
     for (const qint64 row : std::views::reverse(latest)) {
-        const auto hit = job.client().search().hitAt(row);
+        const auto hit = job.client().conversations().entryAt(row);
         if (!job.check(hit))
             return;
         if (*hit)

@@ -8,6 +8,7 @@
 #include <QFileInfo>
 #include <QSaveFile>
 
+#include <malloc.h>
 #include <unistd.h>
 
 namespace sotto::core {
@@ -44,6 +45,8 @@ Backups::Backups(const Context& context, Conversations& conversations)
 Result<> Backups::write(const QString& path, const SecretBytes& passphrase) {
     if (!m_context.account.isPrimary())
         return ErrorCode::NotPrimary;
+    // What a backlog has just left free in the heap would come on top of Argon2's memory.
+    ::malloc_trim(0);
     if (auto checked = m_context.profile.checkPassphrase(passphrase); !checked)
         return checked;
     return writeWhole(m_context, path, [&](QSaveFile& file) -> Result<> {

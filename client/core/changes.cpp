@@ -3,6 +3,17 @@
 #include "common/sql/database.h"
 
 namespace sotto::core {
+namespace {
+
+constexpr qsizetype MostNotedBytes = qsizetype{4} << 20;
+
+} // namespace
+
+qsizetype weightOf(const Entry& entry) {
+    const qsizetype characters = entry.text.size() + (entry.quote ? entry.quote->text.size() : 0);
+    return qsizetype{sizeof(Entry)} + characters * qsizetype{sizeof(QChar)} +
+           entry.reactions.size() * qsizetype{sizeof(Reaction)};
+}
 
 Changes::Changes(sql::Database& database) : m_database(database) {
     m_timer.setSingleShot(true);
@@ -10,6 +21,14 @@ Changes::Changes(sql::Database& database) : m_database(database) {
 }
 
 void Changes::noteEntry(Entry entry) {
+    if (m_load && m_notedBytes > MostNotedBytes) {
+        afterCommit([this, row = entry.row, conversation = entry.conversation] {
+            m_chats.insert(conversation);
+            m_unloadedRows.push_back(row);
+        });
+        return;
+    }
+    m_notedBytes += weightOf(entry);
     afterCommit([this, entry = std::move(entry)] {
         m_chats.insert(entry.conversation);
         m_entries.append(entry);
@@ -67,7 +86,20 @@ void Changes::afterCommit(std::function<void()> note) {
     });
 }
 
+void Changes::loadPage() {
+    for (qsizetype bytes = 0; bytes < MostNotedBytes && !m_unloadedRows.empty(); m_unloadedRows.pop_front()) {
+        if (const auto entry = m_load(m_unloadedRows.front()); entry && *entry)
+            bytes += weightOf(m_entries.emplace_back(**entry));
+    }
+}
+
 void Changes::announce() {
+    if (m_entries.isEmpty())
+        loadPage();
+    if (m_unloadedRows.empty())
+        m_notedBytes = 0;
+    else
+        m_timer.start();
     if (!m_entries.isEmpty())
         Q_EMIT entriesAdded(std::exchange(m_entries, {}));
     if (!m_updates.isEmpty())

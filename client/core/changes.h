@@ -6,6 +6,8 @@
 #include <QSet>
 #include <QTimer>
 
+#include <deque>
+
 namespace sotto::sql {
 class Database;
 } // namespace sotto::sql
@@ -19,6 +21,12 @@ class Changes : public QObject {
 
 public:
     explicit Changes(sql::Database& database);
+
+    /// Of a great many new entries it keeps only the rows, and reads them again through `load`, a page at a
+    /// time.
+    void loadEntriesWith(std::function<Result<std::optional<Entry>>(qint64 row)> load) {
+        m_load = std::move(load);
+    }
 
     // For the managers, inside a transaction. A rollback announces nothing.
     void noteEntry(Entry entry);
@@ -55,11 +63,17 @@ Q_SIGNALS:
 private:
     void afterCommit(std::function<void()> note);
     void announceLater(std::function<void()> announcement);
+    void loadPage();
     void announce();
 
     sql::Database& m_database;
     QTimer m_timer;
     QList<Entry> m_entries;
+    /// The weight of the entries that were noted since all were last announced.
+    qsizetype m_notedBytes = 0;
+    /// They follow `m_entries`.
+    std::deque<qint64> m_unloadedRows;
+    std::function<Result<std::optional<Entry>>(qint64)> m_load;
     QList<Entry> m_updates;
     QList<Entry> m_removals;
     QList<DeliveryChange> m_deliveries;
@@ -67,5 +81,8 @@ private:
     std::vector<std::function<void()>> m_announcements;
     QSet<QString> m_chats;
 };
+
+/// Roughly the bytes that it takes in memory.
+qsizetype weightOf(const Entry& entry);
 
 } // namespace sotto::core

@@ -39,12 +39,6 @@ Result<T> readConversation(const Context& context, const QString& name, const Bo
 
 } // namespace
 
-qsizetype weightOf(const Entry& entry) {
-    const qsizetype characters = entry.text.size() + (entry.quote ? entry.quote->text.size() : 0);
-    return qsizetype{sizeof(Entry)} + characters * qsizetype{sizeof(QChar)} +
-           entry.reactions.size() * qsizetype{sizeof(Reaction)};
-}
-
 Result<> checkText(const QString& text) {
     if (text.isEmpty())
         return ErrorCode::EmptyMessage;
@@ -58,7 +52,9 @@ bool isGroupId(const QString& conversation) {
 }
 
 Conversations::Conversations(const Context& context, Composer& composer, Receipts& receipts, Changes& changes)
-    : m_context(context), m_composer(composer), m_receipts(receipts), m_changes(changes) {}
+    : m_context(context), m_composer(composer), m_receipts(receipts), m_changes(changes) {
+    changes.loadEntriesWith([this](qint64 row) { return entryAt(row); });
+}
 
 Result<QList<Entry>> Conversations::send(const QString& name, const QStringList& texts, qint64 replyTo) {
     for (const QString& text : texts) {
@@ -134,6 +130,16 @@ Result<Entry> Conversations::find(const QString& id) {
         if (!row)
             return Error{ErrorCode::UnknownMessage, id};
         return toEntry(m_context, *row, m_context.profile.conversations().get(row->conversation).name);
+    });
+}
+
+Result<std::optional<Entry>> Conversations::entryAt(qint64 row) {
+    return m_context.profile.read([&]() -> Result<std::optional<Entry>> {
+        const auto stored = m_context.profile.messages().findVisible(row);
+        return stored
+                   ? std::optional(toEntry(m_context, *stored,
+                                           m_context.profile.conversations().get(stored->conversation).name))
+                   : std::nullopt;
     });
 }
 

@@ -28,6 +28,8 @@ public:
     Result<std::optional<Chat>> chat(const QString& name);
     /// The entry with this Entry::id. Fails with UnknownMessage.
     Result<Entry> find(const QString& id);
+    /// The entry with this Entry::row, unless it is gone.
+    Result<std::optional<Entry>> entryAt(qint64 row);
 
     // Pages are in display order. One has fewer than `limit` entries only at the end of the timeline, and may
     // have a few more, because it never splits entries with the same Entry::lamport.
@@ -71,9 +73,6 @@ private:
     Receipts& m_receipts;
     Changes& m_changes;
 };
-
-/// Roughly the bytes that it takes in memory.
-qsizetype weightOf(const Entry& entry);
 
 /// Fails with EmptyMessage, MessageTooLong or NotText.
 Result<> checkText(const QString& text);

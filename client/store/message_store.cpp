@@ -334,6 +334,17 @@ StoredMessages MessageStore::release(Holder holder) {
     return released;
 }
 
+std::vector<qint64> MessageStore::releaseRows(Holder holder) {
+    std::vector<qint64> released;
+    for (auto rows =
+             database().query("SELECT id FROM messages WHERE held != 0 AND held = ? ORDER BY id", holder);
+         rows.next();)
+        released.push_back(rows.integer(0));
+    database().execute(
+        "UPDATE messages SET held = 0, unread = 1, unreported = 1 WHERE held != 0 AND held = ?", holder);
+    return released;
+}
+
 void MessageStore::dropHeld(Holder holder) {
     database().execute("DELETE FROM messages WHERE held != 0 AND held = ?", holder);
 }

@@ -143,6 +143,8 @@ public:
     std::vector<qint64> heldRows();
     /// Shows what was held, as unread, and returns it.
     StoredMessages release(Holder holder);
+    /// The same, giving only their rows, oldest first.
+    std::vector<qint64> releaseRows(Holder holder);
     void dropHeld(Holder holder);
 
     // For mending.

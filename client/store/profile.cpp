@@ -68,7 +68,7 @@ Result<std::unique_ptr<Profile>> Profile::start(std::unique_ptr<Profile> profile
 
 Result<ProfileKey> Profile::revealKey(const SecretBytes& passphrase) {
     auto unlocked = unlockKeySlot(m_crypto, database(), passphrase);
-    if ((unlocked.is(ErrorCode::Damaged) || unlocked.is(ErrorCode::KeySlotDamaged)) && tryToMend())
+    if (!unlocked && tryToMend(unlocked.error().code))
         unlocked = unlockKeySlot(m_crypto, database(), passphrase);
     if (!unlocked)
         return unlocked.error();
@@ -136,11 +136,14 @@ Result<> Profile::mendIfDamaged(Extent extent) {
     return looked.is(ErrorCode::Damaged) || looked.is(ErrorCode::DiskFull) ? mend() : looked;
 }
 
-bool Profile::tryToMend() {
-    if (!m_nextMending.hasExpired())
+bool Profile::tryToMend(ErrorCode cause) {
+    const bool isDamage = cause == ErrorCode::Damaged || cause == ErrorCode::KeySlotDamaged;
+    if ((!isDamage && cause != ErrorCode::Storage) || !m_nextMending.hasExpired())
         return false;
     const qint64 before = m_damageMet;
-    const bool helped = mend() && m_damageMet > before;
+    // A wrong entry in an index can also show as a constraint that fails.
+    const bool helped =
+        (isDamage || m_file->checkPages().is(ErrorCode::Damaged)) && mend() && m_damageMet > before;
     if (!helped)
         m_nextMending.setRemainingTime(FruitlessMendingWait);
     return helped;
@@ -150,11 +153,7 @@ Result<> Profile::mend() {
     const auto mendAll = [this] {
         return database().write([this]() -> Result<qint64> {
             requireSound(Spares(database(), m_vault).anyOpens());
-            const qint64 found = mendRows(Extent::Whole);
-            if (found > 0 || !m_file->needsMending())
-                return found;
-            damage().add(u"pages"_s);
-            return 1;
+            return mendRows(Extent::Whole);
         });
     };
     if (auto read = m_file->reread(); !read)
@@ -192,6 +191,8 @@ qint64 Profile::mendRows(Extent extent) {
         rows.mendAmendments();
         rows.mendOtherRows();
         rows.mendDeliveries();
+        if (findings.count() == 0 && m_file->needsMending())
+            findings.note(u"pages"_s);
         if (m_rebuild)
             m_rebuild(*this, findings);
     }

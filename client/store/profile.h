@@ -103,7 +103,7 @@ private:
     std::invoke_result_t<Transaction> mending(const Transaction& transaction) {
         const qint64 before = m_damageMet;
         auto result = transaction();
-        if (!result.is(ErrorCode::Damaged) || !tryToMend())
+        if (result || !tryToMend(result.error().code))
             return result;
         if constexpr (Allowed == Attempts::Two)
             return transaction();
@@ -120,8 +120,8 @@ private:
 
     Result<> prepareToWrite();
     Result<> mendIfDamaged(Extent extent);
-    /// Whether it found and mended anything.
-    bool tryToMend();
+    /// Whether it found and mended anything that could explain `cause`.
+    bool tryToMend(ErrorCode cause);
     Result<> mend();
     /// Inside a transaction. Returns how many were damaged.
     qint64 mendRows(Extent extent);

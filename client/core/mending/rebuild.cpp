@@ -4,6 +4,7 @@
 #include "client/core/chat/expiry.h"
 #include "client/core/conversations.h"
 #include "client/core/delivery/prekey_ring.h"
+#include "client/core/files/file_settings.h"
 #include "client/core/groups/group_view.h"
 #include "client/store/mending/leftovers.h"
 #include "common/protocol/limits.h"
@@ -34,6 +35,9 @@ public:
         rebuildHolds();
         rebuildTimers();
         rebuildSignedPrekey();
+        // The record of a message's file is made anew from the message.
+        if (m_findings.count() > 0)
+            FileSettings::change(m_context, [](FileSettings& settings) { settings.indexedRow = 0; });
     }
 
 private:

@@ -1,8 +1,8 @@
 #include "client/core/search/search.h"
 
+#include "client/core/changes.h"
 #include "client/core/chat/audience.h"
 #include "client/core/chat/entries.h"
-#include "client/core/conversations.h"
 #include "client/core/search/text_peek.h"
 
 #include <QDeadlineTimer>
@@ -99,16 +99,6 @@ Result<SearchStep> Search::step(const SearchQuery& query, std::optional<SearchCu
         const QString needle = m_folding.needle(query.text);
         Sieve sieve(m_context, m_folding, needle);
         return needle.isEmpty() ? SearchStep() : takeSearchStep(m_context, way, sieve, mostHits);
-    });
-}
-
-Result<std::optional<Entry>> Search::hitAt(qint64 row) {
-    return m_context.profile.read([&]() -> Result<std::optional<Entry>> {
-        const auto stored = m_context.profile.messages().findVisible(row);
-        return stored
-                   ? std::optional(toEntry(m_context, *stored,
-                                           m_context.profile.conversations().get(stored->conversation).name))
-                   : std::nullopt;
     });
 }
 

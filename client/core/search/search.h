@@ -41,8 +41,6 @@ public:
     /// to cancel a search, or to pause it until the user scrolls, take no further step. Fails with
     /// UnknownUser, UnknownGroup or a storage error.
     Result<SearchStep> step(const SearchQuery& query, std::optional<SearchCursor> from, int mostHits);
-    /// A hit again, by its Entry::row. Nothing if it has gone since.
-    Result<std::optional<Entry>> hitAt(qint64 row);
 
 private:
     const Context& m_context;

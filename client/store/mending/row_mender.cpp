@@ -314,6 +314,9 @@ void RowMender::mendOtherRows() {
                    [](const sql::Rows& rows) { return cell::parked(deviceInColumns(rows, 2)); });
     dropUnreadable(u"transfers"_s, "SELECT id, sealed FROM transfers", "DELETE FROM transfers WHERE id = ?",
                    [](const sql::Rows& rows) { return cell::transfer(rows.integer(0)); });
+    dropUnreadable(u"attachments"_s, "SELECT message, sealed FROM attachments",
+                   "DELETE FROM attachments WHERE message = ?",
+                   [](const sql::Rows& rows) { return cell::attachment(rows.integer(0)); });
     dropUnreadable(u"file_chores"_s, "SELECT id, sealed, kind FROM file_chores",
                    "DELETE FROM file_chores WHERE id = ?",
                    [](const sql::Rows& rows) { return cell::fileChore(rows.integer(2)); });
