@@ -48,9 +48,18 @@ void printDevices(Job& job) {
         return;
     for (const core::Device& device : *devices) {
         const QString id = QString::number(device.id);
-        job.print({{u"id"_s, id}, {u"current"_s, device.current}, {u"primary"_s, device.primary}},
+        const bool wasSeen = device.lastSeen > WallTime::zero();
+        const QDateTime seen = QDateTime::fromMSecsSinceEpoch(device.lastSeen.count());
+        const QString whereabouts = device.current ? u" (this device)"_s
+                                    : wasSeen      ? seen.toString(u"', last seen 'yyyy-MM-dd HH:mm")
+                                                   : QString();
+        job.print({{u"id"_s, id},
+                   {u"current"_s, device.current},
+                   {u"primary"_s, device.primary},
+                   {u"name"_s, device.name},
+                   {u"last_seen"_s, wasSeen ? seen.toUTC().toString(Qt::ISODateWithMs) : QString()}},
                   id + (device.primary ? " primary"_L1 : ""_L1) +
-                      (device.current ? " (this device)"_L1 : ""_L1));
+                      (device.name.isEmpty() ? QString() : u" \"%1\""_s.arg(device.name)) + whereabouts);
     }
     job.finishWhenSettled();
 }
@@ -119,7 +128,13 @@ void runDevices(Job& job) {
 }
 
 void runDeviceName(Job& job) {
-    job.fail({ErrorCode::UnknownRequest, {}});
+    actAndTell(job, {}, [&job]() -> Result<QString> {
+        if (const auto named = job.client().devices().setName(job.argument(0)); !named)
+            return named.error();
+        const QString name = job.argument(0).trimmed();
+        job.print({{u"name"_s, name}}, name);
+        return QString();
+    });
 }
 
 void runUnlink(Job& job) {

@@ -88,12 +88,14 @@ private:
             if (id.isEmpty())
                 continue;
             if (change.state == core::DeliveryState::Failed) {
-                m_job.fail({ErrorCode::UnknownUser, m_recipient});
+                m_job.fail({core::isGroupId(m_recipient) ? ErrorCode::NotInGroup : ErrorCode::UnknownUser,
+                            m_recipient});
                 return;
             }
             m_job.print({{u"id"_s, id}}, id);
             m_silent = false;
-            m_job.onSilence([this] { handleSilence(); });
+            if (!m_done)
+                m_job.onSilence([this] { handleSilence(); });
         }
         if (m_job.flush())
             proceed();
@@ -116,14 +118,22 @@ private:
         m_done = m_unstored.isEmpty() || holdUp;
         if (!m_done)
             return;
-        if (!m_badLine.isEmpty()) {
-            m_job.finish(ExitCode::Failed, m_badLine);
-        } else if (holdUp && !m_unstored.isEmpty()) {
-            m_job.leaveInOutbox(*holdUp);
-        } else {
-            m_job.setWaiting(true);
-            m_job.finishWhenSettled();
+        const Job::Step end = [this, holdUp] {
+            if (!m_badLine.isEmpty())
+                m_job.finish(ExitCode::Failed, m_badLine);
+            else if (holdUp && !m_unstored.isEmpty())
+                m_job.leaveInOutbox(*holdUp);
+            else
+                m_job.finish(ExitCode::Done);
+        };
+        if (m_silent) {
+            end();
+            return;
         }
+        // One recipient who is held up must not keep the message from the others.
+        m_job.setWaiting(true);
+        m_job.onSilence(end);
+        m_job.whenSettled(end);
     }
 
     Job& m_job;

@@ -34,7 +34,8 @@ void reportDelivery(Job& job, const QString& conversation, qint64 row) {
     }
     const core::Entry last = lastEntry(job, conversation);
     if (last.row == row && last.delivery == core::DeliveryState::Failed)
-        job.fail({ErrorCode::UnknownUser, conversation});
+        job.fail(
+            {core::isGroupId(conversation) ? ErrorCode::NotInGroup : ErrorCode::UnknownUser, conversation});
     else
         job.finish(ExitCode::Done);
 }

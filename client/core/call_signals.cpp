@@ -15,7 +15,7 @@ constexpr int RowsSearchedForARing = 200;
 template <typename Body>
 Result<> writeTo(const Context& context, Composer& composer, const QString& conversation, const Body& body) {
     return context.profile.write([&]() -> Result<> {
-        const auto audience = composer.audience(conversation);
+        const auto audience = composer.presentAudience(conversation);
         return audience ? body(*audience) : audience.error();
     });
 }
@@ -56,7 +56,7 @@ protocol::DeviceAddress CallSignals::self() const {
 
 Result<QList<Participant>> CallSignals::members(const QString& conversation) {
     return m_context.profile.read([&]() -> Result<QList<Participant>> {
-        const auto audience = m_composer.audience(conversation);
+        const auto audience = m_composer.presentAudience(conversation);
         if (!audience)
             return audience.error();
         QList<Participant> participants;
@@ -80,10 +80,12 @@ Result<QList<CallSignal>> CallSignals::latestRings() {
 
 Result<qint64> CallSignals::ring(const QString& conversation, const QJsonObject& fields) {
     return m_context.profile.write([&]() -> Result<qint64> {
-        const auto entry = m_composer.post(conversation, e2ee::CallBody{fields});
-        if (!entry)
-            return entry.error();
-        return entry->row;
+        const auto audience = m_composer.presentAudience(conversation);
+        if (!audience)
+            return audience.error();
+        return m_composer.post(*audience, {m_composer.compose(*audience, e2ee::CallBody{fields})})
+            .first()
+            .row;
     });
 }
 

@@ -6,6 +6,7 @@
 #include "client/core/conversations.h"
 #include "client/core/delivery/courier.h"
 #include "client/core/delivery/inbox.h"
+#include "client/core/delivery/reminders.h"
 #include "client/core/devices.h"
 #include "client/core/editing.h"
 #include "client/core/files/files.h"
@@ -17,6 +18,7 @@
 #include "client/core/mending/rebuild.h"
 #include "client/core/persona.h"
 #include "client/core/search/search.h"
+#include "client/core/sync/recovery.h"
 #include "client/core/typing.h"
 
 namespace sotto::core {
@@ -27,11 +29,12 @@ struct Client::Parts {
           std::unique_ptr<store::Profile> openProfile, Account loadedAccount)
         : folder(std::move(lockedFolder)), profile(std::move(openProfile)), account(std::move(loadedAccount)),
           context{environment, *profile, account, folder->path()} {
-        session.onLogin([this](const protocol::LoginReply& login) {
-            if (login.wentBack)
-                repair.resendUnconfirmed();
-        });
-        QObject::connect(&inbox, &Inbox::caughtUp, &inbox, [this] { housekeeping.sweep(); });
+        const auto setCaughtUp = [this](bool caughtUp) {
+            housekeeping.setCaughtUp(caughtUp);
+            reminders.setCaughtUp(caughtUp);
+        };
+        QObject::connect(&inbox, &Inbox::caughtUp, &inbox, [setCaughtUp] { setCaughtUp(true); });
+        QObject::connect(&session, &Session::wentOffline, &inbox, [setCaughtUp] { setCaughtUp(false); });
     }
 
     std::shared_ptr<store::ProfileFolder> folder;
@@ -48,11 +51,18 @@ struct Client::Parts {
     KeyPinning pinning{context, outbox, timeline, changes};
     Cards cards{context, outbox, changes};
     Composer composer{context, timeline, outbox, cards};
-    Admission admission{context, composer, timeline, cards};
+    Admission admission{context, composer, timeline, cards, changes};
     Amendments amendments{context, timeline, changes};
     Receipts receipts{context, outbox, timeline, cards, changes};
     Repair repair{context, channels, outbox, timeline};
+    Reminders reminders{context, outbox};
     GroupSync groupSync{context, outbox, timeline, changes};
+    CatchUp catchUp{context, outbox, timeline, admission, groupSync, changes};
+    Standby standby{context, outbox};
+    DeviceNames deviceNames{context, outbox, changes};
+    SiblingSource siblings{context, outbox, cards, groupSync, deviceNames};
+    SiblingCopies copies{context, timeline, amendments};
+    Gaps gaps{context, timeline, receipts, groupSync, siblings};
 
     Contacts contacts{context, composer, pinning, timeline, changes};
     Conversations conversations{context, composer, receipts, changes};
@@ -63,19 +73,25 @@ struct Client::Parts {
     Backups backups{context, conversations};
     Search search{context};
     Keychain keychain{context};
-    Dispatcher dispatcher{
-        context,
-        {outbox, timeline, admission, amendments, receipts, repair, cards, pinning, groupSync, callSignals}};
+    Dispatcher dispatcher{context,
+                          {outbox, timeline, admission, amendments, receipts, repair, gaps, cards, pinning,
+                           groupSync, callSignals, catchUp, standby, siblings, copies, deviceNames}};
 
     Session session{context};
     Integrity integrity{context, changes, session};
     PrekeyPublisher prekeys{context, session};
     Directory directory{session, pinning};
     MemberResolver resolver{context, session, directory, changes};
-    Courier courier{context, session, directory, channels, outbox, changes};
-    Inbox inbox{context, session, directory, changes, {channels, dispatcher, receipts, repair, prekeys}};
+    Recovery recovery{context, session, pinning, {repair, catchUp, standby, siblings}};
+    StepCounter steps{context, session, [this] { recovery.afterPutBack(); }};
+    Courier courier{context, session, directory, channels, outbox, steps, changes};
+    Inbox inbox{context,
+                session,
+                directory,
+                changes,
+                {channels, dispatcher, receipts, repair, prekeys, catchUp, steps}};
     Typing typing{context, session, channels, composer, cards};
-    Devices devices{context, session, directory, pinning, inbox};
+    Devices devices{context, session, directory, pinning, inbox, deviceNames, changes};
     Files files{context, session, composer, conversations, changes};
 };
 

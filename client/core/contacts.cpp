@@ -113,7 +113,7 @@ void Contacts::answer(Peer& peer, bool accepted) {
     if (accepted)
         m_timeline.release(peer.id, peer.name);
     else
-        m_context.profile.messages().dropHeld(peer.id);
+        m_timeline.dropHeld(peer.id);
     post(peer, e2ee::ReplyBody{accepted});
 }
 

@@ -105,7 +105,7 @@ Result<> DeviceJoiner::importHistory(const QString& path) {
     if (!file.open(QIODevice::ReadOnly))
         return Error{ErrorCode::FileUnreadable, path + ": "_L1 + file.errorString()};
     ArchiveReader archive(m_environment.crypto, m_historyKey, file);
-    return m_profile->write([&] { return readSnapshot(context(), archive, SnapshotUse::Link); });
+    return m_profile->writeOnce([&] { return readSnapshot(context(), archive, SnapshotUse::Link); });
 }
 
 } // namespace sotto::core

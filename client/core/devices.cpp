@@ -1,15 +1,19 @@
 #include "client/core/devices.h"
 
 #include "client/core/devices/link_host.h"
+#include "client/core/devices/open_grant.h"
+#include "client/e2ee/labels.h"
 
 namespace sotto::core {
 
 Devices::Devices(const Context& context, Session& session, Directory& directory, KeyPinning& pinning,
-                 Inbox& inbox)
-    : m_context(context), m_session(session), m_directory(directory), m_pinning(pinning), m_inbox(inbox) {
+                 Inbox& inbox, DeviceNames& names, Changes& changes)
+    : m_context(context), m_session(session), m_directory(directory), m_pinning(pinning), m_inbox(inbox),
+      m_names(names), m_changes(changes) {
+    session.onLogin([this](const protocol::LoginReply&) { m_names.nameByDefault(); });
     connect(&session, &Session::wentOnline, this, [this] {
         if (!m_host)
-            withdrawGrant([](const Result<>&) {});
+            reviewGrant([](const Result<>&) {});
     });
 }
 
@@ -19,21 +23,40 @@ bool Devices::isPrimary() const {
     return m_context.account.isPrimary();
 }
 
+Result<> Devices::setName(const QString& name) {
+    if (name.trimmed().isEmpty() || !e2ee::isLabel(name.trimmed()))
+        return ErrorCode::BadDeviceName;
+    return m_context.profile.write([&]() -> Result<> {
+        m_names.rename(name.trimmed());
+        return {};
+    });
+}
+
 Result<QList<Device>> Devices::list() {
     return m_context.profile.read([this]() -> Result<QList<Device>> {
         const protocol::DeviceList own = m_context.self().devices;
         QList<Device> devices;
         for (const protocol::DeviceRecord& device : own.devices)
-            devices.append(
-                {device.id, device.id == m_context.account.address.device, device.id == own.primary});
+            devices.append({device.id, device.id == m_context.account.address.device,
+                            device.id == own.primary, m_names.of(device.id).name,
+                            m_lastSeen.value(device.id)});
         return devices;
     });
 }
 
 void Devices::refresh(Callback<> done) {
     m_directory.lookUp(
-        m_context.account.address.account,
-        [done = std::move(done)](const Result<Contact>& found) { done(found ? Result<>() : found.error()); });
+        m_context.account.address.account, [this, done = std::move(done)](const Result<Contact>& found) {
+            if (!found) {
+                done(found.error());
+                return;
+            }
+            m_session.request(protocol::op::Devices, {}, [this, done](const Result<QJsonObject>& reply) {
+                if (reply)
+                    m_lastSeen = lastSeenIn(*reply);
+                done(reply ? Result<>() : reply.error());
+            });
+        });
 }
 
 void Devices::link(Callback<Device> done) {
@@ -77,20 +100,44 @@ void Devices::endLink(const std::optional<Error>& error) {
     host->deleteLater();
 
     const Callback<Device> done = std::exchange(m_linked, nullptr);
+    // If this cannot be stored, the next login looks again whether the device has come.
+    std::ignore = m_context.profile.write([&] { return endHandover(!error); });
     if (error)
-        withdrawGrant([done, cause = *error](const Result<>&) { done(cause); });
+        reviewGrant([done, cause = *error](const Result<>&) { done(cause); });
     else
         QTimer::singleShot(0, this, [done, granted] { done(Device{granted}); });
 }
 
-/// A device that was granted a list may have joined with it, or may yet. Another list puts an end to both.
-void Devices::withdrawGrant(Callback<> done) {
-    const auto granted = m_context.profile.read([this]() -> Result<quint32> { return openGrant(m_context); });
-    if (!granted || *granted == 0) {
+Result<> Devices::endHandover(bool closes) {
+    OpenGrant grant = OpenGrant::load(m_context);
+    if (const auto history = std::exchange(grant.history, std::nullopt))
+        m_changes.noteErasedFile(*history, true);
+    (closes ? OpenGrant() : grant).save(m_context);
+    return {};
+}
+
+/// A device that was granted a list may have joined with it, or may yet. Unless it has finished while this
+/// one was not looking, another list puts an end to both.
+void Devices::reviewGrant(Callback<> done) {
+    const auto grant =
+        m_context.profile.read([this]() -> Result<OpenGrant> { return OpenGrant::load(m_context); });
+    if (!grant || grant->device == 0) {
         QTimer::singleShot(0, this, [done = std::move(done)] { done({}); });
         return;
     }
-    unlink(*granted, std::move(done));
+    if (!grant->history) {
+        unlink(grant->device, std::move(done));
+        return;
+    }
+    refresh([this, device = grant->device, done = std::move(done)](const Result<>& refreshed) {
+        const Result<> ended =
+            refreshed ? m_context.profile.write([&] { return endHandover(m_lastSeen.contains(device)); })
+                      : refreshed;
+        if (ended)
+            reviewGrant(done);
+        else
+            done(ended);
+    });
 }
 
 void Devices::unlink(quint32 id, Callback<> done) {
@@ -106,8 +153,8 @@ void Devices::unlink(quint32 id, Callback<> done) {
                           {{u"device_list"_s, protocol::toBase64(devices->encoded)}},
                           [this, id, done, list = *devices](const Result<QJsonObject>& reply) {
                               done(!reply ? reply.error() : m_context.profile.write([&] {
-                                  if (openGrant(m_context) == id)
-                                      setOpenGrant(m_context, 0);
+                                  if (OpenGrant::load(m_context).device == id)
+                                      std::ignore = endHandover(true);
                                   store::Peer self = m_context.self();
                                   return m_pinning.updateDevices(self, list);
                               }));
@@ -125,7 +172,7 @@ Result<protocol::DeviceList> Devices::signWithout(quint32 id) {
     protocol::DeviceList devices = nextDeviceList(m_context);
     if (std::erase_if(devices.devices,
                       [id](const protocol::DeviceRecord& device) { return device.id == id; }) == 0 &&
-        openGrant(m_context) != id)
+        OpenGrant::load(m_context).device != id)
         return Error{ErrorCode::NoSuchDevice, QString::number(id)};
     devices.nextDeviceId = std::max(devices.nextDeviceId, id + 1);
     devices.sign(*identityOf(m_context));

@@ -10,6 +10,8 @@ struct DeviceList;
 
 namespace sotto::core {
 
+class Changes;
+class DeviceNames;
 class Directory;
 class Inbox;
 class KeyPinning;
@@ -22,17 +24,20 @@ class Devices : public QObject {
     Q_OBJECT
 
 public:
-    Devices(const Context& context, Session& session, Directory& directory, KeyPinning& pinning,
-            Inbox& inbox);
+    Devices(const Context& context, Session& session, Directory& directory, KeyPinning& pinning, Inbox& inbox,
+            DeviceNames& names, Changes& changes);
     ~Devices() override;
 
     Result<QList<Device>> list();
-    /// Fetches the list from the server.
+    /// Fetches the list from the server, and when each device was last seen.
     void refresh(Callback<> done);
     bool isPrimary() const;
+    /// Names this device, for the user's other devices. Works offline. Fails with BadDeviceName.
+    Result<> setName(const QString& name);
 
-    /// Emits linkReady(), and calls `done` with the new device once it has joined and has been given the
-    /// history. It withdraws an earlier link, whose `done` gets Cancelled.
+    /// Emits linkReady(), and calls `done` with the new device once it has its history and has come
+    /// online. After a failure that device is unlinked. It withdraws an earlier link, whose `done` gets
+    /// Cancelled.
     void link(Callback<Device> done);
     void cancelLink();
     void unlink(quint32 id, Callback<> done);
@@ -45,7 +50,9 @@ Q_SIGNALS:
 
 private:
     void endLink(const std::optional<Error>& error);
-    void withdrawGrant(Callback<> done);
+    void reviewGrant(Callback<> done);
+    /// Deletes the history's upload and, if `closes`, the grant. For use inside a transaction.
+    Result<> endHandover(bool closes);
     Result<protocol::DeviceList> signWithout(quint32 id);
 
     const Context& m_context;
@@ -53,6 +60,9 @@ private:
     Directory& m_directory;
     KeyPinning& m_pinning;
     Inbox& m_inbox;
+    DeviceNames& m_names;
+    Changes& m_changes;
+    QHash<quint32, WallTime> m_lastSeen;
     std::unique_ptr<LinkHost> m_host;
     Callback<Device> m_linked;
 };

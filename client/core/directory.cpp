@@ -80,6 +80,14 @@ void Directory::lookUp(const protocol::AccountId& account, Callback<Contact> don
                       });
 }
 
+void Directory::lookUp(const protocol::DeviceAddress& sender, Callback<Contact> done) {
+    m_session.request(protocol::op::Info,
+                      {{u"account"_s, sender.account.toHex()}, {u"device"_s, QString::number(sender.device)}},
+                      [this, sender, done = std::move(done)](const Result<QJsonObject>& reply) {
+                          done(reply ? m_pinning.adopt(*reply, sender.account) : reply.error());
+                      });
+}
+
 void Directory::recheck(const QString& name) {
     lookUp(name, [](const Result<Contact>&) {});
 }

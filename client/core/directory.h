@@ -25,8 +25,9 @@ public:
     /// Fetches someone's keys, pins them at first use and notices a change. Contacts needs this before it
     /// can act on a name that it has never seen. Takes the name as typed.
     void lookUp(const QString& name, Callback<Contact> done);
-    /// The same for the sender of an envelope.
     void lookUp(const protocol::AccountId& account, Callback<Contact> done);
+    /// The same for the sender of an envelope, whose account may have dropped that device since.
+    void lookUp(const protocol::DeviceAddress& sender, Callback<Contact> done);
     /// Looks a name up for the sake of noticing a new key or device.
     void recheck(const QString& name);
 

@@ -63,21 +63,15 @@ Result<> Editing::amend(qint64 row, Amendment::Kind kind, const QString& value) 
         if (target->lamport <= audience->lamportBase())
             return Error{ErrorCode::UnknownMessage, QString::fromLatin1(target->id.toHex())};
 
-        // Nor must it reach those who joined a group later.
-        const auto original = store::soundValue(e2ee::Message::fromJson(target->json));
-        if (kind == Amendment::Kind::Edit && audience->group && original.group)
-            audience->group->narrowTo(m_context, original.group->heads);
-
         const auto last = m_amendments.find(target->tag, target->conversation, storedKind, self.account);
         const e2ee::MessageRef reference{target->author,
                                          store::soundValue(e2ee::MessageId::from(target->id))};
         const e2ee::Message message = m_composer.compose(
             *audience,
             amendmentBody(kind, reference, m_context.nextRevision(last ? last->revision : 0), value));
+        audience->narrowFor(m_context, message);
         m_amendments.apply(target->conversation, self, message, false);
-        m_composer.signal(
-            *audience, message,
-            {.subject = kind == Amendment::Kind::Delete ? std::nullopt : std::optional(target->tag)});
+        m_composer.signal(*audience, message, Amendments::handlingOf(m_context, message));
         return {};
     });
 }

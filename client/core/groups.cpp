@@ -104,6 +104,8 @@ Result<Group> Groups::changeAsAdmin(const QString& id, const Draft& draft) {
     return change(id, [&](const GroupView& group) -> Result<GroupChange> {
         if (group.membership == Membership::Invited)
             return Error{ErrorCode::GroupInvitationOpen, group.id.toHex()};
+        if (group.isCatchingUp(m_context))
+            return ErrorCode::CatchingUp;
         const GroupView::Seat* own = group.seatOf(m_context.account.address.account);
         return own != nullptr && own->admin ? draft(group) : ErrorCode::NotAnAdmin;
     });

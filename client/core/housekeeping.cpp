@@ -7,6 +7,7 @@ namespace {
 
 constexpr QLatin1StringView LastSweepSetting("last sweep");
 constexpr auto CheckpointInterval = 30s;
+constexpr auto SweepInterval = 1h;
 
 } // namespace
 
@@ -15,6 +16,16 @@ constexpr auto CheckpointInterval = 30s;
 Housekeeping::Housekeeping(const Context& context) : m_context(context) {
     m_checkpoints.callOnTimeout([this] { std::ignore = m_context.profile.database().checkpoint(); });
     m_checkpoints.start(CheckpointInterval);
+    m_sweeps.callOnTimeout([this] { sweep(); });
+}
+
+void Housekeeping::setCaughtUp(bool caughtUp) {
+    if (caughtUp) {
+        sweep();
+        m_sweeps.start(SweepInterval);
+    } else {
+        m_sweeps.stop();
+    }
 }
 
 void Housekeeping::sweep() {
@@ -26,11 +37,9 @@ void Housekeeping::sweep() {
         profile.settings().set(LastSweepSetting, today);
         const store::Day oldest = m_context.today() - MemoryDays;
         profile.channels().forgetEnvelopesBefore(oldest);
-        profile.deliveries().removeStoredBefore(oldest);
-        profile.messages().removeTombstonesBefore(oldest);
+        profile.deliveries().removeConfirmedBefore(oldest);
         profile.amendments().removeOrphansBefore(oldest);
-        profile.groups().removeParkedBefore(oldest);
-        profile.prekeys().removeSignedReplacedBefore(oldest);
+        profile.prekeys().removeSignedReplacedBefore(m_context.today() - ReplacedPrekeyDays);
         return {};
     });
 }

@@ -12,13 +12,15 @@ class Housekeeping {
 public:
     explicit Housekeeping(const Context& context);
 
-    /// Does its work at most once a day. Call it when the mailbox has been read, since that may need old
-    /// keys.
-    void sweep();
+    /// It sweeps once a day, and only while the mailbox has been read, since that may need old keys.
+    void setCaughtUp(bool caughtUp);
 
 private:
+    void sweep();
+
     const Context& m_context;
     QTimer m_checkpoints;
+    QTimer m_sweeps;
 };
 
 } // namespace sotto::core

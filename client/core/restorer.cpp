@@ -43,7 +43,7 @@ Result<> Restorer::readBackup(const QString& path) {
 
     if (auto created = createProfile(); !created)
         return created;
-    return m_profile->write([&] { return readSnapshot(context(), archive, SnapshotUse::Restore); });
+    return m_profile->writeOnce([&] { return readSnapshot(context(), archive, SnapshotUse::Restore); });
 }
 
 void Restorer::proveIdentity(const QJsonObject& challenge) {

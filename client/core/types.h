@@ -63,6 +63,9 @@ struct Group {
     QList<Member> members;
     Membership membership = Membership::Member;
     bool userIsAdmin = false;
+    /// This device has missed a stretch of time. What the user writes waits until a member has told it who
+    /// is in the group now.
+    bool catchingUp = false;
 };
 
 struct User {
@@ -76,7 +79,7 @@ enum class EntryKind : std::uint8_t {
     Accepted,
     Declined,
     KeyChanged,
-    Lost,        ///< stands for a message that its sender can no longer send again
+    Lost,        ///< a gap: stands for what cannot come, and is replaced if that comes after all
     Unsupported, ///< needs a newer version
     File,        ///< its text is the file's name
     Deleted,

@@ -33,7 +33,7 @@ void Typing::notify(const QString& conversation) {
 
     // A notice that cannot be sent is not missed.
     std::ignore = m_context.profile.read([&]() -> Result<> {
-        const auto audience = m_composer.audience(conversation);
+        const auto audience = m_composer.presentAudience(conversation);
         if (!audience || !m_cards.privacy().typing)
             return {};
         const e2ee::TypingNotice notice{audience->group ? std::optional(audience->group->id) : std::nullopt,

@@ -28,6 +28,7 @@ inline constexpr qsizetype MaxAvatarSize = qsizetype{64} * 1024;
 inline constexpr qsizetype MaxFileNameSize = 1024;
 /// In one receipt, or one notice of read or lost messages.
 inline constexpr qsizetype MaxListedMessages = 1000;
+inline constexpr qsizetype MaxListedConversations = 4000;
 inline constexpr std::chrono::seconds MaxLifetime = std::chrono::days(366);
 /// JSON numbers are exact up to here.
 inline constexpr qint64 MaxJsonInteger = qint64{1} << 53;

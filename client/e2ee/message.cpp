@@ -4,6 +4,8 @@
 #include "client/e2ee/limits.h"
 #include "common/protocol/json.h"
 
+#include <QRegularExpression>
+
 namespace sotto::e2ee {
 namespace {
 
@@ -13,6 +15,9 @@ constexpr qsizetype UsualMessageSize = 256;
 bool readRareFields(const QJsonObject& object, Message& message) {
     message.lifetime = std::min(std::chrono::seconds(naturalNumber(object["lifetime"_L1])), MaxLifetime);
     message.to = protocol::AccountId::fromHex(object["to"_L1].toString());
+    message.unsure = object["unsure"_L1].toBool();
+    message.reach = static_cast<protocol::DeviceId>(std::clamp<qint64>(
+        naturalNumber(object["reach"_L1]), FirstReach, std::numeric_limits<protocol::DeviceId>::max()));
     if (!object.contains("group"_L1))
         return true;
 
@@ -39,6 +44,8 @@ QByteArray Message::toJson() const {
     json.key("time"_L1).number(time.count());
     if (lifetime.count() > 0)
         json.key("lifetime"_L1).number(lifetime.count());
+    if (unsure)
+        json.key("unsure"_L1).boolean(true);
     if (group) {
         json.key("group"_L1).hex(group->id).key("heads"_L1).open('[');
         for (const ChangeId& head : group->heads)
@@ -70,8 +77,23 @@ std::optional<Message> Message::fromJson(ByteView json) {
     return message;
 }
 
-QByteArray addressedTo(const protocol::AccountId& account, const QByteArray& messageJson) {
-    return "{\"to\":\"" + account.toByteArray().toHex() + "\"," + messageJson.sliced(1);
+QByteArray routed(const QByteArray& json, const std::optional<protocol::AccountId>& to,
+                  protocol::DeviceId reach) {
+    QByteArray route;
+    if (to)
+        route += "\"to\":\"" + to->toByteArray().toHex() + "\",";
+    if (reach > FirstReach)
+        route += "\"reach\":" + QByteArray::number(reach) + ',';
+    return route.isEmpty() ? json : QByteArray(json).insert(1, route);
+}
+
+QByteArray unrouted(ByteView json) {
+    static const QRegularExpression Route(uR"(^\{(?:"to":"[0-9a-f]{64}",)?(?:"reach":[0-9]{1,10},)?)"_s);
+    constexpr qsizetype LongestRoute = 96;
+    if (!json.startsWith("{\"to\"") && !json.startsWith("{\"reach\""))
+        return json.toByteArray();
+    const QString start = QString::fromLatin1(json.first(std::min(json.size(), LongestRoute)));
+    return '{' + json.sliced(Route.match(start).capturedLength()).toByteArray();
 }
 
 } // namespace sotto::e2ee

@@ -11,6 +11,9 @@ struct GroupRef {
     std::vector<ChangeId> heads;
 };
 
+/// The reach of a message to an account that has had one device.
+inline constexpr protocol::DeviceId FirstReach = 2;
+
 /// What a channel carries.
 struct Message {
     MessageId id;
@@ -23,14 +26,27 @@ struct Message {
     std::optional<GroupRef> group;
     /// How long the row lasts, or zero.
     std::chrono::seconds lifetime{};
-    /// In the copy for the author's other devices: to whom it was written. addressedTo() adds it.
+    /// Its author's device may have missed a change of the timer, so the reader's holds if it is shorter.
+    bool unsure = false;
+
+    // These two differ between the copies of a message. routed() adds them.
+    /// In the copy for the author's other devices: to whom it was written.
     std::optional<protocol::AccountId> to;
+    /// The recipient's devices with this id or a higher one were unknown to its author, and got no copy.
+    protocol::DeviceId reach = FirstReach;
+
+    /// How a `lost` names it.
+    LostBody::Lost asLost() const { return {id, lamport, group ? std::optional(group->id) : std::nullopt}; }
 
     QByteArray toJson() const;
     /// Nothing if `json` is not a message of any version.
     static std::optional<Message> fromJson(ByteView json);
 };
 
-QByteArray addressedTo(const protocol::AccountId& account, const QByteArray& messageJson);
+/// A message's JSON as it goes to one device.
+QByteArray routed(const QByteArray& json, const std::optional<protocol::AccountId>& to,
+                  protocol::DeviceId reach);
+/// Takes off what routed() added.
+QByteArray unrouted(ByteView json);
 
 } // namespace sotto::e2ee

@@ -231,7 +231,60 @@ void fields(auto& field, ContactBody& body) {
     field("trusted"_L1, body.trusted);
     field("verified"_L1, body.verified);
     field("blocked"_L1, body.blocked);
+    field("relation"_L1, body.relation);
+    field("card"_L1, body.card);
 }
+
+void fields(auto& field, DeviceNameBody& body) {
+    field("revision"_L1, body.revision);
+    field("name"_L1, body.name, 4 * MaxLabelLength);
+}
+
+void fields(auto& field, CatchUpBody& body) {
+    field("conversations"_L1, body.conversations, MaxListedConversations);
+}
+
+void fields(auto& field, InventoryBody& body) {
+    field("conversation"_L1, body.conversation);
+    field("after"_L1, body.after);
+    field("last"_L1, body.last);
+    field("fingerprints"_L1, body.fingerprints);
+}
+
+void fields(auto& field, RowCopyBody& body) {
+    field("conversation"_L1, body.conversation);
+    field("row"_L1, body.row);
+    field("author_name"_L1, body.authorName, protocol::MaxNameLength);
+    field("lamport"_L1, body.lamport);
+    field("message"_L1, body.message);
+    field("progress"_L1, body.progress);
+    field("unread"_L1, body.unread);
+    field("held"_L1, body.held);
+    field("lifetime"_L1, body.lifetime);
+    field("remaining"_L1, body.remaining);
+}
+
+void fields(auto& field, AmendmentCopyBody& body) {
+    field("conversation"_L1, body.conversation);
+    field("record"_L1, body.record);
+}
+
+void fields(auto& field, UndeliveredBody& body) {
+    field("message"_L1, body.message);
+    field("reader"_L1, body.reader);
+}
+
+void fields(auto& /*field*/, StateQuestionBody& /*body*/) {}
+
+void fields(auto& field, StateBody& body) {
+    field("timer"_L1, body.timer);
+    field("timer_set_at"_L1, body.timerSetAt);
+    field("accepted"_L1, body.accepted);
+    field("requested"_L1, body.requested);
+    field("declined"_L1, body.declined);
+}
+
+void fields(auto& /*field*/, ReminderBody& /*body*/) {}
 
 void fields(auto& field, GroupJoinBody& body) {
     field("group"_L1, body.group);
@@ -247,6 +300,8 @@ void fields(auto& field, PrivacyBody& body) {
 void fields(auto& field, ReceiptBody& body) {
     field("delivered"_L1, body.delivered, MaxListedMessages);
     field("silent"_L1, body.silent);
+    field("kept"_L1, body.kept);
+    field("refused"_L1, body.refused);
 }
 
 void fields(auto& field, ResendBody& body) {
@@ -281,7 +336,12 @@ bool isSound(const Body& body) {
     else if constexpr (std::is_same_v<Body, CardBody>)
         return isLabel(body.displayName);
     else if constexpr (std::is_same_v<Body, ContactBody>)
-        return protocol::isUserName(body.name);
+        return protocol::isUserName(body.name) && (!body.card || isSound(*body.card));
+    else if constexpr (std::is_same_v<Body, DeviceNameBody>)
+        return isLabel(body.name);
+    else if constexpr (std::is_same_v<Body, ReceiptBody>)
+        return (!body.kept || std::ssize(*body.kept) <= MaxListedMessages) &&
+               (!body.refused || std::ssize(*body.refused) <= MaxListedMessages);
     else
         return true;
 }

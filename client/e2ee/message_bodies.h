@@ -121,6 +121,9 @@ struct ContactBody {
     bool trusted = false;
     bool verified = false;
     bool blocked = false;
+    // For a device that is catching up.
+    std::optional<std::uint8_t> relation;
+    std::optional<CardBody> card;
 };
 
 /// The user has accepted the invitation to a group.
@@ -137,6 +140,73 @@ struct PrivacyBody {
     bool typing = true;
 };
 
+struct DeviceNameBody {
+    static constexpr QLatin1StringView Type{"device_name"};
+    qint64 revision = 0;
+    QString name;
+};
+
+/// Asks for contacts, groups and settings, and for all rows of the conversations that it does not name.
+struct CatchUpBody {
+    static constexpr QLatin1StringView Type{"catch_up"};
+    std::vector<QString> conversations;
+};
+
+/// Asks for the rows with a lamport above `after` and up to `last` whose fingerprints it does not list.
+struct InventoryBody {
+    static constexpr QLatin1StringView Type{"inventory"};
+    QString conversation;
+    qint64 after = 0;
+    qint64 last = 0;
+    QByteArray fingerprints;
+};
+
+/// A row as another of the user's devices holds it.
+struct RowCopyBody {
+    static constexpr QLatin1StringView Type{"row_copy"};
+    QString conversation;
+    MessageRef row;
+    QString authorName;
+    qint64 lamport = 0;
+    /// Its JSON, or nothing for a gap row.
+    std::optional<QString> message;
+    std::uint8_t progress = 0;
+    bool unread = false;
+    bool held = false;
+    std::chrono::seconds lifetime{};
+    /// Zero until its timer has started.
+    std::chrono::seconds remaining{};
+};
+
+struct AmendmentCopyBody {
+    static constexpr QLatin1StringView Type{"amendment_copy"};
+    QString conversation;
+    QByteArray record;
+};
+
+/// The device that wrote `message` has given up on getting it to `reader`.
+struct UndeliveredBody {
+    static constexpr QLatin1StringView Type{"undelivered"};
+    MessageId message;
+    protocol::AccountId reader;
+};
+
+// About the present state of the conversation that the message is in.
+
+struct StateQuestionBody {
+    static constexpr QLatin1StringView Type{"state_question"};
+};
+
+struct StateBody {
+    static constexpr QLatin1StringView Type{"state"};
+    std::chrono::seconds timer{};
+    qint64 timerSetAt = 0;
+    // Between two people: how its author stands to its recipient.
+    bool accepted = false;
+    bool requested = false;
+    bool declined = false;
+};
+
 // About delivery.
 
 struct ReceiptBody {
@@ -145,6 +215,15 @@ struct ReceiptBody {
     std::vector<MessageId> delivered;
     /// It ends resending, and is not to be shown.
     bool silent = false;
+    /// Those that need not come again, and are not shown: not yet, or no longer.
+    std::optional<std::vector<MessageId>> kept;
+    /// Those that will never be shown.
+    std::optional<std::vector<MessageId>> refused;
+};
+
+/// Says nothing. Its position shows a gap before it, and its receipt shows what was passed over.
+struct ReminderBody {
+    static constexpr QLatin1StringView Type{"reminder"};
 };
 
 /// Asks for what was sent on `channel` at the positions from `from` up to, but not including, `to`.
@@ -179,7 +258,9 @@ struct LostBody {
 using MessageBody =
     std::variant<UnknownBody, TextBody, ReceiptBody, RequestBody, ReplyBody, FileBody, TimerBody, CallBody,
                  EditBody, DeleteBody, ReactionBody, ReadBody, CardBody, GroupChangesBody, GroupQuestionBody,
-                 ContactBody, GroupJoinBody, PrivacyBody, ResendBody, MovedBody, LostBody>;
+                 ContactBody, GroupJoinBody, PrivacyBody, ResendBody, MovedBody, LostBody, ReminderBody,
+                 StateQuestionBody, StateBody, DeviceNameBody, CatchUpBody, InventoryBody, RowCopyBody,
+                 AmendmentCopyBody, UndeliveredBody>;
 
 class JsonWriter;
 

@@ -1,24 +1,19 @@
 #include "client/store/channel_store.h"
 
+#include "client/store/cells.h"
+
 namespace sotto::store {
-namespace {
-
-Cell channelCell(const PeerDevice& device) {
-    return {"channels.sealed", Writer().u64(device.peer).u32(device.device).take()};
-}
-
-} // namespace
 
 std::optional<SecretBytes> ChannelStore::load(const PeerDevice& device) {
     sql::Rows rows = database().query("SELECT sealed FROM channels WHERE peer = ? AND device = ?",
                                       device.peer, device.device);
-    return rows.next() ? std::optional(vault().open(channelCell(device), rows.blob(0))) : std::nullopt;
+    return rows.next() ? std::optional(vault().open(cell::channel(device), rows.blob(0))) : std::nullopt;
 }
 
 void ChannelStore::save(const PeerDevice& device, ByteView channels) {
     database().execute(
         "INSERT INTO channels VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET sealed = excluded.sealed",
-        device.peer, device.device, vault().seal(channelCell(device), channels));
+        device.peer, device.device, vault().seal(cell::channel(device), channels));
 }
 
 void ChannelStore::remove(const PeerDevice& device) {

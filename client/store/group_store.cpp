@@ -1,28 +1,18 @@
 #include "client/store/group_store.h"
 
+#include "client/store/cells.h"
+
 namespace sotto::store {
-namespace {
-
-Cell groupCell(ByteView column, qint64 conversation) {
-    return {column, Writer().u64(conversation).take()};
-}
-
-Cell parkedCell(const PeerDevice& from) {
-    return {"parked.sealed", Writer().u64(from.peer).u32(from.device).take()};
-}
-
-} // namespace
 
 std::optional<SecretBytes> GroupStore::view(qint64 conversation) {
     sql::Rows rows = database().query("SELECT sealed FROM group_views WHERE conversation = ?", conversation);
-    return rows.next()
-               ? std::optional(vault().open(groupCell("group_views.sealed", conversation), rows.blob(0)))
-               : std::nullopt;
+    return rows.next() ? std::optional(vault().open(cell::groupView(conversation), rows.blob(0)))
+                       : std::nullopt;
 }
 
 void GroupStore::saveView(qint64 conversation, ByteView view) {
     database().execute("REPLACE INTO group_views VALUES (?, ?)", conversation,
-                       vault().seal(groupCell("group_views.sealed", conversation), view));
+                       vault().seal(cell::groupView(conversation), view));
 }
 
 bool GroupStore::hasChange(qint64 conversation, ByteView id) {
@@ -34,7 +24,7 @@ void GroupStore::addChange(qint64 conversation, ByteView id, ByteView change) {
     database().execute("INSERT INTO group_changes (conversation, tag, sealed) VALUES (?, ?, ?)"
                        " ON CONFLICT DO UPDATE SET sealed = excluded.sealed",
                        conversation, vault().tag("group change", id),
-                       vault().seal(groupCell("group_changes.sealed", conversation), change));
+                       vault().seal(cell::groupChange(conversation), change));
 }
 
 std::vector<SecretBytes> GroupStore::changes(qint64 conversation) {
@@ -42,7 +32,7 @@ std::vector<SecretBytes> GroupStore::changes(qint64 conversation) {
                                       conversation);
     std::vector<SecretBytes> found;
     while (rows.next())
-        found.push_back(vault().open(groupCell("group_changes.sealed", conversation), rows.blob(0)));
+        found.push_back(vault().open(cell::groupChange(conversation), rows.blob(0)));
     return found;
 }
 
@@ -58,14 +48,14 @@ bool GroupStore::hasParked(ByteView group, PeerId peer) {
 void GroupStore::park(ByteView group, const ParkedMessage& message, Day today) {
     database().execute("INSERT INTO parked (tag, peer, device, day, sealed) VALUES (?, ?, ?, ?, ?)",
                        vault().tag("parked", group), message.from.peer, message.from.device, today,
-                       vault().seal(parkedCell(message.from), message.json));
+                       vault().seal(cell::parked(message.from), message.json));
 }
 
 std::vector<ParkedMessage> GroupStore::readParked(sql::Rows rows) {
     std::vector<ParkedMessage> messages;
     while (rows.next()) {
         const PeerDevice from{rows.integer(0), static_cast<protocol::DeviceId>(rows.integer(1))};
-        messages.push_back({from, vault().open(parkedCell(from), rows.blob(2)).view().toByteArray()});
+        messages.push_back({from, vault().open(cell::parked(from), rows.blob(2)).view().toByteArray()});
     }
     return messages;
 }
@@ -80,10 +70,6 @@ std::vector<ParkedMessage> GroupStore::unpark(ByteView group) {
 
 std::vector<ParkedMessage> GroupStore::allParked() {
     return readParked(database().query("SELECT peer, device, sealed FROM parked ORDER BY id"));
-}
-
-void GroupStore::removeParkedBefore(Day day) {
-    database().execute("DELETE FROM parked WHERE day < ?", day);
 }
 
 } // namespace sotto::store

@@ -30,7 +30,6 @@ public:
     /// Removes and returns them, oldest first.
     std::vector<ParkedMessage> unpark(ByteView group);
     std::vector<ParkedMessage> allParked();
-    void removeParkedBefore(Day day);
 
 private:
     std::vector<ParkedMessage> readParked(sql::Rows rows);

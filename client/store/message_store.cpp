@@ -168,10 +168,6 @@ void MessageStore::addTombstone(const Tag& tag, Day today) {
     database().execute("REPLACE INTO tombstones VALUES (?, ?)", tag, today);
 }
 
-void MessageStore::removeTombstonesBefore(Day day) {
-    database().execute("DELETE FROM tombstones WHERE day < ?", day);
-}
-
 bool MessageStore::raiseProgress(qint64 row, Progress progress, WallTime now) {
     return database().execute("UPDATE messages SET progress = ?, " SOTTO_START_TIMER
                               "WHERE id = ? AND progress < ?",

@@ -102,7 +102,6 @@ public:
     void setLifetime(qint64 row, std::chrono::seconds lifetime, WallTime expiresAt);
     void remove(qint64 row);
     void addTombstone(const Tag& tag, Day today);
-    void removeTombstonesBefore(Day day);
 
     // Each of these also starts the timer of a message that has one.
     /// False if it had come as far already.

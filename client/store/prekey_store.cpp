@@ -1,13 +1,8 @@
 #include "client/store/prekey_store.h"
 
+#include "client/store/cells.h"
+
 namespace sotto::store {
-namespace {
-
-Cell prekeyCell(const Tag& tag) {
-    return {"prekeys.sealed", tag.toByteArray()};
-}
-
-} // namespace
 
 Tag PrekeyStore::tagOf(PrekeyKind kind, ByteView id) const {
     return vault().tag(kind == PrekeyKind::Signed ? ByteView("signed prekey") : ByteView("one-time prekey"),
@@ -17,13 +12,13 @@ Tag PrekeyStore::tagOf(PrekeyKind kind, ByteView id) const {
 std::optional<StoredPrekey> PrekeyStore::readOne(sql::Rows rows) {
     if (!rows.next())
         return std::nullopt;
-    return StoredPrekey{vault().open(prekeyCell(rows.fixed<Tag>(0)), rows.blob(1)), rows.integer(2)};
+    return StoredPrekey{vault().open(cell::prekey(rows.fixed<Tag>(0)), rows.blob(1)), rows.integer(2)};
 }
 
 void PrekeyStore::add(PrekeyKind kind, ByteView id, ByteView secrets, Day today) {
     const Tag tag = tagOf(kind, id);
     database().execute("INSERT INTO prekeys (tag, kind, day, sealed) VALUES (?, ?, ?, ?)", tag, kind, today,
-                       vault().seal(prekeyCell(tag), secrets));
+                       vault().seal(cell::prekey(tag), secrets));
 }
 
 std::optional<StoredPrekey> PrekeyStore::find(PrekeyKind kind, ByteView id) {

@@ -52,11 +52,27 @@ private Q_SLOTS:
             QSKIP("That takes 100 seeds.");
         for (const auto& [what, count] : m_tally.asKeyValueRange())
             qInfo("%7d %s", count, qPrintable(what));
-        for (const char* what :
-             {"loses its connection", "has a slow connection", "is killed", "is killed between two writes",
-              "finds its disk full", "has its clock set", "has a clock that is years off", "is put back",
-              "is restored", "misses an envelope", "gets an envelope twice", "gets an envelope out of turn",
-              "gets a damaged envelope", "is enrolled", "finds that it was unlinked"})
+        for (const char* what : {"loses its connection",
+                                 "has a slow connection",
+                                 "is killed",
+                                 "is killed between two writes",
+                                 "finds its disk full",
+                                 "has its clock set",
+                                 "has a clock that is years off",
+                                 "is put back",
+                                 "is restored",
+                                 "misses an envelope",
+                                 "gets an envelope twice",
+                                 "gets an envelope out of turn",
+                                 "gets a damaged envelope",
+                                 "is enrolled",
+                                 "finds that it was unlinked",
+                                 "lets mail expire",
+                                 "keeps mail for months",
+                                 "has small mailboxes",
+                                 "restores a backup",
+                                 "sends a file",
+                                 "sets a timer"})
             QVERIFY2(m_tally.contains(QLatin1StringView(what)), what);
     }
 };

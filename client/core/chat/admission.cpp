@@ -7,8 +7,9 @@ namespace sotto::core {
 using store::Peer;
 using store::Relation;
 
-Admission::Admission(const Context& context, Composer& composer, Timeline& timeline, Cards& cards)
-    : m_context(context), m_composer(composer), m_timeline(timeline), m_cards(cards) {}
+Admission::Admission(const Context& context, Composer& composer, Timeline& timeline, Cards& cards,
+                     Changes& changes)
+    : m_context(context), m_composer(composer), m_timeline(timeline), m_cards(cards), m_changes(changes) {}
 
 std::optional<Placement> Admission::placeDirect(const Incoming& incoming) {
     if (incoming.isOwn()) {
@@ -19,25 +20,28 @@ std::optional<Placement> Admission::placeDirect(const Incoming& incoming) {
         return Placement{Audience::of(m_context, *peer)};
     }
 
-    const Peer& author = incoming.author;
+    Peer author = incoming.author;
+    // Only someone who has accepted can write, so their answer has been lost or is yet to come.
+    if (author.relation == Relation::Requested && author.standing == store::Standing::Pinned &&
+        incoming.message.lamport > 0)
+        relate(author, Relation::Accepted);
     if (author.relation == Relation::Accepted && author.standing == store::Standing::Pinned)
         return Placement{Audience::of(m_context, author)};
-    if (author.relation == Relation::DeclinedByUs ||
-        (author.relation != Relation::Requested &&
-         m_context.profile.messages().heldCount(author.id) >= MaxHeldMessages))
+    if (author.relation == Relation::DeclinedByUs)
         return std::nullopt;
     if (incoming.message.lamport > 0)
         inferRequest(author);
-    return Placement{Audience::of(m_context, author), author.id};
+    return Placement{Audience::of(m_context, author), author.id,
+                     m_context.profile.messages().heldCount(author.id) >= MaxHeldMessages};
 }
 
 std::optional<Placement> Admission::placeInGroup(const Incoming& incoming, GroupView group) {
     if (!group.isOpen() || group.seatOf(incoming.author.account) == nullptr)
         return std::nullopt;
     const store::Holder heldFor = group.membership == Membership::Invited ? group.holder() : 0;
-    if (heldFor != 0 && m_context.profile.messages().heldCount(heldFor) >= MaxHeldGroupMessages)
-        return std::nullopt;
-    return Placement{Audience::of(m_context, std::move(group)), heldFor};
+    const bool isFull =
+        heldFor != 0 && m_context.profile.messages().heldCount(heldFor) >= MaxHeldGroupMessages;
+    return Placement{Audience::of(m_context, std::move(group)), heldFor, isFull};
 }
 
 bool Admission::negotiate(Incoming incoming) {
@@ -55,9 +59,10 @@ bool Admission::takeRequest(Incoming& incoming) {
     if (author.relation == Relation::Pending) {
         // Shown at once, a second request would be a way to write to someone who has not accepted the first.
         const auto placement = placeDirect(incoming);
-        if (placement)
-            m_timeline.addIncoming(placement->audience, incoming, placement->heldFor);
-        return placement.has_value();
+        if (!placement || placement->isFull)
+            return false;
+        m_timeline.addIncoming(placement->audience, incoming, placement->heldFor);
+        return true;
     }
 
     m_timeline.addIncoming(Audience::of(m_context, author), incoming);
@@ -89,6 +94,31 @@ void Admission::takeReply(Incoming& incoming, bool accepted) {
     }
 }
 
+void Admission::takeState(Peer author, const e2ee::StateBody& state) {
+    const bool asked = author.relation == Relation::Requested && author.standing == store::Standing::Pinned;
+    if (state.accepted && (asked || author.relation == Relation::DeclinedByThem))
+        relate(author, Relation::Accepted);
+    else if (state.declined && asked)
+        relate(author, Relation::DeclinedByThem);
+    else if (state.accepted || state.requested)
+        inferRequest(author);
+}
+
+void Admission::takeRelation(Peer peer, Relation relation) {
+    const auto rankOf = [](Relation one) {
+        switch (one) {
+        case Relation::Accepted: return 3;
+        case Relation::DeclinedByUs:
+        case Relation::DeclinedByThem: return 2;
+        case Relation::Requested:
+        case Relation::Pending: return 1;
+        default: return 0;
+        }
+    };
+    if (rankOf(relation) > rankOf(peer.relation))
+        relate(peer, relation);
+}
+
 /// The user asked or answered on another device.
 bool Admission::followOwnDevice(const Incoming& incoming) {
     auto placement = placeDirect(incoming);
@@ -118,11 +148,12 @@ void Admission::inferRequest(Peer author) {
 void Admission::relate(Peer& peer, Relation relation) {
     peer.relation = relation;
     m_context.profile.peers().save(peer);
+    m_changes.noteChat(peer.name);
     if (relation == Relation::Accepted) {
         m_timeline.release(peer.id, peer.name);
         m_cards.offer({peer});
     } else if (relation == Relation::DeclinedByUs) {
-        m_context.profile.messages().dropHeld(peer.id);
+        m_timeline.dropHeld(peer.id);
     }
 }
 

@@ -9,13 +9,15 @@ struct Placement {
     Audience audience;
     /// Set if it must wait, unseen, for the user to accept its author or its group.
     store::Holder heldFor = 0;
+    /// So many wait already that this one cannot.
+    bool isFull = false;
 };
 
 /// Decides what an incoming message may do, by how the user stands to its author or its group. Requests and
 /// replies change that standing. It runs inside a transaction.
 class Admission {
 public:
-    Admission(const Context& context, Composer& composer, Timeline& timeline, Cards& cards);
+    Admission(const Context& context, Composer& composer, Timeline& timeline, Cards& cards, Changes& changes);
 
     /// Nothing if it is to be dropped.
     std::optional<Placement> placeDirect(const Incoming& incoming);
@@ -23,6 +25,10 @@ public:
 
     /// For a request or a reply. Returns false if it was dropped.
     bool negotiate(Incoming incoming);
+    /// Takes someone's word on how they stand to the user, as far as that is theirs to say.
+    void takeState(store::Peer author, const e2ee::StateBody& state);
+    /// Takes how the user stands to someone on another device, if that has come further.
+    void takeRelation(store::Peer peer, store::Relation relation);
 
 private:
     bool takeRequest(Incoming& incoming);
@@ -35,6 +41,7 @@ private:
     Composer& m_composer;
     Timeline& m_timeline;
     Cards& m_cards;
+    Changes& m_changes;
 };
 
 } // namespace sotto::core

@@ -4,12 +4,11 @@
 #include "client/core/limits.h"
 
 namespace sotto::core {
-namespace {
 
 using store::AmendmentKind;
 using store::StoredAmendment;
 
-StoredAmendment toAmendment(const store::Peer& actor, const e2ee::Message& message) {
+StoredAmendment Amendments::toStored(const store::Peer& actor, const e2ee::Message& message) {
     // An edit or a deletion can only name a message by its own author.
     StoredAmendment amendment{.targetAuthor = actor.account,
                               .actor = actor.account,
@@ -32,7 +31,15 @@ StoredAmendment toAmendment(const store::Peer& actor, const e2ee::Message& messa
     return amendment;
 }
 
-} // namespace
+Handling Amendments::handlingOf(const Context& context, const e2ee::Message& message) {
+    const StoredAmendment amendment = toStored({.account = context.account.address.account}, message);
+    const store::Tag target = context.profile.messages().tagOf(amendment.targetAuthor, amendment.targetId);
+    switch (amendment.kind) {
+    case AmendmentKind::Delete: return {store::Keeping::Lasting, std::nullopt};
+    case AmendmentKind::Edit: return {store::Keeping::Lasting, target};
+    default: return {store::Keeping::UntilConfirmed, target};
+    }
+}
 
 bool canAmend(EntryKind kind, AmendmentKind amendment) {
     return kind == EntryKind::Text || (kind == EntryKind::File && amendment != AmendmentKind::Edit);
@@ -62,20 +69,28 @@ bool Amendments::supersedes(const StoredAmendment& amendment, const store::Tag& 
 
 void Amendments::apply(qint64 conversation, const store::Peer& actor, const e2ee::Message& message,
                        bool isHeld) {
-    StoredAmendment amendment = toAmendment(actor, message);
+    StoredAmendment amendment = toStored(actor, message);
     amendment.conversation = conversation;
+    apply(amendment, isHeld);
+}
+
+void Amendments::apply(const StoredAmendment& amendment, bool isHeld) {
+    const qint64 conversation = amendment.conversation;
     store::MessageStore messages = m_context.profile.messages();
     const store::Tag tag = messages.tagOf(amendment.targetAuthor, amendment.targetId);
     if (!supersedes(amendment, tag))
         return;
 
     const auto target = messages.find(tag);
-    if (!target) {
+    if (!target || isPlaceholder(*target)) {
         const bool mayWait =
             !isHeld || m_context.profile.amendments().orphanCount(conversation) < MaxHeldMessages;
-        // If it has expired, an edit would bring its text back.
-        if (mayWait && !messages.hasSeen(tag))
-            m_context.profile.amendments().save(amendment, m_context.today());
+        const bool isDeletion = amendment.kind == AmendmentKind::Delete;
+        if (target && isDeletion)
+            m_timeline.remove(*target);
+        // If it has expired, an edit would bring its text back. A deletion waits however long it takes.
+        if (mayWait && (target || !messages.hasSeen(tag)))
+            m_context.profile.amendments().save(amendment, isDeletion ? store::LastDay : m_context.today());
         return;
     }
     if (target->conversation != conversation ||
@@ -84,7 +99,7 @@ void Amendments::apply(qint64 conversation, const store::Peer& actor, const e2ee
 
     if (amendment.kind == AmendmentKind::Delete)
         m_timeline.blank(*target);
-    const bool isNews = actor.standing != store::Standing::Self && target->heldFor == 0;
+    const bool isNews = amendment.actor != m_context.account.address.account && target->heldFor == 0;
     m_context.profile.amendments().save(amendment, m_context.today(), isNews);
     if (isNews)
         m_changes.noteAmendment();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/core/chat/timeline.h"
+#include "client/core/delivery/outbox.h"
 
 namespace sotto::core {
 
@@ -12,8 +12,14 @@ public:
 
     static bool isAmendment(const e2ee::MessageBody& body);
 
+    /// How the user's own is kept for sending.
+    static Handling handlingOf(const Context& context, const e2ee::Message& message);
+    static store::StoredAmendment toStored(const store::Peer& actor, const e2ee::Message& message);
+
     /// `actor` may write in that conversation. While it `isHeld`, only so many wait for their messages.
     void apply(qint64 conversation, const store::Peer& actor, const e2ee::Message& message, bool isHeld);
+
+    void apply(const store::StoredAmendment& amendment, bool isHeld);
 
     /// That person's present one of that kind.
     std::optional<store::StoredAmendment> find(const store::Tag& target, qint64 conversation,

@@ -25,6 +25,21 @@ std::vector<store::Peer> Audience::readers(const Context& context) const {
     return members;
 }
 
+void Audience::narrowFor(const Context& context, const e2ee::Message& message) {
+    if (!group || !message.group)
+        return;
+    store::MessageStore messages = context.profile.messages();
+    const auto* edit = std::get_if<e2ee::EditBody>(&message.body);
+    if (edit == nullptr) {
+        group->narrowTo(context, message.group->heads);
+        return;
+    }
+    const auto row = messages.find(messages.tagOf(context.account.address.account, edit->target));
+    const auto original = row ? e2ee::Message::fromJson(row->json) : std::nullopt;
+    group->narrowTo(context,
+                    original && original->group ? original->group->heads : std::vector<e2ee::ChangeId>());
+}
+
 Result<store::Peer> peerNamed(const Context& context, const QString& name) {
     const auto normal = protocol::normalizeUserName(name);
     if (!normal)

@@ -16,6 +16,9 @@ struct Audience {
     qint64 lamportBase() const { return peer ? peer->lamportBase : 0; }
     /// The accounts that can be written to, the user's own included.
     std::vector<store::Peer> readers(const Context& context) const;
+    /// Leaves out those who joined a group after the user's `message` was written or, for an edit, after its
+    /// text was.
+    void narrowFor(const Context& context, const e2ee::Message& message);
 };
 
 /// The newest account of a name as typed.

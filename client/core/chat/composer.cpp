@@ -1,7 +1,7 @@
 #include "client/core/chat/composer.h"
 
 #include "client/core/conversations.h"
-#include "client/e2ee/limits.h"
+#include "client/store/outdated_store.h"
 
 namespace sotto::core {
 namespace {
@@ -44,6 +44,13 @@ Result<Audience> Composer::audience(const QString& to) {
     return Audience::of(m_context, *peer);
 }
 
+Result<Audience> Composer::presentAudience(const QString& to) {
+    auto found = audience(to);
+    if (found && found->group && found->group->isCatchingUp(m_context))
+        return ErrorCode::CatchingUp;
+    return found;
+}
+
 Result<> Composer::check(const QString& to) {
     const auto found = audience(to);
     return found ? Result<>() : found.error();
@@ -59,12 +66,13 @@ Result<Entry> Composer::post(const QString& to, e2ee::MessageBody body) {
 e2ee::Message Composer::compose(const Audience& audience, e2ee::MessageBody body) const {
     e2ee::Message message = m_outbox.compose(std::move(body));
     if (std::holds_alternative<e2ee::TextBody>(message.body) ||
-        std::holds_alternative<e2ee::FileBody>(message.body))
+        std::holds_alternative<e2ee::FileBody>(message.body)) {
         message.lifetime = audience.conversation.timer;
-    if (audience.group) {
-        message.group = {audience.group->id, audience.group->heads};
-        message.group->heads.resize(std::min<std::size_t>(audience.group->heads.size(), e2ee::MaxGroupHeads));
+        message.unsure =
+            store::OutdatedStore(m_context.profile.database()).since(audience.conversation.id).has_value();
     }
+    if (audience.group)
+        message.group = audience.group->reference();
     return message;
 }
 
@@ -75,6 +83,14 @@ store::Delivery Composer::addressed(const Audience& audience, store::Delivery pa
     return parcel;
 }
 
+bool Composer::defer(const Audience& audience, const store::Deliveries& parcels) {
+    if (!audience.group || !audience.group->isCatchingUp(m_context))
+        return false;
+    for (const store::Delivery& parcel : parcels)
+        m_context.profile.deliveries().add(parcel, store::Stage::Deferred);
+    return true;
+}
+
 QList<Entry> Composer::post(const Audience& audience, std::vector<e2ee::Message> messages) {
     QList<Entry> entries;
     store::Deliveries parcels;
@@ -83,7 +99,7 @@ QList<Entry> Composer::post(const Audience& audience, std::vector<e2ee::Message>
         parcels.push_back(addressed(audience, {.tag = added.row.tag, .message = added.row.row}));
         entries.append(std::move(added.entry));
     }
-    if (parcels.empty())
+    if (parcels.empty() || defer(audience, parcels))
         return entries;
     const std::vector<store::Peer> readers = audience.readers(m_context);
     if (!audience.peer || audience.peer->relation == store::Relation::Accepted)
@@ -93,7 +109,9 @@ QList<Entry> Composer::post(const Audience& audience, std::vector<e2ee::Message>
 }
 
 void Composer::signal(const Audience& audience, const e2ee::Message& message, const Handling& handling) {
-    m_outbox.send({addressed(audience, m_outbox.parcel(message, handling))}, audience.readers(m_context));
+    const store::Deliveries parcels{addressed(audience, m_outbox.parcel(message, handling))};
+    if (!defer(audience, parcels))
+        m_outbox.send(parcels, audience.readers(m_context));
 }
 
 void Composer::signal(const Audience& audience, const store::PeerDevice& to, const e2ee::Message& message,

@@ -14,6 +14,8 @@ public:
 
     /// Who reads that conversation, if the user may write there.
     Result<Audience> audience(const QString& to);
+    /// The same, for what cannot wait: it fails with CatchingUp while a group's members are in doubt.
+    Result<Audience> presentAudience(const QString& to);
     Result<> check(const QString& to);
     Result<Entry> post(const QString& to, e2ee::MessageBody body);
 
@@ -27,8 +29,11 @@ public:
     void signal(const Audience& audience, const store::PeerDevice& to, const e2ee::Message& message,
                 const Handling& handling);
 
-private:
     static store::Delivery addressed(const Audience& audience, store::Delivery parcel);
+
+private:
+    /// Leaves them to CatchUp, and returns true, if their recipients are in doubt.
+    bool defer(const Audience& audience, const store::Deliveries& parcels);
 
     const Context& m_context;
     Timeline& m_timeline;

@@ -114,8 +114,9 @@ Quote resolveQuote(const Context& context, qint64 conversation, const e2ee::Mess
         return {};
     Entry entry;
     fillEntry(context, *source, entry);
-    return entry.kind == EntryKind::Deleted ? Quote()
-                                            : Quote{entry.row, entry.lamport, entry.from, entry.text};
+    return entry.kind == EntryKind::Deleted || entry.kind == EntryKind::Damaged
+               ? Quote()
+               : Quote{entry.row, entry.lamport, entry.from, entry.text};
 }
 
 } // namespace

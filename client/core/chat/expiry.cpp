@@ -23,8 +23,9 @@ Expiry::Expiry(const Context& context, Timeline& timeline, Changes& changes)
 std::chrono::seconds trueLifetime(const store::StoredMessage& row) {
     const bool isMessage = row.origin == store::Origin::Received || row.origin == store::Origin::Sent;
     const auto message = isMessage ? e2ee::Message::fromJson(row.json) : std::nullopt;
-    const bool statesIt = message && (std::holds_alternative<e2ee::TextBody>(message->body) ||
-                                      std::holds_alternative<e2ee::FileBody>(message->body));
+    const bool statesIt = message && !message->unsure &&
+                          (std::holds_alternative<e2ee::TextBody>(message->body) ||
+                           std::holds_alternative<e2ee::FileBody>(message->body));
     return statesIt ? message->lifetime : row.lifetime;
 }
 

@@ -1,5 +1,8 @@
 #include "client/core/chat/key_pinning.h"
 
+#include "client/core/delivery/former_devices.h"
+#include "client/core/delivery/redirection.h"
+
 namespace sotto::core {
 namespace {
 
@@ -31,6 +34,11 @@ Contact toContact(const Peer& peer) {
             peer.cardRevision};
 }
 
+e2ee::ContactBody toContactBody(const Peer& peer) {
+    return {peer.name,     peer.devices.encoded, peer.revision, peer.standing == Standing::Pinned,
+            peer.verified, peer.blocked};
+}
+
 KeyPinning::KeyPinning(const Context& context, Outbox& outbox, Timeline& timeline, Changes& changes)
     : m_context(context), m_outbox(outbox), m_timeline(timeline), m_changes(changes) {}
 
@@ -57,8 +65,22 @@ Result<Contact> KeyPinning::adopt(const QJsonObject& clientInfo, const Subject& 
         const auto peer = learn(*list, info->name, askedName != nullptr);
         if (!peer)
             return peer.error();
+        learnFormerDevices(*peer, info->formerList);
         return toContact(peers.newest(peer->name).value_or(*peer));
     });
+}
+
+/// Only devices that came and went since the list that was known before, and only until the mailbox is empty.
+void KeyPinning::learnFormerDevices(const Peer& peer, const QByteArray& formerList) {
+    const auto list = protocol::DeviceList::verify(m_context.crypto, formerList);
+    if (!list || !peer.devices.checkFollows(m_context.crypto, *list))
+        return;
+    FormerDevices former(m_context);
+    for (const protocol::DeviceRecord& device : list->devices) {
+        if (peer.devices.find(device.id) == nullptr && former.isExpected({peer.id, device.id}) &&
+            !former.find({peer.id, device.id}))
+            former.add(peer.id, device);
+    }
 }
 
 Result<Peer> KeyPinning::learn(const protocol::DeviceList& list, const QString& name, bool claimsName) {
@@ -90,7 +112,11 @@ Result<> KeyPinning::updateDevices(Peer& peer, const protocol::DeviceList& list)
         return {};
     const protocol::DeviceList before = std::exchange(peer.devices, list);
     m_context.profile.peers().save(peer);
-    m_outbox.followDevices(peer, before);
+    Redirection(m_context, m_outbox, m_timeline, peer, before).run();
+    if (before.number > 0) {
+        for (const DevicesHook& hook : m_hooks)
+            hook(peer, before);
+    }
     if (peer.standing == Standing::Self)
         m_changes.noteAccount();
     return {};
@@ -129,7 +155,7 @@ void KeyPinning::pin(Peer& candidate) {
     Peer old = store::soundValue(m_context.profile.peers().find(candidate.name, Standing::Pinned));
     old.standing = Standing::Retired;
     m_context.profile.peers().save(old);
-    m_context.profile.messages().dropHeld(old.id);
+    m_timeline.dropHeld(old.id);
     m_outbox.abandon(old);
     candidate.standing = Standing::Pinned;
 }
@@ -145,17 +171,16 @@ void KeyPinning::setBlocked(Peer& peer, bool blocked) {
 }
 
 void KeyPinning::share(const Peer& peer) {
-    m_outbox.send(m_context.self(),
-                  e2ee::ContactBody{peer.name, peer.devices.encoded, peer.revision,
-                                    peer.standing == Standing::Pinned, peer.verified, peer.blocked});
+    m_outbox.send(m_context.self(), toContactBody(peer));
 }
 
-void KeyPinning::takeShared(const e2ee::ContactBody& contact) {
+std::optional<Peer> KeyPinning::takeShared(const e2ee::ContactBody& contact) {
     const auto list = protocol::DeviceList::verify(m_context.crypto, contact.deviceList);
     auto peer = list ? learn(*list, contact.name, false) : list.error();
-    if (!peer || contact.revision <= peer->revision || peer->standing == Standing::Self ||
-        peer->standing == Standing::Retired)
-        return;
+    if (!peer || peer->standing == Standing::Self || peer->standing == Standing::Retired)
+        return std::nullopt;
+    if (contact.revision <= peer->revision)
+        return *peer;
     if (contact.trusted && peer->standing == Standing::Candidate)
         pin(*peer);
     setBlocked(*peer, contact.blocked);
@@ -163,6 +188,7 @@ void KeyPinning::takeShared(const e2ee::ContactBody& contact) {
     peer->revision = contact.revision;
     m_context.profile.peers().save(*peer);
     m_changes.noteChat(peer->name);
+    return *peer;
 }
 
 } // namespace sotto::core

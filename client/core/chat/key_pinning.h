@@ -19,6 +19,10 @@ public:
     /// Takes the reply to `info`, in a transaction of its own.
     Result<Contact> adopt(const QJsonObject& clientInfo, const Subject& subject);
 
+    /// `hook` runs, inside the transaction, when an account that had a device list gets a newer one.
+    using DevicesHook = std::function<void(const store::Peer& peer, const protocol::DeviceList& before)>;
+    void onDevicesChanged(DevicesHook hook) { m_hooks.push_back(std::move(hook)); }
+
     // The rest runs inside a transaction.
 
     /// Takes a verified list of `peer`'s, if it is newer.
@@ -30,18 +34,24 @@ public:
 
     /// Tells the user's other devices who `peer` is and what the user has decided about them.
     void share(const store::Peer& peer);
-    void takeShared(const e2ee::ContactBody& contact);
+    /// Returns whom it is about, unless it is to be ignored.
+    std::optional<store::Peer> takeShared(const e2ee::ContactBody& contact);
 
 private:
     /// With `claimsName`, the word is that this account has the name now.
     Result<store::Peer> learn(const protocol::DeviceList& list, const QString& name, bool claimsName);
     void claimName(store::Peer& peer, bool isNew);
+    void learnFormerDevices(const store::Peer& peer, const QByteArray& formerList);
 
     const Context& m_context;
     Outbox& m_outbox;
     Timeline& m_timeline;
     Changes& m_changes;
+    std::vector<DevicesHook> m_hooks;
 };
+
+/// Who `peer` is and what the user has decided about them, for the user's other devices.
+e2ee::ContactBody toContactBody(const store::Peer& peer);
 
 /// `peer` is PeerStore::newest() for its name.
 Contact toContact(const store::Peer& peer);

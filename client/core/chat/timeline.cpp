@@ -21,6 +21,19 @@ ByteView noticeIdOf(const e2ee::GroupChange& change) {
 
 } // namespace
 
+bool isPlaceholder(const StoredMessage& row) {
+    return row.origin == Origin::LostNotice || row.origin == Origin::Damaged;
+}
+
+bool isDeleted(const StoredMessage& row) {
+    // This program wrote that JSON, and a quotation mark inside a text would be escaped.
+    return row.json.contains(R"("type":"delete","body":{"target":")" + row.id.toHex());
+}
+
+std::chrono::seconds shorterLifetime(std::chrono::seconds one, std::chrono::seconds other) {
+    return one > 0s && other > 0s ? std::min(one, other) : std::max(one, other);
+}
+
 StoredMessage Timeline::newRow(const Audience& audience, const e2ee::GroupPerson& author, ByteView id,
                                qint64 lamport, Origin origin) {
     const qint64 last = m_context.profile.conversations().lamportOf(audience.conversation.id);
@@ -41,8 +54,19 @@ Entry Timeline::show(StoredMessage& row, const QString& conversation) {
     m_context.profile.conversations().advance(row.conversation, row.lamport, row.row);
     Entry entry = toEntry(m_context, row, conversation);
     applyTimer(row, entry);
+    if (row.unread && row.origin != Origin::GroupNotice)
+        bringBack(row.conversation);
     m_changes.noteEntry(entry);
     return entry;
+}
+
+/// An archived chat that is not muted must not hide what comes.
+void Timeline::bringBack(qint64 conversation) {
+    store::Conversation stored = m_context.profile.conversations().get(conversation);
+    if (stored.archived && !stored.muted) {
+        stored.archived = false;
+        m_context.profile.conversations().update(stored);
+    }
 }
 
 void Timeline::applyTimer(const StoredMessage& row, const Entry& entry) {
@@ -70,12 +94,17 @@ Timeline::Added Timeline::addSent(const Audience& audience, e2ee::Message messag
 
 bool Timeline::hasSeen(const store::Peer& author, const e2ee::MessageId& id) {
     store::MessageStore messages = m_context.profile.messages();
-    return messages.hasSeen(messages.tagOf(author.account, id));
+    const store::Tag tag = messages.tagOf(author.account, id);
+    if (!messages.hasSeen(tag))
+        return false;
+    const auto row = messages.find(tag);
+    return !row || !isPlaceholder(*row);
 }
 
-bool Timeline::holds(const store::Peer& author, const e2ee::MessageId& id) {
+bool Timeline::shows(const store::Peer& author, const e2ee::MessageId& id) {
     store::MessageStore messages = m_context.profile.messages();
-    return messages.find(messages.tagOf(author.account, id)).has_value();
+    const auto row = messages.find(messages.tagOf(author.account, id));
+    return row && row->heldFor == 0 && !isPlaceholder(*row);
 }
 
 void Timeline::refuse(const store::Peer& author, const e2ee::MessageId& id) {
@@ -83,25 +112,45 @@ void Timeline::refuse(const store::Peer& author, const e2ee::MessageId& id) {
     messages.addTombstone(messages.tagOf(author.account, id), m_context.today());
 }
 
+void Timeline::releaseFileOf(const e2ee::Message& message) {
+    if (const auto* file = std::get_if<e2ee::FileBody>(&message.body);
+        file != nullptr && message.lifetime > 0s)
+        m_changes.noteErasedFile(file->file, false);
+}
+
 qint64 Timeline::addIncoming(const Audience& audience, const Incoming& incoming, store::Holder heldFor) {
     const e2ee::Message& message = incoming.message;
     StoredMessage row = newRow(audience, {incoming.author.account, incoming.author.name}, message.id,
                                message.lamport, incoming.isOwn() ? Origin::Sent : Origin::Received);
     row.progress = store::Progress::Sent;
-    row.lifetime = message.lifetime;
-    row.json = incoming.json.toByteArray();
-    applyEarlyAmendments(row);
+    row.lifetime = shorterLifetime(message.lifetime, message.unsure ? audience.conversation.timer : 0s);
+    row.json = e2ee::unrouted(incoming.json);
+    row.heldFor = heldFor;
+    return admit(row, audience.conversation.name);
+}
 
-    if (heldFor != 0) {
-        row.heldFor = heldFor;
+void Timeline::addCopy(StoredMessage row, const QString& conversation) {
+    const qint64 last = m_context.profile.conversations().lamportOf(row.conversation);
+    row.lamport = std::clamp<qint64>(row.lamport, 1, last + MaxLamportLeap);
+    row.storedAt = m_context.clock.now();
+    admit(row, conversation);
+}
+
+qint64 Timeline::admit(StoredMessage& row, const QString& conversation) {
+    store::MessageStore messages = m_context.profile.messages();
+    if (const auto placeholder = messages.find(messages.tagOf(row.author, row.id)))
+        remove(*placeholder);
+    if (!isPlaceholder(row))
+        applyEarlyAmendments(row);
+    if (row.heldFor != 0) {
         row.unread = false;
         m_context.profile.messages().add(row, false);
         m_context.profile.conversations().advance(row.conversation, row.lamport, 0);
         return row.row;
     }
-    if (!row.unread && row.lifetime.count() > 0)
+    if (!row.unread && row.lifetime > 0s && row.expiresAt == WallTime::zero())
         row.expiresAt = row.storedAt + row.lifetime;
-    return show(row, audience.conversation.name).row;
+    return show(row, conversation).row;
 }
 
 void Timeline::applyEarlyAmendments(StoredMessage& row) {
@@ -121,10 +170,28 @@ void Timeline::applyEarlyAmendments(StoredMessage& row) {
     }
 }
 
+std::vector<e2ee::MessageRef> Timeline::heldFor(store::Holder holder) {
+    store::MessageStore messages = m_context.profile.messages();
+    std::vector<e2ee::MessageRef> held;
+    for (const qint64 id : messages.heldCount(holder) > 0 ? messages.heldRows() : std::vector<qint64>()) {
+        if (const StoredMessage row = messages.get(id);
+            row.heldFor == holder && row.origin == Origin::Received)
+            held.push_back({row.author, store::soundValue(e2ee::MessageId::from(row.id))});
+    }
+    return held;
+}
+
+void Timeline::dropHeld(store::Holder holder) {
+    m_decided(heldFor(holder), false);
+    m_context.profile.messages().dropHeld(holder);
+}
+
 void Timeline::release(store::Holder holder, const QString& conversation) {
+    m_decided(heldFor(holder), true);
     for (const StoredMessage& row : m_context.profile.messages().release(holder)) {
         Entry entry = toEntry(m_context, row, conversation);
         applyTimer(row, entry);
+        m_context.profile.conversations().advance(row.conversation, row.lamport, row.row);
         m_changes.noteEntry(std::move(entry));
     }
 }
@@ -135,11 +202,51 @@ void Timeline::addKeyChange(const store::Peer& candidate) {
     show(row, candidate.name);
 }
 
-void Timeline::addLost(const Audience& audience, const store::Peer& author,
-                       const e2ee::LostBody::Lost& lost) {
+std::optional<qint64> Timeline::addLost(const Audience& audience, const store::Peer& author,
+                                        const e2ee::LostBody::Lost& lost, store::Holder heldFor) {
+    store::MessageStore messages = m_context.profile.messages();
+    const store::Tag tag = messages.tagOf(author.account, lost.id);
+    const store::StoredAmendments early = m_context.profile.amendments().of(tag, audience.conversation.id);
+    if (messages.hasSeen(tag) ||
+        std::ranges::count(early, store::AmendmentKind::Delete, &store::StoredAmendment::kind) > 0)
+        return std::nullopt;
     StoredMessage row =
         newRow(audience, {author.account, author.name}, lost.id, lost.lamport, Origin::LostNotice);
-    show(row, audience.conversation.name);
+    row.progress = store::Progress::Sent;
+    row.heldFor = heldFor;
+    admit(row, audience.conversation.name);
+    return row.lamport;
+}
+
+void Timeline::addLostOfDevice(const store::Peer& author, protocol::DeviceId device) {
+    if (author.standing != store::Standing::Pinned || author.blocked)
+        return;
+    const auto digest = m_context.crypto.sha256({"Sotto gap", author.account, Writer().u32(device).take()});
+    addLost(Audience::of(m_context, author), author, {Reader(digest).fixed<e2ee::MessageId>()});
+}
+
+bool Timeline::setFailedFor(const StoredMessage& row, const store::Peer& reader, bool failed) {
+    store::AmendmentStore amendments = m_context.profile.amendments();
+    const store::StoredAmendments all = amendments.of(row.tag, row.conversation);
+    const auto mark = std::ranges::find_if(all, [&](const store::StoredAmendment& amendment) {
+        return amendment.kind == store::AmendmentKind::NotReceived && amendment.actor == reader.account;
+    });
+    if (failed == (mark != all.end()))
+        return false;
+    if (failed) {
+        amendments.save({.conversation = row.conversation,
+                         .targetAuthor = row.author,
+                         .targetId = row.id,
+                         .kind = store::AmendmentKind::NotReceived,
+                         .actor = reader.account,
+                         .actorName = reader.name},
+                        m_context.today());
+        m_context.profile.messages().markAmended(row.row);
+    } else {
+        amendments.remove(mark->row);
+    }
+    refresh(row.row);
+    return true;
 }
 
 void Timeline::addGroupNotice(const Audience& audience, const e2ee::GroupChange& change) {
@@ -166,13 +273,34 @@ void Timeline::eraseTraces(const StoredMessage& row, bool forEveryone) {
     if (const auto file = toEntry(m_context, row, {}).file)
         m_changes.noteErasedFile(file->file, forEveryone && row.origin == Origin::Sent);
     m_context.profile.amendments().removeAll(row.tag);
-    m_context.profile.deliveries().removeAbout(row.tag);
+    m_context.profile.deliveries().removeWithSubject(row.tag);
+}
+
+/// A device that has yet to confirm it gets its envelope, if that is on its way, or else a gap row.
+void Timeline::withdrawExpired(const StoredMessage& row) {
+    store::DeliveryStore deliveries = m_context.profile.deliveries();
+    const auto original = e2ee::Message::fromJson(row.json);
+    for (store::Delivery& delivery : deliveries.of(row.tag)) {
+        if (!original || delivery.stage >= store::Stage::Confirmed ||
+            delivery.to.peer == m_context.self().id) {
+            deliveries.remove(delivery.id);
+            continue;
+        }
+        const e2ee::LostBody lost{{original->asLost()}};
+        // Under the same id, so that the receipt for either confirms it.
+        delivery.json = e2ee::Message{original->id, 0, original->time, lost}.toJson();
+        delivery.message = 0;
+        deliveries.replaceContent(delivery);
+    }
 }
 
 void Timeline::blank(StoredMessage row) {
     eraseTraces(row, true);
+    m_context.profile.deliveries().removeAbout(row.tag);
     row.json = deletedJson(row);
     m_context.profile.messages().replaceContent(row);
+    // Nothing is left to be read, and what says so must disappear too.
+    m_context.profile.messages().markRead(row.row, m_context.clock.now());
     raiseProgress(row.row, store::Progress::Sent);
     refresh(row.row);
 }
@@ -180,6 +308,7 @@ void Timeline::blank(StoredMessage row) {
 void Timeline::expire(const StoredMessage& row) {
     // A recipient's timer starts only when they read it, so they may still need the file.
     eraseTraces(row, false);
+    withdrawExpired(row);
     m_context.profile.messages().addTombstone(row.tag, m_context.today());
     remove(row);
 }

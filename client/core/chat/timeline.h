@@ -5,6 +5,12 @@
 
 namespace sotto::core {
 
+/// A gap row or a damaged one. The message that it stands for takes its place, if that comes.
+bool isPlaceholder(const store::StoredMessage& row);
+bool isDeleted(const store::StoredMessage& row);
+/// Zero is for ever.
+std::chrono::seconds shorterLifetime(std::chrono::seconds one, std::chrono::seconds other);
+
 /// Puts rows into conversations, in their order, takes them out again, and announces both. Every function
 /// runs inside a transaction.
 class Timeline {
@@ -19,17 +25,33 @@ public:
     /// Gives the message its lamport.
     Added addSent(const Audience& audience, e2ee::Message message);
 
+    /// A placeholder does not count.
     bool hasSeen(const store::Peer& author, const e2ee::MessageId& id);
-    /// It has been seen, and was neither refused nor has it expired.
-    bool holds(const store::Peer& author, const e2ee::MessageId& id);
+    /// It has been seen, and is neither held, refused nor expired.
+    bool shows(const store::Peer& author, const e2ee::MessageId& id);
     /// Keeps a message from ever showing, even if it is sent again.
     void refuse(const store::Peer& author, const e2ee::MessageId& id);
+    /// A message that is not stored has no timer here for its file to wait for.
+    void releaseFileOf(const e2ee::Message& message);
     /// With `heldFor`, it stays out of sight until release(). Returns its row.
     qint64 addIncoming(const Audience& audience, const Incoming& incoming, store::Holder heldFor = 0);
+    /// Adds a row that has not been seen, with the state that another of the user's devices has for it.
+    void addCopy(store::StoredMessage row, const QString& conversation);
     void release(store::Holder holder, const QString& conversation);
+    void dropHeld(store::Holder holder);
+    /// `hook` is told of the messages that either of these has decided on.
+    using DecisionHook = std::function<void(const std::vector<e2ee::MessageRef>& messages, bool areShown)>;
+    void onDecision(DecisionHook hook) { m_decided = std::move(hook); }
 
     void addKeyChange(const store::Peer& candidate);
-    void addLost(const Audience& audience, const store::Peer& author, const e2ee::LostBody::Lost& lost);
+    /// Adds a gap row, and returns its lamport, unless that message or its gap has been seen.
+    std::optional<qint64> addLost(const Audience& audience, const store::Peer& author,
+                                  const e2ee::LostBody::Lost& lost, store::Holder heldFor = 0);
+    /// A gap row for whatever a device that is gone did not get across. Each device leaves one at most.
+    void addLostOfDevice(const store::Peer& author, protocol::DeviceId device);
+    /// The user's own row will never reach `reader` or, without `failed`, has reached them after all.
+    /// Returns whether that is news.
+    bool setFailedFor(const store::StoredMessage& row, const store::Peer& reader, bool failed);
     void addGroupNotice(const Audience& audience, const e2ee::GroupChange& change);
     void removeGroupNotice(const e2ee::GroupChange& change);
 
@@ -37,6 +59,9 @@ public:
     void blank(store::StoredMessage row);
     /// Leaves nothing but a tag, by which a late copy is known.
     void expire(const store::StoredMessage& row);
+    /// Leaves nothing.
+    void remove(const store::StoredMessage& row);
+
     /// Announces that a row reads differently now.
     void refresh(qint64 row);
     /// Does nothing for row 0.
@@ -46,15 +71,20 @@ private:
     /// Not stored yet. `lamport` is as on the wire, or zero for the end of the conversation.
     store::StoredMessage newRow(const Audience& audience, const e2ee::GroupPerson& author, ByteView id,
                                 qint64 lamport, store::Origin origin);
+    std::vector<e2ee::MessageRef> heldFor(store::Holder holder);
     void applyEarlyAmendments(store::StoredMessage& row);
+    /// Stores a row that came from elsewhere, in the place of its placeholder if it has one.
+    qint64 admit(store::StoredMessage& row, const QString& conversation);
     Entry show(store::StoredMessage& row, const QString& conversation);
+    void bringBack(qint64 conversation);
     void applyTimer(const store::StoredMessage& row, const Entry& entry);
-    /// Erases all that repeats or refers to a row's content.
+    /// Erases all that repeats or refers to a row's content, but for its own deliveries.
     void eraseTraces(const store::StoredMessage& row, bool forEveryone);
-    void remove(const store::StoredMessage& row);
+    void withdrawExpired(const store::StoredMessage& row);
 
     const Context& m_context;
     Changes& m_changes;
+    DecisionHook m_decided;
 };
 
 } // namespace sotto::core

@@ -30,9 +30,9 @@ ErrorCode causeOf(SendStatus status) {
 } // namespace
 
 Courier::Courier(const Context& context, Session& session, Directory& directory, Channels& channels,
-                 Outbox& outbox, Changes& changes)
+                 Outbox& outbox, StepCounter& steps, Changes& changes)
     : m_context(context), m_session(session), m_directory(directory), m_channels(channels), m_outbox(outbox),
-      m_changes(changes) {
+      m_steps(steps), m_changes(changes) {
     m_pump.setSingleShot(true);
     connect(&m_pump, &QTimer::timeout, this, &Courier::pump);
     connect(&outbox, &Outbox::filled, this, &Courier::wake);
@@ -52,6 +52,8 @@ std::optional<Error> Courier::holdUp(const QString& name) const {
         const auto conversation = known ? m_context.profile.conversations().find(*known) : std::nullopt;
         for (const PeerDevice& to :
              m_context.profile.deliveries().awaited(conversation ? conversation->id : -1)) {
+            if (to.peer == 0)
+                return ErrorCode::CatchingUp;
             if (const auto lane = m_lanes.find(to); lane != m_lanes.end() && lane->second.holdUp)
                 return *lane->second.holdUp;
         }
@@ -94,7 +96,7 @@ bool Courier::hasRoom() const {
 }
 
 void Courier::pump() {
-    const auto pumped = m_context.profile.read([this]() -> Result<> {
+    const auto pumped = m_context.profile.readOnce([this]() -> Result<> {
         for (bool sent = true; std::exchange(sent, false);) {
             for (auto& [to, lane] : m_lanes) {
                 if (lane.canSend() && hasRoom()) {
@@ -214,7 +216,7 @@ Result<> Courier::useBundle(const PeerDevice& to, const protocol::PrekeyBundle& 
 void Courier::handleStored(const protocol::Frame& frame) {
     if (frame.type != protocol::FrameType::Stored)
         return;
-    const auto applied = m_context.profile.write([&]() -> Result<> {
+    const auto applied = m_context.profile.writeOnce([&]() -> Result<> {
         const auto stored = protocol::StoredFrame::parse(frame.body);
         if (!stored)
             return ErrorCode::Malformed;
@@ -223,6 +225,7 @@ void Courier::handleStored(const protocol::Frame& frame) {
                 return one;
         }
         m_session.saveMark(stored->mark);
+        m_steps.advance();
         return {};
     });
     if (applied)

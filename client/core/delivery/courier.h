@@ -3,6 +3,7 @@
 #include "client/core/delivery/outbox.h"
 #include "client/core/directory.h"
 #include "client/core/session.h"
+#include "client/core/sync/step_counter.h"
 #include "common/protocol/relay.h"
 
 #include <deque>
@@ -16,7 +17,7 @@ class Courier : public QObject {
 
 public:
     Courier(const Context& context, Session& session, Directory& directory, Channels& channels,
-            Outbox& outbox, Changes& changes);
+            Outbox& outbox, StepCounter& steps, Changes& changes);
 
     /// The session is online, and all in the outbox has been stored or is held up.
     bool isIdle() const;
@@ -74,6 +75,7 @@ private:
     Directory& m_directory;
     Channels& m_channels;
     Outbox& m_outbox;
+    StepCounter& m_steps;
     Changes& m_changes;
 
     QTimer m_pump;

@@ -4,6 +4,7 @@ namespace sotto::core {
 namespace {
 
 constexpr QLatin1StringView FormerDevicesSetting("former devices");
+constexpr QLatin1StringView UnseenDevicesSetting("unseen devices");
 
 } // namespace
 
@@ -32,7 +33,25 @@ std::optional<protocol::DeviceRecord> FormerDevices::find(const store::PeerDevic
     return std::nullopt;
 }
 
+void FormerDevices::expect(store::PeerId peer, protocol::DeviceId firstUnseen) {
+    store::SettingStore settings = m_context.profile.settings();
+    settings.set(UnseenDevicesSetting,
+                 Writer().raw(settings.get(UnseenDevicesSetting).view()).u64(peer).u32(firstUnseen).take());
+}
+
+bool FormerDevices::isExpected(const store::PeerDevice& device) {
+    const SecretBytes record = m_context.profile.settings().get(UnseenDevicesSetting);
+    for (Reader reader(record.view()); reader.remaining() > 0;) {
+        const store::PeerDevice first{static_cast<store::PeerId>(reader.u64()), reader.u32()};
+        if (first.peer == device.peer && first.device <= device.device)
+            return true;
+    }
+    return false;
+}
+
 void FormerDevices::forgetAll() {
+    if (m_context.profile.settings().get(UnseenDevicesSetting).size() > 0)
+        m_context.profile.settings().set(UnseenDevicesSetting, {});
     const std::vector<Former> devices = all();
     for (const auto& [peer, record] : devices)
         m_context.profile.channels().remove({peer, record.id});

@@ -13,6 +13,10 @@ public:
 
     void add(store::PeerId peer, const protocol::DeviceRecord& device);
     std::optional<protocol::DeviceRecord> find(const store::PeerDevice& device);
+    /// The account has had devices, from this id on, that came and went unseen.
+    void expect(store::PeerId peer, protocol::DeviceId firstUnseen);
+    bool isExpected(const store::PeerDevice& device);
+
     /// Erases their channels too.
     void forgetAll();
 

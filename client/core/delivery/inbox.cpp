@@ -4,6 +4,8 @@
 #include "client/core/limits.h"
 #include "common/protocol/relay.h"
 
+#include <ranges>
+
 namespace sotto::core {
 namespace {
 
@@ -69,13 +71,19 @@ void Inbox::takeIn() {
         return;
     protocol::AckFrame ack;
     const auto stored = m_context.profile.write([&]() -> Result<> {
+        ack.handles.clear();
         Intake intake(m_context, m_managers);
-        for (const Arrival& arrival : m_arrivals) {
-            if (std::ssize(ack.handles) == MaxBatch || (!intake.take(arrival.envelope) && !arrival.lookedUp))
-                break;
+        for (const Arrival& arrival : m_arrivals | std::views::take(MaxBatch)) {
+            if (!intake.take(arrival.envelope)) {
+                if (!arrival.lookedUp)
+                    break;
+                intake.giveUp(arrival.envelope);
+            }
             ack.handles.push_back(arrival.handle);
         }
         intake.finish();
+        if (!ack.handles.empty())
+            m_managers.steps.advance();
         if (m_backlog && ack.handles.size() == m_arrivals.size())
             FormerDevices(m_context).forgetAll();
         return {};
@@ -106,7 +114,7 @@ void Inbox::lookUpSender() {
     m_lookingUp = true;
     const auto header =
         protocol::EnvelopeHeader::parse(m_arrivals.front().envelope).value_or(protocol::EnvelopeHeader());
-    m_directory.lookUp(header.from.account, [this](const Result<Contact>& found) {
+    m_directory.lookUp(header.from, [this](const Result<Contact>& found) {
         if (found.is(ErrorCode::Disconnected))
             return;
         if (!found && !rulesOutSender(found.error().code)) {

@@ -23,9 +23,24 @@ bool Intake::take(ByteView bytes) {
     if (const auto envelope = e2ee::ChannelEnvelope::parse(bytes))
         open(std::move(*sender), *device, *envelope);
     else if (!sender->blocked)
-        // It names no position. A made-up channel has the sender repeat all that is unconfirmed.
-        noteMissing({sender->id, header->from.device}, {{header->id.bytes}, 0, 0, true});
+        noteUnreadable(*sender, *header, bytes.size() == protocol::EnvelopeHeader::Size);
     return true;
+}
+
+void Intake::noteUnreadable(const store::Peer& sender, const protocol::EnvelopeHeader& header,
+                            bool isNotice) {
+    // It names no position. A made-up channel has the sender repeat all that is unconfirmed.
+    noteMissing({sender.id, header.from.device}, {{header.id.bytes}, 0, 0, true});
+    if (isNotice)
+        m_missed.insert(sender.id);
+}
+
+void Intake::giveUp(ByteView bytes) {
+    const auto header = protocol::EnvelopeHeader::parse(bytes);
+    const auto sender = header ? m_context.profile.peers().find(header->from.account) : std::nullopt;
+    // Any other device is one that the server has made up.
+    if (sender && header->from.device < sender->devices.nextDeviceId)
+        noteMissing({sender->id, header->from.device}, {});
 }
 
 void Intake::open(store::Peer sender, const protocol::DeviceRecord& device,
@@ -48,8 +63,7 @@ void Intake::open(store::Peer sender, const protocol::DeviceRecord& device,
     if (!message)
         return;
     const Incoming incoming{std::move(sender), device.id, std::move(*message), json->view(), header.channel};
-    if (m_managers.dispatcher.dispatch(incoming))
-        m_stored[from.peer].push_back(incoming.message.id);
+    m_verdicts[from.peer].add(incoming.message.id, m_managers.dispatcher.dispatch(incoming));
 }
 
 void Intake::noteMissing(const store::PeerDevice& sender, const e2ee::ResendBody& missing) {
@@ -68,8 +82,10 @@ void Intake::finish() {
         for (const e2ee::ResendBody& missing : questions)
             m_managers.repair.ask(sender, missing);
     }
-    for (auto& [author, stored] : m_stored)
-        m_managers.receipts.confirm(author, std::move(stored));
+    for (auto& [author, verdicts] : m_verdicts)
+        m_managers.receipts.confirm(author, std::move(verdicts));
+    for (const store::PeerId sender : m_missed)
+        m_managers.catchUp.doubtAllWith(m_context.profile.peers().get(sender));
 }
 
 } // namespace sotto::core

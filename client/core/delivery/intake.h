@@ -2,6 +2,7 @@
 
 #include "client/core/delivery/dispatcher.h"
 #include "client/core/delivery/prekey_publisher.h"
+#include "client/core/sync/step_counter.h"
 
 namespace sotto::core {
 
@@ -15,6 +16,8 @@ public:
         Receipts& receipts;
         Repair& repair;
         PrekeyPublisher& prekeys;
+        CatchUp& catchUp;
+        StepCounter& steps;
     };
 
     Intake(const Context& context, const Managers& managers) : m_context(context), m_managers(managers) {}
@@ -22,18 +25,24 @@ public:
     /// Returns false, having done nothing, if the sending device is unknown. What can never be read, or is
     /// not for this device, is dropped.
     [[nodiscard]] bool take(ByteView bytes);
+    /// For an envelope whose sending device stays unknown.
+    void giveUp(ByteView bytes);
+
     /// Sends the receipts and questions.
     void finish();
 
 private:
     void open(store::Peer sender, const protocol::DeviceRecord& device,
               const e2ee::ChannelEnvelope& envelope);
+    void noteUnreadable(const store::Peer& sender, const protocol::EnvelopeHeader& header, bool isNotice);
     void noteMissing(const store::PeerDevice& sender, const e2ee::ResendBody& missing);
 
     const Context& m_context;
     Managers m_managers;
     std::map<store::PeerDevice, std::vector<e2ee::ResendBody>> m_missing;
-    std::map<store::PeerId, std::vector<e2ee::MessageId>> m_stored;
+    std::map<store::PeerId, Verdicts> m_verdicts;
+    /// Those whose mail the server says that it has dropped.
+    std::set<store::PeerId> m_missed;
 };
 
 } // namespace sotto::core

@@ -1,6 +1,5 @@
 #include "client/core/delivery/outbox.h"
 
-#include "client/core/delivery/former_devices.h"
 #include "client/core/limits.h"
 
 #include <set>
@@ -41,6 +40,7 @@ void Outbox::send(const store::Deliveries& parcels, const std::vector<store::Pee
             for (Delivery delivery : parcels) {
                 delivery.to = device;
                 delivery.forAllDevices = true;
+                delivery.reach = peer.devices.nextDeviceId;
                 m_context.profile.deliveries().add(delivery);
             }
             seal(device);
@@ -56,9 +56,11 @@ void Outbox::send(const store::Peer& to, e2ee::MessageBody body, const Handling&
 }
 
 void Outbox::tell(const store::PeerDevice& to, Delivery parcel) {
-    if (m_context.profile.peers().get(to.peer).devices.find(to.device) == nullptr)
+    const protocol::DeviceList devices = m_context.profile.peers().get(to.peer).devices;
+    if (devices.find(to.device) == nullptr)
         return;
     parcel.to = to;
+    parcel.reach = devices.nextDeviceId;
     m_context.profile.deliveries().add(parcel);
     seal(to);
 }
@@ -66,7 +68,8 @@ void Outbox::tell(const store::PeerDevice& to, Delivery parcel) {
 QByteArray Outbox::jsonOf(const Delivery& delivery, bool forOwnDevice) {
     const QByteArray json =
         delivery.message != 0 ? m_context.profile.messages().get(delivery.message).json : delivery.json;
-    return forOwnDevice && delivery.counterpart ? e2ee::addressedTo(*delivery.counterpart, json) : json;
+    return e2ee::routed(e2ee::unrouted(json), forOwnDevice ? delivery.counterpart : std::nullopt,
+                        delivery.reach);
 }
 
 void Outbox::seal(const store::PeerDevice& to) {
@@ -80,7 +83,7 @@ void Outbox::seal(const store::PeerDevice& to) {
     protocol::EnvelopeHeader header{
         {}, m_context.account.address, {m_context.profile.peers().get(to.peer).account, to.device}};
     for (bool more = true; more;) {
-        const store::Deliveries batch = deliveries.waiting(to, MaxBatch);
+        const store::Deliveries batch = deliveries.waiting(to, MaxPage);
         for (const Delivery& delivery : batch) {
             header.id = m_context.crypto.randomId<protocol::EnvelopeId>();
             const e2ee::Position position = channel->sendPosition();
@@ -95,7 +98,7 @@ void Outbox::seal(const store::PeerDevice& to) {
             notice.to = to;
             deliveries.add(notice);
         }
-        more = left || std::ssize(batch) == MaxBatch;
+        more = left || std::ssize(batch) == MaxPage;
     }
     m_channels.save(to, channels);
 }
@@ -105,31 +108,27 @@ void Outbox::settle(const Delivery& delivery) {
         m_timeline.raiseProgress(delivery.message, store::Progress::Sent);
 }
 
-void Outbox::followDevices(const store::Peer& peer, const protocol::DeviceList& before) {
+void Outbox::giveUp(const Delivery& delivery) {
     store::DeliveryStore deliveries = m_context.profile.deliveries();
-    std::set<store::Tag> seen;
-    store::Deliveries unsent = deliveries.unstored(peer.id);
-    std::erase_if(unsent,
-                  [&](const Delivery& one) { return !one.forAllDevices || !seen.insert(one.tag).second; });
+    deliveries.remove(delivery.id);
+    const auto row = delivery.message != 0 ? m_context.profile.messages().find(delivery.tag) : std::nullopt;
+    if (!row)
+        return;
+    const store::Peer reader = m_context.profile.peers().get(delivery.to.peer);
+    const bool hasIt = reader.standing == store::Standing::Self ||
+                       std::ranges::count(deliveries.of(delivery.tag, reader.id), store::Stage::Confirmed,
+                                          &Delivery::stage) > 0;
+    if (!hasIt && markFailed(*row, reader))
+        send(m_context.self(),
+             e2ee::UndeliveredBody{store::soundValue(e2ee::MessageId::from(row->id)), reader.account});
+    settle(delivery);
+}
 
-    for (const store::PeerDevice& device : devicesOf(peer)) {
-        if (before.find(device.device) != nullptr)
-            continue;
-        for (Delivery delivery : unsent) {
-            delivery.to = device;
-            deliveries.add(delivery);
-        }
-        seal(device);
-    }
-    for (const store::PeerDevice& device :
-         devicesOf({.id = peer.id, .account = peer.account, .devices = before})) {
-        if (peer.devices.find(device.device) == nullptr) {
-            deliveries.removeAll(device);
-            if (const protocol::DeviceRecord* dropped = before.find(device.device))
-                FormerDevices(m_context).add(peer.id, *dropped);
-        }
-    }
-    std::ranges::for_each(unsent, [this](const Delivery& delivery) { settle(delivery); });
+bool Outbox::markFailed(const store::StoredMessage& row, const store::Peer& reader) {
+    // A group's message has not failed for want of one member.
+    if (!m_context.profile.deliveries().hasOtherReader(row.tag, reader.id, m_context.self().id))
+        m_timeline.raiseProgress(row.row, store::Progress::Failed);
+    return m_timeline.setFailedFor(row, reader, true);
 }
 
 void Outbox::postpone(const store::Peer& peer) {
@@ -143,16 +142,30 @@ void Outbox::postpone(const store::Peer& peer) {
 }
 
 void Outbox::abandon(const store::Peer& peer) {
-    const store::Deliveries unsent = m_context.profile.deliveries().unstored(peer.id);
-    for (const store::PeerDevice& device : devicesOf(peer))
-        m_context.profile.deliveries().removeAll(device);
-    for (const Delivery& delivery : unsent) {
-        // A group's message has not failed for want of one member.
-        if (delivery.counterpart)
-            m_timeline.raiseProgress(delivery.message, store::Progress::Failed);
-        else
-            settle(delivery);
+    store::DeliveryStore deliveries = m_context.profile.deliveries();
+    for (auto page = deliveries.after(0, peer.id, MaxPage); !page.empty();
+         page = deliveries.after(page.back().id, peer.id, MaxPage)) {
+        for (const Delivery& delivery : page) {
+            if (delivery.stage == store::Stage::Confirmed)
+                continue;
+            if (peer.gone && isResendQuestion(delivery))
+                m_timeline.addLostOfDevice(peer, delivery.to.device);
+            giveUp(delivery);
+        }
     }
+    deliveries.removeAll(peer.id);
+}
+
+void Outbox::abandon(const store::Peer& peer, qint64 conversation) {
+    store::DeliveryStore deliveries = m_context.profile.deliveries();
+    for (const Delivery& delivery : deliveries.unconfirmedIn(conversation, peer.id))
+        giveUp(delivery);
+    deliveries.removeAll(peer.id, conversation);
+}
+
+bool isResendQuestion(const Delivery& delivery) {
+    const auto message = delivery.forAllDevices ? std::nullopt : e2ee::Message::fromJson(delivery.json);
+    return message && std::holds_alternative<e2ee::ResendBody>(message->body);
 }
 
 } // namespace sotto::core

@@ -39,25 +39,33 @@ public:
     /// Marks a delivery's message as sent if no copy of it is left to leave.
     void settle(const store::Delivery& delivery);
 
-    /// `peer` has a new device list. What has not left yet goes to its new devices too, and nothing more goes
-    /// to those that are gone.
-    void followDevices(const store::Peer& peer, const protocol::DeviceList& before);
+    /// This copy will never be shown. Unless another device of its reader has it, the user is told.
+    void giveUp(const store::Delivery& delivery);
+    /// Marks the user's own row as never reaching `reader`. Returns whether that is news.
+    bool markFailed(const store::StoredMessage& row, const store::Peer& reader);
     /// Keeps what waits for an account that the server does not know, and settles it as if it had left.
     void postpone(const store::Peer& peer);
-    /// Gives up on all that has not left for `peer`, and forgets what has, so that none of it is sent again.
+    /// Gives up on all that `peer` has not confirmed, and forgets the rest, so that none of it is sent again.
     void abandon(const store::Peer& peer);
+    /// The same for one conversation.
+    void abandon(const store::Peer& peer, qint64 conversation);
+
+    /// Those of the account's devices that can be written to. Device 0 stands for a list that is not known.
+    std::vector<store::PeerDevice> devicesOf(const store::Peer& peer) const;
 
 Q_SIGNALS:
     /// After the commit: there is something to send to `to`, or to open a channel for.
     void filled(const sotto::store::PeerDevice& to);
 
 private:
-    std::vector<store::PeerDevice> devicesOf(const store::Peer& peer) const;
     QByteArray jsonOf(const store::Delivery& delivery, bool forOwnDevice);
 
     const Context& m_context;
     Channels& m_channels;
     Timeline& m_timeline;
 };
+
+/// It asks its recipient for something that is missing here.
+bool isResendQuestion(const store::Delivery& delivery);
 
 } // namespace sotto::core

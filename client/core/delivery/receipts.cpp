@@ -2,37 +2,93 @@
 
 #include "client/core/conversations.h"
 #include "client/core/limits.h"
+#include "client/store/reminder_store.h"
 
 #include <map>
 
 namespace sotto::core {
 
 Receipts::Receipts(const Context& context, Outbox& outbox, Timeline& timeline, Cards& cards, Changes& changes)
-    : m_context(context), m_outbox(outbox), m_timeline(timeline), m_cards(cards), m_changes(changes) {}
+    : m_context(context), m_outbox(outbox), m_timeline(timeline), m_cards(cards), m_changes(changes) {
+    timeline.onDecision(std::bind_front(&Receipts::confirmHeld, this));
+}
 
-void Receipts::confirm(store::PeerId author, std::vector<e2ee::MessageId> stored) {
-    m_outbox.send(m_context.profile.peers().get(author),
-                  e2ee::ReceiptBody{std::move(stored), !m_cards.privacy().deliveryReceipts},
-                  {store::Keeping::OnRecord});
+void Verdicts::add(const e2ee::MessageId& id, Verdict verdict) {
+    if (verdict == Verdict::Stored)
+        stored.push_back(id);
+    else if (verdict == Verdict::Kept)
+        kept.push_back(id);
+    else if (verdict == Verdict::Refused)
+        refused.push_back(id);
+}
+
+void Receipts::confirm(store::PeerId author, Verdicts verdicts) {
+    if (verdicts.stored.empty() && verdicts.kept.empty() && verdicts.refused.empty())
+        return;
+    e2ee::ReceiptBody receipt{std::move(verdicts.stored), !m_cards.privacy().deliveryReceipts};
+    if (!verdicts.kept.empty())
+        receipt.kept = std::move(verdicts.kept);
+    if (!verdicts.refused.empty())
+        receipt.refused = std::move(verdicts.refused);
+    m_outbox.send(m_context.profile.peers().get(author), std::move(receipt), {store::Keeping::OnRecord});
+}
+
+void Receipts::confirmHeld(const std::vector<e2ee::MessageRef>& messages, bool areShown) {
+    std::map<protocol::AccountId, std::vector<e2ee::MessageId>> byAuthor;
+    for (const e2ee::MessageRef& message : messages)
+        byAuthor[message.author].push_back(message.id);
+    for (const auto& [account, ids] : byAuthor) {
+        const auto author = m_context.profile.peers().find(account);
+        if (!author || author->blocked || author->gone || author->standing == store::Standing::Retired)
+            continue;
+        Verdicts verdicts;
+        for (std::size_t done = 0; done < ids.size();) {
+            verdicts.add(ids[done], areShown ? Verdict::Stored : Verdict::Refused);
+            if (++done % MaxBatch == 0 || done == ids.size())
+                confirm(author->id, std::exchange(verdicts, {}));
+        }
+    }
 }
 
 qint64 Receipts::take(const Incoming& incoming, const e2ee::ReceiptBody& receipt) {
-    store::MessageStore messages = m_context.profile.messages();
-    const bool shows = !receipt.silent && !incoming.isOwn();
+    store::ReminderStore(m_context.profile.database()).remove(incoming.sender());
+    const std::vector<e2ee::MessageId> none;
     qint64 newest = 0;
-    for (const e2ee::MessageId& id : receipt.delivered) {
-        const store::Tag tag = messages.tagOf(m_context.account.address.account, id);
-        const auto delivery =
-            m_context.profile.deliveries().markConfirmed(incoming.sender(), tag, m_context.today());
-        // Without a delivery, another of the user's devices wrote it.
-        const auto copy = delivery ? std::nullopt : messages.find(tag);
-        if (shows && (delivery || copy))
-            m_timeline.raiseProgress(delivery ? delivery->message : copy->row, store::Progress::Delivered);
-        else if (delivery)
-            m_outbox.settle(*delivery);
-        newest = std::max(newest, delivery ? delivery->id : 0);
+    for (const auto& [verdict, ids] :
+         {std::pair(Verdict::Stored, &receipt.delivered),
+          std::pair(Verdict::Kept, receipt.kept ? &*receipt.kept : &none),
+          std::pair(Verdict::Refused, receipt.refused ? &*receipt.refused : &none)}) {
+        for (const e2ee::MessageId& id : *ids)
+            newest = std::max(newest, takeVerdict(incoming, id, verdict, receipt.silent));
     }
     return newest;
+}
+
+qint64 Receipts::takeVerdict(const Incoming& incoming, const e2ee::MessageId& id, Verdict verdict,
+                             bool silent) {
+    store::MessageStore messages = m_context.profile.messages();
+    store::DeliveryStore deliveries = m_context.profile.deliveries();
+    const store::Tag tag = messages.tagOf(m_context.account.address.account, id);
+    const auto delivery = deliveries.markConfirmed(incoming.sender(), tag, m_context.today());
+    // Without a delivery, another of the user's devices wrote it, or this one had given up.
+    const bool wasOnStandby = !delivery && deliveries.removeStandby(tag, incoming.author.id);
+    const auto row = incoming.isOwn() ? std::nullopt : messages.find(tag);
+
+    if (verdict == Verdict::Refused && delivery) {
+        m_outbox.giveUp(*delivery);
+    } else if (verdict == Verdict::Refused && row && wasOnStandby) {
+        m_outbox.markFailed(*row, incoming.author);
+    } else if (verdict == Verdict::Stored && row) {
+        if (row->amended)
+            m_timeline.setFailedFor(*row, incoming.author, false);
+        if (!silent)
+            m_timeline.raiseProgress(row->row, store::Progress::Delivered);
+        else
+            m_outbox.settle({.tag = tag, .message = row->row});
+    } else if (delivery) {
+        m_outbox.settle(*delivery);
+    }
+    return delivery ? delivery->envelope : 0;
 }
 
 void Receipts::markRead(const store::Conversation& conversation, qint64 upToLamport) {

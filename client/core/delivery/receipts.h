@@ -4,14 +4,33 @@
 
 namespace sotto::core {
 
+/// What a message's author is told about it.
+enum class Verdict : std::uint8_t {
+    /// Nothing. Once a later one is confirmed, it comes again.
+    None,
+    Stored,
+    /// It need not come again, and is not shown: not yet, or no longer.
+    Kept,
+    Refused,
+};
+
+/// For one receipt, and so at most MaxBatch.
+struct Verdicts {
+    std::vector<e2ee::MessageId> stored;
+    std::vector<e2ee::MessageId> kept;
+    std::vector<e2ee::MessageId> refused;
+
+    void add(const e2ee::MessageId& id, Verdict verdict);
+};
+
 /// Tells authors, and the user's other devices, what has been stored and read here, and takes in the same
 /// from them. Every function runs inside a transaction.
 class Receipts {
 public:
     Receipts(const Context& context, Outbox& outbox, Timeline& timeline, Cards& cards, Changes& changes);
 
-    void confirm(store::PeerId author, std::vector<e2ee::MessageId> stored);
-    /// Returns the newest delivery that it confirms, or 0.
+    void confirm(store::PeerId author, Verdicts verdicts);
+    /// Returns the newest envelope that it answers, or 0.
     qint64 take(const Incoming& incoming, const e2ee::ReceiptBody& receipt);
 
     void markRead(const store::Conversation& conversation, qint64 upToLamport);
@@ -19,6 +38,9 @@ public:
     void take(const Incoming& incoming, const e2ee::ReadBody& read);
 
 private:
+    /// Their authors have heard only that they were kept.
+    void confirmHeld(const std::vector<e2ee::MessageRef>& messages, bool areShown);
+    qint64 takeVerdict(const Incoming& incoming, const e2ee::MessageId& id, Verdict verdict, bool silent);
     void markRead(const store::Conversation& conversation, const store::StoredMessages& rows);
     void announceRead(const store::Conversation& conversation, const store::StoredMessages& rows);
     bool mayTellAuthors(const store::Conversation& conversation);

@@ -12,6 +12,11 @@ Repair::Repair(const Context& context, Channels& channels, Outbox& outbox, Timel
     : m_context(context), m_channels(channels), m_outbox(outbox), m_timeline(timeline) {}
 
 void Repair::ask(const store::PeerDevice& sender, const e2ee::ResendBody& missing) {
+    if (const store::Peer peer = m_context.profile.peers().get(sender.peer);
+        peer.devices.find(sender.device) == nullptr) {
+        m_timeline.addLostOfDevice(peer, sender.device);
+        return;
+    }
     if (missing.broken) {
         e2ee::ChannelSet channels = m_channels.load(sender);
         if (channels.noteFailure(missing.channel))
@@ -48,53 +53,41 @@ void Repair::resend(const store::PeerDevice& asker, const e2ee::ResendBody& miss
             wanted.emplace(delivery.id, std::move(delivery));
     }
 
+    store::Deliveries all;
+    for (auto& [id, delivery] : wanted)
+        all.push_back(std::move(delivery));
+    sendAgain(asker, all, Asking::Explicit);
+}
+
+void Repair::resendOvertaken(const store::PeerDevice& reader, qint64 envelope) {
+    if (const auto overtaken = m_context.profile.deliveries().overtaken(reader, envelope); !overtaken.empty())
+        sendAgain(reader, overtaken, Asking::Implied);
+}
+
+void Repair::sendAgain(const store::PeerDevice& reader, const store::Deliveries& wanted, Asking asking) {
     store::Deliveries lost;
-    for (auto& [id, delivery] : wanted) {
-        if (isRecent(delivery) && delivery.resends++ < MaxResends)
-            deliveries.restart(delivery);
-        else if (delivery.message != 0)
+    for (Delivery delivery : wanted) {
+        // No gap row could stand for an edit or a decision, so that goes as often as it is asked for.
+        if (delivery.resends++ < MaxResends || (delivery.message == 0 && asking == Asking::Explicit))
+            m_context.profile.deliveries().restart(delivery);
+        else
             lost.push_back(std::move(delivery));
     }
-    m_outbox.seal(asker);
-    reportLost(asker, lost);
+    m_outbox.seal(reader);
+    reportLost(reader, lost);
+    for (const Delivery& delivery : lost)
+        m_outbox.giveUp(delivery);
 }
 
-void Repair::resendOvertaken(const store::PeerDevice& reader, qint64 delivery) {
-    store::DeliveryStore deliveries = m_context.profile.deliveries();
-    store::Deliveries overtaken = deliveries.overtaken(reader, delivery, m_context.today() - ResendDays);
-    for (Delivery& one : overtaken) {
-        ++one.resends;
-        deliveries.restart(one);
-    }
-    if (!overtaken.empty())
-        m_outbox.seal(reader);
-}
-
-bool Repair::isRecent(const Delivery& delivery) const {
-    return delivery.storedOn == 0 || m_context.today() - delivery.storedOn <= ResendDays;
-}
-
-void Repair::reportLost(const store::PeerDevice& asker, const store::Deliveries& lost) {
+void Repair::reportLost(const store::PeerDevice& reader, const store::Deliveries& lost) {
     e2ee::LostBody body;
     for (const Delivery& delivery : lost) {
-        const auto message = store::soundValue(
-            e2ee::Message::fromJson(m_context.profile.messages().get(delivery.message).json));
-        body.messages.push_back(
-            {message.id, message.lamport, message.group ? std::optional(message.group->id) : std::nullopt});
-        if (std::ssize(body.messages) == MaxBatch || &delivery == &lost.back())
-            m_outbox.tell(asker, std::exchange(body, {}));
-    }
-}
-
-void Repair::showLost(const store::Peer& author, const e2ee::LostBody& lost) {
-    for (const e2ee::LostBody::Lost& message : lost.messages) {
-        if (m_timeline.hasSeen(author, message.id))
-            continue;
-        const auto group = message.group ? GroupView::find(m_context, *message.group) : std::nullopt;
-        if (group && group->membership == Membership::Member && group->seatOf(author.account) != nullptr)
-            m_timeline.addLost(Audience::of(m_context, *group), author, message);
-        else if (!message.group && author.relation == store::Relation::Accepted)
-            m_timeline.addLost(Audience::of(m_context, author), author, message);
+        const auto row =
+            delivery.message != 0 ? m_context.profile.messages().find(delivery.tag) : std::nullopt;
+        if (const auto message = row ? e2ee::Message::fromJson(row->json) : std::nullopt)
+            body.messages.push_back(message->asLost());
+        if (std::ssize(body.messages) == MaxBatch || (&delivery == &lost.back() && !body.messages.empty()))
+            m_outbox.tell(reader, std::exchange(body, {}));
     }
 }
 
@@ -102,11 +95,30 @@ void Repair::resendUnconfirmed() {
     store::DeliveryStore deliveries = m_context.profile.deliveries();
     for (const store::PeerDevice& to : deliveries.devicesAt(store::Stage::Stored)) {
         // What is still queued is sealed again too, so that it stays behind what came before it.
-        for (const Delivery& delivery : deliveries.unconfirmed(to)) {
-            if (isRecent(delivery))
-                deliveries.restart(delivery);
-        }
+        for (const Delivery& delivery : deliveries.unconfirmed(to))
+            deliveries.restart(delivery);
         m_outbox.seal(to);
+    }
+}
+
+void Repair::restartChannels() {
+    for (const store::Peer& peer : m_context.profile.peers().all()) {
+        if (peer.gone || peer.standing == store::Standing::Retired)
+            continue;
+        for (const store::PeerDevice& device : m_outbox.devicesOf(peer)) {
+            // A blocked person is told nothing.
+            if (!peer.blocked && m_context.profile.channels().load(device))
+                ask(device, {m_context.crypto.randomId<e2ee::ChannelId>(), 0, 0, true});
+        }
+    }
+}
+
+void Repair::failUnsent() {
+    for (const store::Peer& peer : m_context.profile.peers().all()) {
+        for (const Delivery& delivery : m_context.profile.deliveries().unstored(peer.id)) {
+            if (peer.standing != store::Standing::Self)
+                m_timeline.raiseProgress(delivery.message, store::Progress::Failed);
+        }
     }
 }
 

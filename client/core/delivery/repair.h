@@ -17,18 +17,26 @@ public:
     /// Answers such a question, which came on the channel `arrival`.
     void resend(const store::PeerDevice& asker, const e2ee::ResendBody& missing,
                 const e2ee::ChannelId& arrival);
-    /// `reader` has confirmed `delivery`. What it has passed over may have left no gap: a profile that was
+    /// `reader` has confirmed `envelope`. What it has passed over may have left no gap: a profile that was
     /// put back uses positions a second time.
-    void resendOvertaken(const store::PeerDevice& reader, qint64 delivery);
-    /// Shows a placeholder for each of these that never came.
-    void showLost(const store::Peer& author, const e2ee::LostBody& lost);
+    void resendOvertaken(const store::PeerDevice& reader, qint64 envelope);
 
     /// The server has gone back in time, and may have dropped whatever no recipient has confirmed.
     void resendUnconfirmed();
 
+    /// This profile has been put back. A new channel to each device has that one name the end of its last,
+    /// from which all that is missing follows.
+    void restartChannels();
+
+    /// The server has shut this device out, so what has not left will not.
+    void failUnsent();
+
 private:
-    bool isRecent(const store::Delivery& delivery) const;
-    void reportLost(const store::PeerDevice& asker, const store::Deliveries& lost);
+    enum class Asking : std::uint8_t { Explicit, Implied };
+
+    /// Or tells both ends, of those that have gone too often.
+    void sendAgain(const store::PeerDevice& reader, const store::Deliveries& wanted, Asking asking);
+    void reportLost(const store::PeerDevice& reader, const store::Deliveries& lost);
 
     const Context& m_context;
     Channels& m_channels;

@@ -1,5 +1,7 @@
 #include "client/core/devices/link_host.h"
 
+#include "client/core/devices/archived_files.h"
+#include "client/core/devices/open_grant.h"
 #include "client/core/devices/snapshot.h"
 #include "common/protocol/link_requests.h"
 
@@ -10,35 +12,11 @@ namespace {
 
 /// From the grant, the new device has only to store its keys and join.
 constexpr auto JoinPatience = 2min;
-constexpr QLatin1StringView OpenGrantSetting("open grant");
+/// From the offer of the history, it has to fetch and store that, at this many bytes a second or more.
+constexpr auto ArrivalPatience = 45s;
+constexpr qint64 SlowestHistoryRate = qint64{128} * 1024;
 
 } // namespace
-
-protocol::DeviceId openGrant(const Context& context) {
-    return Reader(context.profile.settings().get(OpenGrantSetting).view()).u32();
-}
-
-void setOpenGrant(const Context& context, protocol::DeviceId device, ByteView list) {
-    context.profile.settings().set(OpenGrantSetting, Writer().u32(device).bytes(list).take());
-}
-
-protocol::DeviceList nextDeviceList(const Context& context) {
-    const SecretBytes grant = context.profile.settings().get(OpenGrantSetting);
-    Reader reader(grant.view());
-    const protocol::DeviceId device = reader.u32();
-    const auto granted = protocol::DeviceList::parse(reader.bytes().toByteArray());
-    const protocol::DeviceList known = context.self().devices;
-    if (!granted || granted->number <= known.number)
-        return known.successor(context.crypto);
-    protocol::DeviceList next = granted->successor(context.crypto);
-    std::erase_if(next.devices,
-                  [device](const protocol::DeviceRecord& record) { return record.id == device; });
-    return next;
-}
-
-std::unique_ptr<crypto::RsaPrivateKey> identityOf(const Context& context) {
-    return store::soundValue(context.crypto.rsaPrivateKey(context.account.identityKey.view()));
-}
 
 LinkHost::LinkHost(const Context& context, Session& session, Directory& directory, Inbox& inbox)
     : m_context(context), m_session(session), m_directory(directory), m_inbox(inbox),
@@ -110,7 +88,7 @@ Result<QByteArray> LinkHost::signGrant(const crypto::X25519KeyPair& ephemeral) {
     devices.sign(*identityOf(m_context));
     if (const auto sound = protocol::DeviceList::verify(m_context.crypto, devices.encoded); !sound)
         return sound.error();
-    setOpenGrant(m_context, m_device.id, devices.encoded);
+    OpenGrant{m_device.id, devices.encoded}.save(m_context);
     const QByteArray content =
         Writer().text(m_context.account.name).bytes(devices.encoded).u32(m_device.id).take();
     return QByteArray(ephemeral.publicKey.toByteArray() + m_notes.seal(LinkStep::Grant, content));
@@ -124,7 +102,7 @@ void LinkHost::catchUp() {
         m_directory.lookUp(m_context.account.address.account,
                            [this, alive = QPointer(this)](const Result<Contact>& found) {
                                if (alive && found)
-                                   uploadHistory();
+                                   askForRoom();
                                else if (alive && found.is(ErrorCode::Disconnected))
                                    catchUp();
                                else if (alive)
@@ -136,9 +114,25 @@ void LinkHost::catchUp() {
     m_session.retryNow();
 }
 
-void LinkHost::uploadHistory() {
+void LinkHost::askForRoom() {
+    m_session.request(protocol::op::FileLimits, {},
+                      [this, alive = QPointer(this)](const Result<QJsonObject>& limits) {
+                          if (alive && limits)
+                              uploadHistory(*limits);
+                          else if (alive && limits.is(ErrorCode::Disconnected))
+                              catchUp();
+                          else if (alive)
+                              Q_EMIT ended(limits.error());
+                      });
+}
+
+void LinkHost::uploadHistory(const QJsonObject& fileLimits) {
     m_context.crypto.random(m_historyKey.writable());
-    const auto written = m_context.profile.read([this]() -> Result<> {
+    if (const auto examined = m_context.profile.examine(); !examined) {
+        Q_EMIT ended(examined.error());
+        return;
+    }
+    const auto written = m_context.profile.readOnce([&]() -> Result<> {
         const store::Peer self = m_context.self();
         if (const protocol::DeviceRecord* listed = self.devices.find(m_device.id);
             listed == nullptr || *listed != m_device)
@@ -146,7 +140,7 @@ void LinkHost::uploadHistory() {
         if (!m_history.open(QIODevice::WriteOnly, QFile::ReadOwner | QFile::WriteOwner))
             return unwritable(m_history);
         ArchiveWriter archive(m_context.crypto, m_historyKey, m_history);
-        writeSnapshot(m_context, archive);
+        writeSnapshot(m_context, archive, linkArchiveBudget(m_context, fileLimits));
         return archive.finish();
     });
     if (!written) {
@@ -154,24 +148,51 @@ void LinkHost::uploadHistory() {
         return;
     }
     m_carrier.upload(m_history.fileName(), [this](const Result<e2ee::FileBody>& file) {
-        if (!file) {
+        m_history.remove();
+        if (file)
+            offerHistory(*file);
+        else
             Q_EMIT ended(file.error());
-            return;
-        }
-        const SecretBytes content =
-            SecretWriter().raw(m_historyKey.view()).bytes(e2ee::Message{{}, 0, {}, *file}.toJson()).take();
-        insist(protocol::op::LinkPut,
-               m_notes.slot(LinkStep::History, m_notes.seal(LinkStep::History, content.view())),
-               [this](const QByteArray&) { closeGrant(); });
     });
 }
 
-void LinkHost::closeGrant() {
-    const auto closed = m_context.profile.write([this]() -> Result<> {
-        setOpenGrant(m_context, 0);
+void LinkHost::offerHistory(const e2ee::FileBody& file) {
+    const auto noted = m_context.profile.write([&]() -> Result<> {
+        OpenGrant grant = OpenGrant::load(m_context);
+        grant.history = file.file;
+        grant.save(m_context);
         return {};
     });
-    Q_EMIT ended(closed ? std::nullopt : std::optional(closed.error()));
+    if (!noted) {
+        Q_EMIT ended(noted.error());
+        return;
+    }
+    const SecretBytes content =
+        SecretWriter().raw(m_historyKey.view()).bytes(e2ee::Message{{}, 0, {}, file}.toJson()).take();
+    insist(protocol::op::LinkPut,
+           m_notes.slot(LinkStep::History, m_notes.seal(LinkStep::History, content.view())),
+           [this, size = file.size](const QByteArray&) {
+               awaitArrival(ArrivalPatience + std::chrono::seconds(size / SlowestHistoryRate));
+           });
+}
+
+/// Only a whole profile goes online, so until then the new device may have died.
+void LinkHost::awaitArrival(std::chrono::milliseconds patience) {
+    m_session.request(protocol::op::Devices, {},
+                      [this, alive = QPointer(this), patience](const Result<QJsonObject>& reply) {
+                          if (!alive)
+                              return;
+                          if (reply && lastSeenIn(*reply).contains(m_device.id))
+                              Q_EMIT ended(std::nullopt);
+                          else if (!reply && !reply.is(ErrorCode::Disconnected))
+                              Q_EMIT ended(reply.error());
+                          else if (patience <= 0ms)
+                              Q_EMIT ended(Error{ErrorCode::LinkUnknown, {}});
+                          else
+                              QTimer::singleShot(LinkPollInterval, this, [this, patience] {
+                                  awaitArrival(patience - LinkPollInterval);
+                              });
+                      });
 }
 
 } // namespace sotto::core

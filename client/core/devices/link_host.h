@@ -26,7 +26,7 @@ public:
 Q_SIGNALS:
     void ready(const QString& link);
     void taken();
-    /// With no error, the device has joined and can fetch its history.
+    /// With no error, the device has its history and has come online.
     void ended(const std::optional<sotto::Error>& error);
 
 private:
@@ -36,8 +36,10 @@ private:
     void grant(const QByteArray& offer);
     Result<QByteArray> signGrant(const crypto::X25519KeyPair& ephemeral);
     void catchUp();
-    void uploadHistory();
-    void closeGrant();
+    void askForRoom();
+    void uploadHistory(const QJsonObject& fileLimits);
+    void offerHistory(const e2ee::FileBody& file);
+    void awaitArrival(std::chrono::milliseconds patience);
 
     const Context& m_context;
     Session& m_session;
@@ -52,17 +54,5 @@ private:
     ArchiveKey m_historyKey;
     FileCarrier m_carrier;
 };
-
-/// The device that has been granted a list and has not been given its history, or 0. For use inside a
-/// transaction.
-protocol::DeviceId openGrant(const Context& context);
-void setOpenGrant(const Context& context, protocol::DeviceId device, ByteView list = {});
-
-/// The unsigned successor of the last list that this device signed. If that is a grant which the server has
-/// not borne out, its device is left out: others may have seen the grant, so no list may take its number.
-protocol::DeviceList nextDeviceList(const Context& context);
-
-/// The identity key. For use inside a transaction, on the primary.
-std::unique_ptr<crypto::RsaPrivateKey> identityOf(const Context& context);
 
 } // namespace sotto::core

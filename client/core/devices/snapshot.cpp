@@ -1,7 +1,11 @@
 #include "client/core/devices/snapshot.h"
 
+#include "client/core/chat/amendments.h"
 #include "client/core/chat/cards.h"
+#include "client/core/devices/archived_files.h"
 #include "client/core/limits.h"
+#include "client/core/sync/catch_up.h"
+#include "client/core/sync/device_names.h"
 #include "client/e2ee/limits.h"
 
 #include <QHash>
@@ -17,8 +21,12 @@ enum class SnapshotRecord : std::uint8_t {
     GroupChange,
     Message,
     Amendment,
-    Parked
+    Parked,
+    Unconfirmed,
+    KeptFile = KeptFileRecord,
 };
+
+constexpr std::array SharedSettings{Cards::PrivacySetting, DeviceNames::Setting};
 
 SecretWriter beginRecord(SnapshotRecord kind) {
     SecretWriter writer;
@@ -50,6 +58,27 @@ void writeMessage(const store::StoredMessage& message, ArchiveWriter& archive) {
     archive.add(writer.bytes(message.encodeContent().view()).take().view());
 }
 
+/// What each other account has yet to confirm of the user's, so that the reader can stand by for it.
+void writeUnconfirmed(const Context& context, ArchiveWriter& archive) {
+    store::DeliveryStore deliveries = context.profile.deliveries();
+    const store::PeerId self = context.self().id;
+    for (auto page = deliveries.unconfirmedAfter(0, MaxPage); !page.empty();
+         page = deliveries.unconfirmedAfter(page.back().id, MaxPage)) {
+        for (const store::Delivery& delivery : page) {
+            const bool isOnStandby = delivery.stage == store::Stage::Standby;
+            if ((!isOnStandby && !delivery.forAllDevices) || delivery.to.peer == self ||
+                delivery.keeping == store::Keeping::Erased)
+                continue;
+            const auto row =
+                delivery.message != 0 ? context.profile.messages().find(delivery.tag) : std::nullopt;
+            SecretWriter writer = beginRecord(SnapshotRecord::Unconfirmed);
+            writer.u64(delivery.conversation).u64(delivery.to.peer);
+            writer.u32(isOnStandby ? delivery.to.device : context.account.address.device);
+            archive.add(writer.bytes(row ? row->id : QByteArray()).bytes(delivery.json).take().view());
+        }
+    }
+}
+
 /// Whether a counter, id or time leaves room to calculate with it.
 bool isModest(qint64 number) {
     constexpr qint64 Limit = qint64{1} << 62;
@@ -64,7 +93,7 @@ bool isLifetime(std::chrono::seconds time) {
 class SnapshotImport {
 public:
     SnapshotImport(const Context& context, SnapshotUse use)
-        : m_context(context), m_profile(context.profile), m_use(use) {}
+        : m_context(context), m_profile(context.profile), m_use(use), m_files(context) {}
 
     Result<> take(ByteView record) {
         Reader reader(record);
@@ -72,7 +101,7 @@ public:
         switch (static_cast<SnapshotRecord>(reader.u8())) {
         case SnapshotRecord::Setting: {
             const QString name = reader.text();
-            sound = name == Cards::PrivacySetting;
+            sound = std::ranges::count(SharedSettings, name) > 0;
             m_profile.settings().set(name, reader.bytes());
             break;
         }
@@ -92,10 +121,23 @@ public:
         case SnapshotRecord::Message: sound = takeMessage(reader); break;
         case SnapshotRecord::Amendment: sound = takeAmendment(reader); break;
         case SnapshotRecord::Parked: sound = takeParked(reader); break;
+        case SnapshotRecord::Unconfirmed: takeUnconfirmed(reader); break;
+        case SnapshotRecord::KeptFile: return m_files.take(reader);
         default: sound = false;
         }
         // It is authentic, so what cannot be read was written by a later version.
         return sound && reader.ok() ? Result<>() : ErrorCode::NewerFormat;
+    }
+
+    void finish() {
+        if (m_use != SnapshotUse::Restore)
+            return;
+        // Their envelopes were in the outbox of a device that is gone, and nothing says whom they were for.
+        for (const auto& [row, tag] : m_unsent) {
+            if (m_profile.deliveries().of(tag).empty())
+                m_profile.messages().raiseProgress(row, store::Progress::Failed, m_context.clock.now());
+        }
+        CatchUp::noteRestore(m_context);
     }
 
 private:
@@ -150,14 +192,12 @@ private:
             return false;
         message.heldFor =
             message.heldFor < 0 ? -m_conversations.value(-message.heldFor) : m_peers.value(message.heldFor);
-        // Its envelopes were in the outbox of a device that is gone.
-        if (m_use == SnapshotUse::Restore && message.origin == store::Origin::Sent &&
-            message.progress == store::Progress::Sending)
-            message.progress = store::Progress::Failed;
         if (message.origin == store::Origin::Sent && message.lifetime > 0s &&
             message.expiresAt == WallTime::zero())
             message.expiresAt = m_context.clock.now() + message.lifetime;
         m_profile.messages().add(message, false);
+        if (message.origin == store::Origin::Sent && message.progress == store::Progress::Sending)
+            m_unsent.emplace_back(message.row, message.tag);
         if (message.heldFor == 0)
             m_profile.conversations().advance(message.conversation, message.lamport, message.row);
         return true;
@@ -169,7 +209,8 @@ private:
         if (!amendment)
             return false;
         amendment->conversation = conversation;
-        m_profile.amendments().save(*amendment, m_context.today());
+        const bool isDeletion = amendment->kind == store::AmendmentKind::Delete;
+        m_profile.amendments().save(*amendment, isDeletion ? store::LastDay : m_context.today());
         return true;
     }
 
@@ -195,22 +236,49 @@ private:
         return true;
     }
 
+    void takeUnconfirmed(Reader& reader) {
+        store::MessageStore messages = m_profile.messages();
+        const protocol::AccountId& self = m_context.account.address.account;
+        store::Delivery parcel{.conversation = conversationOf(reader),
+                               .to = {m_peers.value(static_cast<qint64>(reader.u64())), reader.u32()}};
+        if (const auto row = messages.find(messages.tagOf(self, reader.bytes()))) {
+            parcel.tag = row->tag;
+            parcel.message = row->row;
+        }
+        parcel.json = reader.bytes().toByteArray();
+        const auto message = e2ee::Message::fromJson(parcel.json);
+        if (message)
+            parcel.tag = messages.tagOf(self, message->id);
+        if (message && Amendments::isAmendment(message->body)) {
+            const Handling handling = Amendments::handlingOf(m_context, *message);
+            parcel.keeping = handling.keeping;
+            parcel.subject = handling.subject;
+        }
+        const bool isWhole = parcel.to.peer != 0 && (parcel.message != 0 || message) &&
+                             (!parcel.subject || messages.find(*parcel.subject));
+        if (isWhole && m_profile.deliveries().of(parcel.tag, parcel.to.peer).empty())
+            m_profile.deliveries().add(parcel, store::Stage::Standby);
+    }
+
     const Context& m_context;
     store::Profile& m_profile;
     SnapshotUse m_use;
+    KeptFileImport m_files;
     QHash<qint64, qint64> m_peers;
     QHash<qint64, qint64> m_conversations;
+    std::vector<std::pair<qint64, store::Tag>> m_unsent;
 };
 
 } // namespace
 
-void writeSnapshot(const Context& context, ArchiveWriter& archive) {
+void writeSnapshot(const Context& context, ArchiveWriter& archive, qint64 budget) {
     store::Profile& profile = context.profile;
-    archive.add(beginRecord(SnapshotRecord::Setting)
-                    .text(Cards::PrivacySetting)
-                    .bytes(profile.settings().get(Cards::PrivacySetting).view())
-                    .take()
-                    .view());
+    for (const QLatin1StringView setting : SharedSettings)
+        archive.add(beginRecord(SnapshotRecord::Setting)
+                        .text(setting)
+                        .bytes(profile.settings().get(setting).view())
+                        .take()
+                        .view());
     for (const store::Peer& peer : profile.peers().all())
         archive.add(beginRecord(SnapshotRecord::Peer)
                         .u64(peer.id)
@@ -242,6 +310,8 @@ void writeSnapshot(const Context& context, ArchiveWriter& archive) {
                         .bytes(parked.json)
                         .take()
                         .view());
+    writeUnconfirmed(context, archive);
+    writeKeptFiles(context, archive, budget);
 }
 
 Result<> readSnapshot(const Context& context, ArchiveReader& archive, SnapshotUse use) {
@@ -250,8 +320,10 @@ Result<> readSnapshot(const Context& context, ArchiveReader& archive, SnapshotUs
         const auto record = archive.next();
         if (!record)
             return record.error();
-        if (record->size() == 0)
+        if (record->size() == 0) {
+            importer.finish();
             return {};
+        }
         if (auto taken = importer.take(record->view()); !taken)
             return taken;
     }

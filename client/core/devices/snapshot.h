@@ -10,7 +10,9 @@ namespace sotto::core {
 
 enum class SnapshotUse : std::uint8_t { Link, Restore };
 
-void writeSnapshot(const Context& context, ArchiveWriter& archive);
+/// The kept files come last, as far as the archive stays within `budget` bytes.
+void writeSnapshot(const Context& context, ArchiveWriter& archive,
+                   qint64 budget = std::numeric_limits<qint64>::max());
 /// Into a profile that has no conversation yet.
 Result<> readSnapshot(const Context& context, ArchiveReader& archive, SnapshotUse use);
 

@@ -1,6 +1,7 @@
 #include "client/core/groups/group_sync.h"
 
 #include "client/e2ee/limits.h"
+#include "client/store/outdated_store.h"
 
 namespace sotto::core {
 namespace {
@@ -154,6 +155,7 @@ GroupSync::Outcome GroupSync::take(const store::Peer& sender, const e2ee::GroupC
         if (firstNew + credible.changes.size() < log.changes().size()) {
             Outcome partial = take(sender, credible);
             partial.incomplete = outcome.incomplete;
+            partial.doubted = true;
             return partial;
         }
     }
@@ -182,8 +184,13 @@ GroupView GroupSync::apply(const std::optional<GroupView>& before, const GroupLo
 
     const bool wasOpen = group.isOpen();
     group.membership = membershipIn(group, log);
-    if (!group.isOpen())
-        m_context.profile.messages().dropHeld(group.holder());
+    if (wasOpen && !group.isOpen()) {
+        const auto last =
+            std::find_if(log.changes().rbegin(), log.changes().rend(), [this](const GroupChange& one) {
+                return one.concerns(m_context.account.address.account);
+            });
+        close(group, last == log.changes().rend() || last->kind != GroupChange::Kind::Leave);
+    }
     group.save(m_context);
     if (wasOpen || group.isOpen()) {
         showChanges(group, log, firstNew);
@@ -197,7 +204,8 @@ void GroupSync::seatMembers(GroupView& group, const e2ee::GroupState& state) {
     for (const GroupView::Seat& seat : group.seats) {
         if (state.find(seat.person.account) == nullptr &&
             seat.person.account != m_context.account.address.account)
-            unseat(group, seat.person.account);
+            // Nothing more is sent, or sent again, to someone who is out.
+            m_outbox.abandon(store::soundValue(peers.find(seat.person.account)), group.conversation);
     }
     std::vector<GroupView::Seat> seats;
     for (const e2ee::GroupState::Member& member : state.members) {
@@ -214,13 +222,28 @@ void GroupSync::seatMembers(GroupView& group, const e2ee::GroupState& state) {
     group.seats = std::move(seats);
 }
 
-/// Nothing more is sent, or sent again, to someone who is out.
-void GroupSync::unseat(const GroupView& group, const protocol::AccountId& account) {
-    const store::PeerId peer = store::soundValue(m_context.profile.peers().find(account)).id;
-    const store::Deliveries unsent = m_context.profile.deliveries().unstored(peer);
-    m_context.profile.deliveries().removeAll(peer, group.conversation);
-    for (const store::Delivery& delivery : unsent)
-        m_outbox.settle(delivery);
+/// The user is out. Whoever removed them had confirmed all that came in time, so a row that nobody has
+/// confirmed came too late. It leaves all the same, and its readers show a gap.
+void GroupSync::close(const GroupView& group, bool wasRemoved) {
+    store::DeliveryStore deliveries = m_context.profile.deliveries();
+    m_timeline.dropHeld(group.holder());
+    store::OutdatedStore(m_context.profile.database()).remove(group.conversation);
+    for (const store::Delivery& delivery : deliveries.deferred(group.conversation)) {
+        deliveries.remove(delivery.id);
+        m_timeline.raiseProgress(delivery.message, store::Progress::Failed);
+    }
+    if (!wasRemoved)
+        return;
+    const store::PeerId self = m_context.self().id;
+    const auto isConfirmedByReader = [self](const store::Delivery& copy) {
+        return copy.to.peer != self && copy.stage == store::Stage::Confirmed;
+    };
+    for (const store::Peer& member : Audience::of(m_context, group).readers(m_context)) {
+        for (const store::Delivery& delivery : deliveries.unconfirmedIn(group.conversation, member.id)) {
+            if (std::ranges::none_of(deliveries.of(delivery.tag), isConfirmedByReader))
+                m_timeline.raiseProgress(delivery.message, store::Progress::Failed);
+        }
+    }
 }
 
 std::optional<Membership> GroupSync::membershipIn(const GroupView& group, const GroupLog& log) {
@@ -279,26 +302,30 @@ void GroupSync::updateNewcomers(const GroupView& before, const GroupView& group,
 
 void GroupSync::answer(const Incoming& question, const e2ee::GroupId& id) {
     if (const auto group = GroupView::find(m_context, id))
-        tellChanges(question, *group, {});
+        tellChanges(question.author, question.device, *group);
 }
 
 void GroupSync::correct(const Incoming& message, const GroupView& group) {
     if (group.membership && message.message.group->heads != group.heads)
-        tellChanges(message, group, message.message.group->heads);
+        tellChanges(message.author, message.device, group, message.message.group->heads);
 }
 
-/// Leaves out `known` and their ancestors.
-void GroupSync::tellChanges(const Incoming& to, const GroupView& group,
+bool GroupSync::hasNamed(const GroupView& group, const protocol::AccountId& account) {
+    return std::ranges::any_of(group.loadLog(m_context).changes(),
+                               [&](const GroupChange& change) { return change.concerns(account); });
+}
+
+void GroupSync::tellChanges(const store::Peer& to, protocol::DeviceId device, const GroupView& group,
                             const std::vector<e2ee::ChangeId>& known) {
     const GroupLog log = group.loadLog(m_context);
     const std::vector<bool> theirs = withAncestors(
         log, [&](std::size_t index) { return std::ranges::count(known, log.changes()[index].id) > 0; });
-    const std::vector<bool> allowed = group.seatOf(to.author.account) != nullptr
+    const std::vector<bool> allowed = group.seatOf(to.account) != nullptr
                                           ? withAncestors(log, everyChange)
-                                          : changesThatUnseat(log, to.author.account);
+                                          : changesThatUnseat(log, to.account);
     for (const store::Delivery& parcel :
          parcelsOf(group, log, [&](std::size_t index) { return allowed[index] && !theirs[index]; }))
-        m_outbox.tell(to.sender(), parcel);
+        m_outbox.tell({to.id, device}, parcel);
 }
 
 void GroupSync::join(GroupView& group) {

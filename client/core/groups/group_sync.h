@@ -20,6 +20,8 @@ public:
         bool incomplete = false;
         /// A fork has brought back a title that was withheld.
         bool lacksTitle = false;
+        /// Some were left out, since no member vouches for them.
+        bool doubted = false;
     };
     Outcome take(const store::Peer& sender, const e2ee::GroupChangesBody& body);
     /// A member gets all; someone who is out gets no more than their own removal.
@@ -28,6 +30,12 @@ public:
     /// `message` was dropped since its author or the user is out of the group. Tells the author so, if they
     /// did not know.
     void correct(const Incoming& message, const GroupView& group);
+    /// Tells a device as much as answer() would, but for `known` and their ancestors.
+    void tellChanges(const store::Peer& to, protocol::DeviceId device, const GroupView& group,
+                     const std::vector<e2ee::ChangeId>& known = {});
+    /// Whether a change of the group has ever named that account.
+    bool hasNamed(const GroupView& group, const protocol::AccountId& account);
+
     /// Shows what was held while the user was invited.
     void join(GroupView& group);
     bool knows(const GroupView& group, const std::vector<e2ee::ChangeId>& heads);
@@ -42,11 +50,10 @@ private:
     void seatMembers(GroupView& group, const e2ee::GroupState& state);
     std::optional<Membership> membershipIn(const GroupView& group, const e2ee::GroupLog& log);
     void showChanges(const GroupView& group, const e2ee::GroupLog& log, std::size_t firstNew);
-    void unseat(const GroupView& group, const protocol::AccountId& account);
+    void close(const GroupView& group, bool wasRemoved);
     void updateNewcomers(const GroupView& before, const GroupView& group, const e2ee::GroupLog& log,
                          std::size_t firstNew);
 
-    void tellChanges(const Incoming& to, const GroupView& group, const std::vector<e2ee::ChangeId>& known);
     std::vector<store::Peer> peersOf(const std::vector<e2ee::GroupPerson>& people);
     store::Deliveries parcelsOf(const GroupView& group, const e2ee::GroupLog& log,
                                 const std::function<bool(std::size_t)>& wanted);

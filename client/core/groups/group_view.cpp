@@ -1,6 +1,7 @@
 #include "client/core/groups/group_view.h"
 
 #include "client/e2ee/limits.h"
+#include "client/store/outdated_store.h"
 
 namespace sotto::core {
 
@@ -51,6 +52,14 @@ const GroupView::Seat* GroupView::seatOf(const protocol::AccountId& account) con
     return found == seats.end() ? nullptr : &*found;
 }
 
+bool GroupView::isCatchingUp(const Context& context) const {
+    return store::OutdatedStore(context.profile.database()).since(conversation).has_value();
+}
+
+e2ee::GroupRef GroupView::reference() const {
+    return {id, {heads.begin(), heads.begin() + std::min<qsizetype>(std::ssize(heads), e2ee::MaxGroupHeads)}};
+}
+
 e2ee::GroupLog GroupView::loadLog(const Context& context) const {
     e2ee::GroupLog log;
     for (const SecretBytes& stored : context.profile.groups().changes(conversation))
@@ -78,6 +87,7 @@ void GroupView::narrowTo(const Context& context, const std::vector<e2ee::ChangeI
 Group GroupView::describe(const Context& context) const {
     const Seat* own = seatOf(context.account.address.account);
     Group group{id.toHex(), title, {}, membership.value_or(Membership::Out), own != nullptr && own->admin};
+    group.catchingUp = isOpen() && isCatchingUp(context);
     for (const Seat& seat : seats) {
         const store::Peer peer = store::soundValue(context.profile.peers().find(seat.person.account));
         group.members.append({peer.name, peer.displayName, seat.admin});

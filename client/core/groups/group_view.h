@@ -3,6 +3,7 @@
 #include "client/core/context.h"
 #include "client/core/types.h"
 #include "client/e2ee/group_log.h"
+#include "client/e2ee/message.h"
 
 namespace sotto::core {
 
@@ -30,6 +31,10 @@ struct GroupView {
     const Seat* seatOf(const protocol::AccountId& account) const;
     bool isOpen() const { return membership == Membership::Member || membership == Membership::Invited; }
     store::Holder holder() const { return -conversation; }
+    /// These seats may be out of date, so nothing may go to them yet.
+    bool isCatchingUp(const Context& context) const;
+    /// How a message names this state.
+    e2ee::GroupRef reference() const;
     e2ee::GroupLog loadLog(const Context& context) const;
     /// Drops the seats of those who joined after the state that `earlier` names.
     void narrowTo(const Context& context, const std::vector<e2ee::ChangeId>& earlier);

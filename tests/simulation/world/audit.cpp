@@ -1,7 +1,9 @@
 #include "tests/simulation/world/audit.h"
 
 #include "client/core/conversations.h"
-#include "client/core/groups.h"
+#include "client/core/devices.h"
+#include "client/core/files/files.h"
+#include "tests/simulation/world/fate.h"
 
 namespace sotto::simulation {
 namespace {
@@ -9,123 +11,191 @@ namespace {
 using core::Entry;
 using core::EntryKind;
 
-/// All that one device shows: its conversations one after another, each in display order.
-struct Sight {
-    const Computer* device = nullptr;
-    QList<Entry> entries;
-    QMap<QString, core::Group> groups;
-
-    qsizetype placeOf(const QString& id) const {
-        const auto found = std::ranges::find(entries, id, &Entry::id);
-        return found == entries.end() ? -1 : found - entries.begin();
+class Audit {
+public:
+    Audit(World& world, const Ledger& ledger) : m_world(world), m_ledger(ledger) {
+        for (const Computer* device : world.present())
+            m_sights.emplace_back(*device);
     }
+
+    QStringList run() {
+        for (const Sight& sight : m_sights) {
+            for (const Written& written : m_ledger.texts) {
+                if (const QString fault = fateOf(written).faultOn(sight); !fault.isEmpty())
+                    report(sight, u"%1 %2 by %3"_s.arg(fault, written.text, written.author->label));
+            }
+            for (const Entry& entry : sight.entries)
+                report(sight, faultOfEntry(sight, entry));
+            for (const Sight& other : m_sights)
+                compare(sight, other);
+            report(sight, faultOfDevices(sight));
+        }
+        for (const QString& label : m_ledger.stutterers)
+            m_faults << label + " announces an entry twice"_L1;
+        if (m_world.scene.watch.reusedNonces > 0)
+            m_faults << u"a key and nonce were used twice"_s;
+        return m_faults;
+    }
+
+private:
+    Fate fateOf(const Written& written) const { return {m_ledger, m_sights, m_world.computers, written}; }
+
+    void report(const Sight& sight, const QString& fault) {
+        if (!fault.isEmpty())
+            m_faults << sight.device->label + u' ' + fault;
+    }
+
+    const Written* writtenAs(const Entry& entry) const {
+        const auto found = std::ranges::find(m_ledger.texts, entry.id, &Written::id);
+        return found == m_ledger.texts.end() ? nullptr : &*found;
+    }
+
+    bool hasLostADevice(const QString& user) const {
+        return std::ranges::any_of(m_world.computers,
+                                   [&](const Computer& one) { return one.user() == user && one.isGone; });
+    }
+
+    QString faultOfEntry(const Sight& sight, const Entry& entry) {
+        const Written* written = writtenAs(entry);
+        const QString user = sight.device->user();
+        switch (entry.kind) {
+        case EntryKind::Lost: {
+            const bool hasCause = written != nullptr
+                                      ? fateOf(*written).mayBeGapFor(user)
+                                      : hasLostADevice(entry.from) || m_ledger.wasRestored(user) ||
+                                            m_ledger.mayHaveBeenOut(entry.from, entry.conversation);
+            return hasCause ? QString() : "shows a gap with no cause, by "_L1 + entry.from;
+        }
+        case EntryKind::Unsupported:
+        case EntryKind::Damaged:
+        case EntryKind::KeyChanged: return u"shows a placeholder or a warning"_s;
+        case EntryKind::File: return faultOfFile(sight, entry, written);
+        case EntryKind::Text: break;
+        default: return {};
+        }
+        if (std::ranges::count(sight.entries, entry.text, &Entry::text) > 1)
+            return "repeats "_L1 + entry.text;
+        return written == nullptr ? "invents "_L1 + entry.text : QString();
+    }
+
+    /// Each device fetches it by itself.
+    QString faultOfFile(const Sight& sight, const Entry& entry, const Written* written) {
+        core::Files& files = (*sight.device)->files();
+        if (!files.isKept(entry.id)) {
+            const bool isOrphan = written == nullptr || written->isOrphan();
+            const bool mayBeErased = written == nullptr || written->amendment || entry.lifetime > 0s;
+            const bool isOut = m_ledger.mayHaveBeenOut(sight.device->user(), entry.conversation);
+            return (isOrphan && m_ledger.serverWentBack()) || mayBeErased || isOut
+                       ? QString()
+                       : "has not fetched "_L1 + entry.text;
+        }
+        const auto content = std::make_shared<std::optional<QByteArray>>();
+        files.fetch(entry.id,
+                    [content](const Result<QByteArray>& read) { *content = read ? *read : QByteArray(); });
+        const bool isRead = m_world.scene.runUntil([&] { return content->has_value(); }, 5s);
+        const bool hasExpired = !(*sight.device)->conversations().find(entry.id);
+        return hasExpired || (isRead && **content == entry.text.toUtf8()) ? QString()
+                                                                          : "cannot read "_L1 + entry.text;
+    }
+
+    /// A link that was cut off leaves no ghost, unless the primary's record of it went with its disk.
+    QString faultOfDevices(const Sight& sight) const {
+        const QString user = sight.device->user();
+        const auto present =
+            std::ranges::count_if(m_sights, [&](const Sight& one) { return one.device->user() == user; });
+        const bool mayHaveForgotten = m_ledger.wasPutBack(user) || m_ledger.wasRestored(user);
+        core::Devices& devices = (*sight.device)->devices();
+        return !devices.isPrimary() || mayHaveForgotten || devices.list()->size() == present
+                   ? QString()
+                   : u"lists a device that does not exist"_s;
+    }
+
+    static QString stateOf(const std::optional<core::Group>& group) {
+        if (!group)
+            return {};
+        QString state = group->title + (group->membership == core::Membership::Invited ? "?"_L1 : ":"_L1);
+        for (const core::Member& member : group->members)
+            state += u' ' + member.name + (member.admin ? "*"_L1 : ""_L1);
+        return state + (group->catchingUp ? " (catching up)"_L1 : ""_L1);
+    }
+
+    static bool agreeOnOrder(const Sight& one, const Sight& other) {
+        QHash<QString, qsizetype> lastPlaces;
+        return std::ranges::all_of(one.entries, [&](const Entry& entry) {
+            const qsizetype place = entry.kind == EntryKind::Lost ? -1 : other.placeOf(entry.id);
+            return place < 0 || std::exchange(lastPlaces[entry.conversation], place) <= place;
+        });
+    }
+
+    void compare(const Sight& one, const Sight& other) {
+        const QString& label = other.device->label;
+        if (!agreeOnOrder(one, other))
+            report(one, "differs on order from "_L1 + label);
+        for (const core::Chat& chat : one.chats)
+            report(one, chat.group ? faultOfGroup(one, other, chat) : faultOfContact(one, other, chat));
+    }
+
+    QString faultOfGroup(const Sight& one, const Sight& other, const core::Chat& chat) const {
+        const core::Group& group = *chat.group;
+        if (std::ranges::count(group.members, other.device->user(), &core::Member::name) == 0 ||
+            m_ledger.mayBeStranded(*one.device, group.id))
+            return {};
+        const core::Chat theirs = other.chats.value(group.id);
+        if (stateOf(group) != stateOf(theirs.group))
+            return u"has the group as \"%1\", %2 as \"%3\""_s.arg(stateOf(group), other.device->label,
+                                                                  stateOf(theirs.group));
+        return chat.timer == theirs.timer || !m_ledger.timerMustAgree(group.id)
+                   ? QString()
+                   : "has another timer in a group than "_L1 + other.device->label;
+    }
+
+    QString faultOfContact(const Sight& one, const Sight& other, const core::Chat& chat) const {
+        const QString user = one.device->user();
+        const QString otherUser = other.device->user();
+        if (chat.contact.state != core::ContactState::Accepted ||
+            (otherUser != user && otherUser != chat.contact.name))
+            return {};
+        const core::Chat theirs = other.chats.value(otherUser == user ? chat.contact.name : user);
+        if (theirs.contact.state != core::ContactState::Accepted)
+            return u"has %1 as a contact, and %2 differs"_s.arg(chat.contact.name, other.device->label);
+        return chat.timer == theirs.timer || !m_ledger.timerMustAgree(commonNameOf(user, chat.contact.name))
+                   ? QString()
+                   : u"has another timer with %1 than %2"_s.arg(chat.contact.name, other.device->label);
+    }
+
+    World& m_world;
+    const Ledger& m_ledger;
+    std::vector<Sight> m_sights;
+    QStringList m_faults;
 };
-
-Sight look(const Computer& device) {
-    Sight sight{&device};
-    for (const core::Chat& chat : QList(*device->conversations().chats())) {
-        sight.entries += device.timeline(chat.contact.name);
-        if (chat.group && chat.group->membership != core::Membership::Out)
-            sight.groups.insert(chat.group->id, *chat.group);
-    }
-    return sight;
-}
-
-QString stateOf(const core::Group& group) {
-    QString state = group.title + (group.membership == core::Membership::Invited ? "?"_L1 : ":"_L1);
-    for (const core::Member& member : group.members)
-        state += u' ' + member.name + (member.admin ? "*"_L1 : ""_L1);
-    return state;
-}
-
-QString faultOfText(const Sight& sight, const Ledger& ledger, const Written& written) {
-    const Computer& device = *sight.device;
-    const Ledger::Duty duty = ledger.dutyOf(device, written);
-    const qsizetype place = sight.placeOf(written.id);
-    // What is deleted before it leaves never does.
-    const bool mayBeDeleted = written.amendment == QString();
-    if (place < 0)
-        return duty == Ledger::Duty::MustShow && !mayBeDeleted ? u"lacks"_s : QString();
-    if (duty == Ledger::Duty::MustNotShow)
-        return u"must not show"_s;
-
-    const Entry& entry = sight.entries[place];
-    const bool isOwn = device.user() == written.author->user();
-    const QString conversation =
-        isOwn || core::isGroupId(written.conversation) ? written.conversation : written.author->user();
-    if (entry.conversation != conversation || entry.from != written.author->user())
-        return u"misplaces"_s;
-    if (entry.text != written.amendment &&
-        (entry.text != written.text || ledger.owesAmendment(device, written)))
-        return u"shows \"%1\" for"_s.arg(entry.text);
-    if (place < sight.placeOf(written.follows))
-        return u"shows what its author had read only after"_s;
-    const bool hasLeft =
-        entry.delivery != core::DeliveryState::Sending && entry.delivery != core::DeliveryState::Failed;
-    return &device == written.author && !hasLeft && !ledger.mayStaySending(written)
-               ? u"never reports as sent"_s
-               : QString();
-}
-
-QString faultOfEntry(const Sight& sight, const Ledger& ledger, const Entry& entry) {
-    if (entry.kind == EntryKind::Lost || entry.kind == EntryKind::Unsupported ||
-        entry.kind == EntryKind::KeyChanged)
-        return u"shows a placeholder or a warning"_s;
-    if (entry.kind != EntryKind::Text)
-        return {};
-    if (std::ranges::count(sight.entries, entry.text, &Entry::text) > 1)
-        return "repeats "_L1 + entry.text;
-    return std::ranges::count(ledger.texts, entry.id, &Written::id) == 0 ? "invents "_L1 + entry.text
-                                                                         : QString();
-}
-
-bool agreeOnOrder(const Sight& one, const Sight& other) {
-    QHash<QString, qsizetype> lastPlaces;
-    return std::ranges::all_of(one.entries, [&](const Entry& entry) {
-        const qsizetype place = other.placeOf(entry.id);
-        return place < 0 || std::exchange(lastPlaces[entry.conversation], place) <= place;
-    });
-}
-
-void compare(const Sight& one, const Sight& other, const Ledger& ledger, QStringList& faults) {
-    const QString& label = one.device->label;
-    if (!agreeOnOrder(one, other))
-        faults << u"%1 and %2 differ on order"_s.arg(label, other.device->label);
-    for (const core::Group& group : one.groups) {
-        const QString theirs = stateOf(other.groups.value(group.id));
-        if (std::ranges::count(group.members, other.device->user(), &core::Member::name) > 0 &&
-            stateOf(group) != theirs && !ledger.mayBeStranded(*one.device, group.id))
-            faults << u"%1 has the group as \"%2\", %3 as \"%4\""_s.arg(label, stateOf(group),
-                                                                        other.device->label, theirs);
-    }
-}
 
 } // namespace
 
-QStringList audit(World& world, const Ledger& ledger) {
-    std::vector<Sight> sights;
-    for (const Computer* device : world.present())
-        sights.push_back(look(*device));
-
-    QStringList faults;
-    for (const Sight& sight : sights) {
-        for (const Written& written : ledger.texts) {
-            if (const QString fault = faultOfText(sight, ledger, written); !fault.isEmpty())
-                faults << u"%1 %2 %3 by %4"_s.arg(sight.device->label, fault, written.text,
-                                                  written.author->label);
+QStringList auditTimers(World& world) {
+    QHash<const Computer*, QStringList> running;
+    for (const Computer* device : world.present()) {
+        for (const Entry& entry : Sight(*device).entries) {
+            if (entry.lifetime > 0s && entry.kind != EntryKind::TimerSet && !entry.unread)
+                running[device].append(entry.id);
         }
-        for (const Entry& entry : sight.entries) {
-            if (const QString fault = faultOfEntry(sight, ledger, entry); !fault.isEmpty())
-                faults << sight.device->label + u' ' + fault;
-        }
-        for (const Sight& other : sights)
-            compare(sight, other, ledger, faults);
     }
-    for (const QString& label : ledger.stutterers)
-        faults << label + " announces an entry twice"_L1;
-    if (world.scene.watch.reusedNonces > 0)
-        faults << u"a key and nonce were used twice"_s;
+    if (running.isEmpty())
+        return {};
+    // Longer than any timer, and than a clock may have been set back since one started.
+    world.scene.skipped += std::chrono::days(29);
+    world.scene.runFor(11s);
+    QStringList faults;
+    for (const Computer* device : world.present()) {
+        for (const QString& id : running.value(device)) {
+            if (const auto entry = (*device)->conversations().find(id))
+                faults << u"%1 still shows %2, whose timer has run out"_s.arg(device->label, entry->text);
+        }
+    }
     return faults;
+}
+
+QStringList audit(World& world, const Ledger& ledger) {
+    return Audit(world, ledger).run();
 }
 
 } // namespace sotto::simulation

@@ -10,7 +10,7 @@ namespace sotto::simulation {
 /// Someone's device, which runs the real client core.
 class Computer final : public Party, core::Network {
 public:
-    /// Its label is the user's name and its device's id.
+    /// Its label is the user's name and a number, which is its device's id unless an enrolment has failed.
     Computer(Scene& scene, Exchange& exchange, const QString& name);
 
     static SecretBytes passphrase() { return SecretBytes(ByteView("simulated")); }

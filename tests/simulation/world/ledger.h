@@ -2,26 +2,33 @@
 
 #include "tests/simulation/world/computer.h"
 
+#include <QHash>
+#include <QSet>
+
+#include <deque>
+
 namespace sotto::simulation {
 
-/// A text that a user wrote.
+/// A text or a file that a user sent.
 struct Written {
     const Computer* author = nullptr;
     /// As its author calls it.
     QString conversation;
     QString id;
     qint64 row = 0;
+    /// A file's name, which is its content too.
     QString text;
     /// The users whom its author's device showed in that conversation, its own included.
     QStringList readers;
     /// The id of the last text that its author's device showed there.
     QString follows;
-    /// The highest id among the devices that its author's device listed as the user's own.
-    quint32 lastOwnDevice = 0;
+    /// Its device did not know yet who was in the group, so its readers are decided later.
+    bool isDeferred = false;
+
     /// Times here count the ledger's events.
     int writtenAt = 0;
-    /// When its device first reported it as sent, or 0.
-    int sentAt = 0;
+    /// Its device has reported it as sent.
+    bool wasSent = false;
     /// Its device was killed before the call returned.
     bool inDoubt = false;
     /// Its device was put back to before it was written.
@@ -30,26 +37,30 @@ struct Written {
     /// An edit, or with an empty text a deletion.
     std::optional<QString> amendment;
     int amendedAt = 0;
-    quint32 lastOwnDeviceAtAmendment = 0;
     /// Its device was killed in that call, or put back to before it.
     bool amendmentInDoubt = false;
+
+    /// The device that could send it again has lost it, or is gone.
+    bool isOrphan() const { return erased || author->isGone; }
 };
 
-/// What the users did and what befell their data, and from that, what each device owes them. It knows
-/// nothing of the protocol.
+/// What the users did and what befell their data. It knows nothing of the protocol.
 class Ledger {
 public:
-    enum class Duty : std::uint8_t { MustShow, MayShow, MustNotShow };
-
     std::deque<Written> texts;
     /// The devices that announced one entry twice, without having been put back in between.
     QStringList stutterers;
+    /// A profile or the server may be put back in this run.
+    bool disksMayGoBack = false;
 
     void noteText(Written written);
     void noteSent(const Computer& author, qint64 row);
     /// The device has announced this entry as new.
     void noteShown(const Computer& device, const QString& id);
+    /// It shows on that device, which was about to be read there or has just started.
+    void noteHeld(const Computer& device, const QString& id);
     void noteAmendment(Written& written, const QString& text);
+    void noteTimer(const Computer& actor, const QString& conversation);
 
     /// `group` is empty for a new one.
     void noteGroupChange(const Computer& actor, const QString& group) {
@@ -60,26 +71,35 @@ public:
     }
     /// A demotion has no `leaver`.
     void noteRevocation(const Computer& actor, const QString& group, const QString& leaver);
-    void noteLinking(const Computer& linked, const Computer& primary);
-    void noteStart(const Computer& device);
 
     void noteCopy(const Party& party) { m_copiedAt[&party] = ++m_clock; }
     void notePutBack(const Party& party);
-    /// The server lost, damaged or held back an envelope.
-    void noteMishandledEnvelope();
+    /// The user's primary is lost, and a backup is to replace it.
+    void noteLostPrimary(const QString& user) { m_restored.insert(user); }
+    /// The server lost, damaged or held back an envelope, or let it expire.
+    void noteLoss() { ++m_losses; }
 
-    /// Whether something is missing that nobody can notice until they write again.
-    bool hasSilentLosses() const;
+    // What docs/simulation.md builds its exceptions on.
 
-    /// docs/simulation.md lists the exceptions that this makes.
-    Duty dutyOf(const Computer& device, const Written& written) const;
+    /// Rollbacks and mishandled envelopes.
+    int losses() const { return m_losses; }
+    bool serverWentBack() const { return m_serverWentBack; }
+    bool wasPutBack(const QString& user) const { return m_putBack.contains(user); }
+    bool anyProfileWasPutBack() const { return !m_putBack.isEmpty(); }
+    bool wasRestored(const QString& user) const { return m_restored.contains(user); }
+    /// It showed there, and that device has not been put back to before.
+    bool hasShown(const Computer& device, const QString& id) const { return m_shown[&device].contains(id); }
+    /// Someone set a timer in its conversation.
+    bool mayDisappear(const Written& written) const;
+    /// A timer is a row, so it is in doubt where its device has lost it, or where members came and went.
+    bool timerMustAgree(const QString& commonName) const;
+    /// The user was put out of that group, or a fork may have voided their addition.
+    bool mayHaveBeenOut(const QString& user, const QString& group) const {
+        return m_groups[group].mayHaveUnseated(user);
+    }
     /// Whether the group's members may all have refused a change by which that device takes its user to be
     /// in.
     bool mayBeStranded(const Computer& device, const QString& group) const;
-    /// Whether a listed device without prekeys may hold the text back, with no receipt to settle it.
-    bool mayStaySending(const Written& written) const;
-    /// Whether `device` must show the amendment in the place of the text.
-    bool owesAmendment(const Computer& device, const Written& written) const;
 
 private:
     struct GroupPast {
@@ -88,34 +108,29 @@ private:
         QMultiHash<QString, QString> removers;
         QSet<QString> leavers;
         QSet<const Computer*> changers;
-        QSet<const Computer*> revokers;
-        int firstRevocation = 0;
 
         bool mayHaveUnseated(const QString& user) const {
-            return leavers.contains(user) || (firstRevocation != 0 && adders.contains(user));
+            return leavers.contains(user) || (!leavers.isEmpty() && adders.contains(user));
         }
         bool mayHaveForkedOnLeaving(const QString& user) const {
             return leavers.contains(user) && std::ranges::count(changers, user, &Computer::user) > 1;
         }
     };
 
-    struct Linking {
-        /// The texts that the primary showed when it began.
-        QSet<QString> inherited;
-        int finishedAt = 0;
-        bool serverWentBack = false;
-    };
-
-    bool mayMissWhileLinking(const Computer& device, const Written& written) const;
-
     int m_clock = 0;
     int m_losses = 0;
-    int m_silentLosses = 0;
+    bool m_serverWentBack = false;
+    QSet<QString> m_putBack;
+    QSet<QString> m_restored;
+    /// The devices that set one, by commonNameOf().
+    QMultiHash<QString, const Computer*> m_timers;
     QHash<const Party*, int> m_copiedAt;
-    QHash<const Computer*, Linking> m_linkings;
     /// When each device announced each entry.
     QHash<const Party*, QHash<QString, int>> m_shown;
     QHash<QString, GroupPast> m_groups;
 };
+
+/// The same for both ends of a conversation.
+QString commonNameOf(const QString& user, const QString& conversation);
 
 } // namespace sotto::simulation

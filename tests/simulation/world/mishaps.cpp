@@ -5,6 +5,13 @@
 
 namespace sotto::simulation {
 
+namespace {
+
+/// It holds the largest envelope of a run, and few more.
+constexpr qint64 SmallShare = qint64{48} * 1024;
+
+} // namespace
+
 Mishaps::Mishaps(World& world, Ledger& ledger, const Beginning& beginning)
     : m_world(world), m_ledger(ledger), m_scene(world.scene), m_dice(m_scene.dice) {
     world.exchange.meddler = this;
@@ -21,10 +28,18 @@ Mishaps::Mishaps(World& world, Ledger& ledger, const Beginning& beginning)
     while (m_kinds.empty()) {
         for (const auto kind : {&Mishaps::cutCable, &Mishaps::stallCable, &Mishaps::kill, &Mishaps::fillDisk,
                                 &Mishaps::skewClock, &Mishaps::putBackProfile, &Mishaps::putBackServer,
-                                &Mishaps::mishandleEnvelope}) {
+                                &Mishaps::mishandleEnvelope, &Mishaps::goAway}) {
             if (m_dice.oneIn(kind == &Mishaps::kill ? 2 : 3))
                 m_kinds.push_back(kind);
         }
+    }
+    ledger.disksMayGoBack = std::ranges::count(m_kinds, &Mishaps::putBackProfile) > 0 ||
+                            std::ranges::count(m_kinds, &Mishaps::putBackServer) > 0;
+    if (m_dice.oneIn(2))
+        world.server.policy.retention = std::chrono::days(30);
+    if (m_dice.oneIn(6)) {
+        world.server.policy.quota.inOneMailbox = SmallShare;
+        m_scene.note(world.server.label, u"has small mailboxes"_s);
     }
 }
 
@@ -93,6 +108,23 @@ void Mishaps::skewClock() {
     m_scene.note(party.label, u"has its clock set"_s);
 }
 
+/// The others go on for a while, and then up to 400 days pass.
+void Mishaps::goAway() {
+    Computer& absent = *m_dice.pick(m_world.present());
+    m_scene.note(absent.label, u"goes away"_s);
+    absent.kill(15s + m_dice.upTo(15s));
+    QTimer::singleShot(m_dice.upTo(4s), this, [this] {
+        const std::chrono::days span(31 + m_dice.below(370));
+        const bool expires = m_world.server.policy.retention == std::chrono::days(30);
+        m_scene.skipped += span;
+        m_scene.note(m_world.server.label, expires ? u"lets mail expire"_s : u"keeps mail for months"_s);
+        // It sweeps when it starts.
+        m_world.server.kill(100ms);
+        if (expires)
+            m_ledger.noteLoss();
+    });
+}
+
 /// A copy is made now, unless an older one is kept, and it is put back a little later.
 void Mishaps::putBack(Party& party) {
     if (!m_copies.contains(party.label) || m_dice.oneIn(2)) {
@@ -134,7 +166,7 @@ void Mishaps::mishandle(Cable& cable, const QByteArray& frame, Handling handling
         QTimer::singleShot(m_dice.anyUpTo(5s), this, [&cable, frame] { cable.down.push(frame); });
     };
     if (handling != Handling::Repeat)
-        m_ledger.noteMishandledEnvelope();
+        m_ledger.noteLoss();
     switch (handling) {
     case Handling::Drop:
         m_scene.note(cable.owner.label, u"misses an envelope"_s);

@@ -28,6 +28,7 @@ private:
     void kill();
     void fillDisk();
     void skewClock();
+    void goAway();
     void putBackProfile() { putBack(*m_dice.pick(m_world.present())); }
     void putBackServer() { putBack(m_world.server); }
     void putBack(Party& party);

@@ -15,7 +15,7 @@ Party::Party(Scene& scene, Exchange& exchange, QString name)
 }
 
 WallTime Party::now() const {
-    return SceneEpoch + m_scene.elapsed() + clockError;
+    return SceneEpoch + m_scene.elapsed() + m_scene.skipped + clockError;
 }
 
 void Party::start() {

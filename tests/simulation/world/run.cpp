@@ -1,5 +1,6 @@
 #include "tests/simulation/world/run.h"
 
+#include "client/core/limits.h"
 #include "client/e2ee/channel_envelope.h"
 #include "tests/simulation/world/audit.h"
 #include "tests/simulation/world/mishaps.h"
@@ -11,6 +12,8 @@ namespace {
 constexpr int StepsInARun = 22;
 /// Longer than any mishap takes to strike.
 constexpr auto Aftermath = 5s;
+/// The first may only start the wait for a reminder.
+constexpr int WeeksOfWaiting = 2;
 /// An answer to the first greeting can put someone into a group that they did not know of.
 constexpr int GreetingRounds = 2;
 
@@ -64,13 +67,25 @@ Outcome play(quint64 seed, bool isLoud) {
     scene.note({}, u"all is healed"_s);
 
     QStringList faults = settleAndAudit(world, users, ledger);
-    for (int round = 0; round < GreetingRounds && !faults.isEmpty() && ledger.hasSilentLosses(); ++round) {
+    for (int week = 0; week < WeeksOfWaiting && !faults.isEmpty(); ++week) {
+        scene.note({}, week == 0 ? u"the audit is repeated after a week"_s : u"and after another"_s,
+                   faults.join(", "_L1));
+        scene.skipped += core::LongestReminderWait;
+        scene.runFor(core::FirstReminderWait);
+        faults = settleAndAudit(world, users, ledger);
+    }
+    for (int round = 0; round < GreetingRounds && !faults.isEmpty() && ledger.anyProfileWasPutBack();
+         ++round) {
         if (!std::ranges::all_of(world.present(), &Computer::isUp))
             break;
-        scene.note({}, u"everyone writes again"_s, faults.join(", "_L1));
+        scene.note({},
+                   round == 0 ? u"the audit is repeated after everyone has written"_s : u"and once more"_s,
+                   faults.join(", "_L1));
         users.greetEveryone();
         faults = settleAndAudit(world, users, ledger);
     }
+    if (faults.isEmpty())
+        faults = auditTimers(world);
     return {faults, scene.fingerprint, scene.tally};
 }
 

@@ -20,6 +20,8 @@ public:
     std::size_t fingerprint = 0;
     /// How often each kind of thing happened.
     QMap<QString, int> tally;
+    /// The time that has passed on every clock, and in which nothing ran.
+    Duration skipped{};
     /// Whether note() prints.
     bool isLoud = false;
 

@@ -104,7 +104,7 @@ public:
         : m_scene(host.m_scene), m_exchange(host.m_exchange), m_store(std::move(store)),
           m_files(std::move(fileStore),
                   std::make_unique<server::FolderShelf>(host.disk.path() + "/files"_L1)),
-          m_router(m_scene.crypto, host, m_storeRunner, m_fileRunner, {}, std::move(snapshot)) {
+          m_router(m_scene.crypto, host, m_storeRunner, m_fileRunner, host.policy, std::move(snapshot)) {
         m_ticker.callOnTimeout([this] {
             m_router.tick(m_scene.elapsed());
             settle();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/routing/limits.h"
 #include "tests/simulation/world/party.h"
 
 namespace sotto::simulation {
@@ -9,6 +10,9 @@ class ServerHost final : public Party {
 public:
     ServerHost(Scene& scene, Exchange& exchange);
     ~ServerHost() override;
+
+    /// It holds from the next start on.
+    server::Policy policy;
 
     /// A link for one person. The server is up.
     QString invite();

@@ -1,19 +1,22 @@
 #include "tests/simulation/world/users.h"
 
+#include "client/core/backups.h"
 #include "client/core/changes.h"
 #include "client/core/contacts.h"
 #include "client/core/conversations.h"
 #include "client/core/devices.h"
 #include "client/core/directory.h"
 #include "client/core/editing.h"
+#include "client/core/files/files.h"
 #include "client/core/groups.h"
+#include "tests/simulation/world/sight.h"
 
 #include <ranges>
 
 namespace sotto::simulation {
 namespace {
 
-constexpr quint32 SecondDevice = 2;
+constexpr int MostDeviceChanges = 3;
 constexpr qint64 GroupRolls = 8;
 
 QList<core::Chat> chatsOf(const Computer& computer) {
@@ -34,8 +37,8 @@ QStringList readersOf(const Computer& computer, const core::Chat& chat) {
     return readers;
 }
 
-bool listsSecondDevice(const Computer& primary) {
-    return std::ranges::count(*primary->devices().list(), SecondDevice, &core::Device::id) > 0;
+bool isWritten(const core::Entry& entry) {
+    return entry.kind == core::EntryKind::Text || entry.kind == core::EntryKind::File;
 }
 
 } // namespace
@@ -49,8 +52,12 @@ Users::Users(World& world, Ledger& ledger)
 void Users::watch(Computer& computer) {
     const auto noteShown = [this, &computer](const QList<core::Entry>& entries) {
         for (const core::Entry& entry : entries) {
-            if (computer.isUp() && entry.kind == core::EntryKind::Text)
-                m_ledger.noteShown(computer, entry.id);
+            if (!computer.isUp() || !isWritten(entry))
+                continue;
+            m_ledger.noteShown(computer, entry.id);
+            if (const auto chat = computer->conversations().chat(entry.conversation);
+                m_uploads.remove(&computer, entry.text) > 0)
+                noteWritten(computer, {(*chat)->contact, {}, 0, {}, 0, (*chat)->group}, entry);
         }
     };
     const auto noteSent = [this, &computer](const QList<core::DeliveryChange>& changes) {
@@ -60,7 +67,10 @@ void Users::watch(Computer& computer) {
         }
     };
     computer.started = [=, this, &computer] {
-        m_ledger.noteStart(computer);
+        for (const core::Entry& entry : Sight(computer).entries) {
+            if (isWritten(entry))
+                m_ledger.noteHeld(computer, entry.id);
+        }
         QObject::connect(&computer->changes(), &core::Changes::entriesAdded, &computer, noteShown);
         QObject::connect(&computer->changes(), &core::Changes::deliveriesChanged, &computer, noteSent);
     };
@@ -96,31 +106,63 @@ void Users::act() {
     const QList<core::Chat> chats = chatsOf(computer);
     const QList<core::Group> groups = *computer->groups().list();
     const qint64 roll = m_lowestRoll + m_dice.below(100 - m_lowestRoll);
-    if (roll < 52 && !chats.isEmpty())
+    if (roll < 5 && !chats.isEmpty())
+        sendFile(computer, m_dice.pick(chats));
+    else if (roll < 7 && !chats.isEmpty())
+        setTimer(computer, m_dice.pick(chats));
+    else if (roll < 10 && !chats.isEmpty())
+        read(computer, m_dice.pick(chats));
+    else if (roll < 52 && !chats.isEmpty())
         write(computer, m_dice.pick(chats));
-    else if (roll < 62)
+    else if (roll < 61)
         amend(computer);
-    else if (roll < 84 && !groups.isEmpty())
+    else if (roll < 81 && !groups.isEmpty())
         contendFor(computer, m_dice.pick(groups));
-    else if (roll < 87)
+    else if (roll < 84)
         createGroup(computer);
-    else if (roll < 92)
+    else if (roll < 89)
         request(computer);
-    else if (roll < 97)
+    else if (roll < 93)
         acceptAll(computer);
-    else
+    else if (roll < 97)
         changeDevices(computer);
+    else
+        backUp(computer);
 }
 
 void Users::write(Computer& computer, const core::Chat& chat) {
     const QString& conversation = chat.contact.name;
     const QString text = u"text-%1"_s.arg(++m_lastNumber);
     const auto sent = computer->conversations().send(conversation, {text});
-    if (!tell(computer, u"writes"_s, text + " to "_L1 + conversation.left(6), sent))
-        return;
+    if (tell(computer, u"writes"_s, text + " to "_L1 + conversation.left(6), sent))
+        noteWritten(computer, chat, sent->first());
+}
+
+void Users::noteWritten(const Computer& computer, const core::Chat& chat, const core::Entry& entry) {
     const bool followsText = chat.last && chat.last->kind == core::EntryKind::Text;
-    m_ledger.noteText({&computer, conversation, sent->first().id, sent->first().row, text,
-                       readersOf(computer, chat), followsText ? chat.last->id : QString()});
+    m_ledger.noteText({&computer, chat.contact.name, entry.id, entry.row, entry.text,
+                       readersOf(computer, chat), followsText ? chat.last->id : QString(),
+                       chat.group && chat.group->catchingUp});
+}
+
+/// The ledger has it once its message is posted.
+void Users::sendFile(Computer& computer, const core::Chat& chat) {
+    const QString name = u"file-%1"_s.arg(++m_lastNumber);
+    if (tell(computer, u"sends a file"_s, name + " to "_L1 + chat.contact.name.left(6),
+             computer->files().sendBytes(chat.contact.name, name, name.toUtf8())))
+        m_uploads.insert(&computer, name);
+}
+
+void Users::setTimer(Computer& computer, const core::Chat& chat) {
+    const std::chrono::seconds lifetime = m_dice.pick(std::array<std::chrono::seconds, 3>{2s, 20s, 24h});
+    m_ledger.noteTimer(computer, chat.contact.name);
+    tell(computer, u"sets a timer"_s, u"%1 s in %2"_s.arg(lifetime.count()).arg(chat.contact.name.left(6)),
+         computer->editing().setTimer(chat.contact.name, lifetime));
+}
+
+void Users::read(Computer& computer, const core::Chat& chat) {
+    tell(computer, u"reads a chat"_s, chat.contact.name.left(6),
+         computer->conversations().markRead(chat.contact.name, std::numeric_limits<qint64>::max()));
 }
 
 void Users::amend(Computer& computer) {
@@ -211,27 +253,69 @@ bool Users::acceptAll(Computer& computer) {
     return found;
 }
 
+/// Where disks go back, a second change could give two lists of devices the same number.
+bool Users::mayChangeDevices(const Computer& primary) {
+    return primary->devices().isPrimary() && primary.isOnline() &&
+           m_deviceChanges[primary.user()]++ < (m_ledger.disksMayGoBack ? 1 : MostDeviceChanges);
+}
+
 void Users::changeDevices(Computer& primary) {
-    if (!primary->devices().isPrimary() || !primary.isOnline() || m_changedDevices.contains(&primary))
+    if (!mayChangeDevices(primary))
         return;
-    m_changedDevices.insert(&primary);
-    if (listsSecondDevice(primary) && m_dice.oneIn(2)) {
+    QList<core::Device> others = *primary->devices().list();
+    others.removeIf([](const core::Device& device) { return device.primary; });
+    if (!others.isEmpty() && m_dice.oneIn(2)) {
         m_world.scene.note(primary.label, u"unlinks a device"_s);
-        primary->devices().unlink(SecondDevice, [](const Result<>&) {});
-        m_unlinkers.push_back(&primary);
+        m_unlinked.emplace_back(primary.user(), m_dice.pick(others).id);
+        primary->devices().unlink(m_unlinked.back().second, [](const Result<>&) {});
         return;
     }
     m_world.scene.note(primary.label, u"links a device"_s);
-    Computer& linked = m_world.link(primary);
-    watch(linked);
-    m_ledger.noteLinking(linked, primary);
+    watch(m_world.link(primary));
+}
+
+void Users::backUp(Computer& primary) {
+    const QString user = primary.user();
+    if (m_backedUp.contains(user) || !mayChangeDevices(primary) ||
+        !tell(primary, u"backs up"_s, {},
+              primary->backups().write(m_backups.path() + u'/' + user, Computer::passphrase())))
+        return;
+    m_backedUp.append(user);
+    QTimer::singleShot(m_dice.upTo(4s), &m_later, [this, &primary, user] {
+        m_world.scene.note(primary.label, u"is lost"_s);
+        primary.throwAway();
+        m_ledger.noteLostPrimary(user);
+        QTimer::singleShot(m_dice.anyUpTo(4s), &m_later, [this, user] { restore(user); });
+    });
+}
+
+void Users::restore(const QString& user) {
+    Computer& computer = m_world.restore(user, m_backups.path() + u'/' + user);
+    m_world.scene.note(computer.label, u"restores a backup"_s);
+    watch(computer);
+}
+
+Computer* Users::primaryOf(const QString& user) {
+    for (Computer* computer : m_world.present()) {
+        if (computer->user() == user && (*computer)->devices().isPrimary())
+            return computer;
+    }
+    return nullptr;
 }
 
 bool Users::tidyUp() {
     bool found = false;
-    for (Computer* primary : m_unlinkers) {
-        if (listsSecondDevice(*primary)) {
-            (*primary)->devices().unlink(SecondDevice, [](const Result<>&) {});
+    for (const QString& user : m_backedUp) {
+        if (primaryOf(user) == nullptr) {
+            restore(user);
+            found = true;
+        }
+    }
+    for (const auto& [user, id] : m_unlinked) {
+        if (Computer* primary = primaryOf(user);
+            primary != nullptr &&
+            std::ranges::count(*(*primary)->devices().list(), id, &core::Device::id) > 0) {
+            (*primary)->devices().unlink(id, [](const Result<>&) {});
             found = true;
         }
     }

@@ -14,8 +14,8 @@ public:
     /// One thing, on some computer that is up.
     void act();
 
-    /// Accepts all requests and invitations, and repeats an unlinking that did not take. Returns whether
-    /// there was any.
+    /// Accepts all requests and invitations, and repeats an unlinking or a restore that did not take. Returns
+    /// whether there was any.
     bool tidyUp();
     /// Each device writes once to everyone whom it can write to.
     void greetEveryone();
@@ -28,6 +28,10 @@ private:
     bool tell(const Computer& computer, const QString& what, const QString& detail, const auto& outcome);
 
     void write(Computer& computer, const core::Chat& chat);
+    void noteWritten(const Computer& computer, const core::Chat& chat, const core::Entry& entry);
+    void sendFile(Computer& computer, const core::Chat& chat);
+    void setTimer(Computer& computer, const core::Chat& chat);
+    void read(Computer& computer, const core::Chat& chat);
     void amend(Computer& computer);
     /// Changes the group. At times an admin elsewhere does so in the same instant, mostly in the same way.
     void contendFor(Computer& computer, const core::Group& group);
@@ -35,7 +39,12 @@ private:
     void createGroup(Computer& computer);
     void request(Computer& computer);
     bool acceptAll(Computer& computer);
+    bool mayChangeDevices(const Computer& primary);
     void changeDevices(Computer& primary);
+    /// A little later the primary is lost, and the backup is restored on a new computer.
+    void backUp(Computer& primary);
+    void restore(const QString& user);
+    Computer* primaryOf(const QString& user);
 
     World& m_world;
     Ledger& m_ledger;
@@ -43,9 +52,15 @@ private:
     /// Above zero in a run that is more about groups than about texts.
     qint64 m_lowestRoll;
     int m_lastNumber = 0;
-    /// An account's devices change once in a run. These are the primaries that have done so.
-    QSet<const Computer*> m_changedDevices;
-    std::vector<Computer*> m_unlinkers;
+    /// How often each user's devices have changed.
+    QHash<QString, int> m_deviceChanges;
+    std::vector<std::pair<QString, quint32>> m_unlinked;
+    /// The files that each device has been asked to send, and has not posted.
+    QMultiHash<const Computer*, QString> m_uploads;
+    Disk m_backups;
+    QStringList m_backedUp;
+    /// Owns the timers of what is to happen later.
+    QObject m_later;
 };
 
 } // namespace sotto::simulation

@@ -3,6 +3,7 @@
 #include "client/core/device_joiner.h"
 #include "client/core/devices.h"
 #include "client/core/joiner.h"
+#include "client/core/restorer.h"
 
 namespace sotto::simulation {
 namespace {
@@ -88,6 +89,15 @@ Computer& World::link(Computer& primary) {
     QObject::connect(&devices, &core::Devices::linkReady, &m_enrolments, paste, Qt::SingleShotConnection);
     devices.link([](const Result<core::Device>&) {});
     QTimer::singleShot(LinkingPatience, &devices, &core::Devices::cancelLink);
+    return computer;
+}
+
+Computer& World::restore(const QString& user, const QString& backup) {
+    Computer& computer = addComputer(user);
+    auto* restorer =
+        new core::Restorer(computer.environment(), *store::ProfileFolder::lock(computer.disk.path()));
+    restorer->start(backup, {}, Computer::passphrase(), EnrolmentPatience,
+                    startWhenEnrolled(computer, restorer));
     return computer;
 }
 

@@ -1,0 +1,85 @@
+#include "client/core/delivery/gaps.h"
+
+#include "client/core/limits.h"
+
+namespace sotto::core {
+
+Gaps::Gaps(const Context& context, Timeline& timeline, Receipts& receipts, GroupSync& groups,
+           SiblingSource& siblings)
+    : m_context(context), m_timeline(timeline), m_receipts(receipts), m_groups(groups), m_siblings(siblings) {
+}
+
+bool Gaps::take(const Incoming& incoming, const e2ee::LostBody& lost) {
+    const store::Peer& author = incoming.author;
+    Verdicts here;
+    bool knowsAll = true;
+    for (const e2ee::LostBody::Lost& message : lost.messages) {
+        const auto group = message.group ? GroupView::find(m_context, *message.group) : std::nullopt;
+        if (m_timeline.shows(author, message.id))
+            here.add(message.id, Verdict::Stored);
+        else if (group)
+            addInGroup(author, *group, message);
+        else if (message.group)
+            knowsAll = false;
+        else if (author.standing == store::Standing::Pinned &&
+                 (author.relation == store::Relation::Accepted ||
+                  author.relation == store::Relation::Requested))
+            add(Audience::of(m_context, author), author, message, 0);
+        else if (author.relation == store::Relation::Pending &&
+                 m_context.profile.messages().heldCount(author.id) < MaxHeldMessages)
+            add(Audience::of(m_context, author), author, message, author.id);
+    }
+    // Only the receipts were lost, and their author takes these for failed.
+    m_receipts.confirm(author.id, std::move(here));
+    // A sibling's notice does not say whom a message was written to.
+    if (incoming.isOwn())
+        m_siblings.askForAll();
+    return knowsAll;
+}
+
+void Gaps::noteOutsider(const Incoming& incoming, const GroupView& group) {
+    addInGroup(incoming.author, group, incoming.message.asLost());
+}
+
+void Gaps::noteOverflow(const Incoming& incoming, const Placement& placement) {
+    // One row for all of an author's.
+    const auto digest =
+        m_context.crypto.sha256({"Sotto overflow", placement.audience.conversation.name.toUtf8()});
+    m_timeline.addLost(placement.audience, incoming.author,
+                       {Reader(digest).fixed<e2ee::MessageId>(), incoming.message.lamport},
+                       placement.heldFor);
+}
+
+void Gaps::addInGroup(const store::Peer& author, const GroupView& group, const e2ee::LostBody::Lost& lost) {
+    store::MessageStore messages = m_context.profile.messages();
+    const store::Holder heldFor = group.membership == Membership::Invited ? group.holder() : 0;
+    if (!group.isOpen() || messages.hasSeen(messages.tagOf(author.account, lost.id)) ||
+        (heldFor != 0 && messages.heldCount(heldFor) >= MaxHeldGroupMessages))
+        return;
+    if (group.seatOf(author.account) != nullptr || takeAllowance(author, group))
+        add(Audience::of(m_context, group), author, lost, heldFor);
+}
+
+void Gaps::add(const Audience& audience, const store::Peer& author, const e2ee::LostBody::Lost& lost,
+               store::Holder heldFor) {
+    if (const auto lamport = m_timeline.addLost(audience, author, lost, heldFor))
+        m_siblings.askAbout(audience.conversation, *lamport);
+}
+
+/// Each gap row that an outsider may cause has a tombstone of its own, which is there once it is used up.
+bool Gaps::takeAllowance(const store::Peer& outsider, const GroupView& group) {
+    store::MessageStore messages = m_context.profile.messages();
+    for (int number = 0; number < MaxGapsOfOutsider; ++number) {
+        const store::Tag allowance =
+            messages.tagOf(outsider.account, Writer().raw(group.id).count(number).take());
+        if (messages.hasSeen(allowance))
+            continue;
+        if (!m_groups.hasNamed(group, outsider.account))
+            return false;
+        messages.addTombstone(allowance, m_context.today());
+        return true;
+    }
+    return false;
+}
+
+} // namespace sotto::core

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "client/core/chat/admission.h"
+#include "client/core/delivery/receipts.h"
+#include "client/core/sync/sibling_source.h"
+
+namespace sotto::core {
+
+/// Tells the user of each message that will not show, by a gap row, and asks the user's other devices for it.
+/// Every function runs inside a transaction.
+class Gaps {
+public:
+    Gaps(const Context& context, Timeline& timeline, Receipts& receipts, GroupSync& groups,
+         SiblingSource& siblings);
+
+    /// Its author can no longer send these. Returns false if one is of a group that is not known here yet.
+    bool take(const Incoming& incoming, const e2ee::LostBody& lost);
+    /// `incoming` is a row whose author is out of the group.
+    void noteOutsider(const Incoming& incoming, const GroupView& group);
+    /// `incoming` is a row that would have to wait, and too many do already.
+    void noteOverflow(const Incoming& incoming, const Placement& placement);
+
+private:
+    void addInGroup(const store::Peer& author, const GroupView& group, const e2ee::LostBody::Lost& lost);
+    void add(const Audience& audience, const store::Peer& author, const e2ee::LostBody::Lost& lost,
+             store::Holder heldFor);
+    bool takeAllowance(const store::Peer& outsider, const GroupView& group);
+
+    const Context& m_context;
+    Timeline& m_timeline;
+    Receipts& m_receipts;
+    GroupSync& m_groups;
+    SiblingSource& m_siblings;
+};
+
+} // namespace sotto::core

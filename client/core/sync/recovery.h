@@ -1,0 +1,36 @@
+#pragma once
+
+#include "client/core/chat/key_pinning.h"
+#include "client/core/delivery/repair.h"
+#include "client/core/session.h"
+#include "client/core/sync/catch_up.h"
+#include "client/core/sync/sibling_source.h"
+#include "client/core/sync/standby.h"
+
+namespace sotto::core {
+
+/// Decides what is repaired when a server or a device turns out to have been restored, replaced or shut out.
+class Recovery : public QObject {
+public:
+    struct Managers {
+        Repair& repair;
+        CatchUp& catchUp;
+        Standby& standby;
+        SiblingSource& siblings;
+    };
+
+    Recovery(const Context& context, Session& session, KeyPinning& pinning, const Managers& managers);
+
+    /// This profile has been put back from a copy. For use inside a transaction.
+    void afterPutBack();
+
+private:
+    void atLogin(bool serverWentBack);
+    void afterNewDevices(const store::Peer& peer, const protocol::DeviceList& before);
+    void afterShutOut();
+
+    const Context& m_context;
+    Managers m_with;
+};
+
+} // namespace sotto::core

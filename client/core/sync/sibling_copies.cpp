@@ -1,0 +1,98 @@
+#include "client/core/sync/sibling_copies.h"
+
+namespace sotto::core {
+namespace {
+
+/// Whom the user must accept before that conversation's rows show, or 0.
+store::Holder holderOf(const Audience& audience) {
+    if (audience.group)
+        return audience.group->membership == Membership::Invited ? audience.group->holder() : 0;
+    return audience.peer->relation == store::Relation::Accepted ? 0 : audience.peer->id;
+}
+
+bool hasDeclined(const Audience& audience) {
+    return audience.group ? !audience.group->isOpen()
+                          : audience.peer->relation == store::Relation::DeclinedByUs;
+}
+
+} // namespace
+
+std::optional<Audience> SiblingCopies::audienceNamed(const QString& conversation) {
+    if (const auto id = e2ee::GroupId::fromHex(conversation)) {
+        auto group = GroupView::find(m_context, *id);
+        if (!group)
+            return std::nullopt;
+        // The user joined and left it while this device was away.
+        if (!group->membership) {
+            group->membership = Membership::Out;
+            group->save(m_context);
+        }
+        return Audience::of(m_context, std::move(*group));
+    }
+    const auto peer = m_context.profile.peers().newest(conversation);
+    return peer ? std::optional(Audience::of(m_context, *peer)) : std::nullopt;
+}
+
+bool SiblingCopies::take(const e2ee::RowCopyBody& copy) {
+    const auto audience = audienceNamed(copy.conversation);
+    if (!audience)
+        return false;
+    const bool isOwn = copy.row.author == m_context.account.address.account;
+    store::StoredMessage row;
+    row.conversation = audience->conversation.id;
+    row.lamport = copy.lamport;
+    row.progress = std::min(static_cast<store::Progress>(copy.progress), store::Progress::Read);
+    row.unread = !isOwn && (copy.unread || copy.held);
+    row.heldFor = copy.held ? holderOf(*audience) : 0;
+    row.lifetime = copy.lifetime;
+    row.expiresAt = copy.remaining > 0s ? m_context.clock.now() + copy.remaining : WallTime::zero();
+    row.origin = isOwn ? store::Origin::Sent : store::Origin::Received;
+    row.author = copy.row.author;
+    row.id = copy.row.id.toByteArray();
+    row.authorName = copy.authorName;
+    row.json = copy.message.value_or(QString()).toUtf8();
+    if (!e2ee::Message::fromJson(row.json)) {
+        row.origin = store::Origin::LostNotice;
+        row.json.clear();
+    }
+
+    store::MessageStore messages = m_context.profile.messages();
+    const store::Tag tag = messages.tagOf(row.author, row.id);
+    const auto present = messages.find(tag);
+    if (present && !isPlaceholder(*present))
+        merge(*present, row);
+    else if (present ? !isPlaceholder(row) : !messages.hasSeen(tag) && !(copy.held && hasDeclined(*audience)))
+        m_timeline.addCopy(std::move(row), audience->conversation.name);
+    return true;
+}
+
+void SiblingCopies::merge(const store::StoredMessage& row, const store::StoredMessage& copy) {
+    if (isPlaceholder(copy) || row.origin != copy.origin)
+        return;
+    if (isDeleted(copy) && !isDeleted(row))
+        m_timeline.blank(row);
+    if (row.origin == store::Origin::Sent)
+        m_timeline.raiseProgress(row.row, copy.progress);
+    if (row.unread && !copy.unread) {
+        m_context.profile.messages().markRead(row.row, m_context.clock.now());
+        m_timeline.refresh(row.row);
+    }
+}
+
+bool SiblingCopies::take(const e2ee::AmendmentCopyBody& copy) {
+    const auto audience = audienceNamed(copy.conversation);
+    auto amendment = store::StoredAmendment::decode(copy.record);
+    if (!audience || !amendment)
+        return audience.has_value();
+    amendment->conversation = audience->conversation.id;
+    if (amendment->kind <= store::AmendmentKind::Reaction) {
+        m_amendments.apply(*amendment, false);
+    } else if (amendment->kind == store::AmendmentKind::NotReceived) {
+        store::MessageStore messages = m_context.profile.messages();
+        if (const auto row = messages.find(messages.tagOf(amendment->targetAuthor, amendment->targetId)))
+            m_timeline.setFailedFor(*row, {.account = amendment->actor, .name = amendment->actorName}, true);
+    }
+    return true;
+}
+
+} // namespace sotto::core

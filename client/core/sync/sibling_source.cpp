@@ -1,0 +1,246 @@
+#include "client/core/sync/sibling_source.h"
+
+#include "client/core/chat/amendments.h"
+#include "client/core/chat/key_pinning.h"
+#include "client/core/limits.h"
+#include "common/protocol/limits.h"
+
+#include <ranges>
+
+namespace sotto::core {
+namespace {
+
+using store::Origin;
+using store::StoredMessage;
+
+constexpr qsizetype FingerprintSize = 8;
+/// An inventory is sent once it lists this many rows.
+constexpr qsizetype RowsPerInventory = 2000;
+/// Leaves room for the headers and the padding.
+constexpr qsizetype LargestRowCopy = protocol::MaxEnvelopeSize - qsizetype{16} * 1024;
+
+/// Each device makes the notices of groups and keys by itself.
+bool isCopied(const StoredMessage& row) {
+    return row.origin == Origin::Sent || row.origin == Origin::Received || row.origin == Origin::LostNotice;
+}
+
+bool isCopied(const store::StoredAmendment& amendment) {
+    return amendment.kind <= store::AmendmentKind::Reaction ||
+           amendment.kind == store::AmendmentKind::NotReceived;
+}
+
+} // namespace
+
+SiblingSource::SiblingSource(const Context& context, Outbox& outbox, Cards& cards, GroupSync& groups,
+                             DeviceNames& names)
+    : m_context(context), m_outbox(outbox), m_cards(cards), m_groups(groups), m_names(names) {}
+
+std::vector<store::PeerDevice> SiblingSource::siblings() {
+    return m_outbox.devicesOf(m_context.self());
+}
+
+void SiblingSource::forEachPage(qint64 conversation, qint64 after, qint64 last,
+                                const std::function<void(const store::StoredMessages&)>& visit) {
+    for (store::StoredMessages page;
+         after < last &&
+         !(page = m_context.profile.messages().after(conversation, after, MaxPage)).empty();) {
+        std::ranges::sort(page, {}, &StoredMessage::lamport);
+        after = page.back().lamport;
+        std::erase_if(page,
+                      [last](const StoredMessage& row) { return row.lamport > last || !isCopied(row); });
+        if (!page.empty())
+            visit(page);
+    }
+}
+
+/// It differs between two devices if one of them may know more about that row.
+QByteArray SiblingSource::fingerprintOf(const StoredMessage& row) {
+    Writer state;
+    state.raw(row.author).bytes(row.id).flag(row.origin == Origin::LostNotice).flag(isDeleted(row));
+    state.flag(row.unread).u8(static_cast<std::uint8_t>(row.progress));
+    QByteArrayList amendments;
+    if (row.amended && !isDeleted(row)) {
+        for (const store::StoredAmendment& amendment :
+             m_context.profile.amendments().of(row.tag, row.conversation)) {
+            if (isCopied(amendment))
+                amendments.append(amendment.actor.toByteArray() + amendment.id);
+        }
+    }
+    std::ranges::sort(amendments);
+    return m_context.crypto.sha256({state.take(), amendments.join()}).toByteArray().first(FingerprintSize);
+}
+
+void SiblingSource::askForAll() {
+    if (siblings().empty())
+        return;
+    std::vector<store::Conversation> conversations = m_context.profile.conversations().all();
+    conversations.resize(std::min<std::size_t>(conversations.size(), e2ee::MaxListedConversations));
+    e2ee::CatchUpBody question;
+    std::ranges::transform(conversations, std::back_inserter(question.conversations),
+                           &store::Conversation::name);
+    for (const store::PeerDevice& sibling : siblings())
+        m_outbox.tell(sibling, question);
+    for (const store::Conversation& conversation : conversations)
+        sendInventory(conversation);
+}
+
+void SiblingSource::sendInventory(const store::Conversation& conversation) {
+    e2ee::InventoryBody inventory{conversation.name};
+    const auto flush = [&](qint64 last) {
+        inventory.last = last;
+        for (const store::PeerDevice& sibling : siblings())
+            m_outbox.tell(sibling, inventory);
+        inventory = {conversation.name, last};
+    };
+    forEachPage(conversation.id, 0, e2ee::MaxJsonInteger, [&](const store::StoredMessages& page) {
+        // A row that does not fit is merely sent again.
+        for (const StoredMessage& row : page | std::views::take(RowsPerInventory))
+            inventory.fingerprints += fingerprintOf(row);
+        if (inventory.fingerprints.size() >= RowsPerInventory * FingerprintSize)
+            flush(page.back().lamport);
+    });
+    flush(e2ee::MaxJsonInteger);
+}
+
+void SiblingSource::askAbout(const store::Conversation& conversation, qint64 lamport) {
+    for (const store::PeerDevice& sibling : siblings())
+        m_outbox.tell(sibling, e2ee::InventoryBody{conversation.name, lamport - 1, lamport});
+}
+
+void SiblingSource::answer(protocol::DeviceId sibling, const e2ee::CatchUpBody& question) {
+    const store::PeerDevice to{m_context.self().id, sibling};
+    m_outbox.tell(to, m_cards.privacy());
+    m_outbox.tell(to, m_cards.own());
+    m_outbox.tell(to, m_names.of(m_context.account.address.device));
+    for (const store::Peer& peer : m_context.profile.peers().all())
+        copyContact(to, peer);
+
+    const QSet<QString> listed(question.conversations.begin(), question.conversations.end());
+    for (const store::Conversation& conversation : m_context.profile.conversations().all()) {
+        if (const auto group = GroupView::named(m_context, conversation.name))
+            copyGroup(to, *group);
+        if (!listed.contains(conversation.name))
+            answer(sibling, e2ee::InventoryBody{conversation.name, 0, e2ee::MaxJsonInteger});
+    }
+    for (const qint64 held : m_context.profile.messages().heldRows()) {
+        if (const StoredMessage row = m_context.profile.messages().get(held); isCopied(row))
+            copyRow(to, m_context.profile.conversations().get(row.conversation).name, row);
+    }
+}
+
+void SiblingSource::answer(protocol::DeviceId sibling, const e2ee::InventoryBody& inventory) {
+    const auto conversation = m_context.profile.conversations().find(inventory.conversation);
+    if (!conversation)
+        return;
+    QSet<QByteArray> theirs;
+    for (qsizetype at = 0; at < inventory.fingerprints.size(); at += FingerprintSize)
+        theirs.insert(inventory.fingerprints.mid(at, FingerprintSize));
+    const store::PeerDevice to{m_context.self().id, sibling};
+    forEachPage(conversation->id, inventory.after, inventory.last, [&](const store::StoredMessages& page) {
+        for (const StoredMessage& row : page) {
+            if (!theirs.contains(fingerprintOf(row)))
+                copyRow(to, conversation->name, row);
+        }
+    });
+}
+
+void SiblingSource::forward(const Incoming& incoming) {
+    for (const store::PeerDevice& sibling : siblings()) {
+        if (sibling.device >= incoming.message.reach && sibling != incoming.sender())
+            forward(incoming, sibling);
+    }
+}
+
+std::optional<store::Conversation> SiblingSource::conversationOf(const Incoming& incoming) {
+    const e2ee::Message& message = incoming.message;
+    if (message.group)
+        return m_context.profile.conversations().find(message.group->id.toHex());
+    const auto peer =
+        incoming.isOwn() && message.to ? m_context.profile.peers().find(*message.to) : incoming.author;
+    return peer ? m_context.profile.conversations().find(peer->name) : std::nullopt;
+}
+
+void SiblingSource::forward(const Incoming& incoming, const store::PeerDevice& to) {
+    const e2ee::Message& message = incoming.message;
+    const e2ee::MessageBody& body = message.body;
+    store::MessageStore messages = m_context.profile.messages();
+    if (const auto* changes = std::get_if<e2ee::GroupChangesBody>(&body)) {
+        if (const auto group = GroupView::named(m_context, changes->group.toHex()))
+            copyGroup(to, *group);
+    } else if (std::holds_alternative<e2ee::CardBody>(body) && !incoming.isOwn()) {
+        copyContact(to, m_context.profile.peers().get(incoming.author.id));
+    } else if (Amendments::isAmendment(body)) {
+        if (const auto conversation = conversationOf(incoming))
+            copyAmendment(to, conversation->name, Amendments::toStored(incoming.author, message));
+    } else if (const auto row = messages.find(messages.tagOf(incoming.author.account, message.id))) {
+        const QString name = m_context.profile.conversations().get(row->conversation).name;
+        if (const auto peer = m_context.profile.peers().newest(name))
+            copyContact(to, *peer);
+        copyRow(to, name, *row);
+    } else if (incoming.isOwn() && (std::holds_alternative<e2ee::CardBody>(body) ||
+                                    std::holds_alternative<e2ee::ContactBody>(body) ||
+                                    std::holds_alternative<e2ee::PrivacyBody>(body) ||
+                                    std::holds_alternative<e2ee::ReadBody>(body) ||
+                                    std::holds_alternative<e2ee::GroupJoinBody>(body))) {
+        m_outbox.tell(to, body);
+    }
+}
+
+void SiblingSource::copyContact(const store::PeerDevice& to, const store::Peer& peer) {
+    if (peer.standing != store::Standing::Pinned && peer.standing != store::Standing::Candidate)
+        return;
+    e2ee::ContactBody contact = toContactBody(peer);
+    contact.relation = static_cast<std::uint8_t>(peer.relation);
+    contact.card = {peer.cardRevision, peer.displayName, m_context.profile.peers().avatar(peer.id)};
+    m_outbox.tell(to, std::move(contact));
+}
+
+void SiblingSource::copyGroup(const store::PeerDevice& to, const GroupView& group) {
+    m_groups.tellChanges(m_context.self(), to.device, group);
+    if (group.membership == Membership::Member)
+        m_outbox.tell(to, e2ee::GroupJoinBody{group.id});
+}
+
+void SiblingSource::copyRow(const store::PeerDevice& to, const QString& conversation,
+                            const StoredMessage& row) {
+    const bool isDeferred = row.progress == store::Progress::Sending &&
+                            std::ranges::count(m_context.profile.deliveries().of(row.tag),
+                                               store::Stage::Deferred, &store::Delivery::stage) > 0;
+    if (isDeferred)
+        return;
+    const auto remaining = std::chrono::ceil<std::chrono::seconds>(row.expiresAt - m_context.clock.now());
+    e2ee::RowCopyBody copy{conversation,
+                           {row.author, store::soundValue(e2ee::MessageId::from(row.id))},
+                           row.authorName,
+                           row.lamport,
+                           isPlaceholder(row) ? std::nullopt : std::optional(QString::fromUtf8(row.json)),
+                           static_cast<std::uint8_t>(row.progress),
+                           row.unread,
+                           row.heldFor != 0,
+                           row.lifetime,
+                           row.expiresAt == WallTime::zero() ? 0s
+                                                             : std::clamp(remaining, 1s, e2ee::MaxLifetime)};
+    store::Delivery parcel = m_outbox.parcel(m_outbox.compose(copy), {.subject = row.tag});
+    if (parcel.json.size() > LargestRowCopy) {
+        copy.message.reset();
+        parcel = m_outbox.parcel(m_outbox.compose(copy), {.subject = row.tag});
+    }
+    m_outbox.tell(to, std::move(parcel));
+    if (!row.amended)
+        return;
+    for (const store::StoredAmendment& amendment :
+         m_context.profile.amendments().of(row.tag, row.conversation)) {
+        if (isCopied(amendment))
+            copyAmendment(to, conversation, amendment);
+    }
+}
+
+void SiblingSource::copyAmendment(const store::PeerDevice& to, const QString& conversation,
+                                  const store::StoredAmendment& amendment) {
+    const store::Tag target = m_context.profile.messages().tagOf(amendment.targetAuthor, amendment.targetId);
+    m_outbox.tell(to,
+                  m_outbox.parcel(m_outbox.compose(e2ee::AmendmentCopyBody{conversation, amendment.encode()}),
+                                  {.subject = target}));
+}
+
+} // namespace sotto::core

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "client/core/delivery/outbox.h"
+
+namespace sotto::core {
+
+/// Stands by for the user's other devices: it remembers who has yet to confirm what they wrote, and sends
+/// that itself if its device is unlinked or replaced. Every function runs inside a transaction.
+class Standby {
+public:
+    Standby(const Context& context, Outbox& outbox) : m_context(context), m_outbox(outbox) {}
+
+    /// `incoming` is a new row, an amendment or a group's changes, from another of the user's devices.
+    void watch(const Incoming& incoming, Audience audience);
+    /// Returns false if the message is not here.
+    bool take(const e2ee::UndeliveredBody& undelivered);
+
+    /// Sends all that was written by a device that is no longer listed.
+    void takeOver();
+
+private:
+    const Context& m_context;
+    Outbox& m_outbox;
+};
+
+} // namespace sotto::core
