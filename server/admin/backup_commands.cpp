@@ -1,53 +1,72 @@
 #include "server/admin/backup_file.h"
 #include "server/admin/cluster_copy.h"
 #include "server/admin/commands.h"
+#include "server/admin/drafts.h"
+#include "server/admin/repair.h"
 #include "server/admin/wording.h"
-#include "server/storage/disk.h"
 
-#include <QDirIterator>
 #include <QTemporaryDir>
-
-// Both commands work in a scratch folder beside their target, which gets its name only once it is whole.
 
 namespace sotto::server {
 namespace {
 
-constexpr auto ScratchName = "/.sotto-partial-XXXXXX"_L1;
+struct SnapshotContents {
+    QByteArray authority;
+    std::vector<protocol::FileId> completeFiles;
+};
 
-Error cannotWrite(const QString& target, const QString& reason) {
-    return refusal(u"Cannot write %1: %2. Check that folder, and its free space."_s.arg(target, reason));
+/// Fails unless the database is sound, and a server's.
+Result<SnapshotContents> inspectSnapshot(const QString& path) {
+    const auto opened = SqliteStore::openExisting(path);
+    const auto authority = opened ? authorityIn(**opened) : opened.error();
+    if (!authority)
+        return authority.error();
+    SqliteStore& store = **opened;
+    SnapshotContents contents{*authority};
+    const auto read = store.read([&] { contents.completeFiles = store.files().complete(); });
+    const auto sound = read ? store.checkIntegrity() : read;
+    return sound ? Result<SnapshotContents>(std::move(contents)) : sound.error();
 }
 
-Result<> moveIntoPlace(const QString& draft, const QString& target) {
-    if (!syncPath(draft) || !QDir().rename(draft, target) || !syncPath(QFileInfo(target).absolutePath()))
-        return cannotWrite(target, qt_error_string(errno));
+/// Goes on without the envelopes that are damaged, and says so.
+Result<SnapshotContents> takeSnapshot(SqliteStore& store, const DataFolder& folder, const QString& snapshot) {
+    const auto copied = store.copyTo(snapshot);
+    if (auto whole = copied ? inspectSnapshot(snapshot) : copied.error(); !whole.is(ErrorCode::Damaged))
+        return whole;
+    QFile::remove(snapshot);
+    const auto lost = store.salvageTo(snapshot);
+    if (!lost)
+        return lost.is(ErrorCode::DiskFull) ? lost.error() : beyondRepair(folder);
+    printError(u"Envelopes that could not be read, and are not in the backup: %1. %2"_s.arg(
+        QString::number(*lost), folder.worded({ErrorCode::Damaged, {}}).detail));
+    return inspectSnapshot(snapshot);
+}
+
+/// Data that a server could run on, or that this program cannot judge, is never replaced.
+bool isLostOrDamaged(const DataFolder& folder) {
+    const auto store = SqliteStore::openExisting(folder.databasePath());
+    const auto authority = store ? authorityIn(**store) : store.error();
+    return (authority ? checkThoroughly(**store) : authority.error()).is(ErrorCode::Damaged);
+}
+
+Result<> setRemainsAside(const DataFolder& folder) {
+    const QStringList remains = folder.dataEntries();
+    if (remains.isEmpty())
+        return {};
+    const QString subfolder = nameForDamagedData();
+    if (!folder.setAside(remains, subfolder))
+        return cannotWrite(folder.path(), qt_error_string(errno));
+    printLine(u"What was left of the old data is in %1/%2. Delete that once the server works."_s.arg(
+        folder.path(), subfolder));
     return {};
 }
 
-/// Gives the complete files that the database names. Fails unless it is sound, and a server's.
-Result<std::vector<protocol::FileId>> inspectSnapshot(const QString& path) {
-    // An empty file would open as a new database.
-    const auto opened = QFile(path).size() > 0 ? SqliteStore::open(path) : ErrorCode::Damaged;
-    if (!opened)
-        return opened.error();
-    SqliteStore& store = **opened;
-    Result<std::vector<protocol::FileId>> files = ErrorCode::Damaged;
-    const auto read = store.read([&] {
-        if (store.settings().authority())
-            files = store.files().complete();
-    });
-    const auto sound = read ? store.checkIntegrity() : read;
-    return sound ? std::move(files) : sound.error();
-}
-
-/// Root may be restoring into the folder of the service's user.
-bool handToOwnerOf(const QFileInfo& folder, const QString& scratch) {
-    QDirIterator entries(scratch, QDir::AllEntries | QDir::NoDotAndDotDot, QDirIterator::Subdirectories);
-    while (::geteuid() == 0 && entries.hasNext()) {
-        if (::lchown(QFile::encodeName(entries.next()).constData(), folder.ownerId(), folder.groupId()) != 0)
-            return false;
-    }
-    return true;
+/// The database comes last: until then, the folder shows as one that needs a restore.
+Result<> installDraft(const DataFolder& draft, const DataFolder& folder) {
+    Result<> result = handToOwnerOf(folder, draft);
+    if (result && QFile::exists(draft.filesPath()))
+        result = moveIntoPlace(draft.filesPath(), folder.filesPath());
+    return result ? installDatabase(draft, folder) : result;
 }
 
 Result<> restoreInto(const DataFolder& folder, const Invocation& call, const Config& config) {
@@ -58,17 +77,16 @@ Result<> restoreInto(const DataFolder& folder, const Invocation& call, const Con
     const auto unpacked = unpackBackup(call.crypto, call.operand, draft);
     if (unpacked.is(ErrorCode::Storage))
         return cannotWrite(folder.path(), unpacked.error().detail);
-    if (const auto files = unpacked ? inspectSnapshot(draft.databasePath()) : unpacked.error(); !files)
-        return storageRefusal(files.error(), call.operand);
-    if (config.cluster) {
-        const auto copied = copyIntoCluster(draft, config);
-        return copied ? folder.becomeNode(config.cluster->sources) : copied;
-    }
-    if (!handToOwnerOf(QFileInfo(folder.path()), draft.path()))
-        return cannotWrite(folder.path(), qt_error_string(errno));
-    const auto moved =
-        QFile::exists(draft.filesPath()) ? moveIntoPlace(draft.filesPath(), folder.filesPath()) : Result<>();
-    return moved ? moveIntoPlace(draft.databasePath(), folder.databasePath()) : moved;
+    const auto contents = unpacked ? inspectSnapshot(draft.databasePath()) : unpacked.error();
+    if (!contents)
+        return storageRefusal(contents.error(), call.operand);
+
+    Result<> result = config.cluster ? copyIntoCluster(draft, config) : Result<>();
+    result = result ? setRemainsAside(folder) : result;
+    result = result ? folder.rememberAuthority(contents->authority) : result;
+    if (!result)
+        return result;
+    return config.cluster ? folder.becomeNode(config.cluster->sources) : installDraft(draft, folder);
 }
 
 } // namespace
@@ -89,14 +107,16 @@ Result<> backUp(Invocation& call) {
 
     const DataFolder copy(scratch.path());
     const QString snapshot = copy.databasePath();
-    const auto copied = *cluster ? copyFromCluster(**cluster, copy) : (*store)->copyTo(snapshot);
-    const auto files = copied ? inspectSnapshot(snapshot) : copied.error();
-    if (files.is(ErrorCode::DiskFull))
+    if (auto copied = *cluster ? copyFromCluster(call.folder, **cluster, copy) : Result<>(); !copied)
+        return copied;
+    const auto contents = *cluster ? inspectSnapshot(snapshot) : takeSnapshot(**store, call.folder, snapshot);
+    if (contents.is(ErrorCode::DiskFull))
         return cannotWrite(call.operand, qt_error_string(ENOSPC));
-    if (!files)
-        return storageRefusal(files.error(), call.folder.databasePath());
+    if (!contents)
+        return storageRefusal(contents.error(), call.folder.databasePath());
     const QString draft = scratch.filePath(u"backup"_s);
-    if (const auto packed = packBackup(call.crypto, snapshot, *cluster ? copy : call.folder, *files, draft);
+    if (const auto packed =
+            packBackup(call.crypto, snapshot, *cluster ? copy : call.folder, contents->completeFiles, draft);
         !packed)
         return cannotWrite(call.operand, packed.error().detail);
     return moveIntoPlace(draft, target.absoluteFilePath());
@@ -116,7 +136,7 @@ Result<> restore(Invocation& call) {
     const auto locked = call.folder.tryLock();
     if (!locked)
         return locked.error();
-    if (!*locked || !folder.entryList({u"server.db*"_s, u"files"_s}).isEmpty()) {
+    if (!*locked || !isLostOrDamaged(call.folder)) {
         return refusal(
             u"%1 is not empty: it holds a server's data. Move that away, or choose another folder."_s.arg(
                 folder.path()));

@@ -2,6 +2,7 @@
 #include "server/admin/config.h"
 #include "server/admin/control_socket.h"
 #include "server/admin/quantities.h"
+#include "server/admin/repair.h"
 #include "server/admin/wording.h"
 #include "server/cluster/nats_connection.h"
 #include "server/storage/postgres_store.h"
@@ -54,7 +55,7 @@ void checkFolder(Findings& findings, const DataFolder& folder, const Config& con
     const QFileInfo own(folder.path());
     QFileInfoList files =
         QDir(folder.path())
-            .entryInfoList({u"server.db*"_s, u"admin.sock"_s, u"files"_s, u"cluster.json"_s},
+            .entryInfoList({u"server.db*"_s, u"admin.sock"_s, u"files"_s, u"cluster.json"_s, u"server.id"_s},
                            QDir::AllEntries | QDir::System);
     files.append(own);
     findings.expect(
@@ -65,6 +66,8 @@ void checkFolder(Findings& findings, const DataFolder& folder, const Config& con
     if (std::ranges::any_of(files, [&](const QFileInfo& file) { return file.ownerId() != own.ownerId(); }))
         findings.problem(
             u"The folder and its files have different owners. Run: chown -R USER %1"_s.arg(folder.path()));
+    for (const QFileInfo& old : QDir(folder.path()).entryInfoList({u"damaged-*"_s}, QDir::Dirs))
+        Findings::warning(u"%1 holds old data, and may hold the CA's key. Delete it."_s.arg(old.filePath()));
     if (folder.isNode())
         return;
 
@@ -88,22 +91,22 @@ StoredFacts factsIn(Store& store) {
             std::ssize(store.accounts().all())};
 }
 
-StoredFacts checkDatabase(Findings& findings, SqliteStore& store, const QString& path) {
+StoredFacts checkDatabase(Findings& findings, SqliteStore& store, const DataFolder& folder) {
     StoredFacts facts;
-    auto sound = store.checkIntegrity();
+    auto sound = checkThoroughly(store);
     if (sound)
         sound = store.read([&] { facts = factsIn(store); });
-    const Error error = sound ? Error{ErrorCode::Damaged, {}} : sound.error();
-    findings.expect(!facts.authority.isEmpty(), u"The database and the CA are whole."_s,
-                    storageRefusal(error, path).detail);
+    findings.expect(static_cast<bool>(sound), u"The database and the CA are whole."_s,
+                    sound ? QString() : folder.worded(sound.error()).detail);
     return facts;
 }
 
-StoredFacts checkClusterDatabase(Findings& findings, const ClusterAddress& cluster) {
+StoredFacts checkClusterDatabase(Findings& findings, const DataFolder& folder,
+                                 const ClusterAddress& cluster) {
     StoredFacts facts;
     PostgresStore::Safeguards safeguards;
     qint64 nodes = 0;
-    const auto store = PostgresStore::open(cluster.database);
+    const auto store = folder.openCluster(cluster);
     const auto look = [&] {
         facts = factsIn(**store);
         safeguards = (*store)->safeguards();
@@ -113,9 +116,7 @@ StoredFacts checkClusterDatabase(Findings& findings, const ClusterAddress& clust
         findings.problem(cluster.databaseRefusal(read.error()).detail);
         return {};
     }
-    findings.expect(!facts.authority.isEmpty(),
-                    u"PostgreSQL answers, and the CA is whole. Nodes running: %1."_s.arg(nodes),
-                    u"The database holds no CA. Check its URL, or restore a backup into it."_s);
+    Findings::fine(u"PostgreSQL answers, and the CA is whole. Nodes running: %1."_s.arg(nodes));
     if (!safeguards.syncsToDisk)
         findings.problem(u"PostgreSQL runs with fsync off, so a power cut loses messages. Turn it on."_s);
     if (!safeguards.encrypted && !safeguards.onThisMachine)
@@ -189,8 +190,8 @@ Result<> checkSetUp(Invocation& call) {
     findings.expect(static_cast<bool>(config), u"The settings are valid."_s,
                     config ? QString() : config.error().detail);
     checkFolder(findings, call.folder, config ? *config : Config());
-    const StoredFacts facts = *cluster ? checkClusterDatabase(findings, **cluster)
-                                       : checkDatabase(findings, **store, call.folder.databasePath());
+    const StoredFacts facts = *cluster ? checkClusterDatabase(findings, call.folder, **cluster)
+                                       : checkDatabase(findings, **store, call.folder);
     if (*cluster)
         checkNats(findings, **cluster);
 

@@ -31,7 +31,7 @@ Result<> copyIntoCluster(const DataFolder& source, const Config& config) {
     PostgresStore& to = **opened;
     const auto copied = betweenStores(**from, to, [&] {
         to.lockRegistry();
-        if (to.settings().hasAuthority()) {
+        if (!to.settings().isBlank()) {
             abandonCopy(u"A server has run in the database %1 already. Give an empty one."_s.arg(
                 cluster.database.toString()));
         }
@@ -41,13 +41,15 @@ Result<> copyIntoCluster(const DataFolder& source, const Config& config) {
             abandonCopy(
                 u"Cannot read a file in %1. Check the disk and its permissions."_s.arg(source.filesPath()));
     });
+    if (copied.is(ErrorCode::Damaged))
+        return source.worded(copied.error());
     return copied ? copied : cluster.databaseRefusal(copied.error());
 }
 
-Result<> copyFromCluster(const ClusterAddress& cluster, const DataFolder& target) {
-    const auto from = PostgresStore::open(cluster.database);
+Result<> copyFromCluster(const DataFolder& node, const ClusterAddress& cluster, const DataFolder& target) {
+    const auto from = node.openCluster(cluster);
     if (!from)
-        return cluster.databaseRefusal(from.error());
+        return from.error();
     const auto opened = SqliteStore::open(target.databasePath());
     if (!opened)
         return storageRefusal(opened.error(), target.databasePath());

@@ -12,6 +12,6 @@ namespace sotto::server {
 Result<> copyIntoCluster(const DataFolder& source, const Config& config);
 
 /// As of one moment, into an empty folder, as a single server would keep it.
-Result<> copyFromCluster(const ClusterAddress& cluster, const DataFolder& target);
+Result<> copyFromCluster(const DataFolder& node, const ClusterAddress& cluster, const DataFolder& target);
 
 } // namespace sotto::server

@@ -1,6 +1,7 @@
 #include "server/admin/commands.h"
 
 #include "server/admin/daemon.h"
+#include "server/admin/repair.h"
 #include "server/admin/wording.h"
 #include "server/storage/postgres_store.h"
 
@@ -12,9 +13,9 @@ namespace {
 
 using Transact = Result<> (Store::*)(const std::function<void()>&);
 
-Result<> transactOnCluster(const ClusterAddress& cluster, Transact transact,
+Result<> transactOnCluster(const DataFolder& folder, const ClusterAddress& cluster, Transact transact,
                            const std::function<void(Store&)>& body) {
-    const auto opened = PostgresStore::open(cluster.database);
+    const auto opened = folder.openCluster(cluster);
     const auto result = opened ? (**opened.*transact)([&] { body(**opened); }) : opened.error();
     return result ? result : cluster.databaseRefusal(result.error());
 }
@@ -22,13 +23,25 @@ Result<> transactOnCluster(const ClusterAddress& cluster, Transact transact,
 Result<> transactOn(const DataFolder& folder, Transact transact, const std::function<void(Store&)>& body) {
     const auto cluster = folder.cluster();
     if (!cluster || *cluster)
-        return cluster ? transactOnCluster(**cluster, transact, body) : cluster.error();
+        return cluster ? transactOnCluster(folder, **cluster, transact, body) : cluster.error();
     const auto opened = folder.openStore();
     if (!opened)
         return opened.error();
     Store& store = **opened;
     const auto result = (store.*transact)([&] { body(store); });
-    return result ? result : storageRefusal(result.error(), folder.databasePath());
+    return result ? result : folder.worded(result.error());
+}
+
+/// Fails with Damaged, unworded, to ask for a repair. A second run keeps the port that the first has chosen.
+Result<> serveOnce(Invocation& call, Config& config) {
+    Daemon daemon(call.crypto, call.folder, config);
+    const auto endpoint = daemon.start();
+    if (!endpoint)
+        return endpoint.error();
+    config.listen = *endpoint;
+    printLine(u"listening on "_s + endpoint->toString());
+    QCoreApplication::exec();
+    return daemon.outcome();
 }
 
 } // namespace
@@ -65,6 +78,16 @@ Result<std::unique_ptr<FileStore>> Invocation::openFiles() const {
     return *cluster ? PostgresStore::openFiles((*cluster)->database) : folder.openFiles();
 }
 
+Result<> Invocation::lockStoppedServer() {
+    if (const auto store = folder.openStore(); !store)
+        return store.error();
+    const auto locked = folder.tryLock();
+    if (!locked)
+        return locked.error();
+    return *locked ? Result<>()
+                   : refusal(u"The server in %1 is running. Stop it first."_s.arg(folder.path()));
+}
+
 Result<> Invocation::read(const std::function<void(Store&)>& body) const {
     return transactOn(folder, &Store::read, body);
 }
@@ -81,13 +104,17 @@ Result<> runServer(Invocation& call) {
     auto config = call.config();
     if (!config)
         return config.error();
-    Daemon daemon(call.crypto, call.folder, *std::move(config));
-    const auto endpoint = daemon.start();
-    if (!endpoint)
-        return endpoint.error();
-    printLine(u"listening on "_s + endpoint->toString());
-    QCoreApplication::exec();
-    return daemon.outcome();
+    for (;;) {
+        if (auto served = serveOnce(call, *config); !served.is(ErrorCode::Damaged))
+            return served;
+        const auto repaired = repairDatabase(call.folder);
+        if (!repaired)
+            return repaired.error();
+        const std::optional<QString>& report = *repaired;
+        if (!report)
+            return beyondRepair(call.folder);
+        qCWarning(serverLog, "%s", qUtf8Printable(*report));
+    }
 }
 
 } // namespace sotto::server

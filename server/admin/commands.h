@@ -22,6 +22,8 @@ struct Invocation {
     Result<Config> config() const;
     /// The files of the folder's server, or of its cluster.
     Result<std::unique_ptr<FileStore>> openFiles() const;
+    /// Keeps servers out of the folder of a single one that has run and is stopped.
+    Result<> lockStoppedServer();
     /// Runs `body` on the folder's database, or on its cluster's, in one transaction, and words a failure.
     Result<> read(const std::function<void(Store&)>& body) const;
     Result<> write(const std::function<void(Store&)>& body) const;
@@ -35,8 +37,11 @@ Result<> listInvites(Invocation& call);
 Result<> revokeInvite(Invocation& call);
 Result<> listUsers(Invocation& call);
 Result<> removeUser(Invocation& call);
+Result<> listKeptFiles(Invocation& call);
+Result<> deleteKeptFiles(Invocation& call);
 Result<> printStatus(Invocation& call);
 Result<> checkSetUp(Invocation& call);
+Result<> repair(Invocation& call);
 Result<> backUp(Invocation& call);
 Result<> restore(Invocation& call);
 Result<> migrate(Invocation& call);

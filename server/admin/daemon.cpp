@@ -1,6 +1,8 @@
 #include "server/admin/daemon.h"
 
+#include "server/admin/first_start.h"
 #include "server/admin/metrics.h"
+#include "server/admin/repair.h"
 #include "server/admin/wording.h"
 #include "server/storage/postgres_store.h"
 
@@ -88,6 +90,8 @@ Result<Endpoint> Daemon::start() {
     RegistryNews news;
     auto snapshot = m_config.cluster ? openClusterStores(publicAddress, news) : openStores(publicAddress);
     auto tls = snapshot ? TlsContext::create(snapshot->authority) : snapshot.error();
+    if (snapshot.is(ErrorCode::Damaged) && !m_config.cluster)
+        return snapshot.error();
     if (!tls)
         return worded(tls.error());
     Router& router =
@@ -117,6 +121,8 @@ Result<Endpoint> Daemon::start() {
 }
 
 Result<> Daemon::outcome() const {
+    if (m_stopsForRepair)
+        return ErrorCode::Damaged;
     if (!m_cluster || !m_cluster->storeWentBack())
         return {};
     return refusal(
@@ -143,7 +149,13 @@ Result<> Daemon::claimFolder() {
             u"%1 holds a single server's data. Move it into the cluster with \"sotto-server migrate\", "
             "or choose another folder."_s.arg(m_folder.path()));
     }
-    return m_control.listen(m_folder);
+    // Before anything is stored, so that a start that fails leaves the database empty.
+    if (m_config.cluster) {
+        if (const auto bus = NatsConnection::open(m_config.cluster->nats); !bus)
+            return ClusterAddress::natsRefusal(bus.error());
+    }
+    const auto established = establishServer(m_folder, m_config);
+    return established ? m_control.listen(m_folder) : established;
 }
 
 Result<Snapshot> Daemon::openStores(const protocol::ServerAddress& publicAddress) {
@@ -183,9 +195,6 @@ Result<Snapshot> Daemon::openClusterStores(protocol::ServerAddress& publicAddres
         return snapshot ? Result<>() : snapshot.error();
     };
     const sql::PostgresAddress& address = m_config.cluster->database;
-    // Before anything is stored, so that a start that fails leaves the database empty.
-    if (const auto bus = NatsConnection::open(m_config.cluster->nats); !bus)
-        return ClusterAddress::natsRefusal(bus.error());
     auto opened = m_storage.open([&] { return PostgresStore::open(address); }, load);
     if (opened)
         opened = m_files.open([&] { return PostgresStore::openFiles(address); },
@@ -201,8 +210,7 @@ Result<> Daemon::joinCluster(const RegistryNews& news) {
 }
 
 Error Daemon::worded(const Error& failure) const {
-    return m_config.cluster ? m_config.cluster->databaseRefusal(failure)
-                            : storageRefusal(failure, m_folder.databasePath());
+    return m_config.cluster ? m_config.cluster->databaseRefusal(failure) : m_folder.worded(failure);
 }
 
 /// A node without NATS still serves, and so do all others: a load balancer must not take them all out.
@@ -248,11 +256,14 @@ void Daemon::tick() {
             return;
         }
     }
+    watchForDamage();
     logStorageState();
     settle();
 }
 
 void Daemon::beginStop() {
+    if (m_stopDeadline)
+        return;
     qCInfo(serverLog, "stopping");
     m_stopDeadline.emplace(StopGrace);
     m_gateway->stop();
@@ -260,6 +271,26 @@ void Daemon::beginStop() {
     if (m_cluster)
         m_cluster->leave();
     settle();
+}
+
+/// It stops only for a repair that is known to work, because it might not start again on the damaged data.
+void Daemon::watchForDamage() {
+    const Node& node = m_router->node();
+    if (m_cluster || m_stopDeadline || node.jobs.statistics().damage + node.counters.damagedEnvelopes == 0 ||
+        std::exchange(m_metDamage, true))
+        return;
+    const auto repairable = std::make_shared<Result<bool>>(false);
+    m_files.post([repairable, &folder = m_folder](FileStore&) { *repairable = rehearseRepair(folder); },
+                 [this, repairable] {
+                     if (!*repairable) {
+                         qCWarning(serverLog, "%s", qUtf8Printable(repairable->error().detail));
+                     } else if (**repairable && !m_stopDeadline) {
+                         qCWarning(serverLog,
+                                   "The database is damaged. The server stops briefly to repair it.");
+                         m_stopsForRepair = true;
+                         QTimer::singleShot(0, &m_ticker, [this] { beginStop(); });
+                     }
+                 });
 }
 
 void Daemon::logStorageState() {

@@ -23,7 +23,8 @@ public:
 
     /// Gives the endpoint that it listens on. Touches the folder only once it has its ports.
     Result<Endpoint> start();
-    /// Why the event loop ended.
+    /// Why the event loop ended. This and start() fail with Damaged, unworded, if the folder's database needs
+    /// a repair.
     Result<> outcome() const;
 
 private:
@@ -37,6 +38,7 @@ private:
     void settle();
     void tick();
     void beginStop();
+    void watchForDamage();
     void logStorageState();
     void logBusState();
     void obey(const QJsonObject& command, const ControlServer::Reply& reply);
@@ -48,6 +50,8 @@ private:
     SystemClock m_clock;
     QElapsedTimer m_uptime;
     std::optional<QDeadlineTimer> m_stopDeadline;
+    bool m_metDamage = false;
+    bool m_stopsForRepair = false;
     bool m_loggedFailure = false;
     bool m_loggedBusFailure = false;
     qint64 m_loggedFileFailures = 0;

@@ -3,6 +3,7 @@
 #include "server/admin/cluster_address.h"
 #include "server/net/descriptor.h"
 #include "server/storage/file_store.h"
+#include "server/storage/postgres_store.h"
 #include "server/storage/sqlite_store.h"
 
 #include <QDir>
@@ -22,6 +23,14 @@ public:
     QString filesPath() const { return m_path + u"/files"_s; }
     QString configPath() const { return m_path + u"/server.conf"_s; }
     QString clusterPath() const { return m_path + u"/cluster.json"_s; }
+    /// Holds the CA's certificate, by which the folder knows its own data.
+    QString identityPath() const { return m_path + u"/server.id"_s; }
+
+    /// Whether anything in it shows that a server has run here. Its data must then never be made anew.
+    bool hasRun() const;
+    /// The names of the database, its log and the folder of files, as far as they are there.
+    QStringList dataEntries() const;
+    Result<> rememberAuthority(const QByteArray& certificate) const;
 
     bool isNode() const { return QFile::exists(clusterPath()); }
     /// Nothing unless it is a node's.
@@ -39,19 +48,34 @@ public:
     Result<> create();
     /// Keeps other servers out until this object goes. False if one is there.
     Result<bool> tryLock();
-    /// The database of a server that has run here. Creates nothing.
+    /// Moves those entries into a subfolder. False if one is left.
+    [[nodiscard]] bool setAside(const QStringList& entries, const QString& subfolder) const;
+
+    /// The database of the server that has run here. These create nothing, and refuse a database that has
+    /// lost its CA or holds another.
+    Result<std::unique_ptr<PostgresStore>> openCluster(const ClusterAddress& cluster) const;
     Result<std::unique_ptr<SqliteStore>> openStore(qint64 maxSize = SqliteStore::AnySize) const;
     Result<std::unique_ptr<FileStore>> openFiles(qint64 maxDatabaseSize = SqliteStore::AnySize) const;
+    /// Words a failure of the folder's database.
+    Error worded(const Error& failure) const;
 
     /// Short enough for a Unix socket however long path() is, and valid while this object lives.
     Result<QString> socketPath();
 
 private:
     Result<> open();
+    /// Empty if it is not known.
+    QByteArray rememberedAuthority() const;
+    /// Fails with Damaged if the store has no CA.
+    Result<> recognise(Store& store, const QString& place) const;
+    bool handToOwner(const QString& file) const;
 
     QString m_path;
     Descriptor m_descriptor;
 };
+
+/// The CA's certificate. Fails with Damaged unless the CA is whole.
+Result<QByteArray> authorityIn(Store& store);
 
 /// A server that was just killed holds its port and folder a moment longer, so this repeats `attempt` for up
 /// to a second until it returns true.

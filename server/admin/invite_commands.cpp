@@ -36,7 +36,7 @@ Result<protocol::InviteLink> addInvite(Store& store, const crypto::Provider& cry
                                        const InviteTerms& terms) {
     const auto authority = store.settings().authority();
     if (!authority)
-        return refusal(u"The server has not finished its first start. Run \"sotto-server run\" first."_s);
+        throw sql::Failure(authority.error());
     const auto own = store.settings().publicAddress();
     auto address = terms.host ? terms.host : own;
     if (!address)

@@ -10,16 +10,10 @@ constexpr auto RetiredFolder = "before-cluster"_L1;
 
 /// Out of the way, so that nobody starts a second server with the same CA by mistake.
 Result<> retireOwnData(const DataFolder& folder) {
-    QDir entries(folder.path());
-    entries.mkdir(RetiredFolder);
-    for (const QString& name : entries.entryList({u"server.db*"_s, u"files"_s})) {
-        if (!entries.rename(name, RetiredFolder + u'/' + name)) {
-            return refusal(
-                u"The data is in the cluster, but %1 could not be moved aside. Move it out of %2."_s.arg(
-                    name, folder.path()));
-        }
-    }
-    return {};
+    if (folder.setAside(folder.dataEntries(), RetiredFolder))
+        return {};
+    return refusal(u"The data is in the cluster, but could not be moved aside. Move %1 out of %2."_s.arg(
+        folder.dataEntries().join(u", "_s), folder.path()));
 }
 
 } // namespace
@@ -33,13 +27,8 @@ Result<> migrate(Invocation& call) {
     if (call.folder.isNode() && !QFile::exists(call.folder.databasePath()))
         return refusal(u"%1 is a node of a cluster already. Start it with \"sotto-server run\"."_s.arg(
             call.folder.path()));
-    if (const auto store = call.folder.openStore(); !store)
-        return store.error();
-    const auto locked = call.folder.tryLock();
-    if (!locked)
-        return locked.error();
-    if (!*locked)
-        return refusal(u"The server in %1 is running. Stop it first."_s.arg(call.folder.path()));
+    if (auto locked = call.lockStoppedServer(); !locked)
+        return locked;
     // Or the server would be left unable to start.
     if (const auto bus = NatsConnection::open(config->cluster->nats); !bus)
         return ClusterAddress::natsRefusal(bus.error());

@@ -1,6 +1,7 @@
 #include "common/protocol/user_name.h"
 #include "server/admin/commands.h"
 #include "server/admin/daemon.h"
+#include "server/admin/kept_files.h"
 #include "server/admin/quantities.h"
 #include "server/admin/wording.h"
 #include "server/storage/postgres_store.h"
@@ -28,7 +29,7 @@ std::optional<Result<>> tryToRemove(Invocation& call, const UserName& name) {
         return written;
     if (!removed)
         return removalRefusal(removed.error(), name.toString(), call.folder);
-    // If the files cannot go now, the server's next purge takes them.
+    // If unfinished and released files cannot go now, the server's next purge takes them.
     if (const auto files = call.openFiles())
         std::ignore = (*files)->purge();
     return Result<>();
@@ -58,6 +59,11 @@ void printStatusText(const QJsonObject& status) {
     line(u"waiting"_s, u"%1 envelopes, %2"_s.arg(field("envelopes"_L1),
                                                  formatSize(status["envelope_bytes"_L1].toInteger())));
     line(u"files"_s, u"%1, %2"_s.arg(field("files"_L1), formatSize(status["file_bytes"_L1].toInteger())));
+    if (status["kept_files"_L1].toInteger() > 0) {
+        line(u"kept files"_s,
+             u"%1 of those, %2, are from removed members; see \"sotto-server kept-files\""_s.arg(
+                 field("kept_files"_L1), formatSize(status["kept_file_bytes"_L1].toInteger())));
+    }
     const QString place = field(status.contains("database"_L1) ? "database"_L1 : "data"_L1);
     line(u"data"_s, u"%1, %2"_s.arg(place, formatSize(status["database_bytes"_L1].toInteger())));
 }
@@ -102,15 +108,24 @@ Result<> listUsers(Invocation& call) {
 Result<> removeUser(Invocation& call) {
     const auto normal = protocol::normalizeUserName(call.operand);
     const auto name = normal ? UserName::from(*normal) : std::nullopt;
-    if (!name)
-        return removalRefusal({ErrorCode::UnknownUser, {}}, call.operand.left(80), call.folder);
+    std::optional<Client> client;
+    auto read = call.read([&](Store& store) {
+        if (const auto account = name ? store.accounts().ownerOfName(*name) : std::nullopt)
+            client = store.accounts().find(*account);
+    });
+    if (!read)
+        return read;
+    if (!client)
+        return removalRefusal({ErrorCode::UnknownUser, {}}, normal ? *normal : call.operand.left(80),
+                              call.folder);
     std::optional<Result<>> outcome;
     retryBriefly([&] {
-        outcome = tryToRemove(call, *name);
+        outcome = tryToRemove(call, client->name);
         return outcome.has_value();
     });
-    return outcome.value_or(
-        refusal(u"%1 is busy with another command. Try again."_s.arg(call.folder.path())));
+    if (!outcome)
+        return refusal(u"%1 is busy with another command. Try again."_s.arg(call.folder.path()));
+    return *outcome ? settleFilesOf(call, client->number) : *outcome;
 }
 
 Result<> printStatus(Invocation& call) {
@@ -124,6 +139,11 @@ Result<> printStatus(Invocation& call) {
         const FileAmount files = store.files().total();
         status["files"_L1] = files.files;
         status["file_bytes"_L1] = files.bytes;
+        FileAmount kept;
+        for (const KeptFiles& left : store.files().keptOfRemovedAccounts())
+            kept = {kept.files + left.amount.files, kept.bytes + left.amount.bytes};
+        status["kept_files"_L1] = kept.files;
+        status["kept_file_bytes"_L1] = kept.bytes;
         status["envelopes"_L1] = mail.envelopes;
         status["envelope_bytes"_L1] = mail.bytes;
         status["database_bytes"_L1] = store.size();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/base/literals.h"
 #include "common/base/result.h"
 
 namespace sotto::server {
@@ -12,6 +13,10 @@ inline Error refusal(QString line) {
 /// Wrong usage, worded like a refusal.
 inline Error misuse(QString line) {
     return {ErrorCode::Malformed, std::move(line)};
+}
+
+inline Error cannotWrite(const QString& target, const QString& reason) {
+    return refusal(u"Cannot write %1: %2. Check that folder, and its free space."_s.arg(target, reason));
 }
 
 /// Words a failure of the database at `path`. Refusals pass through.

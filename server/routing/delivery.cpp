@@ -176,8 +176,15 @@ void Delivery::takePage(const FeedPtr& feed, const MailPage& page) {
     feed->reading = false;
     if (feed->session->link() == nullptr)
         return;
-    for (const Mail& mail : page.mail)
-        deliver(*feed, mail);
+    for (const Mail& mail : page.mail) {
+        if (m_node.peers != nullptr || protocol::EnvelopeHeader::parse(mail.envelope)) {
+            deliver(*feed, mail);
+        } else {
+            // It stays for the repair to find, which has its sender send it again.
+            feed->position = mail.slot.position;
+            ++m_node.counters.damagedEnvelopes;
+        }
+    }
     feed->caughtUp = page.complete && !feed->woken;
 
     feed->backlogEnd = feed->backlogEnd.value_or(page.newest);

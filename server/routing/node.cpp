@@ -13,16 +13,19 @@ std::uint64_t randomNumber(const crypto::Provider& crypto) {
 
 Q_LOGGING_CATEGORY(serverLog, "sotto.server")
 
-Result<Snapshot> Snapshot::load(Store& store) {
-    bool isNew = false;
-    if (const auto looked = store.read([&] { isNew = !store.settings().hasAuthority(); }); !looked)
-        return looked.error();
-    const auto createAuthority = [&] {
+Result<> createAuthorityIfBlank(Store& store) {
+    bool isBlank = false;
+    if (auto looked = store.read([&] { isBlank = store.settings().isBlank(); }); !looked || !isBlank)
+        return looked;
+    return store.write([&] {
         store.lockRegistry();
-        if (!store.settings().hasAuthority())
+        if (store.settings().isBlank())
             store.settings().setAuthority(crypto::CertificateAuthority::create());
-    };
-    if (const auto created = isNew ? store.write(createAuthority) : Result<>(); !created)
+    });
+}
+
+Result<Snapshot> Snapshot::load(Store& store) {
+    if (const auto created = createAuthorityIfBlank(store); !created)
         return created.error();
 
     Result<Snapshot> snapshot = ErrorCode::Damaged;

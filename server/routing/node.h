@@ -15,6 +15,9 @@ Q_DECLARE_LOGGING_CATEGORY(serverLog)
 /// Time that never jumps, from any origin.
 using SteadyTime = std::chrono::milliseconds;
 
+/// A store that has lost its CA and kept anything else gets no new one.
+Result<> createAuthorityIfBlank(Store& store);
+
 /// What a server reads from its store when it starts.
 struct Snapshot {
     crypto::CertificateAuthority authority;
@@ -24,7 +27,7 @@ struct Snapshot {
     QSet<MailboxId> occupiedMailboxes;
     QHash<MailboxId, qint64> steps;
 
-    /// Makes the CA if the store is new.
+    /// Makes the CA if the store is blank.
     static Result<Snapshot> load(Store& store);
 };
 
@@ -41,6 +44,7 @@ struct Counters {
     qint64 refusedOtherwise = 0;
     qint64 delivered = 0;
     qint64 acknowledged = 0;
+    qint64 damagedEnvelopes = 0;
     qint64 fileBytesReceived = 0;
     qint64 fileBytesSent = 0;
     qint64 fileFailures = 0;

@@ -47,7 +47,7 @@ void Router::settle() {
 
 void Router::remove(const UserName& name, std::function<void(const Result<>&)> done) {
     m_membership.remove(name, [this, done = std::move(done)](const Result<>& removed) {
-        // If the files cannot go now, the next purge takes them.
+        // If unfinished and released files cannot go now, the next purge takes them.
         if (removed)
             m_files.purge([done](const Result<>&) { done({}); });
         else

@@ -38,6 +38,7 @@ void JobQueue::finishBatch() {
     if (m_batch.failure) {
         m_failure = m_batch.failure;
         ++m_statistics.failures;
+        m_statistics.damage += m_failure->code == ErrorCode::Damaged ? 1 : 0;
     } else if (m_batch.changed && m_batch.doneUpTo == Effect::Adds) {
         m_failure.reset();
     }

@@ -15,6 +15,8 @@ public:
     struct Statistics {
         qint64 commits = 0;
         qint64 failures = 0;
+        /// Those of the failures that were Damaged.
+        qint64 damage = 0;
     };
 
     /// `run` is the random id of this run of the server.

@@ -11,6 +11,11 @@ constexpr auto PlannerSettings = "SET plan_cache_mode = force_generic_plan; SET 
                                  "SET enable_hashjoin = off; SET enable_mergejoin = off; "
                                  "SET max_parallel_workers_per_gather = 0"_L1;
 
+constexpr auto NoTables = "the tables of Sotto are missing"_L1;
+constexpr auto RequireTables =
+    "DO $$ BEGIN IF to_regclass('sotto_format') IS NULL OR to_regclass('settings') IS NULL "
+    "THEN RAISE '%1'; END IF; END $$; "_L1;
+
 } // namespace
 
 /// A file's chunks are committed before its record counts them, and go when the record goes.
@@ -63,6 +68,14 @@ Result<std::unique_ptr<PostgresStore>> PostgresStore::open(const sql::PostgresAd
         sql::PostgresDatabase::open(address, ServerApplicationId, PostgresMigrations, PlannerSettings);
     if (!database)
         return database.error();
+    return std::unique_ptr<PostgresStore>(new PostgresStore(*std::move(database)));
+}
+
+Result<std::unique_ptr<PostgresStore>> PostgresStore::openExisting(const sql::PostgresAddress& address) {
+    auto database = sql::PostgresDatabase::open(address, ServerApplicationId, PostgresMigrations,
+                                                RequireTables.arg(NoTables) + PlannerSettings);
+    if (!database)
+        return database.error().detail.contains(NoTables) ? Error{ErrorCode::Damaged, {}} : database.error();
     return std::unique_ptr<PostgresStore>(new PostgresStore(*std::move(database)));
 }
 

@@ -20,6 +20,8 @@ public:
 
     /// Makes the tables if they are missing.
     static Result<std::unique_ptr<PostgresStore>> open(const sql::PostgresAddress& address);
+    /// Creates nothing: fails with Damaged if the tables are missing.
+    static Result<std::unique_ptr<PostgresStore>> openExisting(const sql::PostgresAddress& address);
     /// Files and their chunks, on a connection of their own.
     static Result<std::unique_ptr<FileStore>> openFiles(const sql::PostgresAddress& address);
 

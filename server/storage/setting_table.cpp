@@ -6,6 +6,11 @@ Result<crypto::CertificateAuthority> SettingTable::authority() {
     return crypto::CertificateAuthority::load(get(u"ca_certificate"_s), get(u"ca_key"_s));
 }
 
+bool SettingTable::isBlank() {
+    return !hasAuthority() && get(u"ca_key"_s).isEmpty() &&
+           !m_database.integer("SELECT 1 FROM accounts UNION ALL SELECT 1 FROM runs LIMIT 1");
+}
+
 void SettingTable::setAuthority(const crypto::CertificateAuthority& authority) {
     set(u"ca_certificate"_s, authority.certificate());
     set(u"ca_key"_s, authority.privateKey().view());

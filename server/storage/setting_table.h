@@ -14,6 +14,8 @@ public:
     explicit SettingTable(sql::Database& database) : m_database(database) {}
 
     bool hasAuthority() { return !get(u"ca_certificate"_s).isEmpty(); }
+    /// No server has run on this store, as far as anything in it shows.
+    bool isBlank();
     /// Fails with Damaged.
     Result<crypto::CertificateAuthority> authority();
     void setAuthority(const crypto::CertificateAuthority& authority);

@@ -1,6 +1,7 @@
 #include "server/storage/sqlite_store.h"
 
 #include "server/storage/disk.h"
+#include "server/storage/envelope_salvage.h"
 
 #include <QFile>
 
@@ -51,6 +52,7 @@ constexpr std::array SecondServerSchema{
 };
 constexpr std::array<sql::Migration, 2> ServerMigrations{FirstServerSchema, SecondServerSchema};
 
+constexpr qint64 SmallestDatabase = 512;
 /// Smaller changes in the free space leave the limit on growth as it is.
 constexpr qint64 GrowthLimitStep = qint64{1} << 20;
 
@@ -64,6 +66,14 @@ Result<std::unique_ptr<SqliteStore>> SqliteStore::open(const QString& path, qint
     if (const auto limited = (*database)->runAlone(u"PRAGMA journal_size_limit = 16777216"_s); !limited)
         return limited.error();
     return std::unique_ptr<SqliteStore>(new SqliteStore(*std::move(database), path, maxSize));
+}
+
+Result<std::unique_ptr<SqliteStore>> SqliteStore::openExisting(const QString& path, qint64 maxSize) {
+    // SQLite would take a smaller file for a new one, and delete the log beside it. And only a database
+    // without tables opens without migrations.
+    if (QFile(path).size() < SmallestDatabase || sql::Database::openSqlite(path, ServerApplicationId, {}))
+        return ErrorCode::Damaged;
+    return open(path, maxSize);
 }
 
 SqliteStore::SqliteStore(std::unique_ptr<sql::Database> database, QString path, qint64 maxSize)
@@ -114,6 +124,11 @@ void SqliteStore::setLastId(const QString& table, const QString& /*column*/, qin
     m_database->execute("INSERT INTO sqlite_sequence (name, seq) VALUES (?, ?)", table, id);
 }
 
+/// Only a cluster can have mail for a device that is gone, and only its sweep deletes that.
+void SqliteStore::finishCopy() {
+    m_database->execute("DELETE FROM envelopes WHERE mailbox NOT IN (SELECT mailbox FROM devices)");
+}
+
 Result<> SqliteStore::copyTo(const QString& path) {
     return m_database->runAlone(u"VACUUM INTO '%1'"_s.arg(QString(path).replace(u'\'', u"''"_s)));
 }
@@ -123,6 +138,29 @@ Result<> SqliteStore::checkIntegrity() {
         auto rows = m_database->query("PRAGMA integrity_check(1)");
         return rows.next() && rows.text(0) == "ok"_L1 ? Result<>() : ErrorCode::Damaged;
     });
+}
+
+Result<> SqliteStore::checkEnvelopes() {
+    return m_database->read(
+        [this] { return allEnvelopesAreSound(*m_database) ? Result<>() : ErrorCode::Damaged; });
+}
+
+Result<qint64> SqliteStore::salvageTo(const QString& path) {
+    const auto opened = open(path);
+    if (!opened)
+        return opened.error();
+    SqliteStore& copy = **opened;
+    std::optional<Result<>> written;
+    qint64 lost = 0;
+    // SQLite fails the end of a transaction that has met damage, so only the copy's outcome counts.
+    const auto ended = read([&] {
+        written = copy.write([&] {
+            copy.copyTablesFrom(*this, {"runs"_L1, "envelopes"_L1});
+            lost = salvageEnvelopes(*m_database, *copy.m_database);
+        });
+    });
+    const Result<> outcome = written.value_or(ended);
+    return outcome ? Result<qint64>(lost) : outcome.error();
 }
 
 qint64 SqliteStore::changeCount() {

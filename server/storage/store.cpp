@@ -35,13 +35,19 @@ constexpr auto CopiedTables = std::to_array<CopiedTable>({
 } // namespace
 
 void Store::copyFrom(Store& source) {
+    copyTablesFrom(source, {});
+    finishCopy();
+}
+
+void Store::copyTablesFrom(Store& source, std::initializer_list<QLatin1StringView> leftOut) {
     for (const CopiedTable& table : CopiedTables) {
+        if (std::ranges::count(leftOut, table.name) > 0)
+            continue;
         sql::copyTable(source.database(), database(), table.name, table.columns);
         const QString id = QString(table.columns).section(u',', 0, 0);
         if (table.keepsCount)
             setLastId(table.name, id, source.lastId(table.name, id));
     }
-    finishCopy();
 }
 
 } // namespace sotto::server

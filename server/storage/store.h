@@ -56,6 +56,8 @@ public:
     void copyFrom(Store& source);
 
 protected:
+    void copyTablesFrom(Store& source, std::initializer_list<QLatin1StringView> leftOut);
+
     virtual sql::Database& database() = 0;
     virtual void lock(qint64 /*name*/) {}
 

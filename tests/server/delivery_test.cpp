@@ -137,7 +137,7 @@ private Q_SLOTS:
         const QByteArray large(400'000, 'x');
         RawClient sender = office.loggedIn(ana);
         QCOMPARE(post(sender, ben, large), SendStatus::Stored);
-        QCOMPARE(post(sender, ben, large), SendStatus::Stored);
+        QCOMPARE(post(sender, office.member(u"cy"_s), large), SendStatus::Stored);
         QCOMPARE(post(sender, ana, large), SendStatus::MailboxFull);
         QCOMPARE(office.server.admin({u"remove"_s, u"ben"_s}).exitCode, 0);
         QCOMPARE(post(sender, ana, large, true), SendStatus::Stored);
@@ -191,7 +191,8 @@ private Q_SLOTS:
                 sender.send(sender.address, QByteArray(1000, 'x'));
             for (int number = 0; number < 1500; ++number)
                 QCOMPARE(sender.nextStatus(), SendStatus::Stored);
-            QTRY_COMPARE_WITH_TIMEOUT(office.status().value("envelopes"_L1).toInt(-1), 0, PatienceMs);
+            QTRY_COMPARE_WITH_TIMEOUT(office.status().value("envelope_bytes"_L1).toInt(), server::NoticeSize,
+                                      PatienceMs);
         }
         QCOMPARE(office.server.stop().exitCode, 0);
         // One round's envelopes take 2 MB.

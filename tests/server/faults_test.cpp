@@ -105,7 +105,7 @@ private Q_SLOTS:
         QCOMPARE(office.server.stop().exitCode, 0);
         QCOMPARE(office.status().value("envelopes"_L1).toInt(), storedAtTheEnd(sender));
         QCOMPARE(QDir(office.server.dataPath()).entryList(QDir::Files | QDir::System),
-                 QStringList{u"server.db"_s});
+                 (QStringList{u"server.db"_s, u"server.id"_s}));
     }
 
     void aFullDatabaseRefusesUntilMailIsFetched() {
@@ -123,6 +123,36 @@ private Q_SLOTS:
         QCOMPARE(office.drain(ben).size(), stored);
         QCOMPARE(post(sender, ben, QByteArray(50'000, 'x'), true), SendStatus::Stored);
         QVERIFY(httpGet(metrics, "/healthz").startsWith("HTTP/1.1 200"));
+    }
+
+    void stepsNeedNoRoomInAFullDatabase() {
+        Office office("max_database_size = 1M\n");
+        const Person ben = office.member(u"ben"_s);
+        RawClient client = office.loggedIn(ben);
+        QCOMPARE_GT(fill(client, ben), 10);
+        while (post(client, ben, QByteArray(3000, 'x'), true) == SendStatus::Stored) {
+        }
+        client.request(op::Step, {{u"number"_s, qint64{1} << 50}});
+        client.require(op::Sync);
+        office.server.kill();
+        QVERIFY(office.server.start());
+        QCOMPARE(RawClient(office.server.port(), ben.credential()).logIn().step, qint64{1} << 50);
+    }
+
+    void aStepThatTheDiskRefusedIsStoredWithTheNextAck() {
+        Office office;
+        const Person ben = office.member(u"ben"_s);
+        RawClient client = office.listening(ben);
+        QCOMPARE(post(client, ben, "note"), SendStatus::Stored);
+        QVERIFY(limit(office, RLIMIT_FSIZE, 1));
+        client.request(op::Step, {{u"number"_s, 9}});
+        QCOMPARE(errorOf(client.ask(op::Sync)), u"storage"_s);
+        QVERIFY(limit(office, RLIMIT_FSIZE, RLIM_INFINITY));
+        client.acknowledge(client.nextDelivery().handle);
+        client.require(op::Sync);
+        office.server.kill();
+        QVERIFY(office.server.start());
+        QCOMPARE(RawClient(office.server.port(), ben.credential()).logIn().step, 9);
     }
 
     void aDiskThatTakesNoWriteStillServesReaders() {

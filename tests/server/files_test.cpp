@@ -141,7 +141,7 @@ private Q_SLOTS:
         QCOMPARE(Blob{{1}}.upload(client), u"rate_limited"_s);
     }
 
-    void backupsHoldFilesAndRemovalDeletesThem() {
+    void backupsHoldFilesAndRemovalCanDeleteThem() {
         Office office;
         const Person ana = office.member(u"ana"_s);
         const Person ben = office.member(u"ben"_s);
@@ -164,10 +164,10 @@ private Q_SLOTS:
         QCOMPARE(half.upload(client), QString());
         QVERIFY(half.comesBackWhole(client));
 
-        QCOMPARE(office.server.admin({u"remove"_s, u"ana"_s}).exitCode, 0);
+        QCOMPARE(office.server.admin({u"remove"_s, u"ana"_s, u"--files"_s}).exitCode, 0);
         QCOMPARE(filesOnDisk(office), 1);
         office.server.kill();
-        QCOMPARE(office.server.admin({u"remove"_s, u"ben"_s}).exitCode, 0);
+        QCOMPARE(office.server.admin({u"remove"_s, u"ben"_s, u"--files"_s}).exitCode, 0);
         QCOMPARE(filesOnDisk(office), 0);
     }
 };

@@ -150,7 +150,7 @@ private Q_SLOTS:
         QTest::newRow("typo") << "retension = 3d"_ba << u"there is no setting \"retension\""_s;
         QTest::newRow("no equals sign") << "retention: 3d"_ba << u"this is not a setting"_s;
         QTest::newRow("no unit") << "retention = 30"_ba << u"retention cannot be \"30\""_s;
-        QTest::newRow("too long") << "retention = 90d"_ba << u"retention cannot be"_s;
+        QTest::newRow("no time") << "retention = 0d"_ba << u"retention cannot be"_s;
         QTest::newRow("too small") << "sender_quota = 1023K"_ba << u"sender_quota cannot be"_s;
         QTest::newRow("separator") << "max_connections = 1,000"_ba << u"max_connections cannot be"_s;
         QTest::newRow("twice") << "mailbox_share = 2M"_ba << u"mailbox_share is set twice"_s;

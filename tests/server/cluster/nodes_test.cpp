@@ -201,7 +201,7 @@ private Q_SLOTS:
         QVERIFY(blob.comesBackWhole(reader));
         QVERIFY(!QFile::exists(m_east.dataFile(u"files"_s)));
 
-        QCOMPARE(m_east.server.admin({u"remove"_s, uploader.name}).exitCode, 0);
+        QCOMPARE(m_east.server.admin({u"remove"_s, uploader.name, u"--files"_s}).exitCode, 0);
         QCOMPARE(m_west.loginError(uploader.credential()), u"removed"_s);
         QVERIFY(east.awaitClose() && west.awaitClose());
         QCOMPARE(post(reader, uploader, "too late"), SendStatus::RecipientRemoved);

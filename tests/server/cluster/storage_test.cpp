@@ -2,6 +2,7 @@
 
 #include "server/routing/node.h"
 #include "server/storage/folder_shelf.h"
+#include "server/storage/postgres_schema.h"
 #include "server/storage/postgres_store.h"
 #include "server/storage/sqlite_store.h"
 #include "tests/server/cluster/campus.h"
@@ -230,16 +231,20 @@ private Q_SLOTS:
         QVERIFY(append(3, 5, "x", Quota).is(ErrorCode::MailboxFull));
         QVERIFY(append(1, 6, "1234567890", Quota));
         QVERIFY(m_store->write([&] { m_store->mailboxes().erase(first); }));
-        QVERIFY(append(1, 5, "1234567", Quota).is(ErrorCode::MailboxFull));
-        QVERIFY(append(1, 5, "123456", Quota));
+        QVERIFY(append(3, 5, "1234567", Quota).is(ErrorCode::MailboxFull));
+        // The last quarter is not for a mailbox that has a lot.
+        QVERIFY(append(1, 5, "1234", Quota).is(ErrorCode::MailboxFull));
+        QVERIFY(append(1, 5, "123", Quota));
+        QVERIFY(append(3, 5, "123", Quota));
     }
 
     void aSweepTakesOnlyWhatIsOld() {
+        const QByteArray notice(NoticeSize, 'h');
         const MailboxId mailbox = enrol(newPerson(u"ana"_s)).devices[0].mailbox;
         for (int round = 0; round < 3; ++round) {
             QVERIFY(m_store->write([&] {
                 for (int count = 0; count < EnvelopesPerSweepStep - 100; ++count)
-                    QVERIFY(m_store->mailboxes().append(mailbox, 5, "old", Noon - 1ms, Ample));
+                    QVERIFY(m_store->mailboxes().append(mailbox, 5, notice + "old", Noon - 1ms, Ample));
             }));
             QVERIFY(append(mailbox, 6, "new"));
         }
@@ -247,8 +252,9 @@ private Q_SLOTS:
         for (std::optional<MailPosition> from = 0; from; ++steps)
             QVERIFY(m_store->write([&] { from = m_store->mailboxes().expire(Noon, *from); }));
         QCOMPARE_GT(steps, 2);
-        QCOMPARE(mailIn(mailbox), QByteArrayList(3, "new"));
-        QVERIFY(append(mailbox, 5, "x", {1, 1}));
+        QCOMPARE(mailIn(mailbox), (QByteArrayList{"new", "new", notice, "new"}));
+        QVERIFY(append(mailbox, 5, "x", {NoticeSize + 1, 1 * GiB}));
+        QVERIFY(append(mailbox, 5, "x", {NoticeSize + 1, 1 * GiB}).is(ErrorCode::MailboxFull));
     }
 
     void filesResumeCountAndExpire() {
@@ -277,13 +283,22 @@ private Q_SLOTS:
         QVERIFY(files->begin({{}, ana, {1}}, policy, Noon));
     }
 
-    void aCopyIntoTheOtherKindReusesNoNumber() {
-        const Client ana = enrol(newPerson(u"ana"_s));
+    void aCopyIntoTheOtherKindHasAllAndReusesNoNumber() {
+        Person person = newPerson(u"ana"_s);
+        const Client ana = enrol(person);
+        const QByteArray formerList = person.linkDevice(testForge()).list.encoded;
         const Client gone = enrol(newPerson(u"gone"_s));
         const MailboxId mailbox = ana.devices[0].mailbox;
         QVERIFY(append(mailbox, gone.number, "before"));
+        const FileRecord file{{{}, ana.number, {5}}, 1};
         QVERIFY(m_store->write([&] {
             m_store->prekeys().publish(mailbox, 1, {}, {"signed", {"a"}});
+            m_store->steps().record(mailbox, {77, Noon});
+            m_store->files().save(file, Noon);
+            m_store->files().hold(file.id, ana.number, std::array{ana.account, gone.account});
+            const Client linked = m_store->accounts().replaceDevices(ana, devicesOf(person)).client.value();
+            person.changeDevices([](protocol::DeviceList& list) { list.devices.pop_back(); });
+            m_store->accounts().replaceDevices(linked, devicesOf(person));
             m_store->accounts().remove(gone);
         }));
         if (!isShared())
@@ -298,6 +313,12 @@ private Q_SLOTS:
         QCOMPARE(mailIn(mailbox), (QByteArrayList{"before", "after"}));
         QVERIFY(m_store->write([&] {
             QVERIFY(m_store->accounts().wasRemoved(gone.account));
+            QCOMPARE(m_store->accounts().formerList(ana.number, 2), formerList);
+            QCOMPARE(m_store->steps().numbers(), (QHash<MailboxId, qint64>{{mailbox, 77}}));
+            QCOMPARE(m_store->steps().of(mailbox).seenAt, Noon);
+            QVERIFY(!m_store->files().isReleased(file.id));
+            m_store->files().release(file.id, ana.account);
+            QVERIFY(m_store->files().isReleased(file.id));
             m_store->prekeys().publish(mailbox, 1, {}, {"signed", {"b"}});
             QCOMPARE(m_store->prekeys().takeOneTime(mailbox, 1), "a");
         }));
@@ -331,6 +352,26 @@ private Q_SLOTS:
         QCOMPARE(*ranks(2), 4);
         QVERIFY(ranks(1).is(ErrorCode::NewerFormat));
         QVERIFY(ranks(2, 8).is(ErrorCode::Damaged));
+    }
+
+    void aClustersFirstTablesAreUpgradedWithTheirRows() {
+        if (!isShared())
+            QSKIP("tests/formats has a single server's");
+        const QString name = m_postgres.createDatabase();
+        m_address = sql::PostgresAddress::parse(m_postgres.url(name)).value();
+        QVERIFY(sql::PostgresDatabase::open(m_address, ServerApplicationId,
+                                            std::span(PostgresMigrations).first(1)));
+        m_postgres.run(name, u"INSERT INTO accounts VALUES (1, sha256('a'), 'ana', 1, '');"
+                             "INSERT INTO devices VALUES (3, 1, 1, sha256('k'));"
+                             "INSERT INTO files VALUES (substr(sha256('f'), 1, 16), 1, 5, 1, 1, 1)"_s);
+        m_store = open();
+        QVERIFY(m_store->write([&] {
+            QCOMPARE(m_store->steps().of(3).seenAt, WallTime());
+            QCOMPARE(m_store->files().complete().size(), 1U);
+            QVERIFY(m_store->files().dueForDeletion({}, Noon).empty());
+            m_store->steps().record(3, {4, Noon});
+        }));
+        QVERIFY(m_store->read([&] { QCOMPARE(m_store->steps().of(3).number, 4); }));
     }
 
     void noReaderMissesACommitThatWasOvertaken() {
