@@ -167,6 +167,30 @@ private Q_SLOTS:
         QCOMPARE_LT(m_office.proxy->seen(), LessThanStartingOver);
     }
 
+    void aFetchGoesOnAfterTheProgramIsKilledAndAfterACutLink() {
+        const QSet<QString> before = m_office.onServer();
+        const QByteArray content = m_large.first(12 * MiB);
+        const QString id = sentId(m_office.write(u"film.mkv"_s, content));
+        const QString copy =
+            m_ben.profilePath() + "/files/"_L1 + QFileInfo(m_office.newOnServer(before)).fileName();
+        const auto limit = qScopeGuard([this] { m_ben.run({u"fetch-limit"_s, u"off"_s}); });
+        QVERIFY(m_ben.succeeds({u"fetch-limit"_s, u"12M"_s}));
+
+        std::unique_ptr<Program> receiving;
+        for (const qint64 fetched : {4 * MiB, 8 * MiB}) {
+            receiving.reset();
+            m_office.proxy->cut();
+            m_office.proxy->loseAfter((4 * MiB) + (MiB / 2));
+            receiving = m_ben.start({u"receive"_s});
+            QTRY_VERIFY_WITH_TIMEOUT(QFileInfo(copy).size() >= fetched, PatienceMs);
+        }
+        m_office.proxy->cut();
+        QCOMPARE(receiving->finish().exitCode, 0);
+        QCOMPARE_LT(m_office.proxy->seen(), 8 * MiB);
+        m_office.proxy->loseAfter(0);
+        QVERIFY(savedContent(id) == content);
+    }
+
     void aChunkThatChangedAfterItLeftIsNotSentAgain() {
         const QSet<QString> before = m_office.onServer();
         const QString path = m_office.write(u"film.mkv"_s, m_large);

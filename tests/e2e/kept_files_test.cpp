@@ -198,6 +198,45 @@ private Q_SLOTS:
         QVERIFY(saves(ben, lost));
     }
 
+    void aBackupCarriesTheSoundCopiesAndAFailedRestoreLeavesNone() {
+        const SentFile spoilt = sendFile(ana, u"ben"_s);
+        const SentFile received = sendFile(ana, u"ben"_s);
+        const SentFile own = sendFile(ben, u"ana"_s, 0);
+        const QString backup = m_folder->filePath(u"ben.backup"_s);
+        QVERIFY(ben.succeeds(words("receive")) && flipBit(ben, spoilt) &&
+                ben.succeeds({u"backup"_s, backup}));
+        QVERIFY(ana.succeeds({u"free"_s, received.message}));
+
+        const Cli restored(u"ben"_s);
+        server.stop();
+        QCOMPARE(restored.run({u"--timeout"_s, u"0.2"_s, u"restore"_s, backup}).exitCode, 75);
+        QVERIFY(namesIn(restored.profilePath()).isEmpty());
+        QVERIFY(server.start() && restored.succeeds({u"restore"_s, backup}));
+        QVERIFY(saves(restored, spoilt));
+        server.stop();
+        QVERIFY(saves(restored, received) && saves(restored, own));
+    }
+
+    void aLinkCarriesWhatFitsAndTheNewDeviceFetchesAndDeletes() {
+        QVERIFY(configure("max_file_size = 1M\n"));
+        const SentFile older = sendFile(ana, u"ben"_s, 600'000);
+        const SentFile freed = sendFile(ana, u"ben"_s, 600'000);
+        QVERIFY(ana.succeeds({u"free"_s, freed.message}));
+
+        const Cli laptop(u"ana"_s);
+        const auto primary = ana.start(words("link"));
+        QVERIFY(primary->waitForOutput("\n"));
+        QVERIFY(laptop.succeeds({u"join"_s, primary->soFar().values(u"link"_s).value(0)}));
+        QCOMPARE(primary->finish().exitCode, 0);
+        QVERIFY(saves(laptop, freed));
+        QCOMPARE(copiesOf(laptop), {freed.file});
+        QVERIFY(laptop.succeeds(words("receive")));
+        QCOMPARE(infoOn(laptop, older)["kept"_L1], true);
+
+        QVERIFY(laptop.succeeds({u"delete"_s, older.message}));
+        QVERIFY(onServer().isEmpty());
+    }
+
     void anUploaderNearTheQuotaIsToldAndCanFreeIt() {
         QVERIFY(configure("max_file_size = 1M\nfile_quota = 1M\n"));
         const Outcome half = ana.run({u"send-file"_s, u"ben"_s, written(randomBytes(500'000))});

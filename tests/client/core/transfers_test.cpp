@@ -217,6 +217,36 @@ private Q_SLOTS:
         QVERIFY(bytesOf(outcomeOf(*m_ben, stopped.id).path) == content);
     }
 
+    void aMissingFileIsAskedForDuringMonthsAndNoLonger() {
+        core::Files& files = (*m_ben)->files();
+        files.setFetching(core::Fetching::Off);
+        const auto hideNew = [this](const QString& name) {
+            const QSet<QString> before = m_office.onServer();
+            const QString id = pasted(name, "late");
+            const QString stored = m_office.newOnServer(before);
+            return std::pair(id, QFile::rename(stored, m_office.path(name)) ? stored : QString());
+        };
+        const auto [early, earlyPlace] = hideNew(u"early"_s);
+        const auto [late, latePlace] = hideNew(u"late"_s);
+        const auto walks = [&](int count) {
+            for (; count > 0; --count) {
+                m_ben->clockError += std::chrono::days(7);
+                files.setFetching(core::Fetching::Awaited);
+                QTRY_VERIFY_WITH_TIMEOUT(files.isIdle(), PatienceMs);
+            }
+        };
+
+        walks(25);
+        QVERIFY(files.status(early)->gone && QFile::rename(m_office.path(u"early"_s), earlyPlace));
+        walks(1);
+        QVERIFY(files.isKept(early) && QFile::rename(m_office.path(u"late"_s), latePlace));
+        walks(2);
+        QVERIFY(!files.isKept(late));
+        QCOMPARE(*fetched(*m_ben, late), "late"_ba);
+        QVERIFY(files.isKept(late) && !files.status(late)->gone);
+        m_ben->clockError = {};
+    }
+
     void aTagLogFromBeforeAPowerCutIsNotTrusted() {
         const QString path = m_office.path(u"tags"_s);
         const QByteArray tag = randomBytes(16);
