@@ -104,14 +104,15 @@ std::vector<FileChore> AttachmentStore::readChores(sql::Rows rows) {
     return chores;
 }
 
-std::vector<FileChore> AttachmentStore::erasures() {
-    return readChores(database().query("SELECT id, kind, sealed FROM file_chores WHERE kind = 0"));
+std::vector<FileChore> AttachmentStore::choresOf(FileChore::Kind kind) {
+    return readChores(database().query("SELECT id, kind, sealed FROM file_chores WHERE kind = ?", kind));
 }
 
 std::vector<FileChore> AttachmentStore::requestsAfter(qint64 id, int limit) {
-    return readChores(database().query("SELECT id, kind, sealed FROM file_chores WHERE id > ? AND kind != 0 "
-                                       "AND answered = 0 ORDER BY id LIMIT ?",
-                                       id, limit));
+    return readChores(
+        database().query("SELECT id, kind, sealed FROM file_chores WHERE id > ? AND kind IN (1, 2, 3) "
+                         "AND answered = 0 ORDER BY id LIMIT ?",
+                         id, limit));
 }
 
 void AttachmentStore::removeChore(qint64 id) {

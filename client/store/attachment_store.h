@@ -44,8 +44,8 @@ using StoredAttachments = std::vector<StoredAttachment>;
 
 /// Something that is still to be done about a file, and must outlast the program.
 struct FileChore {
-    /// Stored by number. All but Erase are requests to the server.
-    enum class Kind : std::uint8_t { Erase, Delete, Hold, Release };
+    /// Stored by number. Delete, Hold and Release are requests to the server.
+    enum class Kind : std::uint8_t { Erase, Delete, Hold, Release, PlanHold };
 
     Kind kind = Kind::Erase;
     protocol::FileId file;
@@ -71,7 +71,7 @@ public:
     StoredAttachments orphans();
 
     void addChore(const FileChore& chore);
-    std::vector<FileChore> erasures();
+    std::vector<FileChore> choresOf(FileChore::Kind kind);
     /// Those that the server has yet to answer, in order.
     std::vector<FileChore> requestsAfter(qint64 id, int limit);
     void removeChore(qint64 id);

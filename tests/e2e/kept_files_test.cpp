@@ -178,6 +178,19 @@ private Q_SLOTS:
         QVERIFY(onServer().isEmpty() && copiesOf(cy).isEmpty());
     }
 
+    void aFileSentBeforeTheTimerWasKnownGoesToo() {
+        const QString backup = m_folder->filePath(u"ana.backup"_s);
+        QVERIFY(ana.succeeds({u"backup"_s, backup}) && ben.succeeds(words("timer ana 1h")));
+        const Cli restored(u"ana"_s);
+        QVERIFY(ana.succeeds(words("receive")) && restored.succeeds({u"restore"_s, backup}));
+        const SentFile sent = sendFile(restored, u"ben"_s);
+        QVERIFY(ben.succeeds(words("receive")) && restored.succeeds(words("receive")));
+        QCOMPARE(later(restored, u"+2 hours"_s, words("receive")).exitCode, 0);
+        QCOMPARE(onServer(), {sent.file});
+        QCOMPARE(later(ben, u"+2 hours"_s, words("receive")).exitCode, 0);
+        QVERIFY(onServer().isEmpty());
+    }
+
     void aRestoredServerGetsBackWhatItLostAndLosesWhatWasDeleted() {
         const SentFile deleted = sendFile(ana, u"ben"_s);
         QVERIFY(backUpServer());

@@ -45,8 +45,8 @@ bool isWorthAskingFor(const StoredAttachment& record) {
     return record.misses < MostMisses;
 }
 
-FileShelf::FileShelf(const Context& context, Session& session, ServerFiles& server)
-    : m_context(context), m_server(server) {
+FileShelf::FileShelf(const Context& context, Session& session, Changes& changes, ServerFiles& server)
+    : m_context(context), m_server(server), m_holds(context, changes, server) {
     adoptArrivedCopies(context);
     finishErasing();
     // Held messages that are declined go without notice.
@@ -86,8 +86,9 @@ void FileShelf::erase(const protocol::FileId& file, bool forEveryone) {
 }
 
 void FileShelf::finishErasing() {
-    const auto chores = m_context.profile.read(
-        [this]() -> Result<std::vector<FileChore>> { return attachmentsOf(m_context).erasures(); });
+    const auto chores = m_context.profile.read([this]() -> Result<std::vector<FileChore>> {
+        return attachmentsOf(m_context).choresOf(FileChore::Kind::Erase);
+    });
     if (!chores || chores->empty())
         return;
     std::ignore = m_context.profile.write([&]() -> Result<> {
@@ -123,15 +124,12 @@ void FileShelf::eraseRecords(const protocol::FileId& file) {
         m_server.tell({FileChore::Kind::Release, file});
 }
 
-void FileShelf::notePosted(const Entry& entry, std::vector<protocol::AccountId> readers) {
+void FileShelf::notePosted(const Entry& entry) {
     StoredAttachment record = Attachment::recordOf(m_context, entry);
     if (hasWholeCopy(m_context, record))
         markKept(m_context, record);
-    if (record.disappears) {
-        record.readers = std::move(readers);
-        m_server.tell({FileChore::Kind::Hold, record.file, record.readers});
-    }
     attachmentsOf(m_context).save(record);
+    m_holds.add(entry.row);
 }
 
 void FileShelf::noteOutcome(const Attachment& attachment, const Result<>& outcome) {

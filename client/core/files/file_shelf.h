@@ -1,7 +1,6 @@
 #pragma once
 
-#include "client/core/files/attachment.h"
-#include "client/core/files/server_files.h"
+#include "client/core/files/holds.h"
 
 namespace sotto::core {
 
@@ -10,7 +9,7 @@ class FileShelf : public QObject {
     Q_OBJECT
 
 public:
-    FileShelf(const Context& context, Session& session, ServerFiles& server);
+    FileShelf(const Context& context, Session& session, Changes& changes, ServerFiles& server);
 
     QString tagLogPath(const protocol::FileId& file) const;
     /// The copy that an upload is read from, or else its TagLog.
@@ -24,8 +23,8 @@ public:
     void discardUpload(const protocol::FileId& file);
     /// A message that names `file` is being erased. `forEveryone` says that the user deleted their own.
     void erase(const protocol::FileId& file, bool forEveryone);
-    /// The user's upload has become `entry`. `readers` matter only if that disappears.
-    void notePosted(const Entry& entry, std::vector<protocol::AccountId> readers);
+    /// The user's upload has become `entry`.
+    void notePosted(const Entry& entry);
 
     /// Records how the download of an attachment ended.
     void noteOutcome(const Attachment& attachment, const Result<>& outcome);
@@ -43,6 +42,7 @@ private:
 
     const Context& m_context;
     ServerFiles& m_server;
+    Holds m_holds;
 };
 
 /// Whether a file that was Missing is still asked for. Each miss makes the wait longer, until there is none.

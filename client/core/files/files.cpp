@@ -14,7 +14,7 @@ namespace sotto::core {
 struct Files::Parts {
     Parts(Files& owner, const Context& shared, Session& session, Composer& composer,
           Conversations& conversations, Changes& changes)
-        : files(owner), context(shared), server(shared, session), shelf(shared, session, server),
+        : files(owner), context(shared), server(shared, session), shelf(shared, session, changes, server),
           uploads(shared, session, composer, shelf, list, [this] { checkQuota(); }),
           reuploads(shared, session, server),
           downloads(shared, conversations, shelf, list, [this] { Q_EMIT files.moved(); }),

@@ -273,14 +273,9 @@ Result<> Uploads::post(TransferId id, const crypto::Digest& sha256) {
     const store::StoredUpload& upload = m_items.at(id).upload;
     const auto entry = m_context.profile.write([&] {
         m_context.profile.transfers().remove(id);
-        const auto audience = m_composer.audience(upload.to);
-        auto posted = audience ? m_composer.post(upload.to, toFileBody(upload, sha256)) : audience.error();
-        if (!posted)
-            return posted;
-        std::vector<protocol::AccountId> readers;
-        for (const store::Peer& reader : audience->readers(m_context))
-            readers.push_back(reader.account);
-        m_shelf.notePosted(*posted, std::move(readers));
+        auto posted = m_composer.post(upload.to, toFileBody(upload, sha256));
+        if (posted)
+            m_shelf.notePosted(*posted);
         return posted;
     });
     if (!entry)
