@@ -63,12 +63,16 @@ private:
 
     void rebuildConversation(qint64 id) {
         store::Conversation conversation{.id = id};
-        for (const SecretBytes& stored : m_profile.groups().changes(id)) {
-            const e2ee::GroupChange change = decodeChange(m_context, stored.view());
+        const auto nameAfter = [&](ByteView stored) {
+            const e2ee::GroupChange change = decodeChange(m_context, stored);
             conversation.name = (change.parents.empty() ? change.id : change.group).toHex();
-        }
+        };
+        for (const SecretBytes& stored : m_profile.groups().changes(id))
+            nameAfter(stored.view());
         forEachRow(id, [&](const StoredMessage& row) {
-            if (conversation.name.isEmpty() && row.origin == Origin::Received)
+            if (row.origin == Origin::GroupNotice)
+                nameAfter(row.json);
+            else if (conversation.name.isEmpty() && row.origin == Origin::Received)
                 conversation.name = row.authorName;
             if (const Entry entry = toEntry(m_context, row, {}); entry.kind == EntryKind::TimerSet) {
                 conversation.timer = entry.lifetime;

@@ -71,6 +71,10 @@ void RowMender::restoreSetAside() {
         database().execute(
             "UPDATE messages SET sealed = bytes FROM damage WHERE damage.id = ? AND messages.id = message",
             id);
+        const qint64 row = soundValue(database().integer("SELECT message FROM damage WHERE id = ?", id));
+        database().execute(
+            "UPDATE messages SET id_tag = ?, amended = tag IN (SELECT target FROM amendments) WHERE id = ?",
+            messages().idTagOf(messages().get(row).id), row);
         database().execute("DELETE FROM damage WHERE id = ?", id);
     }
 }
