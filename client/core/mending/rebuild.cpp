@@ -6,7 +6,9 @@
 #include "client/core/delivery/prekey_ring.h"
 #include "client/core/files/file_settings.h"
 #include "client/core/groups/group_view.h"
+#include "client/core/sync/catch_up.h"
 #include "client/store/mending/leftovers.h"
+#include "client/store/outdated_store.h"
 #include "common/protocol/limits.h"
 
 namespace sotto::core {
@@ -35,9 +37,11 @@ public:
         rebuildHolds();
         rebuildTimers();
         rebuildSignedPrekey();
+        if (m_findings.count() == 0)
+            return;
         // The record of a message's file is made anew from the message.
-        if (m_findings.count() > 0)
-            FileSettings::change(m_context, [](FileSettings& settings) { settings.indexedRow = 0; });
+        FileSettings::change(m_context, [](FileSettings& settings) { settings.indexedRow = 0; });
+        CatchUp::askAtNextLogin(m_context);
     }
 
 private:
@@ -135,13 +139,14 @@ private:
                 changes.push_back(decodeChange(m_context, row.json));
         });
         addAll(log, std::move(changes));
-        if (isWhole && log.changes().size() == stored && m_leftovers.isOutdated(conversation))
+        store::OutdatedStore outdated(m_profile.database());
+        if (isWhole && log.changes().size() == stored && outdated.since(conversation))
             return log;
         m_leftovers.removeGroupChanges(conversation);
         for (const e2ee::GroupChange& change : log.changes())
             groups.addChange(conversation, change.id, encodeChange(change));
         if (!hasHeads())
-            m_leftovers.markOutdated(conversation);
+            outdated.add(conversation, m_profile.conversations().lamportOf(conversation));
         m_findings.note(u"groups"_s);
         return log;
     }

@@ -24,21 +24,12 @@ bool Leftovers::hasSignedPrekey() {
     return database().integer("SELECT 1 FROM prekeys WHERE kind = ?", PrekeyKind::Signed) == 1;
 }
 
-bool Leftovers::isOutdated(qint64 conversation) {
-    return database().integer("SELECT 1 FROM outdated WHERE conversation = ?", conversation) == 1;
-}
-
 void Leftovers::holdFor(qint64 row, Holder holder) {
     database().execute("UPDATE messages SET held = ? WHERE id = ?", holder, row);
 }
 
 void Leftovers::removeGroupChanges(qint64 conversation) {
     database().execute("DELETE FROM group_changes WHERE conversation = ?", conversation);
-}
-
-void Leftovers::markOutdated(qint64 conversation) {
-    database().execute("INSERT OR IGNORE INTO outdated SELECT id, lamport FROM conversations WHERE id = ?",
-                       conversation);
 }
 
 } // namespace sotto::store

@@ -15,12 +15,9 @@ public:
     std::vector<qint64> timedRows();
 
     bool hasSignedPrekey();
-    bool isOutdated(qint64 conversation);
 
     void holdFor(qint64 row, Holder holder);
     void removeGroupChanges(qint64 conversation);
-    /// Has the client ask the others for the conversation's present state.
-    void markOutdated(qint64 conversation);
 
 private:
     std::vector<qint64> firstColumnOf(const char* statement);
