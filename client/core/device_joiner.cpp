@@ -9,8 +9,8 @@
 namespace sotto::core {
 namespace {
 
-/// The primary may have years of history to write and upload.
-constexpr int HistoryPatienceFactor = 20;
+/// The primary may have years of history and its files to write and upload.
+constexpr int HistoryPatienceFactor = 100;
 
 } // namespace
 

@@ -1,9 +1,6 @@
 #include "client/core/enrolment.h"
 
 #include "client/core/delivery/prekey_ring.h"
-#include "client/core/files/copies.h"
-
-#include <QDir>
 
 namespace sotto::core {
 
@@ -130,8 +127,6 @@ void Enrolment::finish(const Result<>& outcome) {
     m_patience.stop();
     m_connection.reset();
     const bool discard = m_profile && !m_keepKeys;
-    if (discard)
-        QDir(arrivingCopiesFolder(context())).removeRecursively();
     m_profile.reset();
     if (discard)
         m_folder->abandonJoin();

@@ -6,7 +6,6 @@
 #include <QJsonDocument>
 
 #include <csignal>
-#include <numeric>
 
 using namespace sotto;
 using namespace sotto::test;
@@ -197,13 +196,16 @@ private Q_SLOTS:
     }
 
     void aNewPassphraseRewritesOnlyTheKey() {
-        const QByteArray before = readFile(databaseOf(ana));
+        const auto sealedValues = [this] {
+            return runSql(databaseOf(ana),
+                          "SELECT sealed FROM messages UNION ALL SELECT sealed FROM peers"
+                          " UNION ALL SELECT sealed FROM prekeys UNION ALL SELECT sealed FROM channels");
+        };
+        const QVariantList before = sealedValues();
         ana.environment.insert(u"SOTTO_NEW_PASSPHRASE"_s, u"fresh"_s);
         QVERIFY(ana.succeeds(words("passphrase")));
-        const QByteArray after = readFile(databaseOf(ana));
-        QCOMPARE(after.size(), before.size());
-        QVERIFY(std::inner_product(before.begin(), before.end(), after.begin(), 0, std::plus(),
-                                   std::not_equal_to()) < 400);
+        QVERIFY(before.size() > 100);
+        QCOMPARE(sealedValues(), before);
         QVERIFY(ana.run(words("history ben")).failedWith(1, u"Wrong passphrase"_s));
         ana.environment.insert(u"SOTTO_PASSPHRASE"_s, u"fresh"_s);
         QCOMPARE(ana.history(ben).size(), 1);

@@ -282,6 +282,7 @@ private Q_SLOTS:
             the("cy1")->files().fetch(message, [&](const Result<QByteArray>& outcome) { fetched = outcome; });
             return m_world->settle() ? fetched : ErrorCode::Unreachable;
         };
+        the("cy1")->files().setFetching(core::Fetching::Off);
         QList<QByteArray> chunks;
         m_server->alterChunk = [&](const QByteArray& frame) { chunks.append(frame); };
         QVERIFY(the("dan1")->files().sendBytes(u"cy"_s, u"secret 1"_s, content) && m_world->settle());

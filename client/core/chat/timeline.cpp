@@ -188,7 +188,8 @@ void Timeline::dropHeld(store::Holder holder) {
 
 void Timeline::release(store::Holder holder, const QString& conversation) {
     m_decided(heldFor(holder), true);
-    for (const StoredMessage& row : m_context.profile.messages().release(holder)) {
+    for (const qint64 id : m_context.profile.messages().releaseRows(holder)) {
+        const StoredMessage row = m_context.profile.messages().get(id);
         Entry entry = toEntry(m_context, row, conversation);
         applyTimer(row, entry);
         m_context.profile.conversations().advance(row.conversation, row.lamport, row.row);

@@ -118,7 +118,8 @@ void Courier::sendSome(const PeerDevice& to, Lane& lane) {
     const store::Peer peer = m_context.profile.peers().get(to.peer);
     lane.name = peer.name;
 
-    const auto envelopes = deliveries.queuedAfter(to, lane.cursor, EnvelopesPerTurn);
+    const int most = lane.isTrying() ? 1 : EnvelopesPerTurn;
+    const auto envelopes = deliveries.queuedAfter(to, lane.cursor, most);
     for (const store::QueuedEnvelope& envelope : envelopes) {
         const auto header = store::soundValue(protocol::EnvelopeHeader::parse(envelope.bytes));
         const bool resume = std::exchange(lane.refused, false);
@@ -128,7 +129,7 @@ void Courier::sendSome(const PeerDevice& to, Lane& lane) {
         lane.cursor = envelope.id;
         ++lane.inFlight;
     }
-    if (std::ssize(envelopes) == EnvelopesPerTurn)
+    if (std::ssize(envelopes) == most)
         return;
     lane.mayHaveMore = false;
     if (!deliveries.waiting(to, 1).empty())

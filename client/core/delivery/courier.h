@@ -41,7 +41,9 @@ private:
         int failures = 0;
         int channelsOpened = 0;
 
-        bool canSend() const { return mayHaveMore && !opening && !holdUp && !(refused && inFlight > 0); }
+        /// A mailbox may stay full for months, so one envelope at a time tries it.
+        bool isTrying() const { return refused || failures > 0; }
+        bool canSend() const { return mayHaveMore && !opening && !holdUp && !(isTrying() && inFlight > 0); }
     };
 
     struct InFlight {

@@ -107,6 +107,7 @@ std::optional<Verdict> Dispatcher::fromSibling(const Incoming& incoming) {
     } else if (const auto* name = std::get_if<e2ee::DeviceNameBody>(&body)) {
         m_to.deviceNames.take(incoming.device, *name);
     } else if (const auto* question = std::get_if<e2ee::CatchUpBody>(&body)) {
+        m_to.standby.takeOver(incoming.device);
         m_to.siblings.answer(incoming.device, *question);
     } else if (const auto* inventory = std::get_if<e2ee::InventoryBody>(&body)) {
         m_to.siblings.answer(incoming.device, *inventory);

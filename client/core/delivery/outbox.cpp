@@ -1,5 +1,6 @@
 #include "client/core/delivery/outbox.h"
 
+#include "client/core/conversations.h"
 #include "client/core/limits.h"
 
 #include <set>
@@ -126,7 +127,10 @@ void Outbox::giveUp(const Delivery& delivery) {
 
 bool Outbox::markFailed(const store::StoredMessage& row, const store::Peer& reader) {
     // A group's message has not failed for want of one member.
-    if (!m_context.profile.deliveries().hasOtherReader(row.tag, reader.id, m_context.self().id))
+    const bool hasOnlyShrunk =
+        reader.gone && isGroupId(m_context.profile.conversations().get(row.conversation).name);
+    if (!hasOnlyShrunk &&
+        !m_context.profile.deliveries().hasOtherReader(row.tag, reader.id, m_context.self().id))
         m_timeline.raiseProgress(row.row, store::Progress::Failed);
     return m_timeline.setFailedFor(row, reader, true);
 }

@@ -118,7 +118,7 @@ void LinkHost::askForRoom() {
     m_session.request(protocol::op::FileLimits, {},
                       [this, alive = QPointer(this)](const Result<QJsonObject>& limits) {
                           if (alive && limits)
-                              uploadHistory(*limits);
+                              uploadHistory(linkArchiveBudget(m_context, *limits));
                           else if (alive && limits.is(ErrorCode::Disconnected))
                               catchUp();
                           else if (alive)
@@ -126,7 +126,17 @@ void LinkHost::askForRoom() {
                       });
 }
 
-void LinkHost::uploadHistory(const QJsonObject& fileLimits) {
+void LinkHost::uploadHistory(qint64 budget) {
+    const auto fail = [this, budget](const Error& cause) {
+        m_history.remove();
+        const bool lacksRoom = cause.code == ErrorCode::FileQuota || cause.code == ErrorCode::FileTooLarge ||
+                               cause.code == ErrorCode::FileUnwritable ||
+                               cause.code == ErrorCode::ServerStorage;
+        if (lacksRoom && budget > 0)
+            uploadHistory(0);
+        else
+            Q_EMIT ended(cause);
+    };
     m_context.crypto.random(m_historyKey.writable());
     if (const auto examined = m_context.profile.examine(); !examined) {
         Q_EMIT ended(examined.error());
@@ -140,19 +150,19 @@ void LinkHost::uploadHistory(const QJsonObject& fileLimits) {
         if (!m_history.open(QIODevice::WriteOnly, QFile::ReadOwner | QFile::WriteOwner))
             return unwritable(m_history);
         ArchiveWriter archive(m_context.crypto, m_historyKey, m_history);
-        writeSnapshot(m_context, archive, linkArchiveBudget(m_context, fileLimits));
+        writeSnapshot(m_context, archive, budget);
         return archive.finish();
     });
     if (!written) {
-        Q_EMIT ended(written.error());
+        fail(written.error());
         return;
     }
-    m_carrier.upload(m_history.fileName(), [this](const Result<e2ee::FileBody>& file) {
+    m_carrier.upload(m_history.fileName(), [this, fail](const Result<e2ee::FileBody>& file) {
         m_history.remove();
         if (file)
             offerHistory(*file);
         else
-            Q_EMIT ended(file.error());
+            fail(file.error());
     });
 }
 

@@ -37,7 +37,8 @@ private:
     Result<QByteArray> signGrant(const crypto::X25519KeyPair& ephemeral);
     void catchUp();
     void askForRoom();
-    void uploadHistory(const QJsonObject& fileLimits);
+    /// With as many kept files as fit into `budget` bytes, or with none if that fails.
+    void uploadHistory(qint64 budget);
     void offerHistory(const e2ee::FileBody& file);
     void awaitArrival(std::chrono::milliseconds patience);
 

@@ -47,19 +47,23 @@ bool Standby::take(const e2ee::UndeliveredBody& undelivered) {
 }
 
 void Standby::takeOver() {
-    store::DeliveryStore deliveries = m_context.profile.deliveries();
     const protocol::DeviceList own = m_context.self().devices;
-    for (const protocol::DeviceId writer : deliveries.standbyWriters()) {
-        for (store::Deliveries page;
-             own.find(writer) == nullptr && !(page = deliveries.standbyOf(writer, MaxPage)).empty();) {
-            for (const store::Delivery& parcel : page) {
-                const store::Peer reader = m_context.profile.peers().get(parcel.to.peer);
-                if (reader.gone || reader.standing == store::Standing::Retired) {
-                    m_outbox.giveUp(parcel);
-                } else {
-                    deliveries.remove(parcel.id);
-                    m_outbox.send({parcel}, {reader});
-                }
+    for (const protocol::DeviceId writer : m_context.profile.deliveries().standbyWriters()) {
+        if (own.find(writer) == nullptr)
+            takeOver(writer);
+    }
+}
+
+void Standby::takeOver(protocol::DeviceId writer) {
+    store::DeliveryStore deliveries = m_context.profile.deliveries();
+    for (store::Deliveries page; !(page = deliveries.standbyOf(writer, MaxPage)).empty();) {
+        for (const store::Delivery& parcel : page) {
+            const store::Peer reader = m_context.profile.peers().get(parcel.to.peer);
+            if (reader.gone || reader.standing == store::Standing::Retired) {
+                m_outbox.giveUp(parcel);
+            } else {
+                deliveries.remove(parcel.id);
+                m_outbox.send({parcel}, {reader});
             }
         }
     }

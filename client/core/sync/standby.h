@@ -17,6 +17,8 @@ public:
 
     /// Sends all that was written by a device that is no longer listed.
     void takeOver();
+    /// The same for a device that may have lost its own record of that.
+    void takeOver(protocol::DeviceId writer);
 
 private:
     const Context& m_context;

@@ -106,6 +106,22 @@ private Q_SLOTS:
         QCOMPARE(rows.objects()[2]["quote"_L1]["text"_L1], "final"_L1);
     }
 
+    void namingAnothersFileNeitherSpoilsNorRemovesItsCopy() {
+        const QTemporaryDir folder;
+        const QString id = ben.run({u"send-file"_s, u"ana"_s, databaseOf(cy)}).values(u"id"_s).value(0);
+        QVERIFY(ana.succeeds(words("receive")));
+        const QString file = ana.run({u"file-info"_s, id}).values(u"file"_s).value(0);
+        const e2ee::Message claim =
+            message(e2ee::FileBody{*e2ee::FileId::fromHex(file), QByteArray(32, 'k'), 5, {}, u"mine"_s}, 10);
+        for (const e2ee::Message& next : {claim, message(e2ee::DeleteBody{claim.id})}) {
+            QVERIFY(inject(cy, ana, [&](const core::Context&) { return std::vector{next}; }));
+            QCOMPARE(ana.run(words("receive")).objects().size(), 1);
+            QCOMPARE(ana.run({u"file-info"_s, id}).values(u"kept"_s), words("true"));
+        }
+        server.stop();
+        QVERIFY(ana.succeeds({u"save"_s, id, folder.path()}));
+    }
+
     void aDeletionWaitsForItsMessageBeforeTheSenderIsAccepted() {
         QVERIFY(cy.succeeds(words("request ben hello")));
         QVERIFY(inject(cy, ben, [this](const core::Context&) {

@@ -38,31 +38,34 @@ private Q_SLOTS:
         }
     }
 
-    void theSignedPrekeyRotatesAndTheOldOneOutlivesTheMailbox() {
+    void theSignedPrekeyRotatesAndTheOldOneGoesOnlyOnceTheMailboxIsRead() {
         const auto signedPrekeys = [this] {
             return runSql(databaseOf(ben), "SELECT id FROM prekeys WHERE kind = 1");
         };
         const QVariant first = signedPrekeys().first();
         const Cli cy(u"cy"_s);
         QVERIFY(cy.join(server.invite()) && cy.succeeds(words("request ben old")));
-        QVERIFY(LiveClient(ben, days(31)).settle());
+        QVERIFY(LiveClient(ben, days(400)).settle());
         QCOMPARE(signedPrekeys().size(), 2);
-        QCOMPARE(LiveClient(ben, days(31)).last(cy).text, u"old"_s);
-        QVERIFY(LiveClient(ben, days(31 + 91)).settle());
+        QCOMPARE(LiveClient(ben, days(400)).last(cy).text, u"old"_s);
+        // The calendar alone erases nothing.
+        QCOMPARE(LiveClient(ben, days(408)).last(cy).text, u"old"_s);
+        QVERIFY(signedPrekeys().contains(first));
+        QVERIFY(LiveClient(ben, days(408)).settle());
         QVERIFY(!signedPrekeys().contains(first));
     }
 
-    void aPlaceholderShowsOnlyWhenItIsTooLateToResend() {
-        QVERIFY(ana.send(ben, u"expired on the server"_s));
+    void aReminderBringsBackALastEnvelopeThatWasDroppedHoweverLate() {
+        QVERIFY(ana.send(ben, u"dropped"_s) && ana.succeeds(words("users")));
         server.stop();
         runSql(serverDatabase(), "DELETE FROM envelopes");
         QVERIFY(server.start());
-        const LiveClient later(ana, days(31));
-        QVERIFY(later.send(ben, u"a month on"_s) && later.settle());
+        const LiveClient later(ana, days(400));
+        QVERIFY(later.settle());
         const auto follower = ben.start(words("receive --follow"));
-        QVERIFY(follower->waitForOutput("\"lost\""));
+        QVERIFY(follower->waitForOutput("dropped"));
         follower->terminate();
-        QCOMPARE(ben.run(words("history ana")).values(u"type"_s), words("request reply lost message"));
+        QCOMPARE(ben.run(words("history ana")).values(u"type"_s), words("request reply message"));
     }
 
     void aDeadLinkShowsAsOfflineAndTheMessageArrivesOnce() {

@@ -77,6 +77,9 @@ QString Fate::faultOfAbsence(const Sight& sight) const {
     if (m_written.isOrphan() && !showsFor(m_writer) &&
         (!m_written.wasSent || m_ledger.losses() > (m_written.erased ? 1 : 0) || m_ledger.wasRestored(user)))
         return {};
+    // They had confirmed it before they were put back, and its writer's record of that is lost too.
+    if (m_written.isOrphan() && m_ledger.wasPutBack(user))
+        return {};
     // It was not for them any more, which they know.
     if (mayBeOut(user) &&
         (m_written.isDeferred || writerIsToldOf(user) || hasShownFor(user) || m_ledger.wasPutBack(user)))

@@ -85,7 +85,8 @@ public:
     int losses() const { return m_losses; }
     bool serverWentBack() const { return m_serverWentBack; }
     bool wasPutBack(const QString& user) const { return m_putBack.contains(user); }
-    bool anyProfileWasPutBack() const { return !m_putBack.isEmpty(); }
+    /// A profile was put back, or replaced by a backup, and so may have forgotten whom it knew.
+    bool anyProfileWentBack() const { return !m_putBack.isEmpty() || !m_restored.isEmpty(); }
     bool wasRestored(const QString& user) const { return m_restored.contains(user); }
     /// It showed there, and that device has not been put back to before.
     bool hasShown(const Computer& device, const QString& id) const { return m_shown[&device].contains(id); }

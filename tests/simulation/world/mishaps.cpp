@@ -37,7 +37,8 @@ Mishaps::Mishaps(World& world, Ledger& ledger, const Beginning& beginning)
                             std::ranges::count(m_kinds, &Mishaps::putBackServer) > 0;
     if (m_dice.oneIn(2))
         world.server.policy.retention = std::chrono::days(30);
-    if (m_dice.oneIn(6)) {
+    // A primary that is put back may leave a device listed that never comes, and whose mailbox stays full.
+    if (m_dice.oneIn(4) && std::ranges::count(m_kinds, &Mishaps::putBackProfile) == 0) {
         world.server.policy.quota.inOneMailbox = SmallShare;
         m_scene.note(world.server.label, u"has small mailboxes"_s);
     }

@@ -74,8 +74,7 @@ Outcome play(quint64 seed, bool isLoud) {
         scene.runFor(core::FirstReminderWait);
         faults = settleAndAudit(world, users, ledger);
     }
-    for (int round = 0; round < GreetingRounds && !faults.isEmpty() && ledger.anyProfileWasPutBack();
-         ++round) {
+    for (int round = 0; round < GreetingRounds && !faults.isEmpty() && ledger.anyProfileWentBack(); ++round) {
         if (!std::ranges::all_of(world.present(), &Computer::isUp))
             break;
         scene.note({},
