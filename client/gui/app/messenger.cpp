@@ -4,6 +4,7 @@
 #include "client/gui/connection/connection_banner.h"
 #include "client/gui/connection/problem_banner.h"
 #include "client/gui/desktop/idle_watch.h"
+#include "client/gui/files/storage_banner.h"
 #include "client/gui/search/search_sheet.h"
 #include "client/gui/settings/settings_sheet.h"
 #include "client/gui/sidebar/account_bar.h"
@@ -62,8 +63,10 @@ void Messenger::buildLayout() {
     splitter->setStretchFactor(1, 1);
     splitter->setSizes({theme::SidebarWidth, theme::ChatMinWidth});
 
-    QBoxLayout* column = makeColumn(
-        {new ConnectionBanner(m_workspace.core), new ProblemBanner(m_workspace.core), m_callPanel}, 0);
+    QBoxLayout* column =
+        makeColumn({new ConnectionBanner(m_workspace.core), new ProblemBanner(m_workspace.core),
+                    new StorageBanner(m_workspace), m_callPanel},
+                   0);
     column->addWidget(splitter, 1);
     setLayout(column);
 }

@@ -139,7 +139,12 @@ void CoreThread::forwardSignals() {
     connect(changes, &core::Changes::entriesRemoved, this, &CoreThread::entriesRemoved);
     connect(changes, &core::Changes::accountChanged, this, &CoreThread::accountChanged);
     connect(&m_client->typing(), &core::Typing::typing, this, &CoreThread::typing);
-    connect(&m_client->files(), &core::Files::transferChanged, this, &CoreThread::transferChanged);
+    const core::Files* files = &m_client->files();
+    connect(files, &core::Files::transferChanged, this, &CoreThread::transferChanged);
+    connect(files, &core::Files::statusChanged, this, &CoreThread::fileStatusChanged);
+    connect(files, &core::Files::quotaNear, this, &CoreThread::quotaNear);
+    connect(files, &core::Files::fetchHeldUp, this, &CoreThread::fetchHeldUp);
+    connect(files, &core::Files::uploadLost, this, &CoreThread::uploadLost);
     connect(&m_client->devices(), &core::Devices::linkReady, this, &CoreThread::linkReady);
     connect(&m_client->devices(), &core::Devices::linkTaken, this, &CoreThread::linkTaken);
     connect(changes, &core::Changes::problem, this, &CoreThread::problem);

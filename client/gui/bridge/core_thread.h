@@ -2,6 +2,7 @@
 
 #include "client/core/client.h"
 #include "client/core/enrolment.h"
+#include "client/core/files/storage.h"
 #include "client/core/files/transfer.h"
 #include "client/gui/bridge/place.h"
 
@@ -90,6 +91,10 @@ Q_SIGNALS:
     void entriesRemoved(const QList<sotto::core::Entry>& entries);
     void typing(const QString& conversation, const QString& name);
     void transferChanged(const sotto::core::Transfer& transfer);
+    void fileStatusChanged(const QString& message);
+    void quotaNear(const sotto::Error& warning);
+    void fetchHeldUp(const sotto::Error& cause);
+    void uploadLost(const sotto::core::ListedFile& upload);
     void accountChanged();
     void linkReady(const QString& link);
     void linkTaken();

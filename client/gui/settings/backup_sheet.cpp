@@ -13,12 +13,12 @@ BackupSheet::BackupSheet(CoreThread& core, QWidget* opener)
       m_error(makeErrorLabel(u"backupError"_s)), m_written(makeLabel({}, "", u"backupWritten"_s)),
       m_busy(makeProgressBar(u"backupProgress"_s)),
       m_write(makeButton(tr("Save a backup…"), u"writeBackup"_s, "primary")) {
-    body().addLayout(
-        makeColumn({makeLabel(tr("One file, encrypted with your passphrase, brings your account and history "
-                                 "back on another computer. Files that were sent are not in it."),
-                              "muted"),
-                    m_passphrase, m_error, m_written, m_busy},
-                   12));
+    body().addLayout(makeColumn(
+        {makeLabel(tr("One file, encrypted with your passphrase, brings your account and history "
+                      "back on another computer. The files that this computer keeps are in it too."),
+                   "muted"),
+         m_passphrase, m_error, m_written, m_busy},
+        12));
     body().addLayout(makeRow({nullptr, m_write}));
     m_written->hide();
     m_busy->setRange(0, 0);

@@ -6,6 +6,7 @@
 #include "client/gui/settings/devices_sheet.h"
 #include "client/gui/settings/privacy_sheet.h"
 #include "client/gui/settings/profile_sheet.h"
+#include "client/gui/settings/storage_sheet.h"
 
 #include <QCheckBox>
 #include <QSlider>
@@ -27,6 +28,8 @@ SettingsSheet::SettingsSheet(Workspace& workspace, Preferences& preferences, QWi
             [this, &core] { return new PrivacySheet(core, m_preferences, this); });
     addPage(tr("Devices"), u"deviceSettings"_s, [this, &core] { return new DevicesSheet(core, this); });
     addPage(tr("Backup"), u"backupSettings"_s, [this, &core] { return new BackupSheet(core, this); });
+    addPage(tr("Storage"), u"storageSettings"_s,
+            [this, &workspace] { return new StorageSheet(workspace, StorageSheet::Side::Server, this); });
     addTheme();
     addTextSize();
     addNotifications();

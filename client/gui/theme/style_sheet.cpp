@@ -28,7 +28,7 @@ QLabel[look="caption"] { color: {muted}; font-size: {caption}; }
 QLabel[look="error"] { color: {dangerText}; font-size: {caption}; }
 QLabel[look="warning"] { color: {warningText}; }
 QLabel[look="badge"] { background: {accent}; color: {onAccent}; font-size: {caption}; font-weight: 600;
-                       border-radius: 8px; padding: 1px 2px; min-width: 12px; }
+                       border-radius: 8px; padding: 1px 4px; min-width: 9px; }
 QLabel[look="digits"] { font-family: monospace; font-size: {heading}; }
 QLabel[look="digits"]:focus { color: {accentText}; }
 
@@ -78,11 +78,13 @@ QComboBox::drop-down { border: none; width: 28px; }
 QComboBox::down-arrow { image: url(:/icons/drop-down.svg); width: 16px; height: 16px; }
 QComboBox QAbstractItemView { background: {sidebar}; border: 1px solid {line}; }
 
-QListWidget { background: {sidebar}; border: 1px solid {line}; border-radius: 12px; padding: 4px; }
+QListWidget, QTreeWidget { background: {sidebar}; border: 1px solid {line}; border-radius: 12px; padding: 4px; }
 QListWidget::item { padding: 6px; border: 2px solid transparent; border-radius: 8px; }
 QListWidget::item:hover, QListView[look="emoji"]::item:hover { background: {raised}; border-radius: 8px; }
 QListWidget::item:selected { background: {accentSoft}; color: {accentText}; }
 QListWidget::item:focus { border-color: {accentText}; }
+QTreeWidget::item { padding: 5px 4px; border: 1px solid transparent; }
+QTreeWidget::item:focus { background: {accentSoft}; color: {accentText}; }
 QListView[look="emoji"] { font-family: "Noto Color Emoji"; font-size: 22px; }
 
 QHeaderView::section { background: {raised}; color: {muted}; border: none; padding: 4px 6px; }
@@ -90,10 +92,11 @@ QHeaderView::section { background: {raised}; color: {muted}; border: none; paddi
 QCheckBox { spacing: 10px; outline: none; }
 QCheckBox:focus { color: {accentText}; }
 QCheckBox:disabled { color: {muted}; }
-QCheckBox::indicator, QListWidget::indicator {
+QCheckBox::indicator, QListWidget::indicator, QTreeWidget::indicator {
     width: 16px; height: 16px; border: 1px solid {outline}; border-radius: 5px; }
-QCheckBox::indicator:checked, QListWidget::indicator:checked {
+QCheckBox::indicator:checked, QListWidget::indicator:checked, QTreeWidget::indicator:checked {
     background: {accent}; border-color: {accent}; image: url(:/icons/tick.svg); }
+QTreeWidget::indicator:indeterminate { background: {accent}; border-color: {accent}; image: url(:/icons/some.svg); }
 QCheckBox::indicator:checked:disabled { background: {outline}; border-color: {outline}; }
 QSlider { min-height: 22px; }
 QSlider::groove { height: 4px; background: {hover}; border-radius: 2px; }
@@ -101,6 +104,7 @@ QSlider::handle { width: 16px; margin: -6px 0; border-radius: 8px; background: {
 QSlider::handle:focus { background: {accentText}; }
 QProgressBar { background: {raised}; border: none; border-radius: 3px; min-height: 6px; max-height: 6px; }
 QProgressBar::chunk { background: {accent}; border-radius: 3px; }
+QProgressBar[look="danger"]::chunk { background: {dangerText}; }
 
 QScrollBar:vertical { background: transparent; width: 10px; margin: 2px; }
 QScrollBar::handle:vertical { background: {hover}; border-radius: 3px; min-height: 32px; }

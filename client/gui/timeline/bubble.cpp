@@ -56,7 +56,7 @@ QRect Bubble::stack(QSize size, int gap) {
 void Bubble::layOut(const Style& style) {
     m_style = style;
     m_size = {0, 0};
-    m_sender = m_quote = m_picture = m_file = {};
+    m_sender = m_quote = m_picture = m_file = m_note = {};
     const int maxWidth = style.maxWidth - (2 * theme::BubblePaddingX);
     const QFontMetrics caption(theme::strongFont(theme::captionFont(m_font)));
     if (!style.sender.isEmpty())
@@ -70,7 +70,9 @@ void Bubble::layOut(const Style& style) {
     if (style.showsPicture && m_entry.file)
         m_picture = stack(pictureBox(*m_entry.file, maxWidth), PartGap);
     layOutText(maxWidth);
-    const int textReach = m_textRect.left() + m_text->lastLineReach(style.direction);
+    layOutNote(maxWidth);
+    const int textReach =
+        m_note.isNull() ? m_textRect.left() + m_text->lastLineReach(style.direction) : m_note.right();
     layOutStatus(m_entry.reactions.isEmpty() ? textReach : layOutChips(maxWidth), maxWidth);
     finishLayout();
 }
@@ -87,6 +89,16 @@ void Bubble::layOutText(int maxWidth) {
     m_textRect = {line.topLeft() + QPoint(indent, 0), m_text->size()};
     if (m_entry.file)
         m_file = {line.topLeft(), QSize(theme::ControlHeight, theme::ControlHeight)};
+}
+
+void Bubble::layOutNote(int maxWidth) {
+    if (m_style.fileNote.isEmpty())
+        return;
+    const int room = maxWidth - m_textRect.left();
+    const QRect lines = QFontMetrics(theme::captionFont(m_font))
+                            .boundingRect({0, 0, room, 0}, Qt::TextWordWrap, m_style.fileNote);
+    m_note = {m_textRect.left(), m_textRect.bottom() + 3, std::min(lines.width() + 2, room), lines.height()};
+    m_size = m_size.expandedTo({m_note.right() + 1, m_note.bottom() + 1});
 }
 
 /// Returns how far the last line of chips reaches.
@@ -120,7 +132,8 @@ void Bubble::layOutStatus(int reach, int maxWidth) {
     const auto icons = static_cast<int>(statusIcons().size());
     const QSize size(metrics.horizontalAdvance(statusText()) + (icons * (metrics.height() + 4)),
                      metrics.height());
-    const bool roomUnderText = m_chips.isEmpty() && m_size.height() - m_textRect.bottom() > size.height();
+    const bool roomUnderText =
+        m_chips.isEmpty() && m_note.isNull() && m_size.height() - m_textRect.bottom() > size.height();
     const int needed = (roomUnderText ? m_textRect.left() : reach + 8) + size.width();
     if (needed > maxWidth)
         stack(size, 0);
@@ -132,7 +145,7 @@ void Bubble::layOutStatus(int reach, int maxWidth) {
 /// Stretches the wide parts, mirrors all of them if need be, and adds the padding.
 void Bubble::finishLayout() {
     const QRect content({}, m_size);
-    QList<QRect*> parts{&m_sender, &m_quote, &m_picture, &m_file, &m_textRect, &m_status};
+    QList<QRect*> parts{&m_sender, &m_quote, &m_picture, &m_file, &m_textRect, &m_note, &m_status};
     for (Chip& chip : m_chips)
         parts << &chip.rect;
     for (QRect* part : std::as_const(parts)) {

@@ -8,7 +8,8 @@
 namespace sotto::gui {
 
 /// A message's bubble. From the top, each only where it applies: the sender, a quote, a picture, the text or
-/// a file's name, reactions, and the status. Rectangles and points count from the bubble's top left.
+/// a file's name, a note on that file, reactions, and the status. Rectangles and points count from the
+/// bubble's top left.
 class Bubble {
     Q_DECLARE_TR_FUNCTIONS(Bubble)
 
@@ -23,6 +24,8 @@ public:
         bool joinsNext = false;
         /// The user's name, whose reaction stands out.
         QString reader;
+        /// Shown below a file's name.
+        QString fileNote;
 
         bool operator==(const Style&) const = default;
     };
@@ -54,6 +57,7 @@ public:
 private:
     QRect stack(QSize size, int gap);
     void layOutText(int maxWidth);
+    void layOutNote(int maxWidth);
     int layOutChips(int maxWidth);
     void layOutStatus(int reach, int maxWidth);
     void finishLayout();
@@ -85,6 +89,7 @@ private:
     QRect m_picture;
     QRect m_file;
     QRect m_textRect;
+    QRect m_note;
     QRect m_status;
     QList<Chip> m_chips;
 };

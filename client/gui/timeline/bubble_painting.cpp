@@ -103,13 +103,14 @@ void Bubble::paintFile(QPainter& painter, const QImage& picture) const {
     const BubbleInk ink = bubbleInk(m_entry.outgoing);
     painter.fillPath(roundedBox(m_file, m_file.height() / 2.0), ink.inset);
     paintIcon(painter, m_file.adjusted(8, 8, -8, -8), u"save"_s, ink.accent);
+    painter.setFont(theme::captionFont(m_font));
+    painter.setPen(ink.muted);
+    painter.drawText(m_note, Qt::AlignLeft | Qt::TextWordWrap, m_style.fileNote);
     if (m_picture.isNull())
         return;
     const QPainterPath box = roundedBox(m_picture, 10);
     painter.fillPath(box, ink.inset);
     if (picture.isNull()) {
-        painter.setFont(theme::captionFont(m_font));
-        painter.setPen(ink.muted);
         painter.drawText(m_picture, Qt::AlignCenter, tr("Picture"));
     } else {
         paintPicture(painter, box, picture);

@@ -155,6 +155,18 @@ QString EntryWording::failure(const core::Entry& entry) {
     return tr("Not delivered to %1").arg(QLocale().createSeparatedList(names));
 }
 
+QString EntryWording::whereabouts(const core::FileStatus& status) {
+    if (status.gone)
+        return status.kept ? tr("Kept on this computer. No longer on the server.")
+                           : tr("No longer on the server.");
+    if (status.leavesAt == WallTime::zero())
+        return {};
+    const QDateTime time = QDateTime::fromMSecsSinceEpoch(status.leavesAt.count());
+    const QString when = tr("%1, %2").arg(shortDate(time.date()), clock(time.time()));
+    return status.kept ? tr("Kept on this computer. Leaves the server on %1.").arg(when)
+                       : tr("Leaves the server on %1. Save it before then.").arg(when);
+}
+
 QString EntryWording::fileSize(qint64 bytes) {
     return QLocale().formattedDataSize(bytes, 1);
 }
@@ -187,6 +199,11 @@ QString EntryWording::day(QDate date) {
     if (daysAgo == 0)
         return tr("Today");
     return daysAgo == 1 ? tr("Yesterday") : QLocale().toString(date, QLocale::LongFormat);
+}
+
+QString EntryWording::shortDate(QDate date) {
+    //: A date with the month's short name, in the notation of QDate::toString().
+    return QLocale().toString(date, tr("d MMM yyyy"));
 }
 
 QString EntryWording::age(const core::Entry& entry) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/core/types.h"
+#include "client/core/files/storage.h"
 
 #include <QCoreApplication>
 
@@ -31,11 +31,14 @@ public:
     /// Whom an outgoing entry will never reach. Empty if it has not failed.
     static QString failure(const core::Entry& entry);
 
+    /// When a file leaves the server, or that it has. Empty if it stays.
+    static QString whereabouts(const core::FileStatus& status);
     static QString fileSize(qint64 bytes);
     static QString duration(std::chrono::seconds time);
     static QDateTime localTime(const core::Entry& entry);
     static QString clock(QTime time);
     static QString day(QDate date);
+    static QString shortDate(QDate date);
     /// As short as the entry's age allows: a time, a weekday or a date.
     static QString age(const core::Entry& entry);
 

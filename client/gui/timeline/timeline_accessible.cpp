@@ -25,8 +25,11 @@ public:
     void setText(QAccessible::Text /*kind*/, const QString& /*text*/) override {}
 
     QString text(QAccessible::Text kind) const override {
-        return isValid() && kind == QAccessible::Name ? EntryWording::spoken(m_view->row(m_index).entry())
-                                                      : QString();
+        if (!isValid() || kind != QAccessible::Name)
+            return {};
+        const TimelineRow& row = m_view->row(m_index);
+        const QString& note = row.placement().fileNote;
+        return EntryWording::spoken(row.entry()) + (note.isEmpty() ? QString() : u", "_s + note);
     }
 
     QRect rect() const override {

@@ -151,7 +151,8 @@ void TimelineRow::layOutBubble() {
     const int indent = place.indented ? theme::BubbleAvatar + 6 : 0;
     const int room = place.width - theme::TimelineMargin - indent - LeastOppositeMargin;
     m_bubble->layOut({std::clamp(room, 200, theme::BubbleMaxWidth), place.direction, place.sender,
-                      place.showsPicture, place.joinsPrevious, place.joinsNext, place.reader});
+                      place.showsPicture, place.joinsPrevious, place.joinsNext, place.reader,
+                      place.fileNote});
     const QRect slot =
         stack(place.joinsPrevious ? theme::GapInRun : theme::GapBetweenRuns,
               {place.width - (2 * (theme::TimelineMargin + indent)), m_bubble->size().height()});

@@ -23,6 +23,7 @@ public:
         /// Leaves room for the sender's avatar, which the view paints.
         bool indented = false;
         QString reader;
+        QString fileNote;
 
         bool operator==(const Placement&) const = default;
     };

@@ -1,5 +1,6 @@
 #include "client/gui/timeline/timeline_view.h"
 
+#include "client/gui/timeline/entry_wording.h"
 #include "client/gui/timeline/timeline_accessible.h"
 #include "client/gui/timeline/timeline_input.h"
 
@@ -19,7 +20,7 @@ constexpr int FollowingSlack = 8;
 } // namespace
 
 TimelineView::TimelineView(Workspace& workspace, TimelineModel& model)
-    : m_workspace(workspace), m_model(model), m_previews(workspace.core),
+    : m_workspace(workspace), m_model(model), m_previews(workspace.core), m_files(workspace.core),
       m_readWatch(workspace, model, *this, m_previews), m_jumps(*this) {
     installTimelineAccessibility();
     setObjectName(u"timeline"_s);
@@ -42,6 +43,7 @@ TimelineView::TimelineView(Workspace& workspace, TimelineModel& model)
     connect(&model, &TimelineModel::rowsInserted, &m_layOutSoon, layOutSoon);
     connect(&model, &TimelineModel::rowsRemoved, &m_layOutSoon, layOutSoon);
     connect(&model, &TimelineModel::dataChanged, &m_layOutSoon, layOutSoon);
+    connect(&m_files, &FileStatuses::changed, &m_layOutSoon, layOutSoon);
     connect(&model, &TimelineModel::modelReset, this, [this] {
         m_following = m_landing = true;
         m_current = m_model.excerpt().targetRow;
@@ -139,6 +141,7 @@ void TimelineView::layOut() {
     if (!isVisible())
         return;
     m_layOutSoon.stop();
+    m_files.follow(m_model.entries());
     matchRowsToModel();
     arrangeRows();
     {
@@ -192,6 +195,7 @@ void TimelineView::arrangeRows() {
                                          .joinsNext = joins(index),
                                          .reader = m_workspace.ownName};
         describeSender(row(index).entry(), chat, placement);
+        describeFile(row(index).entry(), placement);
         m_rows[index]->arrange(placement, m_model.entries().at(index).delivery);
         bottom += row(index).height();
         m_bottoms.push_back(bottom);
@@ -200,15 +204,23 @@ void TimelineView::arrangeRows() {
 
 void TimelineView::describeSender(const core::Entry& entry, const core::Chat& chat,
                                   TimelineRow::Placement& placement) const {
-    // A stranger in a group gets no picture decoded here.
-    placement.showsPicture = Previews::isPicture(entry) &&
-                             (entry.outgoing || showsCard(m_workspace.chats.chatWith(entry.from).contact));
     placement.indented = chat.group && !entry.outgoing;
     if (!placement.indented || placement.joinsPrevious)
         return;
     const auto member = std::ranges::find(chat.group->members, entry.from, &core::Member::name);
     placement.sender =
         labelOf(entry.from, member == chat.group->members.end() ? QString() : member->displayName);
+}
+
+void TimelineView::describeFile(const core::Entry& entry, TimelineRow::Placement& placement) const {
+    if (!entry.file)
+        return;
+    const core::FileStatus status = m_files.of(entry).value_or(core::FileStatus());
+    placement.fileNote = EntryWording::whereabouts(status);
+    // A stranger in a group gets no picture decoded here.
+    placement.showsPicture = Previews::isPicture(entry) &&
+                             (status.kept || !(status.dropped || status.gone)) &&
+                             (entry.outgoing || showsCard(m_workspace.chats.chatWith(entry.from).contact));
 }
 
 int TimelineView::placeToLand() const {
@@ -306,9 +318,11 @@ void TimelineView::paintEvent(QPaintEvent* event) {
             break;
         const bool isCurrent = row(index).entry().row == m_current;
         painter.setTransform(QTransform::fromTranslate(0, origin.y()));
+        // Until the status is known, this may be a picture that the user has removed.
+        const bool hasPicture =
+            row(index).placement().showsPicture && m_files.of(row(index).entry()).has_value();
         row(index).paint(painter, dirty.translated(-origin), isCurrent ? m_selection : TextRange{},
-                         isCurrent && m_showFocus,
-                         row(index).placement().showsPicture ? m_previews.of(row(index).entry()) : QImage());
+                         isCurrent && m_showFocus, hasPicture ? m_previews.of(row(index).entry()) : QImage());
         if (const QRect avatar = row(index).avatarRect(); !avatar.isNull()) {
             Face sender = m_workspace.face(row(index).entry().from);
             sender.online = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/gui/app/workspace.h"
+#include "client/gui/files/file_statuses.h"
 #include "client/gui/files/previews.h"
 #include "client/gui/timeline/jump_buttons.h"
 #include "client/gui/timeline/read_watch.h"
@@ -65,6 +66,7 @@ private:
     void arrangeRows();
     void describeSender(const core::Entry& entry, const core::Chat& chat,
                         TimelineRow::Placement& placement) const;
+    void describeFile(const core::Entry& entry, TimelineRow::Placement& placement) const;
     int placeToLand() const;
     int placeToRestore() const;
     int offsetOf(const Place& place) const;
@@ -76,6 +78,7 @@ private:
     Workspace& m_workspace;
     TimelineModel& m_model;
     Previews m_previews;
+    FileStatuses m_files;
     ReadWatch m_readWatch;
     JumpButtons m_jumps;
     QTimer m_layOutSoon;

@@ -162,6 +162,13 @@ void setLook(QWidget* widget, const char* look) {
     widget->setProperty("look", QString::fromLatin1(look));
 }
 
+void changeLook(QWidget* widget, const char* look) {
+    setLook(widget, look);
+    widget->style()->unpolish(widget);
+    widget->style()->polish(widget);
+    widget->update();
+}
+
 QBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing) {
     return fillBox(new QHBoxLayout, widgets, spacing);
 }

@@ -45,6 +45,8 @@ QWidget* makeIconView(const QIcon& icon, int size);
 
 /// Gives a container a background or a border.
 void setLook(QWidget* widget, const char* look);
+/// For a widget that is showing already.
+void changeLook(QWidget* widget, const char* look);
 
 /// Lays `widgets` out in a row or a column; a null one is a stretch.
 QBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing = 8);

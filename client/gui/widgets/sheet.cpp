@@ -1,7 +1,6 @@
 #include "client/gui/widgets/sheet.h"
 
 #include <QKeyEvent>
-#include <QStyle>
 
 namespace sotto::gui {
 namespace {
@@ -55,10 +54,7 @@ void Sheet::open() {
 
 void Sheet::setCovered(bool covered) {
     m_card->setHidden(covered);
-    setLook(this, covered ? "" : "scrim");
-    style()->unpolish(this);
-    style()->polish(this);
-    update();
+    changeLook(this, covered ? "" : "scrim");
 }
 
 void Sheet::addHeading(const QString& text) {

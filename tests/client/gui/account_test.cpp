@@ -122,11 +122,12 @@ private Q_SLOTS:
     void aPageOfTheSettingsTakesTheirPlaceAndGivesItBack() {
         m_desk->click("settings");
         QStringList visited;
-        for (int presses = 0; presses < 6; ++presses) {
+        for (int presses = 0; presses < 7; ++presses) {
             m_desk->press(Qt::Key_Tab);
             visited << m_desk->focus();
         }
-        QCOMPARE(visited.mid(4), QStringList({u"backupSettings"_s, u"soundSettings"_s}));
+        QCOMPARE(visited.mid(4),
+                 QStringList({u"backupSettings"_s, u"storageSettings"_s, u"soundSettings"_s}));
         m_desk->press(Qt::Key_Return);
         QVERIFY(m_desk->shows("pushToTalk") && !m_desk->shows("darkTheme"));
         m_desk->press(Qt::Key_Escape);

@@ -1,0 +1,132 @@
+// Files under a small quota and an admin's retention: the storage page, its banner and the files' bubbles.
+
+#include "client/gui/settings/file_list.h"
+#include "tests/client/gui/driver/desk.h"
+#include "tests/support/server_process.h"
+
+using namespace sotto;
+using namespace sotto::test;
+using gui::FileList;
+
+class StorageTest : public QObject {
+    Q_OBJECT
+
+    QString write(const QString& name, qint64 kib) const {
+        QFile file(m_folder.filePath(name));
+        return file.open(QIODevice::WriteOnly) && file.resize(kib * 1024) ? file.fileName() : QString();
+    }
+
+    void attach(const QString& to, const QString& name, qint64 kib) {
+        m_desk->choose("chatList", to);
+        m_desk->click("attach");
+        m_desk->choosePath(write(name, kib));
+    }
+
+    QStringList listed() const {
+        QStringList names;
+        for (QTreeWidgetItemIterator item(&m_desk->widget<FileList>("storedFiles")); *item; ++item)
+            names << (*item)->text(FileList::Name);
+        return names;
+    }
+
+    void freeRoomOf(const QString& name) {
+        auto& list = m_desk->widget<FileList>("storedFiles");
+        list.setFocus();
+        list.setCurrentItem(list.findItems(name, Qt::MatchRecursive).value(0));
+        m_desk->press(Qt::Key_Space);
+        EVENTUALLY(m_desk->widget("freeStorage").isEnabled());
+        m_desk->click("freeStorage");
+    }
+
+    QString noteOf(const QString& name) const { return m_desk->rowWith(name).placement().fileNote; }
+
+    ServerProcess m_server;
+    Cli m_ana{u"ana"_s};
+    Cli m_ben{u"ben"_s};
+    QString m_group;
+    QTemporaryDir m_folder;
+    std::unique_ptr<Desk> m_desk;
+
+private Q_SLOTS:
+    void initTestCase() {
+        QVERIFY(m_server.start());
+        m_server.stop();
+        QFile settings(m_server.dataPath() + u"/server.conf"_s);
+        QVERIFY(settings.open(QIODevice::WriteOnly));
+        settings.write("file_quota = 2M\nfile_retention = 7d\n");
+        settings.close();
+        QVERIFY(m_server.start());
+        QVERIFY(m_ana.join(m_server.invite()) && m_ben.join(m_server.invite()) && m_ana.befriend(m_ben));
+        m_group = m_ana.run({u"group"_s, u"create"_s, u"<b>Desk"_s, u"ben"_s}).values(u"id"_s).value(0);
+        m_desk = std::make_unique<Desk>(m_ana.profilePath());
+        QVERIFY(m_desk->waitUntilOnline());
+    }
+
+    void cleanupTestCase() { m_desk.reset(); }
+
+    void aBubbleSaysWhenItsFileLeaves() {
+        attach(u"ben"_s, u"notes.txt"_s, 250);
+        EVENTUALLY(noteOf(u"notes.txt"_s).startsWith("Kept on this computer. Leaves the server on "_L1));
+        const QDate leaves =
+            QDateTime::fromMSecsSinceEpoch((m_desk->lastEntry().time + 7 * 24h).count()).date();
+        QVERIFY(noteOf(u"notes.txt"_s).contains(QLocale().toString(leaves, u"d MMM yyyy")));
+        attach(u"ben"_s, u"tape.wav"_s, 650);
+        EVENTUALLY(m_desk->hasRow(u"tape.wav"_s));
+        QVERIFY(!m_desk->shows("storageBanner"));
+    }
+
+    void anUploaderNearTheQuotaIsLedToWhatFillsIt() {
+        attach(m_group, u"film.mov"_s, 880);
+        EVENTUALLY(m_desk->text("storageBannerText").contains("nearly fill your quota"_L1));
+        m_desk->click("openStorage");
+        EVENTUALLY_EQUAL(m_desk->text("storageTotal"), u"1.7 MiB of your 2.0 MiB in use"_s);
+        QCOMPARE(m_desk->text("storageAdvice"), u"Your admin keeps a file on the server for 1 week."_s);
+        QCOMPARE(listed(),
+                 QStringList({u"ben"_s, u"tape.wav"_s, u"notes.txt"_s, u"<b>Desk"_s, u"film.mov"_s}));
+        m_desk->click("groupByChat");
+        QCOMPARE(listed(), QStringList({u"film.mov"_s, u"tape.wav"_s, u"notes.txt"_s}));
+        QCOMPARE(m_desk->flaws(), QStringList());
+    }
+
+    void anUploadIsFreedAndItsCopyStays() {
+        freeRoomOf(u"film.mov"_s);
+        m_desk->click("confirm");
+        EVENTUALLY_EQUAL(listed(), QStringList({u"tape.wav"_s, u"notes.txt"_s}));
+        QCOMPARE(m_desk->text("storageTotal"), u"900.0 KiB of your 2.0 MiB in use"_s);
+        EVENTUALLY_EQUAL(noteOf(u"film.mov"_s), u"Kept on this computer. No longer on the server."_s);
+    }
+
+    void theLastCopyGoesOnlyAfterAWarning() {
+        m_desk->click("localStorage");
+        EVENTUALLY_EQUAL(listed().size(), 3);
+        freeRoomOf(u"film.mov"_s);
+        QVERIFY(m_desk->text("question").contains("no longer has film.mov"_L1));
+        m_desk->click("confirm");
+        EVENTUALLY_EQUAL(noteOf(u"film.mov"_s), u"No longer on the server."_s);
+
+        m_desk->click("groupByChat");
+        EVENTUALLY_EQUAL(listed(), QStringList({u"ben"_s, u"tape.wav"_s, u"notes.txt"_s}));
+        freeRoomOf(u"ben"_s);
+        QVERIFY(!m_desk->text("question").contains("no longer has"_L1));
+        m_desk->click("confirm");
+        EVENTUALLY_EQUAL(listed(), QStringList());
+    }
+
+    void theLimitDecidesWhatIsFetched() {
+        m_desk->click("fetchUpTo0");
+        QVERIFY(m_ben.succeeds({u"send-file"_s, m_group, write(u"tip.pdf"_s, 20)}));
+        EVENTUALLY(noteOf(u"tip.pdf"_s).endsWith("Save it before then."_L1));
+        m_desk->click("fetchUpTo10");
+        EVENTUALLY(noteOf(u"tip.pdf"_s).startsWith("Kept on this computer"_L1));
+        EVENTUALLY_EQUAL(listed(), QStringList({u"<b>Desk"_s, u"tip.pdf"_s}));
+    }
+
+    void offlineItSaysSo() {
+        m_server.stop();
+        m_desk->click("serverStorage");
+        EVENTUALLY_EQUAL(m_desk->text("storageAdvice"), u"Your files appear here once you are online."_s);
+    }
+};
+
+QTEST_MAIN(StorageTest)
+#include "storage_test.moc"
