@@ -379,6 +379,46 @@
         <source>You answered a call from %1</source>
         <translation>Du hast einen Anruf von %1 angenommen</translation>
     </message>
+    <message>
+        <source>A message is damaged on this computer and cannot be read</source>
+        <translation>Eine Nachricht ist auf diesem Computer beschädigt und nicht lesbar</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n others</source>
+        <translation>
+            <numerusform>%n weitere Person</numerusform>
+            <numerusform>%n weitere</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Not delivered to %1</source>
+        <translation>Nicht zugestellt an %1</translation>
+    </message>
+    <message>
+        <source>Kept on this computer. No longer on the server.</source>
+        <translation>Liegt auf diesem Computer. Nicht mehr auf dem Server.</translation>
+    </message>
+    <message>
+        <source>No longer on the server.</source>
+        <translation>Nicht mehr auf dem Server.</translation>
+    </message>
+    <message>
+        <source>%1, %2</source>
+        <translation>%1, %2</translation>
+    </message>
+    <message>
+        <source>Kept on this computer. Leaves the server on %1.</source>
+        <translation>Liegt auf diesem Computer. Auf dem Server bis %1.</translation>
+    </message>
+    <message>
+        <source>Leaves the server on %1. Save it before then.</source>
+        <translation>Auf dem Server bis %1. Speichere sie vorher.</translation>
+    </message>
+    <message>
+        <source>d MMM yyyy</source>
+        <extracomment>A date with the month&apos;s short name, in the notation of QDate::toString().</extracomment>
+        <translation>d. MMM yyyy</translation>
+    </message>
 </context>
 <context>
     <name>Error</name>
@@ -770,6 +810,26 @@
         <source>Something unexpected went wrong (error %1). Try again.</source>
         <translation>Etwas Unerwartetes ist schiefgegangen (Fehler %1). Versuche es erneut.</translation>
     </message>
+    <message>
+        <source>This device was restored, and does not know yet who is in this group now. Wait until another member has been online.</source>
+        <translation>Dieses Gerät wurde wiederhergestellt und weiß noch nicht, wer jetzt in dieser Gruppe ist. Warte, bis ein anderes Mitglied online war.</translation>
+    </message>
+    <message>
+        <source>A device&apos;s name is one line of 1 to 64 characters. Choose another.</source>
+        <translation>Ein Gerätename ist eine Zeile mit 1 bis 64 Zeichen. Wähle einen anderen.</translation>
+    </message>
+    <message>
+        <source>Your files nearly fill your quota on the server (%1). Free some of it, or ask your admin.</source>
+        <translation>Deine Dateien füllen dein Kontingent auf dem Server fast (%1). Gib Platz frei oder frag deinen Admin.</translation>
+    </message>
+    <message>
+        <source>The profile&apos;s key is damaged, so no passphrase opens it. Restore a backup, or put back a copy of the profile.</source>
+        <translation>Der Schlüssel des Profils ist beschädigt, daher öffnet es keine Passphrase. Stelle eine Sicherung wieder her oder spiele eine Kopie des Profils zurück.</translation>
+    </message>
+    <message>
+        <source>Damaged rows of the profile were skipped: %1. The rest is whole; check this computer&apos;s disk.</source>
+        <translation>Beschädigte Einträge des Profils wurden übersprungen: %1. Der Rest ist heil; prüfe den Datenträger dieses Computers.</translation>
+    </message>
 </context>
 <context>
     <name>TimelineRow</name>
@@ -874,16 +934,16 @@
         <translation>Sicherung speichern…</translation>
     </message>
     <message>
-        <source>One file, encrypted with your passphrase, brings your account and history back on another computer. Files that were sent are not in it.</source>
-        <translation>Eine Datei, mit deiner Passphrase verschlüsselt, bringt Konto und Verlauf auf einen anderen Computer zurück. Gesendete Dateien sind nicht enthalten.</translation>
-    </message>
-    <message>
         <source>Save a backup</source>
         <translation>Sicherung speichern</translation>
     </message>
     <message>
         <source>Saved as %1</source>
         <translation>Gespeichert als %1</translation>
+    </message>
+    <message>
+        <source>One file, encrypted with your passphrase, brings your account and history back on another computer. The files that this computer keeps are in it too.</source>
+        <translation>Eine mit deiner Passphrase verschlüsselte Datei bringt Konto und Verlauf auf einen anderen Computer. Sie enthält auch die Dateien, die auf diesem Computer liegen.</translation>
     </message>
 </context>
 <context>
@@ -1352,6 +1412,40 @@
     </message>
 </context>
 <context>
+    <name>sotto::gui::FileList</name>
+    <message>
+        <source>Files</source>
+        <translation>Dateien</translation>
+    </message>
+    <message>
+        <source>1 file</source>
+        <translation>1 Datei</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n files</source>
+        <translation>
+            <numerusform>%n Datei</numerusform>
+            <numerusform>%n Dateien</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Unknown file</source>
+        <translation>Unbekannte Datei</translation>
+    </message>
+    <message>
+        <source>%1 (unfinished)</source>
+        <translation>%1 (unvollständig)</translation>
+    </message>
+    <message>
+        <source>No chat on this device</source>
+        <translation>Kein Chat auf diesem Gerät</translation>
+    </message>
+    <message>
+        <source>No files to show</source>
+        <translation>Keine Dateien</translation>
+    </message>
+</context>
+<context>
     <name>sotto::gui::GroupBar</name>
     <message>
         <source>Join</source>
@@ -1498,6 +1592,24 @@
     <message>
         <source>Registering your name…</source>
         <translation>Dein Name wird registriert…</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::JumpButtons</name>
+    <message>
+        <source>Jump to the latest message</source>
+        <translation>Zur neuesten Nachricht springen</translation>
+    </message>
+    <message>
+        <source>Jump to the first unread message</source>
+        <translation>Zur ersten ungelesenen Nachricht springen</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n unread</source>
+        <translation>
+            <numerusform>%n ungelesen</numerusform>
+            <numerusform>%n ungelesen</numerusform>
+        </translation>
     </message>
 </context>
 <context>
@@ -2014,6 +2126,10 @@
         <source>Stay in the tray when the window closes</source>
         <translation>Beim Schließen im Infobereich bleiben</translation>
     </message>
+    <message>
+        <source>Storage</source>
+        <translation>Speicher</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::Sheet</name>
@@ -2145,6 +2261,131 @@
     </message>
 </context>
 <context>
+    <name>sotto::gui::StorageBanner</name>
+    <message>
+        <source>Storage…</source>
+        <translation>Speicher…</translation>
+    </message>
+    <message>
+        <source>Dismiss</source>
+        <translation>Ausblenden</translation>
+    </message>
+    <message>
+        <source>This computer is short of space, so files wait on the server.</source>
+        <translation>Auf diesem Computer ist wenig Platz, daher warten Dateien auf dem Server.</translation>
+    </message>
+    <message>
+        <source>The server has lost %1, and this computer has no copy. Send it again.</source>
+        <translation>Der Server hat %1 verloren, und dieser Computer hat keine Kopie. Sende die Datei noch einmal.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::StorageSheet</name>
+    <message>
+        <source>Storage</source>
+        <translation>Speicher</translation>
+    </message>
+    <message>
+        <source>On the server</source>
+        <translation>Auf dem Server</translation>
+    </message>
+    <message>
+        <source>On this computer</source>
+        <translation>Auf diesem Computer</translation>
+    </message>
+    <message>
+        <source>Group by chat</source>
+        <translation>Nach Chat ordnen</translation>
+    </message>
+    <message>
+        <source>Quota in use</source>
+        <translation>Belegtes Kontingent</translation>
+    </message>
+    <message>
+        <source>Fetch files automatically, up to</source>
+        <translation>Dateien automatisch laden, bis zu</translation>
+    </message>
+    <message>
+        <source>None</source>
+        <translation>Keine</translation>
+    </message>
+    <message>
+        <source>Counting…</source>
+        <translation>Wird gezählt…</translation>
+    </message>
+    <message>
+        <source>The server has not answered</source>
+        <translation>Der Server hat nicht geantwortet</translation>
+    </message>
+    <message>
+        <source>Your files appear here once you are online.</source>
+        <translation>Deine Dateien erscheinen hier, sobald du online bist.</translation>
+    </message>
+    <message>
+        <source>%1 of your %2 in use</source>
+        <translation>%1 von %2 belegt</translation>
+    </message>
+    <message>
+        <source>A file that you send stays on the server for as long as its message.</source>
+        <translation>Eine Datei, die du sendest, bleibt so lange auf dem Server wie ihre Nachricht.</translation>
+    </message>
+    <message>
+        <source>Your admin keeps a file on the server for %1.</source>
+        <translation>Dein Admin bewahrt eine Datei %1 lang auf dem Server auf.</translation>
+    </message>
+    <message>
+        <source>%1 on this computer</source>
+        <translation>%1 auf diesem Computer</translation>
+    </message>
+    <message>
+        <source>These encrypted copies open offline, and go into backups and to new devices.</source>
+        <translation>Diese verschlüsselten Kopien öffnen sich offline und kommen in Sicherungen und auf neue Geräte.</translation>
+    </message>
+    <message>
+        <source>Tick files to free</source>
+        <translation>Dateien ankreuzen</translation>
+    </message>
+    <message>
+        <source>Free %1…</source>
+        <translation>%1 freigeben…</translation>
+    </message>
+    <message>
+        <source>Delete from the server</source>
+        <translation>Vom Server löschen</translation>
+    </message>
+    <message>
+        <source>This frees %1 of your quota. The messages stay, and so do the copies that devices have. Anyone who has not fetched one of these files yet can no longer get it.</source>
+        <translation>Das gibt %1 deines Kontingents frei. Die Nachrichten bleiben, ebenso die Kopien auf den Geräten. Wer eine dieser Dateien noch nicht geladen hat, bekommt sie nicht mehr.</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>Löschen</translation>
+    </message>
+    <message>
+        <source>This frees %1. The messages stay, and you can save each file again for as long as the server has it.</source>
+        <translation>Das gibt %1 frei. Die Nachrichten bleiben, und du kannst jede Datei wieder speichern, solange der Server sie hat.</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n of these files</source>
+        <translation>
+            <numerusform>%n dieser Dateien</numerusform>
+            <numerusform>%n dieser Dateien</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>The server no longer has %1, which you will lose for good.</source>
+        <translation>Der Server hat %1 nicht mehr; der Verlust ist endgültig.</translation>
+    </message>
+    <message>
+        <source>Remove from this computer</source>
+        <translation>Von diesem Computer entfernen</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>Entfernen</translation>
+    </message>
+</context>
+<context>
     <name>sotto::gui::TimelineInput</name>
     <message>
         <source>%1, %2</source>
@@ -2169,10 +2410,6 @@
 </context>
 <context>
     <name>sotto::gui::TimelineView</name>
-    <message>
-        <source>Jump to the latest message</source>
-        <translation>Zur neuesten Nachricht springen</translation>
-    </message>
     <message>
         <source>Messages</source>
         <translation>Nachrichten</translation>
