@@ -52,6 +52,10 @@ double unlockMilliseconds(MainWindow& window, const QString& passphrase) {
     const double whole = millisecondsFor([&] {
         screen->unlock(passphrase);
         runUntil([&window] { return window.findChild<Messenger*>() != nullptr; });
+        // A profile that no window has had open yet has no chat to return to.
+        if (auto* messenger = window.findChild<Messenger*>();
+            messenger->findChild<ChatPage*>()->name().isEmpty())
+            messenger->openChat(messenger->workspace().chats.chats().value(0).contact.name);
         window.repaint();
     });
     return std::max(whole - argon, 0.0);

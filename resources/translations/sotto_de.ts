@@ -395,10 +395,6 @@
         <translation>Nicht zugestellt an %1</translation>
     </message>
     <message>
-        <source>Kept on this computer. No longer on the server.</source>
-        <translation>Liegt auf diesem Computer. Nicht mehr auf dem Server.</translation>
-    </message>
-    <message>
         <source>No longer on the server.</source>
         <translation>Nicht mehr auf dem Server.</translation>
     </message>
@@ -407,17 +403,27 @@
         <translation>%1, %2</translation>
     </message>
     <message>
-        <source>Kept on this computer. Leaves the server on %1.</source>
-        <translation>Liegt auf diesem Computer. Auf dem Server bis %1.</translation>
-    </message>
-    <message>
-        <source>Leaves the server on %1. Save it before then.</source>
-        <translation>Auf dem Server bis %1. Speichere sie vorher.</translation>
-    </message>
-    <message>
         <source>d MMM yyyy</source>
         <extracomment>A date with the month&apos;s short name, in the notation of QDate::toString().</extracomment>
         <translation>d. MMM yyyy</translation>
+    </message>
+    <message>
+        <source>Kept on this computer.
+No longer on the server.</source>
+        <translation>Liegt auf diesem Computer.
+Nicht mehr auf dem Server.</translation>
+    </message>
+    <message>
+        <source>Kept on this computer.
+Leaves the server on %1.</source>
+        <translation>Liegt auf diesem Computer.
+Auf dem Server bis %1.</translation>
+    </message>
+    <message>
+        <source>Leaves the server on %1.
+Save it before then.</source>
+        <translation>Auf dem Server bis %1.
+Speichere sie vorher.</translation>
     </message>
 </context>
 <context>
@@ -1134,6 +1140,10 @@
         <source>This chat is end-to-end encrypted: not even the server can read it.</source>
         <translation>Dieser Chat ist Ende-zu-Ende-verschlüsselt: Nicht einmal der Server kann ihn lesen.</translation>
     </message>
+    <message>
+        <source>This device does not know yet who is in this group now. What you write waits until a member, or another device of yours, has been online.</source>
+        <translation>Dieses Gerät weiß noch nicht, wer jetzt in dieser Gruppe ist. Was du schreibst, wartet, bis ein Mitglied oder ein anderes deiner Geräte online war.</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::ComposeBar</name>
@@ -1341,10 +1351,6 @@
         <translation>Füge dies auf der Startseite des neuen Geräts ein und lass diesen Dialog offen. Der Link gilt einmal, eine Stunde lang. Wer ihn benutzt, kann alle deine Chats lesen.</translation>
     </message>
     <message>
-        <source>Sending your history to the new device…</source>
-        <translation>Dein Verlauf wird an das neue Gerät gesendet…</translation>
-    </message>
-    <message>
         <source>Device %1</source>
         <translation>Gerät %1</translation>
     </message>
@@ -1373,8 +1379,32 @@
         <translation>Gerät entkoppeln</translation>
     </message>
     <message>
-        <source>Device %1 will get no new messages. What it has stays on it.</source>
-        <translation>Gerät %1 erhält keine neuen Nachrichten mehr. Was es schon hat, bleibt darauf.</translation>
+        <source>Name of this device</source>
+        <translation>Name dieses Geräts</translation>
+    </message>
+    <message>
+        <source>Rename</source>
+        <translation>Umbenennen</translation>
+    </message>
+    <message>
+        <source>Waiting for the new device to fetch your history and come online…</source>
+        <translation>Warten, bis das neue Gerät deinen Verlauf geladen hat und online ist…</translation>
+    </message>
+    <message>
+        <source>last seen today, %1</source>
+        <translation>zuletzt gesehen heute, %1</translation>
+    </message>
+    <message>
+        <source>last seen %1</source>
+        <translation>zuletzt gesehen am %1</translation>
+    </message>
+    <message>
+        <source>last use unknown</source>
+        <translation>letzte Nutzung unbekannt</translation>
+    </message>
+    <message>
+        <source>%1 will get no new messages. What it has stays on it.</source>
+        <translation>%1 erhält keine neuen Nachrichten mehr. Was es schon hat, bleibt darauf.</translation>
     </message>
 </context>
 <context>

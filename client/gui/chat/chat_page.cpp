@@ -16,10 +16,11 @@ ChatPage::ChatPage(Workspace& workspace)
     : m_workspace(workspace), m_model(new TimelineModel(workspace, this)),
       m_header(new ChatHeader(workspace)), m_timeline(new TimelineView(workspace, *m_model)),
       m_empty(new EmptyState(u"lock"_s, u"noMessages"_s)), m_transfers(new TransferPanel(workspace.core)),
-      m_contactBar(new ContactBar(workspace.core)), m_groupBar(new GroupBar(workspace.core)),
-      m_composeBar(new ComposeBar(workspace)) {
-    QBoxLayout* column =
-        makeColumn({m_header, m_timeline, m_empty, m_transfers, m_contactBar, m_groupBar, m_composeBar}, 0);
+      m_catchingUp(new Banner(u"sending"_s, u"catchingUp"_s)), m_contactBar(new ContactBar(workspace.core)),
+      m_groupBar(new GroupBar(workspace.core)), m_composeBar(new ComposeBar(workspace)) {
+    QBoxLayout* column = makeColumn(
+        {m_header, m_timeline, m_empty, m_transfers, m_catchingUp, m_contactBar, m_groupBar, m_composeBar},
+        0);
     column->setStretchFactor(m_timeline, 1);
     column->setStretchFactor(m_empty, 1);
     setLayout(column);
@@ -75,6 +76,11 @@ void ChatPage::setChat(const core::Chat& chat) {
     m_chat = chat;
     m_composeBar->setChat(chat);
     m_header->setChat(chat);
+    m_catchingUp->setText(
+        chat.group && chat.group->catchingUp && canWriteTo(chat)
+            ? tr("This device does not know yet who is in this group now. What you write waits "
+                 "until a member, or another device of yours, has been online.")
+            : QString());
     if (inputChanges)
         swapInput();
     Q_EMIT chatShown(chat);

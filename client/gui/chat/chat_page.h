@@ -6,6 +6,7 @@
 #include "client/gui/files/transfer_panel.h"
 #include "client/gui/groups/group_bar.h"
 #include "client/gui/timeline/timeline_view.h"
+#include "client/gui/widgets/banner.h"
 #include "client/gui/widgets/empty_state.h"
 
 namespace sotto::gui {
@@ -51,6 +52,7 @@ private:
     TimelineView* m_timeline;
     EmptyState* m_empty;
     TransferPanel* m_transfers;
+    Banner* m_catchingUp;
     ContactBar* m_contactBar;
     GroupBar* m_groupBar;
     ComposeBar* m_composeBar;

@@ -1,7 +1,10 @@
 #include "client/gui/settings/devices_sheet.h"
 
 #include "client/core/devices.h"
+#include "client/gui/timeline/entry_wording.h"
+#include "client/gui/widgets/bidi.h"
 #include "client/gui/widgets/prompts.h"
+#include "client/gui/widgets/two_line_delegate.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -10,21 +13,34 @@ namespace sotto::gui {
 
 DevicesSheet::DevicesSheet(CoreThread& core, QWidget* opener)
     : Sheet(tr("Devices"), u"devicesSheet"_s, opener), m_core(core),
-      m_list(makeList(tr("Devices"), u"devices"_s, 140)), m_advice(makeLabel({}, "muted", u"linkAdvice"_s)),
+      m_list(makeList(tr("Devices"), u"devices"_s, 176)),
+      m_name(makeField(tr("Name of this device"), u"deviceName"_s)),
+      m_rename(makeButton(tr("Rename"), u"renameDevice"_s)),
+      m_advice(makeLabel({}, "muted", u"linkAdvice"_s)), m_waiting(makeProgressBar(u"linkProgress"_s)),
       m_link(makeField(tr("Link for the new device"), u"deviceLink"_s)),
       m_copy(makeButton(tr("Copy"), u"copyLink"_s)), m_error(makeErrorLabel(u"devicesError"_s)),
       m_unlink(makeButton(tr("Unlink"), u"unlinkDevice"_s, "danger")),
       m_start(makeButton(tr("Link a device"), u"linkDevice"_s, "primary")) {
     body().addWidget(m_list);
+    QBoxLayout* naming = makeColumn({makeLabel(m_name->accessibleName(), "caption")}, 4);
+    naming->addLayout(makeRow({m_name, m_rename}));
+    body().addLayout(naming);
     body().addWidget(m_advice);
+    body().addWidget(m_waiting);
     body().addLayout(makeRow({m_link, m_copy}));
     body().addWidget(m_error);
     body().addLayout(makeRow({m_unlink, nullptr, m_start}));
     m_link->setReadOnly(true);
+    m_waiting->setRange(0, 0);
+    m_list->setItemDelegate(new TwoLineDelegate(m_list));
     showLinking({});
     showDevices({});
     load();
+    refresh();
 
+    connect(m_rename, &QPushButton::clicked, this, &DevicesSheet::rename);
+    connect(m_name, &QLineEdit::returnPressed, this, &DevicesSheet::rename);
+    connect(&core, &CoreThread::statusChanged, this, &DevicesSheet::refresh);
     connect(m_start, &QPushButton::clicked, this, &DevicesSheet::link);
     connect(m_unlink, &QPushButton::clicked, this, &DevicesSheet::unlink);
     connect(m_copy, &QPushButton::clicked, this,
@@ -40,13 +56,22 @@ DevicesSheet::DevicesSheet(CoreThread& core, QWidget* opener)
     });
     connect(&core, &CoreThread::linkTaken, this, [this] {
         m_linkIsOpen = false;
-        showLinking(tr("Sending your history to the new device…"));
+        showLinking(tr("Waiting for the new device to fetch your history and come online…"));
+        m_waiting->show();
     });
 }
 
 DevicesSheet::~DevicesSheet() {
     if (m_linkIsOpen)
         m_core.run([](core::Client& client) { client.devices().cancelLink(); });
+}
+
+void DevicesSheet::refresh() {
+    if (!m_core.isOnline())
+        return;
+    m_core.ask<>(
+        this, [](core::Client& client, const core::Callback<>& done) { client.devices().refresh(done); },
+        [this](const Result<>& /*refreshed*/) { load(); });
 }
 
 void DevicesSheet::load() {
@@ -61,23 +86,58 @@ void DevicesSheet::load() {
 }
 
 void DevicesSheet::showDevices(const QList<core::Device>& devices) {
+    const quint32 chosen = m_devices.value(m_list->currentRow()).id;
     m_list->clear();
+    m_unlink->setEnabled(false);
     m_devices = devices;
     bool isPrimary = false;
     for (const core::Device& device : devices) {
-        QStringList parts{tr("Device %1").arg(device.id)};
-        if (device.primary)
-            parts << tr("primary");
-        if (device.current)
-            parts << tr("this one");
-        m_list->addItem(parts.join(u" · "_s));
+        auto* item = new QListWidgetItem(nameOf(device), m_list);
+        item->setData(TwoLineDelegate::DetailRole, describe(device));
+        if (device.id == chosen)
+            m_list->setCurrentItem(item);
+        if (device.current && !m_name->isModified())
+            m_name->setText(device.name);
         isPrimary = isPrimary || (device.primary && device.current);
     }
     m_start->setVisible(isPrimary);
     m_unlink->setVisible(isPrimary);
-    m_unlink->setEnabled(false);
     if (!isPrimary && !devices.isEmpty())
         showLinking(tr("Use your primary device to link and unlink devices."));
+}
+
+QString DevicesSheet::nameOf(const core::Device& device) {
+    return device.name.isEmpty() ? tr("Device %1").arg(device.id) : isolated(device.name);
+}
+
+QString DevicesSheet::describe(const core::Device& device) {
+    QStringList parts;
+    if (!device.name.isEmpty())
+        parts << tr("Device %1").arg(device.id);
+    if (device.primary)
+        parts << tr("primary");
+    if (device.current) {
+        parts << tr("this one");
+    } else if (device.lastSeen != WallTime::zero()) {
+        const QDateTime seen = QDateTime::fromMSecsSinceEpoch(device.lastSeen.count());
+        parts << (seen.date() == QDate::currentDate()
+                      ? tr("last seen today, %1").arg(EntryWording::clock(seen.time()))
+                      : tr("last seen %1").arg(EntryWording::shortDate(seen.date())));
+    } else {
+        parts << tr("last use unknown");
+    }
+    return parts.join(u" · "_s);
+}
+
+void DevicesSheet::rename() {
+    m_core.call<>(
+        this,
+        [name = m_name->text().trimmed()](core::Client& client) { return client.devices().setName(name); },
+        [this](const Result<>& named) {
+            if (showOutcome(m_error, named))
+                m_name->setModified(false);
+            load();
+        });
 }
 
 void DevicesSheet::link() {
@@ -94,11 +154,13 @@ void DevicesSheet::link() {
             m_start->setEnabled(true);
             showLinking(showOutcome(m_error, device) ? tr("The new device is linked.") : QString());
             load();
+            refresh();
         });
 }
 
 void DevicesSheet::showLinking(const QString& advice, const QString& link) {
     showMessage(m_advice, advice);
+    m_waiting->hide();
     m_link->setText(link);
     m_link->setCursorPosition(0);
     m_link->setVisible(!link.isEmpty());
@@ -106,10 +168,10 @@ void DevicesSheet::showLinking(const QString& advice, const QString& link) {
 }
 
 void DevicesSheet::unlink() {
-    const quint32 id = m_devices.value(m_list->currentRow()).id;
+    const core::Device device = m_devices.value(m_list->currentRow());
     confirm(this, tr("Unlink a device"),
-            tr("Device %1 will get no new messages. What it has stays on it.").arg(id), tr("Unlink"),
-            [this, id] {
+            tr("%1 will get no new messages. What it has stays on it.").arg(nameOf(device)), tr("Unlink"),
+            [this, id = device.id] {
                 setFocus();
                 m_core.ask<>(
                     this,

@@ -16,8 +16,12 @@ public:
     ~DevicesSheet() override;
 
 private:
+    void refresh();
     void load();
     void showDevices(const QList<core::Device>& devices);
+    static QString nameOf(const core::Device& device);
+    static QString describe(const core::Device& device);
+    void rename();
     void link();
     void showLinking(const QString& advice, const QString& link = {});
     void unlink();
@@ -26,7 +30,10 @@ private:
     QList<core::Device> m_devices;
     bool m_linkIsOpen = false;
     QListWidget* m_list;
+    QLineEdit* m_name;
+    QPushButton* m_rename;
     QLabel* m_advice;
+    QProgressBar* m_waiting;
     QLineEdit* m_link;
     QPushButton* m_copy;
     QLabel* m_error;

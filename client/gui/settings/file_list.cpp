@@ -45,7 +45,6 @@ FileList::FileList(const ChatListModel& chats) : m_chats(chats) {
     setHeaderHidden(true);
     setUniformRowHeights(true);
     setSelectionMode(NoSelection);
-    setAllColumnsShowFocus(true);
     setTextElideMode(Qt::ElideMiddle);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     header()->setStretchLastSection(false);

@@ -53,9 +53,13 @@ StorageSheet::StorageSheet(Workspace& workspace, Side side, QWidget* opener)
 }
 
 void StorageSheet::buildLayout(int windowHeight) {
-    constexpr int AllButTheList = 370;
+    constexpr int AllButTheList = 390;
     widen(theme::widthForText(590) - (2 * body().contentsMargins().left()));
     m_list->setFixedHeight(std::clamp(windowHeight - AllButTheList, 120, 320));
+    // So that the tabs stay under the pointer.
+    QSizePolicy keepsItsRoom = m_quota->sizePolicy();
+    keepsItsRoom.setRetainSizeWhenHidden(true);
+    m_quota->setSizePolicy(keepsItsRoom);
     m_quota->setRange(0, 1000);
     m_quota->setAccessibleName(tr("Quota in use"));
     m_limits->setLayout(makeColumn({makeLabel(tr("Fetch files automatically, up to"), "caption")}, 4));
@@ -90,7 +94,6 @@ void StorageSheet::switchSide() {
     m_advice->clear();
     m_quota->reset();
     m_quota->setVisible(m_server->isChecked());
-    m_limits->setHidden(m_server->isChecked());
     showMessage(m_error, {});
     showFiles({});
     load();

@@ -84,7 +84,7 @@ QListWidget::item:hover, QListView[look="emoji"]::item:hover { background: {rais
 QListWidget::item:selected { background: {accentSoft}; color: {accentText}; }
 QListWidget::item:focus { border-color: {accentText}; }
 QTreeWidget::item { padding: 5px 4px; border: 1px solid transparent; }
-QTreeWidget::item:focus { background: {accentSoft}; color: {accentText}; }
+QTreeWidget::item:focus { background: {accentSoft}; color: {accentText}; border-radius: 8px; }
 QListView[look="emoji"] { font-family: "Noto Color Emoji"; font-size: 22px; }
 
 QHeaderView::section { background: {raised}; color: {muted}; border: none; padding: 4px 6px; }

@@ -157,14 +157,14 @@ QString EntryWording::failure(const core::Entry& entry) {
 
 QString EntryWording::whereabouts(const core::FileStatus& status) {
     if (status.gone)
-        return status.kept ? tr("Kept on this computer. No longer on the server.")
+        return status.kept ? tr("Kept on this computer.\nNo longer on the server.")
                            : tr("No longer on the server.");
     if (status.leavesAt == WallTime::zero())
         return {};
     const QDateTime time = QDateTime::fromMSecsSinceEpoch(status.leavesAt.count());
     const QString when = tr("%1, %2").arg(shortDate(time.date()), clock(time.time()));
-    return status.kept ? tr("Kept on this computer. Leaves the server on %1.").arg(when)
-                       : tr("Leaves the server on %1. Save it before then.").arg(when);
+    return status.kept ? tr("Kept on this computer.\nLeaves the server on %1.").arg(when)
+                       : tr("Leaves the server on %1.\nSave it before then.").arg(when);
 }
 
 QString EntryWording::fileSize(qint64 bytes) {

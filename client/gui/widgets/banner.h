@@ -4,7 +4,7 @@
 
 namespace sotto::gui {
 
-/// A warning across the top of the window. It is hidden while it has no text.
+/// A warning across the window or a chat. It is hidden while it has no text.
 class Banner : public QWidget {
 public:
     Banner(const QString& icon, const QString& name);

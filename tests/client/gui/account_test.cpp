@@ -94,9 +94,22 @@ private Q_SLOTS:
         laptop.click("settings");
         laptop.click("backupSettings");
         EVENTUALLY_EQUAL(laptop.text("backupError"), describe({ErrorCode::NotPrimary}));
+        laptop.click("closeSheet");
+        laptop.click("deviceSettings");
+        laptop.fill("deviceName", u" "_s);
+        laptop.click("renameDevice");
+        EVENTUALLY_EQUAL(laptop.text("devicesError"), describe({ErrorCode::BadDeviceName}));
+        laptop.fill("deviceName", u"<b>Travel laptop"_s);
+        laptop.click("renameDevice");
 
-        m_desk->chooseItem("devices", u"Device 2"_s);
+        m_desk->chooseItem("devices", u"<b>Travel laptop"_s);
+        const auto& devices = m_desk->widget<QListWidget>("devices");
+        EVENTUALLY(devices.item(1)
+                       ->data(Qt::AccessibleDescriptionRole)
+                       .toString()
+                       .startsWith(u"Device 2 · last seen"_s));
         m_desk->click("unlinkDevice");
+        QVERIFY(m_desk->text("question").startsWith("<b>Travel laptop will"_L1));
         m_desk->click("confirm");
         EVENTUALLY(laptop.shows("connectionBanner"));
         EVENTUALLY_EQUAL(m_desk->widget<QListWidget>("devices").count(), 1);

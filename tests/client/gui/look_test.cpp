@@ -185,9 +185,10 @@ private Q_SLOTS:
         entry.failedFor = QStringList{u"cy"_s, u"ben"_s};
         entry.delivery = DeliveryState::Read;
         QVERIFY(saysSo(entry) && !before.shows(entry));
-        QVERIFY(EntryWording::spoken(entry).endsWith("Read, Not delivered to ben and cy"_L1));
+        QVERIFY(EntryWording::spoken(entry).endsWith(u"Read, Not delivered to "_s +
+                                                     QLocale().createSeparatedList({u"ben"_s, u"cy"_s})));
         entry.failedFor = QStringList(40, u"di"_s);
-        QVERIFY(EntryWording::failure(entry).endsWith("and 30 others"_L1));
+        QVERIFY(EntryWording::failure(entry).endsWith(" 30 others"_L1));
 
         // The red bubble says it, but an event has no bubble.
         entry.failedFor = QStringList{u"ben"_s};

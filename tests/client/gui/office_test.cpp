@@ -350,8 +350,9 @@ private Q_SLOTS:
         EVENTUALLY(m_ana->hasRow(u"burn this"_s));
         m_ana->fill("query", u"burn"_s);
         EVENTUALLY_EQUAL(m_ana->listed("hits").size(), 1);
+        const qint64 row = m_ana->rowWith(u"burn this"_s).entry().row;
         m_ana->press(Qt::Key_Return);
-        EVENTUALLY_EQUAL(m_ana->row("chatList", u"ben"_s).unread, 0);
+        EVENTUALLY(!m_ana->window().findChild<gui::TimelineModel*>()->isUnread(row));
         m_ana->press(Qt::Key_F, Qt::ControlModifier);
         m_ana->fill("query", u"burn"_s);
         EVENTUALLY_EQUAL(m_ana->listed("hits").size(), 1);

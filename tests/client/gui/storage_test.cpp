@@ -66,7 +66,7 @@ private Q_SLOTS:
 
     void aBubbleSaysWhenItsFileLeaves() {
         attach(u"ben"_s, u"notes.txt"_s, 250);
-        EVENTUALLY(noteOf(u"notes.txt"_s).startsWith("Kept on this computer. Leaves the server on "_L1));
+        EVENTUALLY(noteOf(u"notes.txt"_s).startsWith("Kept on this computer.\nLeaves the server on "_L1));
         const QDate leaves =
             QDateTime::fromMSecsSinceEpoch((m_desk->lastEntry().time + 7 * 24h).count()).date();
         QVERIFY(noteOf(u"notes.txt"_s).contains(QLocale().toString(leaves, u"d MMM yyyy")));
@@ -93,7 +93,7 @@ private Q_SLOTS:
         m_desk->click("confirm");
         EVENTUALLY_EQUAL(listed(), QStringList({u"tape.wav"_s, u"notes.txt"_s}));
         QCOMPARE(m_desk->text("storageTotal"), u"900.0 KiB of your 2.0 MiB in use"_s);
-        EVENTUALLY_EQUAL(noteOf(u"film.mov"_s), u"Kept on this computer. No longer on the server."_s);
+        EVENTUALLY_EQUAL(noteOf(u"film.mov"_s), u"Kept on this computer.\nNo longer on the server."_s);
     }
 
     void theLastCopyGoesOnlyAfterAWarning() {
