@@ -154,8 +154,10 @@ private Q_SLOTS:
         QCOMPARE(ana.history(ben), numbered(u"note "_s, 3));
         QCOMPARE(ana.stateOf(ben), u"pending"_s);
         QCOMPARE(ana.run(words("group list")).values(u"title"_s), words("Desk"));
-        QVERIFY(ana.succeeds(words("accept ben")) && ana.send(ben, u"timed"_s) &&
-                ana.succeeds(command("send GROUP again")));
+        QVERIFY(ana.succeeds(words("accept ben")) && ana.send(ben, u"timed"_s));
+        // Someone may have been removed in a change that is lost, so it waits for a member's word.
+        QCOMPARE(ana.run(command("send GROUP again")).exitCode, 75);
+        QVERIFY(ben.succeeds(words("users")) && ana.succeeds(words("users")));
         QCOMPARE(ben.receive(), words("timed again"));
         QCOMPARE(valueOf(ben, "SELECT max(lifetime) FROM messages").toInt(), 7 * 24 * 3600);
     }
