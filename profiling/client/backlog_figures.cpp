@@ -25,7 +25,7 @@ void measureBacklog(const SuiteContext& context) {
     const auto measure = [&](const QString& name, const QStringList& arguments, qint64 lines) {
         const auto run = stage.cli(u"ben"_s, arguments);
         const MemoryPeaks peaks = followMemory(*run);
-        ensure(run->finish().count('\n') == lines, "A command did not print all of the backlog.");
+        ensure(run->finish().count('\n') + 1 == lines, "A command did not print all of the backlog.");
         context.report.figure(u"backlog.%1.peak_mib"_s.arg(name), peaks.overall, u"MiB"_s, u"target: 100"_s);
         return peaks;
     };

@@ -132,6 +132,8 @@ void measureIdleWindow(const SuiteContext& context) {
     const Stage stage;
     stage.introduce(u"ana"_s, u"ben"_s);
     drawOffscreenWithoutDisplay();
+    // It leaves the chat open, so that the window returns to it.
+    probeWindow(stage.path(u"ana"_s), 0);
     ProgramRun window(u"sotto"_s, {u"--profile"_s, stage.path(u"ana"_s)});
     for (const QDeadlineTimer deadline(30s); !isOnline(stage, u"ana"_s);)
         ensure(!deadline.hasExpired(), "The window did not come online.");
