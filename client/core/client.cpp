@@ -57,8 +57,8 @@ struct Client::Parts {
     Repair repair{context, channels, outbox, timeline};
     Reminders reminders{context, outbox};
     GroupSync groupSync{context, outbox, timeline, changes};
-    CatchUp catchUp{context, outbox, timeline, admission, groupSync, changes};
     Standby standby{context, outbox};
+    CatchUp catchUp{context, outbox, timeline, admission, groupSync, standby, changes};
     DeviceNames deviceNames{context, outbox, changes};
     SiblingSource siblings{context, outbox, cards, groupSync, deviceNames};
     SiblingCopies copies{context, timeline, amendments};

@@ -100,6 +100,8 @@ QJsonObject toJson(const Entry& entry) {
 }
 
 QString actionOf(const Entry& entry) {
+    if (entry.kind == EntryKind::TimerSet && entry.from.isEmpty())
+        return u"(disappearing messages: %1)"_s.arg(formatDuration(entry.lifetime));
     return QString(wordsFor(entry.kind).action)
         .replace("%1"_L1, entry.kind == EntryKind::TimerSet ? formatDuration(entry.lifetime)
                                                             : entry.subjects.join(", "_L1));

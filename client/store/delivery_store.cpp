@@ -19,7 +19,7 @@ PeerDevice peerDeviceAt(const sql::Rows& rows, int column) {
 
 } // namespace
 
-Deliveries DeliveryStore::readAll(sql::Rows rows) {
+Deliveries DeliveryStore::readAll(sql::Rows rows, Content content) {
     Deliveries deliveries;
     while (rows.next()) {
         Delivery delivery{rows.integer(0), rows.fixed<Tag>(1),    Tag::from(rows.blob(2)),
@@ -28,7 +28,8 @@ Deliveries DeliveryStore::readAll(sql::Rows rows) {
         const SecretBytes record = vault().open(cell::delivery(delivery.tag, delivery.to), rows.blob(8));
         Reader reader(record.view());
         delivery.message = static_cast<qint64>(reader.u64());
-        delivery.json = reader.bytes().toByteArray();
+        if (const ByteView json = reader.bytes(); content == Content::Whole)
+            delivery.json = json.toByteArray();
         delivery.keeping = static_cast<Keeping>(reader.u8());
         delivery.forAllDevices = reader.flag();
         delivery.counterpart = protocol::AccountId::from(reader.bytes());
@@ -159,23 +160,27 @@ bool DeliveryStore::hasUnstored(const Tag& message) {
 }
 
 Deliveries DeliveryStore::unstored(PeerId peer) {
-    return readAll(database().query(
-        SOTTO_SELECT_DELIVERIES "WHERE stage < 3 AND stage IN (?, ?) AND peer = ? AND day = 0 ORDER BY +id",
-        Stage::Waiting, Stage::Queued, peer));
+    return readAll(
+        database().query(SOTTO_SELECT_DELIVERIES
+                         "WHERE stage < 3 AND stage IN (?, ?) AND peer = ? AND day = 0 ORDER BY +id",
+                         Stage::Waiting, Stage::Queued, peer),
+        Content::WithoutJson);
 }
 
 Deliveries DeliveryStore::unconfirmed(const PeerDevice& to, ByteView exceptChannel) {
     return readAll(database().query(SOTTO_SELECT_DELIVERIES "WHERE stage < 3 AND stage IN (?, ?) AND peer = ?"
                                                             " AND device = ? AND channel != ? ORDER BY +id",
                                     Stage::Queued, Stage::Stored, to.peer, to.device,
-                                    channelTag(exceptChannel)));
+                                    channelTag(exceptChannel)),
+                   Content::WithoutJson);
 }
 
 Deliveries DeliveryStore::overtaken(const PeerDevice& to, qint64 envelope) {
     return readAll(database().query(SOTTO_SELECT_DELIVERIES
                                     "WHERE stage < 3 AND stage = ? AND peer = ? AND device = ?"
                                     " AND envelope < ? ORDER BY id",
-                                    Stage::Stored, to.peer, to.device, envelope));
+                                    Stage::Stored, to.peer, to.device, envelope),
+                   Content::WithoutJson);
 }
 
 Deliveries DeliveryStore::unconfirmedAfter(qint64 after, int limit) {
@@ -195,6 +200,17 @@ Deliveries DeliveryStore::deferred(qint64 conversation) {
                                     Stage::Deferred, conversation));
 }
 
+std::vector<qint64> DeliveryStore::rowsThatNobodyConfirmed(qint64 conversation, PeerId self) {
+    std::vector<qint64> found;
+    for (auto rows =
+             database().query("SELECT id FROM messages WHERE tag IN (SELECT tag FROM deliveries"
+                              " WHERE conversation = ? AND peer != ? GROUP BY tag HAVING max(stage = ?) = 0)",
+                              conversation, self, Stage::Confirmed);
+         rows.next();)
+        found.push_back(rows.integer(0));
+    return found;
+}
+
 std::vector<protocol::DeviceId> DeliveryStore::standbyWriters() {
     std::vector<protocol::DeviceId> writers;
     for (auto rows = database().query("SELECT DISTINCT device FROM deliveries WHERE stage > 3 AND stage = ?",
@@ -204,10 +220,10 @@ std::vector<protocol::DeviceId> DeliveryStore::standbyWriters() {
     return writers;
 }
 
-Deliveries DeliveryStore::standbyOf(protocol::DeviceId writer, int limit) {
-    return readAll(database().query(SOTTO_SELECT_DELIVERIES
-                                    "WHERE stage > 3 AND stage = ? AND device = ? ORDER BY id LIMIT ?",
-                                    Stage::Standby, writer, limit));
+Deliveries DeliveryStore::standbyOf(protocol::DeviceId writer, qint64 after, int limit) {
+    return readAll(database().query(
+        SOTTO_SELECT_DELIVERIES "WHERE stage > 3 AND stage = ? AND device = ? AND id > ? ORDER BY id LIMIT ?",
+        Stage::Standby, writer, after, limit));
 }
 
 Deliveries DeliveryStore::of(const Tag& message) {
@@ -226,7 +242,8 @@ bool DeliveryStore::hasOtherReader(const Tag& message, PeerId one, PeerId other)
 Deliveries DeliveryStore::unconfirmedIn(qint64 conversation, PeerId peer) {
     return readAll(database().query(SOTTO_SELECT_DELIVERIES
                                     "WHERE stage != 3 AND conversation = ? AND peer = ? ORDER BY id",
-                                    conversation, peer));
+                                    conversation, peer),
+                   Content::WithoutJson);
 }
 
 Deliveries DeliveryStore::sentAt(const PeerDevice& to, ByteView channel, std::uint64_t from,
@@ -234,7 +251,8 @@ Deliveries DeliveryStore::sentAt(const PeerDevice& to, ByteView channel, std::ui
     return readAll(database().query(SOTTO_SELECT_DELIVERIES
                                     "WHERE channel = ? AND position >= ? AND position < ?"
                                     " AND peer = ? AND device = ? ORDER BY position",
-                                    channelTag(channel), from, until, to.peer, to.device));
+                                    channelTag(channel), from, until, to.peer, to.device),
+                   Content::WithoutJson);
 }
 
 void DeliveryStore::remove(qint64 id) {

@@ -71,7 +71,8 @@ struct QueuedEnvelope {
 };
 
 /// The outbox, and the record of what was sent where, from which it can be sent again. Lists are oldest
-/// first.
+/// first. Those by stage or position, which may be long, leave `json` empty: unstored(), unconfirmed(),
+/// unconfirmedIn(), overtaken() and sentAt().
 class DeliveryStore : public Table {
 public:
     using Table::Table;
@@ -106,9 +107,11 @@ public:
     /// A page of one account's, at any stage.
     Deliveries after(qint64 after, PeerId peer, int limit);
     Deliveries deferred(qint64 conversation);
+    /// Those that are on their way to some account other than `self`, and that no such account has confirmed.
+    std::vector<qint64> rowsThatNobodyConfirmed(qint64 conversation, PeerId self);
     /// The devices that wrote what is on standby.
     std::vector<protocol::DeviceId> standbyWriters();
-    Deliveries standbyOf(protocol::DeviceId writer, int limit);
+    Deliveries standbyOf(protocol::DeviceId writer, qint64 after, int limit);
     /// Every copy of a message.
     Deliveries of(const Tag& message);
     Deliveries of(const Tag& message, PeerId peer);
@@ -136,7 +139,9 @@ public:
     void removeConfirmedBefore(Day day);
 
 private:
-    Deliveries readAll(sql::Rows rows);
+    enum class Content : std::uint8_t { Whole, WithoutJson };
+
+    Deliveries readAll(sql::Rows rows, Content content = Content::Whole);
     QByteArray seal(const Delivery& delivery);
     static std::vector<PeerDevice> readDevices(sql::Rows rows);
     void advance(const Delivery& delivery, Stage stage, Day day);

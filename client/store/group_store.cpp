@@ -68,6 +68,14 @@ std::vector<ParkedMessage> GroupStore::unpark(ByteView group) {
     return messages;
 }
 
+std::vector<ParkedMessage> GroupStore::unpark(ByteView group, PeerId peer) {
+    const Tag tag = vault().tag("parked", group);
+    auto messages = readParked(database().query(
+        "SELECT peer, device, sealed FROM parked WHERE peer = ? AND tag = ? ORDER BY id", peer, tag));
+    database().execute("DELETE FROM parked WHERE peer = ? AND tag = ?", peer, tag);
+    return messages;
+}
+
 std::vector<ParkedMessage> GroupStore::allParked() {
     return readParked(database().query("SELECT peer, device, sealed FROM parked ORDER BY id"));
 }

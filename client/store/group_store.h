@@ -29,6 +29,7 @@ public:
     void park(ByteView group, const ParkedMessage& message, Day today);
     /// Removes and returns them, oldest first.
     std::vector<ParkedMessage> unpark(ByteView group);
+    std::vector<ParkedMessage> unpark(ByteView group, PeerId peer);
     std::vector<ParkedMessage> allParked();
 
 private:

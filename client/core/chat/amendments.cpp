@@ -67,19 +67,19 @@ bool Amendments::supersedes(const StoredAmendment& amendment, const store::Tag& 
     return !present || std::tie(amendment.revision, amendment.id) > std::tie(present->revision, present->id);
 }
 
-void Amendments::apply(qint64 conversation, const store::Peer& actor, const e2ee::Message& message,
+bool Amendments::apply(qint64 conversation, const store::Peer& actor, const e2ee::Message& message,
                        bool isHeld) {
     StoredAmendment amendment = toStored(actor, message);
     amendment.conversation = conversation;
-    apply(amendment, isHeld);
+    return apply(amendment, isHeld);
 }
 
-void Amendments::apply(const StoredAmendment& amendment, bool isHeld) {
+bool Amendments::apply(const StoredAmendment& amendment, bool isHeld) {
     const qint64 conversation = amendment.conversation;
     store::MessageStore messages = m_context.profile.messages();
     const store::Tag tag = messages.tagOf(amendment.targetAuthor, amendment.targetId);
     if (!supersedes(amendment, tag))
-        return;
+        return false;
 
     const auto target = messages.find(tag);
     if (!target || isPlaceholder(*target)) {
@@ -89,13 +89,14 @@ void Amendments::apply(const StoredAmendment& amendment, bool isHeld) {
         if (target && isDeletion)
             m_timeline.remove(*target);
         // If it has expired, an edit would bring its text back. A deletion waits however long it takes.
-        if (mayWait && (target || !messages.hasSeen(tag)))
+        const bool waits = mayWait && (target || !messages.hasSeen(tag));
+        if (waits)
             m_context.profile.amendments().save(amendment, isDeletion ? store::LastDay : m_context.today());
-        return;
+        return waits;
     }
     if (target->conversation != conversation ||
         !canAmend(toEntry(m_context, *target, {}).kind, amendment.kind))
-        return;
+        return false;
 
     if (amendment.kind == AmendmentKind::Delete)
         m_timeline.blank(*target);
@@ -107,6 +108,7 @@ void Amendments::apply(const StoredAmendment& amendment, bool isHeld) {
         messages.markAmended(target->row);
         m_timeline.refresh(target->row);
     }
+    return true;
 }
 
 } // namespace sotto::core

@@ -17,9 +17,10 @@ public:
     static store::StoredAmendment toStored(const store::Peer& actor, const e2ee::Message& message);
 
     /// `actor` may write in that conversation. While it `isHeld`, only so many wait for their messages.
-    void apply(qint64 conversation, const store::Peer& actor, const e2ee::Message& message, bool isHeld);
+    /// Returns whether it was kept.
+    bool apply(qint64 conversation, const store::Peer& actor, const e2ee::Message& message, bool isHeld);
 
-    void apply(const store::StoredAmendment& amendment, bool isHeld);
+    bool apply(const store::StoredAmendment& amendment, bool isHeld);
 
     /// That person's present one of that kind.
     std::optional<store::StoredAmendment> find(const store::Tag& target, qint64 conversation,

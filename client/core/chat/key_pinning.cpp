@@ -112,11 +112,13 @@ Result<> KeyPinning::updateDevices(Peer& peer, const protocol::DeviceList& list)
         return {};
     const protocol::DeviceList before = std::exchange(peer.devices, list);
     m_context.profile.peers().save(peer);
-    Redirection(m_context, m_outbox, m_timeline, peer, before).run();
+    Redirection redirection(m_context, m_outbox, m_timeline, peer, before);
+    redirection.run();
     if (before.number > 0) {
         for (const DevicesHook& hook : m_hooks)
             hook(peer, before);
     }
+    redirection.reportUnrestored();
     if (peer.standing == Standing::Self)
         m_changes.noteAccount();
     return {};

@@ -170,24 +170,30 @@ void Timeline::applyEarlyAmendments(StoredMessage& row) {
     }
 }
 
-std::vector<e2ee::MessageRef> Timeline::heldFor(store::Holder holder) {
+void Timeline::decideOn(store::Holder holder, bool areShown) {
     store::MessageStore messages = m_context.profile.messages();
-    std::vector<e2ee::MessageRef> held;
+    std::vector<e2ee::MessageRef> received;
     for (const qint64 id : messages.heldCount(holder) > 0 ? messages.heldRows() : std::vector<qint64>()) {
-        if (const StoredMessage row = messages.get(id);
-            row.heldFor == holder && row.origin == Origin::Received)
-            held.push_back({row.author, store::soundValue(e2ee::MessageId::from(row.id))});
+        const StoredMessage row = messages.get(id);
+        if (row.heldFor != holder)
+            continue;
+        if (row.origin == Origin::Received)
+            received.push_back({row.author, store::soundValue(e2ee::MessageId::from(row.id))});
+        if (!areShown) {
+            eraseTraces(row, false);
+            m_context.profile.deliveries().removeAbout(row.tag);
+        }
     }
-    return held;
+    m_decided(received, areShown);
 }
 
 void Timeline::dropHeld(store::Holder holder) {
-    m_decided(heldFor(holder), false);
+    decideOn(holder, false);
     m_context.profile.messages().dropHeld(holder);
 }
 
 void Timeline::release(store::Holder holder, const QString& conversation) {
-    m_decided(heldFor(holder), true);
+    decideOn(holder, true);
     for (const qint64 id : m_context.profile.messages().releaseRows(holder)) {
         const StoredMessage row = m_context.profile.messages().get(id);
         Entry entry = toEntry(m_context, row, conversation);
@@ -195,6 +201,14 @@ void Timeline::release(store::Holder holder, const QString& conversation) {
         m_context.profile.conversations().advance(row.conversation, row.lamport, row.row);
         m_changes.noteEntry(std::move(entry));
     }
+}
+
+void Timeline::addLearntTimer(const Audience& audience, std::chrono::seconds timer, qint64 lamport) {
+    const auto id = m_context.crypto.randomId<e2ee::MessageId>();
+    StoredMessage row = newRow(audience, {}, id, lamport, Origin::Received);
+    row.unread = false;
+    row.json = e2ee::Message{id, lamport, {}, e2ee::TimerBody{timer}}.toJson();
+    show(row, audience.conversation.name);
 }
 
 void Timeline::addKeyChange(const store::Peer& candidate) {

@@ -43,6 +43,8 @@ public:
     using DecisionHook = std::function<void(const std::vector<e2ee::MessageRef>& messages, bool areShown)>;
     void onDecision(DecisionHook hook) { m_decided = std::move(hook); }
 
+    /// A row by nobody, for a timer that this device has learnt of.
+    void addLearntTimer(const Audience& audience, std::chrono::seconds timer, qint64 lamport);
     void addKeyChange(const store::Peer& candidate);
     /// Adds a gap row, and returns its lamport, unless that message or its gap has been seen.
     std::optional<qint64> addLost(const Audience& audience, const store::Peer& author,
@@ -71,7 +73,8 @@ private:
     /// Not stored yet. `lamport` is as on the wire, or zero for the end of the conversation.
     store::StoredMessage newRow(const Audience& audience, const e2ee::GroupPerson& author, ByteView id,
                                 qint64 lamport, store::Origin origin);
-    std::vector<e2ee::MessageRef> heldFor(store::Holder holder);
+    /// Tells the hook, and erases the traces of those that are not shown.
+    void decideOn(store::Holder holder, bool areShown);
     void applyEarlyAmendments(store::StoredMessage& row);
     /// Stores a row that came from elsewhere, in the place of its placeholder if it has one.
     qint64 admit(store::StoredMessage& row, const QString& conversation);

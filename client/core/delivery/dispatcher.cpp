@@ -14,12 +14,19 @@ Verdict storedIf(bool isTaken) {
     return isTaken ? Verdict::Stored : Verdict::None;
 }
 
+/// So it went to all members, and is no answer to this device alone.
+bool isSendersOwnChange(const Context& context, const Incoming& incoming,
+                        const e2ee::GroupChangesBody& body) {
+    if (body.changes.size() != 1)
+        return false;
+    const auto change = e2ee::GroupChange::parse(context.crypto, body.changes.front());
+    return change && change->author == protocol::DeviceAddress{incoming.author.account, incoming.device};
+}
+
 } // namespace
 
 Verdict Dispatcher::dispatch(const Incoming& incoming) {
     const Verdict verdict = route(incoming);
-    if (verdict == Verdict::Stored || (verdict == Verdict::Kept && isRow(incoming.message)))
-        m_to.siblings.forward(incoming);
     // Not for someone who is blocked, who would see their file go.
     if (verdict == Verdict::Refused)
         m_to.timeline.releaseFileOf(incoming.message);
@@ -34,11 +41,16 @@ Verdict Dispatcher::route(const Incoming& incoming) {
             m_to.timeline.refuse(incoming.author, incoming.message.id);
         return Verdict::None;
     }
-    if (const auto verdict = aboutAccounts(incoming))
-        return *verdict;
-    if (const auto verdict = incoming.isOwn() ? fromSibling(incoming) : std::nullopt)
-        return *verdict;
-    return intoConversation(incoming);
+    auto verdict = aboutAccounts(incoming);
+    if (!verdict && incoming.isOwn())
+        verdict = fromSibling(incoming);
+    if (!verdict)
+        return intoConversation(incoming);
+    const auto* card = std::get_if<e2ee::CardBody>(&incoming.message.body);
+    if (verdict == Verdict::Stored &&
+        (incoming.isOwn() || (card != nullptr && card->revision > incoming.author.cardRevision)))
+        m_to.siblings.forward(incoming);
+    return *verdict;
 }
 
 /// Even a blocked person is a member of their groups, who must get its messages and may change it.
@@ -153,7 +165,7 @@ Verdict Dispatcher::intoConversation(const Incoming& incoming) {
 }
 
 Verdict Dispatcher::refuse(const Incoming& incoming, const GroupView& group) {
-    if (isRow(incoming.message) && !incoming.author.blocked)
+    if (isRow(incoming.message))
         m_to.gaps.noteOutsider(incoming, group);
     return Verdict::Refused;
 }
@@ -169,6 +181,7 @@ Verdict Dispatcher::negotiate(const Incoming& incoming) {
         return incoming.isOwn() ? Verdict::None : Verdict::Refused;
     if (const auto placement = incoming.isOwn() ? m_to.admission.placeDirect(incoming) : std::nullopt)
         m_to.standby.watch(incoming, placement->audience);
+    m_to.siblings.forward(incoming);
     return verdictOf(incoming);
 }
 
@@ -177,12 +190,17 @@ Verdict Dispatcher::deposit(const Incoming& incoming, const Placement& placement
     const store::Conversation& conversation = placement.audience.conversation;
     qint64 row = 0;
     if (Amendments::isAmendment(message.body)) {
-        m_to.amendments.apply(conversation.id, incoming.author, message, placement.heldFor != 0);
+        if (!m_to.amendments.apply(conversation.id, incoming.author, message, placement.heldFor != 0))
+            return Verdict::Stored;
     } else if (message.lamport > 0 && placement.isFull) {
         m_to.gaps.noteOverflow(incoming, placement);
         return Verdict::Refused;
     } else if (message.lamport > 0) {
         row = m_to.timeline.addIncoming(placement.audience, incoming, placement.heldFor);
+    } else if (std::holds_alternative<e2ee::TextBody>(message.body) ||
+               std::holds_alternative<e2ee::FileBody>(message.body)) {
+        // It has no place, and must not pass for delivered.
+        return Verdict::Refused;
     }
     const auto* call = std::get_if<e2ee::CallBody>(&message.body);
     if (call != nullptr && placement.heldFor == 0)
@@ -194,19 +212,24 @@ Verdict Dispatcher::deposit(const Incoming& incoming, const Placement& placement
                          message.time});
     if (incoming.isOwn())
         m_to.standby.watch(incoming, placement.audience);
+    if (row != 0 || Amendments::isAmendment(message.body))
+        m_to.siblings.forward(incoming);
     return row != 0 && placement.heldFor != 0 ? Verdict::Kept : Verdict::Stored;
 }
 
 void Dispatcher::takeGroupChanges(const Incoming& incoming, const e2ee::GroupChangesBody& changes) {
     const GroupSync::Outcome outcome = m_to.groups.take(incoming.author, changes);
-    if (outcome.changed || outcome.doubted) {
-        if (outcome.changed && incoming.isOwn())
-            m_to.standby.watch(
-                incoming,
-                Audience::of(m_context, store::soundValue(GroupView::find(m_context, changes.group))));
-        dispatchParked(changes.group, outcome.doubted ? incoming.author.id : 0);
+    const auto group =
+        outcome.changed || outcome.doubted ? GroupView::find(m_context, changes.group) : std::nullopt;
+    if (group && outcome.changed) {
+        if (incoming.isOwn() && isSendersOwnChange(m_context, incoming, changes))
+            m_to.standby.watch(incoming, Audience::of(m_context, *group));
+        m_to.siblings.forward(incoming);
+        dispatchParked(changes.group);
         m_to.catchUp.review(changes.group);
     }
+    if (group && outcome.doubted)
+        refuseParked(store::soundValue(GroupView::find(m_context, changes.group)), incoming.author);
     if (outcome.incomplete)
         park(incoming, changes.group);
     else if (outcome.lacksTitle && !incoming.author.blocked)
@@ -214,21 +237,29 @@ void Dispatcher::takeGroupChanges(const Incoming& incoming, const e2ee::GroupCha
 }
 
 /// Their authors have heard only that they were kept.
-void Dispatcher::dispatchParked(const e2ee::GroupId& group, store::PeerId doubted) {
+void Dispatcher::dispatchParked(const e2ee::GroupId& group) {
     std::map<store::PeerId, Verdicts> verdicts;
     for (const store::ParkedMessage& parked : m_context.profile.groups().unpark(group)) {
         const Incoming incoming{m_context.profile.peers().get(parked.from.peer), parked.from.device,
                                 store::soundValue(e2ee::Message::fromJson(parked.json)), parked.json};
-        const bool isHopeless =
-            parked.from.peer == doubted && incoming.message.group && !groupOf(incoming.message);
-        const Verdict verdict = isHopeless
-                                    ? refuse(incoming, store::soundValue(GroupView::find(m_context, group)))
-                                    : dispatch(incoming);
-        if (verdict != Verdict::Kept && isRow(incoming.message) && !incoming.author.blocked)
+        if (const Verdict verdict = dispatch(incoming); verdict != Verdict::Kept && isRow(incoming.message))
             verdicts[parked.from.peer].add(incoming.message.id, verdict);
     }
     for (auto& [author, all] : verdicts)
         m_to.receipts.confirm(author, std::move(all));
+}
+
+void Dispatcher::refuseParked(const GroupView& group, const store::Peer& author) {
+    if (author.blocked || group.seatOf(author.account) != nullptr)
+        return;
+    Verdicts verdicts;
+    for (const store::ParkedMessage& parked : m_context.profile.groups().unpark(group.id, author.id)) {
+        const Incoming incoming{author, parked.from.device,
+                                store::soundValue(e2ee::Message::fromJson(parked.json)), parked.json};
+        if (isRow(incoming.message))
+            verdicts.add(incoming.message.id, refuse(incoming, group));
+    }
+    m_to.receipts.confirm(author.id, std::move(verdicts));
 }
 
 std::optional<GroupView> Dispatcher::groupOf(const e2ee::Message& message) {

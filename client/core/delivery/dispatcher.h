@@ -51,8 +51,9 @@ private:
     Verdict deposit(const Incoming& incoming, const Placement& placement);
     void takeContact(const e2ee::ContactBody& contact);
     void takeGroupChanges(const Incoming& incoming, const e2ee::GroupChangesBody& changes);
-    /// What `doubted` wrote builds on changes that have been left out, and so is refused.
-    void dispatchParked(const e2ee::GroupId& group, store::PeerId doubted);
+    void dispatchParked(const e2ee::GroupId& group);
+    /// What `author` wrote there builds on changes that no member vouches for.
+    void refuseParked(const GroupView& group, const store::Peer& author);
     Verdict refuse(const Incoming& incoming, const GroupView& group);
     /// For a row that has been taken.
     Verdict verdictOf(const Incoming& incoming);

@@ -11,6 +11,8 @@ Gaps::Gaps(const Context& context, Timeline& timeline, Receipts& receipts, Group
 
 bool Gaps::take(const Incoming& incoming, const e2ee::LostBody& lost) {
     const store::Peer& author = incoming.author;
+    m_ceilings.clear();
+    m_added.clear();
     Verdicts here;
     bool knowsAll = true;
     for (const e2ee::LostBody::Lost& message : lost.messages) {
@@ -29,6 +31,7 @@ bool Gaps::take(const Incoming& incoming, const e2ee::LostBody& lost) {
                  m_context.profile.messages().heldCount(author.id) < MaxHeldMessages)
             add(Audience::of(m_context, author), author, message, author.id);
     }
+    askSiblings();
     // Only the receipts were lost, and their author takes these for failed.
     m_receipts.confirm(author.id, std::move(here));
     // A sibling's notice does not say whom a message was written to.
@@ -38,7 +41,10 @@ bool Gaps::take(const Incoming& incoming, const e2ee::LostBody& lost) {
 }
 
 void Gaps::noteOutsider(const Incoming& incoming, const GroupView& group) {
+    m_ceilings.clear();
+    m_added.clear();
     addInGroup(incoming.author, group, incoming.message.asLost());
+    askSiblings();
 }
 
 void Gaps::noteOverflow(const Incoming& incoming, const Placement& placement) {
@@ -62,8 +68,17 @@ void Gaps::addInGroup(const store::Peer& author, const GroupView& group, const e
 
 void Gaps::add(const Audience& audience, const store::Peer& author, const e2ee::LostBody::Lost& lost,
                store::Holder heldFor) {
-    if (const auto lamport = m_timeline.addLost(audience, author, lost, heldFor))
-        m_siblings.askAbout(audience.conversation, *lamport);
+    const store::Conversation& conversation = audience.conversation;
+    const qint64 ceiling =
+        m_ceilings.try_emplace(conversation.id, conversation.lamport + MaxLamportLeap).first->second;
+    const qint64 claimed = std::min(lost.lamport, ceiling - audience.lamportBase());
+    if (const auto lamport = m_timeline.addLost(audience, author, {lost.id, claimed}, heldFor))
+        m_added.emplace(conversation.id, *lamport);
+}
+
+void Gaps::askSiblings() {
+    for (const auto& [conversation, lamport] : m_added)
+        m_siblings.askAbout(m_context.profile.conversations().get(conversation), lamport);
 }
 
 /// Each gap row that an outsider may cause has a tombstone of its own, which is there once it is used up.

@@ -24,6 +24,7 @@ private:
     void addInGroup(const store::Peer& author, const GroupView& group, const e2ee::LostBody::Lost& lost);
     void add(const Audience& audience, const store::Peer& author, const e2ee::LostBody::Lost& lost,
              store::Holder heldFor);
+    void askSiblings();
     bool takeAllowance(const store::Peer& outsider, const GroupView& group);
 
     const Context& m_context;
@@ -31,6 +32,10 @@ private:
     Receipts& m_receipts;
     GroupSync& m_groups;
     SiblingSource& m_siblings;
+    // These two last for one message, by conversation.
+    /// No gap goes above this lamport, so that a thousand leap no further than one.
+    std::map<qint64, qint64> m_ceilings;
+    std::set<std::pair<qint64, qint64>> m_added;
 };
 
 } // namespace sotto::core

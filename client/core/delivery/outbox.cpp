@@ -66,6 +66,18 @@ void Outbox::tell(const store::PeerDevice& to, Delivery parcel) {
     seal(to);
 }
 
+void Outbox::answer(const store::PeerDevice& to, ByteView question, const store::Deliveries& parcels) {
+    if (parcels.empty())
+        return;
+    const store::Tag subject =
+        m_context.profile.messages().tagOf({}, Writer().u64(to.peer).u32(to.device).bytes(question).take());
+    m_context.profile.deliveries().removeWithSubject(subject);
+    for (Delivery parcel : parcels) {
+        parcel.subject = subject;
+        tell(to, std::move(parcel));
+    }
+}
+
 QByteArray Outbox::jsonOf(const Delivery& delivery, bool forOwnDevice) {
     const QByteArray json =
         delivery.message != 0 ? m_context.profile.messages().get(delivery.message).json : delivery.json;

@@ -34,6 +34,9 @@ public:
         tell(to, parcel(compose(std::move(body))));
     }
 
+    /// Tells these in the place of its last answer to the same `question`, so that asking piles nothing up.
+    void answer(const store::PeerDevice& to, ByteView question, const store::Deliveries& parcels);
+
     /// Makes envelopes of all that waits for `to`, if there is a channel to it.
     void seal(const store::PeerDevice& to);
     /// Marks a delivery's message as sent if no copy of it is left to leave.

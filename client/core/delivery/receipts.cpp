@@ -1,5 +1,6 @@
 #include "client/core/delivery/receipts.h"
 
+#include "client/core/chat/entries.h"
 #include "client/core/conversations.h"
 #include "client/core/limits.h"
 #include "client/store/reminder_store.h"
@@ -64,6 +65,22 @@ qint64 Receipts::take(const Incoming& incoming, const e2ee::ReceiptBody& receipt
     return newest;
 }
 
+/// Others can learn a message's id, as from a quote.
+bool Receipts::isReader(const store::Peer& peer, const store::StoredMessage& row) {
+    const QString name = m_context.profile.conversations().get(row.conversation).name;
+    if (!isGroupId(name))
+        return name == peer.name && row.lamport > peer.lamportBase;
+    auto group = GroupView::named(m_context, name);
+    const auto message = e2ee::Message::fromJson(row.json);
+    if (!group || !message || !message->group)
+        return false;
+    if (!m_context.profile.deliveries().of(row.tag, peer.id).empty() ||
+        toEntry(m_context, row, name).failedFor.contains(peer.name))
+        return true;
+    group->narrowTo(m_context, message->group->heads);
+    return group->seatOf(peer.account) != nullptr;
+}
+
 qint64 Receipts::takeVerdict(const Incoming& incoming, const e2ee::MessageId& id, Verdict verdict,
                              bool silent) {
     store::MessageStore messages = m_context.profile.messages();
@@ -78,7 +95,8 @@ qint64 Receipts::takeVerdict(const Incoming& incoming, const e2ee::MessageId& id
         m_outbox.giveUp(*delivery);
     } else if (verdict == Verdict::Refused && row && wasOnStandby) {
         m_outbox.markFailed(*row, incoming.author);
-    } else if (verdict == Verdict::Stored && row) {
+    } else if (verdict == Verdict::Stored && row &&
+               (delivery || wasOnStandby || isReader(incoming.author, *row))) {
         if (row->amended)
             m_timeline.setFailedFor(*row, incoming.author, false);
         if (!silent)
@@ -133,6 +151,9 @@ void Receipts::announceRead(const store::Conversation& conversation, const store
     e2ee::ReadBody all;
     std::map<protocol::AccountId, e2ee::ReadBody> byAuthor;
     for (const store::StoredMessage& row : rows) {
+        // Another device may have the message that a gap row stands for, and the user has not seen that.
+        if (isPlaceholder(row))
+            continue;
         const e2ee::MessageRef reference{row.author, store::soundValue(e2ee::MessageId::from(row.id))};
         all.messages.push_back(reference);
         if (row.origin == store::Origin::Received)
@@ -157,7 +178,8 @@ void Receipts::take(const Incoming& incoming, const e2ee::ReadBody& read) {
             continue;
         const auto row = messages.find(messages.tagOf(reference.author, reference.id));
         if (row && !incoming.isOwn()) {
-            m_timeline.raiseProgress(row->row, store::Progress::Read);
+            if (row->progress != store::Progress::Read && isReader(incoming.author, *row))
+                m_timeline.raiseProgress(row->row, store::Progress::Read);
         } else if (row && row->unread) {
             messages.markRead(row->row, m_context.clock.now());
             m_timeline.refresh(row->row);

@@ -34,7 +34,7 @@ void Redirection::run() {
     }
     for (const Delivery& delivery : unsent) {
         if (delivery.forAllDevices)
-            extend(delivery, m_added);
+            extend(delivery.tag, m_added);
     }
     for (const store::PeerDevice& device : m_dropped)
         deliveries.removeAll(device);
@@ -42,7 +42,6 @@ void Redirection::run() {
         m_outbox.seal(device);
     for (const Delivery& delivery : unsent)
         m_outbox.settle(delivery);
-    reportUnrestored();
     noteFormerDevices();
 }
 
@@ -51,20 +50,22 @@ void Redirection::takeFromDropped(const Delivery& delivery) {
         return;
     if (delivery.stage != store::Stage::Confirmed) {
         if (delivery.forAllDevices)
-            extend(delivery, m_present);
+            extend(delivery.tag, m_present);
         else if (isResendQuestion(delivery))
             m_timeline.addLostOfDevice(m_peer, delivery.to.device);
     } else if (m_restored && delivery.keeping == store::Keeping::Lasting) {
         // Or the backup would bring back what has been edited or deleted since.
-        extend(delivery, {*m_restored});
+        extend(delivery.tag, {*m_restored});
     } else if (m_restored && delivery.message != 0) {
         m_confirmedRows[delivery.conversation].push_back(delivery.tag);
     }
 }
 
-void Redirection::extend(Delivery delivery, const std::vector<store::PeerDevice>& devices) {
+void Redirection::extend(const store::Tag& message, const std::vector<store::PeerDevice>& devices) {
     store::DeliveryStore deliveries = m_context.profile.deliveries();
-    const store::Deliveries copies = deliveries.of(delivery.tag, m_peer.id);
+    store::Deliveries copies = deliveries.of(message, m_peer.id);
+    std::erase_if(copies, [](const Delivery& copy) { return copy.stage == store::Stage::Standby; });
+    Delivery delivery = copies.at(0);
     delivery.reach = m_peer.devices.nextDeviceId;
     for (const store::PeerDevice& device : devices) {
         delivery.to = device;

@@ -13,12 +13,13 @@ public:
                 const protocol::DeviceList& before);
 
     void run();
+    /// After that, and once a restored device has been told the state of its conversations.
+    void reportUnrestored();
 
 private:
     void takeFromDropped(const store::Delivery& delivery);
     /// Adds a copy for each of `devices` that has none.
-    void extend(store::Delivery delivery, const std::vector<store::PeerDevice>& devices);
-    void reportUnrestored();
+    void extend(const store::Tag& message, const std::vector<store::PeerDevice>& devices);
     void noteFormerDevices();
 
     const Context& m_context;

@@ -68,7 +68,7 @@ void Repair::sendAgain(const store::PeerDevice& reader, const store::Deliveries&
     store::Deliveries lost;
     for (Delivery delivery : wanted) {
         // No gap row could stand for an edit or a decision, so that goes as often as it is asked for.
-        if (delivery.resends++ < MaxResends || (delivery.message == 0 && asking == Asking::Explicit))
+        if ((delivery.message == 0 && asking == Asking::Explicit) || delivery.resends++ < MaxResends)
             m_context.profile.deliveries().restart(delivery);
         else
             lost.push_back(std::move(delivery));

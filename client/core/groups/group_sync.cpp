@@ -234,16 +234,8 @@ void GroupSync::close(const GroupView& group, bool wasRemoved) {
     }
     if (!wasRemoved)
         return;
-    const store::PeerId self = m_context.self().id;
-    const auto isConfirmedByReader = [self](const store::Delivery& copy) {
-        return copy.to.peer != self && copy.stage == store::Stage::Confirmed;
-    };
-    for (const store::Peer& member : Audience::of(m_context, group).readers(m_context)) {
-        for (const store::Delivery& delivery : deliveries.unconfirmedIn(group.conversation, member.id)) {
-            if (std::ranges::none_of(deliveries.of(delivery.tag), isConfirmedByReader))
-                m_timeline.raiseProgress(delivery.message, store::Progress::Failed);
-        }
-    }
+    for (const qint64 row : deliveries.rowsThatNobodyConfirmed(group.conversation, m_context.self().id))
+        m_timeline.raiseProgress(row, store::Progress::Failed);
 }
 
 std::optional<Membership> GroupSync::membershipIn(const GroupView& group, const GroupLog& log) {
@@ -323,9 +315,10 @@ void GroupSync::tellChanges(const store::Peer& to, protocol::DeviceId device, co
     const std::vector<bool> allowed = group.seatOf(to.account) != nullptr
                                           ? withAncestors(log, everyChange)
                                           : changesThatUnseat(log, to.account);
-    for (const store::Delivery& parcel :
-         parcelsOf(group, log, [&](std::size_t index) { return allowed[index] && !theirs[index]; }))
-        m_outbox.tell({to.id, device}, parcel);
+    // What a message's heads lack is less than a question asks for, and must not take that answer's place.
+    m_outbox.answer(
+        {to.id, device}, Writer().raw(group.id).flag(known.empty()).take(),
+        parcelsOf(group, log, [&](std::size_t index) { return allowed[index] && !theirs[index]; }));
 }
 
 void GroupSync::join(GroupView& group) {

@@ -39,9 +39,9 @@ std::vector<Audience> liveAudiences(const Context& context) {
 } // namespace
 
 CatchUp::CatchUp(const Context& context, Outbox& outbox, Timeline& timeline, Admission& admission,
-                 GroupSync& groups, Changes& changes)
+                 GroupSync& groups, Standby& standby, Changes& changes)
     : m_context(context), m_outbox(outbox), m_timeline(timeline), m_admission(admission), m_groups(groups),
-      m_changes(changes) {}
+      m_standby(standby), m_changes(changes) {}
 
 void CatchUp::noteRestore(const Context& context) {
     for (const Audience& audience : liveAudiences(context))
@@ -104,7 +104,7 @@ void CatchUp::ask(const Audience& audience) {
 void CatchUp::answer(const Incoming& question) {
     const auto& reference = question.message.group;
     if (!reference) {
-        if (!question.isOwn() && !question.author.blocked &&
+        if (question.author.relation != store::Relation::None && !question.author.blocked &&
             question.author.standing == store::Standing::Pinned)
             tellState(question.sender(), Audience::of(m_context, question.author));
         return;
@@ -139,7 +139,7 @@ void CatchUp::tellState(const store::PeerDevice& to, const Audience& audience) {
     e2ee::Message message = m_outbox.compose(state);
     if (audience.group)
         message.group = audience.group->reference();
-    m_outbox.tell(to, m_outbox.parcel(message));
+    m_outbox.answer(to, "state of " + audience.conversation.name.toUtf8(), {m_outbox.parcel(message)});
 }
 
 void CatchUp::take(const Incoming& incoming, const e2ee::StateBody& state) {
@@ -158,7 +158,7 @@ void CatchUp::take(const Incoming& incoming, const e2ee::StateBody& state) {
     }
 }
 
-/// No row shows this change, so it is taken only where this device may have missed that row.
+/// Nobody is known to have set it, so it is taken only where this device may have missed that row.
 void CatchUp::adoptTimer(const Audience& audience, const e2ee::StateBody& state) {
     store::Conversation conversation = m_context.profile.conversations().get(audience.conversation.id);
     const bool wasRestored = m_context.account.isPrimary() && m_context.account.address.device > 1;
@@ -168,12 +168,14 @@ void CatchUp::adoptTimer(const Audience& audience, const e2ee::StateBody& state)
         std::min(audience.lamportBase() + state.timerSetAt, conversation.lamport + MaxLamportLeap);
     if (!mayHaveMissed || state.timerSetAt == 0 || setAt <= conversation.timerSetAt)
         return;
-    conversation.timer = state.timer;
+    if (state.timer != conversation.timer) {
+        m_timeline.addLearntTimer(audience, state.timer, setAt - audience.lamportBase());
+        return;
+    }
     conversation.timerSetAt = setAt;
     m_context.profile.conversations().update(conversation);
     // Or the user's next change of the timer could rank below this one.
     m_context.profile.conversations().advance(conversation.id, setAt, 0);
-    m_changes.noteChat(conversation.name);
 }
 
 void CatchUp::review(const e2ee::GroupId& id) {
@@ -194,6 +196,7 @@ void CatchUp::settle(const Audience& audience) {
     applyTimerSince(conversation, *since);
     if (!audience.group)
         return;
+    m_standby.takeOver();
     for (store::Delivery& parcel : m_context.profile.deliveries().deferred(conversation.id))
         sendDeferred(audience, std::move(parcel));
     m_changes.noteGroup(conversation.name);

@@ -2,6 +2,7 @@
 
 #include "client/core/chat/admission.h"
 #include "client/core/groups/group_sync.h"
+#include "client/core/sync/standby.h"
 
 namespace sotto::core {
 
@@ -11,7 +12,7 @@ namespace sotto::core {
 class CatchUp {
 public:
     CatchUp(const Context& context, Outbox& outbox, Timeline& timeline, Admission& admission,
-            GroupSync& groups, Changes& changes);
+            GroupSync& groups, Standby& standby, Changes& changes);
 
     /// For a profile that has just been made from a backup. Its first login asks.
     static void noteRestore(const Context& context);
@@ -47,6 +48,7 @@ private:
     Timeline& m_timeline;
     Admission& m_admission;
     GroupSync& m_groups;
+    Standby& m_standby;
     Changes& m_changes;
 };
 

@@ -86,7 +86,7 @@ bool SiblingCopies::take(const e2ee::AmendmentCopyBody& copy) {
         return audience.has_value();
     amendment->conversation = audience->conversation.id;
     if (amendment->kind <= store::AmendmentKind::Reaction) {
-        m_amendments.apply(*amendment, false);
+        m_amendments.apply(*amendment, holderOf(*audience) != 0);
     } else if (amendment->kind == store::AmendmentKind::NotReceived) {
         store::MessageStore messages = m_context.profile.messages();
         if (const auto row = messages.find(messages.tagOf(amendment->targetAuthor, amendment->targetId)))

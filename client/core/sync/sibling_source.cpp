@@ -19,9 +19,10 @@ constexpr qsizetype RowsPerInventory = 2000;
 /// Leaves room for the headers and the padding.
 constexpr qsizetype LargestRowCopy = protocol::MaxEnvelopeSize - qsizetype{16} * 1024;
 
-/// Each device makes the notices of groups and keys by itself.
+/// Each device makes the notices of groups, keys and learnt timers by itself.
 bool isCopied(const StoredMessage& row) {
-    return row.origin == Origin::Sent || row.origin == Origin::Received || row.origin == Origin::LostNotice;
+    return !row.authorName.isEmpty() &&
+           (row.origin == Origin::Sent || row.origin == Origin::Received || row.origin == Origin::LostNotice);
 }
 
 bool isCopied(const store::StoredAmendment& amendment) {
@@ -81,30 +82,30 @@ void SiblingSource::askForAll() {
     for (const store::PeerDevice& sibling : siblings())
         m_outbox.tell(sibling, question);
     for (const store::Conversation& conversation : conversations)
-        sendInventory(conversation);
+        sendInventory(conversation, 0, e2ee::MaxJsonInteger);
 }
 
-void SiblingSource::sendInventory(const store::Conversation& conversation) {
-    e2ee::InventoryBody inventory{conversation.name};
-    const auto flush = [&](qint64 last) {
-        inventory.last = last;
+void SiblingSource::sendInventory(const store::Conversation& conversation, qint64 after, qint64 last) {
+    e2ee::InventoryBody inventory{conversation.name, after};
+    const auto flush = [&](qint64 upTo) {
+        inventory.last = upTo;
         for (const store::PeerDevice& sibling : siblings())
             m_outbox.tell(sibling, inventory);
-        inventory = {conversation.name, last};
+        inventory = {conversation.name, upTo};
     };
-    forEachPage(conversation.id, 0, e2ee::MaxJsonInteger, [&](const store::StoredMessages& page) {
+    forEachPage(conversation.id, after, last, [&](const store::StoredMessages& page) {
         // A row that does not fit is merely sent again.
         for (const StoredMessage& row : page | std::views::take(RowsPerInventory))
             inventory.fingerprints += fingerprintOf(row);
         if (inventory.fingerprints.size() >= RowsPerInventory * FingerprintSize)
             flush(page.back().lamport);
     });
-    flush(e2ee::MaxJsonInteger);
+    flush(last);
 }
 
 void SiblingSource::askAbout(const store::Conversation& conversation, qint64 lamport) {
-    for (const store::PeerDevice& sibling : siblings())
-        m_outbox.tell(sibling, e2ee::InventoryBody{conversation.name, lamport - 1, lamport});
+    if (!siblings().empty())
+        sendInventory(conversation, lamport - 1, lamport);
 }
 
 void SiblingSource::answer(protocol::DeviceId sibling, const e2ee::CatchUpBody& question) {
@@ -113,7 +114,7 @@ void SiblingSource::answer(protocol::DeviceId sibling, const e2ee::CatchUpBody& 
     m_outbox.tell(to, m_cards.own());
     m_outbox.tell(to, m_names.of(m_context.account.address.device));
     for (const store::Peer& peer : m_context.profile.peers().all())
-        copyContact(to, peer);
+        copyContact(to, peer, true);
 
     const QSet<QString> listed(question.conversations.begin(), question.conversations.end());
     for (const store::Conversation& conversation : m_context.profile.conversations().all()) {
@@ -168,14 +169,16 @@ void SiblingSource::forward(const Incoming& incoming, const store::PeerDevice& t
         if (const auto group = GroupView::named(m_context, changes->group.toHex()))
             copyGroup(to, *group);
     } else if (std::holds_alternative<e2ee::CardBody>(body) && !incoming.isOwn()) {
-        copyContact(to, m_context.profile.peers().get(incoming.author.id));
+        copyContact(to, m_context.profile.peers().get(incoming.author.id), true);
     } else if (Amendments::isAmendment(body)) {
         if (const auto conversation = conversationOf(incoming))
             copyAmendment(to, conversation->name, Amendments::toStored(incoming.author, message));
     } else if (const auto row = messages.find(messages.tagOf(incoming.author.account, message.id))) {
         const QString name = m_context.profile.conversations().get(row->conversation).name;
-        if (const auto peer = m_context.profile.peers().newest(name))
-            copyContact(to, *peer);
+        const bool changesStanding = std::holds_alternative<e2ee::RequestBody>(body) ||
+                                     std::holds_alternative<e2ee::ReplyBody>(body) || row->heldFor > 0;
+        if (const auto peer = changesStanding ? m_context.profile.peers().newest(name) : std::nullopt)
+            copyContact(to, *peer, false);
         copyRow(to, name, *row);
     } else if (incoming.isOwn() && (std::holds_alternative<e2ee::CardBody>(body) ||
                                     std::holds_alternative<e2ee::ContactBody>(body) ||
@@ -186,12 +189,13 @@ void SiblingSource::forward(const Incoming& incoming, const store::PeerDevice& t
     }
 }
 
-void SiblingSource::copyContact(const store::PeerDevice& to, const store::Peer& peer) {
+void SiblingSource::copyContact(const store::PeerDevice& to, const store::Peer& peer, bool withCard) {
     if (peer.standing != store::Standing::Pinned && peer.standing != store::Standing::Candidate)
         return;
     e2ee::ContactBody contact = toContactBody(peer);
     contact.relation = static_cast<std::uint8_t>(peer.relation);
-    contact.card = {peer.cardRevision, peer.displayName, m_context.profile.peers().avatar(peer.id)};
+    if (withCard)
+        contact.card = {peer.cardRevision, peer.displayName, m_context.profile.peers().avatar(peer.id)};
     m_outbox.tell(to, std::move(contact));
 }
 

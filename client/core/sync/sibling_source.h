@@ -21,7 +21,7 @@ public:
     void answer(protocol::DeviceId sibling, const e2ee::CatchUpBody& question);
     void answer(protocol::DeviceId sibling, const e2ee::InventoryBody& inventory);
 
-    /// Passes on what `incoming` brought to the siblings that its author did not know of.
+    /// Passes on what `incoming` has changed here to the siblings that its author did not know of.
     void forward(const Incoming& incoming);
 
 private:
@@ -34,8 +34,8 @@ private:
                      const std::function<void(const store::StoredMessages&)>& visit);
     QByteArray fingerprintOf(const store::StoredMessage& row);
 
-    void sendInventory(const store::Conversation& conversation);
-    void copyContact(const store::PeerDevice& to, const store::Peer& peer);
+    void sendInventory(const store::Conversation& conversation, qint64 after, qint64 last);
+    void copyContact(const store::PeerDevice& to, const store::Peer& peer, bool withCard);
     void copyGroup(const store::PeerDevice& to, const GroupView& group);
     void copyRow(const store::PeerDevice& to, const QString& conversation, const store::StoredMessage& row);
     void copyAmendment(const store::PeerDevice& to, const QString& conversation,

@@ -56,16 +56,22 @@ void Standby::takeOver() {
 
 void Standby::takeOver(protocol::DeviceId writer) {
     store::DeliveryStore deliveries = m_context.profile.deliveries();
-    for (store::Deliveries page; !(page = deliveries.standbyOf(writer, MaxPage)).empty();) {
-        for (const store::Delivery& parcel : page) {
-            const store::Peer reader = m_context.profile.peers().get(parcel.to.peer);
-            if (reader.gone || reader.standing == store::Standing::Retired) {
-                m_outbox.giveUp(parcel);
-            } else {
-                deliveries.remove(parcel.id);
-                m_outbox.send({parcel}, {reader});
-            }
-        }
+    for (auto page = deliveries.standbyOf(writer, 0, MaxPage); !page.empty();
+         page = deliveries.standbyOf(writer, page.back().id, MaxPage))
+        std::ranges::for_each(page, [this](const store::Delivery& parcel) { send(parcel); });
+}
+
+void Standby::send(const store::Delivery& parcel) {
+    const auto group =
+        GroupView::named(m_context, m_context.profile.conversations().get(parcel.conversation).name);
+    if (group && group->isCatchingUp(m_context))
+        return;
+    const store::Peer reader = m_context.profile.peers().get(parcel.to.peer);
+    if (reader.gone || reader.standing == store::Standing::Retired) {
+        m_outbox.giveUp(parcel);
+    } else {
+        m_context.profile.deliveries().remove(parcel.id);
+        m_outbox.send({parcel}, {reader});
     }
 }
 

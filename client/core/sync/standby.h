@@ -15,12 +15,14 @@ public:
     /// Returns false if the message is not here.
     bool take(const e2ee::UndeliveredBody& undelivered);
 
-    /// Sends all that was written by a device that is no longer listed.
+    /// Sends all that was written by a device that is no longer listed, but not to a group that is catching
+    /// up.
     void takeOver();
     /// The same for a device that may have lost its own record of that.
     void takeOver(protocol::DeviceId writer);
 
 private:
+    void send(const store::Delivery& parcel);
     const Context& m_context;
     Outbox& m_outbox;
 };

@@ -290,7 +290,9 @@ void Users::backUp(Computer& primary) {
 }
 
 void Users::restore(const QString& user) {
-    Computer& computer = m_world.restore(user, m_backups.path() + u'/' + user);
+    Computer& computer = m_world.restore(user, m_backups.path() + u'/' + user, [this, user] {
+        QTimer::singleShot(10s, &m_later, [this, user] { restore(user); });
+    });
     m_world.scene.note(computer.label, u"restores a backup"_s);
     watch(computer);
 }
@@ -305,12 +307,6 @@ Computer* Users::primaryOf(const QString& user) {
 
 bool Users::tidyUp() {
     bool found = false;
-    for (const QString& user : m_backedUp) {
-        if (primaryOf(user) == nullptr) {
-            restore(user);
-            found = true;
-        }
-    }
     for (const auto& [user, id] : m_unlinked) {
         if (Computer* primary = primaryOf(user);
             primary != nullptr &&

@@ -14,7 +14,7 @@ public:
     /// One thing, on some computer that is up.
     void act();
 
-    /// Accepts all requests and invitations, and repeats an unlinking or a restore that did not take. Returns
+    /// Accepts all requests and invitations, and repeats an unlinking that did not take. Returns
     /// whether there was any.
     bool tidyUp();
     /// Each device writes once to everyone whom it can write to.

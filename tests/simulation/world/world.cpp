@@ -92,12 +92,16 @@ Computer& World::link(Computer& primary) {
     return computer;
 }
 
-Computer& World::restore(const QString& user, const QString& backup) {
+Computer& World::restore(const QString& user, const QString& backup, const std::function<void()>& failed) {
     Computer& computer = addComputer(user);
     auto* restorer =
         new core::Restorer(computer.environment(), *store::ProfileFolder::lock(computer.disk.path()));
     restorer->start(backup, {}, Computer::passphrase(), EnrolmentPatience,
-                    startWhenEnrolled(computer, restorer));
+                    [failed, start = startWhenEnrolled(computer, restorer)](const Result<QString>& outcome) {
+                        start(outcome);
+                        if (!outcome)
+                            failed();
+                    });
     return computer;
 }
 

@@ -42,7 +42,7 @@ public:
     /// Each begins to make a profile on a new computer, which is gone until that has succeeded.
     Computer& join(const QString& user);
     Computer& link(Computer& primary);
-    Computer& restore(const QString& user, const QString& backup);
+    Computer& restore(const QString& user, const QString& backup, const std::function<void()>& failed);
 
     /// Runs until everyone is online and only pings have passed for longer than any client waits to retry.
     [[nodiscard]] bool settle();
