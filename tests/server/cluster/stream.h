@@ -62,6 +62,7 @@ private:
             const int number = delivery.content().toInt();
             skipped = skipped || number > shown;
             shown = std::max<int>(shown, number + 1);
+            client.request(op::Step, {{u"number"_s, number}});
             client.acknowledge(delivery.handle);
         }
     }
