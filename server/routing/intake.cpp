@@ -130,7 +130,9 @@ private:
 
 Result<> Intake::send(const SessionPtr& session, const protocol::SendFrame& frame) {
     const auto header = protocol::EnvelopeHeader::parse(frame.envelope);
-    if (!header || header->from != session->member().address)
+    // A bare header in a mailbox is a notice of missed mail, which only the server leaves.
+    if (!header || header->from != session->member().address ||
+        (!frame.transient && frame.envelope.size() == NoticeSize))
         return ErrorCode::Malformed;
     const Client* client = m_node.registry.findByAccount(header->to.account);
     const MailboxId mailbox = mailboxOf(client, header->to.device);

@@ -122,7 +122,7 @@ private Q_SLOTS:
         office.server.kill();
         QVERIFY(office.server.start());
         sender = office.loggedIn(ana);
-        QCOMPARE(post(sender, ben, ""), MailboxFull);
+        QCOMPARE(post(sender, ben, "x"), MailboxFull);
         RawClient other = office.loggedIn(cy);
         QCOMPARE(post(other, ben, quarter), Stored);
         QCOMPARE(office.drain(ben).size(), 5);
@@ -180,6 +180,16 @@ private Q_SLOTS:
         QCOMPARE(delivery.handle, 0U);
         QVERIFY(ana.answers.empty());
         QCOMPARE(office.mailOf(ben), QByteArrayList());
+    }
+
+    void aClientCannotLeaveANoticeOfMissedMail() {
+        const Office office;
+        const Person ben = office.member(u"ben"_s);
+        RawClient ana = office.loggedIn(office.member(u"ana"_s));
+        QCOMPARE(post(ana, ben, "x"), SendStatus::Stored);
+        ana.send(ben.address(), "");
+        QVERIFY(ana.awaitClose());
+        QCOMPARE(office.mailOf(ben), QByteArrayList{"x"});
     }
 
     void expiredEnvelopesGoAndTheirSpaceIsUsedAgain() {
