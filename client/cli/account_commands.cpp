@@ -154,11 +154,15 @@ void runBackup(Job& job) {
     if (!job.openProfile(passphrase.get()))
         return;
     const auto write = [&job, passphrase] {
-        if (job.isOver() || !job.check(job.client().backups().write(job.argument(0), *passphrase)))
+        if (job.isOver())
+            return;
+        const auto damagedFiles = job.client().backups().write(job.argument(0), *passphrase);
+        if (!job.check(damagedFiles))
             return;
         job.print({{u"path"_s, job.argument(0)}},
                   u"Wrote %1. Only this profile's passphrase opens it."_s.arg(job.argument(0)));
-        job.noteSkipped(job.client().integrity().skipped());
+        if (const auto rows = job.client().integrity().skipped())
+            job.noteSkipped(*rows + *damagedFiles);
         job.finish(ExitCode::Done);
     };
     // What is waiting on the server belongs in it, but a backup must not depend on the server.

@@ -149,7 +149,7 @@ constexpr std::array Commands{
         "Shut one of them out for good."_L1,
         1, 1, runUnlink},
     Command{"backup"_L1, "FILE"_L1,
-        "Write your account and history, under the passphrase."_L1,
+"Write your account, history and files, under the passphrase."_L1,
         1, 1, runBackup, Piping::Refused},
     Command{"restore"_L1, "FILE [--server HOST:PORT]"_L1,
         "Bring a backup back into an empty profile."_L1,

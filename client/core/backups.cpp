@@ -42,14 +42,15 @@ Result<> writeWhole(const Context& context, const QString& path,
 Backups::Backups(const Context& context, Conversations& conversations)
     : m_context(context), m_conversations(conversations) {}
 
-Result<> Backups::write(const QString& path, const SecretBytes& passphrase) {
+Result<qint64> Backups::write(const QString& path, const SecretBytes& passphrase) {
     if (!m_context.account.isPrimary())
         return ErrorCode::NotPrimary;
     // What a backlog has just left free in the heap would come on top of Argon2's memory.
     ::malloc_trim(0);
     if (auto checked = m_context.profile.checkPassphrase(passphrase); !checked)
-        return checked;
-    return writeWhole(m_context, path, [&](QSaveFile& file) -> Result<> {
+        return checked.error();
+    qint64 damagedFiles = 0;
+    const auto written = writeWhole(m_context, path, [&](QSaveFile& file) -> Result<> {
         const auto key = writeBackupHeader(m_context.crypto, file, passphrase);
         if (!key)
             return key.error();
@@ -59,10 +60,13 @@ Result<> Backups::write(const QString& path, const SecretBytes& passphrase) {
         return m_context.profile.readOnce([&] {
             ArchiveWriter archive(m_context.crypto, *key, file);
             archive.add(encodeIdentity(m_context.account).view());
-            writeSnapshot(m_context, archive);
+            damagedFiles = writeSnapshot(m_context, archive);
             return archive.finish();
         });
     });
+    if (!written)
+        return written.error();
+    return damagedFiles;
 }
 
 Result<> Backups::exportConversation(const QString& name, const QString& path, ExportFormat format) {

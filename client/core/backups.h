@@ -16,8 +16,9 @@ public:
     Backups(const Context& context, Conversations& conversations);
 
     /// The account and its history, under the profile's passphrase, which is checked. For the primary alone.
-    /// Restorer reads it. Files stay on the server, and are not in it.
-    Result<> write(const QString& path, const SecretBytes& passphrase);
+    /// Restorer reads it. It holds the files that are kept here. Returns how many of those were damaged, and
+    /// are left out.
+    Result<qint64> write(const QString& path, const SecretBytes& passphrase);
     /// Readable by anyone who gets the file.
     Result<> exportConversation(const QString& name, const QString& path, ExportFormat format);
     Result<> changePassphrase(const SecretBytes& current, const SecretBytes& next);

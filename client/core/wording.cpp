@@ -201,7 +201,7 @@ constexpr std::array Sentences{
     Sentence{ErrorCode::NoMicrophone, QT_TRANSLATE_NOOP("Error",
         "No microphone could be opened, so you can only listen. Plug one in, or allow Sotto to use it.")},
     Sentence{ErrorCode::CatchingUp, QT_TRANSLATE_NOOP("Error",
-        "This device was restored, and does not know yet who is in this group now. Wait until another member has been online.")},
+        "This device is catching up, and does not know yet who is in this group now. Wait until another member has been online.")},
     Sentence{ErrorCode::BadDeviceName, QT_TRANSLATE_NOOP("Error",
         "A device's name is one line of 1 to 64 characters. Choose another.")},
     Sentence{ErrorCode::FileQuotaNear, QT_TRANSLATE_NOOP("Error",

@@ -168,6 +168,11 @@ void MessageStore::addTombstone(const Tag& tag, Day today) {
     database().execute("REPLACE INTO tombstones VALUES (?, ?)", tag, today);
 }
 
+void MessageStore::undoFailure(qint64 row) {
+    database().execute("UPDATE messages SET progress = ? WHERE id = ? AND progress = ?", Progress::Sent, row,
+                       Progress::Failed);
+}
+
 bool MessageStore::raiseProgress(qint64 row, Progress progress, WallTime now) {
     return database().execute("UPDATE messages SET progress = ?, " SOTTO_START_TIMER
                               "WHERE id = ? AND progress < ?",
@@ -316,18 +321,6 @@ std::vector<qint64> MessageStore::heldRows() {
     for (auto rows = database().query("SELECT id FROM messages WHERE held != 0 ORDER BY +id"); rows.next();)
         held.push_back(rows.integer(0));
     return held;
-}
-
-StoredMessages MessageStore::release(Holder holder) {
-    StoredMessages released =
-        readAll(database().query(SOTTO_SELECT_MESSAGES "WHERE held != 0 AND held = ? ORDER BY id", holder));
-    database().execute(
-        "UPDATE messages SET held = 0, unread = 1, unreported = 1 WHERE held != 0 AND held = ?", holder);
-    for (StoredMessage& message : released) {
-        message.heldFor = 0;
-        message.unread = true;
-    }
-    return released;
 }
 
 std::vector<qint64> MessageStore::releaseRows(Holder holder) {

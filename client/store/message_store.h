@@ -7,7 +7,8 @@ namespace sotto::store {
 
 enum class Origin : std::uint8_t { Received, Sent, KeyChangeNotice, LostNotice, GroupNotice, Damaged };
 
-/// It only ever rises. Failed stands above Sent, since a copy for the user's other devices may still leave.
+/// It rises, but for MessageStore::undoFailure(). Failed stands above Sent, since a copy for the user's other
+/// devices may still leave.
 enum class Progress : std::uint8_t { Sending, Sent, Failed, Delivered, Read };
 
 /// Who must be accepted before a message shows: a peer's id, or a group's conversation, negated.
@@ -103,6 +104,9 @@ public:
     void remove(qint64 row);
     void addTombstone(const Tag& tag, Day today);
 
+    /// Takes a message that had failed back to Sent.
+    void undoFailure(qint64 row);
+
     // Each of these also starts the timer of a message that has one.
     /// False if it had come as far already.
     bool raiseProgress(qint64 row, Progress progress, WallTime now);
@@ -140,9 +144,7 @@ public:
     qint64 heldCount(Holder holder);
     /// The rows of all that is held, oldest first.
     std::vector<qint64> heldRows();
-    /// Shows what was held, as unread, and returns it.
-    StoredMessages release(Holder holder);
-    /// The same, giving only their rows, oldest first.
+    /// Shows what was held, as unread, and returns those rows, oldest first.
     std::vector<qint64> releaseRows(Holder holder);
     void dropHeld(Holder holder);
 

@@ -817,8 +817,8 @@ Speichere sie vorher.</translation>
         <translation>Etwas Unerwartetes ist schiefgegangen (Fehler %1). Versuche es erneut.</translation>
     </message>
     <message>
-        <source>This device was restored, and does not know yet who is in this group now. Wait until another member has been online.</source>
-        <translation>Dieses Gerät wurde wiederhergestellt und weiß noch nicht, wer jetzt in dieser Gruppe ist. Warte, bis ein anderes Mitglied online war.</translation>
+        <source>This device is catching up, and does not know yet who is in this group now. Wait until another member has been online.</source>
+        <translation>Dieses Gerät holt noch auf und weiß noch nicht, wer jetzt in dieser Gruppe ist. Warte, bis ein anderes Mitglied online war.</translation>
     </message>
     <message>
         <source>A device&apos;s name is one line of 1 to 64 characters. Choose another.</source>

@@ -162,6 +162,23 @@ private Q_SLOTS:
         QCOMPARE(namesIn(profile + "/files"_L1), {sent.file});
     }
 
+    void aRestoreWithoutRoomForItsFilesIsRefused() {
+        if (!m_smallDisk.isMounted())
+            QSKIP("This user cannot mount a small disk.");
+        const SentFile sent = sendFile(ana, u"ben"_s, 2 * MiB);
+        const QString backup = m_folder->filePath(u"ben.backup"_s);
+        QVERIFY(ben.succeeds(words("receive")) && ben.succeeds({u"backup"_s, backup}));
+        const QString profile = m_smallFolder.filePath(u"restored"_s);
+        const QStringList restore{u"--profile"_s, profile, u"restore"_s, backup};
+        m_smallDisk.fill(17 * MiB);
+        const Outcome refused = ben.run(restore);
+        m_smallDisk.makeRoom();
+        QVERIFY(refused.exitCode != 0 && refused.err.contains("disk is full"));
+
+        QVERIFY(ben.succeeds(restore));
+        QCOMPARE(namesIn(profile + "/files"_L1), {sent.file});
+    }
+
     void aDisappearingFileGoesWithItsLastReadersTimer() {
         const QString group = ana.run(words("group create Desk ben cy")).values(u"id"_s).value(0);
         QVERIFY(cy.succeeds({u"accept"_s, group}) && ana.succeeds({u"timer"_s, group, u"1h"_s}));
@@ -216,8 +233,9 @@ private Q_SLOTS:
         const SentFile received = sendFile(ana, u"ben"_s);
         const SentFile own = sendFile(ben, u"ana"_s, 0);
         const QString backup = m_folder->filePath(u"ben.backup"_s);
-        QVERIFY(ben.succeeds(words("receive")) && flipBit(ben, spoilt) &&
-                ben.succeeds({u"backup"_s, backup}));
+        QVERIFY(ben.succeeds(words("receive")) && flipBit(ben, spoilt));
+        const Outcome written = ben.run({u"backup"_s, backup});
+        QVERIFY(written.exitCode == 0 && written.err.contains("skipped: 1."));
         QVERIFY(ana.succeeds({u"free"_s, received.message}));
 
         const Cli restored(u"ben"_s);

@@ -33,7 +33,7 @@ class ReleasesTest : public QObject {
         bool moveTo(const ServerProcess& server) const { return succeeds({u"server"_s, server.address()}); }
     };
 
-    /// A later release may add fields, and `varying` ones differ from run to run.
+    /// A later release may add fields, and `varying` ones differ from run to run or follow a default.
     static bool holdsAll(const QJsonObject& now, const QJsonObject& then, const QStringList& varying = {}) {
         return std::ranges::all_of(then.keys(), [&](const QString& key) {
             return varying.contains(key) ? now[key].type() == then[key].type() : now[key] == then[key];
@@ -48,7 +48,7 @@ class ReleasesTest : public QObject {
         if (type == FrameType::Reply || type == FrameType::Event)
             return holdsAll(parseJsonObject(now.sliced(FrameHeaderSize)).value(),
                             parseJsonObject(then.sliced(FrameHeaderSize)).value(),
-                            u"mark revision certificate challenge ticket key"_s.split(u' '));
+                            u"mark revision certificate challenge ticket key retention"_s.split(u' '));
         const qsizetype varying = type == FrameType::Stored ? Mark::Size : type == FrameType::Deliver ? 8 : 0;
         return now.sliced(FrameHeaderSize + varying) == then.sliced(FrameHeaderSize + varying);
     }

@@ -259,6 +259,7 @@ bool Timeline::setFailedFor(const StoredMessage& row, const store::Peer& reader,
         m_context.profile.messages().markAmended(row.row);
     } else {
         amendments.remove(mark->row);
+        m_context.profile.messages().undoFailure(row.row);
     }
     refresh(row.row);
     return true;

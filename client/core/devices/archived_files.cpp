@@ -28,27 +28,23 @@ std::vector<qint64> rowsWithCopies(const Context& context) {
 
 } // namespace
 
-KeptFileCount writeKeptFiles(const Context& context, ArchiveWriter& archive, qint64 budget) {
-    KeptFileCount count;
+qint64 writeKeptFiles(const Context& context, ArchiveWriter& archive, qint64 budget) {
+    qint64 damaged = 0;
     for (const qint64 row : rowsWithCopies(context)) {
         const Attachment attachment = store::soundValue(Attachment::at(context, row));
         const protocol::FileLayout layout{attachment.record.size};
-        if (layout.sealedSize() + (layout.chunks() * ArchivedChunkOverhead) > budget - archive.size()) {
-            ++count.tooMany;
+        if (layout.sealedSize() + (layout.chunks() * ArchivedChunkOverhead) > budget - archive.size())
             continue;
-        }
         const QByteArray id = QByteArray::fromHex(attachment.entry.id.toLatin1());
         const auto add = [&](qint64 index, ByteView sealed) {
             Writer record(sealed.size() + ArchivedChunkOverhead);
             record.u8(KeptFileRecord).raw(attachment.entry.author).bytes(id).flag(attachment.record.gone);
             archive.add(record.count(index).bytes(sealed).take());
         };
-        if (readCheckedCopy(context.crypto, attachment.body(), copyPath(context, attachment.record), add))
-            ++count.written;
-        else
-            ++count.damaged;
+        if (!readCheckedCopy(context.crypto, attachment.body(), copyPath(context, attachment.record), add))
+            ++damaged;
     }
-    return count;
+    return damaged;
 }
 
 qint64 linkArchiveBudget(const Context& context, const QJsonObject& fileLimits) {
@@ -81,8 +77,7 @@ Result<> KeptFileImport::take(Reader& record) {
     if (taken)
         return {};
     abandon();
-    m_withoutRoom += taken.is(ErrorCode::DiskFull) ? 1 : 0;
-    return taken.is(ErrorCode::DiskFull) || taken.is(ErrorCode::FileDamaged) ? Result<>() : taken;
+    return taken.is(ErrorCode::FileDamaged) ? Result<>() : taken;
 }
 
 Result<> KeptFileImport::begin(const store::Tag& message) {

@@ -13,25 +13,16 @@ namespace sotto::core {
 /// The first byte of these records.
 inline constexpr std::uint8_t KeptFileRecord = 10;
 
-struct KeptFileCount {
-    qint64 written = 0;
-    /// Left out, because they could not be read.
-    qint64 damaged = 0;
-    /// Left out, because they did not fit.
-    qint64 tooMany = 0;
-};
-
 /// Writes as many as fit into an archive of `budget` bytes in all: first those that the server is known to
-/// lack, and then the oldest.
-KeptFileCount writeKeptFiles(const Context& context, ArchiveWriter& archive,
-                             qint64 budget = std::numeric_limits<qint64>::max());
+/// lack, and then the oldest. Returns how many could not be read.
+qint64 writeKeptFiles(const Context& context, ArchiveWriter& archive, qint64 budget);
 
 /// The budget of a link's archive, which is staged in the profile's folder and passes through the server.
 /// `fileLimits` is the server's reply to that request.
 qint64 linkArchiveBudget(const Context& context, const QJsonObject& fileLimits);
 
-/// Checks each file against its message, which must have been stored. A file that is cut short, or for which
-/// the disk has no room, is left out. The copies wait in arrivingCopiesFolder() until the profile is opened.
+/// Checks each file against its message, which must have been stored. A file that is cut short is left out.
+/// The copies wait in arrivingCopiesFolder() until the profile is opened.
 class KeptFileImport {
 public:
     explicit KeptFileImport(const Context& context) : m_context(context) {}
@@ -39,10 +30,9 @@ public:
     KeptFileImport& operator=(const KeptFileImport&) = delete;
     ~KeptFileImport();
 
-    /// `record` has been read up to and including its first byte.
+    /// `record` has been read up to and including its first byte. After DiskFull, the rest of that file is
+    /// passed over.
     Result<> take(Reader& record);
-    /// How many files the disk had no room for.
-    qint64 withoutRoom() const { return m_withoutRoom; }
 
 private:
     struct Arrival {
@@ -59,7 +49,6 @@ private:
 
     const Context& m_context;
     std::optional<Arrival> m_arrival;
-    qint64 m_withoutRoom = 0;
 };
 
 } // namespace sotto::core

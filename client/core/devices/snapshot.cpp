@@ -122,7 +122,10 @@ public:
         case SnapshotRecord::Amendment: sound = takeAmendment(reader); break;
         case SnapshotRecord::Parked: sound = takeParked(reader); break;
         case SnapshotRecord::Unconfirmed: takeUnconfirmed(reader); break;
-        case SnapshotRecord::KeptFile: return m_files.take(reader);
+        case SnapshotRecord::KeptFile: {
+            const auto taken = m_files.take(reader);
+            return taken.is(ErrorCode::DiskFull) && m_use == SnapshotUse::Link ? Result<>() : taken;
+        }
         default: sound = false;
         }
         // It is authentic, so what cannot be read was written by a later version.
@@ -271,7 +274,7 @@ private:
 
 } // namespace
 
-void writeSnapshot(const Context& context, ArchiveWriter& archive, qint64 budget) {
+qint64 writeSnapshot(const Context& context, ArchiveWriter& archive, qint64 budget) {
     store::Profile& profile = context.profile;
     for (const QLatin1StringView setting : SharedSettings)
         archive.add(beginRecord(SnapshotRecord::Setting)
@@ -311,7 +314,7 @@ void writeSnapshot(const Context& context, ArchiveWriter& archive, qint64 budget
                         .take()
                         .view());
     writeUnconfirmed(context, archive);
-    writeKeptFiles(context, archive, budget);
+    return writeKeptFiles(context, archive, budget);
 }
 
 Result<> readSnapshot(const Context& context, ArchiveReader& archive, SnapshotUse use) {

@@ -10,10 +10,12 @@ namespace sotto::core {
 
 enum class SnapshotUse : std::uint8_t { Link, Restore };
 
-/// The kept files come last, as far as the archive stays within `budget` bytes.
-void writeSnapshot(const Context& context, ArchiveWriter& archive,
-                   qint64 budget = std::numeric_limits<qint64>::max());
-/// Into a profile that has no conversation yet.
+/// The kept files come last, as far as the archive stays within `budget` bytes. Returns how many of them were
+/// left out for damage.
+qint64 writeSnapshot(const Context& context, ArchiveWriter& archive,
+                     qint64 budget = std::numeric_limits<qint64>::max());
+/// Into a profile that has no conversation yet. A restore fails if the disk has no room for a file, of which
+/// the backup may be the last copy. A link leaves that file out.
 Result<> readSnapshot(const Context& context, ArchiveReader& archive, SnapshotUse use);
 
 } // namespace sotto::core

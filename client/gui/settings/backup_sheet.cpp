@@ -53,9 +53,12 @@ void BackupSheet::write(const QString& path) {
     m_busy->show();
     m_core.call<qint64>(
         this,
-        [path, secret = shareSecret(m_passphrase->text())](core::Client& client) {
-            const auto written = client.backups().write(path, *secret);
-            return written ? client.integrity().skipped() : written.error();
+        [path, secret = shareSecret(m_passphrase->text())](core::Client& client) -> Result<qint64> {
+            const auto damagedFiles = client.backups().write(path, *secret);
+            const auto rows = damagedFiles ? client.integrity().skipped() : damagedFiles;
+            if (!rows)
+                return rows.error();
+            return *rows + *damagedFiles;
         },
         [this, path](const Result<qint64>& skipped) {
             m_write->setEnabled(true);

@@ -3,6 +3,7 @@
 #include "client/core/conversations.h"
 #include "client/core/devices.h"
 #include "client/core/files/files.h"
+#include "client/core/integrity.h"
 #include "tests/simulation/world/fate.h"
 
 namespace sotto::simulation {
@@ -29,6 +30,8 @@ public:
             for (const Sight& other : m_sights)
                 compare(sight, other);
             report(sight, faultOfDevices(sight));
+            if (const auto checked = (*sight.device)->integrity().check(); !checked || checked->damaged > 0)
+                report(sight, u"takes its sound profile for damaged"_s);
         }
         for (const QString& label : m_ledger.stutterers)
             m_faults << label + " announces an entry twice"_L1;

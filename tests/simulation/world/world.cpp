@@ -4,6 +4,7 @@
 #include "client/core/devices.h"
 #include "client/core/joiner.h"
 #include "client/core/restorer.h"
+#include "client/core/wording.h"
 
 namespace sotto::simulation {
 namespace {
@@ -58,7 +59,8 @@ Computer& World::addComputer(const QString& user) {
 core::Callback<QString> World::startWhenEnrolled(Computer& computer, QObject* enrolment) {
     enrolment->setParent(&m_enrolments);
     return [this, &computer, enrolment](const Result<QString>& outcome) {
-        scene.note(computer.label, outcome ? u"is enrolled"_s : u"fails to enrol"_s);
+        scene.note(computer.label,
+                   outcome ? u"is enrolled"_s : "fails to enrol: "_L1 + core::describe(outcome.error()));
         enrolment->deleteLater();
         m_anEnrolmentFailed |= !outcome;
         if (outcome) {
