@@ -157,9 +157,9 @@ Error DataFolder::worded(const Error& failure) const {
 }
 
 Result<std::unique_ptr<FileStore>> DataFolder::openFiles(qint64 maxDatabaseSize) const {
-    auto store = openStore(maxDatabaseSize);
+    auto store = SqliteStore::openExisting(databasePath(), maxDatabaseSize);
     if (!store)
-        return store.error();
+        return worded(store.error());
     return std::make_unique<FileStore>(*std::move(store), std::make_unique<FolderShelf>(filesPath()));
 }
 

@@ -55,6 +55,7 @@ public:
     /// lost its CA or holds another.
     Result<std::unique_ptr<PostgresStore>> openCluster(const ClusterAddress& cluster) const;
     Result<std::unique_ptr<SqliteStore>> openStore(qint64 maxSize = SqliteStore::AnySize) const;
+    /// For a folder whose database openStore() has accepted.
     Result<std::unique_ptr<FileStore>> openFiles(qint64 maxDatabaseSize = SqliteStore::AnySize) const;
     /// Words a failure of the folder's database.
     Error worded(const Error& failure) const;
