@@ -425,6 +425,14 @@ Save it before then.</source>
         <translation>Auf dem Server bis %1.
 Speichere sie vorher.</translation>
     </message>
+    <message>
+        <source>Messages no longer disappear</source>
+        <translation>Nachrichten verschwinden nicht mehr</translation>
+    </message>
+    <message>
+        <source>Messages disappear after %1</source>
+        <translation>Verschwindende Nachrichten: %1</translation>
+    </message>
 </context>
 <context>
     <name>Error</name>

@@ -46,13 +46,20 @@ QString EntryWording::event(const core::Entry& entry) {
     case EntryKind::Unsupported: return tr("%1 sent something that needs a newer version of Sotto").arg(name);
     case EntryKind::Deleted:
         return entry.outgoing ? tr("You deleted a message") : tr("%1 deleted a message").arg(name);
-    case EntryKind::TimerSet:
-        return entry.lifetime == 0s
-                   ? tr("%1 turned disappearing messages off").arg(name)
-                   : tr("%1 set messages to disappear after %2").arg(name, duration(entry.lifetime));
+    case EntryKind::TimerSet: return timerEvent(entry);
     case EntryKind::Call: return callEvent(entry);
     default: return groupEvent(entry);
     }
+}
+
+QString EntryWording::timerEvent(const core::Entry& entry) {
+    // A restored device may learn the setting without learning who chose it.
+    if (entry.from.isEmpty())
+        return entry.lifetime == 0s ? tr("Messages no longer disappear")
+                                    : tr("Messages disappear after %1").arg(duration(entry.lifetime));
+    return entry.lifetime == 0s
+               ? tr("%1 turned disappearing messages off").arg(entry.from)
+               : tr("%1 set messages to disappear after %2").arg(entry.from, duration(entry.lifetime));
 }
 
 QString EntryWording::groupEvent(const core::Entry& entry) {

@@ -43,6 +43,7 @@ public:
     static QString age(const core::Entry& entry);
 
 private:
+    static QString timerEvent(const core::Entry& entry);
     static QString groupEvent(const core::Entry& entry);
     static QString callEvent(const core::Entry& entry);
 };

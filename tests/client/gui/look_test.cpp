@@ -198,6 +198,12 @@ private Q_SLOTS:
         QVERIFY(saysSo(entry));
     }
 
+    void aTimerThatNobodyIsKnownToHaveSetNamesNobody() {
+        QCOMPARE(EntryWording::event(
+                     {.conversation = u"ben"_s, .kind = core::EntryKind::TimerSet, .lifetime = 1h}),
+                 u"Messages disappear after 1 hour"_s);
+    }
+
     void aNameCannotReverseItsNeighbours() {
         QCOMPARE(isolated(u"Ana\u202e"_s), u"Ana"_s);
         QCOMPARE(isolated(u"\u2069שלום\n12"_s), u"\u2068שלום 12\u2069"_s);
