@@ -42,10 +42,11 @@ struct MailQuota {
     /// Whether a sender who has `here` waiting in a mailbox, and `everywhere` in all, may add `size` to it.
     /// The last quarter of the quota is for mailboxes with little: at most a 64th of what is still free. That
     /// shrinks as the quarter fills, so devices that never fetch stop long before they have taken all of it.
+    /// An empty share takes any envelope, which would otherwise hold up all later ones for good.
     constexpr bool admits(qint64 here, qint64 everywhere, qint64 size) const {
         const qint64 free = inAllMailboxes - everywhere;
         const qint64 reserve = here <= free / 64 ? 0 : inAllMailboxes / 4;
-        return size <= inOneMailbox - here && size <= free - reserve;
+        return (here == 0 || size <= inOneMailbox - here) && size <= free - reserve;
     }
 };
 

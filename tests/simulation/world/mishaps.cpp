@@ -7,7 +7,7 @@ namespace sotto::simulation {
 
 namespace {
 
-/// It holds the largest envelope of a run, and few more.
+/// A group's whole log can fill it.
 constexpr qint64 SmallShare = qint64{48} * 1024;
 
 } // namespace
