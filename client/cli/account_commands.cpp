@@ -22,11 +22,9 @@ void enrol(Job& job, PassphraseUse use, const Arguments&... arguments) {
         job.fail({ErrorCode::ProfileExists, (*folder)->path()});
         return;
     }
-    auto chosen = readPassphrase(job.invocation().passphraseFile, use);
-    if (!chosen) {
-        job.finish(ExitCode::Failed);
+    auto chosen = job.readPassphrase(use);
+    if (!chosen)
         return;
-    }
     const auto passphrase = std::make_shared<SecretBytes>(std::move(*chosen));
 
     auto* enrolment = new Enrolment(job.environment(), *folder);
@@ -179,10 +177,8 @@ void runPassphrase(Job& job) {
     SecretBytes current;
     if (!job.openProfile(&current))
         return;
-    const auto next = readPassphrase(job.invocation().newPassphraseFile, PassphraseUse::Replace);
-    if (!next)
-        job.finish(ExitCode::Failed);
-    else if (job.check(job.client().backups().changePassphrase(current, *next)))
+    const auto next = job.readPassphrase(PassphraseUse::Replace);
+    if (next && job.check(job.client().backups().changePassphrase(current, *next)))
         job.finish(ExitCode::Done);
 }
 

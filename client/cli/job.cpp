@@ -7,6 +7,8 @@
 #include "client/core/files/files.h"
 #include "client/core/integrity.h"
 #include "client/core/wording.h"
+#include "client/passphrase/rules.h"
+#include "client/passphrase/source.h"
 
 #include <QFileInfo>
 
@@ -54,7 +56,8 @@ Job::Job(Job& parent, Invocation invocation) : Job(parent.m_environment, std::mo
 }
 
 void Job::start() {
-    if (isPassphraseGiven(m_invocation.passphraseFile) || !askKeychain())
+    if (!m_invocation.passphraseFile.isEmpty() || qEnvironmentVariableIsSet(passphrase::Variable) ||
+        !askKeychain())
         m_invocation.command->run(*this);
 }
 
@@ -71,6 +74,31 @@ bool Job::askKeychain() {
                                   });
 }
 
+std::optional<SecretBytes> Job::readPassphrase(PassphraseUse use) {
+    const bool replaces = use == PassphraseUse::Replace;
+    const char* variable = replaces ? "SOTTO_NEW_PASSPHRASE" : passphrase::Variable;
+    const auto read = [&]() -> Result<passphrase::Phrase> {
+        const auto source = passphrase::Source::open(
+            replaces ? m_invocation.newPassphraseFile : m_invocation.passphraseFile, variable);
+        if (!source)
+            return source.error();
+        if (!source->isAvailable())
+            return Error{
+                ErrorCode::EmptyPassphrase,
+                u"There is no terminal to ask for the passphrase. Set %1 or use --%2passphrase-file."_s.arg(
+                    QLatin1StringView(variable), replaces ? "new-"_L1 : ""_L1)};
+        return use == PassphraseUse::Unlock ? source->toUnlock(u"Passphrase: "_s) : source->toChoose();
+    };
+    const auto phrase = read();
+    if (!phrase) {
+        finish(ExitCode::Failed, phrase.error().detail);
+        return std::nullopt;
+    }
+    if (use == PassphraseUse::Unlock)
+        m_passphraseHint = passphrase::unseenPartOf(phrase->text());
+    return phrase->normalised();
+}
+
 bool Job::openProfile(SecretBytes* passphrase) {
     if (m_client)
         return true;
@@ -82,11 +110,9 @@ bool Job::openProfile(SecretBytes* passphrase) {
         return false;
     if (const auto key = std::exchange(m_keychainKey, nullptr); key && passphrase == nullptr)
         return adopt(core::Client::open(m_environment, *folder, *key));
-    const auto given = readPassphrase(m_invocation.passphraseFile, PassphraseUse::Unlock);
-    if (!given) {
-        finish(ExitCode::Failed);
+    const auto given = readPassphrase(PassphraseUse::Unlock);
+    if (!given)
         return false;
-    }
     if (passphrase != nullptr)
         *passphrase = given->clone();
     return openProfile(*folder, *given);
@@ -214,9 +240,12 @@ void Job::reportDamage() {
 }
 
 void Job::fail(const Error& error) {
-    const QString command = commandFor(error);
-    finish(isPassing(error.code) ? ExitCode::TryLater : ExitCode::Failed,
-           core::describe(error) + (command.isEmpty() ? QString() : u" (sotto-cli %1)"_s.arg(command)));
+    QString line = core::describe(error);
+    if (const QString command = commandFor(error); !command.isEmpty())
+        line += u" (sotto-cli %1)"_s.arg(command);
+    if (error.code == ErrorCode::WrongPassphrase && !m_passphraseHint.isEmpty())
+        line += u' ' + m_passphraseHint;
+    finish(isPassing(error.code) ? ExitCode::TryLater : ExitCode::Failed, line);
 }
 
 void Job::leaveInOutbox(const Error& error) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "client/cli/invocation.h"
-#include "client/cli/passphrase.h"
 #include "client/core/client.h"
 #include "client/core/keychain.h"
 
@@ -11,6 +10,8 @@
 #include <QTimer>
 
 namespace sotto::cli {
+
+enum class PassphraseUse : std::uint8_t { Unlock, Choose, Replace };
 
 /// One run of one command: its profile, its patience with the server, its output and its exit code.
 class Job : public QObject {
@@ -31,6 +32,8 @@ public:
     QString argument(qsizetype index) const { return m_invocation.arguments.value(index); }
 
     // These end the job if they fail.
+    /// In normal form. Nothing if the job has ended for want of one.
+    std::optional<SecretBytes> readPassphrase(PassphraseUse use);
     /// With `passphrase`, it asks for one even if the keychain could do, and leaves it there.
     [[nodiscard]] bool openProfile(SecretBytes* passphrase = nullptr);
     [[nodiscard]] bool openProfile(std::shared_ptr<store::ProfileFolder> folder,
@@ -104,6 +107,8 @@ private:
     Invocation m_invocation;
     std::shared_ptr<core::Client> m_client;
     core::Keychain::Key m_keychainKey;
+    /// Follows "Wrong passphrase".
+    QString m_passphraseHint;
     bool m_isPiped = false;
     QJsonArray m_results;
     QTimer m_silence;

@@ -1,6 +1,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
 #include "common/base/core_dumps.h"
+#include "common/base/text.h"
 
 #include <QCoreApplication>
 
@@ -18,7 +19,7 @@ int main(int argc, char** argv) {
     // Qt's own list of arguments would put replacement characters into a message without a word.
     QStringList words;
     for (const char* argument : std::span(argv, argc).subspan(1)) {
-        const auto word = cli::decodeText(argument);
+        const auto word = decodeText(argument);
         if (!word) {
             cli::printError(u"An argument is not valid UTF-8 text. Convert it to UTF-8 and try again."_s);
             return static_cast<int>(cli::ExitCode::Failed);

@@ -1,7 +1,6 @@
 #include "client/cli/terminal.h"
 
 #include <QJsonDocument>
-#include <QStringDecoder>
 
 #include <unistd.h>
 
@@ -24,13 +23,6 @@ bool writeAll(std::FILE* stream, const QString& text) {
 }
 
 } // namespace
-
-std::optional<QString> decodeText(ByteView bytes) {
-    QStringDecoder decoder(QStringDecoder::Utf8,
-                           QStringDecoder::Flag::Stateless | QStringDecoder::Flag::ConvertInitialBom);
-    const QString text = decoder(bytes);
-    return decoder.hasError() ? std::nullopt : std::optional(text);
-}
 
 QString escapeControls(const QString& text) {
     QString escaped;

@@ -8,9 +8,6 @@
 
 namespace sotto::cli {
 
-/// Nothing unless `bytes` is valid UTF-8. A byte order mark is kept.
-std::optional<QString> decodeText(ByteView bytes);
-
 /// Control characters, except line feed and tab, and direction overrides become \uXXXX.
 QString escapeControls(const QString& text);
 QString toJsonLine(const QJsonObject& object);

@@ -1,10 +1,11 @@
 #include "client/cli/text_input.h"
 
-#include "client/cli/terminal.h"
+#include "common/base/text.h"
 
 #include <QDeadlineTimer>
 
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace sotto::cli {
@@ -13,7 +14,8 @@ namespace {
 constexpr int PauseMs = 100;
 constexpr auto LongestBurst = 1s;
 constexpr qsizetype LargestBurst = qsizetype{64} * 1024 * 1024;
-constexpr QByteArrayView ByteOrderMark("\xef\xbb\xbf");
+/// A carriage return and a byte order mark may come on top of the longest line.
+constexpr qsizetype LineOverhead = 4;
 
 /// Waits for some bytes of standard input. Empty at its end.
 QByteArray readSome() {
@@ -48,8 +50,7 @@ QList<QByteArray> LineReader::readAvailable() {
     const QByteArray bytes = readSome();
     m_atEnd = bytes.isEmpty();
     QList<QByteArray> lines = QByteArray(m_partial + bytes).split('\n');
-    // A carriage return and a byte order mark may come on top of the longest line.
-    const bool overflows = lines.last().size() > m_longest + 1 + ByteOrderMark.size();
+    const bool overflows = lines.last().size() > m_longest + LineOverhead;
     m_partial = m_atEnd || overflows ? QByteArray() : lines.takeLast();
     if (m_dropping && !lines.isEmpty()) {
         lines.removeFirst();
@@ -58,27 +59,52 @@ QList<QByteArray> LineReader::readAvailable() {
     m_dropping = m_dropping || overflows;
 
     for (QByteArray& line : lines) {
-        if (std::exchange(m_isFirst, false) && line.startsWith(ByteOrderMark))
-            line.remove(0, ByteOrderMark.size());
+        if (std::exchange(m_isFirst, false))
+            line = withoutByteOrderMark(line).toByteArray();
         if (line.endsWith('\r'))
             line.chop(1);
     }
     return lines;
 }
 
+Result<qsizetype> LineInput::readInto(QStringList& texts) {
+    qsizetype size = 0;
+    for (const QByteArray& line : m_reader.readAvailable()) {
+        ++m_lineNumber;
+        size += line.size();
+        const auto text = textOf(line);
+        if (!text)
+            return Error{text.error().code, QString::number(m_lineNumber)};
+        if (!text->isEmpty())
+            texts.append(*text);
+    }
+    return size;
+}
+
+Result<> LineInput::checkFile() {
+    struct stat input{};
+    if (::fstat(STDIN_FILENO, &input) != 0 || !S_ISREG(input.st_mode))
+        return {};
+    const off_t start = ::lseek(STDIN_FILENO, 0, SEEK_CUR);
+    for (LineInput trial; !trial.atEnd();) {
+        QStringList dropped;
+        if (const auto read = trial.readInto(dropped); !read)
+            return read.error();
+    }
+    ::lseek(STDIN_FILENO, start, SEEK_SET);
+    return {};
+}
+
 Result<QStringList> LineInput::readBurst() {
+    if (const auto checked = m_lineNumber == 0 ? checkFile() : Result<>(); !checked)
+        return checked.error();
     QStringList texts;
     const QDeadlineTimer deadline(LongestBurst);
     for (qsizetype size = 0; !atEnd() && size < LargestBurst && !deadline.hasExpired() && moreFollows();) {
-        for (const QByteArray& line : m_reader.readAvailable()) {
-            ++m_lineNumber;
-            size += line.size();
-            const auto text = textOf(line);
-            if (!text)
-                return Error{text.error().code, QString::number(m_lineNumber)};
-            if (!text->isEmpty())
-                texts.append(*text);
-        }
+        const auto read = readInto(texts);
+        if (!read)
+            return read.error();
+        size += *read;
     }
     return texts;
 }

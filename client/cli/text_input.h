@@ -31,13 +31,17 @@ private:
 /// Standard input as one message for each line that is not empty.
 class LineInput {
 public:
-    /// Reads until the input ends or pauses, so a file is checked whole before any of it is sent, and a
-    /// program that writes now and then is not kept waiting. Call it when the input is readable. An error's
-    /// detail is the number of the line.
+    /// Reads until the input ends or pauses, so a program that writes now and then is not kept waiting. A
+    /// file is first checked whole, however large. Call it when the input is readable. An error's detail is
+    /// the number of the line.
     Result<QStringList> readBurst();
     bool atEnd() const { return m_reader.atEnd(); }
 
 private:
+    /// Reads once, and returns the bytes that the lines took.
+    Result<qsizetype> readInto(QStringList& texts);
+    static Result<> checkFile();
+
     LineReader m_reader{protocol::MaxTextSize};
     qint64 m_lineNumber = 0;
 };

@@ -55,7 +55,7 @@ Result<QString> encryptJob(const Job& job, const RsaKeyFile* signer, bool asLega
     return QString();
 }
 
-Result<QString> decryptJob(const Job& job, const RsaKeyFile* signer) {
+Result<QString> decryptJob(const Job& job, const RsaKeyFile* signer, bool takesLegacy) {
     const QString name = job.input.name();
     const auto start = job.input.peek(native::Magic.size());
     if (!start)
@@ -65,6 +65,8 @@ Result<QString> decryptJob(const Job& job, const RsaKeyFile* signer) {
     if (*start != native::Magic) {
         if (signer != nullptr)
             return failure::notSigned(name);
+        if (!takesLegacy)
+            return failure::notNative(name);
         if (const auto done = legacy::decrypt(job); !done)
             return done.error();
         return u"Warning: %1 is in rsautl's format, which is not authenticated. Anyone with the public key could have altered it."_s
@@ -92,13 +94,14 @@ Result<QString> transformFile(const Invocation& call, const crypto::Provider& pr
     ProgressBar bar(encrypts ? u"Encrypting"_s : u"Decrypting"_s);
     if (::isatty(STDERR_FILENO) != 0 && !output->isTerminal())
         job.progress = [&](qint64 position) { bar.show(position, input->size()); };
-    auto notice = encrypts ? encryptJob(job, signer, call.legacy) : decryptJob(job, signer);
+    auto notice = encrypts ? encryptJob(job, signer, call.legacy) : decryptJob(job, signer, call.legacy);
     if (const auto committed = notice ? output->commit() : Result<>(); !committed)
         return committed.error();
     return notice;
 }
 
-Result<> useKey(const Invocation& call, const crypto::Provider& provider, const Passphrases& passphrases) {
+Result<> useKey(const Invocation& call, const crypto::Provider& provider,
+                const passphrase::Source& passphrases) {
     if (auto distinct = checkOutputIsNoSource(call); !distinct)
         return distinct;
     const bool decrypts = call.command == Command::Decrypt;
@@ -131,8 +134,19 @@ Result<> checkAbsent(const QStringList& paths) {
     return {};
 }
 
+Result<SecretBytes> choosePassphrase(const passphrase::Source& passphrases) {
+    if (!passphrases.isAvailable())
+        return failure::noNewPassphrase();
+    const auto chosen = passphrases.toChoose();
+    if (!chosen)
+        return chosen.error();
+    if (chosen->normalised().size() > RsaKeyFile::LongestPassphrase)
+        return failure::passphraseTooLong();
+    return chosen->normalised();
+}
+
 Result<> generateKey(const Invocation& call, const crypto::Provider& provider,
-                     const Passphrases& passphrases) {
+                     const passphrase::Source& passphrases) {
     auto output = Output::open(call.output, Output::Readers::Owner);
     if (!output)
         return output.error();
@@ -140,7 +154,7 @@ Result<> generateKey(const Invocation& call, const crypto::Provider& provider,
     const QStringList newFiles = output->isFile() ? QStringList{call.output, publicPath} : QStringList();
     if (auto absent = checkAbsent(newFiles); !absent)
         return absent;
-    const auto passphrase = call.noPassphrase ? SecretBytes() : passphrases.toProtect();
+    const auto passphrase = call.noPassphrase ? SecretBytes() : choosePassphrase(passphrases);
     if (!passphrase)
         return passphrase.error();
 
@@ -169,7 +183,7 @@ Result<> runCommand(const Invocation& call, const crypto::Provider& provider, co
         return writeText(u"-"_s, helpText());
     if (call.command == Command::Version)
         return writeText(u"-"_s, u"sotto-rsa %1\n%2\n"_s.arg(version, provider.description()).toUtf8());
-    const auto passphrases = Passphrases::from(call.passphraseFile);
+    const auto passphrases = passphrase::Source::open(call.passphraseFile);
     if (!passphrases)
         return passphrases.error();
     return call.command == Command::Keygen ? generateKey(call, provider, *passphrases)

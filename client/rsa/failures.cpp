@@ -26,7 +26,7 @@ QString whyNoKey(ByteView contents) {
         if (contents.contains(mark))
             return QString::fromLatin1(diagnosis);
     }
-    return u"holds no key in PEM form. Check the path, or convert a DER key with: openssl pkey -inform DER -in FILE"_s;
+    return u"holds no key in PEM form. Check the path."_s;
 }
 
 Error keyError(const QString& name, const QString& diagnosis) {
@@ -96,18 +96,21 @@ Error keyExists(const QString& name) {
             u"The file %1 exists, and keygen replaces nothing. Give -o another name."_s.arg(name)};
 }
 
-Error passphrasesDiffer() {
-    return {ErrorCode::WrongPassphrase, u"The two passphrases differ. Try again."_s};
+Error keyFileNotText(const QString& name) {
+    return keyError(
+        name,
+        u"is not UTF-8 text. Save it as UTF-8, or convert a DER key with: openssl pkey -inform DER -in FILE"_s);
+}
+
+Error noNewPassphrase() {
+    return {
+        ErrorCode::EmptyPassphrase,
+        u"There is no terminal to ask for the new key's passphrase. Set SOTTO_PASSPHRASE, or use --passphrase-file or --no-passphrase."_s};
 }
 
 Error passphraseTooLong() {
     return {ErrorCode::TooLarge,
             u"The passphrase has over %1 bytes. Choose a shorter one."_s.arg(RsaKeyFile::LongestPassphrase)};
-}
-
-Error passphraseFileEmpty(const QString& name) {
-    return {ErrorCode::EmptyPassphrase,
-            u"The first line of %1 is empty. Put the passphrase there."_s.arg(name)};
 }
 
 Error notOpened(const QString& name) {
@@ -120,13 +123,20 @@ Error notOpened(const QString& name) {
 Error notRecognised(const QString& name) {
     return {
         ErrorCode::DecryptionFailed,
-        u"Cannot decrypt %1: it is not from sotto-rsa or rsautl, was encrypted to another key, or is damaged. Check the file and the key."_s
+        u"Cannot decrypt %1: it is not from rsautl, was encrypted to another key, or is damaged. Check the file and the key."_s
             .arg(name)};
 }
 
 Error damaged(const QString& name) {
     return {ErrorCode::FileDamaged,
             u"Cannot decrypt %1: it is damaged or cut off. Get a new copy."_s.arg(name)};
+}
+
+Error notNative(const QString& name) {
+    return {
+        ErrorCode::DecryptionFailed,
+        u"Cannot decrypt %1: it is not in sotto-rsa's format. For rsautl's, which anyone can alter unnoticed, add --legacy."_s
+            .arg(name)};
 }
 
 Error empty(const QString& name) {

@@ -15,9 +15,9 @@ Error refusedKey(const QString& name, const crypto::KeyFileFault& fault, ByteVie
 Error keyFileTooLarge(const QString& name);
 Error notPrivate(const QString& name);
 Error keyExists(const QString& name);
-Error passphrasesDiffer();
+Error keyFileNotText(const QString& name);
+Error noNewPassphrase();
 Error passphraseTooLong();
-Error passphraseFileEmpty(const QString& name);
 
 // These three answer a block that does not open. None may depend on why it did not: that would let
 // someone who can submit files decrypt a block by trial.
@@ -25,6 +25,7 @@ Error notOpened(const QString& name);
 Error notRecognised(const QString& name);
 Error damaged(const QString& name);
 
+Error notNative(const QString& name);
 Error empty(const QString& name);
 Error newerFormat(const QString& name);
 Error otherKeySize(const QString& name, int fileBits, int keyBits);

@@ -15,7 +15,7 @@ constexpr int MostThreads = 256;
 constexpr ByteView Help = R"(Usage: sotto-rsa keygen [-o KEY.pem] [--bits N] [--no-passphrase]
   or:  sotto-rsa public -k KEY.pem [-o OUT]
   or:  sotto-rsa encrypt -k KEY.pem [-i IN] [-o OUT] [--sign KEY.pem | --legacy] [--threads N]
-  or:  sotto-rsa decrypt -k KEY.pem [-i IN] [-o OUT] [--verify KEY.pem] [--threads N]
+  or:  sotto-rsa decrypt -k KEY.pem [-i IN] [-o OUT] [--verify KEY.pem | --legacy] [--threads N]
 
 Encrypts a file to an RSA key, every block with RSA-OAEP, on all cores.
 
@@ -32,11 +32,10 @@ Options:
   -o, --output FILE       What to write. The default, -, is standard output.
   --sign FILE             Sign with this private key.
   --verify FILE           Decrypt only what this key has signed.
-  --legacy                Write rsautl's format, which is not authenticated.
-                          decrypt recognises it by itself.
+  --legacy                Write or accept rsautl's format, which is not authenticated.
   --threads N             From 1 to 256. The default is one for each core.
   --bits N                The size of a new key. The default is 3072.
-  --no-passphrase         Leave a new key unencrypted, without asking.
+  --no-passphrase         Leave a new key unencrypted.
   --passphrase-file FILE  Take the keys' passphrase from the first line of FILE,
                           and not from SOTTO_PASSPHRASE or the terminal.
   -h, --help              Show this text.
@@ -54,7 +53,7 @@ struct Syntax {
 
 constexpr std::array Syntaxes{
     Syntax{"encrypt"_L1, Command::Encrypt, "key input output passphrase-file threads sign legacy"_L1},
-    Syntax{"decrypt"_L1, Command::Decrypt, "key input output passphrase-file threads verify"_L1},
+    Syntax{"decrypt"_L1, Command::Decrypt, "key input output passphrase-file threads verify legacy"_L1},
     Syntax{"keygen"_L1, Command::Keygen, "key output passphrase-file bits no-passphrase"_L1},
     Syntax{"public"_L1, Command::Public, "key output passphrase-file"_L1},
 };
@@ -121,7 +120,8 @@ QString misusedKeyCommand(const Invocation& call, const QCommandLineParser& pars
     if (call.threads < 1 || call.threads > MostThreads)
         return u"--threads takes a whole number from 1 to %1."_s.arg(MostThreads);
     if (call.legacy && !call.signer.isEmpty())
-        return u"rsautl's format has no signature. Leave out --legacy or --sign."_s;
+        return u"rsautl's format has no signature. Leave out --legacy or --%1."_s.arg(
+            call.command == Command::Encrypt ? u"sign" : u"verify");
     if (QStringList{call.key, call.input, call.signer}.count(u"-"_s) > 1)
         return u"Standard input can serve only one of the input and the keys. Name a file for the others."_s;
     if (!parser.isSet(u"input"_s) && ::isatty(STDIN_FILENO) != 0)

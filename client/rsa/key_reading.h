@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/rsa/passphrase.h"
+#include "client/passphrase/source.h"
 #include "common/crypto/rsa_key_file.h"
 
 namespace sotto::rsa {
@@ -9,6 +9,7 @@ namespace sotto::rsa {
 enum class KeyHalf : std::uint8_t { Public, Private };
 
 /// `-` is standard input.
-Result<crypto::RsaKeyFile> readKey(const QString& path, KeyHalf needed, const Passphrases& passphrases);
+Result<crypto::RsaKeyFile> readKey(const QString& path, KeyHalf needed,
+                                   const passphrase::Source& passphrases);
 
 } // namespace sotto::rsa

@@ -1,6 +1,7 @@
 #include "client/rsa/commands.h"
 #include "client/rsa/terminal.h"
 #include "common/base/core_dumps.h"
+#include "common/base/text.h"
 
 using namespace sotto;
 
@@ -21,11 +22,11 @@ int runProgram(std::span<char*> arguments) {
 
     QStringList words;
     for (const char* argument : arguments) {
-        words.append(QString::fromUtf8(argument));
-        // Qt would open another file than the one that was named.
-        if (words.last().toUtf8() != argument)
+        const auto word = decodeText(argument);
+        if (!word)
             return stop(Failed,
                         u"An argument is not valid UTF-8. Rename the file, or pass it with < or >."_s);
+        words.append(*word);
     }
     const auto call = rsa::parseCommandLine(words);
     if (!call)

@@ -147,6 +147,10 @@
         <source>There is no display. Start sotto from a desktop, or use sotto-cli.</source>
         <translation>Es gibt keine grafische Anzeige. Starte sotto auf einem Desktop oder nutze sotto-cli.</translation>
     </message>
+    <message>
+        <source>SOTTO_PASSPHRASE is not UTF-8. Convert it, or leave it out.</source>
+        <translation>SOTTO_PASSPHRASE ist kein UTF-8. Wandle es um oder lass es weg.</translation>
+    </message>
 </context>
 <context>
     <name>Controls</name>
@@ -843,6 +847,33 @@ Speichere sie vorher.</translation>
     <message>
         <source>Damaged rows of the profile were skipped: %1. The rest is whole; check this computer&apos;s disk.</source>
         <translation>Beschädigte Einträge des Profils wurden übersprungen: %1. Der Rest ist heil; prüfe den Datenträger dieses Computers.</translation>
+    </message>
+</context>
+<context>
+    <name>Passphrase</name>
+    <message>
+        <source>Choose a passphrase. A few unrelated words make a good one.</source>
+        <translation>Wähle eine Passphrase. Ein paar Wörter ohne Zusammenhang eignen sich gut.</translation>
+    </message>
+    <message>
+        <source>The passphrase has over %1 characters. Choose a shorter one.</source>
+        <translation>Die Passphrase hat über %1 Zeichen. Wähle eine kürzere.</translation>
+    </message>
+    <message>
+        <source>The passphrase is too short: it needs %1 characters. Use a few unrelated words.</source>
+        <translation>Die Passphrase ist zu kurz: Sie braucht %1 Zeichen. Nimm ein paar Wörter ohne Zusammenhang.</translation>
+    </message>
+    <message>
+        <source>The passphrase is too common, and easy to guess. Use a few unrelated words.</source>
+        <translation>Die Passphrase ist zu verbreitet und leicht zu erraten. Nimm ein paar Wörter ohne Zusammenhang.</translation>
+    </message>
+    <message>
+        <source>The passphrase starts or ends with a space. Take that out.</source>
+        <translation>Die Passphrase beginnt oder endet mit einem Leerzeichen. Entferne es.</translation>
+    </message>
+    <message>
+        <source>The passphrase holds a character that cannot be seen. Type it anew, and save it as UTF-8.</source>
+        <translation>Die Passphrase enthält ein unsichtbares Zeichen. Tippe sie neu und speichere sie als UTF-8.</translation>
     </message>
 </context>
 <context>
@@ -1610,10 +1641,6 @@ Speichere sie vorher.</translation>
     <message>
         <source>It protects your messages on this computer. Keep it safe: nobody can reset it for you.</source>
         <translation>Sie schützt deine Nachrichten auf diesem Computer. Bewahre sie gut auf: Niemand kann sie zurücksetzen.</translation>
-    </message>
-    <message>
-        <source>Choose a passphrase. A few unrelated words make a good one.</source>
-        <translation>Wähle eine Passphrase. Ein paar Wörter ohne Zusammenhang eignen sich gut.</translation>
     </message>
     <message>
         <source>The passphrases differ. Type the same one in both fields.</source>
@@ -2421,6 +2448,25 @@ Speichere sie vorher.</translation>
     <message>
         <source>Remove</source>
         <translation>Entfernen</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::StrengthMeter</name>
+    <message>
+        <source>Strength of the passphrase</source>
+        <translation>Stärke der Passphrase</translation>
+    </message>
+    <message>
+        <source>Too weak</source>
+        <translation>Zu schwach</translation>
+    </message>
+    <message>
+        <source>Fair</source>
+        <translation>Mittel</translation>
+    </message>
+    <message>
+        <source>Strong</source>
+        <translation>Stark</translation>
     </message>
 </context>
 <context>

@@ -1,5 +1,6 @@
 #include "server/admin/cluster_address.h"
 
+#include "common/base/text.h"
 #include "server/admin/wording.h"
 
 #include <QJsonDocument>
@@ -22,8 +23,13 @@ Result<QByteArray> readSmallFile(const QString& path) {
 Result<QString> urlFrom(const UrlSource& source) {
     if (source.file.isEmpty())
         return source.url;
-    const auto text = readSmallFile(source.file);
-    return text ? Result<QString>(QString::fromUtf8(*text).trimmed()) : text.error();
+    const auto bytes = readSmallFile(source.file);
+    if (!bytes)
+        return bytes.error();
+    const auto text = decodeText(withoutByteOrderMark(*bytes));
+    if (!text)
+        return refusal(u"%1 is not UTF-8 text. Save it as UTF-8."_s.arg(source.file));
+    return text->trimmed();
 }
 
 } // namespace

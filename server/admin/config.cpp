@@ -1,11 +1,11 @@
 #include "server/admin/config.h"
 
+#include "common/base/text.h"
 #include "server/admin/quantities.h"
 #include "server/admin/wording.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
-#include <QTextStream>
 
 #include <algorithm>
 
@@ -102,14 +102,17 @@ constexpr auto ConfigKeys = std::to_array<ConfigKey>({
      [](Config& c, const QString& text) { return assignSource(c.clusterSources.nats, {{}, text}); }},
 });
 
-Result<> applyLine(Config& config, const QString& line, QStringList& seen) {
+Result<> applyLine(Config& config, const QByteArray& line, QStringList& seen) {
     static const QRegularExpression setting(uR"(^([^= ]+) ?= ?(["']?)(.*)\2$)"_s);
-    const QString content = line.section(u'#', 0, 0).simplified();
+    const auto text = decodeText(line.split('#').first());
+    if (!text)
+        return refusal(u"this is not UTF-8 text. Save the file as UTF-8."_s);
+    const QString content = text->simplified();
     if (content.isEmpty())
         return {};
     const auto match = setting.match(content);
     if (!match.hasMatch())
-        return refusal(u"this is not a setting. Write it as key = value, in a plain UTF-8 file."_s);
+        return refusal(u"this is not a setting. Write it as key = value."_s);
     const QString key = match.captured(1).toLower();
     if (seen.contains(key))
         return refusal(u"%1 is set twice. Remove one of the lines."_s.arg(key));
@@ -129,10 +132,10 @@ Result<Config> Config::load(const QString& path) {
     if (file.size() > MaxConfigSize)
         return refusal(u"%1 is over 64 KiB, too large for a config file. Replace or remove it."_s.arg(path));
 
-    static const QRegularExpression lineBreak(u"\r\n?|\n"_s);
+    QByteArray lines = withoutByteOrderMark(file.readAll()).toByteArray();
     QStringList seen;
     int number = 0;
-    for (const QString& line : QTextStream(&file).readAll().split(lineBreak)) {
+    for (const QByteArray& line : lines.replace("\r\n", "\n").replace('\r', '\n').split('\n')) {
         ++number;
         if (const auto applied = applyLine(config, line, seen); !applied)
             return refusal(u"%1, line %2: %3"_s.arg(path, QString::number(number), applied.error().detail));

@@ -43,7 +43,7 @@ private Q_SLOTS:
 
     void aLinkedDeviceGetsEverythingAndStaysInStepUntilItIsUnlinked() {
         Cli laptop(u"ana"_s);
-        laptop.environment.insert(u"SOTTO_PASSPHRASE"_s, u"another one"_s);
+        laptop.environment.insert(u"SOTTO_PASSPHRASE"_s, u"lantern over quay"_s);
         const auto primary = ana.start(words("link"));
         const QString link = linkOf(*primary);
         QVERIFY(laptop.run({u"join"_s, link, u"--name"_s, u"ana"_s}).failedWith(1, u"without a name"_s));
@@ -202,12 +202,12 @@ private Q_SLOTS:
                           " UNION ALL SELECT sealed FROM prekeys UNION ALL SELECT sealed FROM channels");
         };
         const QVariantList before = sealedValues();
-        ana.environment.insert(u"SOTTO_NEW_PASSPHRASE"_s, u"fresh"_s);
+        ana.environment.insert(u"SOTTO_NEW_PASSPHRASE"_s, u"lantern over quay"_s);
         QVERIFY(ana.succeeds(words("passphrase")));
         QVERIFY(before.size() > 100);
         QCOMPARE(sealedValues(), before);
         QVERIFY(ana.run(words("history ben")).failedWith(1, u"Wrong passphrase"_s));
-        ana.environment.insert(u"SOTTO_PASSPHRASE"_s, u"fresh"_s);
+        ana.environment.insert(u"SOTTO_PASSPHRASE"_s, u"lantern over quay"_s);
         QCOMPARE(ana.history(ben).size(), 1);
         ana.environment.insert(u"SOTTO_PASSPHRASE"_s, Passphrase);
     }

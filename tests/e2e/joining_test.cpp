@@ -129,6 +129,40 @@ private Q_SLOTS:
         ana.environment.insert(u"SOTTO_PASSPHRASE"_s, Passphrase);
     }
 
+    void aNewPassphraseIsRefusedWithTheCause_data() {
+        QTest::addColumn<QByteArray>("saved");
+        QTest::addColumn<QString>("cause");
+        const QByteArray good = QString(Passphrase).toUtf8();
+        QTest::newRow("Windows-1251")
+            << QByteArray::fromHex("e7e5ebb8edfbe920f7e0e9ede8ea0a") << u"not UTF-8"_s;
+        QTest::newRow("UTF-16") << "g\0r\0e\0e\0n\0 \0k\0e\0t\0t\0l\0e\0\n\0"_ba << u"cannot be seen"_s;
+        QTest::newRow("space") << good + " \n" << u"ends with a space"_s;
+        QTest::newRow("empty line") << '\n' + good << u"is empty"_s;
+        QTest::newRow("short") << "1"_ba << u"too short"_s;
+        QTest::newRow("common") << "Password123!"_ba << u"too common"_s;
+        QTest::newRow("no passphrase file") << good.repeated(1000) << u"too long"_s;
+    }
+
+    void aNewPassphraseIsRefusedWithTheCause() {
+        QFETCH(const QByteArray, saved);
+        QFETCH(const QString, cause);
+        QTemporaryFile file;
+        QVERIFY(file.open() && file.write(saved) > 0 && file.flush());
+        const Cli newcomer(u"cy"_s);
+        QVERIFY(
+            newcomer
+                .run({u"--passphrase-file"_s, file.fileName(), u"join"_s, server.invite(), u"--name=cy"_s})
+                .failedWith(1, cause));
+        QVERIFY(ana.run({u"passphrase"_s, u"--new-passphrase-file"_s, file.fileName()}).failedWith(1, cause));
+    }
+
+    void aSpaceThatMakesThePassphraseWrongIsNamed() {
+        QTemporaryFile file;
+        QVERIFY(file.open() && file.write(QString(Passphrase).toUtf8() + " \n") > 0 && file.flush());
+        QVERIFY(ana.run({u"--passphrase-file"_s, file.fileName(), u"users"_s})
+                    .failedWith(1, u"ends with a space"_s));
+    }
+
     void aProfileOpensOnce() {
         const auto first = ben.start(words("receive --follow"));
         QVERIFY(ana.succeeds(words("request ben")) && first->waitForOutput("request"));

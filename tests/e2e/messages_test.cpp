@@ -2,6 +2,8 @@
 #include "tests/e2e/newsroom.h"
 
 #include <QRandomGenerator>
+#include <QStringEncoder>
+#include <QTemporaryFile>
 
 using namespace sotto;
 using namespace sotto::test;
@@ -27,7 +29,7 @@ private Q_SLOTS:
                                 u"会議は十時から 감사합니다 नमस्ते"_s,
                                 u"👩‍👩‍👧 🇧🇷 family\r\nand\nlines\n\n"_s,
                                 u"\ufeff  <h1>Ana</h1> & \"co\" \\ %1 \t"_s,
-                                u"nul\0and \x1b[2J \u009b"_s + QChar(0x202e)};
+                                u"bell\aand \x1b[2J \u009b"_s + QChar(0x202e)};
         for (const QString& text : texts)
             QVERIFY(ana.succeeds(words("send ben"), text.toUtf8()));
         QVERIFY(ana.send(ben, u"--starts like an option"_s));
@@ -47,6 +49,25 @@ private Q_SLOTS:
             QVERIFY(printed.out.contains("\\u001b[2J \\u009b\\u202e"));
             QVERIFY(!printed.out.contains('\x1b') && !printed.out.contains('\r'));
         }
+    }
+
+    void nothingOfInputThatIsNotTextIsSent() {
+        const QByteArray utf16 = QStringEncoder(QStringEncoder::Utf16LE)(u"one\ntwo\n"_s);
+        QVERIFY(ana.run(words("send ben"), utf16).failedWith(1, u"UTF-8"_s));
+        QVERIFY(ana.run(words("send ben --lines"), utf16).failedWith(1, u"UTF-8"_s));
+
+        QTemporaryFile large;
+        QVERIFY(large.open() &&
+                large.write((QByteArray(60'000, 'x') + '\n').repeated(1150) + "caf\xe9\n") > 0 &&
+                large.flush());
+        const QStringList line{u"-c"_s, uR"("$0" --profile "$1" send ben --lines < "$2")"_s,
+                               Program::path(u"sotto-cli"_s), ana.profilePath(), large.fileName()};
+        QVERIFY(Program(u"/bin/sh"_s, line, ana.environment).finish().failedWith(1, u"Line 1151"_s));
+        QVERIFY(ana.history(ben).isEmpty());
+
+        QVERIFY(large.resize(0) && large.write("\xef\xbb\xbfone\r\ntwo") > 0 && large.flush());
+        QCOMPARE(Program(u"/bin/sh"_s, line, ana.environment).finish().exitCode, 0);
+        QCOMPARE(ben.receive(), words("one two"));
     }
 
     void theLimitIs64KiB() {

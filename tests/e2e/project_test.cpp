@@ -25,13 +25,14 @@ class ProjectTest : public QObject {
             {u"common/crypto"_s, {u"common/base"_s}},
             {u"common/protocol"_s, {u"common/crypto"_s}},
             {u"server"_s, {u"common/protocol"_s, u"common/sql"_s}},
-            {u"client/rsa"_s, {u"common/crypto"_s}},
+            {u"client/passphrase"_s, {u"common/base"_s}},
+            {u"client/rsa"_s, {u"common/crypto"_s, u"client/passphrase"_s}},
             {u"client/e2ee"_s, {u"common/protocol"_s}},
             {u"client/store"_s, {u"common/protocol"_s, u"common/sql"_s}},
             {u"client/core"_s, {u"client/e2ee"_s, u"client/store"_s}},
             {u"client/voice"_s, {u"client/core"_s}},
-            {u"client/cli"_s, {u"client/voice"_s}},
-            {u"client/gui"_s, {u"client/voice"_s}},
+            {u"client/cli"_s, {u"client/voice"_s, u"client/passphrase"_s}},
+            {u"client/gui"_s, {u"client/voice"_s, u"client/passphrase"_s}},
         };
         QStringList allowed{layer};
         for (const QString& below : direct.value(layer))

@@ -131,7 +131,7 @@ private Q_SLOTS:
     void rsaFilesDecrypt() {
         const QString key = samplePath(u"rsa/key.pem"_s);
         for (const QStringList& input : {QStringList{samplePath(u"rsa/signed.rsa"_s), u"--verify"_s, key},
-                                         QStringList{samplePath(u"rsa/legacy.rsa"_s)}}) {
+                                         QStringList{samplePath(u"rsa/legacy.rsa"_s), u"--legacy"_s}}) {
             const Outcome plain =
                 Program(u"sotto-rsa"_s, QStringList{u"decrypt"_s, u"-k"_s, key, u"-i"_s} + input).finish();
             QCOMPARE(plain.exitCode, 0);

@@ -129,8 +129,7 @@ private Q_SLOTS:
         const QByteArray clean = "host = chat.example.org\nretention = 30d\nmailbox_share = 2G\n";
         QTest::newRow("clean") << clean;
         QTest::newRow("Windows") << "\xef\xbb\xbf" + QByteArray(clean).replace("\n", "\r\n");
-        QStringEncoder utf16(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom);
-        QTest::newRow("UTF-16") << QByteArray(utf16(QString::fromLatin1(clean)));
+        QTest::newRow("a comment in Windows-1252") << "# M\xfcller\n" + clean;
         QTest::newRow("by hand") << "# ours\n\n  Host=\"chat.example.org\"\t# moved\nretention\t=\xc2\xa0"
                                     "720 H\nmailbox_share = '2 GiB'"_ba;
     }
@@ -149,6 +148,9 @@ private Q_SLOTS:
         QTest::addColumn<QString>("cause");
         QTest::newRow("typo") << "retension = 3d"_ba << u"there is no setting \"retension\""_s;
         QTest::newRow("no equals sign") << "retention: 3d"_ba << u"this is not a setting"_s;
+        QTest::newRow("curly quotes") << "host = “chat.example.org”"_ba << u"host cannot be"_s;
+        QTest::newRow("Windows-1252") << "host = z\xfcrich.example"_ba << u"this is not UTF-8"_s;
+        QTest::newRow("UTF-16") << "h\0o\0s\0t\0"_ba << u"this is not UTF-8"_s;
         QTest::newRow("no unit") << "retention = 30"_ba << u"retention cannot be \"30\""_s;
         QTest::newRow("no time") << "retention = 0d"_ba << u"retention cannot be"_s;
         QTest::newRow("too small") << "sender_quota = 1023K"_ba << u"sender_quota cannot be"_s;

@@ -1,6 +1,7 @@
 #include "client/gui/app/command_line.h"
 
 #include "client/core/wording.h"
+#include "client/passphrase/source.h"
 #include "client/store/profile_folder.h"
 #include "common/crypto/provider.h"
 
@@ -63,10 +64,13 @@ std::variant<Launch, int> CommandLine::read(const QStringList& arguments, const 
     if (!namesADisplay(parser))
         return fail(tr("There is no display. Start sotto from a desktop, or use sotto-cli."), Failed);
 
-    Launch launch{parser.value(u"profile"_s), parser.positionalArguments().value(0),
-                  qEnvironmentVariable("SOTTO_PASSPHRASE")};
-    qunsetenv("SOTTO_PASSPHRASE");
-    return launch;
+    const auto source = passphrase::Source::open({});
+    if (!source)
+        return fail(tr("SOTTO_PASSPHRASE is not UTF-8. Convert it, or leave it out."), Failed);
+    qunsetenv(passphrase::Variable);
+    const auto& given = source->given();
+    return Launch{parser.value(u"profile"_s), parser.positionalArguments().value(0),
+                  given ? given->text() : QString()};
 }
 
 int CommandLine::fail(const QString& message, int exitCode) {

@@ -2,6 +2,8 @@
 
 #include "client/core/backups.h"
 #include "client/gui/widgets/prompts.h"
+#include "client/gui/widgets/strength_meter.h"
+#include "client/passphrase/rules.h"
 
 namespace sotto::gui {
 
@@ -12,9 +14,10 @@ PassphraseSheet::PassphraseSheet(CoreThread& core, QWidget* opener)
       m_repeated(makeSecretField(tr("New passphrase again"), u"repeatedPassphrase"_s)),
       m_error(makeErrorLabel(u"passphraseError"_s)),
       m_submit(makeButton(tr("Change"), u"submitPassphrase"_s, "primary")) {
+    body().addLayout(makeColumn({m_current, m_next, m_repeated}));
+    body().addLayout(makeRow({nullptr, new StrengthMeter(*m_next)}));
     body().addLayout(makeColumn(
-        {m_current, m_next, m_repeated,
-         makeLabel(tr("Backups that you have made keep the old passphrase."), "caption"), m_error}));
+        {makeLabel(tr("Backups that you have made keep the old passphrase."), "caption"), m_error}));
     body().addLayout(makeRow({nullptr, m_submit}));
     m_current->setFocus();
     connect(m_repeated, &QLineEdit::returnPressed, m_submit, &QPushButton::click);
@@ -22,6 +25,10 @@ PassphraseSheet::PassphraseSheet(CoreThread& core, QWidget* opener)
 }
 
 void PassphraseSheet::submit() {
+    if (const QString objection = passphrase::objectionTo(m_next->text()); !objection.isEmpty()) {
+        showMessage(m_error, objection);
+        return;
+    }
     if (m_next->text() != m_repeated->text()) {
         showMessage(m_error, tr("The passphrases differ. Type the same one in both fields."));
         return;

@@ -4,6 +4,8 @@
 #include "client/core/wording.h"
 #include "client/gui/welcome/restore_sheet.h"
 #include "client/gui/widgets/prompts.h"
+#include "client/gui/widgets/strength_meter.h"
+#include "client/passphrase/rules.h"
 #include "common/protocol/invite_link.h"
 #include "common/protocol/user_name.h"
 
@@ -55,7 +57,9 @@ void JoinScreen::buildForm() {
     form().addLayout(makeColumn({m_link, m_linkError}, 4));
     m_nameCaption = addCaption(m_name);
     form().addLayout(makeColumn({m_name, m_nameError}, 4));
-    addCaption(m_passphrase);
+    form().addSpacing(2);
+    form().addLayout(makeRow(
+        {makeLabel(m_passphrase->accessibleName(), "strong"), nullptr, new StrengthMeter(*m_passphrase)}));
     form().addLayout(makeRow({m_passphrase, m_repeated}));
     form().addWidget(m_passphraseError);
     form().addWidget(makeLabel(
@@ -92,10 +96,8 @@ bool JoinScreen::checkName() {
 }
 
 bool JoinScreen::checkPassphrase() {
-    QString mistake;
-    if (m_passphrase->text().isEmpty())
-        mistake = tr("Choose a passphrase. A few unrelated words make a good one.");
-    else if (m_passphrase->text() != m_repeated->text())
+    QString mistake = passphrase::objectionTo(m_passphrase->text());
+    if (mistake.isEmpty() && m_passphrase->text() != m_repeated->text())
         mistake = tr("The passphrases differ. Type the same one in both fields.");
     showMessage(m_passphraseError, mistake);
     return mistake.isEmpty();
@@ -114,7 +116,7 @@ void JoinScreen::submit() {
     } else if (!checkName()) {
         m_name->setFocus();
     } else if (!checkPassphrase()) {
-        (m_passphrase->text().isEmpty() ? m_passphrase : m_repeated)->setFocus();
+        (passphrase::objectionTo(m_passphrase->text()).isEmpty() ? m_repeated : m_passphrase)->setFocus();
     } else {
         showMessage(m_error, {});
         showProgress(core::Enrolment::Step::FindingServer, 0);

@@ -2,6 +2,7 @@
 
 #include "client/core/keychain.h"
 #include "client/core/wording.h"
+#include "client/passphrase/rules.h"
 
 namespace sotto::gui {
 
@@ -49,7 +50,9 @@ void UnlockScreen::offerKeychain() {
 
 void UnlockScreen::showFailure(const Error& error) {
     setBusy(false);
-    showMessage(m_error, core::describe(error));
+    const QString hint =
+        error.code == ErrorCode::WrongPassphrase ? passphrase::unseenPartOf(m_passphrase->text()) : QString();
+    showMessage(m_error, (core::describe(error) + u' ' + hint).trimmed());
     m_passphrase->setFocus();
     m_passphrase->selectAll();
 }

@@ -82,7 +82,7 @@ private Q_SLOTS:
     void aGivenPassphraseComesFirstAndANewOneKeepsTheKeychain() {
         QVERIFY(m_ana.succeeds(words("keychain on")));
         const QProcessEnvironment usual = m_ana.environment;
-        m_ana.environment.insert(u"SOTTO_NEW_PASSPHRASE"_s, u"another"_s);
+        m_ana.environment.insert(u"SOTTO_NEW_PASSPHRASE"_s, u"lantern over quay"_s);
         QVERIFY(m_ana.succeeds(words("passphrase")));
         m_ana.environment = usual;
         QVERIFY(m_ana.run(words("keychain")).failedWith(1, u"passphrase"_s));

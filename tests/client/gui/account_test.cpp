@@ -120,6 +120,9 @@ private Q_SLOTS:
         openSettings("privacySettings");
         m_desk->click("changePassphrase");
         m_desk->fill("currentPassphrase", u"a guess"_s);
+        m_desk->fill("newPassphrase", u"1"_s);
+        m_desk->click("submitPassphrase");
+        QVERIFY(m_desk->text("passphraseError").contains("too short"_L1));
         m_desk->fill("newPassphrase", m_newPassphrase);
         m_desk->click("submitPassphrase");
         QVERIFY(m_desk->text("passphraseError").contains("differ"_L1));

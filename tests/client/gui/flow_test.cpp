@@ -63,7 +63,13 @@ private Q_SLOTS:
         m_ana->fill("name", u"ana"_s);
         m_ana->click("join");
         QVERIFY(m_ana->text("passphraseError").contains("Choose a passphrase"_L1));
-        m_ana->fill("passphrase", u"one"_s);
+        m_ana->fill("passphrase", u"Password123!"_s);
+        m_ana->fill("repeatedPassphrase", u"Password123!"_s);
+        QCOMPARE(m_ana->text("strength"), u"Too weak"_s);
+        m_ana->click("join");
+        QVERIFY(m_ana->text("passphraseError").contains("too common"_L1));
+        m_ana->fill("passphrase", Passphrase);
+        QCOMPARE(m_ana->text("strength"), u"Strong"_s);
         m_ana->fill("repeatedPassphrase", u"another"_s);
         m_ana->click("join");
         QVERIFY(m_ana->text("passphraseError").contains("differ"_L1));

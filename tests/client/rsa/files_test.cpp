@@ -92,17 +92,17 @@ private Q_SLOTS:
 
     void standardInputIsReadFromWhereItStands() {
         const QByteArray skip = "{ dd bs=5 count=1 of=/dev/null status=none; sotto-rsa ";
-        QCOMPARE(outputOf(skip + "encrypt -k ana.pub --legacy; } < plain | sotto-rsa decrypt -k ana.pem"),
-                 m_plain.sliced(5));
+        QCOMPARE(
+            outputOf(skip + "encrypt -k ana.pub --legacy; } < plain | sotto-rsa decrypt -k ana.pem --legacy"),
+            m_plain.sliced(5));
         QVERIFY(made("(cat note; sotto-rsa encrypt -k ana.pub --sign ben.pem -i note) > prefixed"));
         QCOMPARE(outputOf(skip + "decrypt -k ana.pem --verify ben.pub; } < prefixed"), "hello");
     }
 
     void aFileThatClaimsToBeEmptyIsReadToItsEnd() {
-        QCOMPARE(
-            outputOf(
-                "sotto-rsa encrypt -k ana.pub --legacy -i /proc/filesystems | sotto-rsa decrypt -k ana.pem"),
-            load("/proc/filesystems"));
+        QCOMPARE(outputOf("sotto-rsa encrypt -k ana.pub --legacy -i /proc/filesystems | sotto-rsa decrypt -k "
+                          "ana.pem --legacy"),
+                 load("/proc/filesystems"));
     }
 
     void aLegacyInputThatGrowsIsRefused() {

@@ -91,7 +91,8 @@ private Q_SLOTS:
                  Preamble + (Block * (1 + std::max<qsizetype>((size + Capacity - 1) / Capacity, 1))));
         // The originals refuse a file with an empty block, so there must be none.
         for (const QByteArray source : {"sotto-rsa encrypt -i plain", "cat plain | sotto-rsa encrypt"}) {
-            QCOMPARE(outputOf(source + " --legacy -k ana.pub -o old && sotto-rsa decrypt -k ana.pem -i old"),
+            QCOMPARE(outputOf(source +
+                              " --legacy -k ana.pub -o old && sotto-rsa decrypt --legacy -k ana.pem -i old"),
                      noise(size));
             QCOMPARE(load("old").size(), Block * (1 + ((size + 16 + LegacyCapacity - 1) / LegacyCapacity)));
         }
@@ -105,7 +106,7 @@ private Q_SLOTS:
                      plain),
             plain);
         QCOMPARE(outputOf("sotto-rsa encrypt -k ana.pub --threads 1 --legacy | sotto-rsa decrypt -k ana.pem "
-                          "--threads 1",
+                          "--threads 1 --legacy",
                           plain),
                  plain);
     }
@@ -119,7 +120,7 @@ private Q_SLOTS:
             const QByteArray decrypt =
                 " | SOTTO_CRYPTO=" + QByteArray(reader) + " sotto-rsa decrypt -k ana.pem ";
             QCOMPARE(outputOf(encrypt + "--sign ben.pem" + decrypt + "--verify ben.pub", plain), plain);
-            QCOMPARE(outputOf(encrypt + "--legacy" + decrypt, plain), plain);
+            QCOMPARE(outputOf(encrypt + "--legacy" + decrypt + "--legacy", plain), plain);
         }
     }
 
@@ -168,7 +169,7 @@ private Q_SLOTS:
 
     void aWrongKeyIsNamed() {
         QVERIFY(isRefused(sample(), u"another key"_s, "-k ben.pem"));
-        QVERIFY(isRefused(sample("--legacy"), u"another key"_s, "-k ben.pem"));
+        QVERIFY(isRefused(sample("--legacy"), u"another key"_s, "-k ben.pem --legacy"));
         QVERIFY(isRefused(flipped(sample(), 10), u"of 2304 bits, and this one has 2048"_s));
     }
 
@@ -244,7 +245,7 @@ private Q_SLOTS:
         QVERIFY(samples.size() >= 6);
         for (const QFileInfo& file : samples) {
             const Outcome outcome =
-                Program(u"sotto-rsa"_s, {u"decrypt"_s, u"-i"_s, file.filePath(), u"-k"_s,
+                Program(u"sotto-rsa"_s, {u"decrypt"_s, u"--legacy"_s, u"-i"_s, file.filePath(), u"-k"_s,
                                          vectors.filePath(u"throwaway-private-2048.pem"_s)})
                     .finish();
             QCOMPARE(outcome.exitCode, 0);
@@ -270,7 +271,7 @@ private Q_SLOTS:
     void aLegacyFileMayEndInAnEmptyBlock() {
         const QByteArray plain = noise((3 * LegacyCapacity) - 16);
         const QByteArray blocks = outputOf("sotto-rsa encrypt -k ana.pub --legacy", plain).chopped(Block);
-        QCOMPARE(outputOf("sotto-rsa decrypt -k ana.pem",
+        QCOMPARE(outputOf("sotto-rsa decrypt -k ana.pem --legacy",
                           withLegacyDigest(blocks + oaep("encrypt", "ana.pem", "sha1", {}))),
                  plain);
     }
@@ -284,8 +285,13 @@ private Q_SLOTS:
              {blocks, file.chopped(1), file.first(Block), file + '\0', flipped(file, 300),
               flipped(file, file.size() - 1), swapped, withLegacyDigest(blocks.chopped(Block)),
               withLegacyDigest(blocks + blocks.last(Block))})
-            QVERIFY(isRefused(damaged, u"damaged or cut off"_s));
-        QVERIFY(isRefused("Dear Ana,\n", u"not from sotto-rsa or rsautl"_s));
+            QVERIFY(isRefused(damaged, u"damaged or cut off"_s, "-k ana.pem --legacy"));
+        QVERIFY(isRefused("Dear Ana,\n", u"not from rsautl"_s, "-k ana.pem --legacy"));
+    }
+
+    void aLegacyFileIsReadOnlyOnRequest() {
+        QVERIFY(isRefused(sample("--legacy"), u"add --legacy"_s));
+        QCOMPARE(outputOf("sotto-rsa decrypt -k ana.pem --legacy", sample()), noise(4 * Capacity));
     }
 };
 

@@ -54,7 +54,7 @@ private Q_SLOTS:
         const QByteArray pem = outputOf("openssl " + conversion + " -in ana.pem");
         const QByteArray windows = QByteArray(pem).replace("\n", "\r\n");
         const QByteArray mailed = "Here it is:\n\n    " + QByteArray(pem).replace("\n", " \n    ") + "\nAna";
-        for (const QByteArray& saved : {pem, windows, "\xEF\xBB\xBF" + windows, utf16(windows),
+        for (const QByteArray& saved : {pem, windows, "\xEF\xBB\xBF" + windows, "Gr\xfc\xdf\r\n" + windows,
                                         QByteArray(pem).replace('\n', '\r'), pem.trimmed(), mailed}) {
             store("key", saved);
             if (isPrivate)
@@ -89,7 +89,8 @@ private Q_SLOTS:
                 "sotto-rsa encrypt -k ana.pub --sign unusual | sotto-rsa decrypt -k ana.pem --verify unusual",
                 "hi"),
             "hi");
-        QCOMPARE(outputOf("sotto-rsa encrypt -k unusual --legacy | sotto-rsa decrypt -k unusual", noise(999)),
+        QCOMPARE(outputOf("sotto-rsa encrypt -k unusual --legacy | sotto-rsa decrypt --legacy -k unusual",
+                          noise(999)),
                  noise(999));
     }
 
@@ -121,6 +122,7 @@ private Q_SLOTS:
         row("openssl genpkey -algorithm rsa-pss", "RSA-PSS, not RSA");
         row("openssl req -x509 -key ana.pem -subj /CN=ana", "is a certificate");
         row("openssl rsa -in ana.pem -outform DER", "convert a DER key");
+        row("iconv -t UTF-16 ana.pem", "not UTF-8");
         row("echo ssh-rsa AAAAB3NzaC1yc2E ana@desk", "SSH key");
         row("head -n 9 ana.pem", "damaged or cut off");
         row("sed 5d ana.pem", "damaged or cut off");
@@ -160,11 +162,19 @@ private Q_SLOTS:
                         .failedWith(1, u"passphrase is wrong"_s));
             QVERIFY(rsa("encrypt -k locked", "pässword\n").failedWith(1, u"needs a passphrase"_s));
         }
-        for (const QByteArray& saved :
-             {QByteArray("pässword"), QByteArray("\xEF\xBB\xBFpässword\r\n"), utf16("pässword\r\n")}) {
+        for (const QByteArray saved : {"pässword", "\xEF\xBB\xBFpässword\r\n", "pa\u0308ssword\n"}) {
             store("saved", saved);
             QVERIFY(isAnas("-k locked --passphrase-file saved"));
         }
+        for (const auto& [saved, cause] :
+             {std::pair(utf16("pässword\r\n"), u"not UTF-8"_s), std::pair("p\xe4ssword"_ba, u"not UTF-8"_s),
+              std::pair("pässword \n"_ba, u"ends with a space"_s)}) {
+            store("saved", saved);
+            QVERIFY(rsa("public -k locked --passphrase-file saved").failedWith(1, cause));
+        }
+        store("saved", "pa\u0308ssword\n");
+        QVERIFY(made("openssl rsa -in ana.pem -aes256 -passout file:saved -out decomposed"));
+        QVERIFY(isAnas("-k decomposed --passphrase-file saved"));
         QVERIFY(rsa("public -k locked --passphrase-file absent").failedWith(1, u"Cannot read absent"_s));
     }
 
@@ -182,23 +192,29 @@ private Q_SLOTS:
     }
 
     void keygenWritesAPairThatOpensslAccepts() {
-        QVERIFY(rsa("keygen -o new.pem").err.contains("no passphrase"));
+        QVERIFY(rsa("keygen -o new.pem").failedWith(1, u"--no-passphrase"_s));
+        QVERIFY(
+            shell("SOTTO_PASSPHRASE= sotto-rsa keygen -o new.pem").failedWith(1, u"Choose a passphrase"_s));
+        QVERIFY(rsa("keygen -o new.pem --no-passphrase").err.contains("no passphrase"));
         QVERIFY(outputOf("openssl rsa -in new.pem -check -text -noout").contains("(3072 bit, 2 primes)"));
         QCOMPARE(load("new.pub.pem"), outputOf("openssl rsa -in new.pem -pubout"));
         QCOMPARE(outputOf("stat -c %a new.pem"), "600\n");
         QVERIFY(carriesASignedFile("new.pem"));
-        QCOMPARE(outputOf("SOTTO_CRYPTO=openssl sotto-rsa keygen --bits 2048 | openssl rsa -check -noout"),
+        QCOMPARE(outputOf("SOTTO_CRYPTO=openssl sotto-rsa keygen --bits 2048 --no-passphrase | openssl rsa "
+                          "-check -noout"),
                  "RSA key ok\n");
     }
 
     void keygenProtectsTheKeyWithAPassphrase() {
-        QVERIFY(made("sotto-rsa keygen --bits 2048 -k guarded --passphrase-file phrase"));
+        QVERIFY(rsa("keygen -k guarded --passphrase-file phrase").failedWith(1, u"too short"_s));
+        store("longer", "lantern über quay\n");
+        QVERIFY(made("sotto-rsa keygen --bits 2048 -k guarded --passphrase-file longer"));
         QVERIFY(load("guarded").startsWith("-----BEGIN ENCRYPTED PRIVATE KEY-----"));
-        QCOMPARE(outputOf("openssl rsa -in guarded -passin file:phrase -pubout"), load("guarded.pub.pem"));
+        QCOMPARE(outputOf("openssl rsa -in guarded -passin file:longer -pubout"), load("guarded.pub.pem"));
         QVERIFY(outputOf("SOTTO_PASSPHRASE=x sotto-rsa keygen --bits 2048 --no-passphrase")
                     .startsWith("-----BEGIN PRIVATE KEY"));
         QVERIFY(rsa("keygen --passphrase-file /dev/null").failedWith(1, u"is empty"_s));
-        const QByteArray longest = "SOTTO_PASSPHRASE=" + QByteArray(1023, 'x');
+        const QByteArray longest = "SOTTO_PASSPHRASE=" + noise(512).toHex().first(1023);
         QVERIFY(made("export " + longest + "; sotto-rsa keygen --bits 2048 | sotto-rsa public -k -"));
         QVERIFY(shell(longest + "x sotto-rsa keygen").failedWith(1, u"over 1023 bytes"_s));
     }
@@ -207,7 +223,7 @@ private Q_SLOTS:
         Program terminal(QStandardPaths::findExecutable(u"script"_s),
                          {u"-qec"_s, u"sotto-rsa keygen -o mistyped"_s, u"/dev/null"_s});
         QVERIFY(terminal.waitForOutput("Choose a passphrase"));
-        terminal.process().write("one\n");
+        terminal.process().write("lantern over quay\n");
         QVERIFY(terminal.waitForOutput("Type it again"));
         const Outcome outcome = terminal.finish("two\n");
         QCOMPARE(outcome.exitCode, 1);

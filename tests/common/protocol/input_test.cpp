@@ -63,8 +63,10 @@ private Q_SLOTS:
 
     void addresses() {
         QCOMPARE(ServerAddress::parse(u" Chat.Example.org "_s)->toString(), u"chat.example.org:7468"_s);
+        QCOMPARE(ServerAddress::parse(u"bücher.example"_s)->host, u"xn--bcher-kva.example"_s);
         QCOMPARE(ServerAddress::parse(u"[::1]:80"_s)->toString(), u"[::1]:80"_s);
-        for (const QString& bad : {u""_s, u":80"_s, u"a:0"_s, u"a:b"_s, u"u@a:80"_s, u"a b"_s, u"a/b"_s})
+        for (const QString& bad : {u""_s, u":80"_s, u"a:0"_s, u"a:b"_s, u"u@a:80"_s, u"a b"_s, u"a/b"_s,
+                                   u"“chat.example.org”"_s, u"«a.org»"_s, u"news–desk.org"_s, u"a.org…"_s})
             QVERIFY2(ServerAddress::parse(bad).is(ErrorCode::BadAddress), qPrintable(bad));
     }
 
