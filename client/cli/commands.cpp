@@ -70,7 +70,7 @@ constexpr std::array Commands{
     Command{"timer"_L1, "TO DURATION"_L1,
         "Make new messages disappear after 30s, 5m, 8h or 7d, say, or off."_L1,
         2, 2, runTimer},
-    Command{"send-file"_L1, "TO PATH"_L1,
+    Command{"send-file"_L1, "TO PATH [--original]"_L1,
         "Send a file."_L1,
         2, 2, runSendFile},
     Command{"save"_L1, "MESSAGE_ID DIR"_L1,

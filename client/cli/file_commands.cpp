@@ -110,6 +110,21 @@ void followUpload(Job& job, core::TransferId id) {
         job, id, {[&job](const Transfer& transfer) { reportFileMessage(job, transfer); }, failed, stalled});
 }
 
+/// Nothing if the job has failed.
+std::optional<core::TransferId> beginUpload(Job& job) {
+    const auto id =
+        job.client().files().send(job.argument(0), job.argument(1),
+                                  job.invocation().original ? core::Metadata::Keep : core::Metadata::Remove);
+    if (id.is(ErrorCode::Malformed)) {
+        job.finish(
+            ExitCode::Failed,
+            u"%1 is a raw, damaged or unusual picture. What it tells about its place and author cannot be "
+            "removed. Export it as JPEG, or send it as it is with --original."_s.arg(id.error().detail));
+        return std::nullopt;
+    }
+    return job.check(id) ? std::optional(*id) : std::nullopt;
+}
+
 void saveFile(Job& job) {
     const auto id = job.client().files().save(job.argument(0), job.argument(1));
     if (!job.check(id))
@@ -166,12 +181,12 @@ void runSendFile(Job& job) {
         followUpload(job, *unfinished);
         return;
     }
-    job.onSilence([&job, &files] {
-        if (job.check(files.send(job.argument(0), job.argument(1))))
+    job.onSilence([&job] {
+        if (beginUpload(job))
             job.leaveInOutbox(job.silence());
     });
-    afterLookUp(job, job.argument(0), [&job, &files] {
-        if (const auto id = files.send(job.argument(0), job.argument(1)); job.check(id))
+    afterLookUp(job, job.argument(0), [&job] {
+        if (const auto id = beginUpload(job))
             followUpload(job, *id);
     });
 }

@@ -26,7 +26,8 @@ QList<QCommandLineOption> generalOptions() {
 /// Each belongs to the commands whose usage names it, and is required where it stands outside brackets.
 QList<QCommandLineOption> commandOptions() {
     QList<QCommandLineOption> options{QCommandLineOption(u"lines"_s), QCommandLineOption(u"follow"_s),
-                                      QCommandLineOption(u"local"_s), QCommandLineOption(u"force"_s)};
+                                      QCommandLineOption(u"local"_s), QCommandLineOption(u"force"_s),
+                                      QCommandLineOption(u"original"_s)};
     for (const QString& name : {u"name"_s, u"limit"_s, u"reply"_s, u"server"_s, u"new-passphrase-file"_s,
                                 u"input"_s, u"output"_s, u"seconds"_s})
         options.append({name, {}, u"VALUE"_s});
@@ -125,6 +126,7 @@ std::variant<Invocation, Misuse, Inquiry> parseCommandLine(const QStringList& wo
     invocation.follow = parser.isSet(u"follow"_s);
     invocation.local = parser.isSet(u"local"_s);
     invocation.force = parser.isSet(u"force"_s);
+    invocation.original = parser.isSet(u"original"_s);
 
     const std::chrono::duration<double> timeout(parser.value(u"timeout"_s).toDouble());
     if (const QString problem = misuseOfValues(invocation, timeout.count()); !problem.isEmpty())

@@ -35,6 +35,7 @@ struct Invocation {
     bool follow = false;
     bool local = false;
     bool force = false;
+    bool original = false;
 };
 
 /// One line that says what is wrong with a command line.

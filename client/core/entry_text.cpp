@@ -84,6 +84,10 @@ QJsonObject toJson(const Entry& entry) {
         json["name"_L1] = entry.file->name;
         json["size"_L1] = entry.file->size;
     }
+    if (entry.file && entry.file->width > 0) {
+        json["width"_L1] = entry.file->width;
+        json["height"_L1] = entry.file->height;
+    }
     if (entry.edited)
         json["edited"_L1] = true;
     if (entry.lifetime > 0s || entry.kind == EntryKind::TimerSet)

@@ -3,6 +3,7 @@
 #include "client/core/chat/cards.h"
 #include "client/e2ee/labels.h"
 #include "client/e2ee/limits.h"
+#include "client/pictures/metadata.h"
 
 namespace sotto::core {
 namespace {
@@ -46,9 +47,10 @@ Result<> Persona::setDisplayName(const QString& name) {
 
 Result<> Persona::setAvatar(const QByteArray& image) {
     const bool isImage = image.startsWith("\x89PNG") || image.startsWith("\xff\xd8\xff");
-    if (image.size() > MaxAvatarSize || (!image.isEmpty() && !isImage))
+    const QByteArray clean = isImage ? pictures::withoutMetadata(image).value_or(QByteArray()) : QByteArray();
+    if (std::max(image.size(), clean.size()) > MaxAvatarSize || clean.isEmpty() != image.isEmpty())
         return ErrorCode::BadAvatar;
-    return changeCard(m_context, m_cards, [&](e2ee::CardBody& card) { card.avatar = image; });
+    return changeCard(m_context, m_cards, [&](e2ee::CardBody& card) { card.avatar = clean; });
 }
 
 Result<QByteArray> Persona::avatar(const QString& name) {

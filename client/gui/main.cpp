@@ -3,6 +3,7 @@
 #include "client/gui/app/language.h"
 #include "client/gui/app/main_window.h"
 #include "client/gui/app/quit_signals.h"
+#include "client/gui/files/pictures.h"
 #include "client/gui/theme/icons.h"
 #include "common/base/core_dumps.h"
 
@@ -22,6 +23,7 @@ std::variant<Launch, int> readCommandLine(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     forbidCoreDumps();
+    limitJpegMemory();
     auto request = readCommandLine(argc, argv);
     auto* launch = std::get_if<Launch>(&request);
     if (!launch)

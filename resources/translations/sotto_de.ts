@@ -38,6 +38,30 @@
         <source>Save in a folder</source>
         <translation>In einem Ordner speichern</translation>
     </message>
+    <message>
+        <source>Pictures go without their place, author and camera.</source>
+        <translation>Bilder werden ohne Ort, Urheber und Kamera gesendet.</translation>
+    </message>
+    <message>
+        <source>Send the originals, with all of that</source>
+        <translation>Originale mit all diesen Angaben senden</translation>
+    </message>
+    <message>
+        <source>Other files go as they are. A video or a document can tell where it was made, and by whom.</source>
+        <translation>Andere Dateien werden unverändert gesendet. Ein Video oder Dokument kann verraten, wo und von wem es erstellt wurde.</translation>
+    </message>
+    <message>
+        <source>Send the original?</source>
+        <translation>Das Original senden?</translation>
+    </message>
+    <message>
+        <source>%1 is a raw, damaged or unusual picture. What it tells about its place and author cannot be removed.</source>
+        <translation>%1 ist ein Rohbild, beschädigt oder ungewöhnlich. Seine Angaben zu Ort und Urheber lassen sich nicht entfernen.</translation>
+    </message>
+    <message>
+        <source>Send it as it is</source>
+        <translation>Unverändert senden</translation>
+    </message>
 </context>
 <context>
     <name>Bubble</name>

@@ -38,5 +38,6 @@ Target linksTarget();
 Target sframeTarget();
 Target backupsTarget();
 Target rsaFilesTarget();
+Target picturesTarget();
 
 } // namespace sotto::fuzz

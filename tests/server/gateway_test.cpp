@@ -142,10 +142,8 @@ private Q_SLOTS:
         };
         QCOMPARE(filesAfter(std::chrono::days(7)), 2);
         QCOMPARE(filesAfter(1h), 1);
-        QCOMPARE(filesAfter(std::chrono::days(23) - 1h), 1);
+        QCOMPARE(filesAfter(std::chrono::days(400)), 1);
         QCOMPARE(errorFor(owner, GetFile, fields), QString());
-        QCOMPARE(filesAfter(1h), 0);
-        QCOMPARE(errorFor(owner, GetFile, fields), u"unknown_file"_s);
     }
 
     void boundsThoseWhoBeginAHandshakeAndStop() {

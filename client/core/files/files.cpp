@@ -102,13 +102,12 @@ Files::Files(const Context& context, Session& session, Composer& composer, Conve
 
 Files::~Files() = default;
 
-Result<TransferId> Files::send(const QString& to, const QString& path, QSize pixels) {
-    return m_parts->uploads.send(to, path, pixels);
+Result<TransferId> Files::send(const QString& to, const QString& path, Metadata metadata) {
+    return m_parts->uploads.send(to, path, metadata);
 }
 
-Result<TransferId> Files::sendBytes(const QString& to, const QString& name, const QByteArray& content,
-                                    QSize pixels) {
-    return m_parts->uploads.sendBytes(to, name, content, pixels);
+Result<TransferId> Files::sendBytes(const QString& to, const QString& name, const QByteArray& content) {
+    return m_parts->uploads.sendBytes(to, name, content);
 }
 
 std::optional<TransferId> Files::findUpload(const QString& to, const QString& path) const {

@@ -4,7 +4,6 @@
 #include "client/core/files/transfer.h"
 
 #include <QObject>
-#include <QSize>
 
 namespace sotto::core {
 
@@ -13,6 +12,9 @@ class Composer;
 class Conversations;
 class Session;
 struct Context;
+
+/// What a picture says about where, when, by whom and with what it was made.
+enum class Metadata : std::uint8_t { Remove, Keep };
 
 /// Sends, keeps and saves files. Each transfer has a thread and a connection of its own, so chat never waits,
 /// and goes on from where it was after a cut link. Uploads also go on by themselves after a restart.
@@ -24,13 +26,13 @@ public:
           Changes& changes);
     ~Files() override;
 
-    /// Works offline. The message is posted when the upload is done. A small file is copied at once; a larger
-    /// one must stay as it is until then. `pixels` overrides the size that an image's header gives.
-    /// Fails with FileUnreadable, FileChanged, or the reason why nothing can be sent to `to`.
-    Result<TransferId> send(const QString& to, const QString& path, QSize pixels = {});
+    /// Works offline. The message is posted when the upload is done. A small file, or a picture that is
+    /// cleaned, is copied at once; any other must stay as it is until then. Fails with FileUnreadable,
+    /// FileChanged, the reason why nothing can be sent to `to`, or Malformed for a picture whose metadata
+    /// cannot be removed.
+    Result<TransferId> send(const QString& to, const QString& path, Metadata metadata = Metadata::Remove);
     /// The same for pasted content, which never reaches the disk unsealed.
-    Result<TransferId> sendBytes(const QString& to, const QString& name, const QByteArray& content,
-                                 QSize pixels = {});
+    Result<TransferId> sendBytes(const QString& to, const QString& name, const QByteArray& content);
     /// The unfinished upload to `to` of the file that is at `path` now.
     std::optional<TransferId> findUpload(const QString& to, const QString& path) const;
 

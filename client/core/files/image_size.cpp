@@ -1,19 +1,24 @@
 #include "client/core/files/image_size.h"
 
+#include "client/pictures/metadata.h"
 #include "common/base/encoding.h"
 
 namespace sotto::core {
 namespace {
 
 QSize jpegSize(Reader& segments) {
+    bool isSideways = false;
     while (segments.u8() == 0xff) {
         const std::uint8_t marker = segments.u8();
         Reader segment(segments.raw(std::max(segments.u16() - 2, 0)));
+        if (marker == 0xe1 && segment.raw(6) == ByteView("Exif\0\0", 6))
+            isSideways = pictures::turnsSideways(segment.rest());
         // The frame headers of baseline, extended and progressive images.
         if (marker >= 0xc0 && marker <= 0xc2) {
             segment.u8();
             const int height = segment.u16();
-            return {segment.u16(), height};
+            const QSize stored(segment.u16(), height);
+            return isSideways ? stored.transposed() : stored;
         }
     }
     return {};

@@ -6,8 +6,8 @@
 
 namespace sotto::core {
 
-/// What the header of a PNG, GIF or JPEG image says, and an empty size for anything else. The core links no
-/// image decoder, and a preview's place has to be known before the image has come.
+/// The size at which a PNG, GIF or JPEG image is shown, and an empty size for anything else. The core links
+/// no image decoder, and a preview's place has to be known before the image has come.
 QSize imageSize(ByteView content);
 
 } // namespace sotto::core

@@ -5,6 +5,7 @@
 #include "client/core/files/image_size.h"
 #include "client/core/files/tag_log.h"
 #include "client/core/files/upload.h"
+#include "client/pictures/metadata.h"
 
 #include <QFileInfo>
 
@@ -21,12 +22,12 @@ QString asConversation(const QString& typed) {
     return typed.trimmed().toLower();
 }
 
-store::StoredUpload draftUpload(const QString& to, const QString& name, QSize pixels) {
-    const QSize claimed = pixels.isEmpty() ? QSize(0, 0) : pixels;
-    return {.to = asConversation(to),
-            .name = name.right(LongestOfferedName),
-            .width = claimed.width(),
-            .height = claimed.height()};
+store::StoredUpload draftUpload(const QString& to, const QString& name) {
+    return {.to = asConversation(to), .name = name.right(LongestOfferedName)};
+}
+
+bool mustBeCleaned(ByteView start, Metadata metadata) {
+    return metadata == Metadata::Remove && pictures::kindOf(start) != pictures::Kind::NoPicture;
 }
 
 } // namespace
@@ -53,12 +54,12 @@ Result<> Uploads::checkRecipient(const QString& to) {
     return m_context.profile.write([&] { return m_composer.check(to); });
 }
 
-Result<TransferId> Uploads::send(const QString& to, const QString& path, QSize pixels) {
+Result<TransferId> Uploads::send(const QString& to, const QString& path, Metadata metadata) {
     if (const auto allowed = checkRecipient(to); !allowed)
         return allowed.error();
-    store::StoredUpload upload = draftUpload(to, QFileInfo(path).fileName(), pixels);
+    store::StoredUpload upload = draftUpload(to, QFileInfo(path).fileName());
     upload.path = QFileInfo(path).absoluteFilePath();
-    if (const auto prepared = prepareFromPath(upload); !prepared)
+    if (const auto prepared = prepareFromPath(upload, metadata); !prepared)
         return prepared.error();
 
     // Sending a file again takes the place of an attempt that stopped.
@@ -71,12 +72,11 @@ Result<TransferId> Uploads::send(const QString& to, const QString& path, QSize p
     return enqueue(std::move(upload));
 }
 
-Result<TransferId> Uploads::sendBytes(const QString& to, const QString& name, ByteView content,
-                                      QSize pixels) {
+Result<TransferId> Uploads::sendBytes(const QString& to, const QString& name, ByteView content) {
     if (const auto allowed = checkRecipient(to); !allowed)
         return allowed.error();
-    store::StoredUpload upload = draftUpload(to, name, pixels);
-    if (const auto prepared = prepareFromBytes(upload, content); !prepared)
+    store::StoredUpload upload = draftUpload(to, name);
+    if (const auto prepared = prepareFromBytes(upload, content, Metadata::Remove); !prepared)
         return prepared.error();
     return enqueue(std::move(upload));
 }
@@ -89,19 +89,27 @@ std::optional<TransferId> Uploads::find(const QString& to, const QString& path) 
     for (const auto& [id, item] : m_items) {
         const store::StoredUpload& upload = item.upload;
         if (upload.to == asConversation(to) && upload.path == QFileInfo(path).absoluteFilePath() &&
-            upload.size == status.size && upload.modified == status.modified)
+            (upload.copyHash || upload.size == status.size) && upload.modified == status.modified)
             return id;
     }
     return std::nullopt;
 }
 
-Result<> Uploads::prepareFromPath(store::StoredUpload& upload) {
+Result<> Uploads::prepareFromPath(store::StoredUpload& upload, Metadata metadata) {
     const auto source = DiskFile::openSource(upload.path);
     if (!source)
         return source.error();
     const DiskFile::Status status = source->status();
     upload.modified = status.modified;
-    if (status.size > SmallFileSize) {
+    std::array<std::uint8_t, pictures::SignatureSize> signature{};
+    const auto start = source->read(0, signature);
+    if (!start)
+        return start.error();
+    const bool isCleaned = mustBeCleaned(*start, metadata);
+    if (isCleaned && status.size > pictures::LargestCleaned)
+        return Error{ErrorCode::Malformed, upload.name};
+    if (status.size > SmallFileSize && !isCleaned) {
+        upload.width = upload.height = 0;
         upload.size = status.size;
         upload.copyHash.reset();
         drawFileKey(m_context.crypto, upload);
@@ -115,16 +123,21 @@ Result<> Uploads::prepareFromPath(store::StoredUpload& upload) {
         return content.error();
     if (content->size() != status.size || source->status().modified != status.modified)
         return Error{ErrorCode::FileChanged, upload.path};
-    return prepareFromBytes(upload, *content);
+    return prepareFromBytes(upload, *content, metadata);
 }
 
-Result<> Uploads::prepareFromBytes(store::StoredUpload& upload, ByteView content) {
-    upload.size = content.size();
-    if (upload.width == 0) {
-        const QSize pixels = imageSize(content);
-        upload.width = pixels.width();
-        upload.height = pixels.height();
+Result<> Uploads::prepareFromBytes(store::StoredUpload& upload, ByteView content, Metadata metadata) {
+    std::optional<QByteArray> cleaned;
+    if (mustBeCleaned(content, metadata)) {
+        cleaned = pictures::withoutMetadata(content);
+        if (!cleaned)
+            return Error{ErrorCode::Malformed, upload.name};
+        content = *cleaned;
     }
+    upload.size = content.size();
+    const QSize pixels = imageSize(content);
+    upload.width = pixels.width();
+    upload.height = pixels.height();
     drawFileKey(m_context.crypto, upload);
     const auto hash =
         writeSealedCopy(m_context.crypto, upload.key, content, copyPath(m_context, upload.file));
@@ -150,7 +163,8 @@ Result<> Uploads::startOver(TransferId id) {
     const store::StoredUpload& old = m_items.at(id).upload;
     store::StoredUpload upload = old.clone();
     upload.stoppedBy.reset();
-    if (auto prepared = prepareFromPath(upload); !prepared)
+    // The user chose an original for what the file was then.
+    if (auto prepared = prepareFromPath(upload, Metadata::Remove); !prepared)
         return prepared;
     auto replaced = m_context.profile.write([&]() -> Result<> {
         m_context.profile.transfers().replace(id, upload.clone());

@@ -2,9 +2,8 @@
 
 #include "client/core/files/errand.h"
 #include "client/core/files/file_shelf.h"
+#include "client/core/files/files.h"
 #include "client/core/files/transfer_list.h"
-
-#include <QSize>
 
 namespace sotto::core {
 
@@ -19,8 +18,8 @@ public:
 
     /// One that an earlier run left, or that has just been stored.
     void adopt(TransferId id, store::StoredUpload upload);
-    Result<TransferId> send(const QString& to, const QString& path, QSize pixels);
-    Result<TransferId> sendBytes(const QString& to, const QString& name, ByteView content, QSize pixels);
+    Result<TransferId> send(const QString& to, const QString& path, Metadata metadata);
+    Result<TransferId> sendBytes(const QString& to, const QString& name, ByteView content);
     std::optional<TransferId> find(const QString& to, const QString& path) const;
 
     bool has(TransferId id) const { return m_items.contains(id); }
@@ -41,8 +40,8 @@ private:
 
     Result<> checkRecipient(const QString& to);
     // These give `upload` a fresh key and what goes with it in the profile's folder.
-    Result<> prepareFromPath(store::StoredUpload& upload);
-    Result<> prepareFromBytes(store::StoredUpload& upload, ByteView content);
+    Result<> prepareFromPath(store::StoredUpload& upload, Metadata metadata);
+    Result<> prepareFromBytes(store::StoredUpload& upload, ByteView content, Metadata metadata);
     Result<TransferId> enqueue(store::StoredUpload upload);
     Result<> startOver(TransferId id);
     Result<> saveStop(TransferId id, std::optional<Error> cause);

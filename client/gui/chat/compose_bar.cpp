@@ -47,7 +47,7 @@ void ComposeBar::buildLayout() {
     attach->setShortcut(Qt::CTRL | Qt::Key_O);
     emoji->setShortcut(Qt::CTRL | Qt::Key_E);
     connect(attach, &QToolButton::clicked, this,
-            [this] { Attachments::choose(m_workspace.core, m_chat.contact.name, this); });
+            [this] { Attachments::choose(m_workspace, m_chat.contact.name, this); });
     connect(emoji, &QToolButton::clicked, this, &ComposeBar::pickEmoji);
     connect(cancel, &QToolButton::clicked, this, [this] { setMode(Mode::Writing); });
 

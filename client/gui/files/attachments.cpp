@@ -1,9 +1,12 @@
 #include "client/gui/files/attachments.h"
 
+#include "client/core/files/disk_file.h"
 #include "client/core/files/files.h"
 #include "client/gui/files/pictures.h"
 #include "client/gui/widgets/bidi.h"
 #include "client/gui/widgets/prompts.h"
+#include "client/gui/widgets/sheet.h"
+#include "client/pictures/metadata.h"
 
 #include <QFileInfo>
 #include <QMimeData>
@@ -12,8 +15,17 @@
 namespace sotto::gui {
 namespace {
 
-void sendFile(CoreThread& core, const QString& to, const QString& path) {
-    core.attempt([to, path](core::Client& client) { return withoutValue(client.files().send(to, path)); });
+void sendOriginal(CoreThread& core, const QString& to, const QString& path) {
+    core.attempt([to, path](core::Client& client) {
+        return withoutValue(client.files().send(to, path, core::Metadata::Keep));
+    });
+}
+
+bool holdsPicture(const QString& path) {
+    const auto file = core::DiskFile::openSource(path);
+    std::array<std::uint8_t, pictures::SignatureSize> signature{};
+    const auto start = file ? file->read(0, signature) : file.error();
+    return start && pictures::kindOf(*start) != pictures::Kind::NoPicture;
 }
 
 QStringList localPaths(const QMimeData& data) {
@@ -27,9 +39,10 @@ QStringList localPaths(const QMimeData& data) {
 
 } // namespace
 
-void Attachments::choose(CoreThread& core, const QString& to, QWidget* opener) {
-    choosePath(opener, PathKind::ExistingFiles, tr("Send files"),
-               [&core, to](const QString& path) { sendFile(core, to, path); });
+void Attachments::choose(Workspace& workspace, const QString& to, QWidget* opener) {
+    chooseFiles(opener, tr("Send files"), [&workspace, to, opener](const QStringList& paths) {
+        offerFiles(workspace, to, paths, opener);
+    });
 }
 
 bool Attachments::areIn(const QMimeData& data) {
@@ -49,15 +62,61 @@ void Attachments::offer(Workspace& workspace, const QString& to, const QMimeData
                             client.files().sendBytes(to, tr("picture.png"), encodePicture(picture, "png")));
                     });
                 });
-        return;
+    } else {
+        offerFiles(workspace, to, paths, opener);
     }
+}
+
+void Attachments::offerFiles(Workspace& workspace, const QString& to, const QStringList& paths,
+                             QWidget* opener) {
     const QString what = paths.size() == 1 ? isolated(QFileInfo(paths.front()).fileName())
                                            : tr("%n files", nullptr, static_cast<int>(paths.size()));
-    confirm(opener, tr("Send files"), tr("Send %1 to %2?").arg(what, recipient), tr("Send"),
-            [&core, to, paths] {
-                for (const QString& path : paths)
-                    sendFile(core, to, path);
-            });
+    auto* sheet = new Sheet(tr("Send files"), u"confirmSheet"_s, opener);
+    QLabel* cleaned =
+        makeLabel(tr("Pictures go without their place, author and camera."), "caption", u"cleaned"_s);
+    QCheckBox* originals = makeSwitch(tr("Send the originals, with all of that"), u"originals"_s, false);
+    QLabel* uncleaned = makeLabel(
+        tr("Other files go as they are. A video or a document can tell where it was made, and by whom."),
+        "caption", u"uncleaned"_s);
+    QPushButton* cancel = makeButton(Sheet::tr("Cancel"), u"cancel"_s);
+    QPushButton* send = makeButton(tr("Send"), u"confirm"_s, "primary");
+    const QString question = tr("Send %1 to %2?").arg(what, titleOf(workspace.chats.chatWith(to)));
+    sheet->body().addLayout(
+        makeColumn({makeLabel(question, "", u"question"_s), cleaned, originals, uncleaned}));
+    sheet->body().addLayout(makeRow({nullptr, cancel, send}));
+    const auto pictureCount = std::ranges::count_if(paths, holdsPicture);
+    cleaned->setHidden(pictureCount == 0);
+    originals->setHidden(pictureCount == 0);
+    uncleaned->setHidden(pictureCount == paths.size());
+
+    QObject::connect(cancel, &QPushButton::clicked, sheet, &QDialog::reject);
+    QObject::connect(send, &QPushButton::clicked, sheet, &QDialog::accept);
+    QObject::connect(sheet, &QDialog::accepted, opener,
+                     [&core = workspace.core, to, paths, originals, opener] {
+                         for (const QString& path : paths) {
+                             if (originals->isChecked())
+                                 sendOriginal(core, to, path);
+                             else
+                                 sendCleaned(core, to, path, opener);
+                         }
+                     });
+    sheet->open();
+}
+
+void Attachments::sendCleaned(CoreThread& core, const QString& to, const QString& path, QWidget* opener) {
+    core.call<>(
+        opener, [to, path](core::Client& client) { return withoutValue(client.files().send(to, path)); },
+        [&core, to, path, opener](const Result<>& sent) {
+            if (sent.is(ErrorCode::Malformed))
+                confirm(opener, tr("Send the original?"),
+                        tr("%1 is a raw, damaged or unusual picture. What it tells about its place and "
+                           "author cannot "
+                           "be removed.")
+                            .arg(isolated(sent.error().detail)),
+                        tr("Send it as it is"), [&core, to, path] { sendOriginal(core, to, path); });
+            else if (!sent)
+                Q_EMIT core.problem(sent.error());
+        });
 }
 
 void Attachments::save(CoreThread& core, const core::Entry& entry, QWidget* opener) {

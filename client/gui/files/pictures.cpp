@@ -7,8 +7,15 @@
 
 namespace sotto::gui {
 
+void limitJpegMemory() {
+    // A progressive picture needs three bytes or more for each pixel. libjpeg takes its limit from here.
+    qputenv("JPEGMEM", "320M");
+}
+
 QImage decodePicture(QIODevice& source, QSize bounds) {
     constexpr qint64 MostPixels = 32'000'000;
+    // JPEG shrinks while it is decoded, within limitJpegMemory().
+    constexpr qint64 MostJpegPixels = 256'000'000;
     // Named here, so that no other format's code ever sees the bytes.
     for (const char* format : {"png", "jpeg", "gif"}) {
         source.seek(0);
@@ -18,7 +25,8 @@ QImage decodePicture(QIODevice& source, QSize bounds) {
         if (!reader.canRead())
             continue;
         const QSize size = reader.size();
-        if (size.isEmpty() || qint64{size.width()} * size.height() > MostPixels)
+        if (size.isEmpty() ||
+            qint64{size.width()} * size.height() > (reader.format() == "jpeg" ? MostJpegPixels : MostPixels))
             return {};
         if (size.boundedTo(bounds) != size)
             reader.setScaledSize(size.scaled(bounds, Qt::KeepAspectRatio).expandedTo({1, 1}));
@@ -39,6 +47,21 @@ QByteArray encodePicture(const QImage& picture, const char* format) {
     return buffer.data();
 }
 
+QColor backdropFor(const QImage& picture) {
+    constexpr int Samples = 16;
+    constexpr int Light = 200;
+    qint64 brightness = 0;
+    qint64 opacity = 0;
+    for (int index = 0; index < Samples * Samples; ++index) {
+        const QColor pixel =
+            picture.pixelColor(((index % Samples * 2) + 1) * picture.width() / (2 * Samples),
+                               ((index / Samples * 2) + 1) * picture.height() / (2 * Samples));
+        brightness += qint64{qGray(pixel.rgb())} * pixel.alpha();
+        opacity += pixel.alpha();
+    }
+    return brightness > Light * opacity ? QColor(Qt::darkGray).darker() : QColor(Qt::white);
+}
+
 void paintPicture(QPainter& painter, const QPainterPath& shape, const QImage& picture) {
     const QRectF box = shape.boundingRect();
     const qreal scale = std::max(box.width() / picture.width(), box.height() / picture.height());
@@ -46,6 +69,8 @@ void paintPicture(QPainter& painter, const QPainterPath& shape, const QImage& pi
     QBrush brush(picture);
     brush.setTransform(QTransform(scale, 0, 0, scale, corner.x(), corner.y()));
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    if (picture.hasAlphaChannel())
+        painter.fillPath(shape, backdropFor(picture));
     painter.fillPath(shape, brush);
 }
 

@@ -5,6 +5,7 @@
 #include "client/gui/widgets/prompts.h"
 
 #include <QFile>
+#include <QPainter>
 
 namespace sotto::gui {
 namespace {
@@ -22,10 +23,10 @@ Result<QByteArray> avatarFrom(const QString& path) {
     const QImage square =
         picture.copy((picture.width() - side) / 2, (picture.height() - side) / 2, side, side)
             .scaled(Portraits::Side, Portraits::Side, Qt::KeepAspectRatio, Qt::SmoothTransformation);
-    return encodePicture(
-        QImage(square.constBits(), square.width(), square.height(), square.bytesPerLine(), square.format())
-            .convertToFormat(QImage::Format_RGB888),
-        "png");
+    QImage drawn(square.size(), QImage::Format_RGB888);
+    drawn.fill(backdropFor(square));
+    QPainter(&drawn).drawImage(0, 0, square);
+    return encodePicture(drawn, "png");
 }
 
 } // namespace

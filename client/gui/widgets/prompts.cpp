@@ -6,6 +6,16 @@
 #include <QStandardPaths>
 
 namespace sotto::gui {
+namespace {
+
+QFileDialog* makeFileDialog(QWidget* opener, const QString& title) {
+    auto* dialog = new QFileDialog(opener, title);
+    dialog->setObjectName(u"fileDialog"_s);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    return dialog;
+}
+
+} // namespace
 
 void confirm(QWidget* opener, const QString& title, const QString& question, const QString& action,
              const std::function<void()>& confirmed) {
@@ -22,12 +32,9 @@ void confirm(QWidget* opener, const QString& title, const QString& question, con
 
 void choosePath(QWidget* opener, PathKind kind, const QString& title,
                 const std::function<void(const QString&)>& chosen, const QString& suggestion) {
-    auto* dialog = new QFileDialog(opener, title);
-    dialog->setObjectName(u"fileDialog"_s);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QFileDialog* dialog = makeFileDialog(opener, title);
     switch (kind) {
     case PathKind::ExistingFile: dialog->setFileMode(QFileDialog::ExistingFile); break;
-    case PathKind::ExistingFiles: dialog->setFileMode(QFileDialog::ExistingFiles); break;
     case PathKind::NewFile:
         dialog->setAcceptMode(QFileDialog::AcceptSave);
         dialog->selectFile(suggestion);
@@ -40,6 +47,14 @@ void choosePath(QWidget* opener, PathKind kind, const QString& title,
     }
     QObject::connect(dialog, &QFileDialog::filesSelected, opener,
                      [chosen](const QStringList& paths) { std::ranges::for_each(paths, chosen); });
+    dialog->open();
+}
+
+void chooseFiles(QWidget* opener, const QString& title,
+                 const std::function<void(const QStringList&)>& chosen) {
+    QFileDialog* dialog = makeFileDialog(opener, title);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    QObject::connect(dialog, &QFileDialog::filesSelected, opener, chosen);
     dialog->open();
 }
 

@@ -16,10 +16,13 @@ namespace sotto::gui {
 void confirm(QWidget* opener, const QString& title, const QString& question, const QString& action,
              const std::function<void()>& confirmed);
 
-enum class PathKind : std::uint8_t { ExistingFile, ExistingFiles, NewFile, Folder };
-/// `chosen` is called once for each path. `suggestion` is a new file's name.
+enum class PathKind : std::uint8_t { ExistingFile, NewFile, Folder };
+/// `suggestion` is a new file's name.
 void choosePath(QWidget* opener, PathKind kind, const QString& title,
                 const std::function<void(const QString&)>& chosen, const QString& suggestion = {});
+
+void chooseFiles(QWidget* opener, const QString& title,
+                 const std::function<void(const QStringList&)>& chosen);
 
 /// It deletes itself when it closes.
 QMenu* makeMenu(QWidget* parent, const QString& name);

@@ -217,8 +217,9 @@ private Q_SLOTS:
     void typingAndAvatarsReachContactsAndTypingCanBeTurnedOff() {
         const LiveClient anas(ana);
         const LiveClient bens(ben);
-        const QByteArray image = "\x89PNG" + QByteArray(60'000, 'x');
-        QVERIFY(anas->persona().setAvatar(image) && anas.settle() && bens.settle());
+        const QByteArray image = "\xff\xd8\xff\xda\0\2"_ba + QByteArray(60'000, 'x') + "\xff\xd9";
+        const QByteArray commented = QByteArray(image).insert(2, "\xff\xfe\0\5Ana"_ba);
+        QVERIFY(anas->persona().setAvatar(commented) && anas.settle() && bens.settle());
         QCOMPARE(*bens->persona().avatar(ana.name), image);
 
         QSignalSpy typing(&bens->typing(), &core::Typing::typing);

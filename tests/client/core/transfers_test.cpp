@@ -150,8 +150,10 @@ private Q_SLOTS:
     }
 
     void aPreviewIsFetchedOnceAndKeptSealed() {
-        const QByteArray image = QByteArray::fromHex("89504e470d0a1a0a 0000000d49484452 00000280 000001e0") +
-                                 randomBytes((2 * MiB) - 24);
+        const QByteArray image =
+            QByteArray::fromHex(
+                "89504e470d0a1a0a 0000000d49484452 00000280 000001e0 0802000000 00000000 0020000049444154") +
+            randomBytes((2 * MiB) + 4) + QByteArray::fromHex("0000000049454e44ae426082");
         const QString id = pasted(u"pasted.png"_s, image);
         const e2ee::FileBody file = *(*m_ben)->conversations().find(id)->file;
         QCOMPARE(QSize(file.width, file.height), QSize(640, 480));

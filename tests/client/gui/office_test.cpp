@@ -151,6 +151,9 @@ private Q_SLOTS:
         const QString path = savePicture(name, Qt::red);
         m_ana->click("attach");
         m_ana->choosePath(path);
+        QVERIFY(m_ana->shows("originals") && !m_ana->shows("uncleaned"));
+        QCOMPARE(m_ana->flaws(), QStringList());
+        m_ana->click("confirm");
         EVENTUALLY_EQUAL(colorInPicture(*m_ben, name), QColor(Qt::red));
         QVERIFY(!m_ana->shows("transfers"));
 
@@ -191,10 +194,42 @@ private Q_SLOTS:
         QVERIFY(!m_ben->hasRow(u"blue.png"_s));
     }
 
+    void anOriginalLeavesOnlyByChoice() {
+        QImage logo(400, 200, QImage::Format_ARGB32);
+        logo.fill(Qt::transparent);
+        logo.setText(u"Author"_s, u"a source"_s);
+        const auto attach = [this](const QString& name) {
+            m_ana->click("attach");
+            m_ana->choosePath(m_folder.filePath(name));
+        };
+        const auto sizeOf = [this](const QString& name) {
+            return m_ben->rowWith(name).entry().file.value_or(e2ee::FileBody()).size;
+        };
+        for (const QString& name : {u"cleaned.png"_s, u"whole.png"_s, u"torn.png"_s})
+            QVERIFY(logo.save(m_folder.filePath(name)));
+        const qint64 whole = QFileInfo(m_folder.filePath(u"whole.png"_s)).size();
+        QVERIFY(QFile::resize(m_folder.filePath(u"torn.png"_s), whole - 20));
+
+        attach(u"cleaned.png"_s);
+        m_ana->click("confirm");
+        EVENTUALLY_EQUAL(colorInPicture(*m_ben, u"cleaned.png"_s), QColor(Qt::white));
+        QVERIFY(sizeOf(u"cleaned.png"_s) < whole);
+        attach(u"whole.png"_s);
+        m_ana->click("originals");
+        m_ana->click("confirm");
+        EVENTUALLY_EQUAL(sizeOf(u"whole.png"_s), whole);
+        attach(u"torn.png"_s);
+        m_ana->click("confirm");
+        EVENTUALLY(m_ana->shows("question") && m_ana->text("question").contains("cannot be removed"_L1));
+        m_ana->click("confirm");
+        EVENTUALLY_EQUAL(sizeOf(u"torn.png"_s), whole - 20);
+    }
+
     void anUploadWaitsWhileOfflineAndCanBeCancelled() {
         m_server.stop();
         m_ana->click("attach");
         m_ana->choosePath(m_folder.filePath(u"blue.png"_s));
+        m_ana->click("confirm");
         EVENTUALLY_EQUAL(m_ana->text("transferName"), u"blue.png"_s);
         m_ana->click("cancelTransfer");
         EVENTUALLY(!m_ana->shows("transfers"));

@@ -20,6 +20,8 @@ class StorageTest : public QObject {
         m_desk->choose("chatList", to);
         m_desk->click("attach");
         m_desk->choosePath(write(name, kib));
+        QVERIFY(m_desk->shows("uncleaned") && !m_desk->shows("originals"));
+        m_desk->click("confirm");
     }
 
     QStringList listed() const {
