@@ -19,16 +19,7 @@ constexpr auto StopGrace = 2s;
 /// A nearly full disk fails and recovers many times a second.
 constexpr auto StorageLogInterval = 5s;
 
-Result<ListeningSocket> listenOn(const Endpoint& endpoint, QLatin1StringView option) {
-    std::optional<ListeningSocket> socket;
-    int reason = 0;
-    retryBriefly([&] {
-        socket = ListeningSocket::open(endpoint);
-        reason = errno;
-        return socket || reason != EADDRINUSE;
-    });
-    if (socket)
-        return *std::move(socket);
+Error portRefusal(const Endpoint& endpoint, QLatin1StringView option, int reason) {
     if (reason == EADDRINUSE) {
         return refusal(
             u"The port of %1 is already in use. Stop the program that has it, or choose another with %2."_s
@@ -36,6 +27,19 @@ Result<ListeningSocket> listenOn(const Endpoint& endpoint, QLatin1StringView opt
     }
     return refusal(u"Cannot listen on %1: %2. Choose another address or port with %3."_s.arg(
         endpoint.toString(), qt_error_string(reason), option));
+}
+
+Result<ListeningSocket> claimPort(const Endpoint& endpoint, QLatin1StringView option) {
+    std::optional<ListeningSocket> socket;
+    int reason = 0;
+    retryBriefly([&] {
+        socket = ListeningSocket::bind(endpoint);
+        reason = errno;
+        return socket || reason != EADDRINUSE;
+    });
+    if (!socket)
+        return portRefusal(endpoint, option, reason);
+    return *std::move(socket);
 }
 
 /// Others can seldom look up a name without a domain, so an address of this machine is the better guess then.
@@ -76,11 +80,11 @@ Daemon::Daemon(const crypto::Provider& crypto, DataFolder& folder, Config config
 }
 
 Result<Endpoint> Daemon::start() {
-    auto socket = listenOn(m_config.listen, "--listen"_L1);
+    auto socket = claimPort(m_config.listen, "--listen"_L1);
     if (!socket)
         return socket.error();
     m_config.listen = socket->endpoint;
-    auto metricsSocket = m_config.metrics ? listenOn(*m_config.metrics, "--metrics"_L1) : ListeningSocket();
+    auto metricsSocket = m_config.metrics ? claimPort(*m_config.metrics, "--metrics"_L1) : ListeningSocket();
     if (!metricsSocket)
         return metricsSocket.error();
     if (const auto claimed = claimFolder(); !claimed)
@@ -98,6 +102,11 @@ Result<Endpoint> Daemon::start() {
         m_router.emplace(m_crypto, m_clock, m_storage, m_files, m_config.policy, *std::move(snapshot));
     if (const auto joined = m_config.cluster ? joinCluster(news) : Result<>(); !joined)
         return joined.error();
+    // Only now: scripts take an open port for a server that is ready, and ask it for an invite.
+    if (!socket->listen())
+        return portRefusal(socket->endpoint, "--listen"_L1, errno);
+    if (m_config.metrics && !metricsSocket->listen())
+        return portRefusal(metricsSocket->endpoint, "--metrics"_L1, errno);
     const Gateway& gateway =
         m_gateway.emplace(m_poller, router, *std::move(tls), std::move(socket->descriptor),
                           std::min(m_config.maxConnections, claimDescriptors()));

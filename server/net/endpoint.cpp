@@ -16,11 +16,10 @@ void setOption(const Descriptor& socket, int level, int option, int value) {
 
 /// Gives the port that was bound.
 template <typename Address>
-std::optional<quint16> bindAndListen(const Descriptor& socket, Address address, in_port_t Address::* port) {
+std::optional<quint16> bindTo(const Descriptor& socket, Address address, in_port_t Address::* port) {
     auto* generic = reinterpret_cast<sockaddr*>(&address);
     socklen_t size = sizeof address;
-    if (::bind(socket.get(), generic, size) != 0 || ::listen(socket.get(), SOMAXCONN) != 0 ||
-        ::getsockname(socket.get(), generic, &size) != 0)
+    if (::bind(socket.get(), generic, size) != 0 || ::getsockname(socket.get(), generic, &size) != 0)
         return std::nullopt;
     return qFromBigEndian(address.*port);
 }
@@ -45,7 +44,7 @@ Endpoint Endpoint::everywhere(quint16 port) {
     return {QHostAddress(probe ? QHostAddress::AnyIPv6 : QHostAddress::AnyIPv4), port};
 }
 
-std::optional<ListeningSocket> ListeningSocket::open(const Endpoint& endpoint) {
+std::optional<ListeningSocket> ListeningSocket::bind(const Endpoint& endpoint) {
     const bool isV6 = endpoint.address.protocol() == QAbstractSocket::IPv6Protocol;
     Descriptor socket(::socket(isV6 ? AF_INET6 : AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
     if (!socket)
@@ -59,15 +58,19 @@ std::optional<ListeningSocket> ListeningSocket::open(const Endpoint& endpoint) {
         setOption(socket, IPPROTO_IPV6, IPV6_V6ONLY, 0);
         sockaddr_in6 address{.sin6_family = AF_INET6, .sin6_port = qToBigEndian(endpoint.port)};
         std::memcpy(&address.sin6_addr, endpoint.address.toIPv6Address().c, sizeof address.sin6_addr);
-        port = bindAndListen(socket, address, &sockaddr_in6::sin6_port);
+        port = bindTo(socket, address, &sockaddr_in6::sin6_port);
     } else {
         const sockaddr_in address{
             AF_INET, qToBigEndian(endpoint.port), {qToBigEndian(endpoint.address.toIPv4Address())}};
-        port = bindAndListen(socket, address, &sockaddr_in::sin_port);
+        port = bindTo(socket, address, &sockaddr_in::sin_port);
     }
     if (!port)
         return std::nullopt;
     return ListeningSocket{std::move(socket), {endpoint.address, *port}};
+}
+
+bool ListeningSocket::listen() const {
+    return ::listen(descriptor.get(), SOMAXCONN) == 0;
 }
 
 } // namespace sotto::server

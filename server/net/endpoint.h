@@ -21,14 +21,16 @@ struct Endpoint {
     QString toString() const { return protocol::ServerAddress{address.toString(), port}.toString(); }
 };
 
-/// A TCP socket that listens and does not block.
+/// A TCP socket that has its address, and does not block.
 struct ListeningSocket {
     Descriptor descriptor;
     /// With the port that it got.
     Endpoint endpoint;
 
-    /// Leaves the reason for a failure in errno.
-    static std::optional<ListeningSocket> open(const Endpoint& endpoint);
+    // These leave the reason for a failure in errno.
+    static std::optional<ListeningSocket> bind(const Endpoint& endpoint);
+    /// Until then, connections are refused.
+    [[nodiscard]] bool listen() const;
 };
 
 } // namespace sotto::server

@@ -17,6 +17,15 @@ private Q_SLOTS:
     void initTestCase() { QVERIFY(open() && ana.befriend(ben) && save()); }
     void init() { QVERIFY(restore()); }
 
+    void theSameEmojiFromTwoKeyboardsIsOneReaction() {
+        const QString id = sent(ana, words("ben hello"));
+        QVERIFY(ana.succeeds({u"react"_s, id, u"\u2764"_s}) && ben.succeeds(words("receive")) &&
+                ben.succeeds({u"react"_s, id, u"\u2764\ufe0f"_s}));
+        const QJsonObject reactions =
+            ben.run(words("history ana")).objects().last()["reactions"_L1].toObject();
+        QCOMPARE(reactions, QJsonObject({{u"ana"_s, u"\u2764\ufe0f"_s}, {u"ben"_s, u"\u2764\ufe0f"_s}}));
+    }
+
     void messagesAreQuotedEditedReactedToAndDeleted() {
         const QString id = sent(ana, words("ben teh"));
         QCOMPARE(ben.receive(), words("teh"));

@@ -115,6 +115,20 @@ private Q_SLOTS:
         QVERIFY(ben.succeeds({u"server"_s, server.address()}));
     }
 
+    void aSilentAddressOfTheServersNameIsPassedOver() {
+        QTcpServer silent;
+        QTemporaryFile hosts;
+        QVERIFY(silent.listen(QHostAddress(u"127.0.0.2"_s), server.port()));
+        QVERIFY(hosts.open() && hosts.write("127.0.0.2 chat.test\n127.0.0.1 chat.test\n") > 0 &&
+                hosts.flush());
+        Cli cy(u"cy"_s);
+        cy.environment.insert(u"LD_PRELOAD"_s, u"libnss_wrapper.so"_s);
+        cy.environment.insert(u"NSS_WRAPPER_HOSTS"_s, hosts.fileName());
+        QVERIFY(cy.join(server.invite({u"--host"_s, u"chat.test:%1"_s.arg(server.port())})));
+        QVERIFY(cy.succeeds(words("users")));
+        QVERIFY(silent.hasPendingConnections() || silent.waitForNewConnection(1000));
+    }
+
     void aWrongPassphraseChangesNothing() {
         const QByteArray before = contentsOf(ana.profilePath());
         ana.environment.insert(u"SOTTO_PASSPHRASE"_s, u"wrong"_s);

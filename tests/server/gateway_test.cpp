@@ -85,7 +85,8 @@ class GatewayTest : public QObject, Clock {
 
 private Q_SLOTS:
     void init() {
-        ListeningSocket socket = ListeningSocket::open({QHostAddress::LocalHost}).value_or(ListeningSocket());
+        ListeningSocket socket = ListeningSocket::bind({QHostAddress::LocalHost}).value_or(ListeningSocket());
+        QVERIFY(socket.listen());
         m_port = socket.endpoint.port;
         m_gateway =
             std::make_unique<Gateway>(m_poller, m_router, *TlsContext::create(m_router.node().authority),

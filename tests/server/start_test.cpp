@@ -2,10 +2,11 @@
 #include "tests/server/support/office.h"
 
 #include <QDirIterator>
-#include <QStringEncoder>
 #include <QTcpServer>
+#include <QTcpSocket>
 #include <QTemporaryFile>
 #include <QTest>
+#include <QThread>
 
 namespace sotto::test {
 
@@ -40,6 +41,22 @@ private Q_SLOTS:
                     .failedWith(1, u"in use by another"_s));
         QCOMPARE(office.invite().server.port, office.server.port());
         QVERIFY(office.status().value("running"_L1).toBool());
+    }
+
+    void anOpenPortMeansThatInvitesWork() {
+        ServerProcess earlier;
+        QVERIFY(earlier.start());
+        earlier.stop();
+        const QTemporaryDir folder;
+        const Program running(u"sotto-server"_s,
+                              {u"run"_s, u"--data"_s, folder.path(), u"--listen"_s, earlier.address()});
+        QTcpSocket probe;
+        for (const QDeadlineTimer patience(20s); !patience.hasExpired(); QThread::msleep(1)) {
+            probe.connectToHost(QHostAddress::LocalHost, earlier.port());
+            if (probe.waitForConnected())
+                break;
+        }
+        QCOMPARE(runServer({u"invite"_s, u"--data"_s, folder.path()}).exitCode, 0);
     }
 
     void usesAPrivateFolderOfItsOwnByDefault() {

@@ -59,6 +59,19 @@ std::optional<e2ee::MessageRef> fillFromBody(const e2ee::MessageBody& body, Entr
     return std::nullopt;
 }
 
+/// Keyboards differ in whether they add the selector that asks for a coloured emoji. The fullest form stands
+/// for all.
+void unifyReactions(Entry& entry) {
+    const auto bare = [](QString emoji) { return emoji.remove(QChar(0xfe0f)); };
+    QHash<QString, QString> fullest;
+    for (const auto& reaction : std::as_const(entry.reactions)) {
+        if (QString& form = fullest[bare(reaction.emoji)]; form.size() < reaction.emoji.size())
+            form = reaction.emoji;
+    }
+    for (auto& reaction : entry.reactions)
+        reaction.emoji = fullest.value(bare(reaction.emoji));
+}
+
 void applyAmendments(const Context& context, const StoredMessage& stored, Entry& entry) {
     for (const store::StoredAmendment& amendment :
          context.profile.amendments().of(stored.tag, stored.conversation)) {
@@ -73,6 +86,7 @@ void applyAmendments(const Context& context, const StoredMessage& stored, Entry&
             entry.failedFor.append(amendment.actorName);
         }
     }
+    unifyReactions(entry);
 }
 
 /// All of an entry but its quote, which is returned.

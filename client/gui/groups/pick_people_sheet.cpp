@@ -3,6 +3,7 @@
 #include "client/core/contacts.h"
 #include "client/core/directory.h"
 #include "client/core/groups.h"
+#include "client/core/search/folding.h"
 #include "client/gui/widgets/prompts.h"
 
 namespace sotto::gui {
@@ -82,9 +83,10 @@ void PickPeopleSheet::offer(const QString& name) {
 }
 
 void PickPeopleSheet::filter() {
+    core::Folding folding;
+    const QString wanted = folding.needle(m_search->text());
     for (int row = 0; row < m_people->count(); ++row)
-        m_people->setRowHidden(
-            row, !m_people->item(row)->text().contains(m_search->text().trimmed(), Qt::CaseInsensitive));
+        m_people->setRowHidden(row, !folding.fold(m_people->item(row)->text()).contains(wanted));
 }
 
 void PickPeopleSheet::tickFirstMatch() {

@@ -1,5 +1,6 @@
 #include "client/gui/sidebar/chat_list_model.h"
 
+#include "client/core/search/folding.h"
 #include "client/gui/timeline/entry_wording.h"
 
 #include <numeric>
@@ -98,7 +99,10 @@ QVariant ChatListModel::data(const QModelIndex& index, int role) const {
     switch (role) {
     case Qt::DisplayRole: return chat.contact.name;
     case ArchivedRole: return QString::number(chat.options.archived ? 1 : 0);
-    case SearchRole: return chat.group ? titleOf(chat) : QString(titleOf(chat) + u' ' + chat.contact.name);
+    case SearchRole: {
+        static core::Folding folding;
+        return folding.needle(chat.group ? titleOf(chat) : QString(titleOf(chat) + u' ' + chat.contact.name));
+    }
     case ListRow::Role: return QVariant::fromValue(listRow(chat));
     case Qt::AccessibleTextRole: {
         const ListRow row = listRow(chat);

@@ -1,5 +1,6 @@
 #include "client/gui/sidebar/sidebar.h"
 
+#include "client/core/search/folding.h"
 #include "client/core/wording.h"
 #include "client/gui/chat/chat_menu.h"
 #include "client/gui/groups/pick_people_sheet.h"
@@ -20,7 +21,6 @@ Sidebar::Sidebar(Workspace& workspace, QWidget* footer)
       m_peoplePane(new ListPane(*m_people, *m_delegate, u"peopleList"_s, tr("People"), u"people"_s)),
       m_panes(new QStackedLayout) {
     m_matchingChats->setSourceModel(&workspace.chats);
-    m_matchingChats->setFilterCaseSensitivity(Qt::CaseInsensitive);
     buildLayout(footer);
     m_refreshPeople.setInterval(20s);
 
@@ -147,8 +147,9 @@ void Sidebar::filterChats() {
     // A search also finds what is in the archive.
     m_matchingChats->setFilterRole(query().isEmpty() ? ChatListModel::ArchivedRole
                                                      : ChatListModel::SearchRole);
-    m_matchingChats->setFilterFixedString(
-        query().isEmpty() ? QString::number(m_archiveTab->isChecked() ? 1 : 0) : query());
+    m_matchingChats->setFilterFixedString(query().isEmpty()
+                                              ? QString::number(m_archiveTab->isChecked() ? 1 : 0)
+                                              : core::Folding().needle(query()));
     if (query().isEmpty())
         m_chatsPane->emptyState().setContent(tr("No chats yet"), tr("Start by finding a colleague."),
                                              tr("Find people"));

@@ -330,6 +330,14 @@ private Q_SLOTS:
         EVENTUALLY_EQUAL(m_ana->row("chatList", tips).unread, 0);
     }
 
+    void aChatIsFoundWithoutItsAccents() {
+        const QString group =
+            m_cy.run({u"group"_s, u"create"_s, u"Équipe Zürich"_s, u"ben"_s}).values(u"id"_s).value(0);
+        m_ben->fill("search", u"equipe zur"_s);
+        EVENTUALLY_EQUAL(m_ben->listed("chatList"), QStringList{group});
+        m_ben->fill("search", {});
+    }
+
     void chatsArePinnedAndArchived() {
         m_ana->choose("chatList", u"ben"_s);
         m_ana->click("chatOptions");
