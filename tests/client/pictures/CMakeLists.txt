@@ -1,1 +1,1 @@
-sotto_tests(WIDGETS LINKS sotto_pictures sotto_test_support PROGRAMS sotto-cli sotto-server)
+sotto_tests(WIDGETS LINKS sotto_pictures sotto_test_support Qt6::Widgets PROGRAMS sotto-cli sotto-server)
