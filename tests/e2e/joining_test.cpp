@@ -121,7 +121,7 @@ private Q_SLOTS:
         QVERIFY(silent.listen(QHostAddress(u"127.0.0.2"_s), server.port()));
         QVERIFY(hosts.open() && hosts.write("127.0.0.2 chat.test\n127.0.0.1 chat.test\n") > 0 &&
                 hosts.flush());
-        Cli cy(u"cy"_s);
+        Cli cy(u"cyrus"_s);
         cy.environment.insert(u"LD_PRELOAD"_s, u"libnss_wrapper.so"_s);
         cy.environment.insert(u"NSS_WRAPPER_HOSTS"_s, hosts.fileName());
         QVERIFY(cy.join(server.invite({u"--host"_s, u"chat.test:%1"_s.arg(server.port())})));

@@ -35,10 +35,14 @@ class MetadataTest : public QObject {
 
     /// Whatever must not leave has "SECRET" in it, or is a position.
     static void make(const QString& name, const QString& options) {
-        shell(u"convert rose: -resize 80x60! %2 -profile wide.icc %1; exiftool -m -q -overwrite_original "
+        // ImageMagick 6 writes an animated WebP that others refuse.
+        shell(name == "frames.webp"_L1
+                  ? u"gif2webp -quiet frames.gif -o frames.webp"_s
+                  : u"convert rose: -resize 80x60! %2 -profile wide.icc %1"_s.arg(name, options));
+        shell(u"exiftool -m -q -overwrite_original "
               "-Artist=SECRET -Make=SECRET -SerialNumber=SECRET -UserComment=SECRET -Comment=SECRET "
               "-XMP:Creator=SECRET -IPTC:By-line=SECRET -GPSLatitude=52.52 -GPSLatitudeRef=N "
-              "-Orientation#=6 %1"_s.arg(name, options));
+              "-Orientation#=6 %1"_s.arg(name));
     }
 
     /// Of every frame, upright and in sRGB.
@@ -59,7 +63,7 @@ class MetadataTest : public QObject {
         row("palette.png", "-colors 16 -transparent white -interlace line");
         row("frames.gif", frames);
         row("lossy.webp");
-        row("frames.webp", frames);
+        row("frames.webp");
         row("pages.tiff", "\\( +clone -negate \\) -compress lzw");
         row("tiles.tiff", "-define tiff:tile-geometry=16x16 -define tiff:endian=msb");
         row("phone.heic");
