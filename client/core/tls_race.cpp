@@ -31,8 +31,8 @@ Error connectionError(const QSslSocket& socket, const protocol::ServerAddress& a
     return {ErrorCode::Unreachable, address.toString()};
 }
 
-TlsRace::TlsRace(protocol::ServerAddress address, QSslConfiguration configuration, Judge judge)
-    : m_address(std::move(address)), m_configuration(std::move(configuration)), m_judge(std::move(judge)),
+TlsRace::TlsRace(protocol::ServerAddress address, const QSslConfiguration& configuration, Judge judge)
+    : m_address(std::move(address)), m_configuration(configuration), m_judge(std::move(judge)),
       m_cause{ErrorCode::Unreachable, m_address.toString()} {
     m_stagger.setSingleShot(true);
     connect(&m_stagger, &QTimer::timeout, this, &TlsRace::startNext);

@@ -25,7 +25,7 @@ public:
         std::function<void(const Error&)> lost;
     };
 
-    TlsRace(protocol::ServerAddress address, QSslConfiguration configuration, Judge judge);
+    TlsRace(protocol::ServerAddress address, const QSslConfiguration& configuration, Judge judge);
 
     /// Nothing is called afterwards.
     void cancel();

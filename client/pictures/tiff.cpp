@@ -162,7 +162,8 @@ std::optional<QByteArray> cleanTiff(ByteView picture) {
     qsizetype directoryBytes = 0;
     for (int page = 0; stencil.isSound() && (page == 0 || offset != 0); ++page) {
         const auto directory = file.directoryAt(offset);
-        if (!directory || page == MostPages || (directoryBytes += directory->whole.size()) > picture.size())
+        directoryBytes += directory ? directory->whole.size() : 0;
+        if (!directory || page == MostPages || directoryBytes > picture.size())
             return std::nullopt;
         keepTiffPage(picture, *directory, stencil);
         offset = directory->next;

@@ -4,6 +4,8 @@
 #include "client/core/delivery/receipts.h"
 #include "client/core/sync/sibling_source.h"
 
+#include <set>
+
 namespace sotto::core {
 
 /// Tells the user of each message that will not show, by a gap row, and asks the user's other devices for it.

@@ -4,6 +4,8 @@
 #include "client/core/delivery/prekey_publisher.h"
 #include "client/core/sync/step_counter.h"
 
+#include <set>
+
 namespace sotto::core {
 
 /// Opens one batch of envelopes inside one transaction, and gathers the receipts and questions that the batch

@@ -43,9 +43,9 @@ void Receipts::confirmHeld(const std::vector<e2ee::MessageRef>& messages, bool a
         if (!author || author->blocked || author->gone || author->standing == store::Standing::Retired)
             continue;
         Verdicts verdicts;
-        for (std::size_t done = 0; done < ids.size();) {
-            verdicts.add(ids[done], areShown ? Verdict::Stored : Verdict::Refused);
-            if (++done % MaxBatch == 0 || done == ids.size())
+        for (std::size_t done = 1; done <= ids.size(); ++done) {
+            verdicts.add(ids[done - 1], areShown ? Verdict::Stored : Verdict::Refused);
+            if (done % MaxBatch == 0 || done == ids.size())
                 confirm(author->id, std::exchange(verdicts, {}));
         }
     }

@@ -117,7 +117,7 @@ void RowMender::mendMessage(qint64 row) {
     m_findings.note(u"messages"_s);
 }
 
-void RowMender::replaceWithPlaceholder(StoredMessage message, const QByteArray& sealed) {
+void RowMender::replaceWithPlaceholder(const StoredMessage& message, const QByteArray& sealed) {
     // Nothing can be sent from it any more.
     const bool wasOnItsWay = database().integer("SELECT 1 FROM deliveries WHERE tag = ? AND +stage != ?",
                                                 message.tag, Stage::Confirmed) == 1;

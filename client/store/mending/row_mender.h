@@ -28,7 +28,7 @@ public:
 private:
     void restoreSetAside();
     void mendMessage(qint64 row);
-    void replaceWithPlaceholder(StoredMessage message, const QByteArray& sealed);
+    void replaceWithPlaceholder(const StoredMessage& message, const QByteArray& sealed);
     void mendDelivery(qint64 id);
     void giveUp(const Delivery& delivery, Stage stage);
     bool sendAgain(const StoredMessage& message, const PeerDevice& to);
