@@ -103,7 +103,7 @@ void RowMender::mendMessage(qint64 row) {
     stored.row = vault().trueRow(stored, sealed).value_or(stored.row);
     const auto content = vault().tryOpen(stored, sealed);
     if (!content || !message.decodeContent(content->view())) {
-        replaceWithPlaceholder(std::move(message), sealed);
+        replaceWithPlaceholder(message, sealed);
         return;
     }
     Reader place(stored.row);

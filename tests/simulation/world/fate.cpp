@@ -72,6 +72,11 @@ QString Fate::faultOfAbsence(const Sight& sight) const {
                                         m_ledger.wasRestored(user) || mayBeOut(user))
                    ? QString()
                    : u"lacks its user's"_s;
+    return faultOfLoss(sight);
+}
+
+QString Fate::faultOfLoss(const Sight& sight) const {
+    const QString user = sight.device->user();
 
     // Nobody is left who could send it again, or be told.
     if (m_written.isOrphan() && !showsFor(m_writer) &&

@@ -19,6 +19,8 @@ public:
 
 private:
     QString faultOfAbsence(const Sight& sight) const;
+    /// No device of that reader shows it.
+    QString faultOfLoss(const Sight& sight) const;
     QString faultOfPresence(const Sight& sight, const core::Entry& entry) const;
     QString faultOfMarks(const core::Entry& entry) const;
     bool owesAmendment(const QString& user) const;
