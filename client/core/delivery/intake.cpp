@@ -81,6 +81,9 @@ void Intake::finish() {
     for (const auto& [sender, questions] : m_missing) {
         for (const e2ee::ResendBody& missing : questions)
             m_managers.repair.ask(sender, missing);
+        // If the server went back as well, nothing else shows that this profile was put back.
+        if (std::ranges::any_of(questions, &e2ee::ResendBody::broken))
+            m_managers.catchUp.noteSignOfLoss();
     }
     for (auto& [author, verdicts] : m_verdicts)
         m_managers.receipts.confirm(author, std::move(verdicts));

@@ -81,6 +81,15 @@ bool Receipts::isReader(const store::Peer& peer, const store::StoredMessage& row
     return group->seatOf(peer.account) != nullptr;
 }
 
+bool Receipts::isFormerReader(const store::Peer& peer, const store::StoredMessage& row) {
+    const auto group =
+        GroupView::named(m_context, m_context.profile.conversations().get(row.conversation).name);
+    return group && group->seatOf(peer.account) == nullptr &&
+           std::ranges::any_of(group->loadLog(m_context).changes(), [&](const e2ee::GroupChange& change) {
+               return change.concerns(peer.account);
+           });
+}
+
 qint64 Receipts::takeVerdict(const Incoming& incoming, const e2ee::MessageId& id, Verdict verdict,
                              bool silent) {
     store::MessageStore messages = m_context.profile.messages();
@@ -95,6 +104,9 @@ qint64 Receipts::takeVerdict(const Incoming& incoming, const e2ee::MessageId& id
         m_outbox.giveUp(*delivery);
     } else if (verdict == Verdict::Refused && row && wasOnStandby) {
         m_outbox.markFailed(*row, incoming.author);
+    } else if (verdict == Verdict::Refused && row && isFormerReader(incoming.author, *row)) {
+        // They held it while they were invited, and the record of that went when they were removed.
+        m_timeline.setFailedFor(*row, incoming.author, true);
     } else if (verdict == Verdict::Stored && row &&
                (delivery || wasOnStandby || isReader(incoming.author, *row))) {
         if (row->amended)

@@ -41,6 +41,7 @@ private:
     /// Their authors have heard only that they were kept.
     void confirmHeld(const std::vector<e2ee::MessageRef>& messages, bool areShown);
     bool isReader(const store::Peer& peer, const store::StoredMessage& row);
+    bool isFormerReader(const store::Peer& peer, const store::StoredMessage& row);
     qint64 takeVerdict(const Incoming& incoming, const e2ee::MessageId& id, Verdict verdict, bool silent);
     void markRead(const store::Conversation& conversation, const store::StoredMessages& rows);
     void announceRead(const store::Conversation& conversation, const store::StoredMessages& rows);

@@ -75,6 +75,7 @@ void CatchUp::doubtAll() {
 }
 
 void CatchUp::doubtAllWith(const store::Peer& sender) {
+    noteSignOfLoss();
     for (const Audience& audience : liveAudiences(m_context)) {
         const bool isShared =
             audience.group ? audience.group->seatOf(sender.account) != nullptr

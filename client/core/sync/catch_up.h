@@ -35,6 +35,10 @@ public:
     /// Waits no longer if the group has nobody left who could answer.
     void review(const e2ee::GroupId& id);
 
+    /// Something may be missing whose writer no longer knows of it.
+    void noteSignOfLoss() const { m_onSignOfLoss(); }
+    void onSignOfLoss(std::function<void()> handler) { m_onSignOfLoss = std::move(handler); }
+
 private:
     void ask(const Audience& audience);
     void tellState(const store::PeerDevice& to, const Audience& audience);
@@ -50,6 +54,7 @@ private:
     GroupSync& m_groups;
     Standby& m_standby;
     Changes& m_changes;
+    std::function<void()> m_onSignOfLoss;
 };
 
 } // namespace sotto::core

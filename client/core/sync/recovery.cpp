@@ -7,6 +7,7 @@ namespace sotto::core {
 Recovery::Recovery(const Context& context, Session& session, KeyPinning& pinning, const Managers& managers)
     : m_context(context), m_with(managers) {
     session.onLogin([this](const protocol::LoginReply& login) { atLogin(login.wentBack); });
+    m_with.catchUp.onSignOfLoss([this] { askSiblingsOnce(); });
     pinning.onDevicesChanged([this](const store::Peer& peer, const protocol::DeviceList& before) {
         afterNewDevices(peer, before);
     });
@@ -17,19 +18,25 @@ Recovery::Recovery(const Context& context, Session& session, KeyPinning& pinning
     });
 }
 
+void Recovery::askSiblingsOnce() {
+    if (!std::exchange(m_hasAskedSiblings, true))
+        m_with.siblings.askForAll();
+}
+
 void Recovery::atLogin(bool serverWentBack) {
+    m_hasAskedSiblings = false;
     if (serverWentBack)
         m_with.repair.resendUnconfirmed();
     if (m_with.catchUp.askIfDue()) {
         m_with.standby.takeOver();
-        m_with.siblings.askForAll();
+        askSiblingsOnce();
     }
 }
 
 void Recovery::afterPutBack() {
     m_with.repair.restartChannels();
     m_with.catchUp.doubtAll();
-    m_with.siblings.askForAll();
+    askSiblingsOnce();
 }
 
 void Recovery::afterNewDevices(const store::Peer& peer, const protocol::DeviceList& before) {
@@ -41,6 +48,9 @@ void Recovery::afterNewDevices(const store::Peer& peer, const protocol::DeviceLi
             m_with.catchUp.tellAll(peer);
     } else if (std::ranges::any_of(before.devices, isDropped)) {
         m_with.standby.takeOver();
+        m_with.siblings.askForAll();
+    } else if (m_hasAskedSiblings) {
+        // A copy that was put back can be older than a sibling.
         m_with.siblings.askForAll();
     }
 }

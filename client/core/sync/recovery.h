@@ -28,9 +28,12 @@ private:
     void atLogin(bool serverWentBack);
     void afterNewDevices(const store::Peer& peer, const protocol::DeviceList& before);
     void afterShutOut();
+    void askSiblingsOnce();
 
     const Context& m_context;
     Managers m_with;
+    /// Since the last login.
+    bool m_hasAskedSiblings = false;
 };
 
 } // namespace sotto::core

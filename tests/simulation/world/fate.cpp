@@ -85,6 +85,9 @@ QString Fate::faultOfLoss(const Sight& sight) const {
     // They had confirmed it before they were put back, and its writer's record of that is lost too.
     if (m_written.isOrphan() && m_ledger.wasPutBack(user))
         return {};
+    // The same, where it has run out for its writer.
+    if (m_ledger.mayDisappear(m_written) && !showsFor(m_writer) && m_ledger.wasPutBack(user))
+        return {};
     // It was not for them any more, which they know.
     if (mayBeOut(user) &&
         (m_written.isDeferred || writerIsToldOf(user) || hasShownFor(user) || m_ledger.wasPutBack(user)))
@@ -106,6 +109,9 @@ bool Fate::owesAmendment(const QString& user) const {
         return false;
     if (showsFor(user, m_written.amendment))
         return true;
+    // Its writer erased the edit when the text ran out, and the reader's copy went with their disk.
+    if (m_ledger.mayDisappear(m_written) && !showsFor(m_writer) && m_ledger.wasPutBack(user))
+        return false;
     return !m_written.amendmentInDoubt && !m_written.author->isGone;
 }
 
