@@ -1,19 +1,19 @@
 #include "server/routing/delivery.h"
 
 namespace sotto::server {
-namespace {
 
-class EraseJob final : public Job {
+class Delivery::EraseJob final : public Job {
 public:
-    EraseJob(SessionPtr session, std::vector<MailSlot> slots, Node& node)
-        : Job(Effect::Frees), m_session(std::move(session)), m_slots(std::move(slots)), m_node(node) {}
+    EraseJob(SessionPtr session, std::vector<MailSlot> slots, Delivery& delivery)
+        : Job(Effect::Frees), m_session(std::move(session)), m_slots(std::move(slots)), m_delivery(delivery),
+          m_node(delivery.m_node) {}
 
     void run(Store& store) override {
         for (const MailSlot& slot : m_slots)
             store.mailboxes().erase(slot);
     }
 
-    /// Envelopes that could not be deleted are delivered again on the next connection.
+    /// Envelopes that cannot be deleted while this connection lasts are delivered again on the next.
     void finish(bool done) override {
         if (done) {
             m_node.counters.acknowledged += std::ssize(m_slots);
@@ -23,16 +23,16 @@ public:
         } else {
             ++m_session->lostAcks;
             m_node.mayHoldMail.insert(m_session->member().mailbox);
+            m_delivery.m_undeleted.emplace_back(m_session, std::move(m_slots));
         }
     }
 
 private:
     SessionPtr m_session;
     std::vector<MailSlot> m_slots;
+    Delivery& m_delivery;
     Node& m_node;
 };
-
-} // namespace
 
 MailAmount Delivery::Feed::room() const {
     return {DeliveryWindow.envelopes - std::ssize(unacknowledged),
@@ -75,8 +75,15 @@ void Delivery::acknowledge(const SessionPtr& session, std::span<const std::uint6
     }
     if (slots.empty())
         return;
-    m_node.jobs.submitLazily(std::make_unique<EraseJob>(session, std::move(slots), m_node));
+    m_node.jobs.submitLazily(std::make_unique<EraseJob>(session, std::move(slots), *this));
     refill(feed);
+}
+
+void Delivery::tick() {
+    for (auto& [session, slots] : std::exchange(m_undeleted, {})) {
+        if (session->link() != nullptr)
+            m_node.jobs.submitLazily(std::make_unique<EraseJob>(session, std::move(slots), *this));
+    }
 }
 
 void Delivery::closed(const Session& session) {

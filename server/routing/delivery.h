@@ -16,6 +16,8 @@ public:
     void listen(const Request& request);
     void acknowledge(const SessionPtr& session, std::span<const std::uint64_t> handles);
     void closed(const Session& session);
+    /// Tries again to delete what the disk refused to, which still counts against its senders.
+    void tick();
 
     /// `mail` is on disk. Call this from the finish of the job that stored it.
     void offer(const Mail& mail);
@@ -32,6 +34,8 @@ public:
     void requestPages();
 
 private:
+    class EraseJob;
+
     struct Feed {
         SessionPtr session;
         /// The highest that has been delivered on this connection.
@@ -62,6 +66,7 @@ private:
     QHash<MailboxId, FeedPtr> m_feeds;
     /// Those whose page has yet to be asked for.
     std::vector<FeedPtr> m_hungry;
+    std::vector<std::pair<SessionPtr, std::vector<MailSlot>>> m_undeleted;
 };
 
 } // namespace sotto::server

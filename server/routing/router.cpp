@@ -34,6 +34,7 @@ void Router::tick(SteadyTime now) {
     m_presence.announceChanges();
     m_prekeys.tick(now);
     m_steps.tick();
+    m_delivery.tick();
     m_sweeper.tick(now);
     m_files.tick(now);
     m_node.jobs.hurry();

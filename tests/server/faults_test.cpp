@@ -155,6 +155,18 @@ private Q_SLOTS:
         QCOMPARE(RawClient(office.server.port(), ben.credential()).logIn().step, 9);
     }
 
+    void anAckThatTheDiskRefusedFreesItsRoomLater() {
+        const Office office;
+        const Person ben = office.member(u"ben"_s);
+        RawClient client = office.listening(ben);
+        QCOMPARE(post(client, ben, "note"), SendStatus::Stored);
+        QVERIFY(limit(office, RLIMIT_FSIZE, 1));
+        client.acknowledge(client.nextDelivery().handle);
+        QCOMPARE(errorOf(client.ask(op::Sync)), u"storage"_s);
+        QVERIFY(limit(office, RLIMIT_FSIZE, RLIM_INFINITY));
+        QTRY_COMPARE(office.status().value("envelopes"_L1).toInt(-1), 0);
+    }
+
     void aDiskThatTakesNoWriteStillServesReaders() {
         const Office office("mailbox_share = 1M\n");
         const Person ben = office.member(u"ben"_s);
