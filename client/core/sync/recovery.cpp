@@ -46,6 +46,9 @@ void Recovery::afterNewDevices(const store::Peer& peer, const protocol::DeviceLi
     if (peer.standing != store::Standing::Self) {
         if (peer.devices.primary != before.primary)
             m_with.catchUp.tellAll(peer);
+        // That device will send nothing again.
+        if (std::ranges::any_of(before.devices, isDropped))
+            askSiblingsOnce();
     } else if (std::ranges::any_of(before.devices, isDropped)) {
         m_with.standby.takeOver();
         m_with.siblings.askForAll();
