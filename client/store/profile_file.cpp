@@ -62,6 +62,8 @@ void removeDraftOf(const QString& path) {
 Result<> renameDurably(const QString& from, const QString& to) {
     const int folder =
         ::open(QFile::encodeName(QFileInfo(to).absolutePath()).constData(), O_RDONLY | O_CLOEXEC);
+    if (folder < 0)
+        return Error{ErrorCode::Storage, to + ": "_L1 + qt_error_string(errno)};
     const bool renamed =
         ::fsync(folder) == 0 &&
         ::rename(QFile::encodeName(from).constData(), QFile::encodeName(to).constData()) == 0 &&
