@@ -103,6 +103,9 @@ void CatchUp::ask(const Audience& audience) {
 }
 
 void CatchUp::answer(const Incoming& question) {
+    // Whoever asks may have lost their record of what they sent.
+    if (!question.isOwn() && question.author.relation == store::Relation::Accepted)
+        noteSignOfLoss();
     const auto& reference = question.message.group;
     if (!reference) {
         if (question.author.relation != store::Relation::None && !question.author.blocked &&
