@@ -75,6 +75,6 @@ function(sotto_tests)
         endif()
         add_test(NAME ${name} COMMAND test.${name})
         set_tests_properties(${name} PROPERTIES TIMEOUT 600
-            ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8")
+            ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;no_proxy=*;https_proxy=;HTTPS_PROXY=;all_proxy=;ALL_PROXY=;http_proxy=;NO_PROXY=")
     endforeach()
 endfunction()

@@ -210,6 +210,20 @@ constexpr std::array Sentences{
         "The profile's key is damaged, so no passphrase opens it. Restore a backup, or put back a copy of the profile.")},
     Sentence{ErrorCode::RowsDamaged, QT_TRANSLATE_NOOP("Error",
         "Damaged rows of the profile were skipped: %1. The rest is whole; check this computer's disk.")},
+    Sentence{ErrorCode::NetworkDisk, QT_TRANSLATE_NOOP("Error",
+        "%1 is on a network drive, where a profile can be corrupted. Move it to this computer's disk, and give that with --profile.")},
+    Sentence{ErrorCode::BadProxy, QT_TRANSLATE_NOOP("Error",
+        "The proxy in %1 cannot be used, and nothing goes around it. Give it as socks5://HOST:PORT or http://HOST:PORT.")},
+    Sentence{ErrorCode::ProxyFailed, QT_TRANSLATE_NOOP("Error",
+        "The proxy at %1 does not answer or refuses, and nothing goes around it. Check that it runs, and its password.")},
+    Sentence{ErrorCode::NeedsProxy, QT_TRANSLATE_NOOP("Error",
+        "%1 can be reached only through Tor. Set the proxy to Tor's, such as socks5://127.0.0.1:9050.")},
+    Sentence{ErrorCode::NameUnfit, QT_TRANSLATE_NOOP("Error",
+        "A user name has only a-z, 0-9, dot, underscore and hyphen. Take %1, for example; your full name can be your display name.")},
+    Sentence{ErrorCode::Uncleanable, QT_TRANSLATE_NOOP("Error",
+        "%1 is a raw, damaged or unusual picture. What it tells about its place and author cannot be removed.")},
+    Sentence{ErrorCode::LinkDeclined, QT_TRANSLATE_NOOP("Error",
+        "The link was withdrawn, and that device got nothing. If the codes differed, someone else has used the link: make a new one.")},
 };
 // clang-format on
 

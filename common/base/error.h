@@ -135,6 +135,16 @@ enum class ErrorCode : std::uint8_t {
     FileQuotaNear, ///< what is used of the quota, in words
     KeySlotDamaged,
     RowsDamaged, ///< how many
+
+    // Safe defaults
+    NotEncrypted,
+    NetworkDisk, ///< the folder
+    BadProxy,    ///< where it is set
+    ProxyFailed, ///< the proxy's address
+    NeedsProxy,  ///< the server's address
+    NameUnfit,   ///< a user name to propose
+    Uncleanable, ///< the file's name
+    LinkDeclined,
 };
 
 struct Error {

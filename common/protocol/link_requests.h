@@ -17,7 +17,7 @@ inline constexpr auto Restore = "restore"_L1;
 } // namespace op
 
 using LinkSlotId = FixedBytes<16, struct LinkSlotRole>;
-inline constexpr int LinkSteps = 4;
+inline constexpr int LinkSteps = 5;
 inline constexpr qsizetype MaxLinkNoteSize = qsizetype{32} * 1024;
 /// From a slot's opening, or from its last note.
 inline constexpr auto LinkSlotLifetime = 1h;

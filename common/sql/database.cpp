@@ -196,11 +196,13 @@ Result<> Database::checkpoint() {
 }
 
 Result<> Database::runAlone(const QString& statement) {
+    expectAnswer(Work::Ordinary);
     QSqlQuery query(QSqlDatabase::database(m_connection, false));
     return query.exec(statement) ? Result<>() : explained(translate(query.lastError()));
 }
 
 QSqlQuery& Database::run(const char* statement, std::initializer_list<QVariant> arguments) {
+    expectAnswer(Work::Ordinary);
     std::unique_ptr<QSqlQuery>& query = m_statements[statement];
     if (!query) {
         auto prepared = std::make_unique<QSqlQuery>(QSqlDatabase::database(m_connection, false));

@@ -108,6 +108,10 @@ public:
     /// For statements that are put together at run time.
     const QString& connectionName() const { return m_connection; }
     virtual Error translate(const QSqlError& error) const;
+    enum class Work : std::uint8_t { Ordinary, Bulk };
+    /// Comes before each call to the driver. A database that is another program gives that call a deadline,
+    /// and a longer one for the rest of a transaction that has done Bulk work.
+    virtual void expectAnswer(Work /*work*/) {}
 
     // The rest is for use inside write() or read().
 

@@ -13,6 +13,7 @@ constexpr qsizetype BytesPerInsert = qsizetype{1} << 20;
 
 void insertRows(Database& to, const QString& head, qsizetype width, const QVariantList& values) {
     const QString row = u'(' + QStringList(width, u"?"_s).join(u',') + u')';
+    to.expectAnswer(Database::Work::Bulk);
     QSqlQuery insert(QSqlDatabase::database(to.connectionName(), false));
     if (!insert.prepare(head + QStringList(values.size() / width, row).join(u',')))
         throw Failure(to.translate(insert.lastError()));
@@ -41,6 +42,7 @@ void copyTable(Database& from, Database& to, const QString& table, const QString
     const qsizetype width = columns.count(u',') + 1;
     QSqlQuery rows(QSqlDatabase::database(from.connectionName(), false));
     rows.setForwardOnly(true);
+    from.expectAnswer(Database::Work::Bulk);
     QVariantList values;
     qsizetype bytes = 0;
     for (bool more = rows.exec(u"SELECT %1 FROM %2"_s.arg(columns, table)); more;) {
@@ -52,6 +54,7 @@ void copyTable(Database& from, Database& to, const QString& table, const QString
         if (!values.empty() && (!more || values.size() >= ValuesPerInsert || bytes >= BytesPerInsert)) {
             insertRows(to, head, width, std::exchange(values, {}));
             bytes = 0;
+            from.expectAnswer(Database::Work::Bulk);
         }
     }
     if (rows.lastError().isValid())

@@ -1,1 +1,1 @@
-sotto_library(sotto_server_admin PUBLIC sotto_server_cluster)
+sotto_library(sotto_server_admin PUBLIC sotto_server_cluster PRIVATE sotto_net)

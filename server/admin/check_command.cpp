@@ -1,3 +1,5 @@
+#include "common/net/proxy.h"
+#include "common/sql/network_disk.h"
 #include "server/admin/commands.h"
 #include "server/admin/config.h"
 #include "server/admin/control_socket.h"
@@ -78,7 +80,7 @@ void checkFolder(Findings& findings, const DataFolder& folder, const Config& con
     const QString type = QString::fromLatin1(disk.fileSystemType());
     if (type == "tmpfs"_L1)
         Findings::warning(u"The data is in memory (tmpfs), and a reboot loses it. Move it to a disk."_s);
-    if (type.startsWith("nfs"_L1) || type == "cifs"_L1)
+    if (sql::isOnNetworkDisk(folder.path()))
         findings.problem(
             u"The data is on a network file system, where SQLite is unsafe. Move it to a local disk."_s);
     if (QFile(folder.databasePath()).size() > config.maxDatabaseSize / 10 * 9)
@@ -121,7 +123,7 @@ StoredFacts checkClusterDatabase(Findings& findings, const DataFolder& folder,
         findings.problem(u"PostgreSQL runs with fsync off, so a power cut loses messages. Turn it on."_s);
     if (!safeguards.encrypted && !safeguards.onThisMachine)
         Findings::warning(
-            u"The CA's key travels to PostgreSQL in the clear. Add ?sslmode=verify-full to its URL."_s);
+            u"The CA's key travels to PostgreSQL in the clear. Put sslmode=verify-full into its URL."_s);
     facts.users /= std::max<qint64>(nodes, 1);
     return facts;
 }
@@ -142,10 +144,22 @@ void checkNats(Findings& findings, const ClusterAddress& cluster) {
 void checkAddress(Findings& findings, const protocol::ServerAddress& address, const QByteArray& authority) {
     QSslConfiguration tls = QSslConfiguration::defaultConfiguration();
     tls.setCaCertificates({QSslCertificate(authority, QSsl::Der)});
+    const QString prefix = u"Invites point to %1"_s.arg(address.toString());
+    const auto proxy = net::proxyFor(address, net::SystemProxy);
+    if (proxy.is(ErrorCode::NeedsProxy)) {
+        Findings::warning(prefix + u", which was not tried. Set all_proxy to Tor's SOCKS port for that."_s);
+        return;
+    }
+    if (!proxy) {
+        findings.problem(
+            u"The proxy in %1 is neither socks5://HOST:PORT nor http://HOST:PORT. Correct it."_s.arg(
+                proxy.error().detail));
+        return;
+    }
     QSslSocket socket;
     socket.setSslConfiguration(tls);
+    socket.setProxy(*proxy);
     socket.connectToHostEncrypted(address.host, address.port, protocol::ServerPeerName);
-    const QString prefix = u"Invites point to %1"_s.arg(address.toString());
     if (!socket.waitForConnected(ProbeTimeoutMs)) {
         findings.problem(
             u"%1, which this machine cannot reach (%2). Check --host, DNS and the firewall."_s.arg(

@@ -80,7 +80,7 @@ Result<std::optional<ClusterAddress>> ClusterAddress::resolve(const Result<Clust
     if (!databaseUrl || !natsUrl)
         return databaseUrl ? natsUrl.error() : databaseUrl.error();
 
-    const auto database = sql::PostgresAddress::parse(*databaseUrl);
+    const auto database = PostgresAddress::parse(*databaseUrl);
     const auto nats = NatsAddress::parse(*natsUrl);
     if (!database || !nats) {
         return misuse(
@@ -98,6 +98,10 @@ Error ClusterAddress::databaseRefusal(const Error& error) const {
     case ErrorCode::Damaged:
         return refusal(u"%1 holds data that is not a Sotto server's. Give it an empty database."_s.arg(name));
     case ErrorCode::DiskFull: return refusal(u"%1 has no room left. Free some disk space there."_s.arg(name));
+    case ErrorCode::NotEncrypted:
+        return refusal(
+            u"%1 offers no TLS, and the CA's key would travel in the clear. Turn TLS on there or, if "
+            "the network is yours alone, add ?sslmode=disable to its URL."_s.arg(name));
     case ErrorCode::Unreachable:
         return refusal(
             u"Cannot reach %1 (%2). Check its URL and password, and that it runs."_s.arg(name, error.detail));

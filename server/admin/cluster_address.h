@@ -1,8 +1,8 @@
 #pragma once
 
 #include "common/base/result.h"
-#include "common/sql/postgres_address.h"
 #include "server/cluster/nats_address.h"
+#include "server/storage/postgres_address.h"
 
 namespace sotto::server {
 
@@ -30,7 +30,7 @@ struct ClusterSources {
 /// The two services of a cluster. No refusal from here repeats a URL.
 struct ClusterAddress {
     ClusterSources sources;
-    sql::PostgresAddress database;
+    PostgresAddress database;
     std::vector<NatsAddress> nats;
 
     /// Reads the files, and parses. Nothing if both sources are empty.

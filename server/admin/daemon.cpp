@@ -1,5 +1,6 @@
 #include "server/admin/daemon.h"
 
+#include "common/sql/network_disk.h"
 #include "server/admin/first_start.h"
 #include "server/admin/metrics.h"
 #include "server/admin/repair.h"
@@ -16,6 +17,7 @@ namespace {
 
 /// How long a stopping server waits for peers to read what it has for them.
 constexpr auto StopGrace = 2s;
+constexpr auto LongestNodeStop = 5s;
 /// A nearly full disk fails and recovers many times a second.
 constexpr auto StorageLogInterval = 5s;
 
@@ -77,6 +79,9 @@ Error removalRefusal(const Error& error, const QString& name, const DataFolder& 
 Daemon::Daemon(const crypto::Provider& crypto, DataFolder& folder, Config config)
     : m_crypto(crypto), m_folder(folder), m_config(std::move(config)) {
     QObject::connect(&m_ticker, &QTimer::timeout, &m_ticker, [this] { tick(); });
+    // A node holds nothing that lasts, and has answered only for what is committed.
+    if (m_config.cluster)
+        m_signals.exitAfter(LongestNodeStop);
 }
 
 Result<Endpoint> Daemon::start() {
@@ -141,6 +146,11 @@ Result<> Daemon::outcome() const {
 Result<> Daemon::claimFolder() {
     if (auto created = m_folder.create(); !created)
         return created;
+    if (!m_config.cluster && sql::isOnNetworkDisk(m_folder.path())) {
+        return refusal(
+            u"%1 is on a network drive, where the database can be corrupted. Move it to a local disk, "
+            "and give that with --data."_s.arg(m_folder.path()));
+    }
     Result<bool> locked = false;
     retryBriefly([&] {
         locked = m_folder.tryLock();
@@ -203,7 +213,7 @@ Result<Snapshot> Daemon::openClusterStores(protocol::ServerAddress& publicAddres
         snapshot = result ? Snapshot::load(store) : result.error();
         return snapshot ? Result<>() : snapshot.error();
     };
-    const sql::PostgresAddress& address = m_config.cluster->database;
+    const PostgresAddress& address = m_config.cluster->database;
     auto opened = m_storage.open([&] { return PostgresStore::open(address); }, load);
     if (opened)
         opened = m_files.open([&] { return PostgresStore::openFiles(address); },
@@ -222,7 +232,6 @@ Error Daemon::worded(const Error& failure) const {
     return m_config.cluster ? m_config.cluster->databaseRefusal(failure) : m_folder.worded(failure);
 }
 
-/// A node without NATS still serves, and so do all others: a load balancer must not take them all out.
 bool Daemon::isStoring() {
     return !m_router->node().jobs.failure() && (!m_cluster || m_cluster->reachesStore());
 }
@@ -232,7 +241,10 @@ void Daemon::serveMetrics(ListeningSocket socket) {
     m_metrics.emplace(
         std::move(socket.descriptor),
         [this] { return renderMetrics(*m_router, *m_gateway, m_switchboard, m_folder, m_cluster); },
-        [this] { return isStoring() && !m_gateway->isStopping(); });
+        [this] {
+            return Health{isStoring() && !m_gateway->isStopping(),
+                          !m_cluster || m_cluster->bus().isConnected()};
+        });
     qCInfo(serverLog, "metrics on http://%s/metrics", qPrintable(socket.endpoint.toString()));
 }
 
@@ -312,7 +324,9 @@ void Daemon::logStorageState() {
             "A file transfer failed on the disk, and waits with its sender. Check the free space in %s.",
             m_cluster ? "PostgreSQL" : qUtf8Printable(m_folder.path()));
     }
-    const std::optional<Error>& failure = m_router->node().jobs.failure();
+    std::optional<Error> failure = m_router->node().jobs.failure();
+    if (!failure && !isStoring())
+        failure = {ErrorCode::Unreachable, u"it confirms no write; is a synchronous standby down?"_s};
     if (failure.has_value() == m_loggedFailure || !m_nextStorageLog.hasExpired())
         return;
     m_loggedFailure = failure.has_value();

@@ -60,7 +60,7 @@ QByteArray renderMetrics(Router& router, const Gateway& gateway, const Switchboa
     page.add("sotto_commits_total", "Transactions synced to disk.", node.jobs.statistics().commits);
     page.add("sotto_storage_failures_total", "Transactions that failed.", node.jobs.statistics().failures);
     page.add("sotto_storage_healthy", "0 while the server cannot store messages.",
-             node.jobs.failure() ? 0 : 1);
+             node.jobs.failure() || (cluster && !cluster->reachesStore()) ? 0 : 1);
     page.add("sotto_storage_backlog_bytes", "Work that waits for the disk.", router.backlog());
     if (cluster) {
         const Bus& bus = cluster->bus();

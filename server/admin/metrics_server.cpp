@@ -21,8 +21,8 @@ QByteArray httpResponse(const QByteArray& status, const QByteArray& body) {
 } // namespace
 
 MetricsServer::MetricsServer(Descriptor listening, std::function<QByteArray()> metrics,
-                             std::function<bool()> isHealthy)
-    : m_metrics(std::move(metrics)), m_isHealthy(std::move(isHealthy)) {
+                             std::function<Health()> health)
+    : m_metrics(std::move(metrics)), m_health(std::move(health)) {
     m_server.setSocketDescriptor(listening.release());
     QObject::connect(&m_server, &QTcpServer::newConnection, &m_server, [this] {
         while (QTcpSocket* socket = m_server.nextPendingConnection())
@@ -54,10 +54,16 @@ QByteArray MetricsServer::respondTo(const QByteArray& requestLine) const {
         return httpResponse("405 Method Not Allowed", "Use GET.\n");
     if (path == "/metrics")
         return httpResponse("200 OK", m_metrics());
-    if (path != "/healthz")
-        return httpResponse("404 Not Found", "Try /metrics or /healthz.\n");
-    return m_isHealthy() ? httpResponse("200 OK", "ok\n")
-                         : httpResponse("503 Service Unavailable", "cannot store messages\n");
+    if (path != "/healthz" && path != "/readyz")
+        return httpResponse("404 Not Found", "Try /metrics, /healthz or /readyz.\n");
+
+    const Health health = m_health();
+    QByteArray faults = health.isStoring ? "" : "cannot store messages\n";
+    // A node without NATS still serves, and so do all others: a load balancer must not take them all out.
+    if (!health.hasNats && path == "/healthz")
+        faults += "cannot reach NATS\n";
+    return faults.isEmpty() ? httpResponse("200 OK", "ok\n")
+                            : httpResponse("503 Service Unavailable", faults);
 }
 
 } // namespace sotto::server

@@ -8,17 +8,23 @@
 
 namespace sotto::server {
 
-/// Just enough HTTP for a scraper or a load balancer: GET /metrics and GET /healthz.
+struct Health {
+    bool isStoring = false;
+    /// True on a single server, which needs none.
+    bool hasNats = false;
+};
+
+/// Just enough HTTP for a scraper or a load balancer: GET /metrics, /healthz and /readyz.
 class MetricsServer {
 public:
-    MetricsServer(Descriptor listening, std::function<QByteArray()> metrics, std::function<bool()> isHealthy);
+    MetricsServer(Descriptor listening, std::function<QByteArray()> metrics, std::function<Health()> health);
 
 private:
     void serve(QTcpSocket* socket);
     QByteArray respondTo(const QByteArray& requestLine) const;
 
     std::function<QByteArray()> m_metrics;
-    std::function<bool()> m_isHealthy;
+    std::function<Health()> m_health;
     QTcpServer m_server;
 };
 

@@ -1,5 +1,9 @@
 #include "server/admin/process.h"
 
+#include "server/admin/wording.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 
@@ -38,6 +42,27 @@ StopSignals::StopSignals(std::function<void()> onStop)
                          m_notifier.setEnabled(false);
                          onStop();
                      });
+}
+
+StopSignals::~StopSignals() {
+    if (!m_enforcer.joinable())
+        return;
+    ::eventfd_write(m_ending.get(), 1);
+    m_enforcer.join();
+}
+
+void StopSignals::exitAfter(std::chrono::milliseconds patience) {
+    m_ending = Descriptor(::eventfd(0, EFD_CLOEXEC));
+    m_enforcer = std::thread([this, patience] {
+        // Nobody reads the signal, so it shows here as well as in the event loop.
+        std::array<pollfd, 2> watched{{{m_ending.get(), POLLIN, 0}, {m_descriptor.get(), POLLIN, 0}}};
+        while (::poll(watched.data(), watched.size(), -1) < 0 && errno == EINTR) {
+        }
+        if (::poll(watched.data(), 1, static_cast<int>(patience.count())) != 0)
+            return;
+        qCWarning(serverLog, "Stopped without waiting any longer for PostgreSQL or NATS.");
+        std::_Exit(0);
+    });
 }
 
 } // namespace sotto::server

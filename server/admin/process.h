@@ -6,7 +6,9 @@
 
 #include <QSocketNotifier>
 
+#include <chrono>
 #include <functional>
+#include <thread>
 
 namespace sotto::server {
 
@@ -18,10 +20,19 @@ qint64 claimDescriptors();
 class StopSignals {
 public:
     explicit StopSignals(std::function<void()> onStop);
+    StopSignals(const StopSignals&) = delete;
+    StopSignals& operator=(const StopSignals&) = delete;
+    ~StopSignals();
+
+    /// Ends the process if this object still exists that long after a signal, whatever any thread waits for.
+    void exitAfter(std::chrono::milliseconds patience);
 
 private:
     Descriptor m_descriptor;
     QSocketNotifier m_notifier;
+    /// Becomes readable when this object goes.
+    Descriptor m_ending;
+    std::thread m_enforcer;
 };
 
 } // namespace sotto::server

@@ -1,5 +1,7 @@
 #include "server/cluster/nats_connection.h"
 
+#include "server/net/tls_foreign.h"
+
 #include <nats/nats.h>
 
 #include <future>
@@ -29,7 +31,7 @@ QString reasonFor(natsStatus status) {
     return detail.isEmpty() ? QString::fromUtf8(natsStatus_GetText(status)) : detail;
 }
 
-natsStatus configure(natsOptions* options, const NatsAddress& server) {
+natsStatus configure(natsOptions* options, const NatsAddress& server, ForeignTls& tls) {
     FirstFailure first;
     first += natsOptions_SetURL(options, qUtf8Printable(u"nats://"_s + server.toString()));
     first += natsOptions_SetName(options, "sotto");
@@ -49,8 +51,10 @@ natsStatus configure(natsOptions* options, const NatsAddress& server) {
         first += natsOptions_SetSecure(options, true);
         first += natsOptions_SetExpectedHostname(options, qUtf8Printable(server.host));
     }
-    if (!server.authority.isEmpty())
+    if (!server.authority.isEmpty()) {
+        first += tls.forgetAuthorities() ? NATS_OK : NATS_SSL_ERROR;
         first += natsOptions_LoadCATrustedCertificates(options, qUtf8Printable(server.authority));
+    }
     if (!server.certificate.isEmpty())
         first += natsOptions_LoadCertificatesChain(options, qUtf8Printable(server.certificate),
                                                    qUtf8Printable(server.key));
@@ -99,10 +103,12 @@ Result<std::unique_ptr<NatsConnection>> NatsConnection::open(std::span<const Nat
 }
 
 Result<> NatsConnection::connect(const NatsAddress& server, const QByteArrayList& subjects) {
+    // The library always trusts the system's roots, and waits for a handshake without end.
+    ForeignTls tls(std::chrono::milliseconds{NatsTimeoutMs});
     natsOptions* created = nullptr;
     natsStatus status = natsOptions_Create(&created);
     const NatsOptions options(created, natsOptions_Destroy);
-    status = status == NATS_OK ? configure(created, server) : status;
+    status = status == NATS_OK ? configure(created, server, tls) : status;
     status = status == NATS_OK ? natsConnection_Connect(&m_handles->connection, created) : status;
 
     const auto receive = [](natsConnection*, natsSubscription*, natsMsg* message, void* handles) {

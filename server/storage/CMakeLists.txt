@@ -1,2 +1,4 @@
 find_package(Threads REQUIRED)
-sotto_library(sotto_server_storage PUBLIC sotto_server_registry sotto_sql Threads::Threads)
+pkg_check_modules(LIBPQ REQUIRED IMPORTED_TARGET libpq)
+sotto_library(sotto_server_storage PUBLIC sotto_server_registry sotto_sql Threads::Threads
+    PRIVATE Qt6::Network Qt6::Sql PkgConfig::LIBPQ)

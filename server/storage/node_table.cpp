@@ -1,6 +1,6 @@
 #include "server/storage/node_table.h"
 
-#include "common/sql/postgres_database.h"
+#include "server/storage/postgres_database.h"
 
 namespace sotto::server {
 namespace {
@@ -24,7 +24,7 @@ void NodeTable::report(NodeId node, const Claims& claims) {
     m_database.execute("INSERT INTO listeners (mailbox, node) SELECT * FROM unnest(?::bigint[], ?::bigint[]) "
                        "ON CONFLICT (mailbox) DO UPDATE SET node = excluded.node "
                        "WHERE excluded.node <> 0 OR listeners.node = ?",
-                       sql::arrayOf(mailboxes), sql::arrayOf(holders), node);
+                       arrayOf(mailboxes), arrayOf(holders), node);
 }
 
 void NodeTable::retire(NodeId node) {

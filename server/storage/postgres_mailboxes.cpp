@@ -1,12 +1,10 @@
 #include "server/storage/postgres_mailboxes.h"
 
-#include "common/sql/postgres_database.h"
 #include "server/storage/notices.h"
+#include "server/storage/postgres_database.h"
 
 namespace sotto::server {
 namespace {
-
-using sql::arrayOf;
 
 constexpr qsizetype MaxUnwrittenBytes = qsizetype{1} << 20;
 

@@ -63,23 +63,22 @@ private:
     sql::Database& m_database;
 };
 
-Result<std::unique_ptr<PostgresStore>> PostgresStore::open(const sql::PostgresAddress& address) {
-    auto database =
-        sql::PostgresDatabase::open(address, ServerApplicationId, PostgresMigrations, PlannerSettings);
+Result<std::unique_ptr<PostgresStore>> PostgresStore::open(const PostgresAddress& address) {
+    auto database = PostgresDatabase::open(address, ServerApplicationId, PostgresMigrations, PlannerSettings);
     if (!database)
         return database.error();
     return std::unique_ptr<PostgresStore>(new PostgresStore(*std::move(database)));
 }
 
-Result<std::unique_ptr<PostgresStore>> PostgresStore::openExisting(const sql::PostgresAddress& address) {
-    auto database = sql::PostgresDatabase::open(address, ServerApplicationId, PostgresMigrations,
-                                                RequireTables.arg(NoTables) + PlannerSettings);
+Result<std::unique_ptr<PostgresStore>> PostgresStore::openExisting(const PostgresAddress& address) {
+    auto database = PostgresDatabase::open(address, ServerApplicationId, PostgresMigrations,
+                                           RequireTables.arg(NoTables) + PlannerSettings);
     if (!database)
         return database.error().detail.contains(NoTables) ? Error{ErrorCode::Damaged, {}} : database.error();
     return std::unique_ptr<PostgresStore>(new PostgresStore(*std::move(database)));
 }
 
-Result<std::unique_ptr<FileStore>> PostgresStore::openFiles(const sql::PostgresAddress& address) {
+Result<std::unique_ptr<FileStore>> PostgresStore::openFiles(const PostgresAddress& address) {
     auto store = open(address);
     if (!store)
         return store.error();

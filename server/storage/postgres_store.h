@@ -1,9 +1,9 @@
 #pragma once
 
-#include "common/sql/postgres_database.h"
 #include "server/storage/file_store.h"
 #include "server/storage/news_table.h"
 #include "server/storage/node_table.h"
+#include "server/storage/postgres_database.h"
 #include "server/storage/postgres_mailboxes.h"
 
 namespace sotto::server {
@@ -19,11 +19,11 @@ public:
     };
 
     /// Makes the tables if they are missing.
-    static Result<std::unique_ptr<PostgresStore>> open(const sql::PostgresAddress& address);
+    static Result<std::unique_ptr<PostgresStore>> open(const PostgresAddress& address);
     /// Creates nothing: fails with Damaged if the tables are missing.
-    static Result<std::unique_ptr<PostgresStore>> openExisting(const sql::PostgresAddress& address);
+    static Result<std::unique_ptr<PostgresStore>> openExisting(const PostgresAddress& address);
     /// Files and their chunks, on a connection of their own.
-    static Result<std::unique_ptr<FileStore>> openFiles(const sql::PostgresAddress& address);
+    static Result<std::unique_ptr<FileStore>> openFiles(const PostgresAddress& address);
 
     Result<> read(const std::function<void()>& body) override;
     Result<> write(const std::function<void()>& body) override;
@@ -51,12 +51,12 @@ protected:
 private:
     class Shelf;
 
-    explicit PostgresStore(std::unique_ptr<sql::PostgresDatabase> database)
+    explicit PostgresStore(std::unique_ptr<PostgresDatabase> database)
         : m_database(std::move(database)), m_mailboxes(*m_database) {}
 
     Result<> endTransaction(Result<> result);
 
-    std::unique_ptr<sql::PostgresDatabase> m_database;
+    std::unique_ptr<PostgresDatabase> m_database;
     PostgresMailboxes m_mailboxes;
     bool m_inTransaction = false;
     bool m_changed = false;

@@ -1,7 +1,7 @@
 #include "server/storage/step_table.h"
 
 #include "common/base/encoding.h"
-#include "common/sql/postgres_database.h"
+#include "server/storage/postgres_database.h"
 
 namespace sotto::server {
 namespace {
@@ -81,7 +81,7 @@ void StepTable::writeAtOnce() {
                        "WHERE seen_at = 0 OR (SELECT true FROM devices d WHERE d.mailbox = s.mailbox) "
                        "ORDER BY mailbox ON CONFLICT (mailbox) DO UPDATE "
                        "SET number = greatest(steps.number, excluded.number), seen_at = excluded.seen_at",
-                       sql::arrayOf(devices), sql::arrayOf(numbers), sql::arrayOf(times));
+                       arrayOf(devices), arrayOf(numbers), arrayOf(times));
 }
 
 } // namespace sotto::server

@@ -37,6 +37,7 @@ public:
     }
 
     bool isHealthy() const { return get("/healthz").startsWith("HTTP/1.1 200"); }
+    bool isReady() const { return get("/readyz").startsWith("HTTP/1.1 200"); }
     bool signal(int number) const { return ::kill(static_cast<pid_t>(server.processId()), number) == 0; }
 
     const quint16 metricsPort;

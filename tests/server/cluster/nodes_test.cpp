@@ -383,7 +383,7 @@ private Q_SLOTS:
 
     void readsUrlsWithSeveralServers() {
         const auto database =
-            sql::PostgresAddress::parse(u"postgres://u:a%40b@one:1,[::1]/chat?sslmode=require"_s).value();
+            server::PostgresAddress::parse(u"postgres://u:a%40b@one:1,[::1]/chat?sslmode=require"_s).value();
         QCOMPARE(database.toString(), u"one:1,[::1]/chat"_s);
         QCOMPARE(database.parameters[u"password"_s], u"a@b"_s);
         QCOMPARE(database.parameters[u"port"_s], u"1,"_s);

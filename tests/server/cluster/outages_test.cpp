@@ -257,7 +257,7 @@ private Q_SLOTS:
         RawClient recipient = m_campus.west.listening(eve);
         RawClient sender = m_campus.east.loggedIn(eve);
         const auto slowNode = *server::PostgresStore::open(
-            *sql::PostgresAddress::parse(m_services.postgres.url(m_campus.database)));
+            *server::PostgresAddress::parse(m_services.postgres.url(m_campus.database)));
         QVERIFY(slowNode->write([&] {
             const server::MailboxId mailbox =
                 slowNode->accounts().find(eve.address().account)->devices[0].mailbox;

@@ -19,7 +19,7 @@ class StorageTest : public QObject {
 
     bench::PostgresService m_postgres;
     std::optional<QTemporaryDir> m_folder;
-    sql::PostgresAddress m_address;
+    PostgresAddress m_address;
     std::unique_ptr<Store> m_store;
 
     static bool isShared() {
@@ -27,8 +27,8 @@ class StorageTest : public QObject {
         return shared;
     }
 
-    sql::PostgresAddress newDatabase() {
-        return sql::PostgresAddress::parse(m_postgres.url(m_postgres.createDatabase())).value();
+    PostgresAddress newDatabase() {
+        return PostgresAddress::parse(m_postgres.url(m_postgres.createDatabase())).value();
     }
 
     /// Another connection to this test's data, or one to a store of the other kind.
@@ -330,7 +330,7 @@ private Q_SLOTS:
         static constexpr std::array Second{"ALTER TABLE notes ADD COLUMN rank integer NOT NULL DEFAULT 4"};
         static constexpr std::array Broken{"DELETE FROM notes", "no such statement"};
         static constexpr std::array<sql::Migration, 3> Steps{First, Second, Broken};
-        const sql::PostgresAddress address = isShared() ? newDatabase() : sql::PostgresAddress();
+        const PostgresAddress address = isShared() ? newDatabase() : PostgresAddress();
         const auto ranks = [&](std::size_t version, int application = 7) -> Result<qint64> {
             const auto steps = std::span(Steps).first(version);
             const auto count = [&](const auto& opened) -> Result<qint64> {
@@ -341,7 +341,7 @@ private Q_SLOTS:
                                                            : "SELECT count(*) FROM notes");
                 });
             };
-            return isShared() ? count(sql::PostgresDatabase::open(address, application, steps))
+            return isShared() ? count(PostgresDatabase::open(address, application, steps))
                               : count(sql::Database::openSqlite(m_folder->filePath(u"notes.db"_s),
                                                                 application, steps));
         };
@@ -358,9 +358,9 @@ private Q_SLOTS:
         if (!isShared())
             QSKIP("tests/formats has a single server's");
         const QString name = m_postgres.createDatabase();
-        m_address = sql::PostgresAddress::parse(m_postgres.url(name)).value();
-        QVERIFY(sql::PostgresDatabase::open(m_address, ServerApplicationId,
-                                            std::span(PostgresMigrations).first(1)));
+        m_address = PostgresAddress::parse(m_postgres.url(name)).value();
+        QVERIFY(
+            PostgresDatabase::open(m_address, ServerApplicationId, std::span(PostgresMigrations).first(1)));
         m_postgres.run(name, u"INSERT INTO accounts VALUES (1, sha256('a'), 'ana', 1, '');"
                              "INSERT INTO devices VALUES (3, 1, 1, sha256('k'));"
                              "INSERT INTO files VALUES (substr(sha256('f'), 1, 16), 1, 5, 1, 1, 1)"_s);

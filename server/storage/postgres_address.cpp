@@ -1,9 +1,9 @@
-#include "common/sql/postgres_address.h"
+#include "server/storage/postgres_address.h"
 
 #include <QRegularExpression>
 #include <QUrl>
 
-namespace sotto::sql {
+namespace sotto::server {
 
 std::optional<PostgresAddress> PostgresAddress::parse(const QString& url) {
     static const QRegularExpression whole(
@@ -39,7 +39,9 @@ std::optional<PostgresAddress> PostgresAddress::parse(const QString& url) {
             return std::nullopt;
         set(pair.captured(1), pair.captured(2));
     }
-    return address;
+    if (const QString timeout = address.parameters.take(u"call_timeout"_s); !timeout.isEmpty())
+        address.callTimeout = std::chrono::seconds(timeout.toUShort());
+    return address.callTimeout > 0s ? std::optional(address) : std::nullopt;
 }
 
 QString PostgresAddress::toString() const {
@@ -54,4 +56,4 @@ QString PostgresAddress::toString() const {
     return hosts.join(u',') + u'/' + parameters.value(u"dbname"_s);
 }
 
-} // namespace sotto::sql
+} // namespace sotto::server

@@ -1,9 +1,13 @@
-#include "common/sql/postgres_database.h"
+#include "server/storage/postgres_database.h"
 
+#include <QHostAddress>
 #include <QSqlDatabase>
+#include <QSqlDriver>
 #include <QSqlError>
 
-namespace sotto::sql {
+#include <libpq-fe.h>
+
+namespace sotto::server {
 namespace {
 
 /// A server that has vanished is given up within about ten seconds. A URL may choose otherwise.
@@ -22,6 +26,9 @@ constexpr std::array SessionSettings{
     "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"_L1,
 };
 
+/// How many times as long a statement may take in a transaction that copies or rebuilds whole tables.
+constexpr int BulkPatienceFactor = 60;
+
 QString quotedParameter(QString value) {
     return u'\'' + value.replace(u'\\', u"\\\\"_s).replace(u'\'', u"\\'"_s) + u'\'';
 }
@@ -30,7 +37,7 @@ QString quotedParameter(QString value) {
 
 Result<std::unique_ptr<PostgresDatabase>> PostgresDatabase::open(PostgresAddress address,
                                                                  std::int32_t applicationId,
-                                                                 std::span<const Migration> migrations,
+                                                                 std::span<const sql::Migration> migrations,
                                                                  QString setUp) {
     if (!QSqlDatabase::isDriverAvailable(u"QPSQL"_s))
         return Error{ErrorCode::Storage, u"Qt's PostgreSQL driver, libqt6sql6-psql, is not installed"_s};
@@ -45,7 +52,7 @@ PostgresDatabase::~PostgresDatabase() {
     hangUp();
 }
 
-Result<> PostgresDatabase::upgrade(std::int32_t applicationId, std::span<const Migration> migrations) {
+Result<> PostgresDatabase::upgrade(std::int32_t applicationId, std::span<const sql::Migration> migrations) {
     execute("SELECT pg_advisory_xact_lock(?, 0)", applicationId);
     constexpr const char* CountTables =
         "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND tablename LIKE ?";
@@ -61,7 +68,8 @@ Result<> PostgresDatabase::upgrade(std::int32_t applicationId, std::span<const M
         return ErrorCode::Damaged;
     if (*version < 0 || std::cmp_greater(*version, migrations.size()))
         return ErrorCode::NewerFormat;
-    for (const Migration& migration : migrations.subspan(*version)) {
+    for (const sql::Migration& migration : migrations.subspan(*version)) {
+        expectAnswer(Work::Bulk);
         for (const char* statement : migration)
             require(QString::fromLatin1(statement));
         execute("UPDATE sotto_format SET version = version + 1");
@@ -74,12 +82,22 @@ Error PostgresDatabase::translate(const QSqlError& error) const {
     const QString state = error.nativeErrorCode();
     if (state == "53100"_L1)
         return {ErrorCode::DiskFull, {}};
+    // A commit that waits for a standby holds its locks, so it shows to others as a lock that does not come.
+    if (m_deadline.hasExpired() || state == "55P03"_L1)
+        return {ErrorCode::Unreachable,
+                u"no answer in time; it is frozen, or waits for a synchronous standby"_s};
     const bool lost = state.isEmpty() || state.startsWith("08"_L1) || state.startsWith("57P"_L1);
     const QString text = error.databaseText().isEmpty() ? error.text() : error.databaseText();
     return {lost ? ErrorCode::Unreachable : ErrorCode::Storage, text.section(u'\n', 0, 0).simplified()};
 }
 
+void PostgresDatabase::expectAnswer(Work work) {
+    m_work = std::max(m_work, work);
+    m_deadline.start(m_address.callTimeout * (m_work == Work::Bulk ? BulkPatienceFactor : 1));
+}
+
 void PostgresDatabase::begin(Access access) {
+    m_work = Work::Ordinary;
     const QString statement = access == Access::Write ? u"BEGIN ISOLATION LEVEL READ COMMITTED"_s
                                                       : u"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; "
                                                         "SET LOCAL idle_in_transaction_session_timeout = 0"_s;
@@ -92,11 +110,13 @@ void PostgresDatabase::begin(Access access) {
 
 void PostgresDatabase::finishTransaction() {
     require(u"COMMIT"_s);
+    m_deadline.stop();
 }
 
 void PostgresDatabase::abandonTransaction() {
     if (!isOpen() || !runAlone(u"ROLLBACK"_s))
         hangUp();
+    m_deadline.stop();
 }
 
 bool PostgresDatabase::isOpen() const {
@@ -117,24 +137,39 @@ void PostgresDatabase::connect() {
         options.append(name + u'=' + quotedParameter(value));
     connection.setConnectOptions(options.join(u' '));
     if (!connection.open())
-        throw Failure(translate(connection.lastError()));
+        throw sql::Failure(translate(connection.lastError()));
+    const PGconn* handle = *static_cast<PGconn* const*>(connection.driver()->handle().constData());
+    checkPrivacy(handle);
+    m_deadline.watch(PQsocket(handle));
     for (const QLatin1StringView setting : SessionSettings)
         require(setting);
+    // A session that waits for a lock does not notice that its client has given up.
+    require(u"SET lock_timeout = '%1s'"_s.arg(m_address.callTimeout.count()));
     if (!m_setUp.isEmpty())
         require(m_setUp);
     m_connected = true;
     ++m_connectionCount;
 }
 
+void PostgresDatabase::checkPrivacy(const pg_conn* connection) const {
+    // It is empty for a Unix socket.
+    const QString peer = QString::fromLatin1(PQhostaddr(connection));
+    const bool isLocal = peer.isEmpty() || QHostAddress(peer).isLoopback();
+    if (!isLocal && PQsslInUse(const_cast<PGconn*>(connection)) == 0 &&
+        m_address.parameters.value(u"sslmode"_s) != "disable"_L1)
+        throw sql::Failure({ErrorCode::NotEncrypted, {}});
+}
+
 void PostgresDatabase::hangUp() {
     m_connected = false;
+    m_deadline.watch(-1);
     disconnect();
 }
 
 /// For statements that PostgreSQL cannot prepare.
 void PostgresDatabase::require(const QString& statement) {
     if (const auto done = runAlone(statement); !done)
-        throw Failure(done.error());
+        throw sql::Failure(done.error());
 }
 
 QString arrayOf(std::span<const qint64> numbers) {
@@ -146,4 +181,4 @@ QString arrayOf(std::span<const qint64> numbers) {
     return QString::fromLatin1(text + '}');
 }
 
-} // namespace sotto::sql
+} // namespace sotto::server

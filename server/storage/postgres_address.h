@@ -4,14 +4,17 @@
 
 #include <QMap>
 
+#include <chrono>
 #include <optional>
 
-namespace sotto::sql {
+namespace sotto::server {
 
 /// How to reach a PostgreSQL database.
 struct PostgresAddress {
     /// By libpq's names, such as host, password and sslmode.
     QMap<QString, QString> parameters;
+    /// How long one statement may take. The URL gives it as `call_timeout`.
+    std::chrono::seconds callTimeout{30};
 
     /// Reads postgresql://USER:PASSWORD@HOST:PORT,HOST:PORT/NAME?KEY=VALUE&KEY=VALUE, in which every part
     /// but the scheme may be missing. It refuses a URL in which part of a password could pass for a name.
@@ -21,4 +24,4 @@ struct PostgresAddress {
     QString toString() const;
 };
 
-} // namespace sotto::sql
+} // namespace sotto::server

@@ -1,23 +1,28 @@
 #pragma once
 
 #include "common/sql/database.h"
-#include "common/sql/postgres_address.h"
+#include "server/storage/postgres_address.h"
+#include "server/storage/socket_deadline.h"
 
-namespace sotto::sql {
+struct pg_conn;
+
+namespace sotto::server {
 
 /// A connection to PostgreSQL that comes back by itself. A transaction fails with Unreachable if there is no
-/// connection; a write() that fails so may have been committed all the same.
-class PostgresDatabase final : public Database {
+/// connection, or a statement is not answered in time; a write() that fails so may have been committed all
+/// the same.
+class PostgresDatabase final : public sql::Database {
 public:
     /// Makes or upgrades the tables, once however many connect together. A schema that holds another
     /// application's tables, or a newer version, is refused untouched. `setUp` runs on each new connection.
     static Result<std::unique_ptr<PostgresDatabase>> open(PostgresAddress address, std::int32_t applicationId,
-                                                          std::span<const Migration> migrations,
+                                                          std::span<const sql::Migration> migrations,
                                                           QString setUp = {});
     ~PostgresDatabase() override;
 
     bool isConcurrent() const override { return true; }
     Error translate(const QSqlError& error) const override;
+    void expectAnswer(Work work) override;
     /// How often it has connected. The server may be another one each time.
     int connectionCount() const { return m_connectionCount; }
 
@@ -32,12 +37,16 @@ private:
 
     bool isOpen() const;
     void connect();
+    void checkPrivacy(const pg_conn* connection) const;
     void hangUp();
     void require(const QString& statement);
-    Result<> upgrade(std::int32_t applicationId, std::span<const Migration> migrations);
+    Result<> upgrade(std::int32_t applicationId, std::span<const sql::Migration> migrations);
 
     PostgresAddress m_address;
     QString m_setUp;
+    SocketDeadline m_deadline;
+    /// The longest kind of work in the open transaction.
+    Work m_work = Work::Ordinary;
     bool m_connected = false;
     int m_connectionCount = 0;
 };
@@ -45,4 +54,4 @@ private:
 /// Numbers as the text of a PostgreSQL array.
 QString arrayOf(std::span<const qint64> numbers);
 
-} // namespace sotto::sql
+} // namespace sotto::server

@@ -1,0 +1,1 @@
+sotto_library(sotto_net PUBLIC sotto_protocol Qt6::Network)
