@@ -22,7 +22,9 @@ set(CPACK_DEBIAN_SERVER_PACKAGE_CONTROL_EXTRA
 
 set(CPACK_DEBIAN_CLIENTS_PACKAGE_NAME sotto)
 set(CPACK_DEBIAN_CLIENTS_DESCRIPTION "The desktop client, with sotto-cli for scripts and sotto-rsa for files.")
-set(CPACK_DEBIAN_CLIENTS_PACKAGE_DEPENDS "libqt6sql6-sqlite, qt6-qpa-plugins, fonts-inter, hicolor-icon-theme")
+# Qt opens links with xdg-open, and learns the desktop's proxy from libproxy's plugins.
+string(JOIN ", " CPACK_DEBIAN_CLIENTS_PACKAGE_DEPENDS libqt6sql6-sqlite qt6-qpa-plugins fonts-roboto-unhinted
+    hicolor-icon-theme xdg-utils libproxy1-plugin-gsettings libproxy1-plugin-kconfig)
 set(CPACK_DEBIAN_CLIENTS_PACKAGE_RECOMMENDS
     "fonts-noto-core, fonts-noto-cjk, fonts-noto-color-emoji, libsecret-1-0, qt6-translations-l10n, qt6-wayland")
 

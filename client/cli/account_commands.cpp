@@ -5,9 +5,10 @@
 #include "client/core/devices.h"
 #include "client/core/integrity.h"
 #include "client/core/joiner.h"
+#include "client/core/proxy_setting.h"
 #include "client/core/restorer.h"
 #include "client/core/session.h"
-#include "common/protocol/user_name.h"
+#include "client/text/names.h"
 
 namespace sotto::cli {
 namespace {
@@ -29,6 +30,9 @@ void enrol(Job& job, PassphraseUse use, const Arguments&... arguments) {
 
     auto* enrolment = new Enrolment(job.environment(), *folder);
     enrolment->setParent(&job);
+    QObject::connect(enrolment, &core::Enrolment::codeReady, &job, [](const QString& code) {
+        printNotice(u"Confirm on your other device that it shows the same code: %1"_s.arg(code));
+    });
     printProgress(u"Making keys and registering..."_s);
     enrolment->start(arguments..., passphrase->clone(), job.invocation().timeout,
                      [&job, folder = *folder, passphrase](const Result<QString>& name) {
@@ -76,7 +80,7 @@ void runJoin(Job& job) {
         enrol<core::DeviceJoiner>(job, PassphraseUse::Choose, link);
     else if (invocation.name.isNull())
         job.finish(ExitCode::Usage, u"An invite needs --name NAME. See sotto-cli --help."_s);
-    else if (job.check(protocol::normalizeUserName(invocation.name)))
+    else if (job.check(text::newUserName(invocation.name)))
         enrol<core::Joiner>(job, PassphraseUse::Choose, link, invocation.name);
 }
 
@@ -96,23 +100,15 @@ void runServer(Job& job) {
     });
 }
 
-void runLink(Job& job) {
-    if (!job.openProfile())
+void runProxy(Job& job) {
+    const auto folder = store::ProfileFolder::lock(job.invocation().profile);
+    if (!job.check(folder))
         return;
-    QObject::connect(&job.client().devices(), &core::Devices::linkReady, &job, [&job](const QString& link) {
-        job.print({{u"link"_s, link}}, link);
-        job.setWaiting(false);
-        if (job.flush())
-            printProgress(u"On the new device, paste this link, or run: sotto-cli join LINK"_s);
-    });
-    job.ask<core::Device>([&job](auto done) { job.client().devices().link(std::move(done)); },
-                          [&job](const Result<core::Device>& device) {
-                              if (!job.check(device))
-                                  return;
-                              printProgress(u"Linked as device %1."_s.arg(device->id));
-                              job.setWaiting(true);
-                              job.finishWhenSettled();
-                          });
+    core::ProxySetting proxy((*folder)->path());
+    if (!job.invocation().arguments.isEmpty() && !job.check(proxy.choose(job.argument(0))))
+        return;
+    job.print({{u"proxy"_s, proxy.shownChoice()}}, proxy.shownChoice());
+    job.finish(ExitCode::Done);
 }
 
 void runDevices(Job& job) {
@@ -178,8 +174,18 @@ void runPassphrase(Job& job) {
     if (!job.openProfile(&current))
         return;
     const auto next = job.readPassphrase(PassphraseUse::Replace);
-    if (next && job.check(job.client().backups().changePassphrase(current, *next)))
-        job.finish(ExitCode::Done);
+    if (!next)
+        return;
+    job.client().keychain().changePassphrase(
+        current, *next, job.invocation().timeout, [&job](const Result<core::KeychainAnswer>& answer) {
+            if (!job.check(answer))
+                return;
+            if (*answer != core::KeychainAnswer::Done)
+                printError(u"The passphrase has changed. The keychain could not be reached, and no longer "
+                           u"opens this "
+                           "profile (sotto-cli keychain on)."_s);
+            job.finish(ExitCode::Done);
+        });
 }
 
 } // namespace sotto::cli

@@ -29,12 +29,15 @@ std::span<const Command> commands();
 void runJoin(Job& job);
 void runRestore(Job& job);
 void runServer(Job& job);
-void runLink(Job& job);
+void runProxy(Job& job);
 void runDevices(Job& job);
 void runDeviceName(Job& job);
 void runUnlink(Job& job);
 void runBackup(Job& job);
 void runPassphrase(Job& job);
+
+// link_command.cpp
+void runLink(Job& job);
 
 // persona_commands.cpp
 void runDisplayName(Job& job);

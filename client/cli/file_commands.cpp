@@ -115,11 +115,9 @@ std::optional<core::TransferId> beginUpload(Job& job) {
     const auto id =
         job.client().files().send(job.argument(0), job.argument(1),
                                   job.invocation().original ? core::Metadata::Keep : core::Metadata::Remove);
-    if (id.is(ErrorCode::Malformed)) {
-        job.finish(
-            ExitCode::Failed,
-            u"%1 is a raw, damaged or unusual picture. What it tells about its place and author cannot be "
-            "removed. Export it as JPEG, or send it as it is with --original."_s.arg(id.error().detail));
+    if (id.is(ErrorCode::Uncleanable)) {
+        job.finish(ExitCode::Failed, core::describe(id.error()) +
+                                         " Export it as JPEG, or send it as it is with --original."_L1);
         return std::nullopt;
     }
     return job.check(id) ? std::optional(*id) : std::nullopt;

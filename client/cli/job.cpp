@@ -20,9 +20,10 @@ constexpr std::chrono::milliseconds KeychainPatience = 5s;
 
 /// Another attempt may well succeed.
 bool isPassing(ErrorCode code) {
-    return code == ErrorCode::Unreachable || code == ErrorCode::Disconnected ||
-           code == ErrorCode::RateLimited || code == ErrorCode::ServerStorage ||
-           code == ErrorCode::CatchingUp || code == ErrorCode::RowsDamaged;
+    return code == ErrorCode::Unreachable || code == ErrorCode::ProxyFailed ||
+           code == ErrorCode::Disconnected || code == ErrorCode::RateLimited ||
+           code == ErrorCode::ServerStorage || code == ErrorCode::CatchingUp ||
+           code == ErrorCode::RowsDamaged;
 }
 
 /// The command that does what the sentence for this error asks.
@@ -30,6 +31,8 @@ QString commandFor(const Error& error) {
     switch (error.code) {
     case ErrorCode::NoProfile: return u"join LINK --name NAME"_s;
     case ErrorCode::UnknownUser: return u"users"_s;
+    case ErrorCode::BadProxy:
+    case ErrorCode::NeedsProxy: return u"proxy URL"_s;
     case ErrorCode::NotAContact: return "request "_L1 + error.detail;
     case ErrorCode::AwaitingYourAnswer:
     case ErrorCode::GroupInvitationOpen: return "accept "_L1 + error.detail;

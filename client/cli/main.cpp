@@ -1,5 +1,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
+#include "client/core/network.h"
+#include "client/core/proxy_setting.h"
 #include "common/base/core_dumps.h"
 #include "common/base/text.h"
 
@@ -40,7 +42,9 @@ int main(int argc, char** argv) {
     }
 
     const SystemClock clock;
-    cli::Job job({*crypto, clock}, std::get<cli::Invocation>(std::move(parsed)));
+    const core::ProxySetting proxy(std::get<cli::Invocation>(parsed).profile);
+    const auto network = core::tlsNetworkWith(proxy);
+    cli::Job job({*crypto, clock, *network}, std::get<cli::Invocation>(std::move(parsed)));
     QObject::connect(&job, &cli::Job::finished, [](cli::ExitCode code, const QString& errorLine) {
         if (!errorLine.isEmpty())
             cli::printError(errorLine);

@@ -2,6 +2,7 @@
 #include "client/core/backups.h"
 #include "client/core/changes.h"
 #include "client/core/conversations.h"
+#include "client/core/devices.h"
 #include "client/core/editing.h"
 #include "client/core/entry_text.h"
 #include "client/core/integrity.h"
@@ -56,9 +57,27 @@ void drain(Job& job, Source& source, const Print& print) {
     }
 }
 
+void printNewDevices(Job& job) {
+    const auto devices = job.isOver() ? QList<core::Device>() : job.client().devices().unreported();
+    if (!job.check(devices) || devices->isEmpty())
+        return;
+    const QString user = job.client().name();
+    for (const core::Device& device : *devices) {
+        job.print({{u"type"_s, u"device"_s},
+                   {u"id"_s, QString::number(device.id)},
+                   {u"from"_s, user},
+                   {u"conversation"_s, user},
+                   {u"text"_s, device.name}},
+                  u"Device %1 is new on your account, and can read all your chats"_s.arg(device.id) +
+                      indented(device.name));
+    }
+    std::ignore = job.flush() && job.check(job.client().devices().markReported(*devices));
+}
+
 bool printUnreported(Job& job) {
     drain(job, job.client().conversations(), printEntry);
     drain(job, job.client().editing(), printAmendment);
+    printNewDevices(job);
     return !job.isOver();
 }
 
@@ -80,7 +99,7 @@ void printEntry(Job& job, const Entry& entry) {
         return;
     }
     QStringList words{QDateTime::fromMSecsSinceEpoch(entry.time.count()).toString(u"yyyy-MM-dd HH:mm"),
-                      speaker(entry.from, entry.conversation), core::actionOf(entry)};
+                      speaker(core::authorOf(entry), entry.conversation), core::actionOf(entry)};
     if (entry.file)
         words.append(u"(%1)"_s.arg(entry.id));
     if (entry.quote)
@@ -92,6 +111,8 @@ void printEntry(Job& job, const Entry& entry) {
         words.append(u"(sending)"_s);
     if (entry.outgoing && entry.delivery == core::DeliveryState::Failed)
         words.append(u"(failed)"_s);
+    if (entry.reach.read > 0)
+        words.append(u"(read by %1 of %2)"_s.arg(entry.reach.read).arg(entry.reach.audience));
     for (const core::Reaction& reaction : entry.reactions)
         words.append(u"(%1 %2)"_s.arg(reaction.emoji, reaction.from));
     words.removeAll(QString());
@@ -102,6 +123,7 @@ bool reportEvents(Job& job) {
     core::Changes& changes = job.client().changes();
     QObject::connect(&changes, &core::Changes::entriesAdded, &job, [&job] { printUnreported(job); });
     QObject::connect(&changes, &core::Changes::amendmentsArrived, &job, [&job] { printUnreported(job); });
+    QObject::connect(&changes, &core::Changes::accountChanged, &job, [&job] { printUnreported(job); });
     QObject::connect(&changes, &core::Changes::problem, &job, &Job::reportDamage);
     return printUnreported(job);
 }

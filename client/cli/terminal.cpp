@@ -52,9 +52,13 @@ void printError(const QString& line) {
     writeAll(stderr, "sotto-cli: "_L1 + escapeControls(line).replace(u'\n', u' ') + u'\n');
 }
 
+void printNotice(const QString& line) {
+    writeAll(stderr, escapeControls(line) + u'\n');
+}
+
 void printProgress(const QString& line) {
     if (::isatty(STDERR_FILENO) != 0)
-        writeAll(stderr, line + u'\n');
+        printNotice(line);
 }
 
 } // namespace sotto::cli

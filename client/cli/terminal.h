@@ -16,7 +16,9 @@ QString toJsonLine(const QJsonObject& object);
 [[nodiscard]] bool printOutput(const QString& text);
 /// One line.
 void printError(const QString& line);
-/// One line, and only on a terminal.
+/// One line on standard error that is no error.
+void printNotice(const QString& line);
+/// The same, only on a terminal.
 void printProgress(const QString& line);
 
 } // namespace sotto::cli

@@ -60,7 +60,7 @@ Result<qint64> Backups::write(const QString& path, const SecretBytes& passphrase
         return m_context.profile.readOnce([&] {
             ArchiveWriter archive(m_context.crypto, *key, file);
             archive.add(encodeIdentity(m_context.account).view());
-            damagedFiles = writeSnapshot(m_context, archive);
+            damagedFiles = writeSnapshot(m_context, archive, SnapshotUse::Restore);
             return archive.finish();
         });
     });
@@ -72,10 +72,6 @@ Result<qint64> Backups::write(const QString& path, const SecretBytes& passphrase
 Result<> Backups::exportConversation(const QString& name, const QString& path, ExportFormat format) {
     return writeWhole(m_context, path,
                       [&](QSaveFile& file) { return exportTo(file, m_conversations, name, format); });
-}
-
-Result<> Backups::changePassphrase(const SecretBytes& current, const SecretBytes& next) {
-    return next.size() == 0 ? ErrorCode::EmptyPassphrase : m_context.profile.changePassphrase(current, next);
 }
 
 } // namespace sotto::core

@@ -6,13 +6,15 @@ namespace sotto::core {
 namespace {
 
 constexpr qsizetype MostNotedBytes = qsizetype{4} << 20;
+/// With its parsed address.
+constexpr qsizetype SpanWeight = 256;
 
 } // namespace
 
 qsizetype weightOf(const Entry& entry) {
     const qsizetype characters = entry.text.size() + (entry.quote ? entry.quote->text.size() : 0);
     return qsizetype{sizeof(Entry)} + characters * qsizetype{sizeof(QChar)} +
-           entry.reactions.size() * qsizetype{sizeof(Reaction)};
+           entry.reactions.size() * qsizetype{sizeof(Reaction)} + entry.spans.size() * SpanWeight;
 }
 
 Changes::Changes(sql::Database& database) : m_database(database) {

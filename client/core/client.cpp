@@ -67,7 +67,7 @@ struct Client::Parts {
     Contacts contacts{context, composer, pinning, timeline, changes};
     Conversations conversations{context, composer, receipts, changes};
     Editing editing{context, composer, amendments};
-    Groups groups{context, groupSync, composer, outbox};
+    Groups groups{context, groupSync, outbox};
     Persona persona{context, cards, outbox};
     CallSignals callSignals{context, composer, timeline, changes};
     Backups backups{context, conversations};

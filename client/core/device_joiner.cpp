@@ -11,6 +11,8 @@ namespace {
 
 /// The primary may have years of history and its files to write and upload.
 constexpr int HistoryPatienceFactor = 100;
+/// For the user to walk to the primary, and compare the codes.
+constexpr std::chrono::milliseconds ComparingPatience = 10min;
 
 } // namespace
 
@@ -23,7 +25,8 @@ void DeviceJoiner::start(const QString& link, SecretBytes passphrase, std::chron
     const auto parsed = protocol::InviteLink::parse(link, protocol::InviteLink::Kind::Device);
     if (!begin(std::move(passphrase), timeout, std::move(done)) || !check(parsed))
         return;
-    m_notes.emplace(m_environment.crypto, parsed->token);
+    m_secret = parsed->token;
+    m_notes.emplace(m_environment.crypto, m_secret);
     findServer(parsed->server, parsed->authority, [this] { offer(); });
 }
 
@@ -36,10 +39,25 @@ void DeviceJoiner::offer() {
         request(protocol::op::LinkPut,
                 m_notes->slot(LinkStep::Offer, m_notes->seal(LinkStep::Offer, m_device.encode())),
                 [this](const QJsonObject&) {
-                    await(LinkStep::Grant, QDeadlineTimer(m_timeout),
-                          [this](const QByteArray& note) { acceptGrant(note); });
+                    await(LinkStep::Seed, QDeadlineTimer(m_timeout),
+                          [this](const QByteArray& note) { takeSeed(note); });
                 });
     });
+}
+
+void DeviceJoiner::takeSeed(const QByteArray& note) {
+    const auto content = m_notes->open(LinkStep::Seed, note);
+    Reader reader(content ? content->view() : ByteView());
+    const auto seed = reader.fixed<LinkSeed>();
+    const bool isCompared = reader.flag();
+    if (!reader.ok() || linkSecretOf(m_environment.crypto, seed) != m_secret) {
+        finish(ErrorCode::BadSignature);
+        return;
+    }
+    if (isCompared)
+        Q_EMIT codeReady(linkCodeOf(m_environment.crypto, seed, m_device.encode()));
+    await(LinkStep::Grant, QDeadlineTimer(isCompared ? ComparingPatience : m_timeout),
+          [this](const QByteArray& grant) { acceptGrant(grant); });
 }
 
 void DeviceJoiner::await(LinkStep step, QDeadlineTimer deadline,

@@ -23,10 +23,12 @@ public:
 private:
     void offer();
     void await(LinkStep step, QDeadlineTimer deadline, const std::function<void(const QByteArray&)>& then);
+    void takeSeed(const QByteArray& note);
     void acceptGrant(const QByteArray& note);
     void fetchHistory(const QByteArray& note);
     Result<> importHistory(const QString& path);
 
+    protocol::InviteToken m_secret;
     std::optional<LinkNotes> m_notes;
     protocol::DeviceRecord m_device;
     std::unique_ptr<crypto::RsaPrivateKey> m_transportKey;

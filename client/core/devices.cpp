@@ -3,14 +3,22 @@
 #include "client/core/devices/link_host.h"
 #include "client/core/devices/open_grant.h"
 #include "client/e2ee/labels.h"
+#include "client/text/names.h"
 
 namespace sotto::core {
+namespace {
+
+/// The lowest id that a device can have of which the user has not been told. Empty while there has been none.
+constexpr QLatin1StringView FirstUnreportedSetting("first unreported device");
+
+} // namespace
 
 Devices::Devices(const Context& context, Session& session, Directory& directory, KeyPinning& pinning,
                  Inbox& inbox, DeviceNames& names, Changes& changes)
     : m_context(context), m_session(session), m_directory(directory), m_pinning(pinning), m_inbox(inbox),
       m_names(names), m_changes(changes) {
     session.onLogin([this](const protocol::LoginReply&) { m_names.nameByDefault(); });
+    pinning.onDevicesChanged(std::bind_front(&Devices::noteNewDevices, this));
     connect(&session, &Session::wentOnline, this, [this] {
         if (!m_host)
             reviewGrant([](const Result<>&) {});
@@ -24,7 +32,7 @@ bool Devices::isPrimary() const {
 }
 
 Result<> Devices::setName(const QString& name) {
-    if (name.trimmed().isEmpty() || !e2ee::isLabel(name.trimmed()))
+    if (text::isBlank(name) || !e2ee::isLabel(name.trimmed()))
         return ErrorCode::BadDeviceName;
     return m_context.profile.write([&]() -> Result<> {
         m_names.rename(name.trimmed());
@@ -59,7 +67,41 @@ void Devices::refresh(Callback<> done) {
         });
 }
 
-void Devices::link(Callback<Device> done) {
+void Devices::noteNewDevices(const store::Peer& peer, const protocol::DeviceList& before) {
+    store::SettingStore settings = m_context.profile.settings();
+    if (peer.standing == store::Standing::Self && !isPrimary() &&
+        settings.get(FirstUnreportedSetting).size() == 0)
+        settings.set(FirstUnreportedSetting, Writer().u32(before.nextDeviceId).take());
+}
+
+Result<QList<Device>> Devices::unreported() {
+    const auto first = m_context.profile.read([this]() -> Result<quint32> {
+        return Reader(m_context.profile.settings().get(FirstUnreportedSetting).view()).u32();
+    });
+    auto devices = first ? list() : first.error();
+    if (devices)
+        devices->removeIf([&](const Device& device) { return *first == 0 || device.id < *first; });
+    return devices;
+}
+
+Result<> Devices::markReported(const QList<Device>& devices) {
+    return m_context.profile.write([&]() -> Result<> {
+        if (!devices.isEmpty())
+            m_context.profile.settings().set(
+                FirstUnreportedSetting,
+                Writer().u32(std::ranges::max(devices, {}, &Device::id).id + 1).take());
+        return {};
+    });
+}
+
+void Devices::answerLinkCode(bool matches) {
+    if (m_host && matches)
+        m_host->confirm();
+    else if (m_host)
+        endLink(Error{ErrorCode::LinkDeclined, {}});
+}
+
+void Devices::link(Linking linking, Callback<Device> done) {
     cancelLink();
     const auto devices = list();
     std::optional<Error> refusal;
@@ -81,7 +123,8 @@ void Devices::link(Callback<Device> done) {
     connect(m_host.get(), &LinkHost::ready, this, &Devices::linkReady);
     connect(m_host.get(), &LinkHost::taken, this, &Devices::linkTaken);
     connect(m_host.get(), &LinkHost::ended, this, &Devices::endLink);
-    m_host->start();
+    connect(m_host.get(), &LinkHost::codeReady, this, &Devices::linkCodeReady);
+    m_host->start(linking == Linking::Compared);
 }
 
 void Devices::cancelLink() {

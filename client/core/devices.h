@@ -4,6 +4,10 @@
 
 #include <QObject>
 
+namespace sotto::store {
+struct Peer;
+} // namespace sotto::store
+
 namespace sotto::protocol {
 struct DeviceList;
 } // namespace sotto::protocol
@@ -18,6 +22,13 @@ class KeyPinning;
 class LinkHost;
 class Session;
 struct Context;
+
+enum class Linking : std::uint8_t {
+    /// The new device gets nothing until the user has confirmed the code that both show.
+    Compared,
+    /// For a script, which passes the link on by itself.
+    Unattended,
+};
 
 /// The user's own devices. Only the primary links and unlinks, and only while it is online.
 class Devices : public QObject {
@@ -38,17 +49,27 @@ public:
     /// Emits linkReady(), and calls `done` with the new device once it has its history and has come
     /// online. After a failure that device is unlinked. It withdraws an earlier link, whose `done` gets
     /// Cancelled.
-    void link(Callback<Device> done);
+    void link(Linking linking, Callback<Device> done);
+    /// The user's answer to linkCodeReady(). Without `matches`, the link ends with LinkDeclined.
+    void answerLinkCode(bool matches);
     void cancelLink();
     void unlink(quint32 id, Callback<> done);
+
+    /// Those that the primary has linked, or a restore has added, and that the user has not been told of
+    /// here.
+    Result<QList<Device>> unreported();
+    Result<> markReported(const QList<Device>& devices);
 
 Q_SIGNALS:
     /// For the user to paste on the new device. It works once, for an hour.
     void linkReady(const QString& link);
-    /// The new device has answered.
+    /// A device has answered, and shows this code if it is the user's.
+    void linkCodeReady(const QString& code);
+    /// The new device has been let in.
     void linkTaken();
 
 private:
+    void noteNewDevices(const store::Peer& peer, const protocol::DeviceList& before);
     void endLink(const std::optional<Error>& error);
     void reviewGrant(Callback<> done);
     /// Deletes the history's upload and, if `closes`, the grant. For use inside a transaction.

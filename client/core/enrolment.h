@@ -20,6 +20,8 @@ public:
 
 Q_SIGNALS:
     void progressed(sotto::core::Enrolment::Step step, int percent);
+    /// For a linked device to show, until the user has confirmed it on the primary.
+    void codeReady(const QString& code);
 
 protected:
     /// Returns false, having finished, if the folder or the passphrase will not do.

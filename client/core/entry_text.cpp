@@ -1,5 +1,7 @@
 #include "client/core/entry_text.h"
 
+#include "client/core/conversations.h"
+
 #include <QJsonArray>
 #include <QRegularExpression>
 
@@ -59,6 +61,20 @@ QLatin1StringView deliveryName(DeliveryState state) {
     }
 }
 
+void addMessageFields(const Entry& entry, QJsonObject& json) {
+    QJsonArray links;
+    for (const text::Span& span : entry.spans) {
+        if (!span.link.isEmpty())
+            links.append(entry.text.sliced(span.start, span.length));
+    }
+    json["links"_L1] = links;
+    json["mentioned"_L1] = entry.mentioned;
+    if (entry.outgoing && isGroupId(entry.conversation)) {
+        json["delivered_to"_L1] = QJsonArray::fromStringList(entry.deliveredTo);
+        json["read_by"_L1] = QJsonArray::fromStringList(entry.readBy);
+    }
+}
+
 } // namespace
 
 QJsonObject toJson(const Entry& entry) {
@@ -74,6 +90,10 @@ QJsonObject toJson(const Entry& entry) {
     } else if (entry.outgoing) {
         json["delivery"_L1] = deliveryName(entry.delivery);
     }
+    if (entry.kind == EntryKind::Text || entry.kind == EntryKind::File)
+        addMessageFields(entry, json);
+    if (entry.namesake != Namesake::Present)
+        json["account"_L1] = entry.namesake == Namesake::Former ? "former"_L1 : "untrusted"_L1;
     if (!entry.failedFor.isEmpty())
         json["failed_for"_L1] = QJsonArray::fromStringList(entry.failedFor);
     if (!entry.outgoing)
@@ -101,6 +121,13 @@ QJsonObject toJson(const Entry& entry) {
     if (!reactions.isEmpty())
         json["reactions"_L1] = reactions;
     return json;
+}
+
+QString authorOf(const Entry& entry) {
+    if (entry.namesake == Namesake::Present)
+        return entry.from;
+    return entry.from +
+           (entry.namesake == Namesake::Former ? " (former account)"_L1 : " (new key, not trusted)"_L1);
 }
 
 QString actionOf(const Entry& entry) {

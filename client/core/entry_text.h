@@ -11,6 +11,9 @@ namespace sotto::core {
 /// The fields that docs/cli.md lists.
 QJsonObject toJson(const Entry& entry);
 
+/// The user name, and a warning if that also stands for another account.
+QString authorOf(const Entry& entry);
+
 /// What its author did, such as "left the group"; empty for a plain message.
 QString actionOf(const Entry& entry);
 

@@ -7,7 +7,7 @@ namespace sotto::core {
 
 class Network;
 
-/// TLS 1.3 over TCP.
+/// TLS 1.3 over TCP, through the system's proxy if it has one.
 const Network& tlsNetwork();
 
 /// What the core takes from the program around it. All three outlive everything that is given them.

@@ -1,9 +1,9 @@
 #include "client/core/groups.h"
 
-#include "client/core/chat/composer.h"
 #include "client/core/groups/group_sync.h"
 #include "client/e2ee/labels.h"
 #include "client/e2ee/limits.h"
+#include "client/text/names.h"
 
 namespace sotto::core {
 namespace {
@@ -12,7 +12,7 @@ using e2ee::GroupChange;
 using e2ee::GroupPerson;
 
 Result<GroupChange> titled(GroupChange::Kind kind, const QString& title) {
-    if (title.trimmed().isEmpty() || !e2ee::isLabel(title.trimmed()))
+    if (text::isBlank(title) || !e2ee::isLabel(title.trimmed()))
         return ErrorCode::BadTitle;
     return GroupChange{kind, {}, title.trimmed()};
 }
@@ -35,20 +35,35 @@ Result<> gather(const Context& context, const GroupView& group, const QStringLis
                                                                                 : Result<>();
 }
 
-/// The longest-standing member of that name: an earlier key of theirs, if both are in the group.
+/// The seats of the accounts that had these people's names before them.
+std::vector<GroupPerson> predecessorsOf(const Context& context, const GroupView& group,
+                                        const std::vector<GroupPerson>& people) {
+    std::vector<GroupPerson> predecessors;
+    for (const GroupView::Seat& seat : group.seats) {
+        if (std::ranges::count(people, nameOf(context, seat.person), &GroupPerson::name) > 0)
+            predecessors.push_back(seat.person);
+    }
+    return predecessors;
+}
+
+/// The longest-standing member of that name among those who are listed, or else among the others.
 Result<GroupView::Seat> seatNamed(const Context& context, const GroupView& group, const QString& name) {
     const QString wanted = name.trimmed().toLower();
+    Result<GroupView::Seat> found = Error{ErrorCode::NotAMember, wanted};
     for (const GroupView::Seat& seat : group.seats) {
-        if (nameOf(context, seat.person) == wanted)
+        const store::Peer peer = store::soundValue(context.profile.peers().find(seat.person.account));
+        if (peer.name == wanted && isReachable(peer))
             return seat;
+        if (peer.name == wanted)
+            found = seat;
     }
-    return Error{ErrorCode::NotAMember, wanted};
+    return found;
 }
 
 } // namespace
 
-Groups::Groups(const Context& context, GroupSync& sync, Composer& composer, Outbox& outbox)
-    : m_context(context), m_sync(sync), m_composer(composer), m_outbox(outbox) {}
+Groups::Groups(const Context& context, GroupSync& sync, Outbox& outbox)
+    : m_context(context), m_sync(sync), m_outbox(outbox) {}
 
 Result<Group> Groups::create(const QString& title, const QStringList& names) {
     auto creation = titled(GroupChange::Kind::Create, title);
@@ -83,20 +98,25 @@ Result<QList<Group>> Groups::list() {
 
 Result<Group> Groups::change(const QString& id, const Draft& draft) {
     return m_context.profile.write([&]() -> Result<Group> {
-        const auto group = GroupView::named(m_context, id);
+        auto group = GroupView::named(m_context, id);
         if (!group)
             return group.error();
         if (!group->isOpen())
             return ErrorCode::NotInGroup;
         const auto drafted = draft(*group);
-        const auto after = drafted ? m_sync.commit(*group, *drafted) : drafted.error();
-        if (!after)
-            return after.error();
-        // A new member has seen no earlier row, so the timer is set again for them.
-        const std::chrono::seconds timer = m_context.profile.conversations().get(after->conversation).timer;
-        if (drafted->kind == GroupChange::Kind::Add && timer > 0s)
-            store::soundValue(m_composer.post(id, e2ee::TimerBody{timer}));
-        return after->describe(m_context);
+        if (!drafted)
+            return drafted.error();
+        std::vector<GroupChange> steps;
+        if (drafted->kind == GroupChange::Kind::Add) {
+            for (const GroupPerson& predecessor : predecessorsOf(m_context, *group, drafted->people))
+                steps.push_back({GroupChange::Kind::Remove, {predecessor}});
+        }
+        steps.push_back(*drafted);
+        for (const GroupChange& step : steps) {
+            if (group = m_sync.commit(*group, step); !group)
+                return group.error();
+        }
+        return group->describe(m_context);
     });
 }
 

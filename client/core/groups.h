@@ -8,7 +8,6 @@ struct GroupChange;
 
 namespace sotto::core {
 
-class Composer;
 class GroupSync;
 class Outbox;
 struct Context;
@@ -18,7 +17,7 @@ struct GroupView;
 /// added; they need not be contacts. A group's id is also the name of its conversation.
 class Groups {
 public:
-    Groups(const Context& context, GroupSync& sync, Composer& composer, Outbox& outbox);
+    Groups(const Context& context, GroupSync& sync, Outbox& outbox);
 
     Result<Group> create(const QString& title, const QStringList& names);
     Result<Group> find(const QString& id);
@@ -43,7 +42,6 @@ private:
 
     const Context& m_context;
     GroupSync& m_sync;
-    Composer& m_composer;
     Outbox& m_outbox;
 };
 

@@ -1,13 +1,13 @@
 #include "client/core/joiner.h"
 
-#include "common/protocol/user_name.h"
+#include "client/text/names.h"
 
 namespace sotto::core {
 
 void Joiner::start(const QString& link, const QString& name, SecretBytes passphrase,
                    std::chrono::milliseconds timeout, Callback<QString> done) {
     const auto invite = protocol::InviteLink::parse(link);
-    const auto normal = protocol::normalizeUserName(name);
+    const auto normal = text::newUserName(name);
     if (!begin(std::move(passphrase), timeout, std::move(done)) || !check(invite) || !check(normal))
         return;
     m_account.name = *normal;

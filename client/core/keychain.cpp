@@ -55,7 +55,7 @@ QString describe(KeychainAnswer answer) {
 bool Keychain::unlock(const Environment& environment, const store::ProfileFolder& folder,
                       std::chrono::milliseconds patience, QObject& receiver, std::function<void(Key)> done) {
     const MaybeSlot slot = KeychainSlot::peek(folder.profileFile());
-    if (!slot)
+    if (!slot || slot->wrapped.isEmpty())
         return false;
     KeychainRequest::start(
         KeychainRequest::Kind::Read, slot->id, {}, patience, receiver,
@@ -68,7 +68,23 @@ bool Keychain::unlock(const Environment& environment, const store::ProfileFolder
 
 Result<bool> Keychain::isOn() {
     store::Profile& profile = m_context.profile;
-    return profile.read([&]() -> Result<bool> { return KeychainSlot::load(profile.database()).has_value(); });
+    return profile.read([&]() -> Result<bool> {
+        const MaybeSlot slot = KeychainSlot::load(profile.database());
+        return slot && !slot->wrapped.isEmpty();
+    });
+}
+
+void Keychain::changePassphrase(const SecretBytes& current, const SecretBytes& next,
+                                std::chrono::milliseconds patience, Callback<KeychainAnswer> done) {
+    const auto wasOn = next.size() == 0 ? ErrorCode::EmptyPassphrase : isOn();
+    const Result<> changed = wasOn ? m_context.profile.changePassphrase(current, next) : wasOn.error();
+    // A write to the keychain that is under way has the old key.
+    m_decisions += changed ? 1 : 0;
+    if (changed && *wasOn)
+        turnOn(next, patience, std::move(done));
+    else
+        answerLater(*this, std::move(done),
+                    changed ? Result<KeychainAnswer>(KeychainAnswer::Done) : changed.error());
 }
 
 void Keychain::turnOn(const SecretBytes& passphrase, std::chrono::milliseconds patience,

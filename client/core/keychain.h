@@ -42,6 +42,10 @@ public:
     /// changes.
     void turnOn(const SecretBytes& passphrase, std::chrono::milliseconds patience,
                 Callback<KeychainAnswer> done);
+    /// Runs Argon2, and seals the whole profile again. If this is on and the answer is not Done, the
+    /// passphrase has changed and this is off.
+    void changePassphrase(const SecretBytes& current, const SecretBytes& next,
+                          std::chrono::milliseconds patience, Callback<KeychainAnswer> done);
     /// Takes effect at once. Unless the answer is Done, the keychain keeps an entry that opens only copies of
     /// the profile that were made while this was on.
     void turnOff(std::chrono::milliseconds patience, Callback<KeychainAnswer> done);

@@ -26,6 +26,7 @@ public:
     virtual void readInto(QByteArray& input) = 0;
     /// The bytes that were written and are still in this process.
     virtual qint64 backlog() const = 0;
+    /// Null behind a proxy, which nothing may go around.
     virtual QHostAddress peerAddress() const = 0;
     /// Sends what it can without waiting, and closes.
     virtual void hangUp() = 0;
@@ -36,7 +37,7 @@ Q_SIGNALS:
     void readable();
     /// The backlog has shrunk.
     void wrote();
-    /// `cause` is Unreachable or WrongServer.
+    /// `cause` is Unreachable, WrongServer, or about the proxy.
     void failed(const sotto::Error& cause);
 };
 
@@ -58,5 +59,9 @@ public:
     /// Whether any thread may dial. If not, transfers stay on the client's thread.
     virtual bool isThreadSafe() const = 0;
 };
+
+class ProxySetting;
+/// As tlsNetwork(), through the proxy that the user has chosen. `setting` outlives it.
+std::unique_ptr<Network> tlsNetworkWith(const ProxySetting& setting);
 
 } // namespace sotto::core

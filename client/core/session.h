@@ -23,7 +23,7 @@ public:
     bool isOnline() const { return m_status.state == ConnectionStatus::State::Online; }
 
     protocol::ServerAddress serverAddress() const { return m_context.account.server; }
-    /// Where the connection went. Null while offline.
+    /// Where the connection went. Null while offline, and behind a proxy.
     QHostAddress peerAddress() const { return isOnline() ? m_connection->peerAddress() : QHostAddress(); }
     /// Stores a new address, as typed, once this profile's own server has answered there.
     void moveTo(const QString& address, std::chrono::milliseconds timeout, Callback<> done);

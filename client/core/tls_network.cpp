@@ -1,6 +1,8 @@
 #include "client/core/environment.h"
 #include "client/core/network.h"
+#include "client/core/proxy_setting.h"
 #include "client/core/tls_race.h"
+#include "common/net/proxy.h"
 
 #include <QSslKey>
 
@@ -37,8 +39,9 @@ QSslConfiguration tlsConfiguration(const Credentials& credentials) {
 
 class TlsWire final : public Wire {
 public:
-    TlsWire(const protocol::ServerAddress& address, const Credentials& credentials)
-        : m_race(address, tlsConfiguration(credentials),
+    TlsWire(const protocol::ServerAddress& address, const QString& proxyChoice,
+            const Credentials& credentials)
+        : m_race(address, proxyChoice, tlsConfiguration(credentials),
                  {[](const QSslSocket&) { return true; },
                   [this, address](std::unique_ptr<QSslSocket> socket) { adopt(std::move(socket), address); },
                   [this](const Error& cause) { Q_EMIT failed(cause); }}) {}
@@ -60,7 +63,10 @@ public:
         return m_socket ? m_socket->bytesToWrite() + m_socket->encryptedBytesToWrite() : 0;
     }
 
-    QHostAddress peerAddress() const override { return m_socket ? m_socket->peerAddress() : QHostAddress(); }
+    QHostAddress peerAddress() const override {
+        const bool isDirect = m_socket && m_socket->proxy().type() == QNetworkProxy::NoProxy;
+        return isDirect ? m_socket->peerAddress() : QHostAddress();
+    }
 
     void hangUp() override {
         m_race.cancel();
@@ -90,9 +96,16 @@ private:
 
 class TlsNetwork final : public Network {
 public:
+    explicit TlsNetwork(const ProxySetting* setting) : m_setting(setting) {}
     std::unique_ptr<Wire> dial(const protocol::ServerAddress& address,
                                const Credentials& credentials) const override {
-        return std::make_unique<TlsWire>(address, credentials);
+        auto wire = std::make_unique<TlsWire>(address, proxyChoice(), credentials);
+        if (m_setting != nullptr)
+            QObject::connect(
+                m_setting, &ProxySetting::changed, wire.get(),
+                [open = wire.get()] { Q_EMIT open->failed({ErrorCode::Disconnected, {}}); },
+                Qt::QueuedConnection);
+        return wire;
     }
 
     void fetchAuthority(QObject& owner, const crypto::Provider& crypto,
@@ -100,6 +113,13 @@ public:
                         std::chrono::milliseconds timeout, Callback<QByteArray> done) const override;
 
     bool isThreadSafe() const override { return true; }
+
+private:
+    QString proxyChoice() const {
+        return m_setting != nullptr ? m_setting->choice() : QString(net::SystemProxy);
+    }
+
+    const ProxySetting* m_setting;
 };
 
 void TlsNetwork::fetchAuthority(QObject& owner, const crypto::Provider& crypto,
@@ -132,14 +152,19 @@ void TlsNetwork::fetchAuthority(QObject& owner, const crypto::Provider& crypto,
                                    socket.release()->setParent(timer);
                                },
                                finish};
-    (new TlsRace(address, tlsConfiguration(QSslSocket::VerifyNone, {}), judge))->setParent(timer);
+    (new TlsRace(address, proxyChoice(), tlsConfiguration(QSslSocket::VerifyNone, {}), judge))
+        ->setParent(timer);
 }
 
 } // namespace
 
 const Network& tlsNetwork() {
-    static const TlsNetwork network;
+    static const TlsNetwork network(nullptr);
     return network;
+}
+
+std::unique_ptr<Network> tlsNetworkWith(const ProxySetting& setting) {
+    return std::make_unique<TlsNetwork>(&setting);
 }
 
 } // namespace sotto::core

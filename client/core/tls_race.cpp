@@ -1,7 +1,8 @@
 #include "client/core/tls_race.h"
 
+#include "common/net/proxy.h"
+
 #include <QHostInfo>
-#include <QNetworkProxy>
 
 namespace sotto::core {
 namespace {
@@ -10,7 +11,7 @@ constexpr auto AttemptDelay = 250ms;
 constexpr qsizetype MostAddresses = 16;
 
 /// In the resolver's order, but with the two families taking turns.
-QList<QHostAddress> interleaved(QList<QHostAddress> addresses) {
+QStringList interleaved(QList<QHostAddress> addresses) {
     for (qsizetype index = 1; index < addresses.size(); ++index) {
         const auto next = addresses.begin() + index;
         const auto other =
@@ -20,7 +21,10 @@ QList<QHostAddress> interleaved(QList<QHostAddress> addresses) {
         if (other != addresses.end())
             std::rotate(next, other, std::next(other));
     }
-    return addresses;
+    QStringList hosts;
+    for (const QHostAddress& address : addresses.mid(0, MostAddresses))
+        hosts << address.toString();
+    return hosts;
 }
 
 } // namespace
@@ -28,19 +32,32 @@ QList<QHostAddress> interleaved(QList<QHostAddress> addresses) {
 Error connectionError(const QSslSocket& socket, const protocol::ServerAddress& address) {
     if (socket.error() == QAbstractSocket::SslHandshakeFailedError)
         return {ErrorCode::WrongServer, address.toString()};
+    if (socket.error() >= QAbstractSocket::ProxyConnectionRefusedError &&
+        socket.error() <= QAbstractSocket::ProxyProtocolError)
+        return {ErrorCode::ProxyFailed, net::addressOf(socket.proxy())};
+    if (socket.error() == QAbstractSocket::ProxyAuthenticationRequiredError)
+        return {ErrorCode::ProxyFailed, net::addressOf(socket.proxy())};
     return {ErrorCode::Unreachable, address.toString()};
 }
 
-TlsRace::TlsRace(protocol::ServerAddress address, const QSslConfiguration& configuration, Judge judge)
+TlsRace::TlsRace(protocol::ServerAddress address, const QString& proxyChoice,
+                 const QSslConfiguration& configuration, Judge judge)
     : m_address(std::move(address)), m_configuration(configuration), m_judge(std::move(judge)),
       m_cause{ErrorCode::Unreachable, m_address.toString()} {
     m_stagger.setSingleShot(true);
     connect(&m_stagger, &QTimer::timeout, this, &TlsRace::startNext);
-    if (const QHostAddress literal(m_address.host); !literal.isNull())
-        line({literal});
+    const auto proxy = net::proxyFor(m_address, proxyChoice);
+    if (!proxy) {
+        m_cause = proxy.error();
+        QTimer::singleShot(0, this, &TlsRace::giveUpIfNoneIsLeft);
+        return;
+    }
+    m_proxy = *proxy;
+    if (m_proxy.type() != QNetworkProxy::NoProxy || !QHostAddress(m_address.host).isNull())
+        line({m_address.host});
     else
         QHostInfo::lookupHost(m_address.host, this,
-                              [this](const QHostInfo& found) { line(found.addresses()); });
+                              [this](const QHostInfo& found) { line(interleaved(found.addresses())); });
 }
 
 void TlsRace::cancel() {
@@ -49,8 +66,8 @@ void TlsRace::cancel() {
         socket->abort();
 }
 
-void TlsRace::line(const QList<QHostAddress>& addresses) {
-    m_waiting = interleaved(addresses).mid(0, MostAddresses);
+void TlsRace::line(const QStringList& hosts) {
+    m_waiting = hosts;
     startNext();
     giveUpIfNoneIsLeft();
 }
@@ -61,7 +78,7 @@ void TlsRace::startNext() {
     QSslSocket* socket = m_started.emplace_back(std::make_unique<QSslSocket>()).get();
     m_running.insert(socket);
     socket->setSslConfiguration(m_configuration);
-    socket->setProxy(QNetworkProxy::NoProxy);
+    socket->setProxy(m_proxy);
     connect(socket, &QSslSocket::connected, socket,
             [socket] { socket->setSocketOption(QAbstractSocket::LowDelayOption, 1); });
     connect(socket, &QSslSocket::encrypted, this, [this, socket] { handleSecured(*socket); });
@@ -74,8 +91,7 @@ void TlsRace::startNext() {
         },
         Qt::QueuedConnection);
     m_stagger.start(AttemptDelay);
-    socket->connectToHostEncrypted(m_waiting.takeFirst().toString(), m_address.port,
-                                   protocol::ServerPeerName);
+    socket->connectToHostEncrypted(m_waiting.takeFirst(), m_address.port, protocol::ServerPeerName);
 }
 
 void TlsRace::handleSecured(QSslSocket& socket) {
@@ -96,7 +112,7 @@ void TlsRace::handleSecured(QSslSocket& socket) {
 void TlsRace::handleFailure(QSslSocket& socket, const Error& cause) {
     if (!m_running.remove(&socket))
         return;
-    if (cause.code == ErrorCode::WrongServer)
+    if (cause.code != ErrorCode::Unreachable)
         m_cause = cause;
     startNext();
     giveUpIfNoneIsLeft();

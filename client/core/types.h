@@ -3,6 +3,7 @@
 // What the client core shows to a user interface: plain values, safe to pass between threads.
 
 #include "client/e2ee/file_body.h"
+#include "client/text/spans.h"
 #include "common/base/clock.h"
 #include "common/base/result.h"
 
@@ -41,10 +42,20 @@ struct Contact {
     qint64 cardRevision = 0;
 };
 
+/// Which of the accounts that have gone by a name is meant.
+enum class Namesake : std::uint8_t {
+    Present,
+    /// Someone else has the name now.
+    Former,
+    /// It has taken the name over, and the user has yet to trust it.
+    Untrusted,
+};
+
 struct Member {
     QString name;
     QString displayName;
     bool admin = false;
+    Namesake namesake = Namesake::Present;
 };
 
 /// Stored by number.
@@ -59,7 +70,7 @@ enum class Membership : std::uint8_t {
 struct Group {
     QString id;
     QString title;
-    /// Oldest first, the user included.
+    /// Oldest first, the user included. Accounts that can no longer be written to are left out.
     QList<Member> members;
     Membership membership = Membership::Member;
     bool userIsAdmin = false;
@@ -98,6 +109,16 @@ enum class EntryKind : std::uint8_t {
 
 enum class DeliveryState : std::uint8_t { Sending, Sent, Delivered, Failed, Read };
 
+/// How many of those to whom a message in a group was written have it, and have read it. All are zero until
+/// the first receipt.
+struct Reach {
+    int audience = 0;
+    int delivered = 0;
+    int read = 0;
+
+    bool operator==(const Reach&) const = default;
+};
+
 /// Stored by number.
 enum class CallOutcome : std::uint8_t { Unknown, Missed, Answered, Declined };
 
@@ -131,7 +152,7 @@ struct Entry {
     QString text;
     /// For display only.
     WallTime time{};
-    /// Of an outgoing entry.
+    /// Of an outgoing entry. In a group it is Delivered or Read only once that holds for all.
     DeliveryState delivery = DeliveryState::Sending;
     /// Those whom an outgoing entry will never reach. In a group, others may have it.
     QStringList failedFor;
@@ -149,6 +170,16 @@ struct Entry {
     CallOutcome call = CallOutcome::Unknown;
     /// How long it lasts once it has been sent or read; for TimerSet, the new setting. Zero is for ever.
     std::chrono::seconds lifetime{};
+    /// Of what someone wrote.
+    QList<text::Span> spans;
+    /// Someone else calls on the user in it.
+    bool mentioned = false;
+    /// Of `from`, in a group.
+    Namesake namesake = Namesake::Present;
+    Reach reach;
+    /// The names behind `reach`, which a DeliveryChange does not bring up to date.
+    QStringList deliveredTo;
+    QStringList readBy;
 
     /// The display order, which every device agrees on. A new entry may belong before the last one.
     bool isBefore(const Entry& other) const {
@@ -159,6 +190,8 @@ struct Entry {
 struct DeliveryChange {
     qint64 row = 0;
     DeliveryState state = DeliveryState::Sending;
+    /// Only if that has changed too.
+    std::optional<Reach> reach;
 };
 
 /// An edit, deletion or reaction by someone else, for scripts.

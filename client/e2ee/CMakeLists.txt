@@ -1,1 +1,1 @@
-sotto_library(sotto_e2ee PUBLIC sotto_protocol)
+sotto_library(sotto_e2ee PUBLIC sotto_protocol PRIVATE sotto_text)

@@ -1,8 +1,7 @@
 #include "client/e2ee/labels.h"
 
 #include "client/e2ee/limits.h"
-
-#include <QTextBoundaryFinder>
+#include "client/text/graphemes.h"
 
 #include <algorithm>
 
@@ -20,11 +19,11 @@ bool isLabel(const QString& text) {
 
 bool isOneSymbol(const QString& text) {
     constexpr qsizetype LongestEmoji = 32;
-    // A keycap starts with an ASCII digit, so the last character decides.
+    // A keycap starts with an ASCII digit, so the last character decides. The emoji of U+2139 ends in a
+    // selector.
     return !text.isEmpty() && text.size() <= LongestEmoji && isLabel(text) && text.back().unicode() >= 0x80 &&
            !text.back().isLetter() && !text.front().isSpace() &&
-           text.front().category() != QChar::Other_Format &&
-           QTextBoundaryFinder(QTextBoundaryFinder::Grapheme, text).toNextBoundary() == text.size();
+           text.front().category() != QChar::Other_Format && text::graphemesOf(text, 2).size() == 1;
 }
 
 } // namespace sotto::e2ee

@@ -215,9 +215,15 @@ void fields(auto& field, GroupChangesBody::Item& item) {
     field("title"_L1, item.title);
 }
 
+void fields(auto& field, GroupChangesBody::Timer& timer) {
+    field("seconds"_L1, timer.lifetime);
+    field("set_at"_L1, timer.setAt);
+}
+
 void fields(auto& field, GroupChangesBody& body) {
     field("group"_L1, body.group);
     field("changes"_L1, body.changes);
+    field("timer"_L1, body.timer);
 }
 
 void fields(auto& field, GroupQuestionBody& body) {

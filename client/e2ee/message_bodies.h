@@ -103,6 +103,13 @@ struct GroupChangesBody {
     GroupId group;
     /// Parents first.
     std::vector<Item> changes;
+    /// For a newcomer, who gets no earlier row.
+    struct Timer {
+        std::chrono::seconds lifetime{};
+        /// The lamport of the row that set it.
+        qint64 setAt = 0;
+    };
+    std::optional<Timer> timer;
 };
 
 /// Asks for a group's changes.

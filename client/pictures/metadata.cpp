@@ -81,11 +81,8 @@ std::optional<ByteView> rangeOf(ByteView whole, quint64 offset, quint64 size) {
     return whole.sliced(static_cast<qsizetype>(offset), static_cast<qsizetype>(size));
 }
 
-Kind kindOf(ByteView start) {
-    const auto format = formatOf(start);
-    if (!format)
-        return Kind::NoPicture;
-    return format->clean != nullptr ? Kind::Cleanable : Kind::Uncleanable;
+bool isPicture(ByteView start) {
+    return formatOf(start).has_value();
 }
 
 std::optional<QByteArray> withoutMetadata(ByteView picture) {
@@ -95,7 +92,7 @@ std::optional<QByteArray> withoutMetadata(ByteView picture) {
 }
 
 bool turnsSideways(ByteView exif) {
-    return orientationIn(exif) >= 5;
+    return orientationIn(exif) >= FirstSideways;
 }
 
 } // namespace sotto::pictures

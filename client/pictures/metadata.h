@@ -9,24 +9,21 @@
 
 namespace sotto::pictures {
 
-/// How much of a file's start kindOf() looks at.
+/// How much of a file's start isPicture() looks at.
 inline constexpr qsizetype SignatureSize = 64;
 /// A picture is cleaned in memory.
 inline constexpr qint64 LargestCleaned = qint64{256} * 1024 * 1024;
 
-enum class Kind : std::uint8_t {
-    NoPicture,
-    /// JPEG, PNG, GIF, WebP, TIFF, HEIC or AVIF.
-    Cleanable,
-    /// Such as a camera's raw file.
-    Uncleanable,
-};
-
-Kind kindOf(ByteView start);
+/// Of any format, also one that cannot be cleaned, such as a camera's raw file.
+bool isPicture(ByteView start);
 
 /// Keeps the orientation, the colours and an animation. Nothing if the picture is damaged, or of a kind or
 /// variant that cannot be cleaned.
 std::optional<QByteArray> withoutMetadata(ByteView picture);
+
+/// As Exif counts, from 1 for upright. Those from this one on turn a picture on its side.
+inline constexpr int FirstSideways = 5;
+int orientationOfPng(ByteView picture);
 
 /// Whether this block of Exif turns a picture on its side.
 bool turnsSideways(ByteView exif);

@@ -1,4 +1,5 @@
 #include "client/pictures/formats.h"
+#include "client/pictures/metadata.h"
 #include "common/base/encoding.h"
 
 #include <zlib.h>
@@ -32,6 +33,17 @@ QByteArray cleanProfileChunk(ByteView content) {
 }
 
 } // namespace
+
+int orientationOfPng(ByteView picture) {
+    Reader reader(picture);
+    for (reader.raw(8); reader.ok(); reader.raw(4)) {
+        const qsizetype size = reader.u32();
+        const ByteView name = reader.raw(4);
+        if (const ByteView content = reader.raw(size); name == "eXIf")
+            return orientationIn(content);
+    }
+    return 1;
+}
 
 std::optional<QByteArray> cleanPng(ByteView picture) {
     Reader reader(picture);

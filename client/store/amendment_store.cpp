@@ -46,15 +46,29 @@ StoredAmendments AmendmentStore::readAll(sql::Rows rows, qsizetype mostBytes) {
     return amendments;
 }
 
+/// The target is in the tag so that nobody can tell which amendments are by one person.
+Tag AmendmentStore::slotOf(const StoredAmendment& amendment, const Tag& target) const {
+    return vault().nameTag("amendment", Writer()
+                                            .raw(target)
+                                            .u64(amendment.conversation)
+                                            .raw(amendment.actor)
+                                            .u8(static_cast<std::uint8_t>(amendment.kind))
+                                            .take());
+}
+
+void AmendmentStore::renewSlots() {
+    const MessageStore messages(database(), vault());
+    for (StoredAmendments page = after(0, std::numeric_limits<int>::max()); !page.empty();
+         page = after(page.back().row, std::numeric_limits<int>::max())) {
+        for (const StoredAmendment& one : page)
+            database().execute("UPDATE amendments SET slot = ? WHERE id = ?",
+                               slotOf(one, messages.tagOf(one.targetAuthor, one.targetId)), one.row);
+    }
+}
+
 void AmendmentStore::save(const StoredAmendment& amendment, Day today, bool unreported) {
     const Tag target = MessageStore(database(), vault()).tagOf(amendment.targetAuthor, amendment.targetId);
-    // The target is in the tag so that nobody can tell which amendments are by one person.
-    const Tag slot = vault().tag("amendment", Writer()
-                                                  .raw(target)
-                                                  .u64(amendment.conversation)
-                                                  .raw(amendment.actor)
-                                                  .u8(static_cast<std::uint8_t>(amendment.kind))
-                                                  .take());
+    const Tag slot = slotOf(amendment, target);
     database().execute("REPLACE INTO amendments (target, slot, conversation, unreported, day, sealed)"
                        " VALUES (?, ?, ?, ?, ?, ?)",
                        target, slot, amendment.conversation, unreported, today,

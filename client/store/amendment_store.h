@@ -16,6 +16,8 @@ enum class AmendmentKind : std::uint8_t {
     CallOutcome,
     /// The user's message will never reach this person.
     NotReceived,
+    /// Who has the user's message in a group.
+    Readers,
 };
 
 /// What one person did to one message, which may have yet to come. Each has one of a kind at most.
@@ -61,7 +63,11 @@ public:
     StoredAmendments unreported(int limit);
     void markReported(qint64 row);
 
+    /// For a new profile key.
+    void renewSlots();
+
 private:
+    Tag slotOf(const StoredAmendment& amendment, const Tag& target) const;
     StoredAmendments readAll(sql::Rows rows, qsizetype mostBytes = std::numeric_limits<qsizetype>::max());
 
     WallTime m_hiddenUpTo;

@@ -5,7 +5,7 @@
 namespace sotto::store {
 
 Tag ConversationStore::tagOf(const QString& name) const {
-    return vault().tag("conversation", name.toUtf8());
+    return vault().nameTag("conversation", name.toUtf8());
 }
 
 QByteArray Conversation::encode() const {
@@ -90,6 +90,11 @@ void ConversationStore::advance(qint64 id, qint64 lamport, qint64 activity) {
 
 qint64 ConversationStore::lamportOf(qint64 id) {
     return soundValue(database().integer("SELECT lamport FROM conversations WHERE id = ?", id));
+}
+
+void ConversationStore::rewrite(const Conversation& conversation) {
+    database().execute("UPDATE conversations SET tag = ?, sealed = ? WHERE id = ?", tagOf(conversation.name),
+                       seal(conversation), conversation.id);
 }
 
 void ConversationStore::update(const Conversation& conversation) {

@@ -43,6 +43,8 @@ public:
     void advance(qint64 id, qint64 lamport, qint64 activity);
     /// Saves what encode() holds.
     void update(const Conversation& conversation);
+    /// Also stores its tag, for a new profile key.
+    void rewrite(const Conversation& conversation);
 
 private:
     Tag tagOf(const QString& name) const;

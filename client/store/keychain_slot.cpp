@@ -49,6 +49,11 @@ void KeychainSlot::save(sql::Database& database) const {
     database.execute("REPLACE INTO key_slots VALUES ('keychain', ?)", Writer().raw(id).raw(wrapped).take());
 }
 
+void KeychainSlot::invalidate(sql::Database& database) {
+    if (const auto slot = load(database))
+        KeychainSlot{slot->id, {}}.save(database);
+}
+
 void KeychainSlot::remove(sql::Database& database) {
     database.execute("DELETE FROM key_slots WHERE kind = 'keychain'");
 }

@@ -27,6 +27,8 @@ struct KeychainSlot {
     static std::optional<KeychainSlot> load(sql::Database& database);
     void save(sql::Database& database) const;
     static void remove(sql::Database& database);
+    /// Keeps only its id, by which the keychain's entry can still be erased.
+    static void invalidate(sql::Database& database);
 };
 
 } // namespace sotto::store

@@ -46,14 +46,14 @@ Peer PeerStore::get(PeerId id) {
 }
 
 std::optional<Peer> PeerStore::find(const protocol::AccountId& account) {
-    sql::Rows rows =
-        database().query("SELECT id, tag, sealed FROM peers WHERE tag = ?", vault().tag("account", account));
+    sql::Rows rows = database().query("SELECT id, tag, sealed FROM peers WHERE tag = ?",
+                                      vault().nameTag("account", account));
     return rows.next() ? std::optional(read(rows)) : std::nullopt;
 }
 
 std::optional<Peer> PeerStore::find(const QString& name, Standing standing) {
     sql::Rows rows = database().query("SELECT id, tag, sealed FROM peers WHERE name_tag = ?",
-                                      vault().tag("name", name.toUtf8()));
+                                      vault().nameTag("name", name.toUtf8()));
     while (rows.next()) {
         Peer peer = read(rows);
         requireSound(peer.name == name);
@@ -77,8 +77,8 @@ std::vector<Peer> PeerStore::all() {
 }
 
 void PeerStore::save(Peer& peer) {
-    const Tag tag = vault().tag("account", peer.account);
-    const Tag nameTag = vault().tag("name", peer.name.toUtf8());
+    const Tag tag = vault().nameTag("account", peer.account);
+    const Tag nameTag = vault().nameTag("name", peer.name.toUtf8());
     const QByteArray sealed = vault().seal(cell::peer(tag), peer.encode());
     if (peer.id != 0)
         database().execute("UPDATE peers SET name_tag = ?, sealed = ? WHERE id = ?", nameTag, sealed,
@@ -88,10 +88,22 @@ void PeerStore::save(Peer& peer) {
                                     nameTag, sealed);
 }
 
+void PeerStore::rewrite(const Peer& peer) {
+    const Tag tag = vault().nameTag("account", peer.account);
+    database().execute("UPDATE peers SET tag = ?, name_tag = ?, sealed = ? WHERE id = ?", tag,
+                       vault().nameTag("name", peer.name.toUtf8()),
+                       vault().seal(cell::peer(tag), peer.encode()), peer.id);
+}
+
+qint64 PeerStore::countNamed(const QString& name) {
+    return soundValue(database().integer("SELECT count(*) FROM peers WHERE name_tag = ?",
+                                         vault().nameTag("name", name.toUtf8())));
+}
+
 int PeerStore::renewNameTags() {
     int renewed = 0;
     for (const Peer& peer : all()) {
-        const Tag nameTag = vault().tag("name", peer.name.toUtf8());
+        const Tag nameTag = vault().nameTag("name", peer.name.toUtf8());
         renewed += database().execute("UPDATE peers SET name_tag = ? WHERE id = ? AND name_tag != ?", nameTag,
                                       peer.id, nameTag);
     }

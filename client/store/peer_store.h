@@ -57,6 +57,10 @@ public:
     /// Sets the id of a new peer.
     void save(Peer& peer);
 
+    /// Also stores its tags, for a new profile key.
+    void rewrite(const Peer& peer);
+    /// How many accounts have gone by that name.
+    qint64 countNamed(const QString& name);
     /// Returns how many were not what they should be.
     int renewNameTags();
 

@@ -1,8 +1,10 @@
 #include "client/store/profile.h"
 
 #include "client/store/key_slots.h"
+#include "client/store/keychain_slot.h"
 #include "client/store/mending/row_mender.h"
 #include "client/store/mending/spares.h"
+#include "client/store/rekeying.h"
 
 namespace sotto::store {
 namespace {
@@ -63,6 +65,12 @@ Result<std::unique_ptr<Profile>> Profile::start(std::unique_ptr<Profile> profile
     profile->m_rebuild = std::move(rebuild);
     if (const auto checked = profile->mendIfDamaged(Extent::Directory); !checked)
         return checked.error();
+    const auto loaded = profile->read([&]() -> Result<> {
+        loadIdTagKey(profile->database(), profile->m_vault);
+        return {};
+    });
+    if (!loaded)
+        return loaded.error();
     return profile;
 }
 
@@ -94,13 +102,30 @@ Result<> Profile::guard(const ProfileKey& key, const SecretBytes& passphrase) {
 }
 
 Result<> Profile::changePassphrase(const SecretBytes& current, const SecretBytes& next) {
-    const auto key = revealKey(current);
-    if (!key)
-        return key.error();
-    auto changed = guard(*key, next);
-    // Until a checkpoint, the old passphrase's slot is still on the disk. A later one makes up for a failure.
+    if (auto checked = checkPassphrase(current); !checked)
+        return checked;
+    ProfileKey key;
+    m_crypto.random(key.writable());
+    const auto slot = makeKeySlot(m_crypto, key, next);
+    if (!slot)
+        return slot.error();
+    if (auto examined = examine(); !examined)
+        return examined;
+
+    auto changed = write([&]() -> Result<> {
+        Vault renewed(m_crypto, key);
+        rekey(database(), m_vault, renewed);
+        saveKeySlot(database(), *slot);
+        KeychainSlot::invalidate(database());
+        return {};
+    });
+    if (!changed)
+        return changed;
+    m_vault.replaceKey(key);
+    m_slot = *slot;
+    // Until a checkpoint, the old pages are still on the disk. A later one makes up for a failure.
     std::ignore = database().checkpoint();
-    return changed;
+    return {};
 }
 
 Result<> Profile::examine() {
@@ -185,6 +210,7 @@ qint64 Profile::mendRows(Extent extent) {
     RowMender rows(settings(), findings);
     mendKeySlot(m_crypto, database(), m_slot, findings);
     Spares(database(), m_vault).mend(findings, extent == Extent::Whole);
+    loadIdTagKey(database(), m_vault);
     rows.mendNameTags();
     if (extent == Extent::Whole) {
         rows.mendMessages();

@@ -39,7 +39,8 @@ public:
     Result<ProfileKey> revealKey(const SecretBytes& passphrase);
     /// Fails with WrongPassphrase.
     Result<> checkPassphrase(const SecretBytes& passphrase);
-    /// Wraps the profile's key anew, so no other row is rewritten.
+    /// Also replaces the profile's key, in one transaction, so that the old passphrase and an old copy of the
+    /// file open nothing that is stored from now on. The keychain's slot is voided.
     Result<> changePassphrase(const SecretBytes& current, const SecretBytes& next);
 
     template <typename Body>

@@ -1,5 +1,7 @@
 #include "client/store/profile_folder.h"
 
+#include "common/sql/network_disk.h"
+
 #include <QDir>
 #include <QStandardPaths>
 
@@ -32,6 +34,11 @@ Result<std::shared_ptr<ProfileFolder>> ProfileFolder::lock(const QString& path) 
     if (!created && errno != EEXIST)
         return systemError(absolute);
 
+    if (sql::isOnNetworkDisk(absolute)) {
+        if (created)
+            QDir().rmdir(absolute);
+        return Error{ErrorCode::NetworkDisk, absolute};
+    }
     const int descriptor = ::open(native.constData(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0)
         return systemError(absolute);

@@ -14,7 +14,7 @@ public:
     static QString defaultPath();
 
     /// Creates the folder if it is missing; one that is still empty on release is removed again.
-    /// Fails with ProfileInUse or Storage.
+    /// Fails with ProfileInUse, NetworkDisk or Storage.
     static Result<std::shared_ptr<ProfileFolder>> lock(const QString& path);
     ProfileFolder(const ProfileFolder&) = delete;
     ProfileFolder& operator=(const ProfileFolder&) = delete;

@@ -13,9 +13,14 @@ QByteArray associatedData(const Cell& cell) {
 
 Vault::Vault(const crypto::Provider& crypto, const ProfileKey& key)
     : m_crypto(crypto), m_gcm(crypto, crypto::Workload::Bulk) {
+    replaceKey(key);
+    setIdTagKey(m_nameTagKey.view());
+}
+
+void Vault::replaceKey(const ProfileKey& key) {
     Secret<32, Cell> sealingKey;
-    crypto.hkdfSha256({}, key.view(), "Sotto profile values", sealingKey.writable());
-    crypto.hkdfSha256({}, key.view(), "Sotto profile tags", m_tagKey.writable());
+    m_crypto.hkdfSha256({}, key.view(), "Sotto profile values", sealingKey.writable());
+    m_crypto.hkdfSha256({}, key.view(), "Sotto profile tags", m_nameTagKey.writable());
     m_gcm.setKey(sealingKey.span());
 }
 
@@ -37,9 +42,9 @@ std::optional<QByteArray> Vault::trueRow(const Cell& cell, ByteView sealed) {
     });
 }
 
-Tag Vault::tag(ByteView kind, ByteView value) const {
+Tag Vault::tagUnder(const TagKey& key, ByteView kind, ByteView value) const {
     crypto::Digest mac;
-    m_crypto.hmacSha256(m_tagKey.view(), Writer().bytes(kind).bytes(value).take(), mac.bytes);
+    m_crypto.hmacSha256(key.view(), Writer().bytes(kind).bytes(value).take(), mac.bytes);
     return Reader(mac).fixed<Tag>();
 }
 

@@ -29,12 +29,25 @@ public:
     /// The Cell::row under which `sealed` opens, if that differs from this one in one bit.
     std::optional<QByteArray> trueRow(const Cell& cell, ByteView sealed);
 
-    Tag tag(ByteView kind, ByteView value) const;
+    /// Of something that nobody can guess, such as a random id.
+    Tag tag(ByteView kind, ByteView value) const { return tagUnder(m_idTagKey, kind, value); }
+    /// Of something that could be guessed. A new profile key changes these.
+    Tag nameTag(ByteView kind, ByteView value) const { return tagUnder(m_nameTagKey, kind, value); }
+
+    /// Keeps the key of tag(), which is that of nameTag() until the profile's first key has been replaced.
+    void replaceKey(const ProfileKey& key);
+    ByteView idTagKey() const { return m_idTagKey.view(); }
+    void setIdTagKey(ByteView key) { m_idTagKey = Reader(key).secret<TagKey>(); }
 
 private:
+    using TagKey = Secret<32, Tag>;
+
+    Tag tagUnder(const TagKey& key, ByteView kind, ByteView value) const;
+
     const crypto::Provider& m_crypto;
     crypto::GcmUtils m_gcm;
-    Secret<32, Tag> m_tagKey;
+    TagKey m_nameTagKey;
+    TagKey m_idTagKey;
 };
 
 /// Fails the open transaction with Damaged unless `sound`.

@@ -55,10 +55,6 @@
         <translation>Das Original senden?</translation>
     </message>
     <message>
-        <source>%1 is a raw, damaged or unusual picture. What it tells about its place and author cannot be removed.</source>
-        <translation>%1 ist ein Rohbild, beschädigt oder ungewöhnlich. Seine Angaben zu Ort und Urheber lassen sich nicht entfernen.</translation>
-    </message>
-    <message>
         <source>Send it as it is</source>
         <translation>Unverändert senden</translation>
     </message>
@@ -76,6 +72,10 @@
     <message>
         <source>Picture</source>
         <translation>Bild</translation>
+    </message>
+    <message>
+        <source>%1 of %2</source>
+        <translation>%1 von %2</translation>
     </message>
 </context>
 <context>
@@ -460,6 +460,14 @@ Speichere sie vorher.</translation>
     <message>
         <source>Messages disappear after %1</source>
         <translation>Verschwindende Nachrichten: %1</translation>
+    </message>
+    <message>
+        <source>Read by %1 of %2</source>
+        <translation>Von %1 der %2 gelesen</translation>
+    </message>
+    <message>
+        <source>Delivered to %1 of %2</source>
+        <translation>An %1 von %2 zugestellt</translation>
     </message>
 </context>
 <context>
@@ -872,6 +880,45 @@ Speichere sie vorher.</translation>
         <source>Damaged rows of the profile were skipped: %1. The rest is whole; check this computer&apos;s disk.</source>
         <translation>Beschädigte Einträge des Profils wurden übersprungen: %1. Der Rest ist heil; prüfe den Datenträger dieses Computers.</translation>
     </message>
+    <message>
+        <source>%1 is on a network drive, where a profile can be corrupted. Move it to this computer&apos;s disk, and give that with --profile.</source>
+        <translation>%1 liegt auf einem Netzlaufwerk, wo ein Profil beschädigt werden kann. Verschiebe es auf die Festplatte dieses Computers und gib den Ordner mit --profile an.</translation>
+    </message>
+    <message>
+        <source>The proxy in %1 cannot be used, and nothing goes around it. Give it as socks5://HOST:PORT or http://HOST:PORT.</source>
+        <translation>Der Proxy in %1 ist nicht verwendbar, und nichts geht an ihm vorbei. Gib ihn als socks5://HOST:PORT oder http://HOST:PORT an.</translation>
+    </message>
+    <message>
+        <source>The proxy at %1 does not answer or refuses, and nothing goes around it. Check that it runs, and its password.</source>
+        <translation>Der Proxy unter %1 antwortet nicht oder lehnt ab, und nichts geht an ihm vorbei. Prüfe, ob er läuft, und sein Passwort.</translation>
+    </message>
+    <message>
+        <source>%1 can be reached only through Tor. Set the proxy to Tor&apos;s, such as socks5://127.0.0.1:9050.</source>
+        <translation>%1 ist nur über Tor erreichbar. Stelle den Proxy von Tor ein, etwa socks5://127.0.0.1:9050.</translation>
+    </message>
+    <message>
+        <source>A user name has only a-z, 0-9, dot, underscore and hyphen. Take %1, for example; your full name can be your display name.</source>
+        <translation>Ein Benutzername enthält nur a-z, 0-9, Punkt, Unterstrich und Bindestrich. Nimm zum Beispiel %1; dein voller Name kann dein Anzeigename sein.</translation>
+    </message>
+    <message>
+        <source>%1 is a raw, damaged or unusual picture. What it tells about its place and author cannot be removed.</source>
+        <translation>%1 ist ein Rohbild, beschädigt oder ungewöhnlich. Seine Angaben zu Ort und Urheber lassen sich nicht entfernen.</translation>
+    </message>
+    <message>
+        <source>The link was withdrawn, and that device got nothing. If the codes differed, someone else has used the link: make a new one.</source>
+        <translation>Der Link wurde zurückgezogen, und das Gerät hat nichts erhalten. Waren die Codes verschieden, hat jemand anderes den Link benutzt: Erstelle einen neuen.</translation>
+    </message>
+</context>
+<context>
+    <name>Names</name>
+    <message>
+        <source>%1 · former account</source>
+        <translation>%1 · früheres Konto</translation>
+    </message>
+    <message>
+        <source>%1 · new key, not trusted yet</source>
+        <translation>%1 · neuer Schlüssel, noch nicht bestätigt</translation>
+    </message>
 </context>
 <context>
     <name>Passphrase</name>
@@ -1256,6 +1303,10 @@ Speichere sie vorher.</translation>
         <source>Change address…</source>
         <translation>Adresse ändern…</translation>
     </message>
+    <message>
+        <source>Proxy…</source>
+        <translation>Proxy…</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::ContactBar</name>
@@ -1410,10 +1461,6 @@ Speichere sie vorher.</translation>
         <translation>Gerät koppeln</translation>
     </message>
     <message>
-        <source>Paste this on the new device&apos;s welcome screen, and keep this dialog open. It works once, for an hour. Whoever uses it can read all your chats.</source>
-        <translation>Füge dies auf der Startseite des neuen Geräts ein und lass diesen Dialog offen. Der Link gilt einmal, eine Stunde lang. Wer ihn benutzt, kann alle deine Chats lesen.</translation>
-    </message>
-    <message>
         <source>Device %1</source>
         <translation>Gerät %1</translation>
     </message>
@@ -1468,6 +1515,22 @@ Speichere sie vorher.</translation>
     <message>
         <source>%1 will get no new messages. What it has stays on it.</source>
         <translation>%1 erhält keine neuen Nachrichten mehr. Was es schon hat, bleibt darauf.</translation>
+    </message>
+    <message>
+        <source>Paste this on the new device&apos;s welcome screen, and keep this dialog open. It works once, for an hour.</source>
+        <translation>Füge dies auf der Startseite des neuen Geräts ein und lass diesen Dialog offen. Der Link gilt einmal, eine Stunde lang.</translation>
+    </message>
+    <message>
+        <source>No</source>
+        <translation>Nein</translation>
+    </message>
+    <message>
+        <source>Yes, link it</source>
+        <translation>Ja, verknüpfen</translation>
+    </message>
+    <message>
+        <source>Does the new device show this code? If you link it, it can read all your chats.</source>
+        <translation>Zeigt das neue Gerät diesen Code? Wenn du es verknüpfst, kann es alle deine Chats lesen.</translation>
     </message>
 </context>
 <context>
@@ -1682,6 +1745,18 @@ Speichere sie vorher.</translation>
         <source>Registering your name…</source>
         <translation>Dein Name wird registriert…</translation>
     </message>
+    <message>
+        <source>Proxy…</source>
+        <translation>Proxy…</translation>
+    </message>
+    <message>
+        <source>Confirm on your other device that it shows this code.</source>
+        <translation>Bestätige auf deinem anderen Gerät, dass es diesen Code zeigt.</translation>
+    </message>
+    <message>
+        <source>Use %1</source>
+        <translation>%1 verwenden</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::JumpButtons</name>
@@ -1805,6 +1880,10 @@ Speichere sie vorher.</translation>
         <source>Delete</source>
         <translation>Löschen</translation>
     </message>
+    <message>
+        <source>Who has it…</source>
+        <translation>Wer hat sie…</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::Messenger</name>
@@ -1827,6 +1906,21 @@ Speichere sie vorher.</translation>
     <message>
         <source>Sound</source>
         <translation>Ton</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::NewDeviceBanner</name>
+    <message>
+        <source>Devices…</source>
+        <translation>Geräte…</translation>
+    </message>
+    <message>
+        <source>That was me</source>
+        <translation>Das war ich</translation>
+    </message>
+    <message>
+        <source>New on your account, and able to read all your chats: %1</source>
+        <translation>Neu in deinem Konto und mit Zugriff auf alle deine Chats: %1</translation>
     </message>
 </context>
 <context>
@@ -1893,6 +1987,10 @@ Speichere sie vorher.</translation>
     <message>
         <source>The passphrases differ. Type the same one in both fields.</source>
         <translation>Die Passphrasen weichen ab. Gib in beide Felder dieselbe ein.</translation>
+    </message>
+    <message>
+        <source>The passphrase has changed. The keychain could not be reached, so Sotto asks for the passphrase until you turn it on again.</source>
+        <translation>Die Passphrase ist geändert. Der Schlüsselbund war nicht erreichbar, daher fragt Sotto nach der Passphrase, bis du ihn wieder einschaltest.</translation>
     </message>
 </context>
 <context>
@@ -2047,6 +2145,56 @@ Speichere sie vorher.</translation>
     <message>
         <source>Choose a picture</source>
         <translation>Bild wählen</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ProxySheet</name>
+    <message>
+        <source>Proxy</source>
+        <translation>Proxy</translation>
+    </message>
+    <message>
+        <source>System</source>
+        <translation>System</translation>
+    </message>
+    <message>
+        <source>None</source>
+        <translation>Keiner</translation>
+    </message>
+    <message>
+        <source>This one</source>
+        <translation>Dieser</translation>
+    </message>
+    <message>
+        <source>The proxy&apos;s address</source>
+        <translation>Adresse des Proxys</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>Speichern</translation>
+    </message>
+    <message>
+        <source>A SOCKS5 or HTTP proxy, such as Tor, carries all that Sotto sends, calls included. While it is down, Sotto stays offline.</source>
+        <translation>Ein SOCKS5- oder HTTP-Proxy wie Tor überträgt alles, was Sotto sendet, auch Anrufe. Solange er ausfällt, bleibt Sotto offline.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ReadersSheet</name>
+    <message>
+        <source>Who has this message</source>
+        <translation>Wer diese Nachricht hat</translation>
+    </message>
+    <message>
+        <source>Readers</source>
+        <translation>Leser</translation>
+    </message>
+    <message>
+        <source>Someone who has turned receipts off is not listed.</source>
+        <translation>Wer Bestätigungen ausgeschaltet hat, wird nicht aufgeführt.</translation>
+    </message>
+    <message>
+        <source>%1 · %2</source>
+        <translation>%1 · %2</translation>
     </message>
 </context>
 <context>
@@ -2218,6 +2366,10 @@ Speichere sie vorher.</translation>
     <message>
         <source>Storage</source>
         <translation>Speicher</translation>
+    </message>
+    <message>
+        <source>Proxy…</source>
+        <translation>Proxy…</translation>
     </message>
 </context>
 <context>

@@ -4,6 +4,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QRegularExpression>
 
 #include <csignal>
 
@@ -195,21 +196,97 @@ private Q_SLOTS:
         QVERIFY(readFile(command.last()).contains("old"));
     }
 
-    void aNewPassphraseRewritesOnlyTheKey() {
-        const auto sealedValues = [this] {
-            return runSql(databaseOf(ana),
-                          "SELECT sealed FROM messages UNION ALL SELECT sealed FROM peers"
-                          " UNION ALL SELECT sealed FROM prekeys UNION ALL SELECT sealed FROM channels");
+    void aNewPassphraseReplacesTheProfilesKey() {
+        const QString id = ana.run(words("send ben typo")).values(u"id"_s).value(0);
+        QVERIFY(ana.succeeds({u"edit"_s, id, u"mended"_s}));
+        server.stop();
+        QCOMPARE(ana.run(words("--timeout 0.2 send ben waiting")).exitCode, 75);
+        const auto guessable = [this] {
+            QString query =
+                u"SELECT name_tag FROM peers UNION SELECT tag FROM peers UNION SELECT tag FROM conversations "
+                "UNION SELECT slot FROM amendments UNION SELECT wrapped FROM key_slots"_s;
+            for (const QVariant& table :
+                 runSql(databaseOf(ana), "SELECT name FROM sqlite_schema WHERE sql LIKE '%sealed BLOB%'"))
+                query += u" UNION SELECT sealed FROM "_s + table.toString();
+            return runSql(databaseOf(ana), qPrintable(query));
         };
-        const QVariantList before = sealedValues();
-        ana.environment.insert(u"SOTTO_NEW_PASSPHRASE"_s, u"lantern over quay"_s);
-        QVERIFY(ana.succeeds(words("passphrase")));
+        const QVariantList before = guessable();
+        const QVariant oldSlot = runSql(databaseOf(ana), "SELECT wrapped FROM key_slots").value(0);
+        const auto putBack =
+            qScopeGuard([this] { ana.environment.insert(u"SOTTO_PASSPHRASE"_s, Passphrase); });
+        for (const QString& next : {u"heron over marsh"_s, u"lantern over quay"_s}) {
+            ana.environment.insert(u"SOTTO_NEW_PASSPHRASE"_s, next);
+            QVERIFY(ana.succeeds(words("passphrase")));
+            QVERIFY(ana.run(words("history ben")).failedWith(1, u"Wrong passphrase"_s));
+            ana.environment.insert(u"SOTTO_PASSPHRASE"_s, next);
+        }
+        const QByteArray disk = contentsOf(ana.profilePath());
         QVERIFY(before.size() > 100);
-        QCOMPARE(sealedValues(), before);
-        QVERIFY(ana.run(words("history ben")).failedWith(1, u"Wrong passphrase"_s));
-        ana.environment.insert(u"SOTTO_PASSPHRASE"_s, u"lantern over quay"_s);
-        QCOMPARE(ana.history(ben).size(), 1);
+        QVERIFY(std::ranges::none_of(before,
+                                     [&](const QVariant& old) { return disk.contains(old.toByteArray()); }));
+
+        QCOMPARE(ana.run(words("check")).values(u"damaged"_s), words("0"));
+        QVERIFY(server.start() && ana.succeeds({u"edit"_s, id, u"again"_s}) &&
+                ben.send(ana, u"still there"_s));
+        QCOMPARE(ana.receive().last(), u"still there"_s);
+        QCOMPARE(ana.history(ben).mid(1), QStringList({u"again"_s, u"waiting"_s, u"still there"_s}));
+        QCOMPARE(ben.history(ana), ana.history(ben));
+
+        // A thief has the old passphrase and an old copy, and takes the file again.
+        runSql(databaseOf(ana), "UPDATE key_slots SET wrapped = ?", {oldSlot});
         ana.environment.insert(u"SOTTO_PASSPHRASE"_s, Passphrase);
+        QVERIFY(ana.run(words("history ben")).failedWith(1, u"damaged"_s));
+    }
+
+    void aBackupHoldsNothingOfADisappearingMessage() {
+        QFile document(m_files.filePath(u"passing.txt"_s));
+        QVERIFY(document.open(QIODevice::WriteOnly) && document.write(QByteArray(300'000, 'x')) > 0 &&
+                document.flush());
+        QVERIFY(ana.succeeds(words("timer ben 1d")) && ben.send(ana, u"seen"_s) &&
+                ana.receive().contains("seen"_L1));
+        const QString id = ana.run(words("send ben own")).values(u"id"_s).value(0);
+        QVERIFY(ana.succeeds({u"send-file"_s, u"ben"_s, document.fileName()}) && ben.send(ana, u"unseen"_s));
+        const QString path = m_files.filePath(u"timed.backup"_s);
+        QVERIFY(ana.succeeds({u"edit"_s, id, u"edited"_s}) && ana.succeeds({u"backup"_s, path}));
+        QCOMPARE_LT(QFileInfo(path).size(), 100'000);
+
+        const Cli restored(u"ana"_s);
+        QVERIFY(restored.succeeds({u"restore"_s, path}));
+        const Outcome rows = restored.run(words("history ben"));
+        QCOMPARE(rows.values(u"type"_s).mid(2), words("message timer lost"));
+        QVERIFY(!rows.out.contains("seen") && !rows.out.contains("edited"));
+    }
+
+    void atATerminalALinkWaitsForItsCodeAndOtherDevicesAreTold() {
+        const Cli laptop(u"ana"_s);
+        const auto scripted = ana.start(words("link"));
+        QVERIFY(laptop.succeeds({u"join"_s, linkOf(*scripted)}) && scripted->finish().exitCode == 0);
+        QVERIFY(!laptop.run(words("receive")).values(u"type"_s).contains("device"_L1));
+
+        const QRegularExpression code(u"\\d{3} \\d{3}"_s);
+        for (const QByteArray& answer : {"n\n"_ba, "y\n"_ba}) {
+            const QString command =
+                u"'%1' --json --profile '%2' link"_s.arg(Program::path(u"sotto-cli"_s), ana.profilePath());
+            Program terminal(u"/usr/bin/script"_s, {u"-qec"_s, command, u"/dev/null"_s}, ana.environment);
+            QVERIFY(terminal.waitForOutput("}"));
+            const QString link = QString::fromUtf8(terminal.soFar().out).section(u'"', 3, 3);
+            const Cli desktop(u"ana"_s);
+            const auto joiner = desktop.start({u"join"_s, link});
+            QVERIFY(terminal.waitForOutput("[y/N]"));
+            QTRY_VERIFY_WITH_TIMEOUT(joiner->soFar().err.contains("same code"), PatienceMs);
+            const QString shown = code.match(QString::fromUtf8(joiner->soFar().err)).captured();
+            QVERIFY(!shown.isEmpty() && terminal.soFar().out.contains(shown.toUtf8()));
+            QCOMPARE(laptop.run(words("devices")).objects().size(), 2);
+
+            terminal.process().write(answer);
+            const int expected = answer.startsWith('y') ? 0 : 1;
+            QCOMPARE(joiner->finish().exitCode, expected);
+            QCOMPARE(terminal.finish().exitCode, expected);
+        }
+        const Outcome told = laptop.run(words("receive"));
+        QCOMPARE(told.values(u"type"_s), words("device"));
+        QCOMPARE(told.values(u"id"_s), words("3"));
+        QVERIFY(laptop.run(words("receive")).out.isEmpty());
     }
 };
 

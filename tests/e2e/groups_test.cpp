@@ -60,15 +60,82 @@ private Q_SLOTS:
         QVERIFY(cy.succeeds(command("send ID after")));
         const Outcome invitation = dana.run(words("receive"));
         QCOMPARE(invitation.values(u"change"_s), words("add"));
+        QCOMPARE(ben.run(command("history ID")).values(u"type"_s).count("timer"_L1), 0);
         QCOMPARE(dana.run(words("group list")).values(u"state"_s), words("invited"));
         QVERIFY(dana.run(command("send ID hi")).failedWith(1, u"Accept it first"_s));
 
         QVERIFY(dana.succeeds(command("accept ID")) && dana.succeeds(command("send ID hello")));
         const Outcome rows = dana.run(command("history ID"));
-        QCOMPARE(rows.values(u"type"_s), words("group timer message message"));
+        QCOMPARE(rows.values(u"type"_s), words("timer group message message"));
+        QCOMPARE(rows.values(u"from"_s).first(), QString());
         QCOMPARE(rows.values(u"lifetime"_s).last(), u"86400"_s);
         QVERIFY(!rows.out.contains("Night desk"));
         QCOMPARE(ben.receive(), words("before after hello"));
+        QCOMPARE(ben.run(command("history ID")).values(u"type"_s).count("timer"_L1), 1);
+    }
+
+    void aTimerThatIsSetDuringAnAdditionReachesTheNewcomer() {
+        QVERIFY(ben.succeeds(words("users")) && ana.succeeds(command("group add ID dana")) &&
+                dana.succeeds(command("accept ID")));
+        server.stop();
+        QCOMPARE(ben.run(command("--timeout 0.2 timer ID 1h")).exitCode, 75);
+        QVERIFY(server.start() && settle() && dana.succeeds(command("send ID hello")));
+        QCOMPARE(dana.run(command("history ID")).values(u"lifetime"_s).last(), u"3600"_s);
+    }
+
+    void aMessageNamesWhoHasItAndWhoHasReadIt() {
+        const Cli laptop(u"ana"_s);
+        const auto primary = ana.start(words("link"));
+        QVERIFY(primary->waitForOutput("\n") &&
+                laptop.succeeds({u"join"_s, primary->soFar().values(u"link"_s).value(0)}));
+        QCOMPARE(primary->finish().exitCode, 0);
+        QVERIFY(ana.succeeds({u"send"_s, m_id, u"请@ben看一下（https://example.org/p?f=[a]）です"_s}));
+        const auto marks = [this](const Cli& device) {
+            device.receive();
+            const QJsonObject row = device.run(command("history ID")).objects().last();
+            const auto names = [&row](const char* field) {
+                return row[QLatin1StringView(field)].toVariant().toStringList().join(u',');
+            };
+            return QStringList{row["delivery"_L1].toString(), names("delivered_to"), names("read_by")}.join(
+                u' ');
+        };
+        QCOMPARE(marks(ana), u"sent  "_s);
+
+        const QJsonObject message = ben.run(words("receive")).objects().last();
+        QCOMPARE(message["mentioned"_L1], true);
+        QCOMPARE(message["links"_L1].toVariant().toStringList(), words("https://example.org/p?f=[a]"));
+        QVERIFY(ben.succeeds(command("read ID")));
+        QCOMPARE(marks(ana), u"sent ben ben"_s);
+        QCOMPARE(cy.run(words("receive")).objects().last()["mentioned"_L1], false);
+        QCOMPARE(marks(ana), u"delivered ben,cy ben"_s);
+        QCOMPARE(marks(laptop), u"delivered ben,cy ben"_s);
+        QVERIFY(cy.succeeds(command("read ID")));
+        QCOMPARE(marks(ana), u"read ben,cy ben,cy"_s);
+    }
+
+    void aNameThatChangesHandsIsListedOnce() {
+        QVERIFY(ben.succeeds(command("send ID old")) && settle() &&
+                server.admin(words("remove ben")).exitCode == 0);
+        const Cli newBen(u"ben"_s);
+        QVERIFY(newBen.join(server.invite()) && ana.succeeds(words("info ben")) &&
+                ana.succeeds(words("trust ben")));
+        QCOMPARE(members(ana), words("ana cy"));
+
+        QVERIFY(ana.succeeds(command("group add ID ben")) && newBen.succeeds(command("accept ID")));
+        QVERIFY(newBen.succeeds(command("send ID new")) && ana.succeeds(command("send ID welcome")));
+        for (const Cli* member : std::initializer_list<const Cli*>{&ana, &cy, &newBen})
+            QCOMPARE(members(*member), words("ana ben cy"));
+        QCOMPARE(history(newBen), words("new welcome"));
+        const auto accounts = [this](const Cli& reader) {
+            QStringList marks;
+            for (const QJsonObject& row : reader.run(command("history ID")).objects()) {
+                if (row["from"_L1] == "ben"_L1)
+                    marks << row["account"_L1].toString(u"present"_s);
+            }
+            return marks;
+        };
+        QCOMPARE(accounts(ana), words("former present"));
+        QCOMPARE(accounts(cy).last(), u"untrusted"_s);
     }
 
     void anEditReachesOnlyThoseWhoGotTheMessage() {
@@ -120,7 +187,7 @@ private Q_SLOTS:
     void peopleLeaveOrAreRemovedFromTheServerAndTheRestGoOn() {
         QVERIFY(ana.succeeds(command("group leave ID")) && server.admin(words("remove ben")).exitCode == 0);
         QCOMPARE(cy.run(command("send ID alone")).exitCode, 0);
-        QCOMPARE(members(cy), words("ben cy"));
+        QCOMPARE(members(cy), words("cy"));
         QVERIFY(ana.receive().isEmpty());
     }
 };

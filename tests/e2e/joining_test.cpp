@@ -38,6 +38,7 @@ private Q_SLOTS:
         QVERIFY(refused(link, u"Ana"_s, u"already taken"_s));
         QVERIFY(refused(link, u"\u0430na"_s, u"U+0430"_s));
         QVERIFY(refused(link, u"an\u200ba"_s, u"U+200B"_s));
+        QVERIFY(refused(link, u"Edith Müller"_s, u"Take edith.muller"_s));
         QVERIFY(refused(link, QString(33, u'a'), u"longer than 32"_s));
         QVERIFY(refused(link.chopped(1), u"cy"_s, u"cut off"_s));
         QVERIFY(ana.run({u"join"_s, link, u"--name"_s, u"cy"_s}).failedWith(1, u"already a profile"_s));
@@ -127,6 +128,25 @@ private Q_SLOTS:
         QVERIFY(cy.join(server.invite({u"--host"_s, u"chat.test:%1"_s.arg(server.port())})));
         QVERIFY(cy.succeeds(words("users")));
         QVERIFY(silent.hasPendingConnections() || silent.waitForNewConnection(1000));
+    }
+
+    void aNetworkDriveIsRefused() {
+        // The program sees a table of mounts in which every file system is NFS.
+        const QString script = u"sed -E 's/ - [^ ]+ / - nfs4 /' /proc/$$/mountinfo > \"$1/mounts\" && "
+                               "mount --bind \"$1/mounts\" /proc/$$/mountinfo && exec \"${@:2}\""_s;
+        const QTemporaryDir folder;
+        const auto onNfs = [&](const QString& program, const QStringList& arguments) {
+            const QStringList shell{
+                u"-rm"_s, u"bash"_s, u"-c"_s, script, u"bash"_s, folder.path(), Program::path(program)};
+            return Program(u"/usr/bin/unshare"_s, shell + arguments, ana.environment).finish();
+        };
+        if (onNfs(u"sotto-cli"_s, words("--version")).exitCode != 0)
+            QSKIP("This user may not mount anything");
+        QVERIFY(onNfs(u"sotto-cli"_s, {u"--profile"_s, ana.profilePath(), u"users"_s})
+                    .failedWith(1, u"network drive"_s));
+        QVERIFY(
+            onNfs(u"sotto-server"_s, words("run --listen 127.0.0.1:0 --data") << folder.filePath(u"data"_s))
+                .failedWith(1, u"network drive"_s));
     }
 
     void aWrongPassphraseChangesNothing() {

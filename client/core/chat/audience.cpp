@@ -19,7 +19,7 @@ std::vector<store::Peer> Audience::readers(const Context& context) const {
     std::vector<store::Peer> members;
     for (const GroupView::Seat& seat : group.value().seats) {
         store::Peer member = store::soundValue(context.profile.peers().find(seat.person.account));
-        if (!member.gone && member.standing != store::Standing::Retired)
+        if (isReachable(member))
             members.push_back(std::move(member));
     }
     return members;

@@ -1,6 +1,9 @@
 #include "client/core/chat/entries.h"
 
+#include "client/core/chat/readers.h"
+#include "client/core/conversations.h"
 #include "client/core/groups/group_view.h"
+#include "client/text/graphemes.h"
 
 namespace sotto::core {
 namespace {
@@ -62,14 +65,13 @@ std::optional<e2ee::MessageRef> fillFromBody(const e2ee::MessageBody& body, Entr
 /// Keyboards differ in whether they add the selector that asks for a coloured emoji. The fullest form stands
 /// for all.
 void unifyReactions(Entry& entry) {
-    const auto bare = [](QString emoji) { return emoji.remove(QChar(0xfe0f)); };
     QHash<QString, QString> fullest;
     for (const auto& reaction : std::as_const(entry.reactions)) {
-        if (QString& form = fullest[bare(reaction.emoji)]; form.size() < reaction.emoji.size())
+        if (QString& form = fullest[text::emojiKey(reaction.emoji)]; form.size() < reaction.emoji.size())
             form = reaction.emoji;
     }
     for (auto& reaction : entry.reactions)
-        reaction.emoji = fullest.value(bare(reaction.emoji));
+        reaction.emoji = fullest.value(text::emojiKey(reaction.emoji));
 }
 
 void applyAmendments(const Context& context, const StoredMessage& stored, Entry& entry) {
@@ -84,6 +86,11 @@ void applyAmendments(const Context& context, const StoredMessage& stored, Entry&
             entry.call = static_cast<CallOutcome>(amendment.revision);
         } else if (amendment.kind == store::AmendmentKind::NotReceived) {
             entry.failedFor.append(amendment.actorName);
+        } else if (amendment.kind == store::AmendmentKind::Readers) {
+            const Readers readers = Readers::decode(amendment);
+            entry.reach = readers.reach();
+            entry.deliveredTo = readers.names.keys();
+            entry.readBy = readers.names.keys(true);
         }
     }
     unifyReactions(entry);
@@ -151,6 +158,17 @@ Entry toEntry(const Context& context, const StoredMessage& stored, const QString
     if (const auto quoted = fillEntry(context, stored, entry)) {
         entry.quote = resolveQuote(context, stored.conversation, *quoted);
         entry.quote->id = quoted->id.toHex();
+    }
+    if (entry.kind == EntryKind::Text || entry.kind == EntryKind::Request) {
+        const QString& reader = context.account.name;
+        entry.spans = text::findSpans(entry.text, reader);
+        entry.mentioned =
+            !entry.outgoing && std::ranges::count(entry.spans, reader, &text::Span::mention) > 0;
+    }
+    store::PeerStore peers = context.profile.peers();
+    if (isGroupId(conversation) && peers.countNamed(entry.from) > 1) {
+        if (const auto author = peers.find(stored.author))
+            entry.namesake = namesakeOf(context, *author);
     }
     return entry;
 }

@@ -1,6 +1,7 @@
 #include "client/core/chat/timeline.h"
 
 #include "client/core/chat/entries.h"
+#include "client/core/conversations.h"
 #include "client/core/limits.h"
 
 namespace sotto::core {
@@ -13,6 +14,18 @@ QByteArray deletedJson(const StoredMessage& row) {
     const e2ee::Message original = store::soundValue(e2ee::Message::fromJson(row.json));
     return e2ee::Message{original.id, original.lamport, original.time, e2ee::DeleteBody{original.id}}
         .toJson();
+}
+
+/// How many others the user's row in a group was written to.
+int audienceSizeOf(const Context& context, const StoredMessage& row) {
+    const auto message = e2ee::Message::fromJson(row.json);
+    auto group = message && message->group ? GroupView::find(context, message->group->id) : std::nullopt;
+    if (!group)
+        return 0;
+    group->narrowTo(context, message->group->heads);
+    return static_cast<int>(
+        std::ranges::count_if(Audience::of(context, std::move(*group)).readers(context),
+                              [](const store::Peer& one) { return one.standing != store::Standing::Self; }));
 }
 
 ByteView noticeIdOf(const e2ee::GroupChange& change) {
@@ -140,8 +153,7 @@ qint64 Timeline::admit(StoredMessage& row, const QString& conversation) {
     store::MessageStore messages = m_context.profile.messages();
     if (const auto placeholder = messages.find(messages.tagOf(row.author, row.id)))
         remove(*placeholder);
-    if (!isPlaceholder(row))
-        applyEarlyAmendments(row);
+    const QStringList earlyReaders = isPlaceholder(row) ? QStringList() : applyEarlyAmendments(row);
     if (row.heldFor != 0) {
         row.unread = false;
         m_context.profile.messages().add(row, false);
@@ -150,24 +162,29 @@ qint64 Timeline::admit(StoredMessage& row, const QString& conversation) {
     }
     if (!row.unread && row.lifetime > 0s && row.expiresAt == WallTime::zero())
         row.expiresAt = row.storedAt + row.lifetime;
-    return show(row, conversation).row;
+    show(row, conversation);
+    for (const QString& reader : earlyReaders)
+        noteReader(row, reader, true);
+    return row.row;
 }
 
-void Timeline::applyEarlyAmendments(StoredMessage& row) {
+QStringList Timeline::applyEarlyAmendments(StoredMessage& row) {
+    QStringList readers;
     using Kind = store::AmendmentKind;
     const store::Tag tag = m_context.profile.messages().tagOf(row.author, row.id);
     for (const store::StoredAmendment& amendment : m_context.profile.amendments().of(tag, row.conversation)) {
         row.amended = true;
         row.unread = row.unread && amendment.kind != Kind::ReadByUser && amendment.kind != Kind::Delete;
         if (amendment.kind == Kind::ReadByRecipient)
-            row.progress = store::Progress::Read;
+            readers << nameOf(m_context, {amendment.actor, {}});
         if (amendment.kind == Kind::Delete) {
             row.json = deletedJson(row);
             row.amended = false;
             m_context.profile.amendments().removeAll(tag);
-            return;
+            break;
         }
     }
+    return readers;
 }
 
 void Timeline::decideOn(store::Holder holder, bool areShown) {
@@ -203,7 +220,18 @@ void Timeline::release(store::Holder holder, const QString& conversation) {
     }
 }
 
-void Timeline::addLearntTimer(const Audience& audience, std::chrono::seconds timer, qint64 lamport) {
+void Timeline::learnTimer(const Audience& audience, std::chrono::seconds timer, qint64 lamport) {
+    store::Conversation conversation = m_context.profile.conversations().get(audience.conversation.id);
+    const qint64 setAt = std::min(audience.lamportBase() + lamport, conversation.lamport + MaxLamportLeap);
+    if (lamport == 0 || std::tie(setAt, timer) <= std::tie(conversation.timerSetAt, conversation.timer))
+        return;
+    if (timer == conversation.timer) {
+        conversation.timerSetAt = setAt;
+        m_context.profile.conversations().update(conversation);
+        // Or the user's next change of the timer could rank below this one.
+        m_context.profile.conversations().advance(conversation.id, setAt, 0);
+        return;
+    }
     const auto id = m_context.crypto.randomId<e2ee::MessageId>();
     StoredMessage row = newRow(audience, {}, id, lamport, Origin::Received);
     row.unread = false;
@@ -344,8 +372,36 @@ void Timeline::refresh(qint64 row) {
 }
 
 void Timeline::raiseProgress(qint64 row, store::Progress progress) {
-    if (row != 0 && m_context.profile.messages().raiseProgress(row, progress, m_context.clock.now()))
+    if (row == 0)
+        return;
+    store::MessageStore messages = m_context.profile.messages();
+    // What some have is no failure, and names those who lack it.
+    if (const auto stored = progress == store::Progress::Failed ? messages.findVisible(row) : std::nullopt;
+        stored && !Readers::of(m_context, *stored).names.isEmpty())
+        return;
+    if (messages.raiseProgress(row, progress, m_context.clock.now()))
         m_changes.noteDelivery({row, toDeliveryState(progress)});
+}
+
+void Timeline::noteReader(const StoredMessage& row, const QString& reader, bool hasRead) {
+    if (isGroupId(m_context.profile.conversations().get(row.conversation).name))
+        noteReaders(row, {0, {{reader, hasRead}}});
+    else
+        raiseProgress(row.row, hasRead ? store::Progress::Read : store::Progress::Delivered);
+}
+
+void Timeline::noteReaders(const StoredMessage& row, const Readers& news) {
+    Readers readers = Readers::of(m_context, row);
+    if (readers.audience == 0)
+        readers.audience = news.audience > 0 ? news.audience : audienceSizeOf(m_context, row);
+    if (!readers.merge(news))
+        return;
+    store::MessageStore messages = m_context.profile.messages();
+    m_context.profile.amendments().save(readers.encodeFor(row), m_context.today());
+    messages.markAmended(row.row);
+    messages.undoFailure(row.row);
+    messages.raiseProgress(row.row, readers.progress(), m_context.clock.now());
+    m_changes.noteDelivery({row.row, toDeliveryState(messages.get(row.row).progress), readers.reach()});
 }
 
 } // namespace sotto::core

@@ -2,6 +2,7 @@
 
 #include "client/core/changes.h"
 #include "client/core/chat/audience.h"
+#include "client/core/chat/readers.h"
 
 namespace sotto::core {
 
@@ -43,8 +44,9 @@ public:
     using DecisionHook = std::function<void(const std::vector<e2ee::MessageRef>& messages, bool areShown)>;
     void onDecision(DecisionHook hook) { m_decided = std::move(hook); }
 
-    /// A row by nobody, for a timer that this device has learnt of.
-    void addLearntTimer(const Audience& audience, std::chrono::seconds timer, qint64 lamport);
+    /// Takes a timer whose row this device has missed, unless a later one is here. A change shows as a row by
+    /// nobody. `lamport` is as on the wire.
+    void learnTimer(const Audience& audience, std::chrono::seconds timer, qint64 lamport);
     void addKeyChange(const store::Peer& candidate);
     /// Adds a gap row, and returns its lamport, unless that message or its gap has been seen.
     std::optional<qint64> addLost(const Audience& audience, const store::Peer& author,
@@ -68,6 +70,10 @@ public:
     void refresh(qint64 row);
     /// Does nothing for row 0.
     void raiseProgress(qint64 row, store::Progress progress);
+    /// `reader` has the user's own row or, with `hasRead`, has read it.
+    void noteReader(const store::StoredMessage& row, const QString& reader, bool hasRead);
+    /// The same for a row in a group, and any number of them.
+    void noteReaders(const store::StoredMessage& row, const Readers& news);
 
 private:
     /// Not stored yet. `lamport` is as on the wire, or zero for the end of the conversation.
@@ -75,7 +81,8 @@ private:
                                 qint64 lamport, store::Origin origin);
     /// Tells the hook, and erases the traces of those that are not shown.
     void decideOn(store::Holder holder, bool areShown);
-    void applyEarlyAmendments(store::StoredMessage& row);
+    /// Returns the names of those who have read it already.
+    QStringList applyEarlyAmendments(store::StoredMessage& row);
     /// Stores a row that came from elsewhere, in the place of its placeholder if it has one.
     qint64 admit(store::StoredMessage& row, const QString& conversation);
     Entry show(store::StoredMessage& row, const QString& conversation);

@@ -202,6 +202,8 @@ Verdict Dispatcher::deposit(const Incoming& incoming, const Placement& placement
         // It has no place, and must not pass for delivered.
         return Verdict::Refused;
     }
+    if (row != 0 && placement.audience.group && std::holds_alternative<e2ee::TimerBody>(message.body))
+        m_to.groups.passOnTimer(*placement.audience.group, message.group->heads);
     const auto* call = std::get_if<e2ee::CallBody>(&message.body);
     if (call != nullptr && placement.heldFor == 0)
         m_to.calls.note({conversation.name,

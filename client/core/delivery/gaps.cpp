@@ -89,7 +89,7 @@ bool Gaps::takeAllowance(const store::Peer& outsider, const GroupView& group) {
             messages.tagOf(outsider.account, Writer().raw(group.id).count(number).take());
         if (messages.hasSeen(allowance))
             continue;
-        if (!m_groups.hasNamed(group, outsider.account))
+        if (!group.hasNamed(m_context, outsider.account))
             return false;
         messages.addTombstone(allowance, m_context.today());
         return true;

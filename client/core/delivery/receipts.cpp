@@ -84,10 +84,7 @@ bool Receipts::isReader(const store::Peer& peer, const store::StoredMessage& row
 bool Receipts::isFormerReader(const store::Peer& peer, const store::StoredMessage& row) {
     const auto group =
         GroupView::named(m_context, m_context.profile.conversations().get(row.conversation).name);
-    return group && group->seatOf(peer.account) == nullptr &&
-           std::ranges::any_of(group->loadLog(m_context).changes(), [&](const e2ee::GroupChange& change) {
-               return change.concerns(peer.account);
-           });
+    return group && group->seatOf(peer.account) == nullptr && group->hasNamed(m_context, peer.account);
 }
 
 qint64 Receipts::takeVerdict(const Incoming& incoming, const e2ee::MessageId& id, Verdict verdict,
@@ -112,7 +109,7 @@ qint64 Receipts::takeVerdict(const Incoming& incoming, const e2ee::MessageId& id
         if (row->amended)
             m_timeline.setFailedFor(*row, incoming.author, false);
         if (!silent)
-            m_timeline.raiseProgress(row->row, store::Progress::Delivered);
+            m_timeline.noteReader(*row, incoming.author.name, false);
         else
             m_outbox.settle({.tag = tag, .message = row->row});
     } else if (delivery) {
@@ -190,8 +187,8 @@ void Receipts::take(const Incoming& incoming, const e2ee::ReadBody& read) {
             continue;
         const auto row = messages.find(messages.tagOf(reference.author, reference.id));
         if (row && !incoming.isOwn()) {
-            if (row->progress != store::Progress::Read && isReader(incoming.author, *row))
-                m_timeline.raiseProgress(row->row, store::Progress::Read);
+            if (isReader(incoming.author, *row))
+                m_timeline.noteReader(*row, incoming.author.name, true);
         } else if (row && row->unread) {
             messages.markRead(row->row, m_context.clock.now());
             m_timeline.refresh(row->row);

@@ -28,12 +28,14 @@ std::vector<qint64> rowsWithCopies(const Context& context) {
 
 } // namespace
 
-qint64 writeKeptFiles(const Context& context, ArchiveWriter& archive, qint64 budget) {
+qint64 writeKeptFiles(const Context& context, ArchiveWriter& archive, qint64 budget,
+                      const std::set<store::Tag>& messagesLeftOut) {
     qint64 damaged = 0;
     for (const qint64 row : rowsWithCopies(context)) {
         const Attachment attachment = store::soundValue(Attachment::at(context, row));
         const protocol::FileLayout layout{attachment.record.size};
-        if (layout.sealedSize() + (layout.chunks() * ArchivedChunkOverhead) > budget - archive.size())
+        if (messagesLeftOut.contains(context.profile.messages().get(row).tag) ||
+            layout.sealedSize() + (layout.chunks() * ArchivedChunkOverhead) > budget - archive.size())
             continue;
         const QByteArray id = QByteArray::fromHex(attachment.entry.id.toLatin1());
         const auto add = [&](qint64 index, ByteView sealed) {

@@ -8,6 +8,8 @@
 
 #include <QJsonObject>
 
+#include <set>
+
 namespace sotto::core {
 
 /// The first byte of these records.
@@ -15,7 +17,8 @@ inline constexpr std::uint8_t KeptFileRecord = 10;
 
 /// Writes as many as fit into an archive of `budget` bytes in all: first those that the server is known to
 /// lack, and then the oldest. Returns how many could not be read.
-qint64 writeKeptFiles(const Context& context, ArchiveWriter& archive, qint64 budget);
+qint64 writeKeptFiles(const Context& context, ArchiveWriter& archive, qint64 budget,
+                      const std::set<store::Tag>& messagesLeftOut);
 
 /// The budget of a link's archive, which is staged in the profile's folder and passes through the server.
 /// `fileLimits` is the server's reply to that request.

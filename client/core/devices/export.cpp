@@ -26,7 +26,7 @@ constexpr QLatin1StringView HtmlStart(
 QString toHtml(const Entry& entry) {
     const QDateTime time = QDateTime::fromMSecsSinceEpoch(entry.time.count());
     QString html = u"<article><header><b>%1</b> <i>%2</i> <time>%3</time></header>"_s.arg(
-        entry.from.toHtmlEscaped(), (entry.edited ? u"(edited)"_s : actionOf(entry)).toHtmlEscaped(),
+        authorOf(entry).toHtmlEscaped(), (entry.edited ? u"(edited)"_s : actionOf(entry)).toHtmlEscaped(),
         time.toString(u"yyyy-MM-dd HH:mm t"));
     if (entry.quote && entry.quote->row != 0)
         html += u"<blockquote>%1: <bdi>%2</bdi></blockquote>"_s.arg(entry.quote->from.toHtmlEscaped(),

@@ -20,8 +20,9 @@ constexpr qint64 SlowestHistoryRate = qint64{128} * 1024;
 
 LinkHost::LinkHost(const Context& context, Session& session, Directory& directory, Inbox& inbox)
     : m_context(context), m_session(session), m_directory(directory), m_inbox(inbox),
+      m_seed(context.crypto.randomId<LinkSeed>()),
       m_link{context.account.server, context.crypto.sha256({context.account.authority}),
-             context.crypto.randomId<protocol::InviteToken>(), protocol::InviteLink::Kind::Device},
+             linkSecretOf(context.crypto, m_seed), protocol::InviteLink::Kind::Device},
       m_notes(context.crypto, m_link.token), m_history(context.folder + "/history"_L1),
       m_carrier(context, context.account) {}
 
@@ -29,11 +30,11 @@ LinkHost::~LinkHost() {
     m_history.remove();
 }
 
-void LinkHost::start() {
-    insist(protocol::op::LinkOpen, m_notes.slot(), [this](const QByteArray&) {
+void LinkHost::start(bool isCompared) {
+    insist(protocol::op::LinkOpen, m_notes.slot(), [this, isCompared](const QByteArray&) {
         Q_EMIT ready(m_link.toString());
         insist(protocol::op::LinkGet, m_notes.slot(LinkStep::Offer),
-               [this](const QByteArray& offer) { grant(offer); });
+               [this, isCompared](const QByteArray& offer) { takeOffer(offer, isCompared); });
     });
 }
 
@@ -59,15 +60,39 @@ void LinkHost::insist(QLatin1StringView op, const QJsonObject& fields, const The
         });
 }
 
-void LinkHost::grant(const QByteArray& offer) {
+void LinkHost::takeOffer(const QByteArray& offer, bool isCompared) {
     const auto content = m_notes.open(LinkStep::Offer, offer);
     const auto device = content ? protocol::DeviceRecord::parse(content->view()) : std::nullopt;
-    const crypto::X25519KeyPair ephemeral = m_context.crypto.generateX25519();
-    if (!device || !m_notes.agree(ephemeral, device->keys.get(protocol::KeyType::X25519))) {
+    if (!device) {
         Q_EMIT ended(Error{ErrorCode::BadSignature, {}});
         return;
     }
     m_device = *device;
+    // It is no device of this account until it has been granted an id.
+    m_device.id = 0;
+    const QByteArray note = m_notes.seal(LinkStep::Seed, Writer().raw(m_seed).flag(isCompared).take());
+    insist(
+        protocol::op::LinkPut, m_notes.slot(LinkStep::Seed, note),
+        [this, isCompared, code = linkCodeOf(m_context.crypto, m_seed, content->view())](const QByteArray&) {
+            m_awaitsConfirmation = isCompared;
+            if (isCompared)
+                Q_EMIT codeReady(code);
+            else
+                grant();
+        });
+}
+
+void LinkHost::confirm() {
+    if (std::exchange(m_awaitsConfirmation, false))
+        grant();
+}
+
+void LinkHost::grant() {
+    const crypto::X25519KeyPair ephemeral = m_context.crypto.generateX25519();
+    if (!m_notes.agree(ephemeral, m_device.keys.get(protocol::KeyType::X25519))) {
+        Q_EMIT ended(Error{ErrorCode::BadSignature, {}});
+        return;
+    }
     const auto note = m_context.profile.write([&] { return signGrant(ephemeral); });
     if (!note) {
         Q_EMIT ended(note.error());
@@ -150,7 +175,7 @@ void LinkHost::uploadHistory(qint64 budget) {
         if (!m_history.open(QIODevice::WriteOnly, QFile::ReadOwner | QFile::WriteOwner))
             return unwritable(m_history);
         ArchiveWriter archive(m_context.crypto, m_historyKey, m_history);
-        writeSnapshot(m_context, archive, budget);
+        writeSnapshot(m_context, archive, SnapshotUse::Link, budget);
         return archive.finish();
     });
     if (!written) {

@@ -17,7 +17,10 @@ public:
     LinkHost(const Context& context, Session& session, Directory& directory, Inbox& inbox);
     ~LinkHost() override;
 
-    void start();
+    /// If `isCompared`, it hands nothing over until confirm().
+    void start(bool isCompared);
+    /// Does nothing unless codeReady() has asked for it.
+    void confirm();
     /// Closes the slot, if the server can be reached.
     void withdraw();
     /// The id that the new device was given, or 0.
@@ -25,6 +28,7 @@ public:
 
 Q_SIGNALS:
     void ready(const QString& link);
+    void codeReady(const QString& code);
     void taken();
     /// With no error, the device has its history and has come online.
     void ended(const std::optional<sotto::Error>& error);
@@ -33,7 +37,8 @@ private:
     using Then = std::function<void(const QByteArray& note)>;
     /// Repeats a request while the connection is down, and a link_get until its note is there.
     void insist(QLatin1StringView op, const QJsonObject& fields, const Then& then);
-    void grant(const QByteArray& offer);
+    void takeOffer(const QByteArray& offer, bool isCompared);
+    void grant();
     Result<QByteArray> signGrant(const crypto::X25519KeyPair& ephemeral);
     void catchUp();
     void askForRoom();
@@ -46,9 +51,11 @@ private:
     Session& m_session;
     Directory& m_directory;
     Inbox& m_inbox;
+    LinkSeed m_seed;
     protocol::InviteLink m_link;
     LinkNotes m_notes;
     protocol::DeviceRecord m_device;
+    bool m_awaitsConfirmation = false;
     QDeadlineTimer m_deadline{QDeadlineTimer::Forever};
     /// Always the same name, so that the next link replaces what a crash left.
     QFile m_history;

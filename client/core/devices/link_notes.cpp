@@ -4,6 +4,15 @@
 
 namespace sotto::core {
 
+protocol::InviteToken linkSecretOf(const crypto::Provider& crypto, const LinkSeed& seed) {
+    return Reader(crypto.sha256({"Sotto link secret", seed})).fixed<protocol::InviteToken>();
+}
+
+QString linkCodeOf(const crypto::Provider& crypto, const LinkSeed& seed, ByteView offer) {
+    const auto number = Reader(crypto.sha256({"Sotto link code", seed, offer})).u64() % 1'000'000;
+    return u"%1"_s.arg(number, 6, 10, QChar(u'0')).insert(3, u' ');
+}
+
 LinkNotes::LinkNotes(const crypto::Provider& crypto, const protocol::InviteToken& secret)
     : m_crypto(crypto), m_secret(secret) {}
 
@@ -17,8 +26,8 @@ bool LinkNotes::agree(const crypto::X25519KeyPair& ours, ByteView theirs) {
 crypto::GcmUtils LinkNotes::cipherFor(LinkStep step) const {
     Secret<32, LinkStep> key;
     const QByteArray info = Writer().raw("Sotto link note").u8(static_cast<std::uint8_t>(step)).take();
-    m_crypto.hkdfSha256(step == LinkStep::Offer ? ByteView() : m_shared.view(), m_secret, info,
-                        key.writable());
+    const bool isAgreed = step != LinkStep::Offer && step != LinkStep::Seed;
+    m_crypto.hkdfSha256(isAgreed ? m_shared.view() : ByteView(), m_secret, info, key.writable());
     crypto::GcmUtils gcm(m_crypto, crypto::Workload::Messages);
     gcm.setKey(key.span());
     return gcm;

@@ -18,7 +18,17 @@ enum class LinkStep : std::uint8_t {
     Joined,
     /// Where the history is, and its key.
     History,
+    /// Comes between the first two: the seed of the link's secret, and whether a person compares the codes.
+    Seed,
 };
+
+/// The link's secret derives from it, so the link binds it, and it stays unknown until an offer has been
+/// made. Whoever else has the link therefore cannot choose keys that give the same code.
+using LinkSeed = FixedBytes<32, struct LinkSeedRole>;
+
+protocol::InviteToken linkSecretOf(const crypto::Provider& crypto, const LinkSeed& seed);
+/// Six digits in two groups, which both devices show.
+QString linkCodeOf(const crypto::Provider& crypto, const LinkSeed& seed, ByteView offer);
 
 inline constexpr auto LinkPollInterval = 250ms;
 

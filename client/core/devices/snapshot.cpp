@@ -10,6 +10,8 @@
 
 #include <QHash>
 
+#include <set>
+
 namespace sotto::core {
 namespace {
 
@@ -58,8 +60,38 @@ void writeMessage(const store::StoredMessage& message, ArchiveWriter& archive) {
     archive.add(writer.bytes(message.encodeContent().view()).take().view());
 }
 
+/// What a backup holds in the place of a disappearing message: a gap row if the user has yet to see it.
+std::optional<store::StoredMessage> standInFor(store::StoredMessage message) {
+    if (message.origin != store::Origin::Received || message.heldFor != 0 ||
+        message.expiresAt != WallTime::zero())
+        return std::nullopt;
+    message.origin = store::Origin::LostNotice;
+    message.json.clear();
+    message.lifetime = 0s;
+    message.amended = false;
+    return message;
+}
+
+/// Returns the tags of those that were left out.
+std::set<store::Tag> writeMessages(store::Profile& profile, ArchiveWriter& archive, SnapshotUse use) {
+    std::set<store::Tag> leftOut;
+    for (auto page = profile.messages().afterRow(0, MaxBatch); !page.empty();
+         page = profile.messages().afterRow(page.back().row, MaxBatch)) {
+        for (const store::StoredMessage& message : page) {
+            if (use == SnapshotUse::Link || message.lifetime == 0s) {
+                writeMessage(message, archive);
+                continue;
+            }
+            leftOut.insert(message.tag);
+            if (const auto gap = standInFor(message))
+                writeMessage(*gap, archive);
+        }
+    }
+    return leftOut;
+}
+
 /// What each other account has yet to confirm of the user's, so that the reader can stand by for it.
-void writeUnconfirmed(const Context& context, ArchiveWriter& archive) {
+void writeUnconfirmed(const Context& context, ArchiveWriter& archive, const std::set<store::Tag>& leftOut) {
     store::DeliveryStore deliveries = context.profile.deliveries();
     const store::PeerId self = context.self().id;
     for (auto page = deliveries.unconfirmedAfter(0, MaxPage); !page.empty();
@@ -67,7 +99,8 @@ void writeUnconfirmed(const Context& context, ArchiveWriter& archive) {
         for (const store::Delivery& delivery : page) {
             const bool isOnStandby = delivery.stage == store::Stage::Standby;
             if ((!isOnStandby && !delivery.forAllDevices) || delivery.to.peer == self ||
-                delivery.keeping == store::Keeping::Erased)
+                delivery.keeping == store::Keeping::Erased ||
+                leftOut.contains(delivery.subject.value_or(delivery.tag)))
                 continue;
             const auto row =
                 delivery.message != 0 ? context.profile.messages().find(delivery.tag) : std::nullopt;
@@ -274,7 +307,7 @@ private:
 
 } // namespace
 
-qint64 writeSnapshot(const Context& context, ArchiveWriter& archive, qint64 budget) {
+qint64 writeSnapshot(const Context& context, ArchiveWriter& archive, SnapshotUse use, qint64 budget) {
     store::Profile& profile = context.profile;
     for (const QLatin1StringView setting : SharedSettings)
         archive.add(beginRecord(SnapshotRecord::Setting)
@@ -292,29 +325,32 @@ qint64 writeSnapshot(const Context& context, ArchiveWriter& archive, qint64 budg
     for (const store::Conversation& conversation : profile.conversations().all())
         writeConversation(profile, conversation, archive);
 
-    for (auto page = profile.messages().afterRow(0, MaxBatch); !page.empty();
-         page = profile.messages().afterRow(page.back().row, MaxBatch)) {
-        for (const store::StoredMessage& message : page)
-            writeMessage(message, archive);
-    }
+    const std::set<store::Tag> leftOut = writeMessages(profile, archive, use);
     for (auto page = profile.amendments().after(0, MaxBatch); !page.empty();
          page = profile.amendments().after(page.back().row, MaxBatch)) {
-        for (const store::StoredAmendment& amendment : page)
+        for (const store::StoredAmendment& amendment : page) {
+            if (leftOut.contains(profile.messages().tagOf(amendment.targetAuthor, amendment.targetId)))
+                continue;
             archive.add(beginRecord(SnapshotRecord::Amendment)
                             .u64(amendment.conversation)
                             .bytes(amendment.encode())
                             .take()
                             .view());
+        }
     }
-    for (const store::ParkedMessage& parked : profile.groups().allParked())
+    for (const store::ParkedMessage& parked : profile.groups().allParked()) {
+        if (use == SnapshotUse::Restore &&
+            store::soundValue(e2ee::Message::fromJson(parked.json)).lifetime > 0s)
+            continue;
         archive.add(beginRecord(SnapshotRecord::Parked)
                         .u64(parked.from.peer)
                         .u32(parked.from.device)
                         .bytes(parked.json)
                         .take()
                         .view());
-    writeUnconfirmed(context, archive);
-    return writeKeptFiles(context, archive, budget);
+    }
+    writeUnconfirmed(context, archive, leftOut);
+    return writeKeptFiles(context, archive, budget, leftOut);
 }
 
 Result<> readSnapshot(const Context& context, ArchiveReader& archive, SnapshotUse use) {

@@ -12,7 +12,8 @@ enum class SnapshotUse : std::uint8_t { Link, Restore };
 
 /// The kept files come last, as far as the archive stays within `budget` bytes. Returns how many of them were
 /// left out for damage.
-qint64 writeSnapshot(const Context& context, ArchiveWriter& archive,
+/// A backup outlasts every timer, so it holds nothing of a disappearing message.
+qint64 writeSnapshot(const Context& context, ArchiveWriter& archive, SnapshotUse use,
                      qint64 budget = std::numeric_limits<qint64>::max());
 /// Into a profile that has no conversation yet. A restore fails if the disk has no room for a file, of which
 /// the backup may be the last copy. A link leaves that file out.

@@ -87,8 +87,9 @@ Result<> Downloads::fetch(const QString& message, Callback<QByteArray> done) {
     const auto attachment = find(message);
     if (!attachment)
         return attachment.error();
-    if (attachment->record.size > SmallFileSize)
-        return Error{ErrorCode::FileTooLarge, sizeInWords(SmallFileSize)};
+    const qint64 limit = hasWholeCopy(m_context, attachment->record) ? LargestShownFile : SmallFileSize;
+    if (attachment->record.size > limit)
+        return Error{ErrorCode::FileTooLarge, sizeInWords(limit)};
     enqueue(*attachment, 0, std::move(done));
     return {};
 }

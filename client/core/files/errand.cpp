@@ -16,7 +16,8 @@ constexpr auto ReportInterval = 100ms;
 bool mayPassForErrand(ErrorCode code) {
     // UnknownDevice passes when the session has registered this device with a restored server.
     constexpr std::array Passing{ErrorCode::Unreachable, ErrorCode::Disconnected,  ErrorCode::WrongServer,
-                                 ErrorCode::RateLimited, ErrorCode::ServerStorage, ErrorCode::UnknownDevice};
+                                 ErrorCode::RateLimited, ErrorCode::ServerStorage, ErrorCode::UnknownDevice,
+                                 ErrorCode::ProxyFailed, ErrorCode::BadProxy,      ErrorCode::NeedsProxy};
     return std::ranges::find(Passing, code) != Passing.end();
 }
 

@@ -224,7 +224,8 @@ void Fetcher::handleFailure(const Error& cause) {
         return;
     }
     // The other files would fare no better.
-    if (cause.code == ErrorCode::Unreachable || cause.code == ErrorCode::Disconnected)
+    if (cause.code == ErrorCode::Unreachable || cause.code == ErrorCode::ProxyFailed ||
+        cause.code == ErrorCode::Disconnected)
         m_cursor.reset();
     retryBy(m_context.clock.now() + FetchRetryAfterFailure);
     if (!m_reported.contains(cause.code)) {

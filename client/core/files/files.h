@@ -28,7 +28,7 @@ public:
 
     /// Works offline. The message is posted when the upload is done. A small file, or a picture that is
     /// cleaned, is copied at once; any other must stay as it is until then. Fails with FileUnreadable,
-    /// FileChanged, the reason why nothing can be sent to `to`, or Malformed for a picture whose metadata
+    /// FileChanged, the reason why nothing can be sent to `to`, or Uncleanable for a picture whose metadata
     /// cannot be removed.
     Result<TransferId> send(const QString& to, const QString& path, Metadata metadata = Metadata::Remove);
     /// The same for pasted content, which never reaches the disk unsealed.
@@ -40,7 +40,8 @@ public:
     /// Fails with UnknownMessage or NotAFile.
     Result<TransferId> save(const QString& message, const QString& folder);
     /// The checked content of a small file, as for a preview. It is no transfer, and waits while the server
-    /// cannot be reached. Fails with FileTooLarge above SmallFileSize, UnknownFile or FileDamaged.
+    /// cannot be reached. Fails with UnknownFile, FileDamaged, or FileTooLarge above SmallFileSize or, if it
+    /// is kept, LargestShownFile.
     void fetch(const QString& message, Callback<QByteArray> done);
     /// The profile holds all of that message's file, so saving it needs no server.
     bool isKept(const QString& message) const;

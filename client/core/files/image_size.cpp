@@ -32,6 +32,8 @@ QSize imageSize(ByteView content) {
     if (content.startsWith("\x89PNG\r\n\x1a\n")) {
         reader.raw(16);
         size = QSize{static_cast<int>(reader.u32()), static_cast<int>(reader.u32())};
+        if (pictures::orientationOfPng(content) >= pictures::FirstSideways)
+            size.transpose();
     } else if (content.startsWith("GIF87a") || content.startsWith("GIF89a")) {
         reader.raw(6);
         size = QSize{qbswap(reader.u16()), qbswap(reader.u16())};

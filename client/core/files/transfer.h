@@ -6,9 +6,11 @@ namespace sotto::core {
 
 using TransferId = qint64;
 
-/// Only a file up to this size is ever held in memory. One that is sent, shown or saved leaves a sealed copy
-/// in the profile, whatever the limit for fetching is.
+/// A file up to this size that is sent, shown or saved leaves a sealed copy in the profile, whatever the
+/// limit for fetching is.
 inline constexpr qint64 SmallFileSize = qint64{16} * 1024 * 1024;
+/// Only a file up to this size is held in memory to be shown.
+inline constexpr qint64 LargestShownFile = qint64{100} * 1024 * 1024;
 
 /// A file on its way, as a user interface shows it. A plain value, safe to pass between threads.
 struct Transfer {

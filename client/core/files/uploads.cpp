@@ -17,6 +17,8 @@ constexpr int SmallUploadsAtOnce = 1;
 constexpr int LargeUploadsAtOnce = 2;
 /// As on every common file system, in UTF-16 units.
 constexpr qsizetype LongestOfferedName = 255;
+/// A picture's size comes after its metadata and its colour profile.
+constexpr qsizetype PictureHeaderSize = qsizetype{1} << 20;
 
 QString asConversation(const QString& typed) {
     return typed.trimmed().toLower();
@@ -27,7 +29,7 @@ store::StoredUpload draftUpload(const QString& to, const QString& name) {
 }
 
 bool mustBeCleaned(ByteView start, Metadata metadata) {
-    return metadata == Metadata::Remove && pictures::kindOf(start) != pictures::Kind::NoPicture;
+    return metadata == Metadata::Remove && pictures::isPicture(start);
 }
 
 } // namespace
@@ -107,9 +109,13 @@ Result<> Uploads::prepareFromPath(store::StoredUpload& upload, Metadata metadata
         return start.error();
     const bool isCleaned = mustBeCleaned(*start, metadata);
     if (isCleaned && status.size > pictures::LargestCleaned)
-        return Error{ErrorCode::Malformed, upload.name};
+        return Error{ErrorCode::Uncleanable, upload.name};
     if (status.size > SmallFileSize && !isCleaned) {
-        upload.width = upload.height = 0;
+        QByteArray head(PictureHeaderSize, Qt::Uninitialized);
+        const auto header = source->read(0, mutableBytes(head));
+        const QSize pixels = imageSize(header ? *header : ByteView());
+        upload.width = pixels.width();
+        upload.height = pixels.height();
         upload.size = status.size;
         upload.copyHash.reset();
         drawFileKey(m_context.crypto, upload);
@@ -131,7 +137,7 @@ Result<> Uploads::prepareFromBytes(store::StoredUpload& upload, ByteView content
     if (mustBeCleaned(content, metadata)) {
         cleaned = pictures::withoutMetadata(content);
         if (!cleaned)
-            return Error{ErrorCode::Malformed, upload.name};
+            return Error{ErrorCode::Uncleanable, upload.name};
         content = *cleaned;
     }
     upload.size = content.size();

@@ -87,7 +87,7 @@ Result<GroupView> GroupSync::commit(const std::optional<GroupView>& group, Group
     m_outbox.send(parcelsOf(after, log, [index](std::size_t one) { return one == index; }),
                   peersOf(earlierMembers));
     if (addsPeople(change))
-        m_outbox.send(parcelsOf(after, log, everyChange), peersOf(change.people));
+        m_outbox.send(parcelsOf(after, log, everyChange, timerOf(after)), peersOf(change.people));
     return after;
 }
 
@@ -159,11 +159,14 @@ GroupSync::Outcome GroupSync::take(const store::Peer& sender, const e2ee::GroupC
             return partial;
         }
     }
-    if (!outcome.changed)
+    if (!outcome.changed) {
+        takeTimer(sender, body, log, true);
         return outcome;
+    }
     const GroupView after = apply(group, log, firstNew);
     for (const GroupChange& change : retitled)
         m_context.profile.groups().addChange(after.conversation, change.id, encodeChange(change));
+    takeTimer(sender, body, log, group && group->isOpen());
     updateNewcomers(group.value_or(GroupView()), after, log, firstNew);
     outcome.lacksTitle = after.isOpen() && log.changes()[log.state().titledBy].title.isEmpty();
     return outcome;
@@ -289,7 +292,7 @@ void GroupSync::updateNewcomers(const GroupView& before, const GroupView& group,
             newcomers.push_back(member.person);
     }
     if (!newcomers.empty())
-        m_outbox.send(parcelsOf(group, log, everyChange), peersOf(newcomers));
+        m_outbox.send(parcelsOf(group, log, everyChange, timerOf(group)), peersOf(newcomers));
 }
 
 void GroupSync::answer(const Incoming& question, const e2ee::GroupId& id) {
@@ -302,9 +305,38 @@ void GroupSync::correct(const Incoming& message, const GroupView& group) {
         tellChanges(message.author, message.device, group, message.message.group->heads);
 }
 
-bool GroupSync::hasNamed(const GroupView& group, const protocol::AccountId& account) {
-    return std::ranges::any_of(group.loadLog(m_context).changes(),
-                               [&](const GroupChange& change) { return change.concerns(account); });
+std::optional<e2ee::GroupChangesBody::Timer> GroupSync::timerOf(const GroupView& group) {
+    const store::Conversation conversation = m_context.profile.conversations().get(group.conversation);
+    if (conversation.timerSetAt == 0)
+        return std::nullopt;
+    return e2ee::GroupChangesBody::Timer{conversation.timer, conversation.timerSetAt};
+}
+
+/// It names nobody who set it, so it is taken only with the user's addition, or from the admin who made that.
+void GroupSync::takeTimer(const store::Peer& sender, const e2ee::GroupChangesBody& body, const GroupLog& log,
+                          bool wasMember) {
+    const auto group = body.timer ? GroupView::find(m_context, body.group) : std::nullopt;
+    const e2ee::GroupState::Member* own = log.state().find(m_context.account.address.account);
+    if (!group || !group->isOpen() || own == nullptr || group->seatOf(sender.account) == nullptr)
+        return;
+    if (!wasMember || log.changes()[own->addedBy].author.account == sender.account)
+        m_timeline.learnTimer(Audience::of(m_context, *group), body.timer->lifetime, body.timer->setAt);
+}
+
+void GroupSync::passOnTimer(const GroupView& group, const std::vector<e2ee::ChangeId>& heads) {
+    if (heads == group.heads)
+        return;
+    GroupView earlier = group;
+    earlier.narrowTo(m_context, heads);
+    const GroupLog log = group.loadLog(m_context);
+    std::vector<e2ee::GroupPerson> newcomers;
+    for (const e2ee::GroupState::Member& member : log.state().members) {
+        if (earlier.seatOf(member.person.account) == nullptr &&
+            log.changes()[member.addedBy].author == m_context.account.address)
+            newcomers.push_back(member.person);
+    }
+    for (const store::Peer& newcomer : peersOf(newcomers))
+        m_outbox.send(newcomer, e2ee::GroupChangesBody{group.id, {}, timerOf(group)});
 }
 
 void GroupSync::tellChanges(const store::Peer& to, protocol::DeviceId device, const GroupView& group,
@@ -316,9 +348,10 @@ void GroupSync::tellChanges(const store::Peer& to, protocol::DeviceId device, co
                                           ? withAncestors(log, everyChange)
                                           : changesThatUnseat(log, to.account);
     // What a message's heads lack is less than a question asks for, and must not take that answer's place.
-    m_outbox.answer(
-        {to.id, device}, Writer().raw(group.id).flag(known.empty()).take(),
-        parcelsOf(group, log, [&](std::size_t index) { return allowed[index] && !theirs[index]; }));
+    m_outbox.answer({to.id, device}, Writer().raw(group.id).flag(known.empty()).take(),
+                    parcelsOf(
+                        group, log, [&](std::size_t index) { return allowed[index] && !theirs[index]; },
+                        group.seatOf(to.account) != nullptr ? timerOf(group) : std::nullopt));
 }
 
 void GroupSync::join(GroupView& group) {
@@ -334,17 +367,17 @@ std::vector<store::Peer> GroupSync::peersOf(const std::vector<e2ee::GroupPerson>
     std::vector<store::Peer> peers;
     for (const e2ee::GroupPerson& person : people) {
         auto peer = m_context.profile.peers().find(person.account);
-        if (peer && !peer->gone && peer->standing != store::Standing::Retired &&
-            std::ranges::count(peers, peer->id, &store::Peer::id) == 0)
+        if (peer && isReachable(*peer) && std::ranges::count(peers, peer->id, &store::Peer::id) == 0)
             peers.push_back(std::move(*peer));
     }
     return peers;
 }
 
 store::Deliveries GroupSync::parcelsOf(const GroupView& group, const GroupLog& log,
-                                       const std::function<bool(std::size_t)>& wanted) {
+                                       const std::function<bool(std::size_t)>& wanted,
+                                       const std::optional<e2ee::GroupChangesBody::Timer>& timer) {
     store::Deliveries parcels;
-    e2ee::GroupChangesBody body{group.id, {}};
+    e2ee::GroupChangesBody body{group.id, {}, timer};
     qsizetype size = 0;
     const auto flush = [&] {
         parcels.push_back(m_outbox.parcel(m_outbox.compose(body)));

@@ -33,8 +33,8 @@ public:
     /// Tells a device as much as answer() would, but for `known` and their ancestors.
     void tellChanges(const store::Peer& to, protocol::DeviceId device, const GroupView& group,
                      const std::vector<e2ee::ChangeId>& known = {});
-    /// Whether a change of the group has ever named that account.
-    bool hasNamed(const GroupView& group, const protocol::AccountId& account);
+    /// A timer has come that was set in the state `heads`. Tells it to those whom the user has added since.
+    void passOnTimer(const GroupView& group, const std::vector<e2ee::ChangeId>& heads);
 
     /// Shows what was held while the user was invited.
     void join(GroupView& group);
@@ -54,9 +54,13 @@ private:
     void updateNewcomers(const GroupView& before, const GroupView& group, const e2ee::GroupLog& log,
                          std::size_t firstNew);
 
+    void takeTimer(const store::Peer& sender, const e2ee::GroupChangesBody& body, const e2ee::GroupLog& log,
+                   bool wasMember);
+    std::optional<e2ee::GroupChangesBody::Timer> timerOf(const GroupView& group);
     std::vector<store::Peer> peersOf(const std::vector<e2ee::GroupPerson>& people);
     store::Deliveries parcelsOf(const GroupView& group, const e2ee::GroupLog& log,
-                                const std::function<bool(std::size_t)>& wanted);
+                                const std::function<bool(std::size_t)>& wanted,
+                                const std::optional<e2ee::GroupChangesBody::Timer>& timer = {});
 
     const Context& m_context;
     Outbox& m_outbox;

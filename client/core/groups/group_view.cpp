@@ -84,13 +84,19 @@ void GroupView::narrowTo(const Context& context, const std::vector<e2ee::ChangeI
     });
 }
 
+bool GroupView::hasNamed(const Context& context, const protocol::AccountId& account) const {
+    return std::ranges::any_of(loadLog(context).changes(),
+                               [&](const e2ee::GroupChange& change) { return change.concerns(account); });
+}
+
 Group GroupView::describe(const Context& context) const {
     const Seat* own = seatOf(context.account.address.account);
     Group group{id.toHex(), title, {}, membership.value_or(Membership::Out), own != nullptr && own->admin};
     group.catchingUp = isOpen() && isCatchingUp(context);
     for (const Seat& seat : seats) {
         const store::Peer peer = store::soundValue(context.profile.peers().find(seat.person.account));
-        group.members.append({peer.name, peer.displayName, seat.admin});
+        if (isReachable(peer))
+            group.members.append({peer.name, peer.displayName, seat.admin, namesakeOf(context, peer)});
     }
     return group;
 }
@@ -98,6 +104,18 @@ Group GroupView::describe(const Context& context) const {
 QString nameOf(const Context& context, const e2ee::GroupPerson& person) {
     const auto peer = context.profile.peers().find(person.account);
     return peer ? peer->name : person.name;
+}
+
+Namesake namesakeOf(const Context& context, const store::Peer& peer) {
+    if (peer.standing == store::Standing::Candidate)
+        return Namesake::Untrusted;
+    const bool isSuperseded = peer.standing == store::Standing::Retired ||
+                              (peer.gone && context.profile.peers().countNamed(peer.name) > 1);
+    return isSuperseded ? Namesake::Former : Namesake::Present;
+}
+
+bool isReachable(const store::Peer& peer) {
+    return !peer.gone && peer.standing != store::Standing::Retired;
 }
 
 QString placeholderName(const protocol::AccountId& account) {

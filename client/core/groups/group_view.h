@@ -38,11 +38,17 @@ struct GroupView {
     e2ee::GroupLog loadLog(const Context& context) const;
     /// Drops the seats of those who joined after the state that `earlier` names.
     void narrowTo(const Context& context, const std::vector<e2ee::ChangeId>& earlier);
+    /// Whether a change of the group has ever named that account.
+    bool hasNamed(const Context& context, const protocol::AccountId& account) const;
     Group describe(const Context& context) const;
 };
 
 /// The server's name for someone, or until it has been asked, the one that a group's admin gave.
 QString nameOf(const Context& context, const e2ee::GroupPerson& person);
+
+Namesake namesakeOf(const Context& context, const store::Peer& peer);
+/// The server has not removed that account, and the user has trusted no other under its name.
+bool isReachable(const store::Peer& peer);
 
 /// For an account whose claimed name the server has not borne out. No user name has a space.
 QString placeholderName(const protocol::AccountId& account);

@@ -164,22 +164,10 @@ void CatchUp::take(const Incoming& incoming, const e2ee::StateBody& state) {
 
 /// Nobody is known to have set it, so it is taken only where this device may have missed that row.
 void CatchUp::adoptTimer(const Audience& audience, const e2ee::StateBody& state) {
-    store::Conversation conversation = m_context.profile.conversations().get(audience.conversation.id);
+    const store::Conversation conversation = m_context.profile.conversations().get(audience.conversation.id);
     const bool wasRestored = m_context.account.isPrimary() && m_context.account.address.device > 1;
-    const bool mayHaveMissed =
-        outdatedOf(m_context).since(conversation.id) || (wasRestored && conversation.timerSetAt == 0);
-    const qint64 setAt =
-        std::min(audience.lamportBase() + state.timerSetAt, conversation.lamport + MaxLamportLeap);
-    if (!mayHaveMissed || state.timerSetAt == 0 || setAt <= conversation.timerSetAt)
-        return;
-    if (state.timer != conversation.timer) {
-        m_timeline.addLearntTimer(audience, state.timer, setAt - audience.lamportBase());
-        return;
-    }
-    conversation.timerSetAt = setAt;
-    m_context.profile.conversations().update(conversation);
-    // Or the user's next change of the timer could rank below this one.
-    m_context.profile.conversations().advance(conversation.id, setAt, 0);
+    if (outdatedOf(m_context).since(conversation.id) || (wasRestored && conversation.timerSetAt == 0))
+        m_timeline.learnTimer(audience, state.timer, state.timerSetAt);
 }
 
 void CatchUp::review(const e2ee::GroupId& id) {

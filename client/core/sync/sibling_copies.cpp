@@ -87,11 +87,14 @@ bool SiblingCopies::take(const e2ee::AmendmentCopyBody& copy) {
     amendment->conversation = audience->conversation.id;
     if (amendment->kind <= store::AmendmentKind::Reaction) {
         m_amendments.apply(*amendment, holderOf(*audience) != 0);
-    } else if (amendment->kind == store::AmendmentKind::NotReceived) {
-        store::MessageStore messages = m_context.profile.messages();
-        if (const auto row = messages.find(messages.tagOf(amendment->targetAuthor, amendment->targetId)))
-            m_timeline.setFailedFor(*row, {.account = amendment->actor, .name = amendment->actorName}, true);
+        return true;
     }
+    store::MessageStore messages = m_context.profile.messages();
+    const auto row = messages.find(messages.tagOf(amendment->targetAuthor, amendment->targetId));
+    if (row && amendment->kind == store::AmendmentKind::NotReceived)
+        m_timeline.setFailedFor(*row, {.account = amendment->actor, .name = amendment->actorName}, true);
+    else if (row && amendment->kind == store::AmendmentKind::Readers)
+        m_timeline.noteReaders(*row, Readers::decode(*amendment));
     return true;
 }
 

@@ -27,7 +27,8 @@ bool isCopied(const StoredMessage& row) {
 
 bool isCopied(const store::StoredAmendment& amendment) {
     return amendment.kind <= store::AmendmentKind::Reaction ||
-           amendment.kind == store::AmendmentKind::NotReceived;
+           amendment.kind == store::AmendmentKind::NotReceived ||
+           amendment.kind == store::AmendmentKind::Readers;
 }
 
 } // namespace

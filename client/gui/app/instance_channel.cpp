@@ -34,7 +34,9 @@ bool InstanceChannel::callOwner(const QString& profile, const QString& link) {
     socket.connectToServer(path.toString());
     if (!socket.waitForConnected(CallTimeoutMs))
         return false;
-    socket.write(link.simplified().toUtf8().left(LongestCall - 1) + '\n');
+    const QString call =
+        qEnvironmentVariable(ActivationTokenVariable).simplified() + u'\t' + link.simplified();
+    socket.write(call.toUtf8().left(LongestCall - 1) + '\n');
     return socket.waitForBytesWritten(CallTimeoutMs);
 }
 
@@ -50,8 +52,10 @@ void InstanceChannel::takeCall() {
         socket->setReadBufferSize(LongestCall);
         connect(socket, &QLocalSocket::disconnected, socket, &QObject::deleteLater);
         connect(socket, &QLocalSocket::readyRead, this, [this, socket] {
-            if (socket->canReadLine())
-                Q_EMIT called(QString::fromUtf8(socket->readLine()).trimmed());
+            if (!socket->canReadLine())
+                return;
+            const QString call = QString::fromUtf8(socket->readLine());
+            Q_EMIT called(call.section(u'\t', 1).trimmed(), call.section(u'\t', 0, 0));
         });
     }
 }

@@ -4,6 +4,9 @@
 
 namespace sotto::gui {
 
+/// Where a Wayland desktop leaves its permission to raise a window, and where Qt looks for it.
+inline constexpr const char* ActivationTokenVariable = "XDG_ACTIVATION_TOKEN";
+
 /// Lets a second `sotto` reach the window that has a profile open, through a socket in the profile's own
 /// folder, which other users cannot enter.
 class InstanceChannel : public QObject {
@@ -17,7 +20,8 @@ public:
     explicit InstanceChannel(const QString& profile);
 
 Q_SIGNALS:
-    void called(const QString& link);
+    /// `activationToken` is what the desktop gave the second program for its window.
+    void called(const QString& link, const QString& activationToken);
 
 private:
     /// A socket's path has room for only 107 bytes, so it goes through a descriptor of the folder.

@@ -12,7 +12,7 @@ namespace sotto::gui {
 
 MainWindow::MainWindow(const core::Environment& environment, const QDBusConnection& bus, Launch launch)
     : m_environment(environment), m_bus(bus), m_launch(std::move(launch)), m_preferences(m_launch.profile),
-      m_appearance(m_preferences, bus), m_tray(this), m_attendance(*this, environment.clock) {
+      m_appearance(m_preferences, bus), m_tray(bus, this), m_attendance(*this, environment.clock) {
     setLook(this, "surface");
     setLayout(makeColumn({}));
     setMinimumSize(theme::WindowMinSize);
@@ -20,7 +20,7 @@ MainWindow::MainWindow(const core::Environment& environment, const QDBusConnecti
     showTitle({}, 0);
     new QShortcut(QuitKeys, this, this, &MainWindow::quitRequested);
     new QShortcut(CloseKeys, this, this, &QWidget::close);
-    connect(&m_tray, &Tray::raiseRequested, this, &MainWindow::comeForward);
+    connect(&m_tray, &Tray::raiseRequested, this, [this] { comeForward(); });
     connect(&m_tray, &Tray::quitRequested, this, &MainWindow::quitRequested);
     claimProfile();
 }
@@ -34,7 +34,7 @@ MainWindow::~MainWindow() {
 void MainWindow::closeEvent(QCloseEvent* event) {
     // Until the profile is open nothing can arrive, so there is nothing to stay for.
     const auto* messenger = qobject_cast<Messenger*>(m_screen.get());
-    if (!messenger || !m_tray.isShown() || !m_preferences.values().closeToTray) {
+    if (!messenger || !Tray::isShown() || !m_preferences.values().closeToTray) {
         Q_EMIT quitRequested();
     } else if (messenger->calls().status()) {
         // An open microphone keeps its window.
@@ -117,11 +117,12 @@ void MainWindow::showMessenger(const OpenProfile& profile) {
     refuseUnusedLink();
     m_notifier = std::make_unique<Notifier>(messenger->workspace(), m_preferences, m_bus);
     m_notifier->follow(messenger->calls());
-    connect(m_notifier.get(), &Notifier::chatRequested, messenger, [this, messenger](const QString& other) {
-        m_attendance.noteAction();
-        messenger->openChat(other);
-        comeForward();
-    });
+    connect(m_notifier.get(), &Notifier::chatRequested, messenger,
+            [this, messenger](const QString& other, const QString& token) {
+                m_attendance.noteAction();
+                messenger->openChat(other);
+                comeForward(token);
+            });
 }
 
 void MainWindow::showScreen(QWidget* screen) {
@@ -145,7 +146,9 @@ void MainWindow::showTitle(const QString& name, int unread) {
     m_tray.setUnread(name.isEmpty() ? std::nullopt : std::optional(unread));
 }
 
-void MainWindow::comeForward() {
+void MainWindow::comeForward(const QString& activationToken) {
+    if (!activationToken.isEmpty())
+        qputenv(ActivationTokenVariable, activationToken.toUtf8());
     if (isHidden())
         restoreGeometry(m_closedAt);
     setWindowState(windowState() & ~Qt::WindowMinimized);
@@ -154,14 +157,14 @@ void MainWindow::comeForward() {
     activateWindow();
 }
 
-void MainWindow::takeLink(const QString& link) {
+void MainWindow::takeLink(const QString& link, const QString& activationToken) {
     if (auto* join = qobject_cast<JoinScreen*>(m_screen.get()))
         join->setLink(link);
     else
         m_launch.link = link;
     if (qobject_cast<Messenger*>(m_screen.get()))
         refuseUnusedLink();
-    comeForward();
+    comeForward(activationToken);
 }
 
 void MainWindow::refuseUnusedLink() {

@@ -36,8 +36,8 @@ private:
     void showScreen(QWidget* screen);
     void lock();
     void showTitle(const QString& name, int unread);
-    void comeForward();
-    void takeLink(const QString& link);
+    void comeForward(const QString& activationToken = {});
+    void takeLink(const QString& link, const QString& activationToken);
     void refuseUnusedLink();
 
     core::Environment m_environment;

@@ -6,6 +6,7 @@
 #include "client/gui/desktop/idle_watch.h"
 #include "client/gui/files/storage_banner.h"
 #include "client/gui/search/search_sheet.h"
+#include "client/gui/settings/new_device_banner.h"
 #include "client/gui/settings/settings_sheet.h"
 #include "client/gui/sidebar/account_bar.h"
 
@@ -65,7 +66,7 @@ void Messenger::buildLayout() {
 
     QBoxLayout* column =
         makeColumn({new ConnectionBanner(m_workspace.core), new ProblemBanner(m_workspace.core),
-                    new StorageBanner(m_workspace), m_callPanel},
+                    new NewDeviceBanner(m_workspace.core), new StorageBanner(m_workspace), m_callPanel},
                    0);
     column->addWidget(splitter, 1);
     setLayout(column);

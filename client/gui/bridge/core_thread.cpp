@@ -27,7 +27,8 @@ std::shared_ptr<SecretBytes> shareSecret(const QString& passphrase) {
 }
 
 CoreThread::CoreThread(const core::Environment& environment, std::shared_ptr<store::ProfileFolder> folder)
-    : m_environment(environment), m_folder(std::move(folder)) {
+    : m_proxy(folder->path()), m_network(core::tlsNetworkWith(m_proxy)),
+      m_environment{environment.crypto, environment.clock, *m_network}, m_folder(std::move(folder)) {
     m_thread.setObjectName(u"core"_s);
     m_worker.moveToThread(&m_thread);
     m_thread.start();
@@ -42,6 +43,7 @@ template <typename Way, typename... Arguments>
 void CoreThread::enrol(const std::shared_ptr<SecretBytes>& passphrase, const Arguments&... arguments) {
     m_enrolment = std::make_unique<Way>(m_environment, m_folder);
     connect(m_enrolment.get(), &core::Enrolment::progressed, this, &CoreThread::joinProgressed);
+    connect(m_enrolment.get(), &core::Enrolment::codeReady, this, &CoreThread::joinCodeReady);
     const auto finish = [this, passphrase](const Result<QString>& joined) {
         toCore([this, passphrase, joined] {
             m_enrolment.reset();
@@ -146,6 +148,7 @@ void CoreThread::forwardSignals() {
     connect(files, &core::Files::fetchHeldUp, this, &CoreThread::fetchHeldUp);
     connect(files, &core::Files::uploadLost, this, &CoreThread::uploadLost);
     connect(&m_client->devices(), &core::Devices::linkReady, this, &CoreThread::linkReady);
+    connect(&m_client->devices(), &core::Devices::linkCodeReady, this, &CoreThread::linkCodeReady);
     connect(&m_client->devices(), &core::Devices::linkTaken, this, &CoreThread::linkTaken);
     connect(changes, &core::Changes::problem, this, &CoreThread::problem);
     connect(changes, &core::Changes::chatChanged, changes, [this](const QString& name) {

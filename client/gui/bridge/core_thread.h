@@ -4,6 +4,7 @@
 #include "client/core/enrolment.h"
 #include "client/core/files/storage.h"
 #include "client/core/files/transfer.h"
+#include "client/core/proxy_setting.h"
 #include "client/gui/bridge/place.h"
 
 #include <QPointer>
@@ -47,6 +48,7 @@ public:
 
     const core::Environment& environment() const { return m_environment; }
     const QString& profileFolder() const { return m_folder->path(); }
+    core::ProxySetting& proxy() { return m_proxy; }
     const core::ConnectionStatus& status() const { return m_status; }
     bool isOnline() const { return m_status.state == core::ConnectionStatus::State::Online; }
 
@@ -80,6 +82,8 @@ public:
 
 Q_SIGNALS:
     void joinProgressed(sotto::core::Enrolment::Step step, int percent);
+    /// On the device that is being linked.
+    void joinCodeReady(const QString& code);
     void joinFailed(const sotto::Error& error);
     void opened(const sotto::gui::OpenProfile& profile);
     void openFailed(const sotto::Error& error);
@@ -97,6 +101,7 @@ Q_SIGNALS:
     void uploadLost(const sotto::core::ListedFile& upload);
     void accountChanged();
     void linkReady(const QString& link);
+    void linkCodeReady(const QString& code);
     void linkTaken();
     void deliveriesChanged(const QList<sotto::core::DeliveryChange>& changes);
     /// Also for a person with whom there is no entry or draft yet.
@@ -117,6 +122,8 @@ private:
 
     core::ConnectionStatus m_status;
     QThread m_thread;
+    core::ProxySetting m_proxy;
+    const std::unique_ptr<core::Network> m_network;
     const core::Environment m_environment;
     const std::shared_ptr<store::ProfileFolder> m_folder;
 

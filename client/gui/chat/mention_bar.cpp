@@ -1,7 +1,8 @@
 #include "client/gui/chat/mention_bar.h"
 
+#include "client/text/spans.h"
+
 #include <QKeyEvent>
-#include <QRegularExpression>
 #include <QTextBlock>
 
 namespace sotto::gui {
@@ -24,15 +25,11 @@ MentionBar::MentionBar(Composer& composer) : m_composer(composer) {
 }
 
 void MentionBar::suggest() {
-    static const QRegularExpression started(uR"((?:^|\s)@([\w.-]{0,32})$)"_s);
     const QTextCursor cursor = m_composer.textCursor();
-    const QRegularExpressionMatch typed =
-        started.match(cursor.block().text().left(cursor.positionInBlock()).right(40));
-    QStringList matches = typed.hasMatch() ? m_names : QStringList();
-    matches.removeIf([&typed](const QString& name) {
-        return !name.startsWith(typed.capturedView(1), Qt::CaseInsensitive);
-    });
-    m_typed = typed.captured(1);
+    const auto typed = text::unfinishedMention(cursor.block().text().left(cursor.positionInBlock()));
+    m_typed = typed.value_or(QString());
+    QStringList matches = typed ? m_names : QStringList();
+    matches.removeIf([this](const QString& name) { return !name.startsWith(m_typed); });
     for (qsizetype place = 0; place < m_choices.size(); ++place) {
         m_choices[place]->setText(matches.value(place));
         m_choices[place]->setVisible(place < matches.size());

@@ -1,13 +1,22 @@
 #include "client/gui/chat/message_actions.h"
 
 #include "client/core/editing.h"
+#include "client/gui/chat/readers_sheet.h"
 #include "client/gui/emoji/emoji_sheet.h"
 #include "client/gui/files/attachments.h"
 #include "client/gui/files/picture_sheet.h"
 #include "client/gui/timeline/entry_wording.h"
 #include "client/gui/widgets/prompts.h"
+#include "client/text/graphemes.h"
 
 namespace sotto::gui {
+namespace {
+
+bool hasReaders(const core::Entry& entry) {
+    return entry.reach.delivered > 0;
+}
+
+} // namespace
 
 MessageActions::MessageActions(Workspace& workspace, TimelineView& timeline, ComposeBar& composeBar)
     : QObject(&timeline), m_workspace(workspace), m_timeline(timeline), m_composeBar(composeBar) {
@@ -23,6 +32,8 @@ MessageActions::MessageActions(Workspace& workspace, TimelineView& timeline, Com
 void MessageActions::fillMenu(QMenu* menu, const core::Entry& entry) {
     if (entry.file)
         menu->addAction(tr("Save…"), this, [this, entry] { activate(entry, Bubble::Part::File); });
+    if (isMessage(entry) && hasReaders(entry))
+        menu->addAction(tr("Who has it…"), this, [this, entry] { activate(entry, Bubble::Part::Status); });
     if (!isMessage(entry) || m_composeBar.isHidden())
         return;
     menu->addAction(tr("Reply"), this, [this, entry] { m_composeBar.startReply(entry); });
@@ -50,6 +61,8 @@ void MessageActions::addReactions(QMenu* menu, const core::Entry& entry) {
 void MessageActions::activate(const core::Entry& entry, Bubble::Part part) {
     if (part == Bubble::Part::File)
         Attachments::save(m_workspace.core, entry, &m_timeline);
+    else if (part == Bubble::Part::Status && hasReaders(entry))
+        (new ReadersSheet(m_workspace.core, entry.row, &m_timeline))->open();
     else if (part == Bubble::Part::Picture)
         showPicture(entry);
     else if (part == Bubble::Part::Quote && entry.quote && entry.quote->row != 0)
@@ -58,7 +71,8 @@ void MessageActions::activate(const core::Entry& entry, Bubble::Part part) {
 
 void MessageActions::toggleReaction(const core::Entry& entry, const QString& emoji) {
     const bool isOurs = std::ranges::any_of(entry.reactions, [&](const core::Reaction& reaction) {
-        return reaction.from == m_workspace.ownName && reaction.emoji == emoji;
+        return reaction.from == m_workspace.ownName &&
+               text::emojiKey(reaction.emoji) == text::emojiKey(emoji);
     });
     m_workspace.core.attempt([row = entry.row, wanted = isOurs ? QString() : emoji](core::Client& client) {
         return client.editing().react(row, wanted);

@@ -3,6 +3,7 @@
 #include "client/core/session.h"
 #include "client/core/wording.h"
 #include "client/gui/connection/address_sheet.h"
+#include "client/gui/connection/proxy_sheet.h"
 
 namespace sotto::gui {
 
@@ -10,14 +11,24 @@ ConnectionBanner::ConnectionBanner(CoreThread& core) : Banner(u"offline"_s, u"co
     QPushButton* retry = makeButton(tr("Retry now"), u"retryNow"_s, "inBanner");
     QPushButton* move = makeButton(tr("Change address…"), u"changeAddress"_s, "inBanner");
     addButton(retry);
+    QPushButton* proxy = makeButton(tr("Proxy…"), u"changeProxy"_s, "inBanner");
     addButton(move);
+    addButton(proxy);
+    connect(proxy, &QPushButton::clicked, this, [this, &core] { (new ProxySheet(core, this))->open(); });
 
     connect(retry, &QPushButton::clicked, this,
             [&core] { core.run([](core::Client& client) { client.session().retryNow(); }); });
     connect(move, &QPushButton::clicked, this, [this, &core] { (new AddressSheet(core, this))->open(); });
-    connect(&core, &CoreThread::statusChanged, this, [this, &core](const core::ConnectionStatus& status) {
-        setText(status.cause && !core.isOnline() ? core::describe(*status.cause) : QString());
-    });
+    connect(&core, &CoreThread::statusChanged, this,
+            [this, &core, move, proxy](const core::ConnectionStatus& status) {
+                const bool isAboutProxy =
+                    status.cause &&
+                    QList{ErrorCode::ProxyFailed, ErrorCode::BadProxy, ErrorCode::NeedsProxy}.contains(
+                        status.cause->code);
+                move->setHidden(isAboutProxy);
+                proxy->setHidden(!isAboutProxy);
+                setText(status.cause && !core.isOnline() ? core::describe(*status.cause) : QString());
+            });
 }
 
 } // namespace sotto::gui

@@ -2,7 +2,6 @@
 
 #include "client/gui/call/calls.h"
 #include "client/gui/timeline/entry_wording.h"
-#include "client/gui/timeline/text_spans.h"
 
 #include <QDBusPendingCall>
 #include <QGuiApplication>
@@ -26,6 +25,8 @@ Notifier::Notifier(const Workspace& workspace, const Preferences& preferences, Q
     : m_workspace(workspace), m_preferences(preferences), m_bus(std::move(bus)) {
     m_bus.connect(NotificationService, NotificationPath, NotificationService, u"ActionInvoked"_s, this,
                   SLOT(noteAction(uint)));
+    m_bus.connect(NotificationService, NotificationPath, NotificationService, u"ActivationToken"_s, this,
+                  SLOT(noteToken(uint, QString)));
     callService(u"GetCapabilities"_s, {}, [this](const QVariant& capabilities) {
         m_serviceReadsMarkup = capabilities.toStringList().contains("body-markup"_L1);
     });
@@ -68,8 +69,7 @@ void Notifier::collect(const QList<core::Entry>& entries) {
     for (const core::Entry& entry : entries) {
         if (!entry.unread || entry.kind == core::EntryKind::Call)
             continue;
-        if (!m_workspace.chats.chatWith(entry.conversation).options.muted ||
-            mentions(entry.text, m_workspace.ownName))
+        if (!m_workspace.chats.chatWith(entry.conversation).options.muted || entry.mentioned)
             m_arrived.insert(entry.conversation, entry);
     }
 }
@@ -91,7 +91,8 @@ void Notifier::noteChat(const core::Chat& chat) {
 void Notifier::announce(const core::Entry& entry) {
     const QString text = EntryWording::preview(entry);
     const bool inGroup = m_workspace.chats.chatWith(entry.conversation).group.has_value();
-    notify(entry.conversation, inGroup && isMessage(entry) ? tr("%1: %2").arg(entry.from, text) : text,
+    notify(entry.conversation,
+           inGroup && isMessage(entry) ? tr("%1: %2").arg(EntryWording::author(entry), text) : text,
            tr("New message"));
     m_announced.insert(entry.conversation, entry.row);
 }
@@ -114,7 +115,7 @@ void Notifier::notify(const QString& conversation, const QString& text, const QS
         return;
     m_announced.remove(conversation);
     const bool withText = m_preferences.values().notifyWithText;
-    const QString title = withText ? titleOf(m_workspace.chats.chatWith(conversation)) : tr("Sotto");
+    const QString title = withText ? m_workspace.chats.titleOf(conversation) : tr("Sotto");
     const QString& body = withText ? text : neutral;
     // A transient notification stays out of the desktop's history, which is not encrypted.
     const QVariantMap hints{{u"category"_s, u"im.received"_s},
@@ -145,7 +146,12 @@ void Notifier::close(uint id) {
 
 void Notifier::noteAction(uint id) {
     if (const QString name = m_shown.key(id); !name.isEmpty())
-        Q_EMIT chatRequested(name);
+        Q_EMIT chatRequested(name, std::exchange(m_token, {}));
+}
+
+void Notifier::noteToken(uint id, const QString& token) {
+    if (!m_shown.key(id).isEmpty())
+        m_token = token;
 }
 
 void Notifier::callService(const QString& method, const QVariantList& arguments,

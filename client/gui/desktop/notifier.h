@@ -23,10 +23,12 @@ public:
     void follow(const Calls& calls);
 
 Q_SIGNALS:
-    void chatRequested(const QString& name);
+    /// With `activationToken`, a Wayland desktop lets the window come forward.
+    void chatRequested(const QString& name, const QString& activationToken);
 
 private Q_SLOTS:
     void noteAction(uint id);
+    void noteToken(uint id, const QString& token);
 
 private:
     void collect(const QList<core::Entry>& entries);
@@ -54,6 +56,8 @@ private:
     /// The Entry::row that each notification is about.
     QHash<QString, qint64> m_announced;
     QHash<QString, uint> m_shown;
+    /// It comes just before the action that it is for.
+    QString m_token;
 };
 
 } // namespace sotto::gui

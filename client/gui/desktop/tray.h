@@ -1,21 +1,25 @@
 #pragma once
 
+#include <QDBusConnection>
+#include <QDBusServiceWatcher>
 #include <QMenu>
 #include <QSystemTrayIcon>
 
+#include <memory>
 #include <optional>
 
 namespace sotto::gui {
 
 /// The icon in the desktop's tray, where there is one, with the number of unread messages.
-class Tray : public QSystemTrayIcon {
+class Tray : public QObject {
     Q_OBJECT
 
 public:
-    explicit Tray(QObject* parent);
+    /// It also appears in a tray that starts later, as at login.
+    Tray(const QDBusConnection& bus, QObject* parent);
 
     /// Whether the user can reach the icon now.
-    bool isShown() const { return isVisible() && isSystemTrayAvailable(); }
+    static bool isShown() { return QSystemTrayIcon::isSystemTrayAvailable(); }
     /// Nothing while the profile is not open.
     void setUnread(std::optional<int> unread);
 
@@ -24,8 +28,13 @@ Q_SIGNALS:
     void quitRequested();
 
 private:
+    void makeIcon();
+    void showUnread();
+
     QMenu m_menu;
-    std::optional<int> m_unread = 0;
+    QDBusServiceWatcher m_watcher;
+    std::unique_ptr<QSystemTrayIcon> m_icon;
+    std::optional<int> m_unread;
 };
 
 } // namespace sotto::gui

@@ -25,7 +25,7 @@ bool holdsPicture(const QString& path) {
     const auto file = core::DiskFile::openSource(path);
     std::array<std::uint8_t, pictures::SignatureSize> signature{};
     const auto start = file ? file->read(0, signature) : file.error();
-    return start && pictures::kindOf(*start) != pictures::Kind::NoPicture;
+    return start && pictures::isPicture(*start);
 }
 
 QStringList localPaths(const QMimeData& data) {
@@ -52,7 +52,7 @@ bool Attachments::areIn(const QMimeData& data) {
 
 void Attachments::offer(Workspace& workspace, const QString& to, const QMimeData& data, QWidget* opener) {
     CoreThread& core = workspace.core;
-    const QString recipient = titleOf(workspace.chats.chatWith(to));
+    const QString recipient = workspace.chats.titleOf(to);
     const QStringList paths = localPaths(data);
     if (paths.isEmpty()) {
         confirm(opener, tr("Send a picture"), tr("Send the pasted picture to %1?").arg(recipient), tr("Send"),
@@ -80,7 +80,7 @@ void Attachments::offerFiles(Workspace& workspace, const QString& to, const QStr
         "caption", u"uncleaned"_s);
     QPushButton* cancel = makeButton(Sheet::tr("Cancel"), u"cancel"_s);
     QPushButton* send = makeButton(tr("Send"), u"confirm"_s, "primary");
-    const QString question = tr("Send %1 to %2?").arg(what, titleOf(workspace.chats.chatWith(to)));
+    const QString question = tr("Send %1 to %2?").arg(what, workspace.chats.titleOf(to));
     sheet->body().addLayout(
         makeColumn({makeLabel(question, "", u"question"_s), cleaned, originals, uncleaned}));
     sheet->body().addLayout(makeRow({nullptr, cancel, send}));
@@ -107,12 +107,9 @@ void Attachments::sendCleaned(CoreThread& core, const QString& to, const QString
     core.call<>(
         opener, [to, path](core::Client& client) { return withoutValue(client.files().send(to, path)); },
         [&core, to, path, opener](const Result<>& sent) {
-            if (sent.is(ErrorCode::Malformed))
+            if (sent.is(ErrorCode::Uncleanable))
                 confirm(opener, tr("Send the original?"),
-                        tr("%1 is a raw, damaged or unusual picture. What it tells about its place and "
-                           "author cannot "
-                           "be removed.")
-                            .arg(isolated(sent.error().detail)),
+                        core::describe({ErrorCode::Uncleanable, isolated(sent.error().detail)}),
                         tr("Send it as it is"), [&core, to, path] { sendOriginal(core, to, path); });
             else if (!sent)
                 Q_EMIT core.problem(sent.error());

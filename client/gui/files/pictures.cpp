@@ -1,21 +1,52 @@
 #include "client/gui/files/pictures.h"
 
+#include "client/gui/files/large_png.h"
+#include "client/pictures/metadata.h"
+
 #include <QBuffer>
+#include <QColorSpace>
 #include <QImageReader>
 #include <QPainter>
 #include <QPainterPath>
 
 namespace sotto::gui {
+namespace {
+
+constexpr qint64 MostPixels = 256'000'000;
+/// Qt decodes a PNG or a GIF whole. A JPEG shrinks meanwhile, within limitJpegMemory().
+constexpr qint64 MostPixelsAtOnce = 16'000'000;
+
+QImage decodeScaled(QImageReader& reader, ByteView bytes, QSize bounds) {
+    const QSize size = reader.size();
+    const qint64 pixels = qint64{size.width()} * size.height();
+    if (size.isEmpty() || pixels > (reader.format() == "gif" ? MostPixelsAtOnce : MostPixels))
+        return {};
+    const QSize wanted = size.scaled(size.boundedTo(bounds), Qt::KeepAspectRatio).expandedTo({1, 1});
+    if (reader.format() == "png" && pixels > MostPixelsAtOnce)
+        return decodeLargePng(bytes, wanted);
+    if (wanted != size)
+        reader.setScaledSize(wanted);
+    return reader.read();
+}
+
+/// Qt does this by itself for a JPEG.
+QImage upright(const QImage& picture, int orientation) {
+    constexpr std::array Degrees{0, 0, 180, 180, 270, 90, 90, 270};
+    const bool isMirrored = orientation == 2 || orientation == 4 || orientation == 5 || orientation == 7;
+    return picture.mirrored(isMirrored, false)
+        .transformed(QTransform().rotate(Degrees.at(std::clamp(orientation, 1, 8) - 1)));
+}
+
+} // namespace
 
 void limitJpegMemory() {
     // A progressive picture needs three bytes or more for each pixel. libjpeg takes its limit from here.
     qputenv("JPEGMEM", "320M");
 }
 
-QImage decodePicture(QIODevice& source, QSize bounds) {
-    constexpr qint64 MostPixels = 32'000'000;
-    // JPEG shrinks while it is decoded, within limitJpegMemory().
-    constexpr qint64 MostJpegPixels = 256'000'000;
+QImage decodePicture(QByteArray bytes, QSize bounds) {
+    QBuffer source(&bytes);
+    source.open(QIODevice::ReadOnly);
     // Named here, so that no other format's code ever sees the bytes.
     for (const char* format : {"png", "jpeg", "gif"}) {
         source.seek(0);
@@ -24,21 +55,12 @@ QImage decodePicture(QIODevice& source, QSize bounds) {
         reader.setAutoTransform(true);
         if (!reader.canRead())
             continue;
-        const QSize size = reader.size();
-        if (size.isEmpty() ||
-            qint64{size.width()} * size.height() > (reader.format() == "jpeg" ? MostJpegPixels : MostPixels))
-            return {};
-        if (size.boundedTo(bounds) != size)
-            reader.setScaledSize(size.scaled(bounds, Qt::KeepAspectRatio).expandedTo({1, 1}));
-        return reader.read();
+        QImage picture = decodeScaled(reader, bytes, bounds);
+        if (picture.colorSpace().isValid())
+            picture.convertToColorSpace(QColorSpace::SRgb);
+        return reader.format() == "png" ? upright(picture, pictures::orientationOfPng(bytes)) : picture;
     }
     return {};
-}
-
-QImage decodePicture(QByteArray bytes, QSize bounds) {
-    QBuffer buffer(&bytes);
-    buffer.open(QIODevice::ReadOnly);
-    return decodePicture(buffer, bounds);
 }
 
 QByteArray encodePicture(const QImage& picture, const char* format) {

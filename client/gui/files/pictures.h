@@ -2,8 +2,6 @@
 
 #include <QImage>
 
-class QIODevice;
-
 namespace sotto::gui {
 
 /// Call it before there is a second thread.
@@ -11,7 +9,6 @@ void limitJpegMemory();
 
 /// A PNG, JPEG or GIF, upright and no larger than `bounds`. Null if it is none of these or has too many
 /// pixels, which is checked before any is decoded. Safe on any thread.
-QImage decodePicture(QIODevice& source, QSize bounds);
 QImage decodePicture(QByteArray bytes, QSize bounds);
 
 QByteArray encodePicture(const QImage& picture, const char* format);

@@ -39,9 +39,9 @@ Previews::Previews(CoreThread& core) : m_core(core), m_pictures(qsizetype{32} * 
     connect(&core, &CoreThread::entriesUpdated, this, forget);
 }
 
-bool Previews::isPicture(const core::Entry& entry) {
+bool Previews::isPicture(const core::Entry& entry, bool isKept) {
     return entry.file && entry.file->width > 0 && entry.file->height > 0 &&
-           entry.file->size <= core::SmallFileSize;
+           entry.file->size <= (isKept ? core::LargestShownFile : core::SmallFileSize);
 }
 
 QImage Previews::of(const core::Entry& entry) {

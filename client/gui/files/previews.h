@@ -21,7 +21,7 @@ public:
     explicit Previews(CoreThread& core);
 
     /// Whether its sender says that it is a picture, and it is small enough to hold in memory.
-    static bool isPicture(const core::Entry& entry);
+    static bool isPicture(const core::Entry& entry, bool isKept);
     /// Null until loaded() says that it is there, and for good if it cannot be shown.
     QImage of(const core::Entry& entry);
     /// Whether of() has its last word: the picture, or that there is none.

@@ -67,7 +67,7 @@ void GroupSheet::showGroup(const core::Group& group) {
     m_members->clear();
     m_group = group;
     for (const core::Member& member : group.members) {
-        const QString label = labelOf(member.name, member.displayName);
+        const QString label = labelOf(member.name, member.displayName, member.namesake);
         m_members->addItem(member.admin ? tr("%1 · admin").arg(label) : label);
         if (member.name == chosen)
             m_members->setCurrentRow(m_members->count() - 1);

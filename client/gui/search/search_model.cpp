@@ -103,7 +103,7 @@ QVariant SearchModel::data(const QModelIndex& index, int role) const {
     const auto& [entry, excerpt] = m_hits.at(index.row());
     if (role == Qt::DisplayRole)
         return entry.conversation;
-    const ListRow row{.title = titleOf(m_workspace.chats.chatWith(entry.conversation)),
+    const ListRow row{.title = m_workspace.chats.titleOf(entry.conversation),
                       .prefix = entry.outgoing ? tr("You:") : tr("%1:").arg(entry.from),
                       .detail = excerpt,
                       .time = EntryWording::age(entry)};

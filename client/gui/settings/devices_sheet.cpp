@@ -20,13 +20,14 @@ DevicesSheet::DevicesSheet(CoreThread& core, QWidget* opener)
       m_link(makeField(tr("Link for the new device"), u"deviceLink"_s)),
       m_copy(makeButton(tr("Copy"), u"copyLink"_s)), m_error(makeErrorLabel(u"devicesError"_s)),
       m_unlink(makeButton(tr("Unlink"), u"unlinkDevice"_s, "danger")),
-      m_start(makeButton(tr("Link a device"), u"linkDevice"_s, "primary")) {
+      m_start(makeButton(tr("Link a device"), u"linkDevice"_s, "primary")), m_comparison(makeComparison()) {
     body().addWidget(m_list);
     QBoxLayout* naming = makeColumn({makeLabel(m_name->accessibleName(), "caption")}, 4);
     naming->addLayout(makeRow({m_name, m_rename}));
     body().addLayout(naming);
     body().addWidget(m_advice);
     body().addWidget(m_waiting);
+    body().addWidget(m_comparison);
     body().addLayout(makeRow({m_link, m_copy}));
     body().addWidget(m_error);
     body().addLayout(makeRow({m_unlink, nullptr, m_start}));
@@ -50,8 +51,7 @@ DevicesSheet::DevicesSheet(CoreThread& core, QWidget* opener)
     connect(&core, &CoreThread::accountChanged, this, &DevicesSheet::load);
     connect(&core, &CoreThread::linkReady, this, [this](const QString& link) {
         showLinking(tr("Paste this on the new device's welcome screen, and keep this dialog open. It works "
-                       "once, for an "
-                       "hour. Whoever uses it can read all your chats."),
+                       "once, for an hour."),
                     link);
     });
     connect(&core, &CoreThread::linkTaken, this, [this] {
@@ -59,6 +59,28 @@ DevicesSheet::DevicesSheet(CoreThread& core, QWidget* opener)
         showLinking(tr("Waiting for the new device to fetch your history and come online…"));
         m_waiting->show();
     });
+}
+
+QWidget* DevicesSheet::makeComparison() {
+    QLabel* code = makeLabel({}, "title", u"linkCode"_s);
+    QPushButton* differs = makeButton(tr("No"), u"codeDiffers"_s);
+    QPushButton* matches = makeButton(tr("Yes, link it"), u"codeMatches"_s, "primary");
+    auto* comparison = new QWidget;
+    comparison->setLayout(makeRow({code, nullptr, differs, matches}));
+    code->setWordWrap(false);
+    for (const QPushButton* button : {differs, matches}) {
+        connect(button, &QPushButton::clicked, this, [this, isYes = button == matches] {
+            setFocus();
+            m_comparison->hide();
+            m_core.run([isYes](core::Client& client) { client.devices().answerLinkCode(isYes); });
+        });
+    }
+    connect(&m_core, &CoreThread::linkCodeReady, this, [this, code](const QString& digits) {
+        showLinking(tr("Does the new device show this code? If you link it, it can read all your chats."));
+        showMessage(code, digits);
+        m_comparison->show();
+    });
+    return comparison;
 }
 
 DevicesSheet::~DevicesSheet() {
@@ -148,7 +170,9 @@ void DevicesSheet::link() {
     showLinking(tr("Making a link…"));
     m_core.ask<core::Device>(
         this,
-        [](core::Client& client, const core::Callback<core::Device>& done) { client.devices().link(done); },
+        [](core::Client& client, const core::Callback<core::Device>& done) {
+            client.devices().link(core::Linking::Compared, done);
+        },
         [this](const Result<core::Device>& device) {
             m_linkIsOpen = false;
             m_start->setEnabled(true);
@@ -161,6 +185,7 @@ void DevicesSheet::link() {
 void DevicesSheet::showLinking(const QString& advice, const QString& link) {
     showMessage(m_advice, advice);
     m_waiting->hide();
+    m_comparison->hide();
     m_link->setText(link);
     m_link->setCursorPosition(0);
     m_link->setVisible(!link.isEmpty());

@@ -15,15 +15,17 @@ public:
     DevicesSheet(CoreThread& core, QWidget* opener);
     ~DevicesSheet() override;
 
+    static QString nameOf(const core::Device& device);
+
 private:
     void refresh();
     void load();
     void showDevices(const QList<core::Device>& devices);
-    static QString nameOf(const core::Device& device);
     static QString describe(const core::Device& device);
     void rename();
     void link();
     void showLinking(const QString& advice, const QString& link = {});
+    QWidget* makeComparison();
     void unlink();
 
     CoreThread& m_core;
@@ -39,6 +41,7 @@ private:
     QLabel* m_error;
     QPushButton* m_unlink;
     QPushButton* m_start;
+    QWidget* m_comparison;
 };
 
 } // namespace sotto::gui

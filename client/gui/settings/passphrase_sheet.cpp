@@ -1,6 +1,6 @@
 #include "client/gui/settings/passphrase_sheet.h"
 
-#include "client/core/backups.h"
+#include "client/core/keychain.h"
 #include "client/gui/widgets/prompts.h"
 #include "client/gui/widgets/strength_meter.h"
 #include "client/passphrase/rules.h"
@@ -35,15 +35,20 @@ void PassphraseSheet::submit() {
     }
     m_current->setFocus();
     m_submit->setEnabled(false);
-    m_core.call<>(
+    m_core.ask<core::KeychainAnswer>(
         this,
-        [current = shareSecret(m_current->text()), next = shareSecret(m_next->text())](core::Client& client) {
-            return client.backups().changePassphrase(*current, *next);
+        [current = shareSecret(m_current->text()), next = shareSecret(m_next->text())](
+            core::Client& client, const core::Callback<core::KeychainAnswer>& done) {
+            client.keychain().changePassphrase(*current, *next, 60s, done);
         },
-        [this](const Result<>& changed) {
-            m_submit->setEnabled(true);
-            if (showOutcome(m_error, changed))
+        [this](const Result<core::KeychainAnswer>& answer) {
+            m_submit->setEnabled(!answer);
+            if (showOutcome(m_error, answer) && *answer == core::KeychainAnswer::Done)
                 accept();
+            else if (answer)
+                showMessage(m_error,
+                            tr("The passphrase has changed. The keychain could not be reached, so Sotto asks "
+                               "for the passphrase until you turn it on again."));
         });
 }
 

@@ -16,7 +16,8 @@ Result<QByteArray> avatarFrom(const QString& path) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         return Error{ErrorCode::FileUnreadable, u"%1: %2"_s.arg(path, file.errorString())};
-    const QImage picture = decodePicture(file, {1024, 1024});
+    const QImage picture =
+        decodePicture(file.read(std::min(file.size(), core::LargestShownFile)), {1024, 1024});
     if (picture.isNull())
         return ErrorCode::BadAvatar;
     const int side = std::min(picture.width(), picture.height());

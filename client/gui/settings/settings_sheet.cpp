@@ -2,6 +2,7 @@
 
 #include "client/core/session.h"
 #include "client/gui/connection/address_sheet.h"
+#include "client/gui/connection/proxy_sheet.h"
 #include "client/gui/settings/backup_sheet.h"
 #include "client/gui/settings/devices_sheet.h"
 #include "client/gui/settings/privacy_sheet.h"
@@ -106,7 +107,9 @@ void SettingsSheet::addServer(CoreThread& core) {
     QLabel* address = makeLineLabel("", u"serverAddress"_s);
     QPushButton* change = makeButton(tr("Change…"), u"changeServer"_s);
     change->setAccessibleName(tr("Change the server's address"));
-    body().addLayout(makeRow({address, nullptr, change}));
+    QPushButton* proxy = makeButton(tr("Proxy…"), u"proxySettings"_s);
+    body().addLayout(makeRow({address, nullptr, change, proxy}));
+    connect(proxy, &QPushButton::clicked, this, [this, &core] { (new ProxySheet(core, this))->open(); });
     const auto showAddress = [&core, address] {
         core.call<QString>(
             address, [](core::Client& client) { return client.session().serverAddress().toString(); },

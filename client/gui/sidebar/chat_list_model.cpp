@@ -2,6 +2,7 @@
 
 #include "client/core/search/folding.h"
 #include "client/gui/timeline/entry_wording.h"
+#include "client/text/names.h"
 
 #include <numeric>
 
@@ -21,6 +22,8 @@ ChatListModel::ChatListModel(QList<core::Chat> chats, QObject* parent)
 
 void ChatListModel::update(const core::Chat& chat) {
     const int from = rowOf(chat.contact.name);
+    if (from < 0 || gui::titleOf(m_chats.at(from)) != gui::titleOf(chat))
+        m_namesByLook.clear();
     if (chat.activity == 0 && chat.draft.isEmpty() && !chat.group) {
         if (from >= 0) {
             beginRemoveRows({}, from, from);
@@ -69,6 +72,22 @@ core::Chat ChatListModel::chatWith(const QString& name) const {
     return m_chats.value(rowOf(name), {.contact = {.name = name}});
 }
 
+QString ChatListModel::distinctTitle(const core::Chat& chat) const {
+    QString title = gui::titleOf(chat);
+    if (chat.group || title == chat.contact.name)
+        return title;
+    if (m_namesByLook.isEmpty()) {
+        for (const core::Chat& other : m_chats) {
+            if (other.group)
+                continue;
+            for (const QString& shown : {other.contact.name, gui::titleOf(other)})
+                m_namesByLook.insert(text::lookOf(shown), other.contact.name);
+        }
+    }
+    const QStringList bearers = m_namesByLook.values(text::lookOf(title));
+    return bearers.count(chat.contact.name) == bearers.size() ? title : labelOf(chat.contact.name, title);
+}
+
 QStringList ChatListModel::names() const {
     QStringList names;
     for (const core::Chat& chat : m_chats) {
@@ -101,7 +120,8 @@ QVariant ChatListModel::data(const QModelIndex& index, int role) const {
     case ArchivedRole: return QString::number(chat.options.archived ? 1 : 0);
     case SearchRole: {
         static core::Folding folding;
-        return folding.needle(chat.group ? titleOf(chat) : QString(titleOf(chat) + u' ' + chat.contact.name));
+        return folding.needle(chat.group ? gui::titleOf(chat)
+                                         : QString(gui::titleOf(chat) + u' ' + chat.contact.name));
     }
     case ListRow::Role: return QVariant::fromValue(listRow(chat));
     case Qt::AccessibleTextRole: {
@@ -115,8 +135,8 @@ QVariant ChatListModel::data(const QModelIndex& index, int role) const {
     }
 }
 
-ListRow ChatListModel::listRow(const core::Chat& chat) {
-    ListRow row{.title = titleOf(chat),
+ListRow ChatListModel::listRow(const core::Chat& chat) const {
+    ListRow row{.title = distinctTitle(chat),
                 .draft = EntryWording::oneLine(chat.draft),
                 .unread = chat.unread,
                 .verified = chat.contact.verified,
@@ -134,7 +154,7 @@ ListRow ChatListModel::listRow(const core::Chat& chat) {
         if (hasBody && last.outgoing)
             row.prefix = tr("You:");
         else if (hasBody && chat.group)
-            row.prefix = tr("%1:").arg(last.from);
+            row.prefix = tr("%1:").arg(EntryWording::author(last));
         else if (hasBody && chat.contact.state == core::ContactState::Pending)
             row.prefix = tr("Request:");
     }

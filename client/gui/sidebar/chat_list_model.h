@@ -29,6 +29,8 @@ public:
     int rowOf(const QString& name) const;
     /// An empty chat if it is not listed.
     core::Chat chatWith(const QString& name) const;
+    /// A display name that could pass for another person's name gets its user name in front.
+    QString titleOf(const QString& name) const { return distinctTitle(chatWith(name)); }
     /// Of the people; groups are left out.
     QStringList names() const;
     /// Muted and archived chats do not count.
@@ -39,9 +41,12 @@ public:
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
-    static ListRow listRow(const core::Chat& chat);
+    ListRow listRow(const core::Chat& chat) const;
+    QString distinctTitle(const core::Chat& chat) const;
 
     QList<core::Chat> m_chats;
+    /// The user names of those whose user name or display name has each look. Empty until it is needed.
+    mutable QMultiHash<QString, QString> m_namesByLook;
 };
 
 } // namespace sotto::gui

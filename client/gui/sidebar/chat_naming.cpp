@@ -1,6 +1,9 @@
 #include "client/gui/sidebar/chat_naming.h"
 
 #include "client/gui/widgets/bidi.h"
+#include "client/text/names.h"
+
+#include <QCoreApplication>
 
 namespace sotto::gui {
 
@@ -12,12 +15,17 @@ QString titleOf(const core::Chat& chat) {
     if (chat.group)
         return isolated(chat.group->title);
     const QString chosen = showsCard(chat.contact) ? isolated(chat.contact.displayName) : QString();
-    return chosen.isEmpty() ? chat.contact.name : chosen;
+    return text::isBlank(chosen) ? chat.contact.name : chosen;
 }
 
-QString labelOf(const QString& name, const QString& displayName) {
+QString labelOf(const QString& name, const QString& displayName, core::Namesake namesake) {
+    // No parentheses, which would let a display name pass for these words.
+    if (namesake == core::Namesake::Former)
+        return QCoreApplication::translate("Names", "%1 · former account").arg(name);
+    if (namesake == core::Namesake::Untrusted)
+        return QCoreApplication::translate("Names", "%1 · new key, not trusted yet").arg(name);
     // The user name comes first, where a long display name cannot push it out of sight.
-    return displayName.isEmpty() ? name : u"%1 (%2)"_s.arg(name, isolated(displayName));
+    return text::isBlank(displayName) ? name : u"%1 (%2)"_s.arg(name, isolated(displayName));
 }
 
 bool canWriteTo(const core::Chat& chat) {

@@ -34,7 +34,9 @@ QPalette paletteOf(const Colors& colors) {
 
 void apply(const Colors& colors, int textSize) {
     QFont font;
-    font.setFamilies(familiesFor(u"Inter"_s, QFont::SansSerif));
+    // Qt 6.4 cannot turn a font's substitutions off, so it must be one that draws 12x45 and -> as they are
+    // typed.
+    font.setFamilies(familiesFor(u"Roboto"_s, QFont::SansSerif));
     font.setPixelSize(textSize);
     QApplication::setFont(font);
     QApplication::setPalette(paletteOf(colors));

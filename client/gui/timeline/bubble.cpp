@@ -2,9 +2,9 @@
 
 #include "client/gui/theme/theme.h"
 #include "client/gui/timeline/entry_wording.h"
+#include "client/text/graphemes.h"
 
 #include <QLocale>
-#include <QRegularExpression>
 #include <QStyle>
 
 namespace sotto::gui {
@@ -26,10 +26,11 @@ QSize pictureBox(const e2ee::FileBody& file, int maxWidth) {
 
 /// Up to three emoji with nothing else are twice as large.
 QFont fontOfBody(const core::Entry& entry, QFont font) {
-    static const QRegularExpression onlyEmoji(uR"(^(?:(?=\p{So})\X){1,3}\z)"_s);
+    constexpr qsizetype MostLargeEmoji = 3;
     if (entry.file)
         return theme::strongFont(font);
-    if (entry.text.size() < 50 && onlyEmoji.match(entry.text).hasMatch())
+    const QList<QStringView> start = text::graphemesOf(QStringView(entry.text).trimmed(), MostLargeEmoji + 1);
+    if (start.size() <= MostLargeEmoji && std::ranges::all_of(start, text::isEmoji))
         font.setPixelSize(2 * font.pixelSize());
     return font;
 }
@@ -82,7 +83,7 @@ void Bubble::layOutText(int maxWidth) {
     if (!m_text || maxWidth - indent != m_wrapWidth) {
         m_wrapWidth = maxWidth - indent;
         const QColor link = m_entry.outgoing ? theme::colors().onAccent : theme::colors().accentText;
-        m_text = std::make_unique<MessageText>(EntryWording::body(m_entry), m_budget,
+        m_text = std::make_unique<MessageText>(EntryWording::body(m_entry), m_entry.spans, m_budget,
                                                fontOfBody(m_entry, m_font), link, m_wrapWidth);
     }
     const QRect line = stack((m_text->size() + QSize(indent, 0)).expandedTo({0, indent - 8}), 0);
@@ -205,13 +206,19 @@ QString Bubble::statusText() const {
     if (m_entry.edited)
         parts << tr("edited");
     parts << (hasFailed() ? EntryWording::delivery(m_entry.delivery) : m_clock);
+    const auto [audience, delivered, read] = m_entry.reach;
+    if (const int count = read > 0 ? read : delivered; count < audience)
+        parts << tr("%1 of %2").arg(count).arg(audience);
     return parts.join(u" · "_s);
 }
 
 QStringList Bubble::statusIcons() const {
     QStringList icons;
+    using State = core::DeliveryState;
+    // In a group it is the mark of those who are counted beside it.
+    const State counted = m_entry.reach.read > 0 ? State::Read : State::Delivered;
     if (m_entry.outgoing)
-        icons << EntryWording::deliveryIcon(m_entry.delivery);
+        icons << EntryWording::deliveryIcon(m_entry.reach.delivered > 0 ? counted : m_entry.delivery);
     if (m_entry.lifetime > 0s)
         icons << u"timer"_s;
     return icons;

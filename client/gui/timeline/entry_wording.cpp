@@ -1,6 +1,8 @@
 #include "client/gui/timeline/entry_wording.h"
 
+#include "client/gui/sidebar/chat_naming.h"
 #include "client/gui/widgets/bidi.h"
+#include "client/text/graphemes.h"
 
 #include <QLocale>
 
@@ -58,12 +60,12 @@ QString EntryWording::timerEvent(const core::Entry& entry) {
         return entry.lifetime == 0s ? tr("Messages no longer disappear")
                                     : tr("Messages disappear after %1").arg(duration(entry.lifetime));
     return entry.lifetime == 0s
-               ? tr("%1 turned disappearing messages off").arg(entry.from)
-               : tr("%1 set messages to disappear after %2").arg(entry.from, duration(entry.lifetime));
+               ? tr("%1 turned disappearing messages off").arg(author(entry))
+               : tr("%1 set messages to disappear after %2").arg(author(entry), duration(entry.lifetime));
 }
 
 QString EntryWording::groupEvent(const core::Entry& entry) {
-    const QString& name = entry.from;
+    const QString name = author(entry);
     const QString people = entry.subjects.size() > MostNames
                                ? tr("%n people", nullptr, static_cast<int>(entry.subjects.size()))
                                : QLocale().createSeparatedList(entry.subjects);
@@ -104,7 +106,7 @@ QString EntryWording::oneLine(const QString& text) {
     QString line = text.simplified();
     if (line.size() <= Longest)
         return line;
-    return line.first(line[Longest].isLowSurrogate() ? Longest - 1 : Longest) + u'…';
+    return text::startOf(line, Longest).toString() + u'…';
 }
 
 QString EntryWording::spoken(const core::Entry& entry) {
@@ -112,7 +114,7 @@ QString EntryWording::spoken(const core::Entry& entry) {
     if (!isMessage(entry))
         parts << event(entry);
     if (const QString text = body(entry); !text.isEmpty())
-        parts << (entry.outgoing ? tr("You: %1").arg(text) : tr("%1: %2").arg(entry.from, text));
+        parts << (entry.outgoing ? tr("You: %1").arg(text) : tr("%1: %2").arg(author(entry), text));
     if (entry.file)
         parts << tr("File") << fileSize(entry.file->size);
     if (entry.quote)
@@ -123,7 +125,7 @@ QString EntryWording::spoken(const core::Entry& entry) {
         parts << tr("%1: %2").arg(reaction.from, reaction.emoji);
     parts << clock(localTime(entry).time());
     if (entry.outgoing && entry.delivery != DeliveryState::Failed)
-        parts << delivery(entry.delivery);
+        parts << progress(entry);
     if (const QString failed = failure(entry); !failed.isEmpty())
         parts << failed;
     return parts.join(u", "_s);
@@ -138,6 +140,20 @@ QString EntryWording::delivery(DeliveryState state) {
     case DeliveryState::Failed: break;
     }
     return tr("Not delivered");
+}
+
+QString EntryWording::progress(const core::Entry& entry) {
+    const auto [audience, delivered, read] = entry.reach;
+    QStringList parts;
+    if (read > 0)
+        parts << tr("Read by %1 of %2").arg(read).arg(audience);
+    if (delivered > read)
+        parts << tr("Delivered to %1 of %2").arg(delivered).arg(audience);
+    return parts.isEmpty() ? delivery(entry.delivery) : parts.join(u" · "_s);
+}
+
+QString EntryWording::author(const core::Entry& entry) {
+    return labelOf(entry.from, {}, entry.namesake);
 }
 
 QString EntryWording::deliveryIcon(DeliveryState state) {

@@ -27,6 +27,10 @@ public:
     static QString spoken(const core::Entry& entry);
 
     static QString delivery(core::DeliveryState state);
+    /// The same, with the numbers of a group.
+    static QString progress(const core::Entry& entry);
+    /// Its author's user name, with a warning if that is also another account's.
+    static QString author(const core::Entry& entry);
     static QString deliveryIcon(core::DeliveryState state);
     /// Whom an outgoing entry will never reach. Empty if it has not failed.
     static QString failure(const core::Entry& entry);

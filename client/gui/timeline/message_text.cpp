@@ -1,6 +1,7 @@
 #include "client/gui/timeline/message_text.h"
 
 #include "client/gui/theme/theme.h"
+#include "client/text/graphemes.h"
 
 #include <QPainter>
 #include <QtMath>
@@ -32,7 +33,8 @@ QStringView nextParagraph(QStringView rest) {
         return window;
     if (const qsizetype space = window.lastIndexOf(u' '); space > length / 2)
         return window.first(space + 1);
-    return window.back().isHighSurrogate() ? window.chopped(1) : window;
+    const QStringView whole = text::startOf(rest, length);
+    return whole.size() > length / 2 ? whole : window.chopped(window.back().isHighSurrogate() ? 1 : 0);
 }
 
 bool runsRightToLeft(const QTextLayout& layout) {
@@ -41,13 +43,14 @@ bool runsRightToLeft(const QTextLayout& layout) {
 
 } // namespace
 
-MessageText::MessageText(QString text, int budget, const QFont& font, QColor linkColor, int maxWidth)
-    : m_text(std::move(text)), m_font(font), m_linkColor(linkColor), m_maxWidth(maxWidth) {
+MessageText::MessageText(QString text, QList<text::Span> spans, int budget, const QFont& font,
+                         QColor linkColor, int maxWidth)
+    : m_text(std::move(text)), m_spans(std::move(spans)), m_font(font), m_linkColor(linkColor),
+      m_maxWidth(maxWidth) {
     extend(budget);
 }
 
 void MessageText::extend(int budget) {
-    m_spans = findSpans(m_text, m_end + budget + LongestParagraph);
     while (budget > 0 && isCut()) {
         const QStringView paragraph = nextParagraph(QStringView(m_text).sliced(m_end));
         addParagraph((paragraph.endsWith(u'\r') ? paragraph.chopped(1) : paragraph).toString(), m_end);
@@ -86,7 +89,7 @@ void MessageText::addParagraph(const QString& text, int start) {
 QList<QTextLayout::FormatRange> MessageText::formatsFor(TextRange range) const {
     QList<QTextLayout::FormatRange> formats;
     auto span = std::ranges::partition_point(
-        m_spans, [range](const TextSpan& each) { return each.start + each.length <= range.from; });
+        m_spans, [range](const text::Span& each) { return each.start + each.length <= range.from; });
     for (; span != m_spans.end() && span->start < range.to; ++span) {
         QTextCharFormat format;
         if (!span->mention.isEmpty()) {
@@ -163,7 +166,7 @@ QUrl MessageText::linkAt(QPoint point) const {
     if (!line.naturalTextRect().contains(inside))
         return {};
     const int position = paragraph->start + line.xToCursor(inside.x(), QTextLine::CursorOnCharacter);
-    const auto span = std::ranges::find_if(m_spans, [position](const TextSpan& each) {
+    const auto span = std::ranges::find_if(m_spans, [position](const text::Span& each) {
         return position >= each.start && position < each.start + each.length;
     });
     return span == m_spans.end() ? QUrl() : span->link;
@@ -171,7 +174,7 @@ QUrl MessageText::linkAt(QPoint point) const {
 
 QList<QUrl> MessageText::links() const {
     QList<QUrl> links;
-    for (const TextSpan& span : m_spans) {
+    for (const text::Span& span : m_spans) {
         if (!span.link.isEmpty())
             links.append(span.link);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/gui/timeline/text_spans.h"
+#include "client/text/spans.h"
 
 #include <QTextLayout>
 
@@ -22,7 +22,8 @@ class MessageText {
 public:
     /// Lays out about `budget` characters at most, so that the cost does not grow with the message.
     /// `text` is not empty.
-    MessageText(QString text, int budget, const QFont& font, QColor linkColor, int maxWidth);
+    MessageText(QString text, QList<text::Span> spans, int budget, const QFont& font, QColor linkColor,
+                int maxWidth);
     /// Lays out about `budget` characters more.
     void extend(int budget);
 
@@ -55,13 +56,13 @@ private:
     std::pair<const Paragraph*, QTextLine> lineAt(int y) const;
 
     QString m_text;
+    QList<text::Span> m_spans;
     QFont m_font;
     QColor m_linkColor;
     int m_maxWidth;
     QSize m_size{0, 0};
     /// How much of the text is laid out.
     int m_end = 0;
-    QList<TextSpan> m_spans;
     std::vector<Paragraph> m_paragraphs;
 };
 

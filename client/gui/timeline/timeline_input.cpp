@@ -144,7 +144,7 @@ void TimelineInput::showToolTip(const QHelpEvent& event) {
         const QDateTime time = EntryWording::localTime(entry);
         tip = tr("%1, %2").arg(EntryWording::day(time.date()), EntryWording::clock(time.time()));
         if (entry.outgoing)
-            tip += u'\n' + EntryWording::delivery(entry.delivery);
+            tip += u'\n' + EntryWording::progress(entry);
     }
     if (hit.onFailure) {
         constexpr qsizetype NamesInLine = 6;

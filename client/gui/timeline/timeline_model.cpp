@@ -217,6 +217,7 @@ void TimelineModel::updateDeliveries(const QList<core::DeliveryChange>& changes)
         if (entry == m_window.entries.end())
             continue;
         entry->delivery = change.state;
+        entry->reach = change.reach.value_or(entry->reach);
         const QModelIndex changed = index(static_cast<int>(entry - m_window.entries.begin()));
         Q_EMIT dataChanged(changed, changed);
     }

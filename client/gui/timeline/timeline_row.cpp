@@ -44,15 +44,16 @@ bool TimelineRow::shows(const core::Entry& entry) const {
 bool TimelineRow::runsInto(const TimelineRow& next) const {
     const core::Entry& other = next.m_entry;
     return isMessage(m_entry) && isMessage(other) && m_entry.outgoing == other.outgoing &&
-           m_entry.from == other.from && m_date == next.m_date &&
+           m_entry.author == other.author && m_entry.from == other.from && m_date == next.m_date &&
            other.time >= m_entry.time - LongestPauseInRun && other.time <= m_entry.time + LongestPauseInRun;
 }
 
-void TimelineRow::arrange(const Placement& placement, core::DeliveryState delivery) {
-    if (placement == m_placement && delivery == m_entry.delivery)
+void TimelineRow::arrange(const Placement& placement, const core::Entry& present) {
+    if (placement == m_placement && present.delivery == m_entry.delivery && present.reach == m_entry.reach)
         return;
     m_placement = placement;
-    m_entry.delivery = delivery;
+    m_entry.delivery = present.delivery;
+    m_entry.reach = present.reach;
     layOut();
 }
 

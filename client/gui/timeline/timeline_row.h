@@ -39,8 +39,8 @@ public:
     /// Whether this and the row after it belong to one run of bubbles.
     bool runsInto(const TimelineRow& next) const;
 
-    /// Does nothing if neither has changed.
-    void arrange(const Placement& placement, core::DeliveryState delivery);
+    /// Takes how far `present` has come. Does nothing if neither has changed.
+    void arrange(const Placement& placement, const core::Entry& present);
     /// Shows more of a text that is cut short.
     void showMore();
     void paint(QPainter& painter, const QRect& visible, TextRange selection, bool focused,

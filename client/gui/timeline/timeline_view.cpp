@@ -196,7 +196,7 @@ void TimelineView::arrangeRows() {
                                          .reader = m_workspace.ownName};
         describeSender(row(index).entry(), chat, placement);
         describeFile(row(index).entry(), placement);
-        m_rows[index]->arrange(placement, m_model.entries().at(index).delivery);
+        m_rows[index]->arrange(placement, m_model.entries().at(index));
         bottom += row(index).height();
         m_bottoms.push_back(bottom);
     }
@@ -208,8 +208,8 @@ void TimelineView::describeSender(const core::Entry& entry, const core::Chat& ch
     if (!placement.indented || placement.joinsPrevious)
         return;
     const auto member = std::ranges::find(chat.group->members, entry.from, &core::Member::name);
-    placement.sender =
-        labelOf(entry.from, member == chat.group->members.end() ? QString() : member->displayName);
+    placement.sender = labelOf(
+        entry.from, member == chat.group->members.end() ? QString() : member->displayName, entry.namesake);
 }
 
 void TimelineView::describeFile(const core::Entry& entry, TimelineRow::Placement& placement) const {
@@ -218,7 +218,8 @@ void TimelineView::describeFile(const core::Entry& entry, TimelineRow::Placement
     const core::FileStatus status = m_files.of(entry).value_or(core::FileStatus());
     placement.fileNote = EntryWording::whereabouts(status);
     // A stranger in a group gets no picture decoded here.
-    placement.showsPicture = Previews::isPicture(entry) &&
+    placement.showsPicture = Previews::isPicture(entry, status.kept) &&
+                             entry.namesake == core::Namesake::Present &&
                              (status.kept || !(status.dropped || status.gone)) &&
                              (entry.outgoing || showsCard(m_workspace.chats.chatWith(entry.from).contact));
 }
@@ -324,7 +325,9 @@ void TimelineView::paintEvent(QPaintEvent* event) {
         row(index).paint(painter, dirty.translated(-origin), isCurrent ? m_selection : TextRange{},
                          isCurrent && m_showFocus, hasPicture ? m_previews.of(row(index).entry()) : QImage());
         if (const QRect avatar = row(index).avatarRect(); !avatar.isNull()) {
-            Face sender = m_workspace.face(row(index).entry().from);
+            const core::Entry& entry = row(index).entry();
+            Face sender =
+                entry.namesake == core::Namesake::Present ? m_workspace.face(entry.from) : Face{{}, u"?"_s};
             sender.online = false;
             paintAvatar(painter, avatar, sender);
         }

@@ -2,12 +2,13 @@
 
 #include "client/core/device_joiner.h"
 #include "client/core/wording.h"
+#include "client/gui/connection/proxy_sheet.h"
 #include "client/gui/welcome/restore_sheet.h"
 #include "client/gui/widgets/prompts.h"
 #include "client/gui/widgets/strength_meter.h"
 #include "client/passphrase/rules.h"
+#include "client/text/names.h"
 #include "common/protocol/invite_link.h"
-#include "common/protocol/user_name.h"
 
 namespace sotto::gui {
 
@@ -22,6 +23,8 @@ JoinScreen::JoinScreen(CoreThread& core, const QString& passphrase)
       m_passphraseError(makeErrorLabel(u"passphraseError"_s)), m_error(makeErrorLabel(u"joinError"_s)),
       m_join(makeButton(tr("Join"), u"join"_s, "primary")),
       m_restore(makeButton(tr("Restore a backup…"), u"restoreBackup"_s, "quiet")),
+      m_proxy(makeButton(tr("Proxy…"), u"joinProxy"_s, "quiet")),
+      m_proposal(makeButton({}, u"proposedName"_s, "quiet")), m_code(makeLabel({}, "title", u"joinCode"_s)),
       m_progress(makeProgressBar(u"joinProgress"_s)), m_step(makeLabel({}, "muted", u"joinStep"_s)) {
     buildForm();
     for (QLineEdit* secret : {m_passphrase, m_repeated}) {
@@ -35,11 +38,21 @@ JoinScreen::JoinScreen(CoreThread& core, const QString& passphrase)
         m_linkError->setVisible(!text.isEmpty() && !checkLink());
         m_nameCaption->setHidden(isDeviceLink());
         m_name->setHidden(isDeviceLink());
+        m_nameError->setVisible(!m_name->text().isEmpty() && !checkName());
     });
     connect(m_name, &QLineEdit::textChanged, this,
-            [this](const QString& text) { m_nameError->setVisible(!text.isEmpty() && !checkName()); });
+            [this](const QString& text) { m_nameError->setVisible(!checkName() && !text.isEmpty()); });
     connect(m_join, &QPushButton::clicked, this, &JoinScreen::submit);
     connect(m_restore, &QPushButton::clicked, this, [this] { (new RestoreSheet(m_core, this))->open(); });
+    connect(m_proxy, &QPushButton::clicked, this, [this] { (new ProxySheet(m_core, this))->open(); });
+    connect(m_proposal, &QPushButton::clicked, this, [this] {
+        m_name->setText(text::newUserName(m_name->text()).error().detail);
+        m_passphrase->setFocus();
+    });
+    connect(&core, &CoreThread::joinCodeReady, this, [this](const QString& code) {
+        m_step->setText(tr("Confirm on your other device that it shows this code."));
+        showMessage(m_code, code);
+    });
     connect(&core, &CoreThread::joinProgressed, this, &JoinScreen::showProgress);
     connect(&core, &CoreThread::joinFailed, this, &JoinScreen::showFailure);
     setBusy(false);
@@ -56,7 +69,8 @@ void JoinScreen::buildForm() {
     addCaption(m_link);
     form().addLayout(makeColumn({m_link, m_linkError}, 4));
     m_nameCaption = addCaption(m_name);
-    form().addLayout(makeColumn({m_name, m_nameError}, 4));
+    form().addLayout(makeColumn({m_name, m_nameError, m_proposal}, 4));
+    m_proposal->hide();
     form().addSpacing(2);
     form().addLayout(makeRow(
         {makeLabel(m_passphrase->accessibleName(), "strong"), nullptr, new StrengthMeter(*m_passphrase)}));
@@ -66,7 +80,9 @@ void JoinScreen::buildForm() {
         tr("It protects your messages on this computer. Keep it safe: nobody can reset it for you."),
         "caption"));
     form().addSpacing(8);
-    form().addLayout(makeColumn({m_error, m_join, m_restore, m_progress, m_step}));
+    form().addLayout(makeColumn({m_error, m_join, m_progress, m_step, m_code}));
+    form().addLayout(makeRow({m_restore, m_proxy}));
+    m_code->setAlignment(Qt::AlignCenter);
 
     m_step->setAlignment(Qt::AlignCenter);
 }
@@ -91,8 +107,11 @@ bool JoinScreen::checkLink() {
 }
 
 bool JoinScreen::checkName() {
-    return showOutcome(
-        m_nameError, isDeviceLink() ? Result<>() : withoutValue(protocol::normalizeUserName(m_name->text())));
+    const Result<> name = isDeviceLink() ? Result<>() : withoutValue(text::newUserName(m_name->text()));
+    m_proposal->setVisible(name.is(ErrorCode::NameUnfit));
+    if (name.is(ErrorCode::NameUnfit))
+        m_proposal->setText(tr("Use %1").arg(name.error().detail));
+    return showOutcome(m_nameError, name);
 }
 
 bool JoinScreen::checkPassphrase() {
@@ -130,6 +149,8 @@ void JoinScreen::setBusy(bool busy) {
         field->setEnabled(!busy);
     m_join->setVisible(!busy);
     m_restore->setVisible(!busy);
+    m_proxy->setVisible(!busy);
+    m_code->hide();
     m_progress->setVisible(busy);
     m_step->setVisible(busy);
 }
@@ -150,8 +171,8 @@ void JoinScreen::showFailure(const Error& error) {
     setBusy(false);
     const bool aboutName = error.code == ErrorCode::NameTaken;
     const bool aboutLink =
-        isDeviceLink() || QList{ErrorCode::InviteUnknown, ErrorCode::InviteUsed, ErrorCode::InviteExpired,
-                                ErrorCode::WrongServer, ErrorCode::Unreachable}
+        isDeviceLink() || QList{ErrorCode::InviteUnknown, ErrorCode::InviteUsed,  ErrorCode::InviteExpired,
+                                ErrorCode::WrongServer,   ErrorCode::Unreachable, ErrorCode::NeedsProxy}
                               .contains(error.code);
     QLabel* place = aboutLink ? m_linkError : m_error;
     showMessage(aboutName ? m_nameError : place, core::describe(error));

@@ -39,6 +39,10 @@ private:
     QLabel* m_error;
     QPushButton* m_join;
     QPushButton* m_restore;
+    QPushButton* m_proxy;
+    /// Takes the user name that is proposed for what was typed.
+    QPushButton* m_proposal;
+    QLabel* m_code;
     QProgressBar* m_progress;
     QLabel* m_step;
 };

@@ -2,22 +2,13 @@
 
 #include "client/gui/files/pictures.h"
 #include "client/gui/theme/theme.h"
-#include "common/base/literals.h"
+#include "client/text/names.h"
 
 #include <QPainter>
 #include <QPainterPath>
-#include <QRegularExpression>
 
 namespace sotto::gui {
 namespace {
-
-QString initialsOf(const QString& title) {
-    static const QRegularExpression wordStart(uR"((?<![\p{L}\p{M}\p{N}'’])[\p{L}\p{N}])"_s);
-    QStringList initials;
-    for (const QRegularExpressionMatch& match : wordStart.globalMatch(title))
-        initials << match.captured();
-    return initials.mid(0, 2).join(QString()).toUpper();
-}
 
 /// Unlike qHash(), the same on every machine.
 QColor colorOf(const QString& name) {
@@ -50,7 +41,7 @@ void paintAvatar(QPainter& painter, const QRect& rect, const Face& face) {
         font.setPixelSize(rect.height() * 2 / 5);
         painter.setFont(font);
         painter.setPen(theme::colors().onAccent);
-        painter.drawText(rect, Qt::AlignCenter, initialsOf(face.title));
+        painter.drawText(rect, Qt::AlignCenter, text::initialsOf(face.title));
     } else {
         paintPicture(painter, disc, face.picture);
     }

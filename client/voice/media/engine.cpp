@@ -23,6 +23,10 @@ public:
     }
 
     void useSeat(const protocol::SeatGrant& grant, const QHostAddress& server, quint16 port) {
+        m_link.reset();
+        // Behind a proxy, the call stays within TLS.
+        if (server.isNull())
+            return;
         m_link.emplace(m_crypto, grant, server, port,
                        [this](ByteView frame) { pipeline.mixer.receive(frame); });
     }

@@ -1,5 +1,7 @@
 #include "client/voice/media/udp_link.h"
 
+#include <QNetworkProxy>
+
 namespace sotto::voice {
 namespace {
 
@@ -20,6 +22,7 @@ UdpLink::UdpLink(const crypto::Provider& crypto, const protocol::SeatGrant& gran
                  quint16 port, Receiver receiver)
     : m_hop(crypto, grant, protocol::Hop::End::Client), m_server(server), m_port(port),
       m_receiver(std::move(receiver)) {
+    m_socket.setProxy(QNetworkProxy::NoProxy);
     const bool isV6 = m_server.protocol() == QAbstractSocket::IPv6Protocol;
     if (!m_socket.bind(isV6 ? QHostAddress::AnyIPv6 : QHostAddress::AnyIPv4))
         return;

@@ -4,6 +4,7 @@
 #include "tests/client/core/private_keyring.h"
 #include "tests/client/gui/driver/desk.h"
 #include "tests/support/server_process.h"
+#include "tests/support/tunnel_proxy.h"
 
 #include <QCheckBox>
 #include <QSettings>
@@ -84,6 +85,10 @@ private Q_SLOTS:
         laptop.fill("link", m_desk->text("deviceLink"));
         QVERIFY(!laptop.shows("name"));
         laptop.click("join");
+        EVENTUALLY(laptop.shows("joinCode") && m_desk->shows("linkCode"));
+        QCOMPARE(laptop.text("joinCode"), m_desk->text("linkCode"));
+        QCOMPARE(m_desk->flaws(), QStringList());
+        m_desk->click("codeMatches");
         QVERIFY(laptop.waitUntilOnline());
         QCOMPARE(laptop.text("ownName"), u"ana"_s);
         laptop.choose("chatList", u"ben"_s);
@@ -102,6 +107,26 @@ private Q_SLOTS:
         laptop.fill("deviceName", u"<b>Travel laptop"_s);
         laptop.click("renameDevice");
 
+        m_desk->click("linkDevice");
+        EVENTUALLY(m_desk->shows("deviceLink"));
+        const Cli stranger(u"ana"_s);
+        const auto intrusion = stranger.start({u"join"_s, m_desk->text("deviceLink")});
+        m_desk->click("codeDiffers");
+        EVENTUALLY_EQUAL(m_desk->text("devicesError"), describe({ErrorCode::LinkDeclined}));
+        QCOMPARE(intrusion->finish().exitCode, 1);
+        QVERIFY(!laptop.shows("newDeviceBanner"));
+
+        m_desk->click("linkDevice");
+        EVENTUALLY(m_desk->shows("deviceLink"));
+        const auto third = stranger.start({u"join"_s, m_desk->text("deviceLink")});
+        m_desk->click("codeMatches");
+        QCOMPARE(third->finish().exitCode, 0);
+        EVENTUALLY(laptop.shows("newDeviceBanner"));
+        laptop.click("closeSheet");
+        laptop.click("closeSheet");
+        laptop.click("knownDevice");
+        EVENTUALLY(!laptop.shows("newDeviceBanner"));
+
         m_desk->chooseItem("devices", u"<b>Travel laptop"_s);
         const auto& devices = m_desk->widget<QListWidget>("devices");
         EVENTUALLY(devices.item(1)
@@ -112,8 +137,27 @@ private Q_SLOTS:
         QVERIFY(m_desk->text("question").startsWith("<b>Travel laptop will"_L1));
         m_desk->click("confirm");
         EVENTUALLY(laptop.shows("connectionBanner"));
-        EVENTUALLY_EQUAL(m_desk->widget<QListWidget>("devices").count(), 1);
+        EVENTUALLY_EQUAL(m_desk->widget<QListWidget>("devices").count(), 2);
         closeSheets();
+    }
+
+    void aProxyTakesOverAtOnceAndNothingGoesAroundIt() {
+        TunnelProxy proxy;
+        openSettings("proxySettings");
+        m_desk->click("ownProxy");
+        m_desk->fill("proxyUrl", u"tor"_s);
+        m_desk->click("saveProxy");
+        QVERIFY(m_desk->text("proxyError").contains("socks5://HOST:PORT"_L1));
+        m_desk->fill("proxyUrl", proxy.url(u"socks5"_s));
+        m_desk->click("saveProxy");
+        closeSheets();
+        EVENTUALLY(!proxy.hosts.isEmpty() && !m_desk->shows("connectionBanner"));
+
+        proxy.stop();
+        m_desk->click("changeProxy");
+        m_desk->click("systemProxy");
+        m_desk->click("saveProxy");
+        EVENTUALLY(!m_desk->shows("connectionBanner"));
     }
 
     void thePassphraseChangesOnlyWithTheOldOne() {

@@ -234,8 +234,11 @@ private Q_SLOTS:
         QCOMPARE(m_desktop.calls(u"Notify"_s)[0].mid(3, 2),
                  QVariantList({u"ben"_s, u"&lt;h1&gt;Ana&lt;/h1&gt; &amp; co"_s}));
         emitSignal(u"/org/freedesktop/Notifications"_s, u"org.freedesktop.Notifications"_s,
+                   u"ActivationToken"_s, {FakeDesktop::NotificationId, u"may raise"_s});
+        emitSignal(u"/org/freedesktop/Notifications"_s, u"org.freedesktop.Notifications"_s,
                    u"ActionInvoked"_s, {FakeDesktop::NotificationId, u"default"_s});
         EVENTUALLY(desk.window().isActiveWindow());
+        QCOMPARE(qgetenv(gui::ActivationTokenVariable), "may raise");
         EVENTUALLY_EQUAL(m_desktop.calls(u"CloseNotification"_s).size(), 1);
 
         desk.click("settings");
@@ -312,8 +315,11 @@ private Q_SLOTS:
         FakeTray tray;
         QDBusConnection bus = busFor(u"desktop"_s);
         QVERIFY(bus.registerObject(u"/StatusNotifierWatcher"_s, &tray, QDBusConnection::ExportAllContents));
-        QVERIFY(bus.registerService(u"org.kde.StatusNotifierWatcher"_s));
+        // The tray comes after the window, as it may at login.
         Program window(u"sotto"_s, arguments, environment);
+        QVERIFY(press(u"shift"_s));
+        QVERIFY(bus.registerService(u"org.kde.StatusNotifierWatcher"_s));
+        EVENTUALLY(!tray.item().isEmpty());
         QVERIFY(press(u"ctrl+w"_s));
         EVENTUALLY(!withWindow({}) && !tray.item().isEmpty());
         const qsizetype notified = m_desktop.calls(u"Notify"_s).size();

@@ -58,8 +58,11 @@ private Q_SLOTS:
 
         m_ana->fill("name", u"d\u0430na"_s);
         QCOMPARE(m_ana->text("nameError"), describe({ErrorCode::NameCharacter, u"\u0430"_s}));
-        m_ana->fill("name", u"<h1>Ana</h1>"_s);
-        QCOMPARE(m_ana->text("nameError"), describe({ErrorCode::NameCharacter, u"<"_s}));
+        m_ana->fill("name", u"Edith Müller"_s);
+        QCOMPARE(m_ana->text("nameError"), describe({ErrorCode::NameUnfit, u"edith.muller"_s}));
+        m_ana->click("proposedName");
+        QCOMPARE(m_ana->text("name"), u"edith.muller"_s);
+        QVERIFY(!m_ana->shows("nameError") && !m_ana->shows("proposedName"));
         m_ana->fill("name", u"ana"_s);
         m_ana->click("join");
         QVERIFY(m_ana->text("passphraseError").contains("Choose a passphrase"_L1));
@@ -157,7 +160,7 @@ private Q_SLOTS:
         m_ben->send(u"four"_s);
         EVENTUALLY_EQUAL(m_ana->row("chatList", u"ben"_s).unread, 2);
         QCOMPARE(m_ana->window().windowTitle(), u"(2) ana – Sotto"_s);
-        QCOMPARE(m_ana->window().findChild<gui::Tray*>()->toolTip(), u"Sotto: 2 unread"_s);
+        QCOMPARE(m_ana->window().findChild<QSystemTrayIcon*>()->toolTip(), u"Sotto: 2 unread"_s);
         m_ana->attend();
         EVENTUALLY_EQUAL(m_ana->window().windowTitle(), u"ana – Sotto"_s);
     }

@@ -8,12 +8,14 @@
 #include "client/gui/theme/theme.h"
 #include "client/gui/timeline/entry_wording.h"
 #include "client/gui/timeline/timeline_row.h"
+#include "client/gui/widgets/avatar.h"
 #include "client/gui/widgets/bidi.h"
 #include "tests/support/program.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QFontDatabase>
+#include <QGlyphRun>
 #include <QLibraryInfo>
 #include <QPainter>
 #include <QStandardPaths>
@@ -92,41 +94,22 @@ private Q_SLOTS:
         }
     }
 
-    void findsLinksAndCode_data() {
-        QTest::addColumn<QString>("text");
-        QTest::addColumn<QStringList>("expected");
-        const auto add = [](const char* name, const QString& text, const QStringList& expected) {
-            QTest::newRow(name) << text << expected;
-        };
-        add("in a sentence", u"See https://example.org/a?b=1."_s, {u"link https://example.org/a?b=1"_s});
-        add("in brackets", u"(HTTP://example.org/Mole_(animal))"_s,
-            {u"link HTTP://example.org/Mole_(animal)"_s});
-        add("in quotes", u"“https://example.org”, <mailto:a@example.org>"_s,
-            {u"link https://example.org"_s, u"link mailto:a@example.org"_s});
-        add("in Japanese", u"これはhttps://example.org。次"_s, {u"link https://example.org"_s});
-        add("reversed tail", u"https://example.org/\u202egpj.exe"_s, {u"link https://example.org/"_s});
-        add("other schemes", u"file:///notes.txt javascript:go() ftp://example.org xhttp://example.org"_s,
-            {});
-        add("no place", u"https://... http:/// mailto:!!! mailto:ana"_s, {});
-        add("code", u"run `ls https://example.org` now"_s, {u"code `ls https://example.org`"_s});
-        add("mentions", u"@Ana, ask @ben.o. not cy@example.org"_s, {u"@ana"_s, u"@ben.o"_s});
-        add("block", u"```\na `b`\n``` and a stray `"_s, {u"code ```\na `b`\n```"_s});
-    }
-
-    void findsLinksAndCode() {
-        QFETCH(QString, text);
-        QStringList found;
-        for (const TextSpan& span : findSpans(text, text.size())) {
-            const QString kind = span.link.isEmpty() ? u"code "_s : u"link "_s;
-            found << (span.mention.isEmpty() ? kind + text.mid(span.start, span.length)
-                                             : u'@' + span.mention);
-        }
-        QTEST(found, "expected");
+    void signsAreDrawnAsTheyWereTyped() {
+        const QString typed = u"12x45 0x1F -> <- => 1:2 a--b (c)"_s;
+        QTextLayout layout(typed, QApplication::font());
+        layout.beginLayout();
+        layout.createLine().setLineWidth(1000);
+        layout.endLayout();
+        const QGlyphRun run = layout.glyphRuns().value(0);
+        QCOMPARE(run.rawFont().familyName(), u"Roboto"_s);
+        QCOMPARE(run.glyphIndexes(), run.rawFont().glyphIndexesForString(typed));
     }
 
     void codeHasAFixedWidth() {
         const auto widthOf = [](const QString& text) {
-            return MessageText(text, 1000, QApplication::font(), Qt::blue, 400).size().width();
+            return MessageText(text, text::findSpans(text), 1000, QApplication::font(), Qt::blue, 400)
+                .size()
+                .width();
         };
         QVERIFY(widthOf(u"iiiiii"_s) < widthOf(u"WWWWWW"_s));
         QCOMPARE(widthOf(u"`iiiiii`"_s), widthOf(u"`WWWWWW`"_s));
@@ -136,7 +119,7 @@ private Q_SLOTS:
     void theHeartIsRed() {
         if (!QFontDatabase::hasFamily(u"Noto Color Emoji"_s))
             QSKIP("Noto Color Emoji is not installed");
-        const MessageText text(u"❤️ it"_s, 100, QApplication::font(), Qt::black, 200);
+        const MessageText text(u"❤️ it"_s, {}, 100, QApplication::font(), Qt::black, 200);
         QImage picture(text.size(), QImage::Format_RGB32);
         picture.fill(Qt::white);
         QPainter painter(&picture);
@@ -176,7 +159,7 @@ private Q_SLOTS:
         using core::DeliveryState;
         const auto saysSo = [](const core::Entry& entry) {
             TimelineRow row(entry, QApplication::font());
-            row.arrange({.width = theme::ChatMinWidth}, entry.delivery);
+            row.arrange({.width = theme::ChatMinWidth}, entry);
             return !row.failureRect().isNull() && row.failureRect().bottom() < row.height();
         };
         core::Entry entry{.conversation = u"ben"_s, .outgoing = true, .text = u"hello"_s};
@@ -217,9 +200,74 @@ private Q_SLOTS:
         QVERIFY(decodePicture(encodePicture(picture, "bmp"), {200, 200}).isNull());
         QVERIFY(decodePicture("<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>"_ba, {200, 200})
                     .isNull());
-        QImage huge(6000, 6000, QImage::Format_Mono);
+        QImage huge(17'000, 16'000, QImage::Format_Mono);
         huge.fill(1);
         QVERIFY(decodePicture(encodePicture(huge, "png"), {200, 200}).isNull());
+    }
+
+    void largeAndTurnedPicturesAreShownUpright_data() {
+        QTest::addColumn<QString>("options");
+        QTest::addColumn<int>("orientation");
+        QTest::newRow("a JPEG on its side") << u"jpg:picture"_s << 6;
+        for (int orientation = 2; orientation <= 8; ++orientation)
+            QTest::addRow("a PNG, %d", orientation) << u"png:picture"_s << orientation;
+        QTest::newRow("a large palette") << u"-sample 5200x3900 png8:picture"_s << 6;
+        QTest::newRow("a large interlaced one")
+            << u"-sample 5200x3900 -interlace PNG -quality 10 png32:picture"_s << 1;
+    }
+
+    void largeAndTurnedPicturesAreShownUpright() {
+        QFETCH(const QString, options);
+        QFETCH(const int, orientation);
+        const QTemporaryDir folder;
+        // The expected picture is turned by ImageMagick.
+        const QString script =
+            u"cd \"$1\"; convert -size 200x150 '(' xc:red xc:lime +append ')' '(' xc:blue xc:white +append "
+            u"')' -append "
+            "+repage start.png && convert start.png %1 && exiftool -q -n -Orientation=%2 picture && "
+            "convert start.png -orient $(cut -d' ' -f%2 <<<'top-left top-right bottom-right bottom-left "
+            "left-top "
+            "right-top right-bottom left-bottom') -auto-orient +repage -strip expected.png"_s.arg(options)
+                .arg(orientation);
+        QCOMPARE(test::Program(u"/bin/bash"_s, {u"-c"_s, script, u"bash"_s, folder.path()}).finish().exitCode,
+                 0);
+        QFile file(folder.filePath(u"picture"_s));
+        QVERIFY(file.open(QIODevice::ReadOnly));
+        const QImage shown = decodePicture(file.readAll(), {400, 400});
+        const QImage expected(folder.filePath(u"expected.png"_s));
+        QCOMPARE(shown.size(), expected.size());
+        for (const QPoint point : {QPoint(50, 50), QPoint(250, 50), QPoint(50, 250), QPoint(250, 250)})
+            QCOMPARE((shown.pixel(point) & 0xff808080), (expected.pixel(point) & 0xff808080));
+    }
+
+    void aBlackLogoShowsInBothThemes() {
+        QImage logo(64, 64, QImage::Format_ARGB32);
+        logo.fill(Qt::transparent);
+        QPainter(&logo).fillRect(24, 24, 16, 16, Qt::black);
+        for (const theme::Colors* colors : {&theme::Dark, &theme::Light}) {
+            QImage screen(64, 64, QImage::Format_RGB32);
+            screen.fill(colors->surface);
+            QPainter painter(&screen);
+            paintAvatar(painter, screen.rect(), {u"ana"_s, u"Ana"_s, logo});
+            QVERIFY(contrast(screen.pixelColor(32, 32), screen.pixelColor(12, 32)) > 4.5);
+        }
+    }
+
+    void aDisplayNameCannotPassForSomeoneElse() {
+        const auto chat = [](const QString& name, const QString& displayName) {
+            return core::Chat{
+                .contact = {.name = name, .state = core::ContactState::Accepted, .displayName = displayName},
+                .activity = 1};
+        };
+        ChatListModel model({chat(u"ben"_s, {}), chat(u"cy"_s, u"Cy Ode"_s), chat(u"mal"_s, u"Mal"_s)},
+                            nullptr);
+        QCOMPARE(model.titleOf(u"mal"_s), u"Mal"_s);
+        model.update(chat(u"mal"_s, u"B\u0435n"_s));
+        QCOMPARE(model.titleOf(u"mal"_s), u"mal (B\u0435n)"_s);
+        model.update(chat(u"mal"_s, u"Cy Ode"_s));
+        QCOMPARE(model.titleOf(u"cy"_s), u"cy (Cy Ode)"_s);
+        model.update(chat(u"mal"_s, u"\u3164"_s));
+        QCOMPARE(model.titleOf(u"mal"_s), u"mal"_s);
     }
 
     void germanHasPluralsDatesAndTheCoresSentences() {

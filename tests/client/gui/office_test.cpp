@@ -295,6 +295,19 @@ private Q_SLOTS:
         QVERIFY(m_ben->rowWith(u"me.png"_s).rectOf(Bubble::Part::Picture).isNull());
     }
 
+    void aGroupsMarkCountsAndNamesItsReaders() {
+        m_ben->send(u"who has this?"_s);
+        EVENTUALLY_EQUAL(gui::EntryWording::progress(m_ben->rowWith(u"who has this?"_s).entry()),
+                         u"Delivered to 1 of 2"_s);
+        m_ben->clickPart(u"who has this?"_s, Bubble::Part::Status);
+        EVENTUALLY_EQUAL(m_ben->text("readersSummary"), u"Delivered to 1 of 2"_s);
+        QVERIFY(m_cy.succeeds({u"read"_s, m_group}));
+        EVENTUALLY_EQUAL(m_ben->text("readersSummary"), u"Read by 1 of 2 · Delivered to 2 of 2"_s);
+        QCOMPARE(m_ben->widget<QListWidget>("readers").item(0)->text(), u"cy · Read"_s);
+        QCOMPARE(m_ben->flaws(), QStringList());
+        m_ben->click("closeSheet");
+    }
+
     void anAdminRenamesPromotesAndRemoves() {
         m_ben->click("contactInfo");
         QVERIFY(!m_ben->shows("addPeople"));

@@ -87,7 +87,7 @@ private Q_SLOTS:
         make(name, options);
         const QByteArray original = load(name);
         QVERIFY(original.contains("SECRET"));
-        QCOMPARE(pictures::kindOf(original.left(pictures::SignatureSize)), pictures::Kind::Cleanable);
+        QVERIFY(pictures::isPicture(original.left(pictures::SignatureSize)));
 
         // Phones append a video, or notes of their own.
         const auto clean = pictures::withoutMetadata(original + "\0\0\0\x0esefdSECRET"_ba);
@@ -117,10 +117,10 @@ private Q_SLOTS:
     void rawFilesAreNotTakenForCleanAndVideosNotForPictures() {
         shell(u"convert rose: raw.tiff; exiftool -q -DNGVersion='1 4 0 0' raw.tiff"_s);
         QVERIFY(!pictures::withoutMetadata(load(u"raw.tiff"_s)));
-        QCOMPARE(pictures::kindOf("FUJIFILMCCD-RAW 0201"), pictures::Kind::Uncleanable);
-        QCOMPARE(pictures::kindOf("\0\0\0\x14"
-                                  "ftypqt  \0\0\0\0qt  heic"_ba),
-                 pictures::Kind::NoPicture);
+        QVERIFY(pictures::isPicture("FUJIFILMCCD-RAW 0201") &&
+                !pictures::withoutMetadata("FUJIFILMCCD-RAW 0201"));
+        QVERIFY(!pictures::isPicture("\0\0\0\x14"
+                                     "ftypqt  \0\0\0\0qt  heic"_ba));
     }
 
     void whatArrivesIsCleanUnlessTheOriginalIsAskedFor() {

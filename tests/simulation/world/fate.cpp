@@ -139,6 +139,16 @@ QString Fate::faultOfMarks(const Entry& entry) const {
         return mayBeOut(reader) || m_ledger.wasRestored(reader) || m_ledger.wasPutBack(reader);
     });
     const bool hasArrived = std::ranges::any_of(m_sights, hasIt);
+    for (const QString& reader : entry.deliveredTo) {
+        if (!hasShownFor(reader) && !mayHaveVanished)
+            return u"names %1, who never had it, as a reader of"_s.arg(reader);
+    }
+    const bool claimsAll =
+        entry.delivery == DeliveryState::Delivered || entry.delivery == DeliveryState::Read;
+    const auto isServed = [this](const QString& reader) { return reader == m_writer || hasShownFor(reader); };
+    if (claimsAll && !mayHaveVanished && !m_written.isDeferred &&
+        !std::ranges::all_of(m_written.readers, isServed))
+        return u"reports as delivered what someone lacks:"_s;
     switch (entry.delivery) {
     case DeliveryState::Sending: return u"never reports as sent"_s;
     case DeliveryState::Failed: return mayHaveVanished ? QString() : u"reports as failed"_s;

@@ -89,7 +89,10 @@ Computer& World::link(Computer& primary) {
     };
     core::Devices& devices = primary->devices();
     QObject::connect(&devices, &core::Devices::linkReady, &m_enrolments, paste, Qt::SingleShotConnection);
-    devices.link([](const Result<core::Device>&) {});
+    QObject::connect(
+        &devices, &core::Devices::linkCodeReady, &devices, [&devices] { devices.answerLinkCode(true); },
+        Qt::SingleShotConnection);
+    devices.link(core::Linking::Compared, [](const Result<core::Device>&) {});
     QTimer::singleShot(LinkingPatience, &devices, &core::Devices::cancelLink);
     return computer;
 }
