@@ -144,7 +144,8 @@ private Q_SLOTS:
         QCOMPARE(server.admin(words("remove cy")).exitCode, 0);
         QVERIFY(comeOnline({&ben, &ana}) && passDays(1) && comeOnline({&ana}));
         QCOMPARE(lastRow(ana, u"cy"_s)["delivery"_L1], u"failed"_s);
-        QCOMPARE(lastRow(ana, m_group)["delivery"_L1], u"delivered"_s);
+        QCOMPARE(lastRow(ana, m_group)["delivery"_L1], u"sent"_s);
+        QCOMPARE(lastRow(ana, m_group)["delivered_to"_L1], QJsonArray{u"ben"_s});
         QCOMPARE(lastRow(ana, m_group)["failed_for"_L1], QJsonArray{u"cy"_s});
     }
 

@@ -105,7 +105,7 @@ void Composer::chooseWrapping(const QString& text) {
 }
 
 void Composer::fitHeight() {
-    constexpr int Padding = 7;
+    constexpr int Padding = 6;
     const int oneLine = fontMetrics().height() + (2 * qCeil(document()->documentMargin()));
     const int wanted = std::max(qCeil(document()->size().height()), oneLine) + (2 * Padding);
     setViewportMargins(0, Padding, 0, Padding);

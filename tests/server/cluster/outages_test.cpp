@@ -166,7 +166,7 @@ private Q_SLOTS:
         m_services.nats.stop(SIGKILL);
         SOON(east.metric("sotto_nats_connected") == 0 && west.metric("sotto_nats_connected") == 0);
         QVERIFY2(allMoveOn(), "without NATS");
-        QVERIFY(east.isHealthy() && west.isHealthy());
+        QVERIFY(east.isReady() && west.isReady());
         m_services.nats.start();
         SOON(isWhole());
         QVERIFY2(allMoveOn(), "with NATS again");
