@@ -4,7 +4,7 @@ find_program(SOTTO_HELP2MAN help2man REQUIRED)
 set(resources "${PROJECT_SOURCE_DIR}/resources")
 
 # The manual page is the program's --help, with the sections in resources/man around it.
-function(sotto_install_program program component)
+function(sotto_install_program program package component)
     set(page "${PROJECT_BINARY_DIR}/man/${program}.1")
     file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/man")
     # HOME keeps the builder's own folder out of the defaults that --help names.
@@ -16,30 +16,40 @@ function(sotto_install_program program component)
         BYPRODUCTS "${page}.gz")
     add_custom_target(${program}-manual ALL DEPENDS "${page}")
 
+    if(SOTTO_CARRIES_CRYPTO)
+        set_target_properties(${program} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/${package}")
+    endif()
     install(TARGETS ${program} COMPONENT ${component})
     install(FILES "${page}.gz" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT ${component})
     install(FILES "${resources}/completion/sotto.bash" RENAME ${program} COMPONENT ${component}
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 endfunction()
 
-function(sotto_install_documents package component)
+# What the programs of one package share.
+function(sotto_install_shared package component)
     set(folder "${CMAKE_INSTALL_DATADIR}/doc/${package}")
     install(FILES LICENSE RENAME copyright DESTINATION "${folder}" COMPONENT ${component})
     install(FILES README.md SECURITY.md CONTRIBUTING.md DESTINATION "${folder}" COMPONENT ${component})
     install(DIRECTORY docs DESTINATION "${folder}" COMPONENT ${component})
+    if(SOTTO_CARRIES_CRYPTO)
+        install(FILES "${SOTTO_OWN_CRYPTO}/lib/libcrypto.so.3" "${SOTTO_OWN_CRYPTO}/lib/libssl.so.3"
+            DESTINATION "lib/${package}" COMPONENT ${component})
+        install(FILES "${SOTTO_OWN_CRYPTO}/LICENSE.openssl" "${SOTTO_OWN_CRYPTO}/LICENSE.mbedtls"
+            "${SOTTO_OWN_CRYPTO}/versions" DESTINATION "${folder}/crypto" COMPONENT ${component})
+    endif()
 endfunction()
 
-sotto_install_program(sotto-server server)
-sotto_install_documents(sotto-server server)
+sotto_install_program(sotto-server sotto-server server)
+sotto_install_shared(sotto-server server)
 install(FILES "${resources}/systemd/sotto-server.service" DESTINATION lib/systemd/system COMPONENT server)
 install(FILES "${resources}/systemd/sotto-server.sysusers" RENAME sotto-server.conf
     DESTINATION lib/sysusers.d COMPONENT server)
 
 if(NOT SOTTO_SERVER_ONLY)
     foreach(program IN ITEMS sotto sotto-cli sotto-rsa)
-        sotto_install_program(${program} clients)
+        sotto_install_program(${program} sotto clients)
     endforeach()
-    sotto_install_documents(sotto clients)
+    sotto_install_shared(sotto clients)
     install(FILES "${resources}/desktop/org.sotto.Sotto.desktop" COMPONENT clients
         DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
     install(FILES "${resources}/desktop/org.sotto.Sotto.metainfo.xml" COMPONENT clients

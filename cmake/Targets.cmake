@@ -67,6 +67,8 @@ function(sotto_tests)
         string(REPLACE "/" "." name "${name}")
         add_executable(test.${name} "${source}")
         target_link_libraries(test.${name} PRIVATE Qt6::Test ${ARG_LINKS})
+        # Optimising them would take longer than it saves.
+        target_compile_options(test.${name} PRIVATE $<$<CONFIG:Release>:-Og>)
         target_compile_definitions(test.${name} PRIVATE SOTTO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
         set_target_properties(test.${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
         sotto_configure_target(test.${name} ${ARG_WIDGETS})
@@ -75,6 +77,7 @@ function(sotto_tests)
         endif()
         add_test(NAME ${name} COMMAND test.${name})
         set_tests_properties(${name} PROPERTIES TIMEOUT 600
+            SKIP_REGULAR_EXPRESSION "Totals: [0-9]+ passed, 0 failed, [1-9][0-9]* skipped"
             ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;no_proxy=*;https_proxy=;HTTPS_PROXY=;all_proxy=;ALL_PROXY=;http_proxy=;NO_PROXY=")
     endforeach()
 endfunction()

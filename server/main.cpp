@@ -1,4 +1,4 @@
-#include "server/admin/command_line.h"
+#include "server/commands/command_line.h"
 
 #include <QCoreApplication>
 

@@ -1,2 +1,2 @@
-sotto_library(sotto_cli PUBLIC sotto_voice sotto_passphrase)
+sotto_library(sotto_cli PUBLIC sotto_voice sotto_passphrase PRIVATE sotto_arguments)
 sotto_program(sotto-cli LINKS sotto_cli)

@@ -1,21 +1,18 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
-#include "client/core/backups.h"
-#include "client/core/device_joiner.h"
-#include "client/core/devices.h"
-#include "client/core/integrity.h"
-#include "client/core/joiner.h"
-#include "client/core/proxy_setting.h"
-#include "client/core/restorer.h"
-#include "client/core/session.h"
+#include "client/core/api/backups.h"
+#include "client/core/api/connectivity.h"
+#include "client/core/api/devices.h"
+#include "client/core/api/enrolment.h"
+#include "client/core/api/integrity.h"
+#include "client/core/api/types.h"
 #include "client/text/names.h"
+#include "common/protocol/invite_link.h"
 
 namespace sotto::cli {
 namespace {
 
-/// Makes a profile with an `Enrolment`, whose start() takes `arguments` first.
-template <typename Enrolment, typename... Arguments>
-void enrol(Job& job, PassphraseUse use, const Arguments&... arguments) {
+void enrol(Job& job, PassphraseUse use, const std::function<void(core::Enrolment&)>& start) {
     const auto folder = store::ProfileFolder::lock(job.invocation().profile);
     if (!job.check(folder))
         return;
@@ -28,20 +25,21 @@ void enrol(Job& job, PassphraseUse use, const Arguments&... arguments) {
         return;
     const auto passphrase = std::make_shared<SecretBytes>(std::move(*chosen));
 
-    auto* enrolment = new Enrolment(job.environment(), *folder);
+    const auto done = [&job, folder = *folder, passphrase](const Result<QString>& name) {
+        if (!job.check(name) || !job.openProfile(folder, *passphrase))
+            return;
+        job.print({{u"name"_s, *name}}, u"Joined as %1."_s.arg(*name));
+        // The first login stocks the server with one-time prekeys.
+        job.finishWhenSettled();
+    };
+    auto* enrolment =
+        new core::Enrolment(job.environment(), *folder, passphrase->clone(), job.invocation().timeout, done);
     enrolment->setParent(&job);
     QObject::connect(enrolment, &core::Enrolment::codeReady, &job, [](const QString& code) {
         printNotice(u"Confirm on your other device that it shows the same code: %1"_s.arg(code));
     });
     printProgress(u"Making keys and registering..."_s);
-    enrolment->start(arguments..., passphrase->clone(), job.invocation().timeout,
-                     [&job, folder = *folder, passphrase](const Result<QString>& name) {
-                         if (!job.check(name) || !job.openProfile(folder, *passphrase))
-                             return;
-                         job.print({{u"name"_s, *name}}, u"Joined as %1."_s.arg(*name));
-                         // The first login stocks the server with one-time prekeys.
-                         job.finishWhenSettled();
-                     });
+    start(*enrolment);
 }
 
 void printDevices(Job& job) {
@@ -71,33 +69,36 @@ void printDevices(Job& job) {
 void runJoin(Job& job) {
     const Invocation& invocation = job.invocation();
     const QString link = invocation.arguments.join(u' ');
-    const bool isForDevice = core::DeviceJoiner::isDeviceLink(link) && invocation.name.isNull();
+    const bool isForDevice = core::Enrolment::isDeviceLink(link) && invocation.name.isNull();
     // Before the prompt, so that nobody types a passphrase twice in vain.
     using Kind = protocol::InviteLink::Kind;
     if (!job.check(protocol::InviteLink::parse(link, isForDevice ? Kind::Device : Kind::Account)))
         return;
     if (isForDevice)
-        enrol<core::DeviceJoiner>(job, PassphraseUse::Choose, link);
+        enrol(job, PassphraseUse::Choose, [&](core::Enrolment& enrolment) { enrolment.link(link); });
     else if (invocation.name.isNull())
         job.finish(ExitCode::Usage, u"An invite needs --name NAME. See sotto-cli --help."_s);
     else if (job.check(text::newUserName(invocation.name)))
-        enrol<core::Joiner>(job, PassphraseUse::Choose, link, invocation.name);
+        enrol(job, PassphraseUse::Choose,
+              [&](core::Enrolment& enrolment) { enrolment.join(link, invocation.name); });
 }
 
 void runRestore(Job& job) {
-    enrol<core::Restorer>(job, PassphraseUse::Unlock, job.argument(0), job.invocation().server);
+    enrol(job, PassphraseUse::Unlock,
+          [&](core::Enrolment& enrolment) { enrolment.restore(job.argument(0), job.invocation().server); });
 }
 
 void runServer(Job& job) {
     if (!job.openProfile())
         return;
-    job.client().session().moveTo(job.argument(0), job.invocation().timeout, [&job](const Result<>& moved) {
-        if (!job.check(moved))
-            return;
-        const QString address = job.client().session().serverAddress().toString();
-        job.print({{u"server"_s, address}}, u"The server is now at %1."_s.arg(address));
-        job.finishWhenSettled();
-    });
+    job.client().connectivity().moveTo(
+        job.argument(0), job.invocation().timeout, [&job](const Result<>& moved) {
+            if (!job.check(moved))
+                return;
+            const QString address = job.client().connectivity().serverAddress().toString();
+            job.print({{u"server"_s, address}}, u"The server is now at %1."_s.arg(address));
+            job.finishWhenSettled();
+        });
 }
 
 void runProxy(Job& job) {
@@ -160,7 +161,7 @@ void runBackup(Job& job) {
         job.finish(ExitCode::Done);
     };
     // What is waiting on the server belongs in it, but a backup must not depend on the server.
-    QObject::connect(&job.client().session(), &core::Session::statusChanged, &job,
+    QObject::connect(&job.client().connectivity(), &core::Connectivity::statusChanged, &job,
                      [write](const core::ConnectionStatus& status) {
                          if (status.cause)
                              write();

@@ -1,6 +1,6 @@
 #include "client/cli/commands.h"
-#include "client/core/files/files.h"
-#include "client/core/integrity.h"
+#include "client/core/api/files.h"
+#include "client/core/api/integrity.h"
 
 namespace sotto::cli {
 

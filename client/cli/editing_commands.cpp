@@ -1,7 +1,7 @@
 #include "client/cli/commands.h"
-#include "client/core/conversations.h"
-#include "client/core/editing.h"
-#include "client/core/entry_text.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/editing.h"
+#include "client/core/api/entry_text.h"
 
 #include <limits>
 

@@ -1,11 +1,10 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
-#include "client/core/changes.h"
-#include "client/core/conversations.h"
-#include "client/core/delivery/courier.h"
-#include "client/core/files/files.h"
-#include "client/core/session.h"
-#include "client/core/wording.h"
+#include "client/core/api/connectivity.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/files.h"
+#include "client/core/api/types.h"
+#include "client/core/api/wording.h"
 
 #include <QElapsedTimer>
 
@@ -88,7 +87,8 @@ void reportFileMessage(Job& job, const Transfer& transfer) {
         if (entry && entry->delivery == core::DeliveryState::Failed) {
             job.fail({ErrorCode::UnknownUser, transfer.conversation});
         } else if (entry && entry->delivery == core::DeliveryState::Sending) {
-            job.leaveInOutbox(job.client().courier().holdUp(transfer.conversation).value_or(job.silence()));
+            job.leaveInOutbox(
+                job.client().connectivity().holdUp(transfer.conversation).value_or(job.silence()));
         } else {
             job.print({{u"id"_s, transfer.message}}, transfer.message);
             job.finish(ExitCode::Done);
@@ -129,7 +129,7 @@ void saveFile(Job& job) {
         return;
     const auto done = [&job](const Transfer& transfer) {
         job.print({{u"path"_s, transfer.path}}, transfer.path);
-        if (job.client().session().isOnline() && job.flush())
+        if (job.client().connectivity().isOnline() && job.flush())
             job.finishWhenSettled();
         else
             job.finish(ExitCode::Done);

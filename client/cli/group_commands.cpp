@@ -1,5 +1,5 @@
 #include "client/cli/commands.h"
-#include "client/core/groups.h"
+#include "client/core/api/groups.h"
 
 #include <QJsonArray>
 

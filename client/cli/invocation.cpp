@@ -1,8 +1,7 @@
 #include "client/cli/invocation.h"
 
 #include "client/cli/commands.h"
-
-#include <QCommandLineParser>
+#include "common/arguments/arguments.h"
 
 namespace sotto::cli {
 namespace {
@@ -11,27 +10,31 @@ constexpr double LongestTimeoutSeconds = 86'400;
 /// What a WAV file holds.
 constexpr double LongestCallSeconds = 21'600;
 
-QList<QCommandLineOption> generalOptions() {
+QList<Option> generalOptions() {
     return {
-        {u"profile"_s, u"The profile's folder."_s, u"DIR"_s, store::ProfileFolder::defaultPath()},
-        {u"json"_s, u"Print one JSON object a line."_s},
-        {u"timeout"_s, u"Give up when the server has been silent this long (default 30)."_s, u"SECONDS"_s,
+        {u"profile"_s, u"DIR"_s, u"The profile's folder."_s, store::ProfileFolder::defaultPath()},
+        {u"json"_s, {}, u"Print one JSON object a line."_s},
+        {u"timeout"_s, u"SECONDS"_s, u"Give up when the server has been silent this long (default 30)."_s,
          u"30"_s},
-        {u"passphrase-file"_s, u"Read the passphrase from this file's first line."_s, u"FILE"_s},
-        {{u"h"_s, u"help"_s}, u"Print this help."_s},
-        {u"version"_s, u"Print the version and the crypto back ends."_s},
+        {u"passphrase-file"_s, u"FILE"_s, u"Read the passphrase from this file's first line."_s},
     };
 }
 
 /// Each belongs to the commands whose usage names it, and is required where it stands outside brackets.
-QList<QCommandLineOption> commandOptions() {
-    QList<QCommandLineOption> options{QCommandLineOption(u"lines"_s), QCommandLineOption(u"follow"_s),
-                                      QCommandLineOption(u"local"_s), QCommandLineOption(u"force"_s),
-                                      QCommandLineOption(u"original"_s)};
-    for (const QString& name : {u"name"_s, u"limit"_s, u"reply"_s, u"server"_s, u"new-passphrase-file"_s,
-                                u"input"_s, u"output"_s, u"seconds"_s})
-        options.append({name, {}, u"VALUE"_s});
-    return options;
+QList<Option> commandOptions() {
+    return {{u"follow"_s},
+            {u"force"_s},
+            {u"input"_s, u"FILE"_s},
+            {u"limit"_s, u"N"_s},
+            {u"lines"_s},
+            {u"local"_s},
+            {u"name"_s, u"NAME"_s},
+            {u"new-passphrase-file"_s, u"FILE"_s},
+            {u"original"_s},
+            {u"output"_s, u"FILE"_s},
+            {u"reply"_s, u"ID"_s},
+            {u"seconds"_s, u"N"_s},
+            {u"server"_s, u"HOST:PORT"_s}};
 }
 
 qsizetype wordsInName(const Command& command) {
@@ -39,17 +42,18 @@ qsizetype wordsInName(const Command& command) {
 }
 
 /// What is wrong with the options and arguments that `command` was given, or nothing.
-QString misuseOf(const Command& command, const QCommandLineParser& parser) {
-    const qsizetype given = parser.positionalArguments().size() - wordsInName(command);
+QString misuseOf(const Command& command, const Arguments& arguments) {
+    const qsizetype given = arguments.operands().size() - wordsInName(command);
     bool wrong = given < command.fewestArguments || given > command.mostArguments ||
-                 (parser.isSet(u"lines"_s) && given > 1);
-    for (const QCommandLineOption& option : commandOptions()) {
-        const QString flag = "--"_L1 + option.names().constFirst();
+                 (arguments.isSet(u"lines"_s) && given > 1);
+    for (const Option& option : commandOptions()) {
+        const QString flag = "--"_L1 + option.name;
         const qsizetype at = command.usage.indexOf(flag);
-        if (parser.isSet(option) && at < 0)
+        if (arguments.isSet(option.name) && at < 0)
             return u"%1 does not take %2."_s.arg(command.name, flag);
         const QLatin1StringView before = command.usage.left(std::max<qsizetype>(at, 0));
-        wrong = wrong || (at >= 0 && !parser.isSet(option) && before.count(u'[') == before.count(u']'));
+        wrong =
+            wrong || (at >= 0 && !arguments.isSet(option.name) && before.count(u'[') == before.count(u']'));
     }
     return wrong ? u"Wrong arguments for \"%1 %2\"."_s.arg(command.name, command.usage) : QString();
 }
@@ -71,34 +75,26 @@ Misuse misuse(const QString& problem) {
 } // namespace
 
 QString helpText() {
-    constexpr int Column = 30;
-    const auto row = [](const QString& left, const QString& right) {
-        const QString start =
-            left.size() < Column ? left.leftJustified(Column) : left + u'\n' + QString(Column + 2, u' ');
-        return "  "_L1 + start + right + u'\n';
-    };
+    constexpr int Column = 32;
     QString help =
         u"Usage: sotto-cli [OPTION...] COMMAND [--] [ARGUMENT...]\n\nCommands (TO is a user name or a group's id):\n"_s;
     for (const Command& command : commands())
-        help += row(command.name + u' ' + command.usage, command.summary);
-    help += "\nOptions:\n"_L1;
-    for (const QCommandLineOption& option : generalOptions())
-        help += row("--"_L1 + option.names().constLast() + u' ' + option.valueName(), option.description());
-    return help +
+        help += helpRow(command.name + u' ' + command.usage, command.summary, Column);
+    return help + "\nOptions:\n"_L1 + helpRows(generalOptions(), Column) +
            "\nThe passphrase comes from --passphrase-file, SOTTO_PASSPHRASE, the keychain or a prompt.\n"
            "Exit codes: 0 done, 1 refused or failed, 2 wrong usage, 75 try later. After 75, what was\n"
            "to be sent is in the outbox and goes with the next command: do not send it again.\n"_L1;
 }
 
 std::variant<Invocation, Misuse, Inquiry> parseCommandLine(const QStringList& words) {
-    QCommandLineParser parser;
-    parser.addOptions(generalOptions() + commandOptions());
-    if (!parser.parse(QStringList{u"sotto-cli"_s} + words))
-        return misuse(parser.errorText() + " Put -- before a text that starts with a dash."_L1);
-    if (parser.isSet(u"help"_s) || parser.isSet(u"version"_s))
-        return parser.isSet(u"help"_s) ? Inquiry::Help : Inquiry::Version;
+    const auto parsed = Arguments::parse(generalOptions() + commandOptions(), words);
+    if (!parsed)
+        return misuse(parsed.error().detail + " Put -- before a text that starts with a dash."_L1);
+    const Arguments& arguments = *parsed;
+    if (arguments.isSet(u"help"_s) || arguments.isSet(u"version"_s))
+        return arguments.isSet(u"help"_s) ? Inquiry::Help : Inquiry::Version;
 
-    const QStringList positional = parser.positionalArguments();
+    const QStringList positional = arguments.operands();
     if (positional.isEmpty())
         return misuse(u"No command was given."_s);
     const auto command = std::ranges::find_if(commands(), [&](const Command& one) {
@@ -107,28 +103,28 @@ std::variant<Invocation, Misuse, Inquiry> parseCommandLine(const QStringList& wo
     if (command == commands().end())
         return misuse(u"There is no command \"%1\"."_s.arg(
             positional.mid(0, positional.first() == "group"_L1 ? 2 : 1).join(u' ')));
-    if (const QString problem = misuseOf(*command, parser); !problem.isEmpty())
+    if (const QString problem = misuseOf(*command, arguments); !problem.isEmpty())
         return misuse(problem);
 
-    Invocation invocation{&*command, positional.sliced(wordsInName(*command)), parser.value(u"profile"_s),
-                          parser.value(u"passphrase-file"_s), parser.isSet(u"json"_s)};
-    invocation.name = parser.value(u"name"_s);
-    invocation.reply = parser.value(u"reply"_s);
-    invocation.server = parser.value(u"server"_s);
-    invocation.newPassphraseFile = parser.value(u"new-passphrase-file"_s);
-    invocation.input = parser.value(u"input"_s);
-    invocation.output = parser.value(u"output"_s);
-    if (parser.isSet(u"seconds"_s))
-        invocation.seconds = parser.value(u"seconds"_s).toDouble();
-    if (parser.isSet(u"limit"_s))
-        invocation.limit = parser.value(u"limit"_s).toInt();
-    invocation.lines = parser.isSet(u"lines"_s);
-    invocation.follow = parser.isSet(u"follow"_s);
-    invocation.local = parser.isSet(u"local"_s);
-    invocation.force = parser.isSet(u"force"_s);
-    invocation.original = parser.isSet(u"original"_s);
+    Invocation invocation{&*command, positional.sliced(wordsInName(*command)), arguments.value(u"profile"_s),
+                          arguments.value(u"passphrase-file"_s), arguments.isSet(u"json"_s)};
+    invocation.name = arguments.value(u"name"_s);
+    invocation.reply = arguments.value(u"reply"_s);
+    invocation.server = arguments.value(u"server"_s);
+    invocation.newPassphraseFile = arguments.value(u"new-passphrase-file"_s);
+    invocation.input = arguments.value(u"input"_s);
+    invocation.output = arguments.value(u"output"_s);
+    if (arguments.isSet(u"seconds"_s))
+        invocation.seconds = arguments.value(u"seconds"_s).toDouble();
+    if (arguments.isSet(u"limit"_s))
+        invocation.limit = arguments.value(u"limit"_s).toInt();
+    invocation.lines = arguments.isSet(u"lines"_s);
+    invocation.follow = arguments.isSet(u"follow"_s);
+    invocation.local = arguments.isSet(u"local"_s);
+    invocation.force = arguments.isSet(u"force"_s);
+    invocation.original = arguments.isSet(u"original"_s);
 
-    const std::chrono::duration<double> timeout(parser.value(u"timeout"_s).toDouble());
+    const std::chrono::duration<double> timeout(arguments.value(u"timeout"_s).toDouble());
     if (const QString problem = misuseOfValues(invocation, timeout.count()); !problem.isEmpty())
         return misuse(problem);
     invocation.timeout = std::chrono::ceil<std::chrono::milliseconds>(timeout);

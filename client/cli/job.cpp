@@ -2,11 +2,10 @@
 
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
-#include "client/core/delivery/courier.h"
-#include "client/core/delivery/inbox.h"
-#include "client/core/files/files.h"
-#include "client/core/integrity.h"
-#include "client/core/wording.h"
+#include "client/core/api/connectivity.h"
+#include "client/core/api/files.h"
+#include "client/core/api/integrity.h"
+#include "client/core/api/wording.h"
 #include "client/passphrase/rules.h"
 #include "client/passphrase/source.h"
 
@@ -133,17 +132,18 @@ bool Job::adopt(Result<std::unique_ptr<core::Client>> client) {
 }
 
 void Job::watchSession() {
-    core::Session& session = m_client->session();
-    connect(&session, &core::Session::statusChanged, this, [this](const core::ConnectionStatus& status) {
-        if (status.cause && !isPassing(status.cause->code))
-            fail(*status.cause);
-    });
-    connect(&session, &core::Session::heard, this, [this, &session] {
-        if (session.isOnline() && m_silence.isActive())
+    core::Connectivity& connectivity = m_client->connectivity();
+    connect(&connectivity, &core::Connectivity::statusChanged, this,
+            [this](const core::ConnectionStatus& status) {
+                if (status.cause && !isPassing(status.cause->code))
+                    fail(*status.cause);
+            });
+    connect(&connectivity, &core::Connectivity::heard, this, [this, &connectivity] {
+        if (connectivity.isOnline() && m_silence.isActive())
             setWaiting(true);
     });
-    connect(&m_client->inbox(), &core::Inbox::caughtUp, this, &Job::runWaitingStep);
-    connect(&m_client->courier(), &core::Courier::idle, this, &Job::runWaitingStep);
+    connect(&connectivity, &core::Connectivity::caughtUp, this, &Job::runWaitingStep);
+    connect(&connectivity, &core::Connectivity::idle, this, &Job::runWaitingStep);
     connect(&m_client->files(), &core::Files::idle, this, &Job::runWaitingStep);
     connect(&m_client->files(), &core::Files::moved, this, [this] {
         if (m_silence.isActive())
@@ -165,7 +165,7 @@ void Job::whenCaughtUp(Step step) {
 
 void Job::whenSettled(Step step) {
     whenCaughtUp([this, step = std::move(step)] {
-        m_client->session().sync([this, alive = QPointer(this), step](const Result<>& synced) {
+        m_client->connectivity().sync([this, alive = QPointer(this), step](const Result<>& synced) {
             if (!alive)
                 return;
             if (synced.is(ErrorCode::Disconnected) || !hasSentAll())
@@ -184,11 +184,11 @@ void Job::finishWhenSettled() {
 }
 
 bool Job::hasSentAll() const {
-    return m_client->courier().isIdle() && m_client->files().isIdle();
+    return m_client->connectivity().isIdle() && m_client->files().isIdle();
 }
 
 void Job::runWaitingStep() {
-    if (!m_over && m_waitingStep && m_client->inbox().isCaughtUp() &&
+    if (!m_over && m_waitingStep && m_client->connectivity().isCaughtUp() &&
         (!m_stepNeedsIdleOutbox || hasSentAll()))
         std::exchange(m_waitingStep, nullptr)();
 }
@@ -201,10 +201,10 @@ void Job::setWaiting(bool waiting) {
 }
 
 Error Job::silence() const {
-    const std::optional<Error>& cause = m_client->session().status().cause;
+    const std::optional<Error>& cause = m_client->connectivity().status().cause;
     if (cause && cause->code != ErrorCode::Disconnected)
         return *cause;
-    return {ErrorCode::Unreachable, m_client->session().serverAddress().toString()};
+    return {ErrorCode::Unreachable, m_client->connectivity().serverAddress().toString()};
 }
 
 void Job::handleSilence() {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "client/cli/invocation.h"
-#include "client/core/client.h"
-#include "client/core/keychain.h"
+#include "client/core/api/client.h"
+#include "client/core/api/keychain.h"
 
 #include <QJsonArray>
 #include <QJsonObject>

@@ -1,10 +1,9 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
-#include "client/core/devices.h"
+#include "client/core/api/devices.h"
+#include "client/platform/console.h"
 
 #include <QSocketNotifier>
-
-#include <unistd.h>
 
 namespace sotto::cli {
 namespace {
@@ -12,12 +11,10 @@ namespace {
 /// Waits for the line in the event loop, which keeps the connection alive.
 void askAboutCode(Job& job, const QString& code) {
     printNotice(u"Does the new device show %1? It will read all your chats. [y/N]"_s.arg(code));
-    auto* typed = new QSocketNotifier(STDIN_FILENO, QSocketNotifier::Read, &job);
+    auto* typed = new QSocketNotifier(platform::StandardInput, QSocketNotifier::Read, &job);
     QObject::connect(typed, &QSocketNotifier::activated, &job, [&job, typed] {
         typed->setEnabled(false);
-        std::array<char, 64> line{};
-        const auto size = std::max<qsizetype>(::read(STDIN_FILENO, line.data(), line.size()), 0);
-        const QByteArray answer = QByteArray(line.data(), size).trimmed().toLower();
+        const QByteArray answer = platform::readInput(64).trimmed().toLower();
         job.client().devices().answerLinkCode(answer == "y" || answer == "yes");
     });
 }
@@ -38,7 +35,8 @@ void runLink(Job& job) {
                      [&job](const QString& code) { askAboutCode(job, code); });
 
     // A script that reads the link from a pipe may itself have been started from a terminal.
-    const bool isAttended = ::isatty(STDIN_FILENO) != 0 && ::isatty(STDOUT_FILENO) != 0;
+    const bool isAttended =
+        platform::isTerminal(platform::StandardInput) && platform::isTerminal(platform::StandardOutput);
     const core::Linking linking = isAttended ? core::Linking::Compared : core::Linking::Unattended;
     job.ask<core::Device>([&devices, linking](auto done) { devices.link(linking, std::move(done)); },
                           [&job](const Result<core::Device>& device) {

@@ -1,7 +1,6 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
-#include "client/core/network.h"
-#include "client/core/proxy_setting.h"
+#include "client/core/api/types.h"
 #include "common/base/core_dumps.h"
 #include "common/base/text.h"
 

@@ -1,8 +1,8 @@
 #include "client/cli/commands.h"
-#include "client/core/contacts.h"
-#include "client/core/conversations.h"
-#include "client/core/devices.h"
-#include "client/core/directory.h"
+#include "client/core/api/contacts.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/devices.h"
+#include "client/core/api/directory.h"
 
 namespace sotto::cli {
 namespace {

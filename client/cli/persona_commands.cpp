@@ -1,5 +1,5 @@
 #include "client/cli/commands.h"
-#include "client/core/persona.h"
+#include "client/core/api/persona.h"
 
 #include <QFile>
 

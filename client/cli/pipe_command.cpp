@@ -1,10 +1,9 @@
 #include "client/cli/commands.h"
 #include "client/cli/text_input.h"
+#include "client/platform/console.h"
 #include "common/protocol/json.h"
 
 #include <QSocketNotifier>
-
-#include <unistd.h>
 
 #include <deque>
 
@@ -108,7 +107,7 @@ private:
 
     Job& m_job;
     LineReader m_lines{LongestRequest};
-    QSocketNotifier m_input{STDIN_FILENO, QSocketNotifier::Read};
+    QSocketNotifier m_input{platform::StandardInput, QSocketNotifier::Read};
     std::deque<QByteArray> m_requests;
     bool m_running = false;
 };

@@ -1,11 +1,11 @@
 #include "client/cli/commands.h"
-#include "client/core/backups.h"
-#include "client/core/changes.h"
-#include "client/core/conversations.h"
-#include "client/core/devices.h"
-#include "client/core/editing.h"
-#include "client/core/entry_text.h"
-#include "client/core/integrity.h"
+#include "client/core/api/backups.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/devices.h"
+#include "client/core/api/editing.h"
+#include "client/core/api/entry_text.h"
+#include "client/core/api/integrity.h"
+#include "client/core/api/types.h"
 
 #include <QDateTime>
 

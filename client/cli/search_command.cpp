@@ -1,7 +1,7 @@
 #include "client/cli/commands.h"
-#include "client/core/conversations.h"
-#include "client/core/integrity.h"
-#include "client/core/search/search.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/integrity.h"
+#include "client/core/api/search.h"
 
 #include <ranges>
 
@@ -51,7 +51,7 @@ void searchFrom(Job& job, std::optional<core::SearchCursor> from, QList<qint64> 
 } // namespace
 
 void runSearch(Job& job) {
-    if (core::Folding().needle(job.argument(0)).isEmpty())
+    if (text::Folding().needle(job.argument(0)).isEmpty())
         job.finish(ExitCode::Usage,
                    u"There is nothing to search for. Give a part of a text or of a file's name."_s);
     else if (job.openProfile())

@@ -1,12 +1,11 @@
 #include "client/cli/commands.h"
 #include "client/cli/text_input.h"
-#include "client/core/conversations.h"
-#include "client/core/delivery/courier.h"
-#include "client/core/wording.h"
+#include "client/core/api/connectivity.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/wording.h"
+#include "client/platform/console.h"
 
 #include <QSocketNotifier>
-
-#include <unistd.h>
 
 namespace sotto::cli {
 namespace {
@@ -21,7 +20,7 @@ public:
     Sender(Job& job, QStringList texts) : QObject(&job), m_job(job), m_texts(std::move(texts)) {
         m_inputOpen = job.invocation().lines;
         if (m_inputOpen) {
-            m_input.setSocket(STDIN_FILENO);
+            m_input.setSocket(platform::StandardInput);
             m_input.setEnabled(false);
         }
         m_commit.setSingleShot(true);
@@ -114,7 +113,7 @@ private:
     }
 
     void conclude() {
-        const auto holdUp = m_silent ? m_job.silence() : m_job.client().courier().holdUp(m_recipient);
+        const auto holdUp = m_silent ? m_job.silence() : m_job.client().connectivity().holdUp(m_recipient);
         m_done = m_unstored.isEmpty() || holdUp;
         if (!m_done)
             return;

@@ -1,7 +1,8 @@
 #include "client/cli/commands.h"
-#include "client/core/contacts.h"
-#include "client/core/conversations.h"
-#include "client/core/delivery/courier.h"
+#include "client/core/api/connectivity.h"
+#include "client/core/api/contacts.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/directory.h"
 
 namespace sotto::cli {
 namespace {
@@ -28,7 +29,7 @@ core::Entry lastEntry(Job& job, const QString& conversation) {
 /// `row` is the one that the command added, if any.
 void reportDelivery(Job& job, const QString& conversation, qint64 row) {
     if (const auto holdUp =
-            conversation.isEmpty() ? std::nullopt : job.client().courier().holdUp(conversation)) {
+            conversation.isEmpty() ? std::nullopt : job.client().connectivity().holdUp(conversation)) {
         job.leaveInOutbox(*holdUp);
         return;
     }

@@ -1,8 +1,7 @@
 #include "client/cli/commands.h"
-#include "client/core/conversations.h"
-#include "client/core/entry_text.h"
-#include "client/core/files/files.h"
-#include "client/core/files/upload.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/entry_text.h"
+#include "client/core/api/files.h"
 
 #include <QDateTime>
 #include <QRegularExpression>

@@ -1,8 +1,8 @@
 #include "client/cli/terminal.h"
 
-#include <QJsonDocument>
+#include "client/platform/console.h"
 
-#include <unistd.h>
+#include <QJsonDocument>
 
 #include <cstdio>
 
@@ -57,7 +57,7 @@ void printNotice(const QString& line) {
 }
 
 void printProgress(const QString& line) {
-    if (::isatty(STDERR_FILENO) != 0)
+    if (platform::isTerminal(platform::StandardError))
         printNotice(line);
 }
 

@@ -1,29 +1,18 @@
 #include "client/cli/text_input.h"
 
+#include "client/platform/console.h"
 #include "common/base/text.h"
 
 #include <QDeadlineTimer>
 
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 namespace sotto::cli {
 namespace {
 
-constexpr int PauseMs = 100;
+constexpr auto LongestPause = 100ms;
 constexpr auto LongestBurst = 1s;
 constexpr qsizetype LargestBurst = qsizetype{64} * 1024 * 1024;
 /// A carriage return and a byte order mark may come on top of the longest line.
 constexpr qsizetype LineOverhead = 4;
-
-/// Waits for some bytes of standard input. Empty at its end.
-QByteArray readSome() {
-    QByteArray bytes(protocol::MaxTextSize, Qt::Uninitialized);
-    bytes.truncate(
-        std::max<qsizetype>(0, TEMP_FAILURE_RETRY(::read(STDIN_FILENO, bytes.data(), bytes.size()))));
-    return bytes;
-}
 
 Result<QString> textOf(const QByteArray& bytes) {
     if (bytes.size() > protocol::MaxTextSize)
@@ -32,22 +21,18 @@ Result<QString> textOf(const QByteArray& bytes) {
     return text ? Result<QString>(*text) : ErrorCode::NotText;
 }
 
-bool moreFollows() {
-    pollfd input{STDIN_FILENO, POLLIN, 0};
-    return ::poll(&input, 1, PauseMs) > 0;
-}
-
 } // namespace
 
 Result<QString> readWholeInput() {
     QByteArray bytes;
-    for (QByteArray more; bytes.size() <= protocol::MaxTextSize && !(more = readSome()).isEmpty();)
+    for (QByteArray more; bytes.size() <= protocol::MaxTextSize &&
+                          !(more = platform::readInput(protocol::MaxTextSize)).isEmpty();)
         bytes += more;
     return textOf(bytes);
 }
 
 QList<QByteArray> LineReader::readAvailable() {
-    const QByteArray bytes = readSome();
+    const QByteArray bytes = platform::readInput(protocol::MaxTextSize);
     m_atEnd = bytes.isEmpty();
     QList<QByteArray> lines = QByteArray(m_partial + bytes).split('\n');
     const bool overflows = lines.last().size() > m_longest + LineOverhead;
@@ -82,16 +67,15 @@ Result<qsizetype> LineInput::readInto(QStringList& texts) {
 }
 
 Result<> LineInput::checkFile() {
-    struct stat input{};
-    if (::fstat(STDIN_FILENO, &input) != 0 || !S_ISREG(input.st_mode))
+    const auto start = platform::inputPosition();
+    if (!start)
         return {};
-    const off_t start = ::lseek(STDIN_FILENO, 0, SEEK_CUR);
     for (LineInput trial; !trial.atEnd();) {
         QStringList dropped;
         if (const auto read = trial.readInto(dropped); !read)
             return read.error();
     }
-    ::lseek(STDIN_FILENO, start, SEEK_SET);
+    platform::seekInput(*start);
     return {};
 }
 
@@ -100,7 +84,8 @@ Result<QStringList> LineInput::readBurst() {
         return checked.error();
     QStringList texts;
     const QDeadlineTimer deadline(LongestBurst);
-    for (qsizetype size = 0; !atEnd() && size < LargestBurst && !deadline.hasExpired() && moreFollows();) {
+    for (qsizetype size = 0;
+         !atEnd() && size < LargestBurst && !deadline.hasExpired() && platform::hasInput(LongestPause);) {
         const auto read = readInto(texts);
         if (!read)
             return read.error();

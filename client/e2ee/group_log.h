@@ -27,7 +27,7 @@ struct GroupState {
 };
 
 /// A group's history, which forks when admins act at once. Everyone who holds the same changes, in whatever
-/// order they came, gets the same state: docs/protocol-groups.md gives the rules.
+/// order they came, gets the same state: docs/developers/protocol/groups.md gives the rules.
 class GroupLog {
 public:
     /// Takes a change whose signature has been verified; one that it has already does nothing. Fails with

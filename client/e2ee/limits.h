@@ -1,5 +1,7 @@
 #pragma once
 
+#include "common/protocol/limits.h"
+
 #include <QtGlobal>
 
 #include <chrono>
@@ -30,7 +32,6 @@ inline constexpr qsizetype MaxFileNameSize = 1024;
 inline constexpr qsizetype MaxListedMessages = 1000;
 inline constexpr qsizetype MaxListedConversations = 4000;
 inline constexpr std::chrono::seconds MaxLifetime = std::chrono::days(366);
-/// JSON numbers are exact up to here.
-inline constexpr qint64 MaxJsonInteger = qint64{1} << 53;
+using protocol::MaxJsonInteger;
 
 } // namespace sotto::e2ee

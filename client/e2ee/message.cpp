@@ -1,6 +1,6 @@
 #include "client/e2ee/message.h"
 
-#include "client/e2ee/json_writer.h"
+#include "client/e2ee/body_writer.h"
 #include "client/e2ee/limits.h"
 #include "common/protocol/json.h"
 
@@ -9,7 +9,7 @@
 namespace sotto::e2ee {
 namespace {
 
-constexpr qsizetype UsualMessageSize = 256;
+using protocol::naturalNumber;
 
 /// False if a field is there and unreadable: the message would land in the wrong conversation.
 bool readRareFields(const QJsonObject& object, Message& message) {
@@ -37,23 +37,21 @@ bool readRareFields(const QJsonObject& object, Message& message) {
 } // namespace
 
 QByteArray Message::toJson() const {
-    JsonWriter json(UsualMessageSize);
-    json.open('{').key("id"_L1).hex(id);
+    BodyWriter field;
+    field("id"_L1, id);
     if (lamport > 0)
-        json.key("lamport"_L1).number(lamport);
-    json.key("time"_L1).number(time.count());
+        field("lamport"_L1, lamport);
+    field("time"_L1, time.count());
     if (lifetime.count() > 0)
-        json.key("lifetime"_L1).number(lifetime.count());
+        field("lifetime"_L1, lifetime);
     if (unsure)
-        json.key("unsure"_L1).boolean(true);
+        field("unsure"_L1, true);
     if (group) {
-        json.key("group"_L1).hex(group->id).key("heads"_L1).open('[');
-        for (const ChangeId& head : group->heads)
-            json.hex(head);
-        json.close(']');
+        field("group"_L1, group->id);
+        field("heads"_L1, group->heads);
     }
-    writeTypeAndBody(json, body);
-    return json.close('}').take();
+    writeTypeAndBody(field, body);
+    return field.finish();
 }
 
 std::optional<Message> Message::fromJson(ByteView json) {

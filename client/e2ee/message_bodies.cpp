@@ -1,150 +1,15 @@
 #include "client/e2ee/message_bodies.h"
 
-#include "client/e2ee/json_writer.h"
+#include "client/e2ee/body_writer.h"
 #include "client/e2ee/labels.h"
 #include "client/e2ee/limits.h"
 #include "common/protocol/file_requests.h"
+#include "common/protocol/json_fields.h"
 #include "common/protocol/limits.h"
 #include "common/protocol/user_name.h"
 
-#include <QJsonDocument>
-
 namespace sotto::e2ee {
-namespace {
-
-// Each body's fields are listed once, in a fields() that both of these visit.
-
-class BodyWriter {
-public:
-    explicit BodyWriter(JsonWriter& json) : m_json(json) {}
-
-    template <typename T>
-    void operator()(QLatin1StringView name, const T& value, qsizetype /*limit*/ = 0) {
-        m_json.key(name);
-        write(value);
-    }
-
-    template <typename T>
-    void operator()(QLatin1StringView name, const std::optional<T>& value) {
-        if (value)
-            (*this)(name, *value);
-    }
-
-    template <typename T>
-    void write(const T& value) {
-        if constexpr (std::is_same_v<T, bool>) {
-            m_json.boolean(value);
-        } else if constexpr (std::is_integral_v<T>) {
-            m_json.number(static_cast<qint64>(value));
-        } else if constexpr (requires { T::Size; }) {
-            m_json.hex(value);
-        } else {
-            m_json.open('{');
-            // fields() takes what it may fill, and a writer only reads.
-            fields(*this, const_cast<T&>(value));
-            m_json.close('}');
-        }
-    }
-
-    template <typename T>
-    void write(const std::vector<T>& values) {
-        m_json.open('[');
-        for (const T& value : values)
-            write(value);
-        m_json.close(']');
-    }
-
-    void write(const QString& text) { m_json.string(text); }
-    void write(const QByteArray& bytes) { m_json.word(QLatin1StringView(bytes.toBase64())); }
-    void write(std::chrono::seconds duration) { m_json.number(duration.count()); }
-    void write(const QJsonObject& object) {
-        m_json.raw(QJsonDocument(object).toJson(QJsonDocument::Compact));
-    }
-
-private:
-    JsonWriter& m_json;
-};
-
-/// A missing number or flag reads as zero or false. Anything else that is missing or unfit fails the body.
-class BodyReader {
-public:
-    explicit BodyReader(const QJsonObject& json) : m_json(json) {}
-
-    bool ok() const { return m_ok; }
-
-    template <typename T>
-    void operator()(QLatin1StringView name, T& value) {
-        m_ok = m_ok && read(m_json[name], value);
-    }
-
-    /// `limit` counts bytes, of UTF-8 for a text, or items.
-    template <typename T>
-    void operator()(QLatin1StringView name, T& value, qsizetype limit) {
-        (*this)(name, value);
-        if constexpr (std::is_same_v<T, QString>)
-            m_ok = m_ok && (value.size() <= limit / 3 || value.toUtf8().size() <= limit);
-        else
-            m_ok = m_ok && std::ssize(value) <= limit;
-    }
-
-    template <typename T>
-    void operator()(QLatin1StringView name, std::optional<T>& value) {
-        if (m_json.contains(name))
-            (*this)(name, value.emplace());
-    }
-
-    template <typename T>
-    static bool read(const QJsonValue& json, T& value) {
-        if constexpr (std::is_same_v<T, bool>) {
-            value = json.toBool();
-            return true;
-        } else if constexpr (std::is_integral_v<T>) {
-            value = static_cast<T>(naturalNumber(json));
-            return std::cmp_equal(value, naturalNumber(json));
-        } else if constexpr (requires { T::Size; }) {
-            const auto parsed = T::fromHex(json.toString());
-            value = parsed.value_or(T{});
-            return parsed.has_value();
-        } else {
-            const QJsonObject object = json.toObject();
-            BodyReader reader(object);
-            fields(reader, value);
-            return reader.ok();
-        }
-    }
-
-    template <typename T>
-    static bool read(const QJsonValue& json, std::vector<T>& values) {
-        const QJsonArray array = json.toArray();
-        return json.isArray() && std::all_of(array.begin(), array.end(), [&](const QJsonValue& item) {
-                   return read(item, values.emplace_back());
-               });
-    }
-
-    static bool read(const QJsonValue& json, QString& text) {
-        text = json.toString();
-        return json.isString();
-    }
-
-    static bool read(const QJsonValue& json, QByteArray& bytes) {
-        bytes = protocol::fromBase64(json);
-        return json.isString();
-    }
-
-    static bool read(const QJsonValue& json, std::chrono::seconds& duration) {
-        duration = std::chrono::seconds(naturalNumber(json));
-        return duration <= MaxLifetime;
-    }
-
-    static bool read(const QJsonValue& json, QJsonObject& object) {
-        object = json.toObject();
-        return json.isObject();
-    }
-
-private:
-    const QJsonObject& m_json;
-    bool m_ok = true;
-};
+// Each body lists its fields once, for BodyWriter and protocol::FieldReader.
 
 void fields(auto& /*field*/, UnknownBody& /*body*/) {}
 
@@ -177,7 +42,7 @@ void fields(auto& field, FileBody& body) {
 }
 
 void fields(auto& field, TimerBody& body) {
-    field("seconds"_L1, body.lifetime);
+    field("seconds"_L1, body.lifetime, MaxLifetime.count());
 }
 
 void fields(auto& field, CallBody& body) {
@@ -216,7 +81,7 @@ void fields(auto& field, GroupChangesBody::Item& item) {
 }
 
 void fields(auto& field, GroupChangesBody::Timer& timer) {
-    field("seconds"_L1, timer.lifetime);
+    field("seconds"_L1, timer.lifetime, MaxLifetime.count());
     field("set_at"_L1, timer.setAt);
 }
 
@@ -266,8 +131,8 @@ void fields(auto& field, RowCopyBody& body) {
     field("progress"_L1, body.progress);
     field("unread"_L1, body.unread);
     field("held"_L1, body.held);
-    field("lifetime"_L1, body.lifetime);
-    field("remaining"_L1, body.remaining);
+    field("lifetime"_L1, body.lifetime, MaxLifetime.count());
+    field("remaining"_L1, body.remaining, MaxLifetime.count());
 }
 
 void fields(auto& field, AmendmentCopyBody& body) {
@@ -283,7 +148,7 @@ void fields(auto& field, UndeliveredBody& body) {
 void fields(auto& /*field*/, StateQuestionBody& /*body*/) {}
 
 void fields(auto& field, StateBody& body) {
-    field("timer"_L1, body.timer);
+    field("timer"_L1, body.timer, MaxLifetime.count());
     field("timer_set_at"_L1, body.timerSetAt);
     field("accepted"_L1, body.accepted);
     field("requested"_L1, body.requested);
@@ -332,6 +197,8 @@ void fields(auto& field, LostBody& body) {
     field("messages"_L1, body.messages, MaxListedMessages);
 }
 
+namespace {
+
 /// What the types of its fields do not say about a body.
 template <typename Body>
 bool isSound(const Body& body) {
@@ -362,24 +229,18 @@ MessageBody parseAlternative(const QString& type, const QJsonObject& json) {
         if (type != Body::Type)
             return parseAlternative<Index + 1>(type, json);
         Body body;
-        BodyReader reader(json);
-        fields(reader, body);
-        return reader.ok() && isSound(body) ? MessageBody(std::move(body)) : UnknownBody{};
+        return protocol::FieldReader::readAll(json, body) && isSound(body) ? MessageBody(std::move(body))
+                                                                           : UnknownBody{};
     }
 }
 
 } // namespace
 
-qint64 naturalNumber(const QJsonValue& value) {
-    const qint64 number = value.toInteger();
-    return number >= 0 && number <= MaxJsonInteger ? number : 0;
-}
-
-void writeTypeAndBody(JsonWriter& json, const MessageBody& body) {
+void writeTypeAndBody(BodyWriter& field, const MessageBody& body) {
     std::visit(
-        [&json](const auto& typed) {
-            json.key("type"_L1).word(typed.Type);
-            BodyWriter{json}("body"_L1, typed);
+        [&field](const auto& typed) {
+            field("type"_L1, typed.Type);
+            field("body"_L1, typed);
         },
         body);
 }

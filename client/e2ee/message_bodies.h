@@ -1,6 +1,7 @@
 #pragma once
 
-// What a message can say. Each body names its `type` in JSON; docs/protocol.md gives the fields.
+// What a message can say. Each body names its `type` in JSON; docs/developers/protocol/overview.md gives the
+// fields.
 
 #include "client/e2ee/channel_envelope.h"
 #include "client/e2ee/file_body.h"
@@ -269,13 +270,10 @@ using MessageBody =
                  StateQuestionBody, StateBody, DeviceNameBody, CatchUpBody, InventoryBody, RowCopyBody,
                  AmendmentCopyBody, UndeliveredBody>;
 
-class JsonWriter;
+class BodyWriter;
 
 /// Writes the keys `type` and `body`.
-void writeTypeAndBody(JsonWriter& json, const MessageBody& body);
+void writeTypeAndBody(BodyWriter& field, const MessageBody& body);
 MessageBody parseBody(const QString& type, const QJsonObject& json);
-
-/// Zero for anything but a whole number that JSON holds exactly.
-qint64 naturalNumber(const QJsonValue& value);
 
 } // namespace sotto::e2ee

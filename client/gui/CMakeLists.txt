@@ -1,9 +1,9 @@
-find_package(Qt6 REQUIRED COMPONENTS DBus LinguistTools Multimedia)
+find_package(Qt6 REQUIRED COMPONENTS LinguistTools Multimedia)
 find_package(PNG REQUIRED)
 pkg_check_modules(QRENCODE REQUIRED IMPORTED_TARGET libqrencode)
 
 sotto_library(sotto_gui WIDGETS
-    PUBLIC sotto_core sotto_voice Qt6::Widgets Qt6::Network Qt6::DBus Qt6::Multimedia
+    PUBLIC sotto_core sotto_voice sotto_platform_desktop Qt6::Widgets Qt6::Network Qt6::Multimedia
     PRIVATE sotto_passphrase Qt6::Concurrent Qt6::Svg PkgConfig::QRENCODE PNG::PNG)
 
 file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")
@@ -13,7 +13,7 @@ find_file(SOTTO_EMOJI_LIST emoji-test.txt PATHS /usr/share/unicode/emoji REQUIRE
 set_source_files_properties("${SOTTO_EMOJI_LIST}" PROPERTIES QT_RESOURCE_ALIAS emoji-test.txt)
 qt_add_resources(sotto_gui emoji PREFIX / FILES "${SOTTO_EMOJI_LIST}")
 
-# docs/user-guide.md says how to bring a catalogue up to date.
+# docs/users/guide.md says how to bring a catalogue up to date.
 file(GLOB catalogues CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/translations/*.ts")
 qt_add_translations(sotto_gui TS_FILES ${catalogues} RESOURCE_PREFIX /translations LRELEASE_OPTIONS -silent)
 

@@ -1,10 +1,10 @@
-#include "client/core/wording.h"
+#include "client/core/api/wording.h"
 #include "client/gui/app/command_line.h"
 #include "client/gui/app/language.h"
 #include "client/gui/app/main_window.h"
-#include "client/gui/app/quit_signals.h"
-#include "client/gui/files/pictures.h"
+#include "client/gui/images/pictures.h"
 #include "client/gui/theme/icons.h"
+#include "client/platform/process.h"
 #include "common/base/core_dumps.h"
 
 #include <QApplication>
@@ -40,10 +40,10 @@ int main(int argc, char** argv) {
     QGuiApplication::setWindowIcon(logoIcon());
     const Language language(QLocale::system());
     QApplication::setStyle(u"Fusion"_s);
-    quitOnSignals(application);
+    platform::quitOnSignals(application);
 
     const SystemClock clock;
-    MainWindow window({*provider, clock}, QDBusConnection::sessionBus(), std::move(*launch));
+    MainWindow window({*provider, clock}, platform::Desktop::ofSession(), std::move(*launch));
     // The window decides, because it may live on in the tray.
     QGuiApplication::setQuitOnLastWindowClosed(false);
     QObject::connect(&window, &MainWindow::quitRequested, &application, [] { QCoreApplication::exit(0); });

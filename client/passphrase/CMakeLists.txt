@@ -1,2 +1,2 @@
 find_library(SOTTO_ZXCVBN zxcvbn REQUIRED)
-sotto_library(sotto_passphrase PUBLIC sotto_base PRIVATE "${SOTTO_ZXCVBN}")
+sotto_library(sotto_passphrase PUBLIC sotto_platform PRIVATE "${SOTTO_ZXCVBN}")

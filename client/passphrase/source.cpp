@@ -1,11 +1,10 @@
 #include "client/passphrase/source.h"
 
 #include "client/passphrase/rules.h"
+#include "client/platform/console.h"
 #include "common/base/text.h"
 
 #include <QFile>
-
-#include <unistd.h>
 
 namespace sotto::passphrase {
 namespace {
@@ -37,12 +36,7 @@ Result<Phrase> firstLineOf(const QString& path) {
 }
 
 Result<Phrase> askOnTerminal(const QString& prompt) {
-    char* typed = ::getpass(prompt.toUtf8().constData());
-    const ByteView bytes(typed);
-    auto phrase = Phrase::from(bytes, u"What the terminal sent"_s);
-    if (typed != nullptr)
-        wipe(typed, bytes.size());
-    return phrase;
+    return Phrase::from(platform::askHidden(prompt).view(), u"What the terminal sent"_s);
 }
 
 } // namespace
@@ -72,8 +66,7 @@ Result<Source> Source::open(const QString& file, const char* variable) {
 }
 
 bool Source::isAvailable() const {
-    // Without a terminal getpass() would read standard input, which may be what the program works on.
-    return m_given || QFile(u"/dev/tty"_s).open(QIODevice::ReadOnly);
+    return m_given || platform::canAskUser();
 }
 
 Result<Phrase> Source::toUnlock(const QString& prompt) const {

@@ -1,5 +1,6 @@
 #include "client/rsa/commands.h"
 
+#include "client/platform/console.h"
 #include "client/rsa/failures.h"
 #include "client/rsa/key_reading.h"
 #include "client/rsa/legacy_format.h"
@@ -8,8 +9,6 @@
 #include "client/rsa/terminal.h"
 
 #include <QFileInfo>
-
-#include <unistd.h>
 
 #include <filesystem>
 
@@ -92,7 +91,7 @@ Result<QString> transformFile(const Invocation& call, const crypto::Provider& pr
 
     Job job{provider, key, *input, [&](ByteView bytes) { return output->write(bytes); }, call.threads};
     ProgressBar bar(encrypts ? u"Encrypting"_s : u"Decrypting"_s);
-    if (::isatty(STDERR_FILENO) != 0 && !output->isTerminal())
+    if (platform::isTerminal(platform::StandardError) && !output->isTerminal())
         job.progress = [&](qint64 position) { bar.show(position, input->size()); };
     auto notice = encrypts ? encryptJob(job, signer, call.legacy) : decryptJob(job, signer, call.legacy);
     if (const auto committed = notice ? output->commit() : Result<>(); !committed)
@@ -158,7 +157,7 @@ Result<> generateKey(const Invocation& call, const crypto::Provider& provider,
     if (!passphrase)
         return passphrase.error();
 
-    if (::isatty(STDERR_FILENO) != 0)
+    if (platform::isTerminal(platform::StandardError))
         printNotice(u"Searching for a key of %1 bits."_s.arg(call.bits));
     const RsaKeyFile key(*provider.generateRsa(call.bits));
     // The search can take a minute.

@@ -1,11 +1,10 @@
 #include "client/rsa/input.h"
 
+#include "client/platform/console.h"
 #include "client/rsa/failures.h"
 
 #include <QDir>
 #include <QTemporaryFile>
-
-#include <unistd.h>
 
 namespace sotto::rsa {
 namespace {
@@ -19,7 +18,7 @@ QString inputName(const QString& path) {
 Result<std::unique_ptr<QFile>> openForReading(const QString& path) {
     const auto mode = QIODevice::ReadOnly | QIODevice::Unbuffered;
     auto file = std::make_unique<QFile>(path);
-    if (!(path == u'-' ? file->open(STDIN_FILENO, mode) : file->open(mode)))
+    if (!(path == u'-' ? file->open(platform::StandardInput, mode) : file->open(mode)))
         return failure::unreadable(inputName(path), file->errorString());
     return file;
 }

@@ -1,18 +1,17 @@
 #include "client/rsa/invocation.h"
 
+#include "client/platform/console.h"
+#include "common/arguments/arguments.h"
 #include "common/crypto/rsa_key_file.h"
 
-#include <QCommandLineParser>
 #include <QThread>
-
-#include <unistd.h>
 
 namespace sotto::rsa {
 namespace {
 
 constexpr int MostThreads = 256;
 
-constexpr ByteView Help = R"(Usage: sotto-rsa keygen [-o KEY.pem] [--bits N] [--no-passphrase]
+constexpr auto HelpStart = R"(Usage: sotto-rsa keygen [-o KEY.pem] [--bits N] [--no-passphrase]
   or:  sotto-rsa public -k KEY.pem [-o OUT]
   or:  sotto-rsa encrypt -k KEY.pem [-i IN] [-o OUT] [--sign KEY.pem | --legacy] [--threads N]
   or:  sotto-rsa decrypt -k KEY.pem [-i IN] [-o OUT] [--verify KEY.pem | --legacy] [--threads N]
@@ -26,23 +25,7 @@ Commands:
   decrypt                 Decrypt IN with the private key.
 
 Options:
-  -k, --key FILE          The recipient's key in PEM form, of 2048 to 8192 bits.
-                          decrypt needs the private key; encrypt takes either.
-  -i, --input FILE        What to read. The default, -, is standard input.
-  -o, --output FILE       What to write. The default, -, is standard output.
-  --sign FILE             Sign with this private key.
-  --verify FILE           Decrypt only what this key has signed.
-  --legacy                Write or accept rsautl's format, which is not authenticated.
-  --threads N             From 1 to 256. The default is one for each core.
-  --bits N                The size of a new key. The default is 3072.
-  --no-passphrase         Leave a new key unencrypted.
-  --passphrase-file FILE  Take the keys' passphrase from the first line of FILE,
-                          and not from SOTTO_PASSPHRASE or the terminal.
-  -h, --help              Show this text.
-  --version               Show the version and the cryptographic libraries.
-
-Exit codes: 0 done, 1 refused or failed, 2 wrong usage.
-)";
+)"_L1;
 
 struct Syntax {
     QLatin1StringView name;
@@ -58,22 +41,25 @@ constexpr std::array Syntaxes{
     Syntax{"public"_L1, Command::Public, "key output passphrase-file"_L1},
 };
 
-QList<QCommandLineOption> allOptions() {
-    const auto valued = [](const QStringList& names, const QString& standard = {}) {
-        return QCommandLineOption(names, {}, u"value"_s, standard);
+QList<Option> allOptions() {
+    return {
+        {u"key"_s,
+         u"FILE"_s,
+         u"The recipient's key in PEM form, of 2048 to 8192 bits. decrypt needs the private one."_s,
+         {},
+         'k'},
+        {u"input"_s, u"FILE"_s, u"What to read. The default, -, is standard input."_s, u"-"_s, 'i'},
+        {u"output"_s, u"FILE"_s, u"What to write. The default, -, is standard output."_s, u"-"_s, 'o'},
+        {u"sign"_s, u"FILE"_s, u"Sign with this private key."_s},
+        {u"verify"_s, u"FILE"_s, u"Decrypt only what this key has signed."_s},
+        {u"legacy"_s, {}, u"Write or accept rsautl's format, which is not authenticated."_s},
+        {u"threads"_s, u"N"_s, u"From 1 to 256. The default is one for each core."_s,
+         QString::number(std::min(QThread::idealThreadCount(), MostThreads))},
+        {u"bits"_s, u"N"_s, u"The size of a new key. The default is 3072."_s, u"3072"_s},
+        {u"no-passphrase"_s, {}, u"Leave a new key unencrypted."_s},
+        {u"passphrase-file"_s, u"FILE"_s,
+         u"Take the keys' passphrase from its first line, not from SOTTO_PASSPHRASE or the terminal."_s},
     };
-    return {valued({u"k"_s, u"key"_s}),
-            valued({u"i"_s, u"input"_s}, u"-"_s),
-            valued({u"o"_s, u"output"_s}, u"-"_s),
-            valued({u"sign"_s}),
-            valued({u"verify"_s}),
-            valued({u"passphrase-file"_s}),
-            valued({u"threads"_s}, QString::number(std::min(QThread::idealThreadCount(), MostThreads))),
-            valued({u"bits"_s}, u"3072"_s),
-            QCommandLineOption(u"legacy"_s),
-            QCommandLineOption(u"no-passphrase"_s),
-            QCommandLineOption(QStringList{u"h"_s, u"help"_s}),
-            QCommandLineOption(u"version"_s)};
 }
 
 Error wrongUsage(const QString& cause) {
@@ -81,38 +67,38 @@ Error wrongUsage(const QString& cause) {
 }
 
 /// These give the cause of a wrong usage, or nothing.
-QString misusedOption(const Syntax& syntax, const QCommandLineParser& parser) {
+QString misusedOption(const Syntax& syntax, const Arguments& arguments) {
     const QStringList taken = QString(syntax.options).split(u' ');
-    for (const QCommandLineOption& option : allOptions()) {
-        const QString name = option.names().last();
-        if (!parser.isSet(name))
+    for (const Option& option : allOptions()) {
+        const QString& name = option.name;
+        if (!arguments.isSet(name))
             continue;
         if (!taken.contains(name))
             return u"%1 does not take --%2."_s.arg(syntax.name, name);
-        if (option.valueName().isEmpty())
+        if (option.value.isEmpty())
             continue;
-        if (parser.values(name).size() > 1)
+        if (arguments.values(name).size() > 1)
             return u"--%1 was given twice, and takes one value."_s.arg(name);
         // An unset shell variable must not turn --verify off.
-        if (parser.value(name).isEmpty())
+        if (arguments.value(name).isEmpty())
             return u"--%1 has an empty value."_s.arg(name);
     }
     return {};
 }
 
-QString misusedKeygen(const Invocation& call, const QCommandLineParser& parser) {
+QString misusedKeygen(const Invocation& call, const Arguments& arguments) {
     using crypto::RsaKeyFile;
     if (call.bits < RsaKeyFile::MinBits || call.bits > RsaKeyFile::MaxBits || call.bits % 8 != 0)
         return u"--bits takes a multiple of 8 from %1 to %2."_s.arg(RsaKeyFile::MinBits)
             .arg(RsaKeyFile::MaxBits);
-    if (parser.isSet(u"key"_s) && parser.isSet(u"output"_s))
+    if (arguments.isSet(u"key"_s) && arguments.isSet(u"output"_s))
         return u"keygen takes the new key's name from -o or -k, not both."_s;
     if (call.noPassphrase && !call.passphraseFile.isEmpty())
         return u"--no-passphrase and --passphrase-file exclude each other."_s;
     return {};
 }
 
-QString misusedKeyCommand(const Invocation& call, const QCommandLineParser& parser) {
+QString misusedKeyCommand(const Invocation& call, const Arguments& arguments) {
     if (call.key.isEmpty())
         return u"No key was given. Name one with -k."_s;
     if (call.command == Command::Public)
@@ -124,9 +110,9 @@ QString misusedKeyCommand(const Invocation& call, const QCommandLineParser& pars
             call.command == Command::Encrypt ? u"sign" : u"verify");
     if (QStringList{call.key, call.input, call.signer}.count(u"-"_s) > 1)
         return u"Standard input can serve only one of the input and the keys. Name a file for the others."_s;
-    if (!parser.isSet(u"input"_s) && ::isatty(STDIN_FILENO) != 0)
+    if (!arguments.isSet(u"input"_s) && platform::isTerminal(platform::StandardInput))
         return u"No input was given. Name a file with -i, or type the text after -i -."_s;
-    if (!parser.isSet(u"output"_s) && ::isatty(STDOUT_FILENO) != 0)
+    if (!arguments.isSet(u"output"_s) && platform::isTerminal(platform::StandardOutput))
         return u"The output could garble this terminal. Name a file with -o, or insist with -o -."_s;
     return {};
 }
@@ -134,16 +120,16 @@ QString misusedKeyCommand(const Invocation& call, const QCommandLineParser& pars
 } // namespace
 
 Result<Invocation> parseCommandLine(const QStringList& words) {
-    QCommandLineParser parser;
-    parser.addOptions(allOptions());
-    if (!parser.parse(words))
-        return wrongUsage(parser.errorText());
-    if (parser.isSet(u"help"_s))
+    const auto parsed = Arguments::parse(allOptions(), words.mid(1));
+    if (!parsed)
+        return wrongUsage(parsed.error().detail);
+    const Arguments& arguments = *parsed;
+    if (arguments.isSet(u"help"_s))
         return Invocation{Command::Help};
-    if (parser.isSet(u"version"_s))
+    if (arguments.isSet(u"version"_s))
         return Invocation{Command::Version};
 
-    const QStringList positional = parser.positionalArguments();
+    const QStringList positional = arguments.operands();
     if (positional.isEmpty())
         return wrongUsage(u"No command was given."_s);
     const auto syntax = std::ranges::find(Syntaxes, positional.first(), &Syntax::name);
@@ -152,33 +138,35 @@ Result<Invocation> parseCommandLine(const QStringList& words) {
     if (positional.size() > 1)
         return wrongUsage(
             u"\"%1\" belongs to no option. Name files with -k, -i and -o."_s.arg(positional[1]));
-    if (const QString cause = misusedOption(*syntax, parser); !cause.isEmpty())
+    if (const QString cause = misusedOption(*syntax, arguments); !cause.isEmpty())
         return wrongUsage(cause);
 
     const auto path = [&](const QString& option) {
         // Qt takes a leading colon for one of its built-in resources.
-        const QString value = parser.value(option);
+        const QString value = arguments.value(option);
         return value.startsWith(u':') ? "./"_L1 + value : value;
     };
     const bool generates = syntax->command == Command::Keygen;
     Invocation call{.command = syntax->command,
                     .key = path(u"key"_s),
                     .input = path(u"input"_s),
-                    .output = path(generates && parser.isSet(u"key"_s) ? u"key"_s : u"output"_s),
-                    .signer = path(parser.isSet(u"sign"_s) ? u"sign"_s : u"verify"_s),
+                    .output = path(generates && arguments.isSet(u"key"_s) ? u"key"_s : u"output"_s),
+                    .signer = path(arguments.isSet(u"sign"_s) ? u"sign"_s : u"verify"_s),
                     .passphraseFile = path(u"passphrase-file"_s),
-                    .legacy = parser.isSet(u"legacy"_s),
-                    .noPassphrase = parser.isSet(u"no-passphrase"_s),
-                    .threads = parser.value(u"threads"_s).toInt(),
-                    .bits = parser.value(u"bits"_s).toInt()};
-    const QString cause = generates ? misusedKeygen(call, parser) : misusedKeyCommand(call, parser);
+                    .legacy = arguments.isSet(u"legacy"_s),
+                    .noPassphrase = arguments.isSet(u"no-passphrase"_s),
+                    .threads = arguments.value(u"threads"_s).toInt(),
+                    .bits = arguments.value(u"bits"_s).toInt()};
+    const QString cause = generates ? misusedKeygen(call, arguments) : misusedKeyCommand(call, arguments);
     if (!cause.isEmpty())
         return wrongUsage(cause);
     return call;
 }
 
-ByteView helpText() {
-    return Help;
+QByteArray helpText() {
+    return QString(HelpStart + helpRows(allOptions(), 26) +
+                   "\nExit codes: 0 done, 1 refused or failed, 2 wrong usage.\n"_L1)
+        .toUtf8();
 }
 
 } // namespace sotto::rsa

@@ -27,6 +27,6 @@ struct Invocation {
 /// `words` start with the program's name. Error::detail holds the line for a wrong usage.
 Result<Invocation> parseCommandLine(const QStringList& words);
 
-ByteView helpText();
+QByteArray helpText();
 
 } // namespace sotto::rsa

@@ -2,7 +2,7 @@
 
 #include "client/rsa/job.h"
 
-/// The format of Michael Moser's rsautl, which authenticates nothing. docs/sotto-rsa.md describes it.
+/// The format of Michael Moser's rsautl, which authenticates nothing. docs/users/sotto-rsa.md describes it.
 namespace sotto::rsa::legacy {
 
 Result<> encrypt(const Job& job);

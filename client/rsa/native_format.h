@@ -2,7 +2,7 @@
 
 #include "client/rsa/job.h"
 
-/// sotto-rsa's own format, as docs/sotto-rsa.md defines it.
+/// sotto-rsa's own format, as docs/users/sotto-rsa.md defines it.
 namespace sotto::rsa::native {
 
 /// What every version starts with.

@@ -1,12 +1,11 @@
 #include "client/rsa/output.h"
 
+#include "client/platform/console.h"
+#include "client/platform/disk.h"
 #include "client/rsa/failures.h"
 
 #include <QFileInfo>
 #include <QSaveFile>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 namespace sotto::rsa {
 namespace {
@@ -22,7 +21,7 @@ Result<Output> Output::open(const QString& path, Readers readers) {
     if (standard || (target.exists() && !target.isFile())) {
         const QString name = standard ? u"standard output"_s : path;
         auto stream = std::make_unique<QFile>(path);
-        if (!(standard ? stream->open(STDOUT_FILENO, QIODevice::WriteOnly)
+        if (!(standard ? stream->open(platform::StandardOutput, QIODevice::WriteOnly)
                        : stream->open(QIODevice::WriteOnly)))
             return failure::unwritable(name, stream->errorString());
         return Output(std::move(stream), name);
@@ -41,14 +40,14 @@ bool Output::isFile() const {
 }
 
 bool Output::isTerminal() const {
-    return ::isatty(m_file->handle()) != 0;
+    return platform::isTerminal(m_file->handle());
 }
 
 Result<> Output::write(ByteView bytes) {
     // The disk works alongside the cores, and commit() has little left to wait for. A pipe ignores the hint.
     m_sinceWriteBack += bytes.size();
     if (m_sinceWriteBack >= WriteBackInterval) {
-        ::sync_file_range(m_file->handle(), 0, 0, SYNC_FILE_RANGE_WRITE);
+        platform::startWriteBack(*m_file);
         m_sinceWriteBack = 0;
     }
     return outcome(bytes.isEmpty() || m_file->write(bytes.data(), bytes.size()) == bytes.size());
@@ -59,8 +58,8 @@ Result<> Output::commit() {
     auto* file = qobject_cast<QSaveFile*>(m_file.get());
     if (auto flushed = outcome(m_file->flush()); !flushed || file == nullptr)
         return flushed;
-    if (::fdatasync(file->handle()) != 0 && errno != EINVAL)
-        return failure::unwritable(m_name, qt_error_string(errno));
+    if (const auto reason = platform::syncFile(*file))
+        return failure::unwritable(m_name, *reason);
     return outcome(file->commit());
 }
 

@@ -1,9 +1,8 @@
 #include "client/rsa/terminal.h"
 
-#include <QLocale>
+#include "client/platform/console.h"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include <QLocale>
 
 #include <cstdio>
 
@@ -15,11 +14,6 @@ constexpr qint64 BarWidth = 24;
 
 void writeToStandardError(const QString& text) {
     std::fputs(text.toUtf8().constData(), stderr);
-}
-
-int terminalColumns() {
-    winsize size{};
-    return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
 QString amount(qint64 bytes) {
@@ -70,7 +64,7 @@ void ProgressBar::show(qint64 done, std::optional<qint64> total) {
     } else {
         line += amount(done);
     }
-    writeToStandardError(u'\r' + line.left(terminalColumns() - 1) + "\x1b[K"_L1);
+    writeToStandardError(u'\r' + line.left(platform::terminalColumns() - 1) + "\x1b[K"_L1);
 }
 
 } // namespace sotto::rsa

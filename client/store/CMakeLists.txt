@@ -1,1 +1,1 @@
-sotto_library(sotto_store PUBLIC sotto_protocol sotto_sql)
+sotto_library(sotto_store PUBLIC sotto_protocol sotto_sql sotto_platform)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/store/vault.h"
+#include "client/store/tables/vault.h"
 
 namespace sotto::store {
 

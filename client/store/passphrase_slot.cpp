@@ -1,6 +1,6 @@
 #include "client/store/passphrase_slot.h"
 
-#include "client/store/mending/flipped_bit.h"
+#include "client/store/tables/flipped_bit.h"
 #include "common/crypto/argon2id.h"
 
 namespace sotto::store {

@@ -65,7 +65,7 @@ Result<std::unique_ptr<Profile>> Profile::start(std::unique_ptr<Profile> profile
     profile->m_rebuild = std::move(rebuild);
     if (const auto checked = profile->mendIfDamaged(Extent::Directory); !checked)
         return checked.error();
-    const auto loaded = profile->read([&]() -> Result<> {
+    const auto loaded = profile->read([&](Transaction<> /*tx*/) -> Result<> {
         loadIdTagKey(profile->database(), profile->m_vault);
         return {};
     });
@@ -92,7 +92,7 @@ Result<> Profile::guard(const ProfileKey& key, const SecretBytes& passphrase) {
     const auto slot = makeKeySlot(m_crypto, key, passphrase);
     if (!slot)
         return slot.error();
-    auto saved = write([&]() -> Result<> {
+    auto saved = write([&](Transaction<> /*tx*/) -> Result<> {
         saveKeySlot(database(), *slot);
         return {};
     });
@@ -112,7 +112,7 @@ Result<> Profile::changePassphrase(const SecretBytes& current, const SecretBytes
     if (auto examined = examine(); !examined)
         return examined;
 
-    auto changed = write([&]() -> Result<> {
+    auto changed = write([&](Transaction<> /*tx*/) -> Result<> {
         Vault renewed(m_crypto, key);
         rekey(database(), m_vault, renewed);
         saveKeySlot(database(), *slot);
@@ -206,8 +206,9 @@ Result<> Profile::mend() {
 }
 
 qint64 Profile::mendRows(Extent extent) {
-    Findings findings(damage());
-    RowMender rows(settings(), findings);
+    const Transaction<DamageStore, SettingStore> tx(*this);
+    Findings findings(tx.damage());
+    RowMender rows(tx.settings(), findings);
     mendKeySlot(m_crypto, database(), m_slot, findings);
     Spares(database(), m_vault).mend(findings, extent == Extent::Whole);
     loadIdTagKey(database(), m_vault);
@@ -220,10 +221,30 @@ qint64 Profile::mendRows(Extent extent) {
         if (findings.count() == 0 && m_file->needsMending())
             findings.note(u"pages"_s);
         if (m_rebuild)
-            m_rebuild(*this, findings);
+            m_rebuild(tx, *this, findings);
     }
     rows.mendCounters();
     return findings.count();
+}
+
+Result<std::optional<KeychainSlot>> Profile::keychainSlot() {
+    return read([this](Transaction<> /*tx*/) -> Result<std::optional<KeychainSlot>> {
+        return KeychainSlot::load(database());
+    });
+}
+
+Result<std::optional<KeychainSlot>> Profile::replaceKeychainSlot(const std::optional<KeychainSlot>& slot) {
+    auto earlier = write([&](Transaction<> /*tx*/) -> Result<std::optional<KeychainSlot>> {
+        auto found = KeychainSlot::load(database());
+        if (slot)
+            slot->save(database());
+        else
+            KeychainSlot::remove(database());
+        return found;
+    });
+    // Until a checkpoint, the earlier slot is still on the disk. Housekeeping makes up for a failure.
+    std::ignore = checkpoint();
+    return earlier;
 }
 
 } // namespace sotto::store

@@ -1,28 +1,32 @@
 #pragma once
 
-#include "client/store/amendment_store.h"
-#include "client/store/channel_store.h"
-#include "client/store/conversation_store.h"
-#include "client/store/delivery_store.h"
-#include "client/store/group_store.h"
+#include "client/store/keychain_slot.h"
 #include "client/store/mending/findings.h"
-#include "client/store/message_store.h"
-#include "client/store/peer_store.h"
-#include "client/store/prekey_store.h"
 #include "client/store/profile_file.h"
-#include "client/store/setting_store.h"
-#include "client/store/transfer_store.h"
+#include "client/store/tables/amendment_store.h"
+#include "client/store/tables/channel_store.h"
+#include "client/store/tables/conversation_store.h"
+#include "client/store/tables/delivery_store.h"
+#include "client/store/tables/group_store.h"
+#include "client/store/tables/message_store.h"
+#include "client/store/tables/outdated_store.h"
+#include "client/store/tables/peer_store.h"
+#include "client/store/tables/prekey_store.h"
+#include "client/store/tables/reminder_store.h"
+#include "client/store/tables/setting_store.h"
+#include "client/store/tables/transfer_store.h"
+#include "client/store/transaction.h"
 
 namespace sotto::store {
 
-/// One unlocked profile file. Use its stores inside write() or read().
+/// One unlocked profile file. write() and read() give their body a Transaction, which leads to the stores.
 ///
 /// A transaction that meets a damaged row or page has the profile mended, and then runs once more. So its
 /// body must leave no trace but its result and what it stores. On a full disk, reading goes on.
 class Profile {
 public:
     /// The part of mending that needs to understand messages and groups. It runs inside that transaction.
-    using Rebuild = std::function<void(Profile&, Findings&)>;
+    using Rebuild = std::function<void(Transaction<>, Profile&, Findings&)>;
 
     /// `path` must not exist.
     static Result<std::unique_ptr<Profile>> create(const crypto::Provider& crypto, const QString& path,
@@ -43,6 +47,10 @@ public:
     /// file open nothing that is stored from now on. The keychain's slot is voided.
     Result<> changePassphrase(const SecretBytes& current, const SecretBytes& next);
 
+    Result<std::optional<KeychainSlot>> keychainSlot();
+    /// Returns the one that was there before.
+    Result<std::optional<KeychainSlot>> replaceKeychainSlot(const std::optional<KeychainSlot>& slot);
+
     template <typename Body>
     auto write(Body&& body) {
         return mending<Attempts::Two>([&] { return tryWrite(body); });
@@ -50,7 +58,7 @@ public:
 
     template <typename Body>
     auto read(Body&& body) {
-        return mending<Attempts::Two>([&] { return database().read(body); });
+        return mending<Attempts::Two>([&] { return database().read(inside(body)); });
     }
 
     // For a body that cannot run twice. After a mending, these fail with RowsDamaged, and the caller starts
@@ -63,7 +71,7 @@ public:
 
     template <typename Body>
     auto readOnce(Body&& body) {
-        return mending<Attempts::One>([&] { return database().read(body); });
+        return mending<Attempts::One>([&] { return database().read(inside(body)); });
     }
 
     /// Reads every page and row, and mends what is damaged.
@@ -76,21 +84,16 @@ public:
     /// Keeps out of sight the messages whose timers have run out by `time`, while they cannot be erased.
     void hideExpired(WallTime time) { m_hiddenUpTo = time; }
 
-    sql::Database& database() { return m_file->database(); }
-
-    SettingStore settings() { return {database(), m_vault}; }
-    PrekeyStore prekeys() { return {database(), m_vault}; }
-    PeerStore peers() { return {database(), m_vault}; }
-    ChannelStore channels() { return {database(), m_vault}; }
-    ConversationStore conversations() { return {database(), m_vault}; }
-    MessageStore messages() { return {database(), m_vault, m_hiddenUpTo}; }
-    AmendmentStore amendments() { return {database(), m_vault, m_hiddenUpTo}; }
-    GroupStore groups() { return {database(), m_vault}; }
-    TransferStore transfers() { return {database(), m_vault}; }
-    DamageStore damage() { return {database(), m_vault}; }
-    DeliveryStore deliveries() { return {database(), m_vault}; }
+    /// Erases old pages from the log.
+    Result<> checkpoint() { return database().checkpoint(); }
+    /// Sets one of SQLite's PRAGMAs for this connection.
+    Result<> tune(const QString& pragma) { return database().runAlone("PRAGMA "_L1 + pragma); }
 
 private:
+    friend class TransactionBase;
+
+    sql::Database& database() { return m_file->database(); }
+
     enum class Attempts : std::uint8_t { One, Two };
     /// The directory is the small tables by which all else is found. A fault there could go unnoticed, and
     /// hide a chat or a pinned key.
@@ -100,23 +103,28 @@ private:
     static Result<std::unique_ptr<Profile>> start(std::unique_ptr<Profile> profile, Rebuild rebuild);
     Result<> guard(const ProfileKey& key, const SecretBytes& passphrase);
 
-    template <Attempts Allowed, typename Transaction>
-    std::invoke_result_t<Transaction> mending(const Transaction& transaction) {
+    template <typename Body>
+    auto inside(Body& body) {
+        return [&] { return body(Transaction<>(*this)); };
+    }
+
+    template <Attempts Allowed, typename Attempt>
+    std::invoke_result_t<Attempt> mending(const Attempt& attempt) {
         const qint64 before = m_damageMet;
-        auto result = transaction();
+        auto result = attempt();
         if (result || !tryToMend(result.error().code))
             return result;
         if constexpr (Allowed == Attempts::Two)
-            return transaction();
+            return attempt();
         else
             return Error{ErrorCode::RowsDamaged, QString::number(m_damageMet - before)};
     }
 
     template <typename Body>
-    std::invoke_result_t<Body&> tryWrite(Body& body) {
+    std::invoke_result_t<Body&, Transaction<>> tryWrite(Body& body) {
         if (const auto ready = prepareToWrite(); !ready)
             return ready.error();
-        return database().write(body);
+        return database().write(inside(body));
     }
 
     Result<> prepareToWrite();

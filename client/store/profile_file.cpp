@@ -1,5 +1,6 @@
 #include "client/store/profile_file.h"
 
+#include "client/platform/disk.h"
 #include "client/store/mending/spares.h"
 #include "client/store/schema.h"
 #include "common/sql/salvage.h"
@@ -7,9 +8,6 @@
 #include <QFileInfo>
 #include <QSet>
 #include <QStorageInfo>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 namespace sotto::store {
 namespace {
@@ -57,25 +55,6 @@ void removeLogsOf(const QString& path) {
 void removeDraftOf(const QString& path) {
     removeLogsOf(path + DraftSuffix);
     QFile::remove(path + DraftSuffix);
-}
-
-Result<> renameDurably(const QString& from, const QString& to) {
-    const int folder =
-        ::open(QFile::encodeName(QFileInfo(to).absolutePath()).constData(), O_RDONLY | O_CLOEXEC);
-    if (folder < 0)
-        return Error{ErrorCode::Storage, to + ": "_L1 + qt_error_string(errno)};
-    const bool renamed =
-        ::fsync(folder) == 0 &&
-        ::rename(QFile::encodeName(from).constData(), QFile::encodeName(to).constData()) == 0 &&
-        ::fsync(folder) == 0;
-    const int cause = errno;
-    ::close(folder);
-    return renamed ? Result<>() : Error{ErrorCode::Storage, to + ": "_L1 + qt_error_string(cause)};
-}
-
-void dropFromSystemCache(const QString& path) {
-    if (QFile file(path); file.open(QIODevice::ReadOnly))
-        ::posix_fadvise(file.handle(), 0, 0, POSIX_FADV_DONTNEED);
 }
 
 qint64 roomBeside(const QString& path) {
@@ -209,7 +188,7 @@ Result<> ProfileFile::reread() {
     if (m_place != Place::Original)
         return {};
     disconnect();
-    dropFromSystemCache(m_path);
+    platform::dropFromSystemCache(m_path);
     m_place = Place::Memory;
     Result<> read = connectOrCopy();
     if (read && m_place == Place::Original)
@@ -229,7 +208,7 @@ Result<> ProfileFile::keepDraft() {
         return flushed;
     disconnect();
     m_place = Place::Memory;
-    if (auto renamed = renameDurably(m_path + DraftSuffix, m_path + MendedSuffix); !renamed)
+    if (auto renamed = platform::renameDurably(m_path + DraftSuffix, m_path + MendedSuffix); !renamed)
         return renamed;
     return connectOrCopy();
 }
@@ -239,7 +218,7 @@ Result<> ProfileFile::finishReplacing() const {
     if (!QFile::exists(m_path + MendedSuffix))
         return {};
     removeLogsOf(m_path);
-    return renameDurably(m_path + MendedSuffix, m_path);
+    return platform::renameDurably(m_path + MendedSuffix, m_path);
 }
 
 void ProfileFile::noteFullDisk() {

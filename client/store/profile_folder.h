@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/base/result.h"
+#include "client/platform/disk.h"
 
 #include <memory>
 
@@ -31,10 +31,10 @@ public:
     void abandonJoin() const;
 
 private:
-    ProfileFolder(QString path, int descriptor, bool created);
+    ProfileFolder(QString path, std::unique_ptr<platform::FolderLock> lock, bool created);
 
     QString m_path;
-    int m_descriptor;
+    std::unique_ptr<platform::FolderLock> m_lock;
     bool m_created;
 };
 

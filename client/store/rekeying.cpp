@@ -1,10 +1,10 @@
 #include "client/store/rekeying.h"
 
-#include "client/store/amendment_store.h"
-#include "client/store/cells.h"
-#include "client/store/conversation_store.h"
-#include "client/store/peer_store.h"
-#include "client/store/setting_store.h"
+#include "client/store/tables/amendment_store.h"
+#include "client/store/tables/cells.h"
+#include "client/store/tables/conversation_store.h"
+#include "client/store/tables/peer_store.h"
+#include "client/store/tables/setting_store.h"
 
 namespace sotto::store {
 namespace {
@@ -79,7 +79,7 @@ void rekey(sql::Database& database, Vault& present, Vault& next) {
         reseal(database, table, present, next);
     SettingStore(database, next).set(IdTagKeySetting, present.idTagKey());
     for (const Peer& peer : PeerStore(database, present).all())
-        PeerStore(database, next).rewrite(peer);
+        PeerWriter(database, next).rewrite(peer);
     for (const Conversation& conversation : ConversationStore(database, present).all())
         ConversationStore(database, next).rewrite(conversation);
     AmendmentStore(database, next).renewSlots();

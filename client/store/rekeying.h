@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/store/table.h"
+#include "client/store/tables/table.h"
 
 namespace sotto::store {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/core/client.h"
+#include "client/core/api/client.h"
 #include "client/voice/call/types.h"
 #include "client/voice/sound/audio_device.h"
 

@@ -29,10 +29,9 @@ struct Route {
 };
 
 /// Which library does what, unless SOTTO_CRYPTO forces one. mbedTLS is the base library; OpenSSL takes what
-/// it does several times faster (docs/performance.md). RSA private operations must stay there while the
-/// distribution's mbedTLS 2.28.3 lacks the fix for the Marvin timing leak.
+/// it does several times faster (docs/developers/performance.md).
 inline constexpr std::array DefaultRoutes{
-    Route{Algorithm::MessageGcm, Library::OpenSsl, "AES-256-GCM, messages"},
+    Route{Algorithm::MessageGcm, Library::MbedTls, "AES-256-GCM, messages"},
     Route{Algorithm::BulkGcm, Library::OpenSsl, "AES-256-GCM, bulk data"},
     Route{Algorithm::Sha256, Library::OpenSsl, "SHA-256"},
     Route{Algorithm::Hmac, Library::OpenSsl, "HMAC-SHA256"},

@@ -27,7 +27,7 @@ bool sha256Works(const Backend& backend) {
                      "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
 
-/// RFC 4231, test case 2, after another message: early releases of OpenSSL 3.0 got that wrong.
+/// RFC 4231, test case 2, after another message under the same key.
 bool hmacWorks(const Backend& backend) {
     Digest mac;
     backend.hmacSha256("Jefe", {{"other", mac.bytes}, {"what do ya want for nothing?", mac.bytes}});

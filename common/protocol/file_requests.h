@@ -1,6 +1,6 @@
 #pragma once
 
-// The requests and the frame of docs/protocol-files.md.
+// The requests and the frame of docs/developers/protocol/files.md.
 
 #include "common/protocol/json.h"
 

@@ -1,5 +1,7 @@
 #include "common/protocol/json.h"
 
+#include "common/protocol/limits.h"
+
 #include <QJsonDocument>
 
 #include <algorithm>
@@ -95,6 +97,11 @@ std::optional<std::uint32_t> parseDecimal(const QJsonValue& value) {
     bool ok = false;
     const std::uint32_t number = value.toString().toUInt(&ok);
     return ok ? std::optional(number) : std::nullopt;
+}
+
+qint64 naturalNumber(const QJsonValue& value) {
+    const qint64 number = value.toInteger();
+    return number >= 0 && number <= MaxJsonInteger ? number : 0;
 }
 
 } // namespace sotto::protocol

@@ -28,4 +28,7 @@ QByteArray fromBase64(const QJsonValue& value);
 /// A decimal string, as device ids are. Nothing for anything else.
 std::optional<std::uint32_t> parseDecimal(const QJsonValue& value);
 
+/// Zero for anything but a whole number that JSON holds exactly.
+qint64 naturalNumber(const QJsonValue& value);
+
 } // namespace sotto::protocol

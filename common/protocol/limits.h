@@ -36,4 +36,7 @@ inline constexpr auto SilenceLimit = 35s;
 /// The server closes a connection from which it has read nothing for this long.
 inline constexpr auto ServerSilenceLimit = 90s;
 
+/// The largest whole number that every JSON parser holds exactly.
+inline constexpr qint64 MaxJsonInteger = qint64{1} << 53;
+
 } // namespace sotto::protocol

@@ -1,6 +1,6 @@
 #pragma once
 
-// The requests of docs/protocol-devices.md.
+// The requests of docs/developers/protocol/devices.md.
 
 #include "common/base/encoding.h"
 #include "common/crypto/types.h"

@@ -1,5 +1,6 @@
 #include "common/protocol/requests.h"
 
+#include "common/protocol/json_fields.h"
 #include "common/protocol/limits.h"
 #include "common/protocol/signed_prekey.h"
 #include "common/protocol/signed_record.h"
@@ -21,21 +22,12 @@ QByteArray joinProofBody(const JoinRequest& join, const crypto::Digest& authorit
         .take();
 }
 
-std::optional<SuiteId> suiteOf(const QJsonObject& json) {
-    const int suite = json["suite"_L1].toInt(-1);
-    return std::in_range<SuiteId>(suite) ? std::optional(static_cast<SuiteId>(suite)) : std::nullopt;
-}
-
-std::optional<DeviceAddress> addressOf(const QJsonObject& json) {
-    const auto account = AccountId::fromHex(json["account"_L1].toString());
-    const auto device = parseDecimal(json["device"_L1]);
-    return account && device ? std::optional(DeviceAddress{*account, *device}) : std::nullopt;
-}
-
-QJsonObject withAddress(const DeviceAddress& address, QJsonObject json) {
-    json["account"_L1] = address.account.toHex();
-    json["device"_L1] = QString::number(address.device);
-    return json;
+template <typename T>
+std::optional<T> readFields(const QJsonObject& json, bool (*isSound)(const T&) = nullptr) {
+    T value;
+    if (!FieldReader::readAll(json, value) || (isSound != nullptr && !isSound(value)))
+        return std::nullopt;
+    return value;
 }
 
 } // namespace
@@ -63,117 +55,118 @@ Result<DeviceList> JoinRequest::verify(const crypto::Provider& crypto,
     return list;
 }
 
+void fields(auto& field, DeviceAddress& address) {
+    field("account"_L1, address.account);
+    field.decimal("device"_L1, address.device);
+}
+
+void fields(auto& field, JoinRequest& join) {
+    field("name"_L1, join.name);
+    field("token"_L1, join.token);
+    field("device_list"_L1, join.deviceList);
+    field.decimal("device"_L1, join.device);
+    field("signed_prekey"_L1, join.signedPrekey);
+    field("proof"_L1, join.proof);
+}
+
 QJsonObject JoinRequest::toJson() const {
-    QJsonObject json{{u"name"_s, name},
-                     {u"device_list"_s, toBase64(deviceList)},
-                     {u"device"_s, QString::number(device)},
-                     {u"signed_prekey"_s, toBase64(signedPrekey)},
-                     {u"proof"_s, toBase64(proof)}};
-    if (token)
-        json["token"_L1] = token->toHex();
-    return json;
+    return FieldWriter::writeAll(*this);
 }
 
 std::optional<JoinRequest> JoinRequest::fromJson(const QJsonObject& json) {
-    JoinRequest join{json["name"_L1].toString(),           InviteToken::fromHex(json["token"_L1].toString()),
-                     fromBase64(json["device_list"_L1]),   parseDecimal(json["device"_L1]).value_or(0),
-                     fromBase64(json["signed_prekey"_L1]), fromBase64(json["proof"_L1])};
-    if (!isUserName(join.name) || join.device == 0 || json.contains("token"_L1) != join.token.has_value())
-        return std::nullopt;
-    return join;
+    return readFields<JoinRequest>(
+        json, [](const JoinRequest& join) { return isUserName(join.name) && join.device != 0; });
+}
+
+void fields(auto& field, PrekeyStock& stock) {
+    field.required("suite"_L1, stock.suite);
+    field("signed_hash"_L1, stock.signedHash);
+    field.required("one_time"_L1, stock.oneTime);
 }
 
 QJsonObject PrekeyStock::toJson() const {
-    return {{u"suite"_s, suite}, {u"signed_hash"_s, signedHash.toHex()}, {u"one_time"_s, oneTime}};
+    return FieldWriter::writeAll(*this);
 }
 
 std::optional<PrekeyStock> PrekeyStock::fromJson(const QJsonObject& json) {
-    const auto suite = suiteOf(json);
-    const auto hash = crypto::Digest::fromHex(json["signed_hash"_L1].toString());
-    const int oneTime = json["one_time"_L1].toInt(-1);
-    return suite && hash && oneTime >= 0 ? std::optional(PrekeyStock{*suite, *hash, oneTime}) : std::nullopt;
+    return readFields<PrekeyStock>(json);
+}
+
+void fields(auto& field, LoginReply& reply) {
+    field("name"_L1, reply.name);
+    fields(field, reply.address);
+    field.required("list_number"_L1, reply.listNumber);
+    field("mark"_L1, reply.mark);
+    field("went_back"_L1, reply.wentBack);
+    field("prekeys"_L1, reply.prekeys);
+    field("step"_L1, reply.step);
 }
 
 QJsonObject LoginReply::toJson() const {
-    QJsonArray stocks;
-    for (const PrekeyStock& stock : prekeys)
-        stocks.append(stock.toJson());
-    return withAddress(address, {{u"name"_s, name},
-                                 {u"list_number"_s, qint64{listNumber}},
-                                 {u"mark"_s, mark.toHex()},
-                                 {u"went_back"_s, wentBack},
-                                 {u"prekeys"_s, stocks},
-                                 {u"step"_s, step}});
+    return FieldWriter::writeAll(*this);
 }
 
 std::optional<LoginReply> LoginReply::fromJson(const QJsonObject& json) {
-    const auto address = addressOf(json);
-    const auto mark = Mark::fromHex(json["mark"_L1].toString());
-    const qint64 number = json["list_number"_L1].toInteger(-1);
-    if (!address || !mark || !std::in_range<std::uint32_t>(number))
-        return std::nullopt;
-    LoginReply reply{json["name"_L1].toString(),    *address, static_cast<std::uint32_t>(number), *mark,
-                     json["went_back"_L1].toBool(), {},       json["step"_L1].toInteger()};
-    for (const auto& entry : json["prekeys"_L1].toArray()) {
-        if (const auto stock = PrekeyStock::fromJson(entry.toObject()))
-            reply.prekeys.push_back(*stock);
-    }
-    return reply;
+    return readFields<LoginReply>(json);
+}
+
+void fields(auto& field, ClientInfo& info) {
+    field("name"_L1, info.name);
+    field("online"_L1, info.online);
+    field("device_list"_L1, info.deviceList);
+    field.unlessEmpty("former_list"_L1, info.formerList);
 }
 
 QJsonObject ClientInfo::toJson() const {
-    QJsonObject json{{u"name"_s, name}, {u"online"_s, online}, {u"device_list"_s, toBase64(deviceList)}};
-    if (!formerList.isEmpty())
-        json["former_list"_L1] = toBase64(formerList);
-    return json;
+    return FieldWriter::writeAll(*this);
 }
 
 std::optional<ClientInfo> ClientInfo::fromJson(const QJsonObject& json) {
-    ClientInfo info{json["name"_L1].toString(), json["online"_L1].toBool(),
-                    fromBase64(json["device_list"_L1]), fromBase64(json["former_list"_L1])};
-    return isUserName(info.name) ? std::optional(std::move(info)) : std::nullopt;
+    return readFields<ClientInfo>(json, [](const ClientInfo& info) { return isUserName(info.name); });
+}
+
+void fields(auto& field, PublishPrekeysRequest& request) {
+    field("signed_prekey"_L1, request.signedPrekey);
+    field("one_time"_L1, request.oneTime, MaxOneTimePrekeys);
+    field("replace"_L1, request.replace);
 }
 
 QJsonObject PublishPrekeysRequest::toJson() const {
-    QJsonArray keys;
-    for (const QByteArray& key : oneTime)
-        keys.append(toBase64(key));
-    return {{u"signed_prekey"_s, toBase64(signedPrekey)}, {u"one_time"_s, keys}, {u"replace"_s, replace}};
+    return FieldWriter::writeAll(*this);
 }
 
 std::optional<PublishPrekeysRequest> PublishPrekeysRequest::fromJson(const QJsonObject& json) {
-    const QJsonArray keys = json["one_time"_L1].toArray();
-    if (keys.size() > MaxOneTimePrekeys)
-        return std::nullopt;
-    PublishPrekeysRequest request{fromBase64(json["signed_prekey"_L1]), {}, json["replace"_L1].toBool()};
-    for (const auto& entry : keys) {
-        QByteArray key = fromBase64(entry);
-        if (key.isEmpty() || key.size() > MaxOneTimePrekeySize)
-            return std::nullopt;
-        request.oneTime.push_back(std::move(key));
-    }
-    return request;
+    return readFields<PublishPrekeysRequest>(json, [](const PublishPrekeysRequest& request) {
+        return std::ranges::none_of(request.oneTime, [](const QByteArray& key) {
+            return key.isEmpty() || key.size() > MaxOneTimePrekeySize;
+        });
+    });
+}
+
+void fields(auto& field, FetchPrekeysRequest& request) {
+    fields(field, request.owner);
+    field.required("suite"_L1, request.suite);
 }
 
 QJsonObject FetchPrekeysRequest::toJson() const {
-    return withAddress(owner, {{u"suite"_s, suite}});
+    return FieldWriter::writeAll(*this);
 }
 
 std::optional<FetchPrekeysRequest> FetchPrekeysRequest::fromJson(const QJsonObject& json) {
-    const auto owner = addressOf(json);
-    const auto suite = suiteOf(json);
-    return owner && suite ? std::optional(FetchPrekeysRequest{*owner, *suite}) : std::nullopt;
+    return readFields<FetchPrekeysRequest>(json);
+}
+
+void fields(auto& field, PrekeyBundle& bundle) {
+    field("signed_prekey"_L1, bundle.signedPrekey);
+    field.unlessEmpty("one_time"_L1, bundle.oneTime);
 }
 
 QJsonObject PrekeyBundle::toJson() const {
-    QJsonObject json{{u"signed_prekey"_s, toBase64(signedPrekey)}};
-    if (!oneTime.isEmpty())
-        json["one_time"_L1] = toBase64(oneTime);
-    return json;
+    return FieldWriter::writeAll(*this);
 }
 
 PrekeyBundle PrekeyBundle::fromJson(const QJsonObject& json) {
-    return {fromBase64(json["signed_prekey"_L1]), fromBase64(json["one_time"_L1])};
+    return readFields<PrekeyBundle>(json).value_or(PrekeyBundle());
 }
 
 } // namespace sotto::protocol

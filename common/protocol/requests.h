@@ -1,6 +1,7 @@
 #pragma once
 
-// The requests, replies and events of docs/protocol.md. fromJson() checks shape and limits, not signatures.
+// The requests, replies and events of docs/developers/protocol/overview.md. fromJson() checks shape and
+// limits, not signatures.
 
 #include "common/protocol/device_list.h"
 #include "common/protocol/json.h"

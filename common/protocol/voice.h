@@ -1,6 +1,6 @@
 #pragma once
 
-// The requests, the event and the limits of docs/protocol-voice.md.
+// The requests, the event and the limits of docs/developers/protocol/voice.md.
 
 #include "common/crypto/provider.h"
 #include "common/protocol/ids.h"

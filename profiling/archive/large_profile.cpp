@@ -1,9 +1,9 @@
 #include "profiling/archive/large_profile.h"
 
-#include "client/core/client.h"
-#include "client/core/delivery/prekey_ring.h"
-#include "client/core/groups.h"
-#include "client/core/groups/group_view.h"
+#include "client/core/api/client.h"
+#include "client/core/api/groups.h"
+#include "client/core/model/prekey_ring.h"
+#include "client/core/timeline/group_view.h"
 #include "client/e2ee/message.h"
 #include "common/crypto/certificates.h"
 #include "common/protocol/limits.h"
@@ -13,6 +13,9 @@
 
 namespace sotto::bench {
 namespace {
+
+using ArchiveTx = store::Transaction<store::AmendmentStore, store::ConversationStore, store::MessageStore,
+                                     store::PeerWriter, store::PeerStore>;
 
 constexpr int ChatsPerGroup = 10;
 constexpr int PeoplePerGroup = 8;
@@ -42,17 +45,17 @@ void createArchiveAccount(const core::Environment& environment, const store::Pro
     account.address = {devices.account(crypto), devices.primary};
 
     const auto profile = valueOf(store::Profile::create(crypto, folder.profileFile(), passphrase));
-    valueOf(profile->write([&]() -> Result<> {
+    valueOf(profile->write([&](ArchiveTx tx) -> Result<> {
         store::Peer self{0, account.address.account, account.name, devices, store::Standing::Self};
-        profile->peers().save(self);
-        account.save(*profile);
+        tx.peerWriter().save(self);
+        account.save(tx);
         const core::Context context{environment, *profile, account, folder.path()};
-        core::PrekeyRing(context).addSigned(*key);
+        core::PrekeyRing(context).addSigned(tx, *key);
         for (int number = 0; number < colleagues; ++number) {
             store::Peer peer{.account = crypto.randomId<protocol::AccountId>(),
                              .name = colleagueName(number),
                              .relation = store::Relation::Accepted};
-            profile->peers().save(peer);
+            tx.peerWriter().save(peer);
         }
         return {};
     }));
@@ -72,19 +75,19 @@ QStringList createArchiveGroups(core::Client& client, int groups, int colleagues
 /// Fills the chats with messages. All of it runs inside one transaction.
 class HistoryWriter {
 public:
-    HistoryWriter(const core::Context& context, qint64 messages)
-        : m_context(context), m_profile(context.profile), m_messages(messages) {}
+    HistoryWriter(ArchiveTx tx, const core::Context& context, qint64 messages)
+        : m_context(context), m_tx(tx), m_messages(messages) {}
 
     void addChat(const QString& name) {
-        ChatState chat{m_profile.conversations().findOrAdd(name).id};
-        chat.lamport = m_profile.conversations().lamportOf(chat.id);
-        if (const auto group = core::GroupView::named(m_context, name)) {
+        ChatState chat{m_tx.conversations().findOrAdd(name).id};
+        chat.lamport = m_tx.conversations().lamportOf(chat.id);
+        if (const auto group = core::GroupView::named(m_tx, name)) {
             chat.group = {group->id, group->heads};
             for (const core::GroupView::Seat& seat : group->seats)
                 chat.people.push_back(seat.person);
         } else {
             chat.people = {{m_context.account.address.account, m_context.account.name},
-                           {valueOf(m_profile.peers().newest(name)).account, name}};
+                           {valueOf(m_tx.peers().newest(name)).account, name}};
         }
         m_chats.push_back(std::move(chat));
     }
@@ -97,7 +100,7 @@ public:
             addMessage(m_chats.at(number < std::ssize(m_chats) ? number : skewed), number);
         }
         for (const ChatState& chat : m_chats)
-            m_profile.conversations().advance(chat.id, chat.lamport, chat.lastRow);
+            m_tx.conversations().advance(chat.id, chat.lamport, chat.lastRow);
     }
 
 private:
@@ -149,7 +152,7 @@ private:
                                  .authorName = author.name,
                                  .storedAt = message.time,
                                  .json = message.toJson()};
-        m_profile.messages().add(row, false);
+        m_tx.messages().add(row, false);
         if (reacted)
             amend(row, store::AmendmentKind::Reaction, anyoneIn(chat), m_prose.emoji());
         if (edited)
@@ -160,13 +163,13 @@ private:
 
     void amend(const store::StoredMessage& row, store::AmendmentKind kind, const e2ee::GroupPerson& actor,
                const QString& value) {
-        m_profile.amendments().save({0, row.conversation, row.author, row.id, kind, actor.account, actor.name,
-                                     1, m_context.crypto.randomId<e2ee::MessageId>().toByteArray(), value},
-                                    m_context.today());
+        m_tx.amendments().save({0, row.conversation, row.author, row.id, kind, actor.account, actor.name, 1,
+                                m_context.crypto.randomId<e2ee::MessageId>().toByteArray(), value},
+                               m_context.today());
     }
 
     const core::Context& m_context;
-    store::Profile& m_profile;
+    ArchiveTx m_tx;
     qint64 m_messages;
     WallTime m_end = m_context.clock.now();
     QRandomGenerator m_random{1};
@@ -190,11 +193,11 @@ void buildLargeProfile(const crypto::Provider& provider, const QString& folder, 
     const auto profile = valueOf(store::Profile::open(provider, lock->profileFile(), passphrase));
     // These last for this connection alone, and only shorten the wait: the file comes out the same.
     for (const QString& setting : {u"cache_size = -65536"_s, u"journal_mode = OFF"_s})
-        valueOf(profile->database().runAlone("PRAGMA "_L1 + setting));
-    valueOf(profile->write([&]() -> Result<> {
-        core::Account account = core::Account::load(*profile);
+        valueOf(profile->tune(setting));
+    valueOf(profile->write([&](ArchiveTx tx) -> Result<> {
+        core::Account account = core::Account::load(tx);
         const core::Context context{environment, *profile, account, folder};
-        HistoryWriter history(context, size.messages);
+        HistoryWriter history(tx, context, size.messages);
         for (int number = 0; number < colleagues; ++number) {
             history.addChat(colleagueName(number));
             if (number < groups)
@@ -203,7 +206,7 @@ void buildLargeProfile(const crypto::Provider& provider, const QString& folder, 
         history.write();
         return {};
     }));
-    valueOf(profile->database().runAlone(u"PRAGMA journal_mode = WAL"_s));
+    valueOf(profile->tune(u"journal_mode = WAL"_s));
 }
 
 } // namespace sotto::bench

@@ -4,6 +4,7 @@
 
 #include <QFile>
 #include <QJsonDocument>
+#include <QRegularExpression>
 #include <QSaveFile>
 #include <QSysInfo>
 
@@ -23,7 +24,8 @@ QString toolchainOf(const crypto::Provider& provider) {
     for (const QString& route : provider.description().split(u'\n'))
         parts << route.section(": "_L1, -1);
     parts.removeDuplicates();
-    return parts.join(", "_L1);
+    // A library's patch releases must keep to its budgets.
+    return parts.join(", "_L1).replace(QRegularExpression(u"(\\d+\\.\\d+)\\.\\d+"_s), u"\\1"_s);
 }
 
 Budgets::Budgets(QString path) : m_path(std::move(path)) {

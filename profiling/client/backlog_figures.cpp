@@ -26,7 +26,7 @@ void measureBacklog(const SuiteContext& context) {
         const auto run = stage.cli(u"ben"_s, arguments);
         const MemoryPeaks peaks = followMemory(*run);
         ensure(run->finish().count('\n') + 1 == lines, "A command did not print all of the backlog.");
-        context.report.figure(u"backlog.%1.peak_mib"_s.arg(name), peaks.overall, u"MiB"_s, u"target: 100"_s);
+        context.report.figure(u"backlog.%1.peak_mib"_s.arg(name), peaks.overall, u"MiB"_s);
         return peaks;
     };
     sendBacklog(stage, count);

@@ -32,7 +32,7 @@ QJsonObject measureCutTransfer(Report& report, Stage& stage, const QString& name
     });
     QJsonObject result = run.objects().first();
     ensure(cut, "The transfer ended before it could be cut. Raise --percent.");
-    reportPeaks(report, name, peaks, u"target: within 32 of a text's"_s);
+    reportPeaks(report, name, peaks);
 
     const qint64 moved =
         processNumber(stage.serverProcessId(), u"io"_s, name == "send"_L1 ? "wchar:" : "rchar:");

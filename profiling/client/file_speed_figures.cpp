@@ -49,8 +49,8 @@ void measureFileSpeed(const SuiteContext& context) {
     report.figure(u"file.send.mib_per_s"_s, speed(sending), u"MiB/s"_s);
     report.figure(u"file.save.mib_per_s"_s, speed(saving), u"MiB/s"_s);
     report.figure(u"file.tls_pipe.mib_per_s"_s, speed(piping), u"MiB/s"_s, u"bare TLS into a synced file"_s);
-    report.figure(u"file.send.of_tls_pipe"_s, speedup(sending, piping), u"x"_s, u"target: 0.5 or more"_s);
-    report.figure(u"file.save.of_tls_pipe"_s, speedup(saving, piping), u"x"_s, u"target: 0.5 or more"_s);
+    report.figure(u"file.send.of_tls_pipe"_s, speedup(sending, piping), u"x"_s);
+    report.figure(u"file.save.of_tls_pipe"_s, speedup(saving, piping), u"x"_s);
 }
 
 } // namespace sotto::bench

@@ -1,11 +1,9 @@
-#include "client/core/changes.h"
-#include "client/core/client.h"
-#include "client/core/conversations.h"
-#include "client/core/delivery/courier.h"
-#include "client/core/delivery/inbox.h"
-#include "client/core/directory.h"
-#include "client/core/groups.h"
-#include "client/core/session.h"
+#include "client/core/api/client.h"
+#include "client/core/api/connectivity.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/directory.h"
+#include "client/core/api/groups.h"
+#include "client/core/model/changes.h"
 #include "profiling/client/client_parts.h"
 #include "profiling/client/stage.h"
 #include "profiling/harness/timing.h"
@@ -57,10 +55,10 @@ double millisecondsToSend(core::Client& client, const QString& group) {
         id = valueOf(client.conversations().send(group, {u"The meeting has moved to three o'clock."_s}))
                  .first()
                  .id;
-        processEventsUntil([&client] { return client.courier().isIdle(); });
+        processEventsUntil([&client] { return client.connectivity().isIdle(); });
     });
     ensure(valueOf(client.conversations().find(id)).delivery == core::DeliveryState::Sent &&
-               !client.courier().holdUp(group),
+               !client.connectivity().holdUp(group),
            "The server did not store a group message.");
     return seconds * 1000;
 }
@@ -88,15 +86,15 @@ void measureGroupSend(const SuiteContext& context) {
     const auto client = valueOf(core::Client::open({context.provider, clock},
                                                    valueOf(store::ProfileFolder::lock(stage.path(u"ana"_s))),
                                                    SecretBytes::fromPassphrase(StagePassphrase)));
-    client->session().start();
-    processEventsUntil([&client] { return client->inbox().isCaughtUp(); });
+    client->connectivity().start();
+    processEventsUntil([&client] { return client->connectivity().isCaughtUp(); });
     lookUpAll(*client, others);
 
     const double smallSend = medianGroupSend(context, *client, others.first(small));
     const double largeSend = medianGroupSend(context, *client, others);
     Report& report = context.report;
     report.heading(u"A group message, until the server has stored it"_s);
-    report.figure(u"group.send_ms"_s, smallSend, u"ms"_s, u"to %1 others; target: 50 or less"_s.arg(small));
+    report.figure(u"group.send_ms"_s, smallSend, u"ms"_s, u"to %1 others"_s.arg(small));
     report.figure(u"group.largest.send_ms"_s, largeSend, u"ms"_s, u"in a group of %1"_s.arg(large));
     report.figure(u"group.growth"_s, largeSend / smallSend, u"x"_s, u"5 is linear"_s);
 }

@@ -1,5 +1,5 @@
-#include "client/core/client.h"
-#include "client/core/search/search.h"
+#include "client/core/api/client.h"
+#include "client/core/api/search.h"
 #include "profiling/archive/large_profile.h"
 #include "profiling/client/client_parts.h"
 #include "profiling/client/stage.h"

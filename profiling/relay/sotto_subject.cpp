@@ -1,7 +1,7 @@
 #include "profiling/relay/sotto_subject.h"
 
 #include "profiling/harness/suite.h"
-#include "server/storage/sqlite_store.h"
+#include "server/storage/sqlite/sqlite_store.h"
 
 #include <QCoreApplication>
 #include <QElapsedTimer>

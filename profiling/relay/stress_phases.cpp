@@ -1,7 +1,7 @@
 #include "profiling/harness/timing.h"
 #include "profiling/relay/phases.h"
 #include "profiling/relay/process_meter.h"
-#include "server/storage/sqlite_store.h"
+#include "server/storage/sqlite/sqlite_store.h"
 
 #include <QScopeGuard>
 

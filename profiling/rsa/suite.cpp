@@ -55,7 +55,7 @@ public:
                 for (int round = 0; round < m_rounds; ++round)
                     runRound(bench, bits, direction, measured);
                 report(u"rsa%1.%2.%3."_s.arg(bits).arg(sizeName(kib), directionName(direction)), measured,
-                       bench.blocks(), kib == m_largeKib);
+                       bench.blocks());
             }
         }
     }
@@ -98,7 +98,7 @@ private:
                                     openssl);
     }
 
-    void report(const QString& prefix, const Measurements& measured, qint64 blocks, bool isLarge) const {
+    void report(const QString& prefix, const Measurements& measured, qint64 blocks) const {
         const auto figure = [&](const char* name, double value, const QString& unit,
                                 const QString& remark = {}) {
             m_context.report.figure(prefix + QLatin1StringView(name), value, unit, remark);
@@ -106,14 +106,13 @@ private:
         figure("one_thread", 1e3 * median(measured.one), u"ms"_s);
         figure("all_threads", 1e3 * median(measured.all), u"ms"_s);
         figure("cores_used", median(measured.cores), u"cores"_s);
-        figure("speedup", speedup(measured.all, measured.one), u"x"_s,
-               isLarge ? u"target on 2 cores: 1.8"_s : QString());
+        figure("speedup", speedup(measured.all, measured.one), u"x"_s);
         figure("rate", static_cast<double>(blocks) / median(measured.all), u"blocks/s"_s);
         if (measured.share.empty())
             return;
         figure("openssl_rate", median(measured.openssl), u"blocks/s"_s,
                u"openssl speed -multi %1"_s.arg(m_threads));
-        figure("against_openssl", median(measured.share), u"x"_s, u"target: 0.9"_s);
+        figure("against_openssl", median(measured.share), u"x"_s);
         figure("start_up", 1e3 * median(measured.fixed), u"ms"_s, u"an empty file"_s);
         figure("net_against_openssl", median(measured.netShare), u"x"_s, u"without the start-up"_s);
     }

@@ -171,7 +171,7 @@ void measureForwarding(const VoiceRun& run) {
     run.report.figure(u"voice.forward_us"_s, median(ours), u"us"_s);
     run.report.figure(u"voice.forward_bare_us"_s, median(theirs), u"us"_s,
                       u"recvfrom and sendto, nothing else"_s);
-    run.report.figure(u"voice.forward_cost"_s, speedup(theirs, ours), u"x"_s, u"target 2"_s);
+    run.report.figure(u"voice.forward_cost"_s, speedup(theirs, ours), u"x"_s);
 }
 
 void measureClientLoad(const VoiceRun& run) {
@@ -202,7 +202,7 @@ void measureClientLoad(const VoiceRun& run) {
                FullCall - 1,
            "The client did not hear everyone.");
     run.report.figure(u"voice.client_cpu_percent"_s, 100 * used / static_cast<double>(run.duration.count()),
-                      u"%"_s, u"of a core, for the media thread; target 15"_s);
+                      u"%"_s, u"of a core, for the media thread"_s);
 }
 
 } // namespace sotto::bench

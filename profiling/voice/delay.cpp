@@ -95,7 +95,7 @@ void measureDelay(const VoiceRun& run) {
     for (int trial = 0; trial < DelayTrials; ++trial)
         trials[trial] = delayTrial(run, server, trial);
     double rest = std::ranges::max(trials);
-    run.report.figure(u"voice.delay_ms"_s, rest, u"ms"_s, u"the longest of three calls; target 80"_s);
+    run.report.figure(u"voice.delay_ms"_s, rest, u"ms"_s, u"the longest of three calls"_s);
 
     for (const auto& [stage, delay] : {std::pair(u"framing"_s, timeOf(voice::FrameSize).count()),
                                        std::pair(u"cleaning"_s, cleaningDelay(run.sentences.front())),

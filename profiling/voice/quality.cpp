@@ -77,14 +77,14 @@ void measureQuality(const VoiceRun& run) {
     const auto over = [&](const LinkQuality& quality, unsigned seed) {
         return judge(run.sentences, SimulatedCall(run.crypto, quality, seed).convey(speech));
     };
-    run.report.figure(u"voice.stoi"_s, over({}, 1).score, u"STOI"_s, u"target 0.95"_s);
+    run.report.figure(u"voice.stoi"_s, over({}, 1).score, u"STOI"_s);
 
     std::vector<Intelligibility> lossy;
     for (unsigned seed = 1; seed <= LossySeeds; ++seed)
         lossy.push_back(over({0.1, 30ms}, seed));
     const Intelligibility worst = std::ranges::min(lossy, {}, &Intelligibility::score);
     run.report.figure(u"voice.stoi_lossy"_s, worst.score, u"STOI"_s,
-                      u"10% loss, ±30 ms of jitter, the worst of three seeds; target 0.85"_s);
+                      u"10% loss, ±30 ms of jitter, the worst of three seeds"_s);
     run.report.figure(u"voice.lossy_delay_ms"_s,
                       worst.meanLagMs + static_cast<double>(voice::BlockTime.count()), u"ms"_s,
                       u"on that link, whose own mean delay is 30 ms"_s);

@@ -3,7 +3,8 @@
 
 #include "client/gui/app/main_window.h"
 #include "client/gui/app/messenger.h"
-#include "client/gui/welcome/unlock_screen.h"
+#include "client/gui/features/welcome/unlock_screen.h"
+#include "common/crypto/argon2id.h"
 #include "profiling/harness/timing.h"
 
 #include <QApplication>
@@ -41,14 +42,9 @@ double residentMib() {
     return text.mid(text.indexOf("VmRSS:")).simplified().split(' ').value(1).toDouble() / 1024;
 }
 
-/// Without Argon2, whose time a wrong passphrase gives.
+/// Without Argon2, which is timed by itself afterwards.
 double unlockMilliseconds(MainWindow& window, const QString& passphrase) {
     auto* screen = window.findChild<UnlockScreen*>();
-    const auto* error = window.findChild<QLabel*>(u"unlockError"_s);
-    const double argon = millisecondsFor([&] {
-        screen->unlock(u"not "_s + passphrase);
-        runUntil([error] { return error->isVisible(); });
-    });
     const double whole = millisecondsFor([&] {
         screen->unlock(passphrase);
         runUntil([&window] { return window.findChild<Messenger*>() != nullptr; });
@@ -57,6 +53,10 @@ double unlockMilliseconds(MainWindow& window, const QString& passphrase) {
             messenger->findChild<ChatPage*>()->name().isEmpty())
             messenger->openChat(messenger->workspace().chats.chats().value(0).contact.name);
         window.repaint();
+    });
+    const double argon = millisecondsFor([] {
+        crypto::Digest key;
+        std::ignore = crypto::argon2id("a passphrase", QByteArray(16, 's'), {}, key.bytes);
     });
     return std::max(whole - argon, 0.0);
 }
@@ -111,7 +111,7 @@ int main(int argc, char** argv) {
         return 2;
     QApplication::setStyle(u"Fusion"_s);
     const SystemClock clock;
-    MainWindow window({*provider, clock}, QDBusConnection(u"no bus"_s), {arguments[1], {}, {}});
+    MainWindow window({*provider, clock}, {}, {arguments[1], {}, {}});
     window.show();
     window.repaint();
     const auto shown = static_cast<double>(QDateTime::currentMSecsSinceEpoch() - arguments[3].toLongLong());

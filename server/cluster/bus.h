@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/cluster/nats_connection.h"
-#include "server/storage/node_table.h"
+#include "server/storage/postgres/node_table.h"
 
 #include <QHash>
 

@@ -1,6 +1,6 @@
 #include "server/cluster/catch_up.h"
 
-#include "server/storage/postgres_store.h"
+#include "server/storage/postgres/postgres_store.h"
 
 namespace sotto::server {
 namespace {
@@ -41,7 +41,7 @@ public:
         for (const AccountChange& change : m_registry.accounts)
             m_owner.m_router.membership().apply(change);
         for (const Listener& listener : m_registry.listeners)
-            m_owner.m_roll.take(listener);
+            m_owner.m_listenerDirectory.take(listener);
         for (const MailboxId mailbox : m_mail.mailboxes)
             m_owner.m_router.delivery().wake(mailbox);
     }

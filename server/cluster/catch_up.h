@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/cluster/roll.h"
+#include "server/cluster/listener_directory.h"
 
 namespace sotto::server {
 
@@ -9,8 +9,8 @@ namespace sotto::server {
 class CatchUp {
 public:
     /// The registry holds at least what `start` covers.
-    CatchUp(Router& router, Roll& roll, const NewsCursor& start)
-        : m_router(router), m_roll(roll), m_seen{start, start}, m_durable(m_seen) {}
+    CatchUp(Router& router, ListenerDirectory& listenerDirectory, const NewsCursor& start)
+        : m_router(router), m_listenerDirectory(listenerDirectory), m_seen{start, start}, m_durable(m_seen) {}
 
     /// Goes first in every batch.
     std::unique_ptr<Job> job();
@@ -33,7 +33,7 @@ private:
     };
 
     Router& m_router;
-    Roll& m_roll;
+    ListenerDirectory& m_listenerDirectory;
     Cursors m_seen;
     /// After a crash, PostgreSQL may number new transactions as it did some that never reached its disk.
     /// These cursors are older than a commit, and so cover none of those.

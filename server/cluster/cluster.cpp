@@ -15,12 +15,12 @@ NodeId randomNodeId(const crypto::Provider& crypto) {
 Cluster::Cluster(Router& router, Switchboard& switchboard, const RegistryNews& start,
                  std::function<void()> wake)
     : m_router(router), m_self(randomNodeId(router.node().crypto)), m_bus(m_self, std::move(wake)),
-      m_catchUp(router, m_roll, start.cursor), m_trunk(m_bus, switchboard) {
+      m_catchUp(router, m_listenerDirectory, start.cursor), m_trunk(m_bus, switchboard) {
     router.node().peers = this;
     router.node().jobs.openBatchesWith([this] { return openBatch(); });
     switchboard.connect(m_trunk);
     for (const Listener& listener : start.listeners)
-        m_roll.take(listener);
+        m_listenerDirectory.take(listener);
 }
 
 Result<> Cluster::connect(std::vector<NatsAddress> servers) {
@@ -31,7 +31,7 @@ Result<> Cluster::connect(std::vector<NatsAddress> servers) {
 JobQueue::Jobs Cluster::openBatch() {
     JobQueue::Jobs jobs;
     jobs.push_back(m_catchUp.job());
-    if (auto report = m_roll.report([this] { m_catchUp.confirm(); }))
+    if (auto report = m_listenerDirectory.report([this] { m_catchUp.confirm(); }))
         jobs.push_back(std::move(report));
     return jobs;
 }
@@ -61,18 +61,18 @@ void Cluster::take(NodeId from, Notice kind, ByteView body) {
 }
 
 void Cluster::tick(SteadyTime now) {
-    m_roll.tick(now);
+    m_listenerDirectory.tick(now);
     m_catchUp.tick(now);
     m_trunk.tick(now);
 }
 
 void Cluster::wake(MailboxId mailbox) {
-    if (const auto node = m_roll.nodeOf(mailbox))
+    if (const auto node = m_listenerDirectory.nodeOf(mailbox))
         m_bus.post(*node, Notice::Mail, Writer(sizeof mailbox).u64(mailbox).take());
 }
 
 void Cluster::pass(MailboxId mailbox, ByteView frame) {
-    if (const auto node = m_roll.nodeOf(mailbox))
+    if (const auto node = m_listenerDirectory.nodeOf(mailbox))
         m_bus.post(*node, Notice::Frame, Writer().u64(mailbox).raw(frame).take());
 }
 

@@ -20,20 +20,22 @@ public:
     void flush() { m_bus.flush(); }
     void tick(SteadyTime now);
     /// Hands this node's devices back, with the next batch.
-    void leave() { m_roll.retire(); }
+    void leave() { m_listenerDirectory.retire(); }
 
     /// The store has lately taken this node's reports.
-    bool reachesStore() const { return m_roll.isCurrent(); }
+    bool reachesStore() const { return m_listenerDirectory.isCurrent(); }
     bool storeWentBack() const { return m_catchUp.wentBack(); }
     const Bus& bus() const { return m_bus; }
     /// How often another node has said that a mailbox has something new.
     qint64 wakeUps() const { return m_wakeUps; }
 
-    void setListening(MailboxId mailbox, bool listening) override { m_roll.setListening(mailbox, listening); }
+    void setListening(MailboxId mailbox, bool listening) override {
+        m_listenerDirectory.setListening(mailbox, listening);
+    }
     void wake(MailboxId mailbox) override;
     void pass(MailboxId mailbox, ByteView frame) override;
     void spreadNews() override { m_bus.post(Bus::Everyone, Notice::News); }
-    void willApply(const AccountChange& change) override { m_roll.forget(change); }
+    void willApply(const AccountChange& change) override { m_listenerDirectory.forget(change); }
     const AccountChange* recentChange(const protocol::AccountId& account) const override {
         return m_catchUp.recentChange(account);
     }
@@ -45,7 +47,7 @@ private:
     Router& m_router;
     NodeId m_self;
     Bus m_bus;
-    Roll m_roll{m_self, m_router, m_bus};
+    ListenerDirectory m_listenerDirectory{m_self, m_router, m_bus};
     CatchUp m_catchUp;
     CallTrunk m_trunk;
     qint64 m_wakeUps = 0;

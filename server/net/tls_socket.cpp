@@ -1,7 +1,6 @@
 #include "server/net/tls_socket.h"
 
 #include "common/protocol/server_address.h"
-#include "server/net/tls_library.h"
 
 #include <openssl/err.h>
 #include <openssl/ssl.h>
@@ -53,8 +52,7 @@ bool configure(SSL_CTX* context) {
 } // namespace
 
 Result<TlsContext> TlsContext::create(const crypto::CertificateAuthority& authority) {
-    const std::shared_ptr<SSL_CTX> context(SSL_CTX_new_ex(tlsLibrary(), nullptr, TLS_server_method()),
-                                           SSL_CTX_free);
+    const std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
     if (!context || !configure(context.get()) || !installCredential(context.get(), authority)) {
         const QString reason = QString::fromLatin1(ERR_reason_error_string(ERR_get_error()));
         return Error{ErrorCode::CryptoUnavailable,

@@ -11,7 +11,7 @@ namespace sotto::server {
 using AccountNumber = qint64;
 using MailboxId = qint64;
 
-/// A user name held in place, so that listing clients follows no pointers. It needs no escaping in JSON.
+/// A user name held in place, so that listing clients follows no pointers.
 class UserName {
 public:
     using Characters = std::array<char, protocol::MaxNameLength>;
@@ -20,8 +20,6 @@ public:
     static std::optional<UserName> from(const QString& name);
 
     std::string_view view() const { return {m_characters.data(), m_size}; }
-    /// The name, then zeros.
-    const Characters& padded() const { return m_characters; }
     QString toString() const { return QString::fromLatin1(m_characters.data(), m_size); }
 
     bool operator==(const UserName&) const = default;

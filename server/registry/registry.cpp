@@ -1,71 +1,59 @@
 #include "server/registry/registry.h"
 
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
+
 #include <algorithm>
-#include <charconv>
 
 namespace sotto::server {
 namespace {
 
 constexpr auto PageSize = static_cast<std::size_t>(protocol::MaxUsersPerPage);
-/// Room for one entry of a page, and for what surrounds the entries.
-constexpr std::size_t EntryRoom = 64;
-constexpr std::size_t FrameRoom = 128;
 
-template <std::size_t N>
-char* put(char* out, const char (&literal)[N]) { // NOLINT(*-avoid-c-arrays): a string literal
-    std::memcpy(out, literal, N);
-    return out + N - 1;
-}
+using JsonWriter = rapidjson::Writer<rapidjson::StringBuffer>;
 
-/// Copies of a fixed size compile to a few moves, so this writes all of the padded name and steps back.
-char* putEntry(char* out, const Client& client) {
-    out = put(out, R"({"name":")");
-    std::memcpy(out, client.name.padded().data(), client.name.padded().size());
-    out += client.name.view().size();
-    return client.online ? put(out, R"(","online":true},)") : put(out, R"(","online":false},)");
-}
-
-char* putNumber(char* out, std::uint64_t number) {
-    return std::to_chars(out, out + std::numeric_limits<std::uint64_t>::digits10 + 1, number).ptr;
+void writeString(JsonWriter& json, std::string_view text) {
+    json.String(text.data(), static_cast<rapidjson::SizeType>(text.size()));
 }
 
 } // namespace
 
 bool Registry::registerNewClient(Client client) {
-    const auto keyIsTaken = [this](const Device& device) { return findByKey(device.key) != nullptr; };
-    if (findByName(client.name) != nullptr || positionOf(client.account) ||
-        std::ranges::any_of(client.devices, keyIsTaken))
+    const auto keyIsTaken = [this](const Device& device) { return m_byKey.contains(device.key); };
+    if (std::ranges::any_of(client.devices, keyIsTaken))
         return false;
-
-    const auto position = static_cast<Position>(m_clients.size());
-    m_byName.insert(hashOf(client.name), position);
-    m_byAccount.insert(hashOf(client.account), position);
+    const auto [account, isNewAccount] = m_byAccount.try_emplace(client.account, m_clients.size());
+    if (!isNewAccount)
+        return false;
+    if (!m_byName.try_emplace(client.name, &account->second).second) {
+        m_byAccount.erase(account);
+        return false;
+    }
     for (const Device& device : client.devices)
-        m_byKey.insert(hashOf(device.key), position);
+        m_byKey.try_emplace(device.key, &account->second);
     m_clients.push_back(std::move(client));
+    m_listings.emplace_back();
     ++m_revision;
     return true;
 }
 
 bool Registry::removeClient(const protocol::AccountId& account) {
-    const auto position = positionOf(account);
-    if (!position)
+    const auto found = m_byAccount.find(account);
+    if (found == m_byAccount.end())
         return false;
-
-    Client& client = m_clients[*position];
-    m_byName.erase(hashOf(client.name), *position);
-    m_byAccount.erase(hashOf(client.account), *position);
+    const Position position = found->second;
+    m_byAccount.erase(found);
+    Client& client = m_clients[position];
+    m_byName.erase(client.name);
     for (const Device& device : client.devices)
-        m_byKey.erase(hashOf(device.key), *position);
-
-    if (const auto last = static_cast<Position>(m_clients.size() - 1); last != *position) {
+        m_byKey.erase(device.key);
+    if (position != m_clients.size() - 1) {
         client = std::move(m_clients.back());
-        m_byName.move(hashOf(client.name), last, *position);
-        m_byAccount.move(hashOf(client.account), last, *position);
-        for (const Device& device : client.devices)
-            m_byKey.move(hashOf(device.key), last, *position);
+        m_listings[position] = m_listings.back();
+        m_byAccount.at(client.account) = position;
     }
     m_clients.pop_back();
+    m_listings.pop_back();
     ++m_revision;
     return true;
 }
@@ -79,28 +67,53 @@ QByteArray Registry::getRegisteredClientsInJson(std::size_t offset, std::string_
     return page.json;
 }
 
-QByteArray Registry::renderPage(std::size_t offset, std::string_view query) const {
-    const auto rest = clients().subspan(std::min(offset, m_clients.size()));
-    std::array<char, (PageSize * EntryRoom) + FrameRoom> buffer; // NOLINT(*-member-init): written below
-    char* out = put(buffer.data(), R"({"users":[)");
-    std::size_t seen = 0;
-    std::size_t listed = 0;
-    for (const Client& client : rest.first(std::min(rest.size(), SearchSpan))) {
-        ++seen;
-        if (!query.empty() && client.name.view().find(query) == std::string_view::npos)
-            continue;
-        out = putEntry(out, client);
-        if (++listed == PageSize)
-            break;
-    }
-    if (listed > 0)
-        --out; // the last comma
+Registry::Listing Registry::render(const Client& client) {
+    static_assert(sizeof(R"({"name":"","online":false},)") + protocol::MaxNameLength <=
+                  sizeof(Listing::json));
+    rapidjson::StringBuffer buffer;
+    JsonWriter json(buffer);
+    json.StartObject();
+    writeString(json, "name");
+    writeString(json, client.name.view());
+    writeString(json, "online");
+    json.Bool(client.online);
+    json.EndObject();
+    buffer.Put(',');
+    Listing listing{.size = static_cast<std::uint8_t>(buffer.GetSize())};
+    std::copy_n(buffer.GetString(), listing.size, listing.json.begin());
+    return listing;
+}
 
-    out = put(putNumber(put(out, R"(],"revision":")"), m_revision), "\"");
-    if (seen < rest.size())
-        out = putNumber(put(out, R"(,"next":)"), offset + seen);
-    out = put(out, "}");
-    return {buffer.data(), out - buffer.data()};
+QByteArray Registry::renderPage(std::size_t offset, std::string_view query) const {
+    std::size_t position = std::min(offset, m_clients.size());
+    const std::size_t end = std::min(position + SearchSpan, m_clients.size());
+    rapidjson::StringBuffer buffer(nullptr, (PageSize + 2) * sizeof(Listing));
+    JsonWriter json(buffer);
+    json.StartObject();
+    writeString(json, "users");
+    json.StartArray();
+    std::size_t listed = 0;
+    for (; position < end && listed < PageSize; ++position) {
+        if (!query.empty() && m_clients[position].name.view().find(query) == std::string_view::npos)
+            continue;
+        Listing& listing = m_listings[position];
+        if (listing.size == 0)
+            listing = render(m_clients[position]);
+        // A copy of a fixed size is a few moves.
+        std::memcpy(buffer.PushUnsafe(sizeof(Listing)), &listing, sizeof(Listing));
+        buffer.Pop(sizeof(Listing) - listing.size);
+        ++listed;
+    }
+    buffer.Pop(listed > 0 ? 1 : 0); // the last comma
+    json.EndArray();
+    writeString(json, "revision");
+    writeString(json, std::to_string(m_revision));
+    if (position < m_clients.size()) {
+        writeString(json, "next");
+        json.Uint64(position);
+    }
+    json.EndObject();
+    return {buffer.GetString(), static_cast<qsizetype>(buffer.GetSize())};
 }
 
 void Registry::setDevices(const protocol::AccountId& account, std::uint32_t listNumber,
@@ -110,11 +123,11 @@ void Registry::setDevices(const protocol::AccountId& account, std::uint32_t list
         return;
     Client& client = m_clients[*position];
     for (const Device& device : client.devices)
-        m_byKey.erase(hashOf(device.key), *position);
+        m_byKey.erase(device.key);
     client.listNumber = listNumber;
     client.devices = std::move(devices);
     for (const Device& device : client.devices)
-        m_byKey.insert(hashOf(device.key), *position);
+        m_byKey.try_emplace(device.key, &m_byAccount.at(account));
 }
 
 void Registry::setStock(const protocol::DeviceAddress& address, const protocol::PrekeyStock& stock) {
@@ -130,33 +143,29 @@ void Registry::setStock(const protocol::DeviceAddress& address, const protocol::
 void Registry::setOnline(const protocol::AccountId& account, bool online) {
     if (const auto position = positionOf(account)) {
         m_clients[*position].online = online;
+        m_listings[*position] = {};
         m_pages.remove(*position / PageSize);
     }
 }
 
 const Client* Registry::findByName(const UserName& name) const {
-    return at(
-        m_byName.find(hashOf(name), [&](Position position) { return m_clients[position].name == name; }));
+    const auto found = m_byName.find(name);
+    return found == m_byName.end() ? nullptr : &m_clients[*found->second];
 }
 
 const Client* Registry::findByAccount(const protocol::AccountId& account) const {
-    return at(positionOf(account));
+    const auto position = positionOf(account);
+    return position ? &m_clients[*position] : nullptr;
 }
 
 const Client* Registry::findByKey(const crypto::Digest& key) const {
-    return at(m_byKey.find(hashOf(key), [&](Position position) {
-        const std::vector<Device>& devices = m_clients[position].devices;
-        return std::ranges::find(devices, key, &Device::key) != devices.end();
-    }));
+    const auto found = m_byKey.find(key);
+    return found == m_byKey.end() ? nullptr : &m_clients[*found->second];
 }
 
 std::optional<Registry::Position> Registry::positionOf(const protocol::AccountId& account) const {
-    return m_byAccount.find(hashOf(account),
-                            [&](Position position) { return m_clients[position].account == account; });
-}
-
-const Client* Registry::at(std::optional<Position> position) const {
-    return position ? &m_clients[*position] : nullptr;
+    const auto found = m_byAccount.find(account);
+    return found == m_byAccount.end() ? std::nullopt : std::optional(found->second);
 }
 
 } // namespace sotto::server

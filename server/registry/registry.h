@@ -1,11 +1,17 @@
 #pragma once
 
 #include "server/registry/client.h"
-#include "server/registry/position_index.h"
 
 #include <QHash>
 
+#include <unordered_map>
+
 namespace sotto::server {
+
+struct SeededHash {
+    std::size_t operator()(const auto& key) const { return qHash(key, seed); }
+    std::size_t seed = QHashSeed::globalSeed();
+};
 
 /// The registered clients, in one vector with hash indexes: no operation's cost depends on their number.
 /// The store holds the durable copy. Pointers to clients last until the next registration or removal.
@@ -16,6 +22,10 @@ public:
 
     /// Revisions count up from `firstRevision`; a random one keeps them apart across restarts.
     explicit Registry(std::uint64_t firstRevision = 0) : m_revision(firstRevision) {}
+    Registry(Registry&&) = default;
+    Registry& operator=(Registry&&) = default;
+    Q_DISABLE_COPY(Registry)
+    ~Registry() = default;
 
     /// False, with nothing changed, if the name, the account or a device key is registered already.
     bool registerNewClient(Client client);
@@ -36,27 +46,29 @@ public:
     std::span<const Client> clients() const { return m_clients; }
 
 private:
-    using Position = PositionIndex::Position;
+    using Position = std::size_t;
 
+    /// A client's entry in the user list, and the comma behind it. Empty until it is listed.
+    struct Listing {
+        std::array<char, 63> json{};
+        std::uint8_t size = 0;
+    };
     struct CachedPage {
         std::uint64_t revision = 0;
         QByteArray json;
     };
 
-    template <typename Key>
-    PositionIndex::Hash hashOf(const Key& key) const {
-        return static_cast<PositionIndex::Hash>(qHash(key, m_seed));
-    }
-
+    static Listing render(const Client& client);
     std::optional<Position> positionOf(const protocol::AccountId& account) const;
-    const Client* at(std::optional<Position> position) const;
     QByteArray renderPage(std::size_t offset, std::string_view query) const;
 
     std::vector<Client> m_clients;
-    PositionIndex m_byName;
-    PositionIndex m_byAccount;
-    PositionIndex m_byKey;
-    std::size_t m_seed = QHashSeed::globalSeed();
+    /// Beside `m_clients`.
+    mutable std::vector<Listing> m_listings;
+    std::unordered_map<protocol::AccountId, Position, SeededHash> m_byAccount;
+    // These point into `m_byAccount`, so that moving a client changes one entry.
+    std::unordered_map<UserName, const Position*, SeededHash> m_byName;
+    std::unordered_map<crypto::Digest, const Position*, SeededHash> m_byKey;
     /// Changes with the order of the list, and so not with presence.
     std::uint64_t m_revision;
     mutable QHash<std::size_t, CachedPage> m_pages;

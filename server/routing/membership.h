@@ -1,7 +1,7 @@
 #pragma once
 
-#include "server/routing/admission.h"
 #include "server/routing/delivery.h"
+#include "server/routing/join_rules.h"
 #include "server/routing/node.h"
 #include "server/routing/request.h"
 

@@ -2,12 +2,12 @@
 
 #include "server/routing/call_service.h"
 #include "server/routing/directory.h"
-#include "server/routing/file_desk.h"
+#include "server/routing/file_requests.h"
 #include "server/routing/intake.h"
-#include "server/routing/link_desk.h"
+#include "server/routing/link_requests.h"
 #include "server/routing/membership.h"
-#include "server/routing/prekey_desk.h"
-#include "server/routing/step_desk.h"
+#include "server/routing/prekey_requests.h"
+#include "server/routing/step_requests.h"
 #include "server/routing/sweeper.h"
 
 namespace sotto::server {
@@ -67,10 +67,10 @@ private:
     Delivery m_delivery{m_node, m_presence};
     Membership m_membership{m_node, m_delivery};
     Intake m_intake{m_node, m_delivery};
-    PrekeyDesk m_prekeys{m_node, m_delivery};
-    LinkDesk m_links{m_node};
-    StepDesk m_steps{m_node};
-    FileDesk m_files;
+    PrekeyRequests m_prekeys{m_node, m_delivery};
+    LinkRequests m_links{m_node};
+    StepRequests m_steps{m_node};
+    FileRequests m_files;
     Sweeper m_sweeper{m_node};
     CallService* m_calls = nullptr;
 };

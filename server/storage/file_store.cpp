@@ -5,7 +5,7 @@ namespace sotto::server {
 using protocol::ChunkFrame;
 using protocol::FileId;
 
-bool copyChunks(ChunkShelf& from, Store& target, ChunkShelf& to) {
+bool copyChunks(ChunkStore& from, Store& target, ChunkStore& to) {
     QByteArray sealed;
     for (const FileId& id : target.files().all()) {
         const FileRecord record = target.files().find(id).value_or(FileRecord());
@@ -32,10 +32,10 @@ Result<qint64> FileStore::begin(const FileClaim& claim, const FilePolicy& policy
     } else if (!found || !found->answers(claim)) {
         return found ? ErrorCode::UnknownFile : ErrorCode::ServerStorage;
     }
-    const FileRecord record{claim, found ? std::min(found->chunks, m_shelf->count(claim)) : 0};
+    const FileRecord record{claim, found ? std::min(found->chunks, m_chunkStore->count(claim)) : 0};
     if (record.isComplete())
         return record.chunks;
-    if (!m_shelf->create(claim.id))
+    if (!m_chunkStore->create(claim.id))
         return ErrorCode::ServerStorage;
     return saveIf(record, now, [&]() -> Result<> {
         const auto current = m_store->files().find(claim.id);
@@ -48,14 +48,14 @@ Result<qint64> FileStore::begin(const FileClaim& claim, const FilePolicy& policy
 Result<> FileStore::write(const FileClaim& claim, const ChunkFrame& chunk) {
     if (const auto record = findUnfinished(claim); !record)
         return record.error();
-    return m_shelf->write(chunk) ? Result<>() : ErrorCode::ServerStorage;
+    return m_chunkStore->write(chunk) ? Result<>() : ErrorCode::ServerStorage;
 }
 
 Result<qint64> FileStore::commit(const FileClaim& claim, qint64 chunks, WallTime now) {
     const auto record = findUnfinished(claim);
     if (record.is(ErrorCode::UnknownFile))
         return chunksIfComplete(claim.id, claim.owner);
-    if (!record || !m_shelf->sync(claim.id))
+    if (!record || !m_chunkStore->sync(claim.id))
         return ErrorCode::ServerStorage;
     return saveIf({claim, chunks}, now, [&]() -> Result<> {
         const auto current = m_store->files().find(claim.id);
@@ -75,7 +75,7 @@ Result<QByteArray> FileStore::read(const FileId& id, qint64 first, qint64 count)
     const auto record = find(id);
     if (!record)
         return record.error();
-    if (!record->isComplete() || m_shelf->count(*record) < record->chunks)
+    if (!record->isComplete() || m_chunkStore->count(*record) < record->chunks)
         return ErrorCode::UnknownFile;
     if (first >= record->chunks)
         return ErrorCode::Malformed;
@@ -87,7 +87,7 @@ Result<QByteArray> FileStore::read(const FileId& id, qint64 first, qint64 count)
     QByteArray sealed;
     for (qint64 index = first; index < end; ++index) {
         sealed.resize(record->layout.sealedLength(index));
-        if (!m_shelf->read(id, index, mutableBytes(sealed)))
+        if (!m_chunkStore->read(id, index, mutableBytes(sealed)))
             return ErrorCode::ServerStorage;
         frames += ChunkFrame{id, static_cast<std::uint32_t>(index), sealed}.encode();
     }
@@ -144,7 +144,7 @@ Result<> FileStore::purge(WallTime completeCutoff, WallTime unfinishedCutoff) {
     std::vector<FileId> due;
     const auto listed = m_store->read([&] {
         due = m_store->files().dueForDeletion(completeCutoff, unfinishedCutoff);
-        for (const FileId& id : m_shelf->all()) {
+        for (const FileId& id : m_chunkStore->all()) {
             if (!m_store->files().find(id))
                 due.push_back(id);
         }
@@ -195,7 +195,7 @@ Result<qint64> FileStore::saveIf(const FileRecord& record, WallTime now,
 Result<> FileStore::erase(std::span<const FileId> ids) {
     bool erased = true;
     for (const FileId& id : ids)
-        erased = m_shelf->erase(id) && erased;
+        erased = m_chunkStore->erase(id) && erased;
     const auto written = m_store->write([&] {
         for (const FileId& id : ids)
             m_store->files().erase(id);

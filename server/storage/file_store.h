@@ -5,9 +5,9 @@
 namespace sotto::server {
 
 /// Where the sealed chunks of files lie. A call that returns false has failed for now, as on a full disk.
-class ChunkShelf {
+class ChunkStore {
 public:
-    virtual ~ChunkShelf() = default;
+    virtual ~ChunkStore() = default;
 
     /// Makes a place for the file, unless it has one.
     [[nodiscard]] virtual bool create(const protocol::FileId& file) = 0;
@@ -31,15 +31,15 @@ struct FilePolicy {
 };
 
 /// Follows Store::copyFrom(), in the same transactions. A file whose chunks are not all on `from` is recorded
-/// as unfinished. False if a shelf failed.
-[[nodiscard]] bool copyChunks(ChunkShelf& from, Store& target, ChunkShelf& to);
+/// as unfinished. False if a chunkStore failed.
+[[nodiscard]] bool copyChunks(ChunkStore& from, Store& target, ChunkStore& to);
 
-/// The files of docs/protocol-files.md. It has a connection to the database and a thread to itself, so that
-/// no envelope waits for a file. Every call may fail with ServerStorage.
+/// The files of docs/developers/protocol/files.md. It has a connection to the database and a thread to
+/// itself, so that no envelope waits for a file. Every call may fail with ServerStorage.
 class FileStore {
 public:
-    FileStore(std::unique_ptr<Store> store, std::unique_ptr<ChunkShelf> shelf)
-        : m_store(std::move(store)), m_shelf(std::move(shelf)) {}
+    FileStore(std::unique_ptr<Store> store, std::unique_ptr<ChunkStore> chunkStore)
+        : m_store(std::move(store)), m_chunkStore(std::move(chunkStore)) {}
 
     /// Creates or finds the file, and gives its durable chunks. Fails with FileTooLarge, FileQuota or
     /// UnknownFile.
@@ -83,7 +83,7 @@ private:
     Result<> erase(std::span<const protocol::FileId> ids);
 
     std::unique_ptr<Store> m_store;
-    std::unique_ptr<ChunkShelf> m_shelf;
+    std::unique_ptr<ChunkStore> m_chunkStore;
 };
 
 } // namespace sotto::server

@@ -1,7 +1,7 @@
 #include "server/storage/step_table.h"
 
 #include "common/base/encoding.h"
-#include "server/storage/postgres_database.h"
+#include "server/storage/array_text.h"
 
 namespace sotto::server {
 namespace {

@@ -129,7 +129,7 @@ private Q_SLOTS:
     }
 
     void theBotInTheDocsAnswers() {
-        QFile page(QStringLiteral(SOTTO_SOURCE_DIR "/docs/bots.md"));
+        QFile page(QStringLiteral(SOTTO_SOURCE_DIR "/docs/users/bots.md"));
         QVERIFY(page.open(QIODevice::ReadOnly));
         const QString script =
             QString::fromUtf8(page.readAll()).section("```python\n"_L1, 1, 1).section("```"_L1, 0, 0);

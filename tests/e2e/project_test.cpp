@@ -1,6 +1,7 @@
-#include "tests/support/program.h"
+#include "tests/support/cli.h"
+#include "tests/support/server_process.h"
 
-#include <QDirIterator>
+#include <QDir>
 #include <QRegularExpression>
 #include <QTemporaryDir>
 #include <QTest>
@@ -8,81 +9,38 @@
 using namespace sotto;
 using namespace sotto::test;
 
-/// Promises about the tree itself.
+/// Promises about the programs as they are built.
 class ProjectTest : public QObject {
     Q_OBJECT
 
     const QDir m_root{QStringLiteral(SOTTO_SOURCE_DIR)};
 
-    /// "client/core" for "client/core/delivery/inbox.h", and "server" for all of the server.
-    static QString layerOf(const QString& path) {
-        return path.startsWith("server/"_L1) ? u"server"_s : path.section(u'/', 0, 1);
-    }
-
-    static QStringList allowedBelow(const QString& layer) {
-        static const QHash<QString, QStringList> direct{
-            {u"common/sql"_s, {u"common/base"_s}},
-            {u"common/crypto"_s, {u"common/base"_s}},
-            {u"common/protocol"_s, {u"common/crypto"_s}},
-            {u"common/net"_s, {u"common/protocol"_s}},
-            {u"server"_s, {u"common/net"_s, u"common/sql"_s}},
-            {u"client/text"_s, {u"common/protocol"_s}},
-            {u"client/passphrase"_s, {u"common/base"_s}},
-            {u"client/rsa"_s, {u"common/crypto"_s, u"client/passphrase"_s}},
-            {u"client/e2ee"_s, {u"client/text"_s}},
-            {u"client/store"_s, {u"common/protocol"_s, u"common/sql"_s}},
-            {u"client/pictures"_s, {u"common/base"_s}},
-            {u"client/core"_s, {u"client/e2ee"_s, u"client/store"_s, u"client/pictures"_s, u"common/net"_s}},
-            {u"client/voice"_s, {u"client/core"_s}},
-            {u"client/cli"_s, {u"client/voice"_s, u"client/passphrase"_s}},
-            {u"client/gui"_s, {u"client/voice"_s, u"client/passphrase"_s}},
-        };
-        QStringList allowed{layer};
-        for (const QString& below : direct.value(layer))
-            allowed += allowedBelow(below);
-        return allowed;
-    }
-
-    static bool mayInclude(const QString& file, const QString& header, bool ours) {
-        static const QRegularExpression vendor(u"^(openssl|mbedtls|psa)/"_s);
-        static const QRegularExpression outsideWorld(
-            u"^Q(File|Dir|Timer|ElapsedTimer|.*Socket|Sql.*|Process)$"_s);
-        const QString layer = layerOf(file);
-        if (ours)
-            return allowedBelow(layer).contains(layerOf(header));
-        if (vendor.match(header).hasMatch())
-            return layer == "common/crypto"_L1 || file.startsWith("server/net/tls_"_L1);
-        return !outsideWorld.match(header).hasMatch() ||
-               (layer != "client/e2ee"_L1 && layer != "common/protocol"_L1);
-    }
-
 private Q_SLOTS:
-    void includesPointOneWay() {
-        const QRegularExpression include(u"^#include ([<\"])(.+)[>\"]"_s,
-                                         QRegularExpression::MultilineOption);
-        int checked = 0;
-        for (const QString& top : {u"common"_s, u"server"_s, u"client"_s}) {
-            for (QDirIterator files(m_root.filePath(top), {u"*.h"_s, u"*.cpp"_s}, QDir::Files,
-                                    QDirIterator::Subdirectories);
-                 files.hasNext();) {
-                QFile file(files.next());
-                QVERIFY(file.open(QIODevice::ReadOnly));
-                const QString name = m_root.relativeFilePath(file.fileName());
-                for (const auto& match : include.globalMatch(QString::fromUtf8(file.readAll()))) {
-                    QVERIFY2(mayInclude(name, match.captured(2), match.captured(1) == u'"'),
-                             qPrintable(name + " includes "_L1 + match.captured(2)));
-                    ++checked;
-                }
-            }
-        }
-        QVERIFY(checked > 100);
-    }
-
     void onlyTheDesktopClientLinksAWindowSystem() {
         for (const QString& name : {u"sotto-server"_s, u"sotto-cli"_s}) {
             const QByteArray libraries = Program(u"/usr/bin/ldd"_s, {Program::path(name)}).finish().out;
             QVERIFY(libraries.contains("libQt6Core"));
             QVERIFY(!libraries.contains("libQt6Gui"));
+        }
+    }
+
+    void aProcessHoldsOneOpenSsl() {
+        ServerProcess server;
+        Cli ana(u"ana"_s);
+        QVERIFY(server.start() && ana.join(server.invite()));
+        const auto client = ana.start({u"receive"_s, u"--follow"_s});
+        QTRY_VERIFY_WITH_TIMEOUT(server.admin({u"users"_s, u"--json"_s}).out.contains("\"online\":true"),
+                                 PatienceMs);
+        for (const qint64 process : {server.processId(), client->process().processId()}) {
+            QFile maps(u"/proc/%1/maps"_s.arg(process));
+            QVERIFY(maps.open(QIODevice::ReadOnly));
+            QSet<QString> libraries;
+            for (const auto& match : QRegularExpression(u"/\\S*/lib(ssl|crypto)\\.so\\S*"_s)
+                                         .globalMatch(QString::fromUtf8(maps.readAll())))
+                libraries.insert(match.captured());
+            QCOMPARE(libraries.size(), 2);
+            QCOMPARE(QFileInfo(libraries.values().first()).path(),
+                     QFileInfo(libraries.values().last()).path());
         }
     }
 

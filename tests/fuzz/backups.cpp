@@ -1,6 +1,6 @@
-#include "client/core/devices/backup_file.h"
-#include "client/core/devices/snapshot.h"
-#include "server/admin/backup_file.h"
+#include "client/core/enrol/backup_file.h"
+#include "client/core/enrol/snapshot.h"
+#include "server/commands/backup_file.h"
 #include "tests/formats/samples.h"
 #include "tests/fuzz/target.h"
 
@@ -77,8 +77,8 @@ private:
             return;
         const SystemClock clock;
         const core::Context context{{provider(), clock}, *m_profile, account, m_folder.path()};
-        std::ignore = m_profile->write([&]() -> Result<> {
-            std::ignore = core::readSnapshot(context, archive, core::SnapshotUse::Restore);
+        std::ignore = m_profile->write([&](store::Transaction<> tx) -> Result<> {
+            std::ignore = core::readSnapshot(tx, context, archive, core::SnapshotUse::Restore);
             // Rolls back, so that each input meets an empty profile.
             return ErrorCode::Malformed;
         });

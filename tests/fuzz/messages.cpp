@@ -1,6 +1,6 @@
-#include "client/core/files/file_name.h"
-#include "client/core/files/image_size.h"
-#include "client/core/search/text_peek.h"
+#include "client/core/timeline/text_peek.h"
+#include "client/core/transfer/file_name.h"
+#include "client/core/transfer/image_size.h"
 #include "client/e2ee/message.h"
 #include "tests/fuzz/target.h"
 

@@ -20,4 +20,9 @@ inline QMap<QString, double> figuresOf(const Outcome& outcome) {
     return figures;
 }
 
+/// Whether two figures agree, as far as they are printed.
+inline bool agree(double one, double other) {
+    return one > 0 && qAbs(one - other) <= 0.02 * one;
+}
+
 } // namespace sotto::test

@@ -154,6 +154,14 @@ totals: 112
         QCOMPARE(figures.size(), outcome.out.count('\n'));
         for (const QString& name : names.split(u' '))
             QVERIFY2(figures[name] > 0, qPrintable(name));
+        // Each figure belongs to the work that it names: the first of these takes many times the second.
+        for (const auto& [larger, smaller] : {std::pair("gcm_seal.mbedtls.1048576", "gcm_seal.mbedtls.16"),
+                                              {"gcm_open.openssl.1048576", "gcm_open.openssl.16"},
+                                              {"rsa4096.unwrap.mbedtls", "rsa2048.unwrap.openssl"},
+                                              {"handshake.respond.openssl", "x25519.agree.openssl"}}) {
+            if (figures.contains(QString::fromLatin1(larger)))
+                QCOMPARE_GT(figures[QString::fromLatin1(larger)], 4 * figures[QString::fromLatin1(smaller)]);
+        }
     }
 };
 

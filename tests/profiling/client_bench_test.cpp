@@ -13,9 +13,14 @@ private Q_SLOTS:
             test::runBench({u"client"_s, u"--json"_s, u"--percent=1"_s, u"--parts=group,file,backlog"_s});
         QVERIFY2(outcome.exitCode == 0, outcome.err.constData());
         const auto figures = test::figuresOf(outcome);
-        for (const QString& name : {u"group.send_ms"_s, u"file.mib_per_s"_s, u"file.save.of_tls_pipe"_s,
-                                    u"backlog.receive.peak_mib"_s})
-            QVERIFY2(figures[name] > 0, qPrintable(name));
+        QVERIFY(test::agree(figures[u"group.growth"_s],
+                            figures[u"group.largest.send_ms"_s] / figures[u"group.send_ms"_s]));
+        QVERIFY(test::agree(figures[u"file.mib_per_s"_s],
+                            std::min(figures[u"file.send.mib_per_s"_s], figures[u"file.save.mib_per_s"_s])));
+        QVERIFY(figures.contains(u"file.save.of_tls_pipe"_s));
+        // Argon2's 64 MiB are in the one figure, and not in the other.
+        QCOMPARE_GT(figures[u"backlog.receive.peak_mib"_s], 64);
+        QCOMPARE_LT(figures[u"backlog.receive.connected_peak_mib"_s], figures[u"backlog.receive.peak_mib"_s]);
     }
 
     /// The suite fails unless each search finds as many messages as the builder wrote.
@@ -24,9 +29,11 @@ private Q_SLOTS:
             test::runBench(u"client --json --parts search,window,idle --percent 2"_s.split(u' '));
         QVERIFY2(outcome.exitCode == 0, outcome.err.constData());
         const auto figures = test::figuresOf(outcome);
-        for (const QString& name : {u"search.first_ms"_s, u"gui.start_ms"_s, u"gui.rss_mib"_s,
-                                    u"gui.switch_ms"_s, u"gui.frame_ms"_s})
-            QVERIFY2(figures[name] > 0, qPrintable(name));
+        QCOMPARE_GE(figures[u"gui.switch_ms"_s], figures[u"gui.switch_median_ms"_s]);
+        QVERIFY(figures[u"gui.start_ms"_s] > 0 && figures[u"gui.frame_ms"_s] > 0 &&
+                figures[u"search.first_ms"_s] > 0);
+        // Neither bytes nor gibibytes.
+        QVERIFY(figures[u"gui.rss_mib"_s] > 16 && figures[u"gui.rss_mib"_s] < 4096);
         QVERIFY(figures[u"search.all_ms"_s] >= figures[u"search.first_ms"_s]);
         QVERIFY(figures.contains(u"gui.idle_online_cpu_percent"_s));
     }

@@ -1,6 +1,6 @@
 #include "profiling/relay/process_meter.h"
 #include "server/routing/limits.h"
-#include "server/storage/sqlite_store.h"
+#include "server/storage/sqlite/sqlite_store.h"
 #include "tests/server/support/office.h"
 
 #include <QRandomGenerator>

@@ -1,6 +1,6 @@
-#include "server/admin/data_folder.h"
 #include "server/net/endpoint.h"
 #include "server/net/gateway.h"
+#include "server/setup/data_folder.h"
 #include "tests/server/support/office.h"
 
 #include <QTest>

@@ -55,7 +55,7 @@ private Q_SLOTS:
         QVERIFY(!newcomer.require(op::LinkGet, slot(u'2')).contains("note"_L1));
         const QByteArray note(protocol::MaxLinkNoteSize, 'n');
         QCOMPARE(errorOf(newcomer.ask(op::LinkPut, slot(u'2', 1, note + 'n'))), u"too_large"_s);
-        QCOMPARE(errorOf(newcomer.ask(op::LinkPut, slot(u'2', 5, note))), u"malformed"_s);
+        QCOMPARE(errorOf(newcomer.ask(op::LinkPut, slot(u'2', 6, note))), u"malformed"_s);
         newcomer.require(op::LinkPut, slot(u'2', 1, note));
         newcomer.require(op::LinkPut, slot(u'2', 1, note));
         QCOMPARE(errorOf(newcomer.ask(op::LinkPut, slot(u'2', 1, "another"))), u"invite_used"_s);

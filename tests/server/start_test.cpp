@@ -1,4 +1,4 @@
-#include "server/admin/config.h"
+#include "server/setup/config.h"
 #include "tests/server/support/office.h"
 
 #include <QDirIterator>

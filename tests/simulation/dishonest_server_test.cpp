@@ -1,10 +1,10 @@
-#include "client/core/changes.h"
-#include "client/core/contacts.h"
-#include "client/core/conversations.h"
-#include "client/core/devices.h"
-#include "client/core/directory.h"
-#include "client/core/files/files.h"
-#include "client/core/groups.h"
+#include "client/core/api/contacts.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/devices.h"
+#include "client/core/api/directory.h"
+#include "client/core/api/files.h"
+#include "client/core/api/groups.h"
+#include "client/core/model/changes.h"
 #include "client/e2ee/group_change.h"
 #include "common/protocol/file_requests.h"
 #include "common/protocol/json.h"
@@ -35,7 +35,7 @@ class DishonestServerTest : public QObject {
     }
 
     bool lookUp(const char* asker, const QString& name) {
-        the(asker)->directory().recheck(name);
+        the(asker)->directory().lookUp(name, [](const auto& /*found*/) {});
         return m_world->settle();
     }
 

@@ -1,4 +1,4 @@
-#include "client/core/groups.h"
+#include "client/core/api/groups.h"
 #include "common/base/literals.h"
 #include "tests/simulation/world/virtual_time.h"
 #include "tests/simulation/world/world.h"

@@ -1,110 +1,110 @@
 #include "client/core/chat/admission.h"
 
-#include "client/core/limits.h"
+#include "client/core/model/limits.h"
+#include "client/core/model/peers.h"
 
 namespace sotto::core {
 
 using store::Peer;
 using store::Relation;
 
-Admission::Admission(const Context& context, Composer& composer, Timeline& timeline, Cards& cards,
-                     Changes& changes)
-    : m_context(context), m_composer(composer), m_timeline(timeline), m_cards(cards), m_changes(changes) {}
+Admission::Admission(const Context& context, Composer& composer, Timeline& timeline,
+                     PersonaExchange& personas, Changes& changes)
+    : m_context(context), m_composer(composer), m_timeline(timeline), m_personas(personas),
+      m_changes(changes) {}
 
-std::optional<Placement> Admission::placeDirect(const Incoming& incoming) {
+std::optional<Placement> Admission::placeDirect(Tx tx, const Incoming& incoming) {
     if (incoming.isOwn()) {
-        const auto peer =
-            incoming.message.to ? m_context.profile.peers().find(*incoming.message.to) : std::nullopt;
+        const auto peer = incoming.message.to ? tx.peers().find(*incoming.message.to) : std::nullopt;
         if (!peer || peer->standing == store::Standing::Self || peer->standing == store::Standing::Unresolved)
             return std::nullopt;
-        return Placement{Audience::of(m_context, *peer)};
+        return Placement{Audience::of(tx, *peer)};
     }
 
     Peer author = incoming.author;
     // Only someone who has accepted can write, so their answer has been lost or is yet to come.
     if (author.relation == Relation::Requested && author.standing == store::Standing::Pinned &&
         incoming.message.lamport > 0)
-        relate(author, Relation::Accepted);
+        relate(tx, author, Relation::Accepted);
     if (author.relation == Relation::Accepted && author.standing == store::Standing::Pinned)
-        return Placement{Audience::of(m_context, author)};
+        return Placement{Audience::of(tx, author)};
     if (author.relation == Relation::DeclinedByUs)
         return std::nullopt;
     if (incoming.message.lamport > 0)
-        inferRequest(author);
-    return Placement{Audience::of(m_context, author), author.id,
-                     m_context.profile.messages().heldCount(author.id) >= MaxHeldMessages};
+        inferRequest(tx, author);
+    return Placement{Audience::of(tx, author), author.id,
+                     tx.messages().heldCount(author.id) >= MaxHeldMessages};
 }
 
-std::optional<Placement> Admission::placeInGroup(const Incoming& incoming, GroupView group) {
+std::optional<Placement> Admission::placeInGroup(Tx tx, const Incoming& incoming, GroupView group) {
     if (!group.isOpen() || group.seatOf(incoming.author.account) == nullptr)
         return std::nullopt;
     const store::Holder heldFor = group.membership == Membership::Invited ? group.holder() : 0;
-    const bool isFull =
-        heldFor != 0 && m_context.profile.messages().heldCount(heldFor) >= MaxHeldGroupMessages;
-    return Placement{Audience::of(m_context, std::move(group)), heldFor, isFull};
+    const bool isFull = heldFor != 0 && tx.messages().heldCount(heldFor) >= MaxHeldGroupMessages;
+    return Placement{Audience::of(tx, std::move(group)), heldFor, isFull};
 }
 
-bool Admission::negotiate(Incoming incoming) {
+bool Admission::negotiate(Tx tx, Incoming incoming) {
     if (incoming.isOwn())
-        return followOwnDevice(incoming);
+        return followOwnDevice(tx, incoming);
     const auto* reply = std::get_if<e2ee::ReplyBody>(&incoming.message.body);
     if (reply == nullptr)
-        return takeRequest(incoming);
-    takeReply(incoming, reply->accepted);
+        return takeRequest(tx, incoming);
+    takeReply(tx, incoming, reply->accepted);
     return true;
 }
 
-bool Admission::takeRequest(Incoming& incoming) {
+bool Admission::takeRequest(Tx tx, Incoming& incoming) {
     Peer& author = incoming.author;
     if (author.relation == Relation::Pending) {
         // Shown at once, a second request would be a way to write to someone who has not accepted the first.
-        const auto placement = placeDirect(incoming);
+        const auto placement = placeDirect(tx, incoming);
         if (!placement || placement->isFull)
             return false;
-        m_timeline.addIncoming(placement->audience, incoming, placement->heldFor);
+        m_timeline.addIncoming(tx, placement->audience, incoming, placement->heldFor);
         return true;
     }
 
-    m_timeline.addIncoming(Audience::of(m_context, author), incoming);
+    m_timeline.addIncoming(tx, Audience::of(tx, author), incoming);
     const bool wanted = author.relation == Relation::Requested || author.relation == Relation::Accepted;
-    relate(author,
+    relate(tx, author,
            wanted && author.standing == store::Standing::Pinned ? Relation::Accepted : Relation::Pending);
     if (author.relation == Relation::Accepted) {
         // Both asked, or they have lost our acceptance. All the user's devices answer under one id.
-        const Audience audience = Audience::of(m_context, author);
-        e2ee::Message reply = m_composer.compose(audience, e2ee::ReplyBody{true});
+        const Audience audience = Audience::of(tx, author);
+        e2ee::Message reply = m_composer.compose(tx, audience, e2ee::ReplyBody{true});
         reply.id =
             Reader(m_context.crypto.sha256({"Sotto reply", incoming.message.id})).fixed<e2ee::MessageId>();
-        if (!m_timeline.hasSeen(m_context.self(), reply.id))
-            m_composer.post(audience, {reply});
+        if (!m_timeline.hasSeen(tx, m_context.self(tx), reply.id))
+            m_composer.post(tx, audience, {reply});
     }
     return true;
 }
 
-void Admission::takeReply(Incoming& incoming, bool accepted) {
+void Admission::takeReply(Tx tx, Incoming& incoming, bool accepted) {
     Peer& author = incoming.author;
     const bool asked =
         author.relation == Relation::Requested ||
         (accepted && (author.relation == Relation::DeclinedByThem || author.relation == Relation::Accepted));
     if (asked) {
-        m_timeline.addIncoming(Audience::of(m_context, author), incoming);
-        relate(author, accepted ? Relation::Accepted : Relation::DeclinedByThem);
+        m_timeline.addIncoming(tx, Audience::of(tx, author), incoming);
+        relate(tx, author, accepted ? Relation::Accepted : Relation::DeclinedByThem);
     } else if (accepted) {
-        inferRequest(author);
+        inferRequest(tx, author);
     }
 }
 
-void Admission::takeState(Peer author, const e2ee::StateBody& state) {
+void Admission::takeState(Tx tx, Peer author, const e2ee::StateBody& state) {
     const bool asked = author.relation == Relation::Requested && author.standing == store::Standing::Pinned;
     if (state.accepted && (asked || author.relation == Relation::DeclinedByThem))
-        relate(author, Relation::Accepted);
+        relate(tx, author, Relation::Accepted);
     else if (state.declined && asked)
-        relate(author, Relation::DeclinedByThem);
+        relate(tx, author, Relation::DeclinedByThem);
     else if (state.accepted || state.requested)
-        inferRequest(author);
+        inferRequest(tx, author);
 }
 
-void Admission::takeRelation(Peer peer, Relation relation) {
+void Admission::takeRelation(Tx tx, Peer peer, Relation relation) {
     const auto rankOf = [](Relation one) {
         switch (one) {
         case Relation::Accepted: return 3;
@@ -116,44 +116,43 @@ void Admission::takeRelation(Peer peer, Relation relation) {
         }
     };
     if (rankOf(relation) > rankOf(peer.relation))
-        relate(peer, relation);
+        relate(tx, peer, relation);
 }
 
 /// The user asked or answered on another device.
-bool Admission::followOwnDevice(const Incoming& incoming) {
-    auto placement = placeDirect(incoming);
+bool Admission::followOwnDevice(Tx tx, const Incoming& incoming) {
+    auto placement = placeDirect(tx, incoming);
     if (!placement)
         return false;
-    m_timeline.addIncoming(placement->audience, incoming);
+    m_timeline.addIncoming(tx, placement->audience, incoming);
     Peer& peer = placement->audience.peer.value();
     const auto* reply = std::get_if<e2ee::ReplyBody>(&incoming.message.body);
     if (reply != nullptr ? reply->accepted : peer.relation == Relation::Pending)
-        relate(peer, Relation::Accepted);
+        relate(tx, peer, Relation::Accepted);
     else if (peer.relation != Relation::Accepted)
-        relate(peer, reply != nullptr ? Relation::DeclinedByUs : Relation::Requested);
+        relate(tx, peer, reply != nullptr ? Relation::DeclinedByUs : Relation::Requested);
     return true;
 }
 
 /// Someone writes as a contact would, and this profile, put back from an older copy, knows of no request.
 /// The user is asked as if there had been one.
-void Admission::inferRequest(Peer author) {
+void Admission::inferRequest(Tx tx, Peer author) {
     if (author.relation != Relation::None)
         return;
     const e2ee::Message request{m_context.crypto.randomId<e2ee::MessageId>(), 0, {}, e2ee::RequestBody{}};
     const QByteArray json = request.toJson();
-    m_timeline.addIncoming(Audience::of(m_context, author), {author, 0, request, json});
-    relate(author, Relation::Pending);
+    m_timeline.addIncoming(tx, Audience::of(tx, author), {author, 0, request, json});
+    relate(tx, author, Relation::Pending);
 }
 
-void Admission::relate(Peer& peer, Relation relation) {
-    peer.relation = relation;
-    m_context.profile.peers().save(peer);
-    m_changes.noteChat(peer.name);
+void Admission::relate(Tx tx, Peer& peer, Relation relation) {
+    peers::setRelation(tx, peer, relation);
+    m_changes.noteChat(tx, peer.name);
     if (relation == Relation::Accepted) {
-        m_timeline.release(peer.id, peer.name);
-        m_cards.offer({peer});
+        m_timeline.release(tx, peer.id, peer.name);
+        m_personas.offer(tx, {peer});
     } else if (relation == Relation::DeclinedByUs) {
-        m_timeline.dropHeld(peer.id);
+        m_timeline.dropHeld(tx, peer.id);
     }
 }
 

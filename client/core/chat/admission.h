@@ -14,33 +14,36 @@ struct Placement {
 };
 
 /// Decides what an incoming message may do, by how the user stands to its author or its group. Requests and
-/// replies change that standing. It runs inside a transaction.
+/// replies change that standing.
 class Admission {
 public:
-    Admission(const Context& context, Composer& composer, Timeline& timeline, Cards& cards, Changes& changes);
+    using Tx = store::Transaction<store::MessageStore, store::PeerStore>;
+
+    Admission(const Context& context, Composer& composer, Timeline& timeline, PersonaExchange& personas,
+              Changes& changes);
 
     /// Nothing if it is to be dropped.
-    std::optional<Placement> placeDirect(const Incoming& incoming);
-    std::optional<Placement> placeInGroup(const Incoming& incoming, GroupView group);
+    std::optional<Placement> placeDirect(Tx tx, const Incoming& incoming);
+    std::optional<Placement> placeInGroup(Tx tx, const Incoming& incoming, GroupView group);
 
     /// For a request or a reply. Returns false if it was dropped.
-    bool negotiate(Incoming incoming);
+    bool negotiate(Tx tx, Incoming incoming);
     /// Takes someone's word on how they stand to the user, as far as that is theirs to say.
-    void takeState(store::Peer author, const e2ee::StateBody& state);
+    void takeState(Tx tx, store::Peer author, const e2ee::StateBody& state);
     /// Takes how the user stands to someone on another device, if that has come further.
-    void takeRelation(store::Peer peer, store::Relation relation);
+    void takeRelation(Tx tx, store::Peer peer, store::Relation relation);
 
 private:
-    bool takeRequest(Incoming& incoming);
-    void takeReply(Incoming& incoming, bool accepted);
-    bool followOwnDevice(const Incoming& incoming);
-    void inferRequest(store::Peer author);
-    void relate(store::Peer& peer, store::Relation relation);
+    bool takeRequest(Tx tx, Incoming& incoming);
+    void takeReply(Tx tx, Incoming& incoming, bool accepted);
+    bool followOwnDevice(Tx tx, const Incoming& incoming);
+    void inferRequest(Tx tx, store::Peer author);
+    void relate(Tx tx, store::Peer& peer, store::Relation relation);
 
     const Context& m_context;
     Composer& m_composer;
     Timeline& m_timeline;
-    Cards& m_cards;
+    PersonaExchange& m_personas;
     Changes& m_changes;
 };
 

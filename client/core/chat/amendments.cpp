@@ -1,7 +1,7 @@
 #include "client/core/chat/amendments.h"
 
-#include "client/core/chat/entries.h"
-#include "client/core/limits.h"
+#include "client/core/model/limits.h"
+#include "client/core/timeline/entries.h"
 
 namespace sotto::core {
 
@@ -31,9 +31,9 @@ StoredAmendment Amendments::toStored(const store::Peer& actor, const e2ee::Messa
     return amendment;
 }
 
-Handling Amendments::handlingOf(const Context& context, const e2ee::Message& message) {
+Handling Amendments::handlingOf(Tx tx, const Context& context, const e2ee::Message& message) {
     const StoredAmendment amendment = toStored({.account = context.account.address.account}, message);
-    const store::Tag target = context.profile.messages().tagOf(amendment.targetAuthor, amendment.targetId);
+    const store::Tag target = tx.messages().tagOf(amendment.targetAuthor, amendment.targetId);
     switch (amendment.kind) {
     case AmendmentKind::Delete: return {store::Keeping::Lasting, std::nullopt};
     case AmendmentKind::Edit: return {store::Keeping::Lasting, target};
@@ -42,71 +42,67 @@ Handling Amendments::handlingOf(const Context& context, const e2ee::Message& mes
 }
 
 bool canAmend(EntryKind kind, AmendmentKind amendment) {
-    return kind == EntryKind::Text || (kind == EntryKind::File && amendment != AmendmentKind::Edit);
+    return has(kind, amendment == AmendmentKind::Edit     ? Editable
+                     : amendment == AmendmentKind::Delete ? Deletable
+                                                          : Post);
 }
 
 Amendments::Amendments(const Context& context, Timeline& timeline, Changes& changes)
     : m_context(context), m_timeline(timeline), m_changes(changes) {}
 
-bool Amendments::isAmendment(const e2ee::MessageBody& body) {
-    return std::holds_alternative<e2ee::EditBody>(body) || std::holds_alternative<e2ee::DeleteBody>(body) ||
-           std::holds_alternative<e2ee::ReactionBody>(body);
-}
-
-std::optional<StoredAmendment> Amendments::find(const store::Tag& target, qint64 conversation,
+std::optional<StoredAmendment> Amendments::find(Tx tx, const store::Tag& target, qint64 conversation,
                                                 AmendmentKind kind, const protocol::AccountId& actor) {
-    for (StoredAmendment& amendment : m_context.profile.amendments().of(target, conversation)) {
+    for (StoredAmendment& amendment : tx.amendments().of(target, conversation)) {
         if (amendment.kind == kind && amendment.actor == actor)
             return std::move(amendment);
     }
     return std::nullopt;
 }
 
-bool Amendments::supersedes(const StoredAmendment& amendment, const store::Tag& target) {
-    const auto present = find(target, amendment.conversation, amendment.kind, amendment.actor);
+bool Amendments::supersedes(Tx tx, const StoredAmendment& amendment, const store::Tag& target) {
+    const auto present = find(tx, target, amendment.conversation, amendment.kind, amendment.actor);
     return !present || std::tie(amendment.revision, amendment.id) > std::tie(present->revision, present->id);
 }
 
-bool Amendments::apply(qint64 conversation, const store::Peer& actor, const e2ee::Message& message,
+bool Amendments::apply(Tx tx, qint64 conversation, const store::Peer& actor, const e2ee::Message& message,
                        bool isHeld) {
     StoredAmendment amendment = toStored(actor, message);
     amendment.conversation = conversation;
-    return apply(amendment, isHeld);
+    return apply(tx, amendment, isHeld);
 }
 
-bool Amendments::apply(const StoredAmendment& amendment, bool isHeld) {
+bool Amendments::apply(Tx tx, const StoredAmendment& amendment, bool isHeld) {
     const qint64 conversation = amendment.conversation;
-    store::MessageStore messages = m_context.profile.messages();
+    store::MessageStore messages = tx.messages();
     const store::Tag tag = messages.tagOf(amendment.targetAuthor, amendment.targetId);
-    if (!supersedes(amendment, tag))
+    if (!supersedes(tx, amendment, tag))
         return false;
 
     const auto target = messages.find(tag);
     if (!target || isPlaceholder(*target)) {
-        const bool mayWait =
-            !isHeld || m_context.profile.amendments().orphanCount(conversation) < MaxHeldMessages;
+        const bool mayWait = !isHeld || tx.amendments().orphanCount(conversation) < MaxHeldMessages;
         const bool isDeletion = amendment.kind == AmendmentKind::Delete;
         if (target && isDeletion)
-            m_timeline.remove(*target);
+            m_timeline.remove(tx, *target);
         // If it has expired, an edit would bring its text back. A deletion waits however long it takes.
         const bool waits = mayWait && (target || !messages.hasSeen(tag));
         if (waits)
-            m_context.profile.amendments().save(amendment, isDeletion ? store::LastDay : m_context.today());
+            tx.amendments().save(amendment, isDeletion ? store::LastDay : m_context.today());
         return waits;
     }
     if (target->conversation != conversation ||
-        !canAmend(toEntry(m_context, *target, {}).kind, amendment.kind))
+        !canAmend(toEntry(tx, m_context, *target, {}).kind, amendment.kind))
         return false;
 
     if (amendment.kind == AmendmentKind::Delete)
-        m_timeline.blank(*target);
+        m_timeline.blank(tx, *target);
     const bool isNews = amendment.actor != m_context.account.address.account && target->heldFor == 0;
-    m_context.profile.amendments().save(amendment, m_context.today(), isNews);
+    tx.amendments().save(amendment, m_context.today(), isNews);
     if (isNews)
-        m_changes.noteAmendment();
+        m_changes.noteAmendment(tx);
     if (amendment.kind != AmendmentKind::Delete) {
         messages.markAmended(target->row);
-        m_timeline.refresh(target->row);
+        m_timeline.refresh(tx, target->row);
     }
     return true;
 }

@@ -1,33 +1,34 @@
 #pragma once
 
-#include "client/core/delivery/outbox.h"
+#include "client/core/outbound/outbox.h"
 
 namespace sotto::core {
 
 /// Applies edits, deletions and reactions, the user's own and others', in whatever order they and their
-/// messages come. It runs inside a transaction.
+/// messages come.
 class Amendments {
 public:
+    using Tx = store::Transaction<store::AmendmentStore, store::MessageStore>;
+
     Amendments(const Context& context, Timeline& timeline, Changes& changes);
 
-    static bool isAmendment(const e2ee::MessageBody& body);
-
     /// How the user's own is kept for sending.
-    static Handling handlingOf(const Context& context, const e2ee::Message& message);
+    static Handling handlingOf(Tx tx, const Context& context, const e2ee::Message& message);
     static store::StoredAmendment toStored(const store::Peer& actor, const e2ee::Message& message);
 
     /// `actor` may write in that conversation. While it `isHeld`, only so many wait for their messages.
     /// Returns whether it was kept.
-    bool apply(qint64 conversation, const store::Peer& actor, const e2ee::Message& message, bool isHeld);
+    bool apply(Tx tx, qint64 conversation, const store::Peer& actor, const e2ee::Message& message,
+               bool isHeld);
 
-    bool apply(const store::StoredAmendment& amendment, bool isHeld);
+    bool apply(Tx tx, const store::StoredAmendment& amendment, bool isHeld);
 
     /// That person's present one of that kind.
-    std::optional<store::StoredAmendment> find(const store::Tag& target, qint64 conversation,
+    std::optional<store::StoredAmendment> find(Tx tx, const store::Tag& target, qint64 conversation,
                                                store::AmendmentKind kind, const protocol::AccountId& actor);
 
 private:
-    bool supersedes(const store::StoredAmendment& amendment, const store::Tag& target);
+    bool supersedes(Tx tx, const store::StoredAmendment& amendment, const store::Tag& target);
 
     const Context& m_context;
     Timeline& m_timeline;

@@ -1,7 +1,6 @@
 #include "client/core/chat/composer.h"
 
-#include "client/core/conversations.h"
-#include "client/store/outdated_store.h"
+#include "client/core/model/message_kinds.h"
 
 namespace sotto::core {
 namespace {
@@ -23,53 +22,51 @@ Result<> checkMayWrite(const store::Peer& peer) {
 
 } // namespace
 
-Composer::Composer(const Context& context, Timeline& timeline, Outbox& outbox, Cards& cards)
-    : m_context(context), m_timeline(timeline), m_outbox(outbox), m_cards(cards) {}
+Composer::Composer(const Context& context, Timeline& timeline, Outbox& outbox, PersonaExchange& personas)
+    : m_context(context), m_timeline(timeline), m_outbox(outbox), m_personas(personas) {}
 
-Result<Audience> Composer::audience(const QString& to) {
+Result<Audience> Composer::audience(Tx tx, const QString& to) {
     if (isGroupId(to)) {
-        auto group = GroupView::named(m_context, to);
+        auto group = GroupView::named(tx, to);
         if (!group)
             return group.error();
         if (group->membership != Membership::Member)
             return Error{group->isOpen() ? ErrorCode::GroupInvitationOpen : ErrorCode::NotInGroup,
                          group->id.toHex()};
-        return Audience::of(m_context, std::move(*group));
+        return Audience::of(tx, std::move(*group));
     }
-    const auto peer = peerNamed(m_context, to);
+    const auto peer = peerNamed(tx, m_context, to);
     if (!peer)
         return peer.error();
     if (const auto allowed = checkMayWrite(*peer); !allowed)
         return allowed.error();
-    return Audience::of(m_context, *peer);
+    return Audience::of(tx, *peer);
 }
 
-Result<Audience> Composer::presentAudience(const QString& to) {
-    auto found = audience(to);
-    if (found && found->group && found->group->isCatchingUp(m_context))
+Result<Audience> Composer::presentAudience(Tx tx, const QString& to) {
+    auto found = audience(tx, to);
+    if (found && found->group && found->group->isCatchingUp(tx))
         return ErrorCode::CatchingUp;
     return found;
 }
 
-Result<> Composer::check(const QString& to) {
-    const auto found = audience(to);
+Result<> Composer::check(Tx tx, const QString& to) {
+    const auto found = audience(tx, to);
     return found ? Result<>() : found.error();
 }
 
-Result<Entry> Composer::post(const QString& to, e2ee::MessageBody body) {
-    const auto found = audience(to);
+Result<Entry> Composer::post(Tx tx, const QString& to, e2ee::MessageBody body) {
+    const auto found = audience(tx, to);
     if (!found)
         return found.error();
-    return post(*found, {compose(*found, std::move(body))}).first();
+    return post(tx, *found, {compose(tx, *found, std::move(body))}).first();
 }
 
-e2ee::Message Composer::compose(const Audience& audience, e2ee::MessageBody body) const {
+e2ee::Message Composer::compose(Tx tx, const Audience& audience, e2ee::MessageBody body) const {
     e2ee::Message message = m_outbox.compose(std::move(body));
-    if (std::holds_alternative<e2ee::TextBody>(message.body) ||
-        std::holds_alternative<e2ee::FileBody>(message.body)) {
+    if (has(message.body, Expires)) {
         message.lifetime = audience.conversation.timer;
-        message.unsure =
-            store::OutdatedStore(m_context.profile.database()).since(audience.conversation.id).has_value();
+        message.unsure = tx.outdated().since(audience.conversation.id).has_value();
     }
     if (audience.group)
         message.group = audience.group->reference();
@@ -83,40 +80,41 @@ store::Delivery Composer::addressed(const Audience& audience, store::Delivery pa
     return parcel;
 }
 
-bool Composer::defer(const Audience& audience, const store::Deliveries& parcels) {
-    if (!audience.group || !audience.group->isCatchingUp(m_context))
+bool Composer::defer(Tx tx, const Audience& audience, const store::Deliveries& parcels) {
+    if (!audience.group || !audience.group->isCatchingUp(tx))
         return false;
     for (const store::Delivery& parcel : parcels)
-        m_context.profile.deliveries().add(parcel, store::Stage::Deferred);
+        tx.deliveries().add(parcel, store::Stage::Deferred);
     return true;
 }
 
-QList<Entry> Composer::post(const Audience& audience, std::vector<e2ee::Message> messages) {
+QList<Entry> Composer::post(Tx tx, const Audience& audience, std::vector<e2ee::Message> messages) {
     QList<Entry> entries;
     store::Deliveries parcels;
     for (e2ee::Message& message : messages) {
-        Timeline::Added added = m_timeline.addSent(audience, std::move(message));
+        Timeline::Added added = m_timeline.addSent(tx, audience, std::move(message));
         parcels.push_back(addressed(audience, {.tag = added.row.tag, .message = added.row.row}));
         entries.append(std::move(added.entry));
     }
-    if (parcels.empty() || defer(audience, parcels))
+    if (parcels.empty() || defer(tx, audience, parcels))
         return entries;
-    const std::vector<store::Peer> readers = audience.readers(m_context);
+    const std::vector<store::Peer> readers = audience.readers(tx, m_context);
     if (!audience.peer || audience.peer->relation == store::Relation::Accepted)
-        m_cards.offer(readers);
-    m_outbox.send(parcels, readers);
+        m_personas.offer(tx, readers);
+    m_outbox.send(tx, parcels, readers);
     return entries;
 }
 
-void Composer::signal(const Audience& audience, const e2ee::Message& message, const Handling& handling) {
-    const store::Deliveries parcels{addressed(audience, m_outbox.parcel(message, handling))};
-    if (!defer(audience, parcels))
-        m_outbox.send(parcels, audience.readers(m_context));
+void Composer::signal(Tx tx, const Audience& audience, const e2ee::Message& message,
+                      const Handling& handling) {
+    const store::Deliveries parcels{addressed(audience, m_outbox.parcel(tx, message, handling))};
+    if (!defer(tx, audience, parcels))
+        m_outbox.send(tx, parcels, audience.readers(tx, m_context));
 }
 
-void Composer::signal(const Audience& audience, const store::PeerDevice& to, const e2ee::Message& message,
-                      const Handling& handling) {
-    m_outbox.tell(to, addressed(audience, m_outbox.parcel(message, handling)));
+void Composer::signal(Tx tx, const Audience& audience, const store::PeerDevice& to,
+                      const e2ee::Message& message, const Handling& handling) {
+    m_outbox.tell(tx, to, addressed(audience, m_outbox.parcel(tx, message, handling)));
 }
 
 } // namespace sotto::core

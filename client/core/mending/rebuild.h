@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/core/environment.h"
+#include "client/core/model/environment.h"
 #include "client/store/profile.h"
 
 namespace sotto::core {

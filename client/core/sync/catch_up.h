@@ -1,51 +1,55 @@
 #pragma once
 
 #include "client/core/chat/admission.h"
-#include "client/core/groups/group_sync.h"
+#include "client/core/chat/group_sync.h"
 #include "client/core/sync/standby.h"
 
 namespace sotto::core {
 
 /// Learns the present state of the conversations of a device that has missed a stretch of time: who is in a
-/// group, whether a request was accepted, and the timer. It answers such questions too. Every function runs
-/// inside a transaction.
+/// group, whether a request was accepted, and the timer. It answers such questions too.
 class CatchUp {
 public:
+    using Tx = store::Transaction<store::ConversationStore, store::DeliveryStore, store::GroupStore,
+                                  store::MessageStore, store::OutdatedStore, store::SettingStore>;
+
     CatchUp(const Context& context, Outbox& outbox, Timeline& timeline, Admission& admission,
             GroupSync& groups, Standby& standby, Changes& changes);
 
     /// For a profile that has just been made from a backup. Its first login asks.
-    static void noteRestore(const Context& context);
+    static void noteRestore(Tx tx, const Context& context);
     /// For one that has been mended.
-    static void askAtNextLogin(const Context& context);
+    static void askAtNextLogin(Tx tx);
     /// Returns whether this is that login.
-    bool askIfDue();
+    bool askIfDue(Tx tx);
 
     /// This profile has been put back from a copy.
-    void doubtAll();
+    void doubtAll(Tx tx);
     /// Mail from `sender` has been dropped.
-    void doubtAllWith(const store::Peer& sender);
+    void doubtAllWith(Tx tx, const store::Peer& sender);
 
     // In a group, the heads that these messages name are known here.
-    void answer(const Incoming& question);
-    void take(const Incoming& incoming, const e2ee::StateBody& state);
+    void answer(Tx tx, const Incoming& question);
+    void take(Tx tx, const Incoming& incoming, const e2ee::StateBody& state);
 
     /// `peer` has been restored from a backup, which may know nothing of what the two share.
-    void tellAll(const store::Peer& peer);
+    void tellAll(Tx tx, const store::Peer& peer);
     /// Waits no longer if the group has nobody left who could answer.
-    void review(const e2ee::GroupId& id);
+    void review(Tx tx, const e2ee::GroupId& id);
 
     /// Something may be missing whose writer no longer knows of it.
-    void noteSignOfLoss() const { m_onSignOfLoss(); }
-    void onSignOfLoss(std::function<void()> handler) { m_onSignOfLoss = std::move(handler); }
+    void noteSignOfLoss(Tx tx) const { m_onSignOfLoss(tx); }
+    void onSignOfLoss(std::function<void(store::Transaction<>)> handler) {
+        m_onSignOfLoss = std::move(handler);
+    }
 
 private:
-    void ask(const Audience& audience);
-    void tellState(const store::PeerDevice& to, const Audience& audience);
-    void adoptTimer(const Audience& audience, const e2ee::StateBody& state);
-    void settle(const Audience& audience);
-    void applyTimerSince(const store::Conversation& conversation, qint64 lamport);
-    void sendDeferred(const Audience& audience, store::Delivery parcel);
+    void ask(Tx tx, const Audience& audience);
+    void tellState(Tx tx, const store::PeerDevice& to, const Audience& audience);
+    void adoptTimer(Tx tx, const Audience& audience, const e2ee::StateBody& state);
+    void settle(Tx tx, const Audience& audience);
+    void applyTimerSince(Tx tx, const store::Conversation& conversation, qint64 lamport);
+    void sendDeferred(Tx tx, const Audience& audience, store::Delivery parcel);
 
     const Context& m_context;
     Outbox& m_outbox;
@@ -54,7 +58,7 @@ private:
     GroupSync& m_groups;
     Standby& m_standby;
     Changes& m_changes;
-    std::function<void()> m_onSignOfLoss;
+    std::function<void(store::Transaction<>)> m_onSignOfLoss;
 };
 
 } // namespace sotto::core

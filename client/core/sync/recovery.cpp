@@ -6,10 +6,10 @@ namespace sotto::core {
 
 Recovery::Recovery(const Context& context, Session& session, KeyPinning& pinning, const Managers& managers)
     : m_context(context), m_with(managers) {
-    session.onLogin([this](const protocol::LoginReply& login) { atLogin(login.wentBack); });
-    m_with.catchUp.onSignOfLoss([this] { askSiblingsOnce(); });
-    pinning.onDevicesChanged([this](const store::Peer& peer, const protocol::DeviceList& before) {
-        afterNewDevices(peer, before);
+    session.onLogin([this](Tx tx, const protocol::LoginReply& login) { atLogin(tx, login.wentBack); });
+    m_with.catchUp.onSignOfLoss([this](Tx tx) { askSiblingsOnce(tx); });
+    pinning.onDevicesChanged([this](Tx tx, const store::Peer& peer, const protocol::DeviceList& before) {
+        afterNewDevices(tx, peer, before);
     });
     connect(&session, &Session::statusChanged, this, [this](const ConnectionStatus& status) {
         if (status.state == ConnectionStatus::State::Offline && status.cause &&
@@ -18,50 +18,50 @@ Recovery::Recovery(const Context& context, Session& session, KeyPinning& pinning
     });
 }
 
-void Recovery::askSiblingsOnce() {
+void Recovery::askSiblingsOnce(Tx tx) {
     if (!std::exchange(m_hasAskedSiblings, true))
-        m_with.siblings.askForAll();
+        m_with.siblings.askForAll(tx);
 }
 
-void Recovery::atLogin(bool serverWentBack) {
+void Recovery::atLogin(Tx tx, bool serverWentBack) {
     m_hasAskedSiblings = false;
     if (serverWentBack)
-        m_with.repair.resendUnconfirmed();
-    if (m_with.catchUp.askIfDue()) {
-        m_with.standby.takeOver();
-        askSiblingsOnce();
+        m_with.repair.resendUnconfirmed(tx);
+    if (m_with.catchUp.askIfDue(tx)) {
+        m_with.standby.takeOver(tx);
+        askSiblingsOnce(tx);
     }
 }
 
-void Recovery::afterPutBack() {
-    m_with.repair.restartChannels();
-    m_with.catchUp.doubtAll();
-    askSiblingsOnce();
+void Recovery::afterPutBack(Tx tx) {
+    m_with.repair.restartChannels(tx);
+    m_with.catchUp.doubtAll(tx);
+    askSiblingsOnce(tx);
 }
 
-void Recovery::afterNewDevices(const store::Peer& peer, const protocol::DeviceList& before) {
+void Recovery::afterNewDevices(Tx tx, const store::Peer& peer, const protocol::DeviceList& before) {
     const auto isDropped = [&](const protocol::DeviceRecord& device) {
         return peer.devices.find(device.id) == nullptr;
     };
     if (peer.standing != store::Standing::Self) {
         if (peer.devices.primary != before.primary)
-            m_with.catchUp.tellAll(peer);
+            m_with.catchUp.tellAll(tx, peer);
         // That device will send nothing again.
         if (std::ranges::any_of(before.devices, isDropped))
-            askSiblingsOnce();
+            askSiblingsOnce(tx);
     } else if (std::ranges::any_of(before.devices, isDropped)) {
-        m_with.standby.takeOver();
-        m_with.siblings.askForAll();
+        m_with.standby.takeOver(tx);
+        m_with.siblings.askForAll(tx);
     } else if (m_hasAskedSiblings) {
         // A copy that was put back can be older than a sibling.
-        m_with.siblings.askForAll();
+        m_with.siblings.askForAll(tx);
     }
 }
 
 void Recovery::afterShutOut() {
     // The next attempt to log in makes up for a failure.
-    std::ignore = m_context.profile.write([this]() -> Result<> {
-        m_with.repair.failUnsent();
+    std::ignore = m_context.profile.write([this](Tx tx) -> Result<> {
+        m_with.repair.failUnsent(tx);
         return {};
     });
 }

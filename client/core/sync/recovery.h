@@ -1,8 +1,8 @@
 #pragma once
 
-#include "client/core/chat/key_pinning.h"
-#include "client/core/delivery/repair.h"
-#include "client/core/session.h"
+#include "client/core/net/session.h"
+#include "client/core/outbound/key_pinning.h"
+#include "client/core/outbound/repair.h"
 #include "client/core/sync/catch_up.h"
 #include "client/core/sync/sibling_source.h"
 #include "client/core/sync/standby.h"
@@ -12,6 +12,8 @@ namespace sotto::core {
 /// Decides what is repaired when a server or a device turns out to have been restored, replaced or shut out.
 class Recovery : public QObject {
 public:
+    using Tx = store::Transaction<>;
+
     struct Managers {
         Repair& repair;
         CatchUp& catchUp;
@@ -21,14 +23,14 @@ public:
 
     Recovery(const Context& context, Session& session, KeyPinning& pinning, const Managers& managers);
 
-    /// This profile has been put back from a copy. For use inside a transaction.
-    void afterPutBack();
+    /// This profile has been put back from a copy.
+    void afterPutBack(Tx tx);
 
 private:
-    void atLogin(bool serverWentBack);
-    void afterNewDevices(const store::Peer& peer, const protocol::DeviceList& before);
+    void atLogin(Tx tx, bool serverWentBack);
+    void afterNewDevices(Tx tx, const store::Peer& peer, const protocol::DeviceList& before);
     void afterShutOut();
-    void askSiblingsOnce();
+    void askSiblingsOnce(Tx tx);
 
     const Context& m_context;
     Managers m_with;

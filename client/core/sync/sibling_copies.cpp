@@ -17,24 +17,24 @@ bool hasDeclined(const Audience& audience) {
 
 } // namespace
 
-std::optional<Audience> SiblingCopies::audienceNamed(const QString& conversation) {
+std::optional<Audience> SiblingCopies::audienceNamed(Tx tx, const QString& conversation) {
     if (const auto id = e2ee::GroupId::fromHex(conversation)) {
-        auto group = GroupView::find(m_context, *id);
+        auto group = GroupView::find(tx, *id);
         if (!group)
             return std::nullopt;
         // The user joined and left it while this device was away.
         if (!group->membership) {
             group->membership = Membership::Out;
-            group->save(m_context);
+            group->save(tx);
         }
-        return Audience::of(m_context, std::move(*group));
+        return Audience::of(tx, std::move(*group));
     }
-    const auto peer = m_context.profile.peers().newest(conversation);
-    return peer ? std::optional(Audience::of(m_context, *peer)) : std::nullopt;
+    const auto peer = tx.peers().newest(conversation);
+    return peer ? std::optional(Audience::of(tx, *peer)) : std::nullopt;
 }
 
-bool SiblingCopies::take(const e2ee::RowCopyBody& copy) {
-    const auto audience = audienceNamed(copy.conversation);
+bool SiblingCopies::take(Tx tx, const e2ee::RowCopyBody& copy) {
+    const auto audience = audienceNamed(tx, copy.conversation);
     if (!audience)
         return false;
     const bool isOwn = copy.row.author == m_context.account.address.account;
@@ -56,45 +56,45 @@ bool SiblingCopies::take(const e2ee::RowCopyBody& copy) {
         row.json.clear();
     }
 
-    store::MessageStore messages = m_context.profile.messages();
+    store::MessageStore messages = tx.messages();
     const store::Tag tag = messages.tagOf(row.author, row.id);
     const auto present = messages.find(tag);
     if (present && !isPlaceholder(*present))
-        merge(*present, row);
+        merge(tx, *present, row);
     else if (present ? !isPlaceholder(row) : !messages.hasSeen(tag) && !(copy.held && hasDeclined(*audience)))
-        m_timeline.addCopy(std::move(row), audience->conversation.name);
+        m_timeline.addCopy(tx, std::move(row), audience->conversation.name);
     return true;
 }
 
-void SiblingCopies::merge(const store::StoredMessage& row, const store::StoredMessage& copy) {
+void SiblingCopies::merge(Tx tx, const store::StoredMessage& row, const store::StoredMessage& copy) {
     if (isPlaceholder(copy) || row.origin != copy.origin)
         return;
     if (isDeleted(copy) && !isDeleted(row))
-        m_timeline.blank(row);
+        m_timeline.blank(tx, row);
     if (row.origin == store::Origin::Sent)
-        m_timeline.raiseProgress(row.row, copy.progress);
+        m_timeline.raiseProgress(tx, row.row, copy.progress);
     if (row.unread && !copy.unread) {
-        m_context.profile.messages().markRead(row.row, m_context.clock.now());
-        m_timeline.refresh(row.row);
+        tx.messages().markRead(row.row, m_context.clock.now());
+        m_timeline.refresh(tx, row.row);
     }
 }
 
-bool SiblingCopies::take(const e2ee::AmendmentCopyBody& copy) {
-    const auto audience = audienceNamed(copy.conversation);
+bool SiblingCopies::take(Tx tx, const e2ee::AmendmentCopyBody& copy) {
+    const auto audience = audienceNamed(tx, copy.conversation);
     auto amendment = store::StoredAmendment::decode(copy.record);
     if (!audience || !amendment)
         return audience.has_value();
     amendment->conversation = audience->conversation.id;
     if (amendment->kind <= store::AmendmentKind::Reaction) {
-        m_amendments.apply(*amendment, holderOf(*audience) != 0);
+        m_amendments.apply(tx, *amendment, holderOf(*audience) != 0);
         return true;
     }
-    store::MessageStore messages = m_context.profile.messages();
+    store::MessageStore messages = tx.messages();
     const auto row = messages.find(messages.tagOf(amendment->targetAuthor, amendment->targetId));
     if (row && amendment->kind == store::AmendmentKind::NotReceived)
-        m_timeline.setFailedFor(*row, {.account = amendment->actor, .name = amendment->actorName}, true);
+        m_timeline.setFailedFor(tx, *row, {.account = amendment->actor, .name = amendment->actorName}, true);
     else if (row && amendment->kind == store::AmendmentKind::Readers)
-        m_timeline.noteReaders(*row, Readers::decode(*amendment));
+        m_timeline.noteReaders(tx, *row, Readers::decode(*amendment));
     return true;
 }
 

@@ -1,8 +1,9 @@
 #include "client/core/sync/sibling_source.h"
 
 #include "client/core/chat/amendments.h"
-#include "client/core/chat/key_pinning.h"
-#include "client/core/limits.h"
+#include "client/core/model/limits.h"
+#include "client/core/model/message_kinds.h"
+#include "client/core/outbound/key_pinning.h"
 #include "common/protocol/limits.h"
 
 #include <ranges>
@@ -33,19 +34,18 @@ bool isCopied(const store::StoredAmendment& amendment) {
 
 } // namespace
 
-SiblingSource::SiblingSource(const Context& context, Outbox& outbox, Cards& cards, GroupSync& groups,
-                             DeviceNames& names)
-    : m_context(context), m_outbox(outbox), m_cards(cards), m_groups(groups), m_names(names) {}
+SiblingSource::SiblingSource(const Context& context, Outbox& outbox, PersonaExchange& personas,
+                             GroupSync& groups, DeviceNames& names)
+    : m_context(context), m_outbox(outbox), m_personas(personas), m_groups(groups), m_names(names) {}
 
-std::vector<store::PeerDevice> SiblingSource::siblings() {
-    return m_outbox.devicesOf(m_context.self());
+std::vector<store::PeerDevice> SiblingSource::siblings(Tx tx) {
+    return m_outbox.devicesOf(m_context.self(tx));
 }
 
-void SiblingSource::forEachPage(qint64 conversation, qint64 after, qint64 last,
+void SiblingSource::forEachPage(Tx tx, qint64 conversation, qint64 after, qint64 last,
                                 const std::function<void(const store::StoredMessages&)>& visit) {
     for (store::StoredMessages page;
-         after < last &&
-         !(page = m_context.profile.messages().after(conversation, after, MaxPage)).empty();) {
+         after < last && !(page = tx.messages().after(conversation, after, MaxPage)).empty();) {
         std::ranges::sort(page, {}, &StoredMessage::lamport);
         after = page.back().lamport;
         std::erase_if(page,
@@ -56,14 +56,13 @@ void SiblingSource::forEachPage(qint64 conversation, qint64 after, qint64 last,
 }
 
 /// It differs between two devices if one of them may know more about that row.
-QByteArray SiblingSource::fingerprintOf(const StoredMessage& row) {
+QByteArray SiblingSource::fingerprintOf(Tx tx, const StoredMessage& row) {
     Writer state;
     state.raw(row.author).bytes(row.id).flag(row.origin == Origin::LostNotice).flag(isDeleted(row));
     state.flag(row.unread).u8(static_cast<std::uint8_t>(row.progress));
     QByteArrayList amendments;
     if (row.amended && !isDeleted(row)) {
-        for (const store::StoredAmendment& amendment :
-             m_context.profile.amendments().of(row.tag, row.conversation)) {
+        for (const store::StoredAmendment& amendment : tx.amendments().of(row.tag, row.conversation)) {
             if (isCopied(amendment))
                 amendments.append(amendment.actor.toByteArray() + amendment.id);
         }
@@ -72,145 +71,145 @@ QByteArray SiblingSource::fingerprintOf(const StoredMessage& row) {
     return m_context.crypto.sha256({state.take(), amendments.join()}).toByteArray().first(FingerprintSize);
 }
 
-void SiblingSource::askForAll() {
-    if (siblings().empty())
+void SiblingSource::askForAll(Tx tx) {
+    if (siblings(tx).empty())
         return;
-    std::vector<store::Conversation> conversations = m_context.profile.conversations().all();
+    std::vector<store::Conversation> conversations = tx.conversations().all();
     conversations.resize(std::min<std::size_t>(conversations.size(), e2ee::MaxListedConversations));
     e2ee::CatchUpBody question;
     std::ranges::transform(conversations, std::back_inserter(question.conversations),
                            &store::Conversation::name);
-    for (const store::PeerDevice& sibling : siblings())
-        m_outbox.tell(sibling, question);
+    for (const store::PeerDevice& sibling : siblings(tx))
+        m_outbox.tell(tx, sibling, question);
     for (const store::Conversation& conversation : conversations)
-        sendInventory(conversation, 0, e2ee::MaxJsonInteger);
+        sendInventory(tx, conversation, 0, e2ee::MaxJsonInteger);
 }
 
-void SiblingSource::sendInventory(const store::Conversation& conversation, qint64 after, qint64 last) {
+void SiblingSource::sendInventory(Tx tx, const store::Conversation& conversation, qint64 after, qint64 last) {
     e2ee::InventoryBody inventory{conversation.name, after};
     const auto flush = [&](qint64 upTo) {
         inventory.last = upTo;
-        for (const store::PeerDevice& sibling : siblings())
-            m_outbox.tell(sibling, inventory);
+        for (const store::PeerDevice& sibling : siblings(tx))
+            m_outbox.tell(tx, sibling, inventory);
         inventory = {conversation.name, upTo};
     };
-    forEachPage(conversation.id, after, last, [&](const store::StoredMessages& page) {
+    forEachPage(tx, conversation.id, after, last, [&](const store::StoredMessages& page) {
         // A row that does not fit is merely sent again.
         for (const StoredMessage& row : page | std::views::take(RowsPerInventory))
-            inventory.fingerprints += fingerprintOf(row);
+            inventory.fingerprints += fingerprintOf(tx, row);
         if (inventory.fingerprints.size() >= RowsPerInventory * FingerprintSize)
             flush(page.back().lamport);
     });
     flush(last);
 }
 
-void SiblingSource::askAbout(const store::Conversation& conversation, qint64 lamport) {
-    if (!siblings().empty())
-        sendInventory(conversation, lamport - 1, lamport);
+void SiblingSource::askAbout(Tx tx, const store::Conversation& conversation, qint64 lamport) {
+    if (!siblings(tx).empty())
+        sendInventory(tx, conversation, lamport - 1, lamport);
 }
 
-void SiblingSource::answer(protocol::DeviceId sibling, const e2ee::CatchUpBody& question) {
-    const store::PeerDevice to{m_context.self().id, sibling};
-    m_outbox.tell(to, m_cards.privacy());
-    m_outbox.tell(to, m_cards.own());
-    m_outbox.tell(to, m_names.of(m_context.account.address.device));
-    for (const store::Peer& peer : m_context.profile.peers().all())
-        copyContact(to, peer, true);
+void SiblingSource::answer(Tx tx, protocol::DeviceId sibling, const e2ee::CatchUpBody& question) {
+    const store::PeerDevice to{m_context.self(tx).id, sibling};
+    m_outbox.tell(tx, to, m_personas.privacy(tx));
+    m_outbox.tell(tx, to, m_personas.own(tx));
+    m_outbox.tell(tx, to, m_names.of(tx, m_context.account.address.device));
+    for (const store::Peer& peer : tx.peers().all())
+        copyContact(tx, to, peer, true);
 
     const QSet<QString> listed(question.conversations.begin(), question.conversations.end());
-    for (const store::Conversation& conversation : m_context.profile.conversations().all()) {
-        if (const auto group = GroupView::named(m_context, conversation.name))
-            copyGroup(to, *group);
+    for (const store::Conversation& conversation : tx.conversations().all()) {
+        if (const auto group = GroupView::named(tx, conversation.name))
+            copyGroup(tx, to, *group);
         if (!listed.contains(conversation.name))
-            answer(sibling, e2ee::InventoryBody{conversation.name, 0, e2ee::MaxJsonInteger});
+            answer(tx, sibling, e2ee::InventoryBody{conversation.name, 0, e2ee::MaxJsonInteger});
     }
-    for (const qint64 held : m_context.profile.messages().heldRows()) {
-        if (const StoredMessage row = m_context.profile.messages().get(held); isCopied(row))
-            copyRow(to, m_context.profile.conversations().get(row.conversation).name, row);
+    for (const qint64 held : tx.messages().heldRows()) {
+        if (const StoredMessage row = tx.messages().get(held); isCopied(row))
+            copyRow(tx, to, tx.conversations().get(row.conversation).name, row);
     }
 }
 
-void SiblingSource::answer(protocol::DeviceId sibling, const e2ee::InventoryBody& inventory) {
-    const auto conversation = m_context.profile.conversations().find(inventory.conversation);
+void SiblingSource::answer(Tx tx, protocol::DeviceId sibling, const e2ee::InventoryBody& inventory) {
+    const auto conversation = tx.conversations().find(inventory.conversation);
     if (!conversation)
         return;
     QSet<QByteArray> theirs;
     for (qsizetype at = 0; at < inventory.fingerprints.size(); at += FingerprintSize)
         theirs.insert(inventory.fingerprints.mid(at, FingerprintSize));
-    const store::PeerDevice to{m_context.self().id, sibling};
-    forEachPage(conversation->id, inventory.after, inventory.last, [&](const store::StoredMessages& page) {
-        for (const StoredMessage& row : page) {
-            if (!theirs.contains(fingerprintOf(row)))
-                copyRow(to, conversation->name, row);
-        }
-    });
+    const store::PeerDevice to{m_context.self(tx).id, sibling};
+    forEachPage(tx, conversation->id, inventory.after, inventory.last,
+                [&](const store::StoredMessages& page) {
+                    for (const StoredMessage& row : page) {
+                        if (!theirs.contains(fingerprintOf(tx, row)))
+                            copyRow(tx, to, conversation->name, row);
+                    }
+                });
 }
 
-void SiblingSource::forward(const Incoming& incoming) {
-    for (const store::PeerDevice& sibling : siblings()) {
+void SiblingSource::forward(Tx tx, const Incoming& incoming) {
+    for (const store::PeerDevice& sibling : siblings(tx)) {
         if (sibling.device >= incoming.message.reach && sibling != incoming.sender())
-            forward(incoming, sibling);
+            forward(tx, incoming, sibling);
     }
 }
 
-std::optional<store::Conversation> SiblingSource::conversationOf(const Incoming& incoming) {
+std::optional<store::Conversation> SiblingSource::conversationOf(Tx tx, const Incoming& incoming) {
     const e2ee::Message& message = incoming.message;
     if (message.group)
-        return m_context.profile.conversations().find(message.group->id.toHex());
-    const auto peer =
-        incoming.isOwn() && message.to ? m_context.profile.peers().find(*message.to) : incoming.author;
-    return peer ? m_context.profile.conversations().find(peer->name) : std::nullopt;
+        return tx.conversations().find(message.group->id.toHex());
+    const auto peer = incoming.isOwn() && message.to ? tx.peers().find(*message.to) : incoming.author;
+    return peer ? tx.conversations().find(peer->name) : std::nullopt;
 }
 
-void SiblingSource::forward(const Incoming& incoming, const store::PeerDevice& to) {
+void SiblingSource::forward(Tx tx, const Incoming& incoming, const store::PeerDevice& to) {
     const e2ee::Message& message = incoming.message;
     const e2ee::MessageBody& body = message.body;
-    store::MessageStore messages = m_context.profile.messages();
+    store::MessageStore messages = tx.messages();
     if (const auto* changes = std::get_if<e2ee::GroupChangesBody>(&body)) {
-        if (const auto group = GroupView::named(m_context, changes->group.toHex()))
-            copyGroup(to, *group);
+        if (const auto group = GroupView::named(tx, changes->group.toHex()))
+            copyGroup(tx, to, *group);
     } else if (std::holds_alternative<e2ee::CardBody>(body) && !incoming.isOwn()) {
-        copyContact(to, m_context.profile.peers().get(incoming.author.id), true);
-    } else if (Amendments::isAmendment(body)) {
-        if (const auto conversation = conversationOf(incoming))
-            copyAmendment(to, conversation->name, Amendments::toStored(incoming.author, message));
+        copyContact(tx, to, tx.peers().get(incoming.author.id), true);
+    } else if (has(body, Amends)) {
+        if (const auto conversation = conversationOf(tx, incoming))
+            copyAmendment(tx, to, conversation->name, Amendments::toStored(incoming.author, message));
     } else if (const auto row = messages.find(messages.tagOf(incoming.author.account, message.id))) {
-        const QString name = m_context.profile.conversations().get(row->conversation).name;
+        const QString name = tx.conversations().get(row->conversation).name;
         const bool changesStanding = std::holds_alternative<e2ee::RequestBody>(body) ||
                                      std::holds_alternative<e2ee::ReplyBody>(body) || row->heldFor > 0;
-        if (const auto peer = changesStanding ? m_context.profile.peers().newest(name) : std::nullopt)
-            copyContact(to, *peer, false);
-        copyRow(to, name, *row);
+        if (const auto peer = changesStanding ? tx.peers().newest(name) : std::nullopt)
+            copyContact(tx, to, *peer, false);
+        copyRow(tx, to, name, *row);
     } else if (incoming.isOwn() && (std::holds_alternative<e2ee::CardBody>(body) ||
                                     std::holds_alternative<e2ee::ContactBody>(body) ||
                                     std::holds_alternative<e2ee::PrivacyBody>(body) ||
                                     std::holds_alternative<e2ee::ReadBody>(body) ||
                                     std::holds_alternative<e2ee::GroupJoinBody>(body))) {
-        m_outbox.tell(to, body);
+        m_outbox.tell(tx, to, body);
     }
 }
 
-void SiblingSource::copyContact(const store::PeerDevice& to, const store::Peer& peer, bool withCard) {
+void SiblingSource::copyContact(Tx tx, const store::PeerDevice& to, const store::Peer& peer, bool withCard) {
     if (peer.standing != store::Standing::Pinned && peer.standing != store::Standing::Candidate)
         return;
     e2ee::ContactBody contact = toContactBody(peer);
     contact.relation = static_cast<std::uint8_t>(peer.relation);
     if (withCard)
-        contact.card = {peer.cardRevision, peer.displayName, m_context.profile.peers().avatar(peer.id)};
-    m_outbox.tell(to, std::move(contact));
+        contact.card = {peer.cardRevision, peer.displayName, tx.peers().avatar(peer.id)};
+    m_outbox.tell(tx, to, std::move(contact));
 }
 
-void SiblingSource::copyGroup(const store::PeerDevice& to, const GroupView& group) {
-    m_groups.tellChanges(m_context.self(), to.device, group);
+void SiblingSource::copyGroup(Tx tx, const store::PeerDevice& to, const GroupView& group) {
+    m_groups.tellChanges(tx, m_context.self(tx), to.device, group);
     if (group.membership == Membership::Member)
-        m_outbox.tell(to, e2ee::GroupJoinBody{group.id});
+        m_outbox.tell(tx, to, e2ee::GroupJoinBody{group.id});
 }
 
-void SiblingSource::copyRow(const store::PeerDevice& to, const QString& conversation,
+void SiblingSource::copyRow(Tx tx, const store::PeerDevice& to, const QString& conversation,
                             const StoredMessage& row) {
-    const bool isDeferred = row.progress == store::Progress::Sending &&
-                            std::ranges::count(m_context.profile.deliveries().of(row.tag),
-                                               store::Stage::Deferred, &store::Delivery::stage) > 0;
+    const bool isDeferred =
+        row.progress == store::Progress::Sending &&
+        std::ranges::count(tx.deliveries().of(row.tag), store::Stage::Deferred, &store::Delivery::stage) > 0;
     if (isDeferred)
         return;
     const auto remaining = std::chrono::ceil<std::chrono::seconds>(row.expiresAt - m_context.clock.now());
@@ -225,26 +224,26 @@ void SiblingSource::copyRow(const store::PeerDevice& to, const QString& conversa
                            row.lifetime,
                            row.expiresAt == WallTime::zero() ? 0s
                                                              : std::clamp(remaining, 1s, e2ee::MaxLifetime)};
-    store::Delivery parcel = m_outbox.parcel(m_outbox.compose(copy), {.subject = row.tag});
+    store::Delivery parcel = m_outbox.parcel(tx, m_outbox.compose(copy), {.subject = row.tag});
     if (parcel.json.size() > LargestRowCopy) {
         copy.message.reset();
-        parcel = m_outbox.parcel(m_outbox.compose(copy), {.subject = row.tag});
+        parcel = m_outbox.parcel(tx, m_outbox.compose(copy), {.subject = row.tag});
     }
-    m_outbox.tell(to, std::move(parcel));
+    m_outbox.tell(tx, to, std::move(parcel));
     if (!row.amended)
         return;
-    for (const store::StoredAmendment& amendment :
-         m_context.profile.amendments().of(row.tag, row.conversation)) {
+    for (const store::StoredAmendment& amendment : tx.amendments().of(row.tag, row.conversation)) {
         if (isCopied(amendment))
-            copyAmendment(to, conversation, amendment);
+            copyAmendment(tx, to, conversation, amendment);
     }
 }
 
-void SiblingSource::copyAmendment(const store::PeerDevice& to, const QString& conversation,
+void SiblingSource::copyAmendment(Tx tx, const store::PeerDevice& to, const QString& conversation,
                                   const store::StoredAmendment& amendment) {
-    const store::Tag target = m_context.profile.messages().tagOf(amendment.targetAuthor, amendment.targetId);
-    m_outbox.tell(to,
-                  m_outbox.parcel(m_outbox.compose(e2ee::AmendmentCopyBody{conversation, amendment.encode()}),
+    const store::Tag target = tx.messages().tagOf(amendment.targetAuthor, amendment.targetId);
+    m_outbox.tell(tx, to,
+                  m_outbox.parcel(tx,
+                                  m_outbox.compose(e2ee::AmendmentCopyBody{conversation, amendment.encode()}),
                                   {.subject = target}));
 }
 

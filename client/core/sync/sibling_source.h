@@ -1,49 +1,53 @@
 #pragma once
 
-#include "client/core/chat/cards.h"
-#include "client/core/groups/group_sync.h"
+#include "client/core/chat/group_sync.h"
+#include "client/core/chat/persona_exchange.h"
 #include "client/core/sync/device_names.h"
 
 namespace sotto::core {
 
 /// The user's other devices are this one's siblings. This asks them for what it may lack, and gives them what
-/// they lack; SiblingCopies takes that in. Every function runs inside a transaction.
+/// they lack; SiblingCopies takes that in.
 class SiblingSource {
 public:
-    SiblingSource(const Context& context, Outbox& outbox, Cards& cards, GroupSync& groups,
+    using Tx = store::Transaction<store::AmendmentStore, store::ConversationStore, store::DeliveryStore,
+                                  store::MessageStore, store::PeerStore>;
+
+    SiblingSource(const Context& context, Outbox& outbox, PersonaExchange& personas, GroupSync& groups,
                   DeviceNames& names);
 
     /// Asks each sibling for all that it has and this device lacks.
-    void askForAll();
+    void askForAll(Tx tx);
     /// The same for the rows at one lamport, where a gap row has just been added.
-    void askAbout(const store::Conversation& conversation, qint64 lamport);
+    void askAbout(Tx tx, const store::Conversation& conversation, qint64 lamport);
 
-    void answer(protocol::DeviceId sibling, const e2ee::CatchUpBody& question);
-    void answer(protocol::DeviceId sibling, const e2ee::InventoryBody& inventory);
+    void answer(Tx tx, protocol::DeviceId sibling, const e2ee::CatchUpBody& question);
+    void answer(Tx tx, protocol::DeviceId sibling, const e2ee::InventoryBody& inventory);
 
     /// Passes on what `incoming` has changed here to the siblings that its author did not know of.
-    void forward(const Incoming& incoming);
+    void forward(Tx tx, const Incoming& incoming);
 
 private:
-    std::vector<store::PeerDevice> siblings();
-    void forward(const Incoming& incoming, const store::PeerDevice& to);
+    std::vector<store::PeerDevice> siblings(Tx tx);
+    void forward(Tx tx, const Incoming& incoming, const store::PeerDevice& to);
     /// The conversation that a message from someone, or from a sibling, belongs to.
-    std::optional<store::Conversation> conversationOf(const Incoming& incoming);
+    std::optional<store::Conversation> conversationOf(Tx tx, const Incoming& incoming);
     /// Visits, in order and page by page, the rows with a lamport above `after` and up to `last`.
-    void forEachPage(qint64 conversation, qint64 after, qint64 last,
+    void forEachPage(Tx tx, qint64 conversation, qint64 after, qint64 last,
                      const std::function<void(const store::StoredMessages&)>& visit);
-    QByteArray fingerprintOf(const store::StoredMessage& row);
+    QByteArray fingerprintOf(Tx tx, const store::StoredMessage& row);
 
-    void sendInventory(const store::Conversation& conversation, qint64 after, qint64 last);
-    void copyContact(const store::PeerDevice& to, const store::Peer& peer, bool withCard);
-    void copyGroup(const store::PeerDevice& to, const GroupView& group);
-    void copyRow(const store::PeerDevice& to, const QString& conversation, const store::StoredMessage& row);
-    void copyAmendment(const store::PeerDevice& to, const QString& conversation,
+    void sendInventory(Tx tx, const store::Conversation& conversation, qint64 after, qint64 last);
+    void copyContact(Tx tx, const store::PeerDevice& to, const store::Peer& peer, bool withCard);
+    void copyGroup(Tx tx, const store::PeerDevice& to, const GroupView& group);
+    void copyRow(Tx tx, const store::PeerDevice& to, const QString& conversation,
+                 const store::StoredMessage& row);
+    void copyAmendment(Tx tx, const store::PeerDevice& to, const QString& conversation,
                        const store::StoredAmendment& amendment);
 
     const Context& m_context;
     Outbox& m_outbox;
-    Cards& m_cards;
+    PersonaExchange& m_personas;
     GroupSync& m_groups;
     DeviceNames& m_names;
 };

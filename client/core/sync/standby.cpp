@@ -2,76 +2,75 @@
 
 #include "client/core/chat/amendments.h"
 #include "client/core/chat/composer.h"
-#include "client/core/limits.h"
+#include "client/core/model/limits.h"
+#include "client/core/model/message_kinds.h"
 
 namespace sotto::core {
 
-void Standby::watch(const Incoming& incoming, Audience audience) {
+void Standby::watch(Tx tx, const Incoming& incoming, Audience audience) {
     const e2ee::Message& message = incoming.message;
-    store::MessageStore messages = m_context.profile.messages();
+    store::MessageStore messages = tx.messages();
     store::Delivery parcel{.tag = messages.tagOf(incoming.author.account, message.id)};
-    if (Amendments::isAmendment(message.body)) {
-        parcel = m_outbox.parcel(message, Amendments::handlingOf(m_context, message));
+    if (has(message.body, Amends)) {
+        parcel = m_outbox.parcel(tx, message, Amendments::handlingOf(tx, m_context, message));
         // Without its subject, nothing would ever erase it.
         if (parcel.subject && !messages.find(*parcel.subject))
             return;
     } else if (std::holds_alternative<e2ee::GroupChangesBody>(message.body)) {
-        parcel = m_outbox.parcel(message);
+        parcel = m_outbox.parcel(tx, message);
     } else if (const auto row = messages.find(parcel.tag); row && !isDeleted(*row)) {
         parcel.message = row->row;
     } else {
         return;
     }
     parcel = Composer::addressed(audience, std::move(parcel));
-    audience.narrowFor(m_context, message);
-    for (const store::Peer& reader : audience.readers(m_context)) {
+    audience.narrowFor(tx, m_context, message);
+    for (const store::Peer& reader : audience.readers(tx, m_context)) {
         parcel.to = {reader.id, incoming.device};
-        if (reader.standing != store::Standing::Self &&
-            m_context.profile.deliveries().of(parcel.tag, reader.id).empty())
-            m_context.profile.deliveries().add(parcel, store::Stage::Standby);
+        if (reader.standing != store::Standing::Self && tx.deliveries().of(parcel.tag, reader.id).empty())
+            tx.deliveries().add(parcel, store::Stage::Standby);
     }
-    if (m_context.self().devices.find(incoming.device) == nullptr)
-        takeOver();
+    if (m_context.self(tx).devices.find(incoming.device) == nullptr)
+        takeOver(tx);
 }
 
-bool Standby::take(const e2ee::UndeliveredBody& undelivered) {
-    store::MessageStore messages = m_context.profile.messages();
+bool Standby::take(Tx tx, const e2ee::UndeliveredBody& undelivered) {
+    store::MessageStore messages = tx.messages();
     const store::Tag tag = messages.tagOf(m_context.account.address.account, undelivered.message);
-    const auto reader = m_context.profile.peers().find(undelivered.reader);
+    const auto reader = tx.peers().find(undelivered.reader);
     const auto row = messages.find(tag);
     if (row && reader) {
-        m_context.profile.deliveries().removeStandby(tag, reader->id);
-        m_outbox.markFailed(*row, *reader);
+        tx.deliveries().removeStandby(tag, reader->id);
+        m_outbox.markFailed(tx, *row, *reader);
     }
     return messages.hasSeen(tag);
 }
 
-void Standby::takeOver() {
-    const protocol::DeviceList own = m_context.self().devices;
-    for (const protocol::DeviceId writer : m_context.profile.deliveries().standbyWriters()) {
+void Standby::takeOver(Tx tx) {
+    const protocol::DeviceList own = m_context.self(tx).devices;
+    for (const protocol::DeviceId writer : tx.deliveries().standbyWriters()) {
         if (own.find(writer) == nullptr)
-            takeOver(writer);
+            takeOver(tx, writer);
     }
 }
 
-void Standby::takeOver(protocol::DeviceId writer) {
-    store::DeliveryStore deliveries = m_context.profile.deliveries();
+void Standby::takeOver(Tx tx, protocol::DeviceId writer) {
+    store::DeliveryStore deliveries = tx.deliveries();
     for (auto page = deliveries.standbyOf(writer, 0, MaxPage); !page.empty();
          page = deliveries.standbyOf(writer, page.back().id, MaxPage))
-        std::ranges::for_each(page, [this](const store::Delivery& parcel) { send(parcel); });
+        std::ranges::for_each(page, [this, tx](const store::Delivery& parcel) { send(tx, parcel); });
 }
 
-void Standby::send(const store::Delivery& parcel) {
-    const auto group =
-        GroupView::named(m_context, m_context.profile.conversations().get(parcel.conversation).name);
-    if (group && group->isCatchingUp(m_context))
+void Standby::send(Tx tx, const store::Delivery& parcel) {
+    const auto group = GroupView::named(tx, tx.conversations().get(parcel.conversation).name);
+    if (group && group->isCatchingUp(tx))
         return;
-    const store::Peer reader = m_context.profile.peers().get(parcel.to.peer);
+    const store::Peer reader = tx.peers().get(parcel.to.peer);
     if (reader.gone || reader.standing == store::Standing::Retired) {
-        m_outbox.giveUp(parcel);
+        m_outbox.giveUp(tx, parcel);
     } else {
-        m_context.profile.deliveries().remove(parcel.id);
-        m_outbox.send({parcel}, {reader});
+        tx.deliveries().remove(parcel.id);
+        m_outbox.send(tx, {parcel}, {reader});
     }
 }
 

@@ -1,28 +1,31 @@
 #pragma once
 
-#include "client/core/delivery/outbox.h"
+#include "client/core/outbound/outbox.h"
 
 namespace sotto::core {
 
 /// Stands by for the user's other devices: it remembers who has yet to confirm what they wrote, and sends
-/// that itself if its device is unlinked or replaced. Every function runs inside a transaction.
+/// that itself if its device is unlinked or replaced.
 class Standby {
 public:
+    using Tx = store::Transaction<store::ConversationStore, store::DeliveryStore, store::MessageStore,
+                                  store::PeerStore>;
+
     Standby(const Context& context, Outbox& outbox) : m_context(context), m_outbox(outbox) {}
 
     /// `incoming` is a new row, an amendment or a group's changes, from another of the user's devices.
-    void watch(const Incoming& incoming, Audience audience);
+    void watch(Tx tx, const Incoming& incoming, Audience audience);
     /// Returns false if the message is not here.
-    bool take(const e2ee::UndeliveredBody& undelivered);
+    bool take(Tx tx, const e2ee::UndeliveredBody& undelivered);
 
     /// Sends all that was written by a device that is no longer listed, but not to a group that is catching
     /// up.
-    void takeOver();
+    void takeOver(Tx tx);
     /// The same for a device that may have lost its own record of that.
-    void takeOver(protocol::DeviceId writer);
+    void takeOver(Tx tx, protocol::DeviceId writer);
 
 private:
-    void send(const store::Delivery& parcel);
+    void send(Tx tx, const store::Delivery& parcel);
     const Context& m_context;
     Outbox& m_outbox;
 };

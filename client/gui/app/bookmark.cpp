@@ -1,6 +1,6 @@
 #include "client/gui/app/bookmark.h"
 
-#include "client/core/conversations.h"
+#include "client/core/api/conversations.h"
 
 namespace sotto::gui {
 

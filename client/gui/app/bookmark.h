@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/gui/bridge/core_thread.h"
+#include "client/gui/state/core_thread.h"
 
 #include <QTimer>
 

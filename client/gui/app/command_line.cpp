@@ -1,8 +1,8 @@
 #include "client/gui/app/command_line.h"
 
-#include "client/core/wording.h"
+#include "client/core/api/types.h"
+#include "client/core/api/wording.h"
 #include "client/passphrase/source.h"
-#include "client/store/profile_folder.h"
 #include "common/crypto/provider.h"
 
 #include <QCommandLineParser>

@@ -2,11 +2,7 @@
 
 #include "common/base/literals.h"
 
-#include <QFile>
 #include <QLocalSocket>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 namespace sotto::gui {
 namespace {
@@ -16,22 +12,10 @@ constexpr qsizetype LongestCall = 4096;
 
 } // namespace
 
-InstanceChannel::SocketPath::SocketPath(const QString& folder)
-    : m_folder(::open(QFile::encodeName(folder).constData(), O_PATH | O_DIRECTORY | O_CLOEXEC)) {}
-
-InstanceChannel::SocketPath::~SocketPath() {
-    if (m_folder >= 0)
-        ::close(m_folder);
-}
-
-QString InstanceChannel::SocketPath::toString() const {
-    return u"/proc/self/fd/%1/window.socket"_s.arg(m_folder);
-}
-
 bool InstanceChannel::callOwner(const QString& profile, const QString& link) {
-    const SocketPath path(profile);
+    const platform::SocketName name(profile);
     QLocalSocket socket;
-    socket.connectToServer(path.toString());
+    socket.connectToServer(name.toString());
     if (!socket.waitForConnected(CallTimeoutMs))
         return false;
     const QString call =
@@ -40,10 +24,10 @@ bool InstanceChannel::callOwner(const QString& profile, const QString& link) {
     return socket.waitForBytesWritten(CallTimeoutMs);
 }
 
-InstanceChannel::InstanceChannel(const QString& profile) : m_path(profile) {
+InstanceChannel::InstanceChannel(const QString& profile) : m_name(profile) {
     // What is there was left by a crash. If listening fails, a second window says that the profile is in use.
-    QLocalServer::removeServer(m_path.toString());
-    m_server.listen(m_path.toString());
+    QLocalServer::removeServer(m_name.toString());
+    m_server.listen(m_name.toString());
     connect(&m_server, &QLocalServer::newConnection, this, &InstanceChannel::takeCall);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "client/platform/socket_name.h"
+
 #include <QLocalServer>
 
 namespace sotto::gui {
@@ -24,22 +26,9 @@ Q_SIGNALS:
     void called(const QString& link, const QString& activationToken);
 
 private:
-    /// A socket's path has room for only 107 bytes, so it goes through a descriptor of the folder.
-    class SocketPath {
-    public:
-        explicit SocketPath(const QString& folder);
-        ~SocketPath();
-        Q_DISABLE_COPY_MOVE(SocketPath)
-
-        QString toString() const;
-
-    private:
-        int m_folder;
-    };
-
     void takeCall();
 
-    SocketPath m_path;
+    platform::SocketName m_name;
     QLocalServer m_server;
 };
 

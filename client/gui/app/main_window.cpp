@@ -1,18 +1,19 @@
 #include "client/gui/app/main_window.h"
 
-#include "client/core/wording.h"
+#include "client/core/api/wording.h"
 #include "client/gui/app/messenger.h"
-#include "client/gui/welcome/join_screen.h"
-#include "client/gui/welcome/unlock_screen.h"
+#include "client/gui/features/welcome/join_screen.h"
+#include "client/gui/features/welcome/unlock_screen.h"
 
 #include <QCloseEvent>
 #include <QShortcut>
 
 namespace sotto::gui {
 
-MainWindow::MainWindow(const core::Environment& environment, const QDBusConnection& bus, Launch launch)
-    : m_environment(environment), m_bus(bus), m_launch(std::move(launch)), m_preferences(m_launch.profile),
-      m_appearance(m_preferences, bus), m_tray(bus, this), m_attendance(*this, environment.clock) {
+MainWindow::MainWindow(const core::Environment& environment, const platform::Desktop& desktop, Launch launch)
+    : m_environment(environment), m_desktop(desktop), m_launch(std::move(launch)),
+      m_preferences(m_launch.profile), m_appearance(m_preferences, desktop), m_tray(desktop, this),
+      m_attendance(*this, environment.clock) {
     setLook(this, "surface");
     setLayout(makeColumn({}));
     setMinimumSize(theme::WindowMinSize);
@@ -115,7 +116,7 @@ void MainWindow::showMessenger(const OpenProfile& profile) {
     connect(messenger, &Messenger::lockRequested, this, &MainWindow::lock, Qt::QueuedConnection);
 
     refuseUnusedLink();
-    m_notifier = std::make_unique<Notifier>(messenger->workspace(), m_preferences, m_bus);
+    m_notifier = std::make_unique<Notifier>(messenger->workspace(), m_preferences, m_desktop);
     m_notifier->follow(messenger->calls());
     connect(m_notifier.get(), &Notifier::chatRequested, messenger,
             [this, messenger](const QString& other, const QString& token) {

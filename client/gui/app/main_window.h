@@ -2,10 +2,10 @@
 
 #include "client/gui/app/instance_channel.h"
 #include "client/gui/app/launch.h"
-#include "client/gui/bridge/core_thread.h"
-#include "client/gui/desktop/appearance.h"
-#include "client/gui/desktop/notifier.h"
-#include "client/gui/desktop/tray.h"
+#include "client/gui/features/desktop/appearance.h"
+#include "client/gui/features/desktop/notifier.h"
+#include "client/gui/features/desktop/tray.h"
+#include "client/gui/state/core_thread.h"
 
 namespace sotto::gui {
 
@@ -18,7 +18,7 @@ class MainWindow : public QWidget {
 
 public:
     /// `bus` is the desktop's session bus, and need not be connected.
-    MainWindow(const core::Environment& environment, const QDBusConnection& bus, Launch launch);
+    MainWindow(const core::Environment& environment, const platform::Desktop& desktop, Launch launch);
     /// Returns once all that the user sent or typed is in the profile.
     ~MainWindow() override;
 
@@ -41,7 +41,7 @@ private:
     void refuseUnusedLink();
 
     core::Environment m_environment;
-    QDBusConnection m_bus;
+    platform::Desktop m_desktop;
     Launch m_launch;
     Preferences m_preferences;
     Appearance m_appearance;

@@ -1,14 +1,14 @@
 #include "client/gui/app/messenger.h"
 
-#include "client/gui/call/sound_sheet.h"
-#include "client/gui/connection/connection_banner.h"
-#include "client/gui/connection/problem_banner.h"
-#include "client/gui/desktop/idle_watch.h"
-#include "client/gui/files/storage_banner.h"
-#include "client/gui/search/search_sheet.h"
-#include "client/gui/settings/new_device_banner.h"
-#include "client/gui/settings/settings_sheet.h"
-#include "client/gui/sidebar/account_bar.h"
+#include "client/gui/features/call/sound_sheet.h"
+#include "client/gui/features/connection/connection_banner.h"
+#include "client/gui/features/connection/problem_banner.h"
+#include "client/gui/features/desktop/idle_watch.h"
+#include "client/gui/features/files/storage_banner.h"
+#include "client/gui/features/search/search_sheet.h"
+#include "client/gui/features/settings/new_device_banner.h"
+#include "client/gui/features/settings/settings_sheet.h"
+#include "client/gui/features/sidebar/account_bar.h"
 
 #include <QShortcut>
 #include <QSplitter>

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "client/gui/app/bookmark.h"
-#include "client/gui/call/call_panel.h"
-#include "client/gui/chat/chat_page.h"
-#include "client/gui/settings/preferences.h"
-#include "client/gui/sidebar/sidebar.h"
+#include "client/gui/features/call/call_panel.h"
+#include "client/gui/features/chat/chat_page.h"
+#include "client/gui/features/sidebar/sidebar.h"
+#include "client/gui/state/preferences.h"
 
 namespace sotto::gui {
 

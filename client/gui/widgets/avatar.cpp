@@ -1,6 +1,6 @@
 #include "client/gui/widgets/avatar.h"
 
-#include "client/gui/files/pictures.h"
+#include "client/gui/images/pictures.h"
 #include "client/gui/theme/theme.h"
 #include "client/text/names.h"
 

@@ -2,7 +2,7 @@
 
 // Short questions to the user. None of them blocks: the answer comes to a callback, or never.
 
-#include "client/core/wording.h"
+#include "client/core/api/wording.h"
 #include "client/gui/widgets/controls.h"
 #include "common/base/result.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/store/damage_store.h"
+#include "client/store/tables/damage_store.h"
 
 namespace sotto::store {
 

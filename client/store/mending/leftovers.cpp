@@ -1,6 +1,6 @@
 #include "client/store/mending/leftovers.h"
 
-#include "client/store/prekey_store.h"
+#include "client/store/tables/prekey_store.h"
 
 namespace sotto::store {
 

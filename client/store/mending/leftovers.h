@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/store/message_store.h"
+#include "client/store/tables/message_store.h"
 
 namespace sotto::store {
 

@@ -1,9 +1,9 @@
 #include "client/store/mending/row_mender.h"
 
-#include "client/store/amendment_store.h"
-#include "client/store/cells.h"
-#include "client/store/conversation_store.h"
-#include "client/store/peer_store.h"
+#include "client/store/tables/amendment_store.h"
+#include "client/store/tables/cells.h"
+#include "client/store/tables/conversation_store.h"
+#include "client/store/tables/peer_store.h"
 
 namespace sotto::store {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "client/store/delivery_store.h"
 #include "client/store/mending/findings.h"
-#include "client/store/message_store.h"
+#include "client/store/tables/delivery_store.h"
+#include "client/store/tables/message_store.h"
 
 namespace sotto::store {
 

@@ -1,7 +1,7 @@
 #include "client/store/mending/spares.h"
 
-#include "client/store/cells.h"
-#include "client/store/mending/flipped_bit.h"
+#include "client/store/tables/cells.h"
+#include "client/store/tables/flipped_bit.h"
 
 #include <map>
 

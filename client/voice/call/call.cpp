@@ -1,6 +1,6 @@
 #include "client/voice/call/call.h"
 
-#include "client/core/delivery/inbox.h"
+#include "client/core/api/connectivity.h"
 
 namespace sotto::voice {
 namespace {
@@ -29,7 +29,7 @@ Call::Call(const core::Environment& environment, core::Client& client, const QSt
             readMembers();
     });
     // Queued, so that the signals which were in the mailbox come first.
-    connect(&client.inbox(), &core::Inbox::caughtUp, this, &Call::choose, Qt::QueuedConnection);
+    connect(&client.connectivity(), &core::Connectivity::caughtUp, this, &Call::choose, Qt::QueuedConnection);
     connect(&m_chase, &QTimer::timeout, this, &Call::chaseKeys);
     connect(&m_loneliness, &QTimer::timeout, this, [this] {
         if (!m_seat || !m_seat->isTaken())
@@ -52,7 +52,7 @@ Call::~Call() {
 }
 
 void Call::choose() {
-    if (m_keys || !m_client.inbox().isCaughtUp())
+    if (m_keys || !m_client.connectivity().isCaughtUp())
         return;
     if (!m_known) {
         enter({m_environment.clock.now().count(), m_environment.crypto.randomId<protocol::CallId>()}, true);
@@ -184,7 +184,7 @@ void Call::publish() {
         return;
     const CallStatus before = m_status;
     m_status.others.clear();
-    for (const auto& [device, stay] : m_keys->roster().present()) {
+    for (const auto& [device, visit] : m_keys->roster().present()) {
         const auto found = m_report.voices.find(m_keys->sourceOf(device));
         const VoiceState voice = found == m_report.voices.end() ? VoiceState() : found->second;
         m_status.others.append({m_keys->roster().members.at(device.account), voice.heard, voice.speaking,

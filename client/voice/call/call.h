@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/core/call_signals.h"
+#include "client/core/api/call_signals.h"
 #include "client/voice/call/key_exchange.h"
 #include "client/voice/call/seat.h"
 #include "client/voice/call/types.h"

@@ -9,10 +9,10 @@ constexpr auto GatheringTime = 100ms;
 
 KeyExchange::KeyExchange(const crypto::Provider& crypto, const CallRef& call,
                          const protocol::DeviceAddress& self, Tell tell, Post post)
-    : m_crypto(crypto), m_call(call), m_self(self), m_stay(crypto.randomId<Stay>()), m_tell(std::move(tell)),
-      m_post(std::move(post)),
-      // At random, so that frames of this stay are not taken for those of the last.
-      m_generation(Reader(m_stay).u16()) {
+    : m_crypto(crypto), m_call(call), m_self(self), m_visit(crypto.randomId<VisitId>()),
+      m_tell(std::move(tell)), m_post(std::move(post)),
+      // At random, so that frames of this visit are not taken for those of the last.
+      m_generation(Reader(m_visit).u16()) {
     m_rotateSoon.setSingleShot(true);
     QObject::connect(&m_rotateSoon, &QTimer::timeout, &m_rotateSoon, [this] { rotate(); });
 }
@@ -30,7 +30,7 @@ protocol::VoiceSource KeyExchange::sourceOf(const protocol::DeviceAddress& devic
 
 void KeyExchange::setMembers(std::map<protocol::AccountId, QString> members) {
     m_roster.members = std::move(members);
-    for (const auto& [device, stay] : Roster::Visits(m_roster.confirmed)) {
+    for (const auto& [device, visit] : Roster::Visits(m_roster.confirmed)) {
         if (!m_roster.members.contains(device.account))
             forget(device);
     }
@@ -48,13 +48,13 @@ void KeyExchange::take(const protocol::DeviceAddress& from, const Signal& signal
     if (from == m_self || !m_roster.members.contains(from.account))
         return;
     if (const auto known = m_roster.confirmed.find(from); known != m_roster.confirmed.end()) {
-        const bool sameStay = known->second == signal.stay;
-        if ((signal.type == Bye && sameStay) || ((signal.type == Hello || signal.type == Key) && !sameStay))
+        const bool sameVisit = known->second == signal.visit;
+        if ((signal.type == Bye && sameVisit) || ((signal.type == Hello || signal.type == Key) && !sameVisit))
             forget(from);
     }
     const protocol::VoiceSource source = sourceOf(from);
     if (signal.type == Hello || signal.type == Key) {
-        m_roster.confirmed[from] = signal.stay;
+        m_roster.confirmed[from] = signal.visit;
         m_post([source](Pipeline& pipeline) { pipeline.mixer.expect(source); });
     }
     if (signal.type == Key) {
@@ -63,7 +63,7 @@ void KeyExchange::take(const protocol::DeviceAddress& from, const Signal& signal
         m_post([key](Pipeline& pipeline) { pipeline.mixer.addKey(*key); });
     }
     const auto holder = m_holders.find(from);
-    if (signal.type == Hello && holder != m_holders.end() && holder->second == signal.stay)
+    if (signal.type == Hello && holder != m_holders.end() && holder->second == signal.visit)
         sendKey(from);
     reconcile();
 }
@@ -98,12 +98,12 @@ void KeyExchange::rotate() {
         m_post([key](Pipeline& pipeline) { pipeline.transmitter.useKeySoon(*key); });
     else
         m_post([key](Pipeline& pipeline) { pipeline.transmitter.useKeyNow(*key); });
-    for (const auto& [device, stay] : m_holders)
+    for (const auto& [device, visit] : m_holders)
         sendKey(device);
 }
 
 void KeyExchange::sendKey(const protocol::DeviceAddress& to) const {
-    m_tell(to, {Signal::Type::Key, m_call, m_stay, m_key->generation, m_key->secret.clone()});
+    m_tell(to, {Signal::Type::Key, m_call, m_visit, m_key->generation, m_key->secret.clone()});
 }
 
 bool KeyExchange::askForMissingKeys(const std::map<protocol::VoiceSource, VoiceState>& voices) {

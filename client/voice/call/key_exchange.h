@@ -25,7 +25,7 @@ public:
 
     const CallRef& call() const { return m_call; }
     const Roster& roster() const { return m_roster; }
-    Signal signal(Signal::Type type) const { return {type, m_call, m_stay}; }
+    Signal signal(Signal::Type type) const { return {type, m_call, m_visit}; }
     protocol::VoiceSource sourceOf(const protocol::DeviceAddress& device) const;
 
     void setMembers(std::map<protocol::AccountId, QString> members);
@@ -44,7 +44,7 @@ private:
     const crypto::Provider& m_crypto;
     CallRef m_call;
     protocol::DeviceAddress m_self;
-    Stay m_stay;
+    VisitId m_visit;
     Tell m_tell;
     Post m_post;
     Roster m_roster;

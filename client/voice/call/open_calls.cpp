@@ -1,6 +1,6 @@
 #include "client/voice/call/open_calls.h"
 
-#include "client/core/delivery/inbox.h"
+#include "client/core/api/connectivity.h"
 #include "client/voice/call/seat.h"
 
 namespace sotto::voice {
@@ -14,7 +14,7 @@ constexpr auto PeekInterval = 3s;
 OpenCalls::OpenCalls(core::Client& client) : m_client(client) {
     m_poll.setInterval(PeekInterval);
     connect(&m_poll, &QTimer::timeout, this, &OpenCalls::checkAll);
-    connect(&client.inbox(), &core::Inbox::caughtUp, this, &OpenCalls::checkAll);
+    connect(&client.connectivity(), &core::Connectivity::caughtUp, this, &OpenCalls::checkAll);
 }
 
 void OpenCalls::take(const core::CallSignal& envelope, const Signal& signal) {
@@ -97,7 +97,7 @@ void OpenCalls::record(const QList<qint64>& rows, core::CallOutcome outcome) {
 
 void OpenCalls::check(const QString& conversation) {
     // What still waits in the mailbox may say that another device has answered.
-    if (!m_client.inbox().isCaughtUp())
+    if (!m_client.connectivity().isCaughtUp())
         return;
     const CallRef asked = m_calls.at(conversation).call;
     peekAt(m_client, asked.id, this, [this, conversation, asked](const Result<int>& seats) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/core/call_signals.h"
-#include "client/core/client.h"
+#include "client/core/api/call_signals.h"
+#include "client/core/api/client.h"
 #include "client/voice/call/signal.h"
 #include "client/voice/call/types.h"
 

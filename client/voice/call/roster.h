@@ -11,7 +11,7 @@ namespace sotto::voice {
 /// and cannot put one in.
 class Roster {
 public:
-    using Visits = std::map<protocol::DeviceAddress, Stay>;
+    using Visits = std::map<protocol::DeviceAddress, VisitId>;
 
     /// The conversation's accounts, and their names.
     std::map<protocol::AccountId, QString> members;

@@ -1,7 +1,7 @@
 #include "client/voice/call/seat.h"
 
-#include "client/core/delivery/inbox.h"
-#include "client/core/session.h"
+#include "client/core/api/connectivity.h"
+#include "client/core/net/session.h"
 
 #include <QPointer>
 
@@ -24,7 +24,7 @@ Seat::Seat(core::Client& client, Engine& engine, const protocol::CallId& call)
     : m_client(client), m_engine(engine), m_call(call) {
     core::Session& session = client.session();
     // Not at login: what waits in the mailbox may remove a member, who must get no key.
-    connect(&client.inbox(), &core::Inbox::caughtUp, this, &Seat::claim);
+    connect(&client.connectivity(), &core::Connectivity::caughtUp, this, &Seat::claim);
     connect(&session, &core::Session::wentOffline, this, &Seat::lose);
     connect(&session, &core::Session::eventReceived, this,
             [this](const QString& event, const QJsonObject& fields) {
@@ -41,7 +41,7 @@ Seat::Seat(core::Client& client, Engine& engine, const protocol::CallId& call)
     connect(&engine, &Engine::tunnel, this, [&session](const QByteArray& frame) {
         session.send(protocol::encodeFrame(protocol::FrameType::Voice, frame));
     });
-    if (client.inbox().isCaughtUp())
+    if (client.connectivity().isCaughtUp())
         claim();
 }
 

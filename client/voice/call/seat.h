@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/core/client.h"
-#include "client/core/types.h"
+#include "client/core/api/client.h"
+#include "client/core/api/types.h"
 #include "client/voice/media/engine.h"
 
 namespace sotto::voice {

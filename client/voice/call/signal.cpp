@@ -19,7 +19,7 @@ QJsonObject Signal::toJson() const {
     json["type"_L1] = SignalNames.at(static_cast<std::size_t>(type));
     json["since"_L1] = call.since;
     if (namesStay(type))
-        json["stay"_L1] = stay.toHex();
+        json["stay"_L1] = visit.toHex();
     if (type == Type::Key) {
         json["generation"_L1] = generation;
         json["key"_L1] = protocol::toBase64(key.view());
@@ -33,11 +33,11 @@ std::optional<Signal> Signal::fromJson(const QJsonObject& json) {
     const auto id = protocol::callIn(json);
     if (name == SignalNames.end() || !id)
         return std::nullopt;
-    const auto stay = Stay::fromHex(json["stay"_L1].toString());
+    const auto visit = VisitId::fromHex(json["stay"_L1].toString());
     Signal signal{static_cast<Type>(name - SignalNames.begin()),
                   {json["since"_L1].toInteger(), *id},
-                  stay.value_or(Stay())};
-    if (namesStay(signal.type) && !stay)
+                  visit.value_or(VisitId())};
+    if (namesStay(signal.type) && !visit)
         return std::nullopt;
     if (signal.type == Type::Key) {
         const int generation = json["generation"_L1].toInt(-1);

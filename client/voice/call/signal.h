@@ -1,6 +1,6 @@
 #pragma once
 
-// The signals of docs/protocol-voice.md.
+// The signals of docs/developers/protocol/voice.md.
 
 #include "client/voice/media/voice_key.h"
 
@@ -16,14 +16,14 @@ struct CallRef {
 };
 
 /// One visit of one device to a call.
-using Stay = FixedBytes<16, struct StayRole>;
+using VisitId = FixedBytes<16, struct VisitRole>;
 
 struct Signal {
     enum class Type : std::uint8_t { Ring, Hello, Key, Bye, Decline };
 
     Type type = Type::Ring;
     CallRef call;
-    Stay stay;
+    VisitId visit;
     /// Of the type Key. Its source is not sent: the receiver derives it from the channel's address.
     std::uint16_t generation = 0;
     BaseKey key;

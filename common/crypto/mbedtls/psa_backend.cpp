@@ -1,6 +1,6 @@
 #include "common/crypto/backend.h"
+#include "common/crypto/mbedtls/psa_keys.h"
 #include "common/crypto/mbedtls/psa_rsa.h"
-#include "common/crypto/mbedtls/psa_session.h"
 #include "common/crypto/require.h"
 
 #include <mbedtls/version.h>
@@ -57,22 +57,17 @@ private:
 class PsaSha256Stream final : public Sha256Stream {
 public:
     PsaSha256Stream() {
-        const Session session;
+        requireStarted();
         require(psa_hash_setup(&m_operation, PSA_ALG_SHA_256) == PSA_SUCCESS, "SHA-256");
     }
     Q_DISABLE_COPY_MOVE(PsaSha256Stream)
-    ~PsaSha256Stream() override {
-        const Session session;
-        psa_hash_abort(&m_operation);
-    }
+    ~PsaSha256Stream() override { psa_hash_abort(&m_operation); }
 
     void add(ByteView bytes) override {
-        const Session session;
         require(psa_hash_update(&m_operation, unsignedData(bytes), bytes.size()) == PSA_SUCCESS, "SHA-256");
     }
 
     Digest digest() const override {
-        const Session session;
         psa_hash_operation_t copy = psa_hash_operation_init();
         Digest result;
         std::size_t size = 0;
@@ -89,15 +84,15 @@ private:
 class PsaBackend final : public Backend {
 public:
     QString name() const override { return "mbedTLS "_L1 + QLatin1StringView(MBEDTLS_VERSION_STRING); }
-    bool start() const override { return Session::available(); }
+    bool start() const override { return psa::start(); }
 
     void random(MutableBytes output) const override {
-        const Session session;
+        requireStarted();
         require(psa_generate_random(output.data(), output.size()) == PSA_SUCCESS, "the random generator");
     }
 
     Digest sha256(std::initializer_list<ByteView> parts) const override {
-        const Session session;
+        requireStarted();
         psa_hash_operation_t operation = psa_hash_operation_init();
         bool ok = psa_hash_setup(&operation, PSA_ALG_SHA_256) == PSA_SUCCESS;
         for (const ByteView part : parts)
@@ -127,7 +122,7 @@ public:
     void hkdf(HkdfHash hash, ByteView salt, ByteView input, ByteView info,
               MutableBytes output) const override {
         const psa_algorithm_t digest = hash == HkdfHash::Sha512 ? PSA_ALG_SHA_512 : PSA_ALG_SHA_256;
-        const Session session;
+        requireStarted();
         psa_key_derivation_operation_t operation = psa_key_derivation_operation_init();
         const auto feed = [&operation](psa_key_derivation_step_t step, ByteView bytes) {
             return psa_key_derivation_input_bytes(&operation, step, unsignedData(bytes), bytes.size()) ==

@@ -1,6 +1,6 @@
 #include "common/crypto/mbedtls/psa_rsa.h"
 
-#include "common/crypto/mbedtls/psa_session.h"
+#include "common/crypto/mbedtls/psa_keys.h"
 #include "common/crypto/require.h"
 
 namespace sotto::crypto::psa {

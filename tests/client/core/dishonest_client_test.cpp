@@ -1,7 +1,7 @@
+#include "client/core/api/groups.h"
+#include "client/core/api/persona.h"
+#include "client/core/api/typing.h"
 #include "client/core/chat/composer.h"
-#include "client/core/groups.h"
-#include "client/core/persona.h"
-#include "client/core/typing.h"
 #include "tests/client/core/live_client.h"
 #include "tests/e2e/newsroom.h"
 #include "tests/support/raw_database.h"
@@ -11,6 +11,10 @@
 using namespace sotto;
 using namespace sotto::test;
 
+struct Inside : core::Context {
+    store::Transaction<> tx;
+};
+
 /// What no command would send, and what an unlucky network might: put straight into a real profile's outbox.
 class DishonestClientTest : public QObject, Newsroom {
     Q_OBJECT
@@ -19,23 +23,24 @@ class DishonestClientTest : public QObject, Newsroom {
     crypto::Provider m_crypto = *crypto::Provider::create();
     e2ee::GroupId m_group;
 
-    using Script = std::function<std::vector<e2ee::Message>(const core::Context&)>;
+    using Script = std::function<std::vector<e2ee::Message>(const Inside&)>;
 
     bool inject(const Cli& sender, const Cli& to, const Script& script) {
         {
             const SystemClock clock;
             const auto profile =
                 *store::Profile::open(m_crypto, databaseOf(sender), SecretBytes::fromPassphrase(Passphrase));
-            core::Account account =
-                *profile->read([&]() -> Result<core::Account> { return core::Account::load(*profile); });
+            core::Account account = *profile->read(
+                [&](store::Transaction<> tx) -> Result<core::Account> { return core::Account::load(tx); });
             const core::Context context{{m_crypto, clock}, *profile, account, {}};
-            core::Changes changes(profile->database());
+            core::Changes changes;
             core::Timeline timeline(context, changes);
             core::Channels channels(context);
             core::Outbox outbox(context, channels, timeline);
-            if (!profile->write([&]() -> Result<> {
-                    for (const e2ee::Message& message : script(context))
-                        outbox.send({outbox.parcel(message)}, {*core::peerNamed(context, to.name)});
+            if (!profile->write([&](store::Transaction<> tx) -> Result<> {
+                    for (const e2ee::Message& message : script({context, tx}))
+                        outbox.send(tx, {outbox.parcel(tx, message)},
+                                    {*core::peerNamed(tx, context, to.name)});
                     return {};
                 }))
                 return false;
@@ -47,24 +52,24 @@ class DishonestClientTest : public QObject, Newsroom {
         return {m_crypto.randomId<e2ee::MessageId>(), lamport, 1ms, std::move(body)};
     }
 
-    e2ee::Message inGroup(const core::Context& context, e2ee::Message plain) const {
-        plain.group = {m_group, core::GroupView::find(context, m_group)->heads};
+    e2ee::Message inGroup(const Inside& context, e2ee::Message plain) const {
+        plain.group = {m_group, core::GroupView::find(context.tx, m_group)->heads};
         return plain;
     }
 
-    static protocol::AccountId accountOf(const core::Context& context, const Cli& member) {
+    static protocol::AccountId accountOf(const Inside& context, const Cli& member) {
         return core::peerNamed(context, member.name)->account;
     }
 
-    e2ee::GroupChange addition(const core::Context& context, const protocol::DeviceAddress& author) const {
+    e2ee::GroupChange addition(const Inside& context, const protocol::DeviceAddress& author) const {
         e2ee::GroupChange change{e2ee::GroupChange::Kind::Add,
                                  {{m_crypto.randomId<protocol::AccountId>(), u"spy"_s}},
                                  {},
                                  m_group,
-                                 core::GroupView::find(context, m_group)->heads,
+                                 core::GroupView::find(context.tx, m_group)->heads,
                                  author,
                                  50};
-        change.sign(m_crypto, context.self().devices, *context.account.signer(m_crypto));
+        change.sign(m_crypto, context.self(context.tx).devices, *context.account.signer(m_crypto));
         return change;
     }
 
@@ -84,7 +89,7 @@ private Q_SLOTS:
     void init() { QVERIFY(restore()); }
 
     void actsThatComeBeforeTheirMessagesAreRight() {
-        QVERIFY(inject(ana, ben, [this](const core::Context& context) {
+        QVERIFY(inject(ana, ben, [this](const Inside& context) {
             const protocol::AccountId self = context.account.address.account;
             const e2ee::Message edited = message(e2ee::TextBody{u"draft"_s}, 10);
             const e2ee::Message deleted = message(e2ee::TextBody{u"regret"_s}, 11);
@@ -114,7 +119,7 @@ private Q_SLOTS:
         const e2ee::Message claim =
             message(e2ee::FileBody{*e2ee::FileId::fromHex(file), QByteArray(32, 'k'), 5, {}, u"mine"_s}, 10);
         for (const e2ee::Message& next : {claim, message(e2ee::DeleteBody{claim.id})}) {
-            QVERIFY(inject(cy, ana, [&](const core::Context&) { return std::vector{next}; }));
+            QVERIFY(inject(cy, ana, [&](const Inside&) { return std::vector{next}; }));
             QCOMPARE(ana.run(words("receive")).objects().size(), 1);
             QCOMPARE(ana.run({u"file-info"_s, id}).values(u"kept"_s), words("true"));
         }
@@ -124,7 +129,7 @@ private Q_SLOTS:
 
     void aDeletionWaitsForItsMessageBeforeTheSenderIsAccepted() {
         QVERIFY(cy.succeeds(words("request ben hello")));
-        QVERIFY(inject(cy, ben, [this](const core::Context&) {
+        QVERIFY(inject(cy, ben, [this](const Inside&) {
             const e2ee::Message deleted = message(e2ee::TextBody{u"regret"_s}, 10);
             return std::vector{message(e2ee::DeleteBody{deleted.id}), deleted,
                                message(e2ee::TextBody{u"kept"_s}, 11)};
@@ -140,7 +145,7 @@ private Q_SLOTS:
             *e2ee::MessageId::fromHex(ana.run(words("send ben private")).values(u"id"_s).value(0));
         const auto inDesk =
             *e2ee::MessageId::fromHex(ana.run({u"send"_s, group, u"public"_s}).values(u"id"_s).value(0));
-        QVERIFY(inject(cy, ben, [&](const core::Context& context) {
+        QVERIFY(inject(cy, ben, [&](const Inside& context) {
             const store::Peer anas = *core::peerNamed(context, ana.name);
             return std::vector{
                 inGroup(context, message(e2ee::EditBody{inDesk, 9, u"forged"_s})),
@@ -163,7 +168,7 @@ private Q_SLOTS:
 
     void anOrdinaryMemberAddsNobody() {
         const auto offer = [this](bool asAna) {
-            return [this, asAna](const core::Context& context) {
+            return [this, asAna](const Inside& context) {
                 const protocol::DeviceAddress author =
                     asAna ? protocol::DeviceAddress{accountOf(context, ana), 1} : context.account.address;
                 return std::vector{
@@ -179,7 +184,7 @@ private Q_SLOTS:
 
     void anAdminWhoLeftCannotDateAnAdditionBack() {
         e2ee::GroupChangesBody backdated{m_group, {}};
-        QVERIFY(inject(ana, ben, [&](const core::Context& context) {
+        QVERIFY(inject(ana, ben, [&](const Inside& context) {
             const e2ee::GroupChange added = addition(context, context.account.address);
             e2ee::GroupChange left{e2ee::GroupChange::Kind::Leave,
                                    {{added.author.account, ana.name}},
@@ -188,12 +193,12 @@ private Q_SLOTS:
                                    {added.id},
                                    added.author,
                                    51};
-            left.sign(m_crypto, context.self().devices, *context.account.signer(m_crypto));
+            left.sign(m_crypto, context.self(context.tx).devices, *context.account.signer(m_crypto));
             backdated.changes = {added.encoded, left.encoded};
             return std::vector<e2ee::Message>();
         }));
         QVERIFY(ana.succeeds({u"group"_s, u"leave"_s, m_group.toHex()}));
-        QVERIFY(inject(ana, ben, [&](const core::Context&) { return std::vector{message(backdated)}; }));
+        QVERIFY(inject(ana, ben, [&](const Inside&) { return std::vector{message(backdated)}; }));
         QCOMPARE(memberCount(ben), 2);
     }
 
@@ -208,7 +213,7 @@ private Q_SLOTS:
     }
 
     void anUnknownTypeIsKeptAndSaysSo() {
-        QVERIFY(inject(ana, ben, [this](const core::Context&) {
+        QVERIFY(inject(ana, ben, [this](const Inside&) {
             return std::vector{message(e2ee::UnknownBody{}, 10), message(e2ee::UnknownBody{})};
         }));
         QCOMPARE(ben.run(words("receive")).values(u"type"_s), words("unsupported"));

@@ -1,4 +1,4 @@
-#include "client/core/keychain.h"
+#include "client/core/api/keychain.h"
 #include "tests/client/core/live_client.h"
 #include "tests/client/core/private_keyring.h"
 #include "tests/e2e/newsroom.h"

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "client/core/client.h"
-#include "client/core/conversations.h"
-#include "client/core/delivery/courier.h"
-#include "client/core/delivery/inbox.h"
+#include "client/core/api/client.h"
+#include "client/core/api/connectivity.h"
+#include "client/core/api/conversations.h"
 #include "tests/support/cli.h"
 
 #include <QTest>
@@ -24,11 +23,13 @@ public:
 
     /// Goes online, and waits until all has been taken in and the server has all that was to be sent.
     [[nodiscard]] bool settle() const {
-        m_client->session().start();
-        const auto idle = [this] { return m_client->inbox().isCaughtUp() && m_client->courier().isIdle(); };
+        m_client->connectivity().start();
+        const auto idle = [this] {
+            return m_client->connectivity().isCaughtUp() && m_client->connectivity().isIdle();
+        };
         const auto synced = std::make_shared<bool>(false);
         if (QTest::qWaitFor(idle, PatienceMs))
-            m_client->session().sync(
+            m_client->connectivity().sync(
                 [synced](const Result<>& result) { *synced = static_cast<bool>(result); });
         return QTest::qWaitFor([&] { return *synced && idle(); }, PatienceMs);
     }

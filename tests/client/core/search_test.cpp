@@ -1,7 +1,7 @@
-#include "client/core/editing.h"
-#include "client/core/groups.h"
-#include "client/core/search/search.h"
-#include "client/core/search/text_peek.h"
+#include "client/core/api/editing.h"
+#include "client/core/api/groups.h"
+#include "client/core/api/search.h"
+#include "client/core/timeline/text_peek.h"
 #include "client/e2ee/message.h"
 #include "tests/client/core/live_client.h"
 #include "tests/e2e/newsroom.h"
@@ -86,16 +86,16 @@ private Q_SLOTS:
         QFETCH(const QString, text);
         QFETCH(const QString, query);
         QFETCH(const QString, match);
-        core::Folding folding;
+        text::Folding folding;
         // The second time it goes by what it remembers.
         for (int round = 0; round < 2; ++round) {
-            const core::TextRange range = folding.find(text, query).value_or(core::TextRange());
+            const text::TextRange range = folding.find(text, query).value_or(text::TextRange());
             QCOMPARE(text.sliced(range.start, range.length), match);
         }
     }
 
     void everyCharacterFoldsLikeItsOtherForms() {
-        core::Folding folding;
+        text::Folding folding;
         for (char32_t code = 1; code < 0x20000; ++code) {
             if (QChar::isSurrogate(code))
                 continue;
@@ -114,14 +114,14 @@ private Q_SLOTS:
             const QString text = randomText(random, pieces);
             const auto quote = round % 2 == 0 ? std::optional(e2ee::MessageRef()) : std::nullopt;
             const QByteArray json = e2ee::Message{{}, 1, 1ms, e2ee::TextBody{text, quote}}.toJson();
-            const auto peeked = peek.textOf(json);
-            QCOMPARE(peeked.has_value(), !text.contains(u'\t') && !text.startsWith(u'\ufeff'));
-            QCOMPARE(peeked.value_or(text), text);
+            QCOMPARE(peek.textOf(json).value_or(u"unread"), text);
             const e2ee::Message file{{}, 1, 1ms, e2ee::FileBody{.name = text}};
-            QCOMPARE(peek.textOf(file.toJson()).value_or(u"unread"), peeked ? text : u"unread"_s);
+            QCOMPARE(peek.textOf(file.toJson()).value_or(u"unread"), text);
             QVERIFY(!peek.textOf(ByteView(json).first(json.indexOf("{\"text\"") + 10)));
         }
-        QVERIFY(!peek.textOf(R"({"body": {"text": "spaced"}, "type": "text"})"));
+        QCOMPARE(peek.textOf(R"({"body": {"text": "a", "text": "last"}, "type": "text"})").value_or(u""),
+                 u"last"_s);
+        QVERIFY(!peek.textOf(QByteArray(100'000, '[')));
     }
 
     void stepsGiveEachHitOnceInEitherDirectionWhileMessagesCome() {

@@ -76,7 +76,7 @@ private Q_SLOTS:
             QVERIFY(live.settle());
             proxy.freeze();
             QVERIFY(live.send(ben, u"once"_s));
-            QVERIFY(QTest::qWaitFor([&] { return !live->session().isOnline(); }, 45'000));
+            QVERIFY(QTest::qWaitFor([&] { return !live->connectivity().isOnline(); }, 45'000));
             QCOMPARE(live.last(ben).delivery, core::DeliveryState::Sending);
         }
         proxy.thaw();

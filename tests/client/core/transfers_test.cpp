@@ -1,8 +1,8 @@
-#include "client/core/files/file_carrier.h"
-#include "client/core/files/file_name.h"
-#include "client/core/files/files.h"
-#include "client/core/files/image_size.h"
-#include "client/core/files/tag_log.h"
+#include "client/core/api/files.h"
+#include "client/core/transfer/file_carrier.h"
+#include "client/core/transfer/file_name.h"
+#include "client/core/transfer/image_size.h"
+#include "client/core/transfer/tag_log.h"
 #include "tests/client/core/live_client.h"
 #include "tests/support/file_office.h"
 #include "tests/support/small_disk.h"
@@ -83,7 +83,7 @@ private Q_SLOTS:
         m_office.tidy();
         for (const auto* client : {&m_ana, &m_ben}) {
             (**client)->session().fail({ErrorCode::Disconnected, {}});
-            (**client)->session().retryNow();
+            (**client)->connectivity().retryNow();
         }
     }
 
@@ -274,8 +274,8 @@ private Q_SLOTS:
         const SystemClock clock;
         const auto profile = *store::Profile::open(crypto, m_office.ana.profilePath() + "/profile.db"_L1,
                                                    SecretBytes::fromPassphrase(Passphrase));
-        const auto account =
-            *profile->read([&]() -> Result<core::Account> { return core::Account::load(*profile); });
+        const auto account = *profile->read(
+            [&](store::Transaction<> tx) -> Result<core::Account> { return core::Account::load(tx); });
         core::FileCarrier carrier({crypto, clock}, account);
         const QByteArray content = randomBytes(200'000);
         const auto file = awaited<e2ee::FileBody>(

@@ -1,9 +1,9 @@
 // Writing and reading in one window, with sotto-cli on the other side.
 
-#include "client/core/wording.h"
-#include "client/gui/chat/composer.h"
+#include "client/core/api/wording.h"
+#include "client/gui/features/chat/composer.h"
 #include "profiling/archive/large_profile.h"
-#include "tests/client/gui/driver/desk.h"
+#include "tests/client/gui/driver/window_driver.h"
 #include "tests/support/server_process.h"
 
 #include <QAccessible>
@@ -22,24 +22,24 @@ class ChatTest : public QObject {
     Q_OBJECT
 
     void openWindow() {
-        m_desk = std::make_unique<Desk>(m_ana.profilePath());
-        QVERIFY(m_desk->waitUntilOnline());
+        m_driver = std::make_unique<WindowDriver>(m_ana.profilePath());
+        QVERIFY(m_driver->waitUntilOnline());
     }
 
     void compose(const QString& preedit, const QString& commit = {}) {
         QInputMethodEvent event(preedit, {});
         event.setCommitString(commit);
-        QApplication::sendEvent(&m_desk->widget("composer"), &event);
+        QApplication::sendEvent(&m_driver->widget("composer"), &event);
     }
 
     void paste(const QString& text) {
         QGuiApplication::clipboard()->setText(text);
-        m_desk->press(Qt::Key_V, Qt::ControlModifier);
+        m_driver->press(Qt::Key_V, Qt::ControlModifier);
     }
 
     void receive(const QString& text) {
         QVERIFY(m_ben.succeeds({u"send"_s, u"ana"_s}, text.toUtf8()));
-        EVENTUALLY_EQUAL(m_desk->lastEntry().text, text);
+        EVENTUALLY_EQUAL(m_driver->lastEntry().text, text);
     }
 
     void benSendsLines(int first, int last) {
@@ -50,15 +50,15 @@ class ChatTest : public QObject {
     }
 
     void markAsRead() {
-        EVENTUALLY(m_desk->row("chatList", u"ben"_s).unread > 0);
-        m_desk->click("chatOptions");
-        Desk::chooseFromMenu({u"Mark as read"_s});
-        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 0);
+        EVENTUALLY(m_driver->row("chatList", u"ben"_s).unread > 0);
+        m_driver->click("chatOptions");
+        WindowDriver::chooseFromMenu({u"Mark as read"_s});
+        EVENTUALLY_EQUAL(m_driver->row("chatList", u"ben"_s).unread, 0);
     }
 
-    gui::TimelineView& view() const { return m_desk->timeline(); }
+    gui::TimelineView& view() const { return m_driver->timeline(); }
     const gui::TimelineRow& lastRow() const { return view().row(view().rowCount() - 1); }
-    QPoint inLastRow(QPoint point) const { return m_desk->inViewport(view().rowCount() - 1, point); }
+    QPoint inLastRow(QPoint point) const { return m_driver->inViewport(view().rowCount() - 1, point); }
 
     /// A point in the first line of the last message, just inside the character at `position`.
     QPoint pointAt(int position) const {
@@ -72,7 +72,7 @@ class ChatTest : public QObject {
     Cli m_ana{u"ana"_s};
     Cli m_ben{u"ben"_s};
     Cli m_cy{u"cy"_s};
-    std::unique_ptr<Desk> m_desk;
+    std::unique_ptr<WindowDriver> m_driver;
     QList<QUrl> m_opened;
 
 public Q_SLOTS:
@@ -89,97 +89,97 @@ private Q_SLOTS:
     }
 
     void cleanupTestCase() {
-        m_desk.reset();
+        m_driver.reset();
         QDesktopServices::unsetUrlHandler(u"https"_s);
     }
 
     void aChatOpensReadyToType() {
-        m_desk->choose("chatList", u"ben"_s);
-        QCOMPARE(m_desk->text("chatName"), u"ben"_s);
-        QCOMPARE(m_desk->focus(), u"composer"_s);
-        QCOMPARE(m_desk->flaws(), QStringList());
+        m_driver->choose("chatList", u"ben"_s);
+        QCOMPARE(m_driver->text("chatName"), u"ben"_s);
+        QCOMPARE(m_driver->focus(), u"composer"_s);
+        QCOMPARE(m_driver->flaws(), QStringList());
     }
 
     void enterOnlyConfirmsAJapaneseWord() {
         compose(u"かいぎ"_s);
-        m_desk->press(Qt::Key_Return);
+        m_driver->press(Qt::Key_Return);
         compose({}, u"会議"_s);
-        QCOMPARE(m_desk->text("composer"), u"会議"_s);
-        m_desk->press(Qt::Key_Return);
-        EVENTUALLY_EQUAL(m_desk->lastEntry().text, u"会議"_s);
+        QCOMPARE(m_driver->text("composer"), u"会議"_s);
+        m_driver->press(Qt::Key_Return);
+        EVENTUALLY_EQUAL(m_driver->lastEntry().text, u"会議"_s);
     }
 
     void enterSendsKoreanWithItsLastSyllable() {
         compose(u"다"_s, u"감사합니"_s);
-        m_desk->press(Qt::Key_Return);
+        m_driver->press(Qt::Key_Return);
         compose({}, u"다"_s);
-        EVENTUALLY_EQUAL(m_desk->lastEntry().text, u"감사합니다"_s);
-        QCOMPARE(m_desk->text("composer"), QString());
+        EVENTUALLY_EQUAL(m_driver->lastEntry().text, u"감사합니다"_s);
+        QCOMPARE(m_driver->text("composer"), QString());
     }
 
     void aReorderedListDoesNotStealTheMessage() {
-        const int unread = m_desk->row("chatList", u"cy"_s).unread;
-        m_desk->type(u"meant for "_s);
+        const int unread = m_driver->row("chatList", u"cy"_s).unread;
+        m_driver->type(u"meant for "_s);
         QVERIFY(m_cy.send(m_ana, u"breaking news"_s));
-        EVENTUALLY_EQUAL(m_desk->listed("chatList"), QStringList({u"cy"_s, u"ben"_s}));
-        m_desk->type(u"Ben"_s);
-        m_desk->press(Qt::Key_Return);
-        EVENTUALLY(m_desk->lastEntry().text == "meant for Ben"_L1 &&
-                   m_desk->lastEntry().delivery == core::DeliveryState::Sent);
+        EVENTUALLY_EQUAL(m_driver->listed("chatList"), QStringList({u"cy"_s, u"ben"_s}));
+        m_driver->type(u"Ben"_s);
+        m_driver->press(Qt::Key_Return);
+        EVENTUALLY(m_driver->lastEntry().text == "meant for Ben"_L1 &&
+                   m_driver->lastEntry().delivery == core::DeliveryState::Sent);
         QCOMPARE(m_ben.receive(), QStringList({u"会議"_s, u"감사합니다"_s, u"meant for Ben"_s}));
         QCOMPARE(m_cy.receive(), QStringList());
-        QCOMPARE(m_desk->row("chatList", u"cy"_s).unread, unread + 1);
+        QCOMPARE(m_driver->row("chatList", u"cy"_s).unread, unread + 1);
     }
 
     void shortcutsSwitchChatsAndEachKeepsItsDraft() {
-        m_desk->type(u"for Ben"_s);
-        m_desk->press(Qt::Key_K, Qt::ControlModifier);
-        m_desk->type(u"zz"_s);
-        QCOMPARE(m_desk->text("chatListEmptyTitle"), u"No chats found"_s);
-        m_desk->press(Qt::Key_K, Qt::ControlModifier);
-        m_desk->type(u"C"_s);
-        m_desk->press(Qt::Key_Return);
-        QCOMPARE(m_desk->text("chatName"), u"cy"_s);
-        QCOMPARE(m_desk->text("composer"), QString());
-        m_desk->press(Qt::Key_Up, Qt::AltModifier);
-        QCOMPARE(m_desk->text("composer"), u"for Ben"_s);
-        m_desk->press(Qt::Key_Down, Qt::AltModifier);
-        QCOMPARE(m_desk->text("chatName"), u"cy"_s);
-        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).draft, u"for Ben"_s);
+        m_driver->type(u"for Ben"_s);
+        m_driver->press(Qt::Key_K, Qt::ControlModifier);
+        m_driver->type(u"zz"_s);
+        QCOMPARE(m_driver->text("chatListEmptyTitle"), u"No chats found"_s);
+        m_driver->press(Qt::Key_K, Qt::ControlModifier);
+        m_driver->type(u"C"_s);
+        m_driver->press(Qt::Key_Return);
+        QCOMPARE(m_driver->text("chatName"), u"cy"_s);
+        QCOMPARE(m_driver->text("composer"), QString());
+        m_driver->press(Qt::Key_Up, Qt::AltModifier);
+        QCOMPARE(m_driver->text("composer"), u"for Ben"_s);
+        m_driver->press(Qt::Key_Down, Qt::AltModifier);
+        QCOMPARE(m_driver->text("chatName"), u"cy"_s);
+        EVENTUALLY_EQUAL(m_driver->row("chatList", u"ben"_s).draft, u"for Ben"_s);
     }
 
     void closingAtOnceLosesNeitherAMessageNorADraft() {
-        m_desk->send(u"last words"_s);
-        m_desk->type(u"unfinished\nlines"_s);
-        m_desk.reset();
+        m_driver->send(u"last words"_s);
+        m_driver->type(u"unfinished\nlines"_s);
+        m_driver.reset();
         openWindow();
-        QCOMPARE(m_desk->text("composer"), u"unfinished\nlines"_s);
-        EVENTUALLY(m_desk->lastEntry().text == "last words"_L1 &&
-                   m_desk->lastEntry().delivery == core::DeliveryState::Sent);
+        QCOMPARE(m_driver->text("composer"), u"unfinished\nlines"_s);
+        EVENTUALLY(m_driver->lastEntry().text == "last words"_L1 &&
+                   m_driver->lastEntry().delivery == core::DeliveryState::Sent);
         QCOMPARE(m_cy.receive(), QStringList{u"last words"_s});
-        m_desk->choose("chatList", u"ben"_s);
-        QCOMPARE(m_desk->text("composer"), u"for Ben"_s);
+        m_driver->choose("chatList", u"ben"_s);
+        QCOMPARE(m_driver->text("composer"), u"for Ben"_s);
     }
 
     void theComposerGrowsToALimitAndRefusesTooMuch() {
-        auto& composer = m_desk->widget<gui::Composer>("composer");
+        auto& composer = m_driver->widget<gui::Composer>("composer");
         composer.selectAll();
         paste(u"a\r\n"_s.repeated(30));
         QCOMPARE(composer.text(), u"a\n"_s.repeated(30));
         EVENTUALLY_EQUAL(composer.height(), gui::theme::ComposerMaxHeight);
         paste(QString(protocol::MaxTextSize - 59, u'x'));
-        QCOMPARE(m_desk->text("composeError"), core::describe({ErrorCode::MessageTooLong}));
+        QCOMPARE(m_driver->text("composeError"), core::describe({ErrorCode::MessageTooLong}));
         QCOMPARE(composer.text(), u"a\n"_s.repeated(30));
         composer.selectAll();
-        m_desk->press(Qt::Key_Delete);
+        m_driver->press(Qt::Key_Delete);
         EVENTUALLY_EQUAL(composer.height(), gui::theme::ComposerMinHeight);
-        QVERIFY(!m_desk->shows("composeError") && !m_desk->widget("send").isEnabled());
+        QVERIFY(!m_driver->shows("composeError") && !m_driver->widget("send").isEnabled());
     }
 
     void markupStaysText() {
         const QString markup = u"<h1>Ana</h1> & \"co\" \x1b[2J"_s;
         receive(markup);
-        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).detail, markup);
+        EVENTUALLY_EQUAL(m_driver->row("chatList", u"ben"_s).detail, markup);
         QCOMPARE(lastRow().text()->positionAt({1000, 5}), markup.size());
         QAccessibleInterface* list = QAccessible::queryAccessibleInterface(&view());
         QAccessibleInterface* item = list->child(list->childCount() - 1);
@@ -190,10 +190,10 @@ private Q_SLOTS:
         rich->setHtml(u"<h1>Big</h1>"_s);
         rich->setText(markup);
         QGuiApplication::clipboard()->setMimeData(rich);
-        m_desk->press(Qt::Key_V, Qt::ControlModifier);
-        m_desk->press(Qt::Key_Return);
-        EVENTUALLY(m_desk->lastEntry().outgoing);
-        QCOMPARE(m_desk->lastEntry().text, markup);
+        m_driver->press(Qt::Key_V, Qt::ControlModifier);
+        m_driver->press(Qt::Key_Return);
+        EVENTUALLY(m_driver->lastEntry().outgoing);
+        QCOMPARE(m_driver->lastEntry().text, markup);
     }
 
     void eachParagraphHasItsOwnDirection() {
@@ -204,7 +204,7 @@ private Q_SLOTS:
         const int bottom = text.size().height() - 4;
         QCOMPARE(text.positionAt({right, 4}), 0);
         QCOMPARE(text.positionAt({0, bottom}), hebrew.size() + 2);
-        QCOMPARE(text.positionAt({right, bottom}), m_desk->lastEntry().text.size());
+        QCOMPARE(text.positionAt({right, bottom}), m_driver->lastEntry().text.size());
     }
 
     void textCanBeSelectedAndCopied() {
@@ -214,22 +214,22 @@ private Q_SLOTS:
         QTest::mouseMove(viewport, pointAt(13));
         QTest::mouseRelease(viewport, Qt::LeftButton, {}, pointAt(13));
         view().setFocus();
-        m_desk->press(Qt::Key_C, Qt::ControlModifier);
+        m_driver->press(Qt::Key_C, Qt::ControlModifier);
         QCOMPARE(QGuiApplication::clipboard()->text(), u"pha beta ga"_s);
 
         QTest::mouseDClick(viewport, Qt::LeftButton, {}, pointAt(8));
         QContextMenuEvent rightClick(QContextMenuEvent::Mouse, pointAt(8), viewport->mapToGlobal(pointAt(8)));
         QApplication::sendEvent(viewport, &rightClick);
-        auto& menu = m_desk->widget<QMenu>("messageMenu");
+        auto& menu = m_driver->widget<QMenu>("messageMenu");
         QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(menu.actions().front()).center());
         QCOMPARE(QGuiApplication::clipboard()->text(), u"beta"_s);
 
-        m_desk->press(Qt::Key_Up);
-        m_desk->press(Qt::Key_Down);
-        m_desk->press(Qt::Key_C, Qt::ControlModifier);
+        m_driver->press(Qt::Key_Up);
+        m_driver->press(Qt::Key_Down);
+        m_driver->press(Qt::Key_C, Qt::ControlModifier);
         QCOMPARE(QGuiApplication::clipboard()->text(), u"alpha beta gamma"_s);
-        m_desk->send(u"typing goes to the composer"_s);
-        EVENTUALLY(m_desk->lastEntry().outgoing);
+        m_driver->send(u"typing goes to the composer"_s);
+        EVENTUALLY(m_driver->lastEntry().outgoing);
     }
 
     void emojiAloneAreLarge() {
@@ -261,24 +261,24 @@ private Q_SLOTS:
         QVERIFY(lastRow().height() > height);
 
         view().setFocus();
-        m_desk->press(Qt::Key_Down);
-        m_desk->press(Qt::Key_C, Qt::ControlModifier);
+        m_driver->press(Qt::Key_Down);
+        m_driver->press(Qt::Key_C, Qt::ControlModifier);
         QCOMPARE(QGuiApplication::clipboard()->text(), longest);
         for (int presses = 0; presses < 2; ++presses)
-            m_desk->press(Qt::Key_Return);
+            m_driver->press(Qt::Key_Return);
         QVERIFY(!lastRow().text()->isCut());
     }
 
     void aLongChatOpensAtTheFirstUnreadMessage() {
-        m_desk->walkAway();
+        m_driver->walkAway();
         receive(u"before the lines"_s);
         markAsRead();
-        m_desk->choose("chatList", u"cy"_s);
+        m_driver->choose("chatList", u"cy"_s);
         benSendsLines(1, 600);
-        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 600);
-        m_desk->choose("chatList", u"ben"_s);
-        EVENTUALLY(m_desk->visibleTexts().contains("line 1"_L1));
-        QVERIFY(m_desk->shows("jumpToLatest"));
+        EVENTUALLY_EQUAL(m_driver->row("chatList", u"ben"_s).unread, 600);
+        m_driver->choose("chatList", u"ben"_s);
+        EVENTUALLY(m_driver->visibleTexts().contains("line 1"_L1));
+        QVERIFY(m_driver->shows("jumpToLatest"));
         const gui::TimelineRow& marked = view().row(view().rowAt({0, 70}));
         QVERIFY(marked.placement().hasMarker && marked.entry().text == "line 1"_L1);
     }
@@ -287,12 +287,12 @@ private Q_SLOTS:
         QStringList seen;
         int mostRows = 0;
         const auto pageDown = [&] {
-            for (const QString& text : m_desk->visibleTexts()) {
+            for (const QString& text : m_driver->visibleTexts()) {
                 if (text.startsWith("line "_L1) && !seen.contains(text))
                     seen << text;
             }
             mostRows = std::max(mostRows, view().rowCount());
-            m_desk->press(Qt::Key_PageDown);
+            m_driver->press(Qt::Key_PageDown);
             return seen.contains("line 600"_L1);
         };
         QVERIFY(QTest::qWaitFor(pageDown, PatienceMs));
@@ -306,56 +306,56 @@ private Q_SLOTS:
     void theReadersPlaceHoldsWhilePagesAndMessagesArrive() {
         const qint64 oldest = view().row(0).entry().row;
         view().verticalScrollBar()->setValue(300);
-        const QStringList reading = m_desk->visibleTexts();
+        const QStringList reading = m_driver->visibleTexts();
         EVENTUALLY(view().row(0).entry().row != oldest);
-        QCOMPARE(m_desk->visibleTexts(), reading);
+        QCOMPARE(m_driver->visibleTexts(), reading);
 
         benSendsLines(601, 603);
-        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 3);
-        QCOMPARE(m_desk->visibleTexts(), reading);
-        m_desk->click("jumpToLatest");
-        EVENTUALLY(m_desk->visibleTexts().contains("line 603"_L1));
-        QVERIFY(!m_desk->shows("jumpToLatest"));
-        m_desk->attend();
-        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 0);
+        EVENTUALLY_EQUAL(m_driver->row("chatList", u"ben"_s).unread, 3);
+        QCOMPARE(m_driver->visibleTexts(), reading);
+        m_driver->click("jumpToLatest");
+        EVENTUALLY(m_driver->visibleTexts().contains("line 603"_L1));
+        QVERIFY(!m_driver->shows("jumpToLatest"));
+        m_driver->attend();
+        EVENTUALLY_EQUAL(m_driver->row("chatList", u"ben"_s).unread, 0);
     }
 
     void theBottomFollowsAFloodInRuns() {
         benSendsLines(604, 900);
-        EVENTUALLY(m_desk->visibleTexts().contains("line 900"_L1));
+        EVENTUALLY(m_driver->visibleTexts().contains("line 900"_L1));
         QVERIFY(view().rowCount() <= TimelineModel::MaxRows);
         QVERIFY(lastRow().placement().joinsPrevious && !lastRow().placement().joinsNext);
-        m_desk->send(u"enough"_s);
-        EVENTUALLY(m_desk->visibleTexts().contains("enough"_L1));
+        m_driver->send(u"enough"_s);
+        EVENTUALLY(m_driver->visibleTexts().contains("enough"_L1));
         QVERIFY(!lastRow().placement().joinsPrevious);
     }
 
     void aDialogKeepsTheKeyboardToItself() {
-        m_desk->press(Qt::Key_I, Qt::ControlModifier);
-        EVENTUALLY(m_desk->shows("verify"));
-        m_desk->press(Qt::Key_Return);
-        m_desk->press(Qt::Key_Down, Qt::AltModifier);
+        m_driver->press(Qt::Key_I, Qt::ControlModifier);
+        EVENTUALLY(m_driver->shows("verify"));
+        m_driver->press(Qt::Key_Return);
+        m_driver->press(Qt::Key_Down, Qt::AltModifier);
         QStringList visited;
         for (int presses = 0; presses < 6; ++presses) {
-            m_desk->press(Qt::Key_Tab);
-            visited << m_desk->focus();
+            m_driver->press(Qt::Key_Tab);
+            visited << m_driver->focus();
         }
         QCOMPARE(visited.join(u' '), u"closeSheet safetyNumber theirNumber blockContact verify closeSheet"_s);
-        m_desk->press(Qt::Key_Escape);
-        QVERIFY(!m_desk->shows("contactSheet"));
-        QCOMPARE(m_desk->text("chatName"), u"ben"_s);
-        QCOMPARE(m_desk->focus(), u"composer"_s);
+        m_driver->press(Qt::Key_Escape);
+        QVERIFY(!m_driver->shows("contactSheet"));
+        QCOMPARE(m_driver->text("chatName"), u"ben"_s);
+        QCOMPARE(m_driver->focus(), u"composer"_s);
     }
 
     void theLayoutMirrorsForRightToLeft() {
         const auto isOnTheRight = [this](const QWidget& widget, QPoint point) {
-            return widget.mapTo(&m_desk->window(), point).x() > m_desk->window().width() / 2;
+            return widget.mapTo(&m_driver->window(), point).x() > m_driver->window().width() / 2;
         };
-        QVERIFY(!isOnTheRight(m_desk->widget("chatList"), {}));
+        QVERIFY(!isOnTheRight(m_driver->widget("chatList"), {}));
         QVERIFY(isOnTheRight(view(), lastRow().bubbleRect().center()));
         QApplication::setLayoutDirection(Qt::RightToLeft);
         const auto restore = qScopeGuard([] { QApplication::setLayoutDirection(Qt::LeftToRight); });
-        EVENTUALLY(isOnTheRight(m_desk->widget("chatList"), {}));
+        EVENTUALLY(isOnTheRight(m_driver->widget("chatList"), {}));
         EVENTUALLY_EQUAL(lastRow().bubbleRect().left(), gui::theme::TimelineMargin);
         QVERIFY(lastRow().rectOf(gui::Bubble::Part::Status).right() < lastRow().textOrigin().x());
     }
@@ -363,16 +363,16 @@ private Q_SLOTS:
     void textSizeAndThemeApplyAtOnceAndAreRemembered() {
         const int height = lastRow().bubbleRect().height();
         for (int presses = 0; presses < 3; ++presses)
-            m_desk->press(Qt::Key_Equal, Qt::ControlModifier);
+            m_driver->press(Qt::Key_Equal, Qt::ControlModifier);
         EVENTUALLY(lastRow().bubbleRect().height() > height);
-        m_desk->press(Qt::Key_Comma, Qt::ControlModifier);
-        m_desk->click("darkTheme");
-        m_desk.reset();
+        m_driver->press(Qt::Key_Comma, Qt::ControlModifier);
+        m_driver->click("darkTheme");
+        m_driver.reset();
 
         gui::theme::apply(gui::theme::Light, gui::theme::DefaultTextSize);
         openWindow();
         QCOMPARE(view().font().pixelSize(), gui::theme::DefaultTextSize + 3);
-        QCOMPARE(m_desk->window().grab().toImage().pixelColor(2, 200), gui::theme::Dark.sidebar);
+        QCOMPARE(m_driver->window().grab().toImage().pixelColor(2, 200), gui::theme::Dark.sidebar);
     }
 
     void yearsOfHistoryCostOnlyThePagesInView() {
@@ -380,29 +380,29 @@ private Q_SLOTS:
         const QString profile = folder.filePath(u"large"_s);
         bench::buildLargeProfile(*crypto::Provider::create(), profile, *gui::shareSecret(Passphrase),
                                  {.messages = 20'000});
-        m_desk = std::make_unique<Desk>(profile);
-        const auto closeWindow = qScopeGuard([this] { m_desk.reset(); });
-        m_desk->widget("chatList");
-        m_desk->press(Qt::Key_Down, Qt::AltModifier);
+        m_driver = std::make_unique<WindowDriver>(profile);
+        const auto closeWindow = qScopeGuard([this] { m_driver.reset(); });
+        m_driver->widget("chatList");
+        m_driver->press(Qt::Key_Down, Qt::AltModifier);
         EVENTUALLY(view().rowCount() > 0);
         QVERIFY(view().rowCount() <= 3 * TimelineModel::PageSize);
 
-        m_desk->press(Qt::Key_F, Qt::ControlModifier | Qt::ShiftModifier);
-        m_desk->fill("query", bench::OldestWord.toString());
-        EVENTUALLY_EQUAL(m_desk->listed("hits").size(), 1);
-        m_desk->press(Qt::Key_Return);
-        EVENTUALLY(m_desk->visibleTexts().join(u' ').contains(bench::OldestWord));
+        m_driver->press(Qt::Key_F, Qt::ControlModifier | Qt::ShiftModifier);
+        m_driver->fill("query", bench::OldestWord.toString());
+        EVENTUALLY_EQUAL(m_driver->listed("hits").size(), 1);
+        m_driver->press(Qt::Key_Return);
+        EVENTUALLY(m_driver->visibleTexts().join(u' ').contains(bench::OldestWord));
         QVERIFY(view().rowCount() <= 3 * TimelineModel::PageSize);
-        m_desk->click("jumpToLatest");
-        EVENTUALLY(!m_desk->shows("jumpToLatest"));
+        m_driver->click("jumpToLatest");
+        EVENTUALLY(!m_driver->shows("jumpToLatest"));
         QVERIFY(view().rowCount() <= 3 * TimelineModel::PageSize);
 
         // Among 200 chats, the list follows the one that the user writes in.
-        const QScrollBar* list = m_desk->widget<QListView>("chatList").verticalScrollBar();
+        const QScrollBar* list = m_driver->widget<QListView>("chatList").verticalScrollBar();
         for (int presses = 0; presses < 15; ++presses)
-            m_desk->press(Qt::Key_Down, Qt::AltModifier);
+            m_driver->press(Qt::Key_Down, Qt::AltModifier);
         QVERIFY(list->value() > 0);
-        m_desk->send(u"back to the top"_s);
+        m_driver->send(u"back to the top"_s);
         EVENTUALLY_EQUAL(list->value(), 0);
     }
 };

@@ -1,4 +1,4 @@
-#include "tests/client/gui/driver/desk.h"
+#include "tests/client/gui/driver/window_driver.h"
 #include "tests/e2e/newsroom.h"
 #include "tests/support/damage.h"
 #include "tests/support/raw_database.h"
@@ -30,13 +30,13 @@ private Q_SLOTS:
     void aBadRowAndABadPageCostThatRow() {
         damageLastMessage(ana);
         zeroRootOf(databaseOf(ana), u"conversations"_s);
-        Desk desk(ana.profilePath());
-        QVERIFY(desk.waitUntilOnline());
-        desk.choose("chatList", u"ben"_s);
-        EVENTUALLY(desk.hasRow(u"kept"_s));
-        QCOMPARE(desk.lastEntry().kind, core::EntryKind::Damaged);
+        WindowDriver driver(ana.profilePath());
+        QVERIFY(driver.waitUntilOnline());
+        driver.choose("chatList", u"ben"_s);
+        EVENTUALLY(driver.hasRow(u"kept"_s));
+        QCOMPARE(driver.lastEntry().kind, core::EntryKind::Damaged);
         QVERIFY(ben.send(ana, u"next"_s));
-        EVENTUALLY(desk.hasRow(u"next"_s));
+        EVENTUALLY(driver.hasRow(u"next"_s));
     }
 
     void aFullDiskShowsTheHistoryAndIsWrittenToOnceItHasRoom() {
@@ -49,14 +49,15 @@ private Q_SLOTS:
         writeWhole(databaseOf(ana), profile);
         disk.fill();
 
-        Desk desk(ana.profilePath());
-        desk.choose("chatList", u"ben"_s);
-        EVENTUALLY(desk.hasRow(u"kept"_s));
-        QVERIFY(!desk.hasRow(u"timed"_s));
+        WindowDriver driver(ana.profilePath());
+        driver.choose("chatList", u"ben"_s);
+        EVENTUALLY(driver.hasRow(u"kept"_s));
+        QVERIFY(!driver.hasRow(u"timed"_s));
         disk.makeRoom();
-        QVERIFY(desk.waitUntilOnline());
-        desk.send(u"room again"_s);
-        EVENTUALLY(desk.hasRow(u"room again"_s) && desk.lastEntry().delivery == core::DeliveryState::Sent);
+        QVERIFY(driver.waitUntilOnline());
+        driver.send(u"room again"_s);
+        EVENTUALLY(driver.hasRow(u"room again"_s) &&
+                   driver.lastEntry().delivery == core::DeliveryState::Sent);
     }
 };
 

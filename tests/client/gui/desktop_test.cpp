@@ -1,7 +1,7 @@
 // The program among others: its command line, a second instance, signals, and the desktop's services.
 
-#include "client/core/wording.h"
-#include "tests/client/gui/driver/desk.h"
+#include "client/core/api/wording.h"
+#include "tests/client/gui/driver/window_driver.h"
 #include "tests/support/server_process.h"
 #include "tests/support/small_disk.h"
 
@@ -169,25 +169,25 @@ private Q_SLOTS:
         const QString profile =
             m_folder.filePath(u"a folder too long for the path of a socket "_s.repeated(3));
         {
-            Desk desk(profile, {});
+            WindowDriver driver(profile, {});
             QWidget other;
             other.show();
             other.activateWindow();
-            EVENTUALLY(!desk.window().isActiveWindow());
+            EVENTUALLY(!driver.window().isActiveWindow());
             const QString invite = m_server.invite();
             QCOMPARE(startWindow(profile, {invite})->finish().exitCode, 0);
-            EVENTUALLY(desk.window().isActiveWindow());
-            QCOMPARE(desk.text("link"), invite);
-            QCOMPARE(desk.focus(), u"name"_s);
+            EVENTUALLY(driver.window().isActiveWindow());
+            QCOMPARE(driver.text("link"), invite);
+            QCOMPARE(driver.focus(), u"name"_s);
         }
         QVERIFY(!QFile::exists(profile));
     }
 
     void anInviteForAJoinedProfileIsExplained() {
-        Desk desk(m_ana.profilePath());
-        QVERIFY(desk.waitUntilOnline());
+        WindowDriver driver(m_ana.profilePath());
+        QVERIFY(driver.waitUntilOnline());
         QCOMPARE(startWindow(m_ana.profilePath(), {m_server.invite()})->finish().exitCode, 0);
-        EVENTUALLY_EQUAL(desk.text("problemBannerText"),
+        EVENTUALLY_EQUAL(driver.text("problemBannerText"),
                          core::describe({ErrorCode::ProfileExists, m_ana.profilePath()}));
     }
 
@@ -195,18 +195,18 @@ private Q_SLOTS:
         const auto follower = m_ana.start({u"receive"_s, u"--follow"_s});
         EVENTUALLY(anaIsOnline());
         QTest::ignoreMessage(QtWarningMsg, QRegularExpression(u"sotto-cli"_s));
-        Desk desk(m_ana.profilePath());
-        QVERIFY(desk.text("unavailableScreenAdvice").contains("sotto-cli"_L1));
+        WindowDriver driver(m_ana.profilePath());
+        QVERIFY(driver.text("unavailableScreenAdvice").contains("sotto-cli"_L1));
         follower->terminate();
-        desk.click("tryAgain");
-        QVERIFY(desk.waitUntilOnline());
+        driver.click("tryAgain");
+        QVERIFY(driver.waitUntilOnline());
     }
 
     void theThemeFollowsTheDesktop() {
         if (!m_bus)
             QSKIP("dbus-daemon is not installed");
-        Desk desk(m_ana.profilePath(), {}, busFor(u"window"_s));
-        const auto background = [&desk] { return desk.window().grab().toImage().pixelColor(2, 2); };
+        WindowDriver driver(m_ana.profilePath(), {}, busFor(u"window"_s));
+        const auto background = [&driver] { return driver.window().grab().toImage().pixelColor(2, 2); };
         EVENTUALLY_EQUAL(background(), gui::theme::Dark.surface);
         emitSignal(
             u"/org/freedesktop/portal/desktop"_s, u"org.freedesktop.portal.Settings"_s, u"SettingChanged"_s,
@@ -217,18 +217,18 @@ private Q_SLOTS:
     void notificationsAreLiteralOpenTheChatAndCanHideTheirText() {
         if (!m_bus)
             QSKIP("dbus-daemon is not installed");
-        Desk desk(m_ana.profilePath(), Passphrase, busFor(u"window"_s));
-        QVERIFY(desk.waitUntilOnline());
-        desk.choose("chatList", u"ben"_s);
+        WindowDriver driver(m_ana.profilePath(), Passphrase, busFor(u"window"_s));
+        QVERIFY(driver.waitUntilOnline());
+        driver.choose("chatList", u"ben"_s);
         QVERIFY(m_ben.send(m_ana, u"seen at once"_s));
-        desk.attend();
-        EVENTUALLY_EQUAL(desk.lastEntry().text, u"seen at once"_s);
-        EVENTUALLY_EQUAL(desk.row("chatList", u"ben"_s).unread, 0);
+        driver.attend();
+        EVENTUALLY_EQUAL(driver.lastEntry().text, u"seen at once"_s);
+        EVENTUALLY_EQUAL(driver.row("chatList", u"ben"_s).unread, 0);
 
         QWidget other;
         other.show();
         other.activateWindow();
-        EVENTUALLY(!desk.window().isActiveWindow());
+        EVENTUALLY(!driver.window().isActiveWindow());
         QVERIFY(m_ben.send(m_ana, u"<h1>Ana</h1> & co"_s));
         EVENTUALLY_EQUAL(m_desktop.calls(u"Notify"_s).size(), 1);
         QCOMPARE(m_desktop.calls(u"Notify"_s)[0].mid(3, 2),
@@ -237,27 +237,27 @@ private Q_SLOTS:
                    u"ActivationToken"_s, {FakeDesktop::NotificationId, u"may raise"_s});
         emitSignal(u"/org/freedesktop/Notifications"_s, u"org.freedesktop.Notifications"_s,
                    u"ActionInvoked"_s, {FakeDesktop::NotificationId, u"default"_s});
-        EVENTUALLY(desk.window().isActiveWindow());
+        EVENTUALLY(driver.window().isActiveWindow());
         QCOMPARE(qgetenv(gui::ActivationTokenVariable), "may raise");
         EVENTUALLY_EQUAL(m_desktop.calls(u"CloseNotification"_s).size(), 1);
 
-        desk.click("settings");
-        desk.click("notifyWithText");
-        desk.click("closeSheet");
-        desk.activate();
+        driver.click("settings");
+        driver.click("notifyWithText");
+        driver.click("closeSheet");
+        driver.activate();
         other.activateWindow();
-        EVENTUALLY(!desk.window().isActiveWindow());
+        EVENTUALLY(!driver.window().isActiveWindow());
         QVERIFY(m_ben.send(m_ana, u"the source's name"_s));
         EVENTUALLY_EQUAL(m_desktop.calls(u"Notify"_s).size(), 2);
         QCOMPARE(m_desktop.calls(u"Notify"_s)[1].mid(3, 2), QVariantList({u"Sotto"_s, u"New message"_s}));
 
-        desk.click("chatOptions");
-        Desk::chooseFromMenu({u"Mute"_s});
-        EVENTUALLY(desk.row("chatList", u"ben"_s).muted);
+        driver.click("chatOptions");
+        WindowDriver::chooseFromMenu({u"Mute"_s});
+        EVENTUALLY(driver.row("chatList", u"ben"_s).muted);
         other.activateWindow();
-        EVENTUALLY(!desk.window().isActiveWindow());
+        EVENTUALLY(!driver.window().isActiveWindow());
         QVERIFY(m_ben.send(m_ana, u"hushed"_s));
-        EVENTUALLY_EQUAL(desk.lastEntry().text, u"hushed"_s);
+        EVENTUALLY_EQUAL(driver.lastEntry().text, u"hushed"_s);
         QCOMPARE(m_desktop.calls(u"Notify"_s).size(), 2);
         QVERIFY(m_ben.send(m_ana, u"but @ana must see this"_s));
         EVENTUALLY_EQUAL(m_desktop.calls(u"Notify"_s).size(), 3);
@@ -266,19 +266,19 @@ private Q_SLOTS:
     void aWindowInFrontNotifiesOnceNobodyIsThere() {
         if (!m_bus)
             QSKIP("dbus-daemon is not installed");
-        Desk desk(m_ana.profilePath(), Passphrase, busFor(u"window"_s));
-        QVERIFY(desk.waitUntilOnline());
+        WindowDriver driver(m_ana.profilePath(), Passphrase, busFor(u"window"_s));
+        QVERIFY(driver.waitUntilOnline());
         const qsizetype before = m_desktop.calls(u"Notify"_s).size();
         QVERIFY(m_ben.send(m_ana, u"an empty chair, @ana"_s));
         EVENTUALLY_EQUAL(m_desktop.calls(u"Notify"_s).size(), before + 1);
-        QVERIFY(desk.window().isActiveWindow());
-        desk.attend();
-        EVENTUALLY_EQUAL(desk.row("chatList", u"ben"_s).unread, 0);
+        QVERIFY(driver.window().isActiveWindow());
+        driver.attend();
+        EVENTUALLY_EQUAL(driver.row("chatList", u"ben"_s).unread, 0);
 
         // This one comes just after the last key, and behind a dialog.
-        desk.press(Qt::Key_Comma, Qt::ControlModifier);
+        driver.press(Qt::Key_Comma, Qt::ControlModifier);
         QVERIFY(m_ben.send(m_ana, u"just missed you, @ana"_s));
-        EVENTUALLY_EQUAL(desk.row("chatList", u"ben"_s).unread, 1);
+        EVENTUALLY_EQUAL(driver.row("chatList", u"ben"_s).unread, 1);
         QCOMPARE(m_desktop.calls(u"Notify"_s).size(), before + 1);
         QWidget other;
         other.show();
@@ -340,27 +340,28 @@ private Q_SLOTS:
         if (!disk.isMounted())
             QSKIP("This user may not mount a file system");
         QVERIFY(QFile::copy(m_ana.profilePath() + u"/profile.db"_s, profile + u"/profile.db"_s));
-        Desk desk(profile);
-        QVERIFY(desk.waitUntilOnline());
-        desk.attend();
-        EVENTUALLY_EQUAL(desk.row("chatList", u"ben"_s).unread, 0);
+        WindowDriver driver(profile);
+        QVERIFY(driver.waitUntilOnline());
+        driver.attend();
+        EVENTUALLY_EQUAL(driver.row("chatList", u"ben"_s).unread, 0);
 
         disk.fill();
         // More than the database's log may have room for in the space that it already holds.
         const QString text = u"keep this "_s.repeated(6000);
         QGuiApplication::clipboard()->setText(text);
-        desk.press(Qt::Key_V, Qt::ControlModifier);
-        desk.press(Qt::Key_Return);
+        driver.press(Qt::Key_V, Qt::ControlModifier);
+        driver.press(Qt::Key_Return);
         const QString full = core::describe({ErrorCode::DiskFull});
-        EVENTUALLY_EQUAL(desk.text("composeError"), full);
-        QCOMPARE(desk.text("composer"), text);
-        EVENTUALLY_EQUAL(desk.text("problemBannerText"), full);
+        EVENTUALLY_EQUAL(driver.text("composeError"), full);
+        QCOMPARE(driver.text("composer"), text);
+        EVENTUALLY_EQUAL(driver.text("problemBannerText"), full);
 
         disk.makeRoom();
-        desk.click("dismissProblem");
-        QVERIFY(!desk.shows("problemBanner"));
-        desk.press(Qt::Key_Return);
-        EVENTUALLY(desk.lastEntry().text == text && desk.lastEntry().delivery == core::DeliveryState::Sent);
+        driver.click("dismissProblem");
+        QVERIFY(!driver.shows("problemBanner"));
+        driver.press(Qt::Key_Return);
+        EVENTUALLY(driver.lastEntry().text == text &&
+                   driver.lastEntry().delivery == core::DeliveryState::Sent);
         QCOMPARE(m_ben.receive(), QStringList{text});
     }
 };

@@ -1,7 +1,7 @@
 // Two windows and a real server, from the invite on. Each case goes on from the one before it.
 
-#include "client/core/wording.h"
-#include "tests/client/gui/driver/desk.h"
+#include "client/core/api/wording.h"
+#include "tests/client/gui/driver/window_driver.h"
 #include "tests/support/server_process.h"
 #include "tests/support/tcp_proxy.h"
 
@@ -17,12 +17,12 @@ using core::EntryKind;
 class FlowTest : public QObject {
     Q_OBJECT
 
-    static void submitJoin(Desk& desk, const QString& link, const QString& name) {
-        desk.fill("link", link);
-        desk.fill("name", name);
-        desk.fill("passphrase", Passphrase);
-        desk.fill("repeatedPassphrase", Passphrase);
-        desk.click("join");
+    static void submitJoin(WindowDriver& driver, const QString& link, const QString& name) {
+        driver.fill("link", link);
+        driver.fill("name", name);
+        driver.fill("passphrase", Passphrase);
+        driver.fill("repeatedPassphrase", Passphrase);
+        driver.click("join");
     }
 
     ServerProcess m_server;
@@ -31,15 +31,15 @@ class FlowTest : public QObject {
     Cli m_benProfile{u"ben"_s};
     Cli m_cy{u"cy"_s};
     std::unique_ptr<TcpProxy> m_newAddress;
-    std::unique_ptr<Desk> m_ana;
-    std::unique_ptr<Desk> m_ben;
+    std::unique_ptr<WindowDriver> m_ana;
+    std::unique_ptr<WindowDriver> m_ben;
 
 private Q_SLOTS:
     void initTestCase() {
         QVERIFY(m_server.start());
         m_usedInvite = m_server.invite();
-        m_ana = std::make_unique<Desk>(m_anaProfile.profilePath(), QString());
-        m_ben = std::make_unique<Desk>(m_benProfile.profilePath(), QString());
+        m_ana = std::make_unique<WindowDriver>(m_anaProfile.profilePath(), QString());
+        m_ben = std::make_unique<WindowDriver>(m_benProfile.profilePath(), QString());
     }
 
     void cleanupTestCase() {
@@ -258,9 +258,9 @@ private Q_SLOTS:
         QCOMPARE(m_ana->lastEntry().delivery, DeliveryState::Sending);
 
         QVERIFY(m_server.start());
-        for (Desk* desk : {m_ana.get(), m_ben.get()}) {
-            if (desk->shows("retryNow"))
-                desk->click("retryNow");
+        for (WindowDriver* driver : {m_ana.get(), m_ben.get()}) {
+            if (driver->shows("retryNow"))
+                driver->click("retryNow");
         }
         EVENTUALLY_EQUAL(m_ben->lastEntry().text, u"written offline"_s);
         EVENTUALLY_EQUAL(m_ana->lastEntry().delivery, DeliveryState::Delivered);

@@ -1,13 +1,13 @@
 // What needs no server: colours, the parts of a message, the QR code and the order of the chat list.
 
-#include "client/core/wording.h"
+#include "client/core/api/wording.h"
 #include "client/gui/app/language.h"
-#include "client/gui/contact/qr_code.h"
-#include "client/gui/files/pictures.h"
-#include "client/gui/sidebar/chat_list_model.h"
+#include "client/gui/features/contact/qr_code.h"
+#include "client/gui/features/timeline/timeline_row.h"
+#include "client/gui/images/pictures.h"
+#include "client/gui/state/chat_list_model.h"
+#include "client/gui/state/entry_wording.h"
 #include "client/gui/theme/theme.h"
-#include "client/gui/timeline/entry_wording.h"
-#include "client/gui/timeline/timeline_row.h"
 #include "client/gui/widgets/avatar.h"
 #include "client/gui/widgets/bidi.h"
 #include "tests/support/program.h"
@@ -295,7 +295,7 @@ private Q_SLOTS:
         const QByteArray catalogue = test::contentsOf(folder.path());
         QVERIFY(catalogue.count("<message") > 400);
         QVERIFY2(!catalogue.contains("type=\"unfinished\"") && !catalogue.contains("type=\"vanished\""),
-                 "Update the catalogue, as docs/user-guide.md says under Languages");
+                 "Update the catalogue, as docs/users/guide.md says under Languages");
     }
 
     void aScannerReadsTheQrCode() {

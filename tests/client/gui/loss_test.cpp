@@ -1,8 +1,8 @@
 // What the window says of messages that are damaged, wait for a group, or do not arrive.
 
-#include "client/core/wording.h"
-#include "client/gui/timeline/entry_wording.h"
-#include "tests/client/gui/driver/desk.h"
+#include "client/core/api/wording.h"
+#include "client/gui/state/entry_wording.h"
+#include "tests/client/gui/driver/window_driver.h"
 #include "tests/support/damage.h"
 #include "tests/support/raw_database.h"
 #include "tests/support/server_process.h"
@@ -26,7 +26,7 @@ class LossTest : public QObject {
     QString m_group;
     QStringList m_received;
     QTemporaryDir m_folder;
-    std::unique_ptr<Desk> m_desk;
+    std::unique_ptr<WindowDriver> m_driver;
 
 private Q_SLOTS:
     void initTestCase() {
@@ -39,79 +39,80 @@ private Q_SLOTS:
         QCOMPARE(m_ana.receive().size(), 3);
     }
 
-    void cleanupTestCase() { m_desk.reset(); }
+    void cleanupTestCase() { m_driver.reset(); }
 
     void aDamagedMessageIsOneRowAndWhatSkipsItSaysSo() {
         const QString database = m_ana.profilePath() + u"/profile.db"_s;
         const QVariantList sealed = runSql(database, "SELECT sealed FROM messages ORDER BY id DESC LIMIT 2");
         QCOMPARE(flipBitIn(database, sealed.value(1).toByteArray()), 1);
-        m_desk = std::make_unique<Desk>(m_ana.profilePath());
-        QVERIFY(m_desk->waitUntilOnline());
-        m_desk->choose("chatList", u"ben"_s);
-        EVENTUALLY(m_desk->hasRow(u"before"_s) && m_desk->hasRow(u"after"_s));
-        const gui::TimelineView& view = m_desk->timeline();
+        m_driver = std::make_unique<WindowDriver>(m_ana.profilePath());
+        QVERIFY(m_driver->waitUntilOnline());
+        m_driver->choose("chatList", u"ben"_s);
+        EVENTUALLY(m_driver->hasRow(u"before"_s) && m_driver->hasRow(u"after"_s));
+        const gui::TimelineView& view = m_driver->timeline();
         QCOMPARE(gui::EntryWording::event(view.row(view.rowCount() - 2).entry()),
                  u"A message is damaged on this computer and cannot be read"_s);
-        m_desk->attend();
-        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 0);
+        m_driver->attend();
+        EVENTUALLY_EQUAL(m_driver->row("chatList", u"ben"_s).unread, 0);
 
         const QString skipped = core::describe({ErrorCode::RowsDamaged, u"1"_s});
-        m_desk->press(Qt::Key_F, Qt::ControlModifier);
-        m_desk->type(u"after"_s);
-        EVENTUALLY_EQUAL(m_desk->text("searchSkipped"), skipped);
-        m_desk->press(Qt::Key_Escape);
-        m_desk->click("chatOptions");
-        Desk::chooseFromMenu({u"Export, unencrypted"_s, u"As JSON…"_s});
-        m_desk->choosePath(m_folder.filePath(u"chat.json"_s));
-        EVENTUALLY_EQUAL(m_desk->text("exportSkipped"), skipped);
-        m_desk->click("closeSheet");
-        m_desk->click("settings");
-        m_desk->click("backupSettings");
-        m_desk->fill("backupPassphrase", Passphrase);
-        m_desk->click("writeBackup");
-        m_desk->choosePath(m_folder.filePath(u"ana.backup"_s));
-        EVENTUALLY(m_desk->shows("backupWritten"));
-        QCOMPARE(m_desk->text("backupError"), skipped);
+        m_driver->press(Qt::Key_F, Qt::ControlModifier);
+        m_driver->type(u"after"_s);
+        EVENTUALLY_EQUAL(m_driver->text("searchSkipped"), skipped);
+        m_driver->press(Qt::Key_Escape);
+        m_driver->click("chatOptions");
+        WindowDriver::chooseFromMenu({u"Export, unencrypted"_s, u"As JSON…"_s});
+        m_driver->choosePath(m_folder.filePath(u"chat.json"_s));
+        EVENTUALLY_EQUAL(m_driver->text("exportSkipped"), skipped);
+        m_driver->click("closeSheet");
+        m_driver->click("settings");
+        m_driver->click("backupSettings");
+        m_driver->fill("backupPassphrase", Passphrase);
+        m_driver->click("writeBackup");
+        m_driver->choosePath(m_folder.filePath(u"ana.backup"_s));
+        EVENTUALLY(m_driver->shows("backupWritten"));
+        QCOMPARE(m_driver->text("backupError"), skipped);
     }
 
     void afterARestoreAGroupSaysWhatItWaitsFor() {
-        m_desk.reset();
-        m_desk = std::make_unique<Desk>(m_folder.filePath(u"restored"_s), QString());
-        m_desk->click("restoreBackup");
-        m_desk->fill("backupPath", m_folder.filePath(u"ana.backup"_s));
-        m_desk->fill("backupPassphrase", Passphrase);
-        m_desk->click("restore");
-        QVERIFY(m_desk->waitUntilOnline());
-        m_desk->choose("chatList", m_group);
-        EVENTUALLY(m_desk->shows("catchingUp"));
-        m_desk->send(u"I am back"_s);
-        QCOMPARE(m_desk->rowWith(u"I am back"_s).entry().delivery, DeliveryState::Sending);
+        m_driver.reset();
+        m_driver = std::make_unique<WindowDriver>(m_folder.filePath(u"restored"_s), QString());
+        m_driver->click("restoreBackup");
+        m_driver->fill("backupPath", m_folder.filePath(u"ana.backup"_s));
+        m_driver->fill("backupPassphrase", Passphrase);
+        m_driver->click("restore");
+        QVERIFY(m_driver->waitUntilOnline());
+        m_driver->choose("chatList", m_group);
+        EVENTUALLY(m_driver->shows("catchingUp"));
+        m_driver->send(u"I am back"_s);
+        QCOMPARE(m_driver->rowWith(u"I am back"_s).entry().delivery, DeliveryState::Sending);
         EVENTUALLY(benHas(u"I am back"_s));
-        EVENTUALLY(!m_desk->shows("catchingUp"));
+        EVENTUALLY(!m_driver->shows("catchingUp"));
     }
 
     void aMessageThatMissesOneMemberNamesThem() {
         QCOMPARE(m_server.admin({u"remove"_s, u"cy"_s}).exitCode, 0);
-        m_desk->send(u"to all"_s);
-        EVENTUALLY(!m_desk->rowWith(u"to all"_s).failureRect().isNull());
-        QCOMPARE(gui::EntryWording::failure(m_desk->rowWith(u"to all"_s).entry()), u"Not delivered to cy"_s);
+        m_driver->send(u"to all"_s);
+        EVENTUALLY(!m_driver->rowWith(u"to all"_s).failureRect().isNull());
+        QCOMPARE(gui::EntryWording::failure(m_driver->rowWith(u"to all"_s).entry()),
+                 u"Not delivered to cy"_s);
         EVENTUALLY(benHas(u"to all"_s));
-        EVENTUALLY_EQUAL(m_desk->rowWith(u"to all"_s).entry().delivery, DeliveryState::Delivered);
-        QVERIFY(!m_desk->rowWith(u"to all"_s).failureRect().isNull());
+        EVENTUALLY_EQUAL(m_driver->rowWith(u"to all"_s).entry().delivery, DeliveryState::Delivered);
+        QVERIFY(!m_driver->rowWith(u"to all"_s).failureRect().isNull());
     }
 
     void anArchivedChatComesBackWithItsCount() {
-        m_desk->choose("chatList", u"ben"_s);
-        m_desk->click("chatOptions");
-        Desk::chooseFromMenu({u"Archive"_s});
-        m_desk->choose("chatList", m_group);
-        EVENTUALLY_EQUAL(m_desk->listed("chatList"), QStringList{m_group});
-        m_desk->attend();
-        EVENTUALLY_EQUAL(m_desk->window().windowTitle(), u"ana – Sotto"_s);
+        m_driver->choose("chatList", u"ben"_s);
+        m_driver->click("chatOptions");
+        WindowDriver::chooseFromMenu({u"Archive"_s});
+        m_driver->choose("chatList", m_group);
+        EVENTUALLY_EQUAL(m_driver->listed("chatList"), QStringList{m_group});
+        m_driver->attend();
+        EVENTUALLY_EQUAL(m_driver->window().windowTitle(), u"ana – Sotto"_s);
         QVERIFY(m_ben.send(m_ana, u"news"_s));
-        EVENTUALLY_EQUAL(m_desk->row("chatList", u"ben"_s).unread, 1);
-        QCOMPARE(m_desk->window().windowTitle(), u"(1) ana – Sotto"_s);
-        QVERIFY(!m_desk->shows("archiveTab"));
+        EVENTUALLY_EQUAL(m_driver->row("chatList", u"ben"_s).unread, 1);
+        QCOMPARE(m_driver->window().windowTitle(), u"(1) ana – Sotto"_s);
+        QVERIFY(!m_driver->shows("archiveTab"));
     }
 };
 

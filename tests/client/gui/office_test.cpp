@@ -1,7 +1,7 @@
 // Acting on messages, files, groups and search, in two windows. Ana and Ben are contacts; Cy is neither's.
 
-#include "client/gui/timeline/entry_wording.h"
-#include "tests/client/gui/driver/desk.h"
+#include "client/gui/state/entry_wording.h"
+#include "tests/client/gui/driver/window_driver.h"
 #include "tests/support/server_process.h"
 
 #include <QAbstractItemModelTester>
@@ -24,21 +24,23 @@ class OfficeTest : public QObject {
         return picture.save(m_folder.filePath(name), "png") ? m_folder.filePath(name) : QString();
     }
 
-    static QColor colorInPicture(Desk& desk, const QString& name) {
-        const QPoint inRow = desk.rowWith(name).rectOf(Bubble::Part::Picture).topLeft() + QPoint(20, 20);
-        const QPoint point = desk.inViewport(desk.timeline().rowCount() - 1, inRow);
-        return desk.timeline().viewport()->grab().toImage().pixelColor(point);
+    static QColor colorInPicture(WindowDriver& driver, const QString& name) {
+        const QPoint inRow = driver.rowWith(name).rectOf(Bubble::Part::Picture).topLeft() + QPoint(20, 20);
+        const QPoint point = driver.inViewport(driver.timeline().rowCount() - 1, inRow);
+        return driver.timeline().viewport()->grab().toImage().pixelColor(point);
     }
 
-    static QString lastEvent(const Desk& desk) { return gui::EntryWording::event(desk.lastEntry()); }
+    static QString lastEvent(const WindowDriver& driver) {
+        return gui::EntryWording::event(driver.lastEntry());
+    }
 
     ServerProcess m_server;
     Cli m_anaProfile{u"ana"_s};
     Cli m_benProfile{u"ben"_s};
     Cli m_cy{u"cy"_s};
     QTemporaryDir m_folder;
-    std::unique_ptr<Desk> m_ana;
-    std::unique_ptr<Desk> m_ben;
+    std::unique_ptr<WindowDriver> m_ana;
+    std::unique_ptr<WindowDriver> m_ben;
     QString m_group;
     QUrl m_opened;
 
@@ -51,8 +53,8 @@ private Q_SLOTS:
         for (const Cli* person : {&m_anaProfile, &m_benProfile, &m_cy})
             QVERIFY(person->join(m_server.invite()));
         QVERIFY(m_anaProfile.befriend(m_benProfile));
-        m_ana = std::make_unique<Desk>(m_anaProfile.profilePath());
-        m_ben = std::make_unique<Desk>(m_benProfile.profilePath());
+        m_ana = std::make_unique<WindowDriver>(m_anaProfile.profilePath());
+        m_ben = std::make_unique<WindowDriver>(m_benProfile.profilePath());
         QVERIFY(m_ana->waitUntilOnline() && m_ben->waitUntilOnline());
         m_ana->choose("chatList", u"ben"_s);
         m_ben->choose("chatList", u"ana"_s);
@@ -74,8 +76,8 @@ private Q_SLOTS:
 
     void aReplyQuotesAndJumpsToItsSource() {
         m_ben->openMenuOf(u"Meet at nine"_s);
-        QCOMPARE(Desk::menuItems(), QStringList({u"Copy text"_s, u"Reply"_s, u"React"_s}));
-        Desk::chooseFromMenu({u"Reply"_s});
+        QCOMPARE(WindowDriver::menuItems(), QStringList({u"Copy text"_s, u"Reply"_s, u"React"_s}));
+        WindowDriver::chooseFromMenu({u"Reply"_s});
         QCOMPARE(m_ben->text("composeSubject"), u"Meet at nine"_s);
         m_ben->send(u"Where?"_s);
         QVERIFY(!m_ben->shows("composeSubject"));
@@ -116,7 +118,7 @@ private Q_SLOTS:
     void reactionsAddUpAndCanBeTakenBack() {
         const auto people = [this] { return m_ben->rowWith(u"Where?"_s).entry().reactions.size(); };
         m_ana->openMenuOf(u"Where?"_s);
-        Desk::chooseFromMenu({u"React"_s, u"👍"_s});
+        WindowDriver::chooseFromMenu({u"React"_s, u"👍"_s});
         EVENTUALLY_EQUAL(people(), 1);
         m_ben->clickPart(u"Where?"_s, Bubble::Part::Reaction);
         EVENTUALLY_EQUAL(people(), 2);
@@ -137,9 +139,9 @@ private Q_SLOTS:
 
     void aDeletedMessageLeavesNoQuoteAndNoPendingReply() {
         m_ben->openMenuOf(u"Meet at nine thirty"_s);
-        Desk::chooseFromMenu({u"Reply"_s});
+        WindowDriver::chooseFromMenu({u"Reply"_s});
         m_ana->openMenuOf(u"Meet at nine thirty"_s);
-        Desk::chooseFromMenu({u"Delete for everyone…"_s});
+        WindowDriver::chooseFromMenu({u"Delete for everyone…"_s});
         m_ana->click("confirm");
         EVENTUALLY(!m_ben->hasRow(u"Meet at nine thirty"_s));
         QCOMPARE(m_ben->rowWith(u"Where?"_s).entry().quote.value_or(core::Quote()).text, QString());
@@ -234,10 +236,10 @@ private Q_SLOTS:
         m_ana->click("cancelTransfer");
         EVENTUALLY(!m_ana->shows("transfers"));
         QVERIFY(m_server.start());
-        for (Desk* desk : {m_ana.get(), m_ben.get()}) {
-            if (desk->shows("retryNow"))
-                desk->click("retryNow");
-            EVENTUALLY_EQUAL(desk->text("connectionState"), u"Online"_s);
+        for (WindowDriver* driver : {m_ana.get(), m_ben.get()}) {
+            if (driver->shows("retryNow"))
+                driver->click("retryNow");
+            EVENTUALLY_EQUAL(driver->text("connectionState"), u"Online"_s);
         }
     }
 
@@ -301,7 +303,7 @@ private Q_SLOTS:
                          u"Delivered to 1 of 2"_s);
         m_ben->clickPart(u"who has this?"_s, Bubble::Part::Status);
         EVENTUALLY_EQUAL(m_ben->text("readersSummary"), u"Delivered to 1 of 2"_s);
-        QVERIFY(m_cy.succeeds({u"read"_s, m_group}));
+        QVERIFY(m_cy.succeeds({u"receive"_s}) && m_cy.succeeds({u"read"_s, m_group}));
         EVENTUALLY_EQUAL(m_ben->text("readersSummary"), u"Read by 1 of 2 · Delivered to 2 of 2"_s);
         QCOMPARE(m_ben->widget<QListWidget>("readers").item(0)->text(), u"cy · Read"_s);
         QCOMPARE(m_ben->flaws(), QStringList());
@@ -354,15 +356,15 @@ private Q_SLOTS:
     void chatsArePinnedAndArchived() {
         m_ana->choose("chatList", u"ben"_s);
         m_ana->click("chatOptions");
-        Desk::chooseFromMenu({u"Pin"_s});
+        WindowDriver::chooseFromMenu({u"Pin"_s});
         EVENTUALLY_EQUAL(m_ana->listed("chatList").front(), u"ben"_s);
         m_ana->click("chatOptions");
-        Desk::chooseFromMenu({u"Archive"_s});
+        WindowDriver::chooseFromMenu({u"Archive"_s});
         EVENTUALLY(!m_ana->listed("chatList").contains("ben"_L1));
         m_ana->click("archiveTab");
         QCOMPARE(m_ana->listed("chatList"), QStringList{u"ben"_s});
         m_ana->click("chatOptions");
-        Desk::chooseFromMenu({u"Unarchive"_s});
+        WindowDriver::chooseFromMenu({u"Unarchive"_s});
         EVENTUALLY_EQUAL(m_ana->listed("chatList").size(), 3);
     }
 
@@ -384,14 +386,14 @@ private Q_SLOTS:
         QCOMPARE(m_ana->text("chatName"), u"Tips"_s);
 
         m_ana->click("chatOptions");
-        Desk::chooseFromMenu({u"Mark as read"_s});
+        WindowDriver::chooseFromMenu({u"Mark as read"_s});
         EVENTUALLY_EQUAL(m_ana->row("chatList", tips).unread, 0);
     }
 
     void aVanishedTextLeavesTimelinePreviewAndSearch() {
         m_ana->choose("chatList", u"ben"_s);
         m_ana->click("chatOptions");
-        Desk::chooseFromMenu({u"Disappearing messages"_s, u"5 minutes"_s});
+        WindowDriver::chooseFromMenu({u"Disappearing messages"_s, u"5 minutes"_s});
         EVENTUALLY_EQUAL(lastEvent(*m_ana), u"ana set messages to disappear after 5 minutes"_s);
         m_ben.reset();
         QVERIFY(m_benProfile.succeeds({u"timer"_s, u"ana"_s, u"2s"_s}));
@@ -417,7 +419,7 @@ private Q_SLOTS:
         EVENTUALLY(m_ana->row("chatList", u"ben"_s).detail.contains("disappear"_L1));
 
         // Ben's copy ran out while his profile was closed.
-        m_ben = std::make_unique<Desk>(m_benProfile.profilePath());
+        m_ben = std::make_unique<WindowDriver>(m_benProfile.profilePath());
         m_ben->widget("chatList");
         QVERIFY(m_ben->row("chatList", u"ana"_s).detail.contains("disappear"_L1));
         m_ben->choose("chatList", u"ana"_s);

@@ -162,7 +162,7 @@ private Q_SLOTS:
         row(" ", "No command");
         row("seal -k ana.pub", "no command \"seal\"");
         row("encrypt", "No key");
-        row("encrypt -k", "Missing value");
+        row("encrypt -k", "lacks its value");
         row("encrypt -k ana.pub plain", "belongs to no option");
         row("encrypt -k ana.pub --fast", "Unknown option");
         row("encrypt -k ana.pub -k ben.pub", "given twice");

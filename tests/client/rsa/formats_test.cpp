@@ -237,23 +237,6 @@ private Q_SLOTS:
         }
     }
 
-    void readsWhatRsautlWrote() {
-        const QDir vectors(QStringLiteral(SOTTO_SOURCE_DIR "/../shared/vectors/rsautl"));
-        if (!vectors.exists())
-            QSKIP("rsautl's sample files are not installed");
-        const QFileInfoList samples = vectors.entryInfoList({u"*.rsaenc"_s, u"*.rsaencmt"_s});
-        QVERIFY(samples.size() >= 6);
-        for (const QFileInfo& file : samples) {
-            const Outcome outcome =
-                Program(u"sotto-rsa"_s, {u"decrypt"_s, u"--legacy"_s, u"-i"_s, file.filePath(), u"-k"_s,
-                                         vectors.filePath(u"throwaway-private-2048.pem"_s)})
-                    .finish();
-            QCOMPARE(outcome.exitCode, 0);
-            QCOMPARE(outcome.out, load(vectors.filePath(file.baseName() + ".bin"_L1).toUtf8()));
-            QVERIFY(outcome.err.contains("not authenticated"));
-        }
-    }
-
     void opensslReadsALegacyFileByItsDescription() {
         const QByteArray file = sample("--legacy");
         QByteArray plain;

@@ -22,13 +22,14 @@ class ProfileTest : public QObject {
     Result<std::unique_ptr<Profile>> open() const { return Profile::open(m_crypto, file(), m_passphrase); }
 
     static Result<QByteArray> setting(Profile& profile, const QString& name) {
-        return profile.read(
-            [&]() -> Result<QByteArray> { return profile.settings().get(name).view().toByteArray(); });
+        return profile.read([&](Transaction<MessageStore, SettingStore> tx) -> Result<QByteArray> {
+            return tx.settings().get(name).view().toByteArray();
+        });
     }
 
     static Result<> change(Profile& profile, ByteView value) {
-        return profile.write([&]() -> Result<> {
-            profile.settings().set(u"one"_s, value);
+        return profile.write([&](Transaction<MessageStore, SettingStore> tx) -> Result<> {
+            tx.settings().set(u"one"_s, value);
             return {};
         });
     }
@@ -37,9 +38,9 @@ private Q_SLOTS:
     void init() {
         m_folder = std::make_unique<QTemporaryDir>();
         const auto profile = *Profile::create(m_crypto, file(), m_passphrase);
-        QVERIFY(profile->write([&]() -> Result<> {
-            profile->settings().set(u"one"_s, "first value");
-            profile->settings().set(u"two"_s, "second value");
+        QVERIFY(profile->write([&](Transaction<MessageStore, SettingStore> tx) -> Result<> {
+            tx.settings().set(u"one"_s, "first value");
+            tx.settings().set(u"two"_s, "second value");
             return {};
         }));
     }
@@ -71,14 +72,14 @@ private Q_SLOTS:
     void pagesNeverSplitMessagesThatShareALamport() {
         const auto profile = *open();
         std::array<std::size_t, 3> sizes{};
-        QVERIFY(profile->write([&]() -> Result<> {
+        QVERIFY(profile->write([&](Transaction<MessageStore, SettingStore> tx) -> Result<> {
             for (const qint64 lamport : {1, 2, 2, 2, 3}) {
                 StoredMessage message{
                     .conversation = 1, .lamport = lamport, .id = m_crypto.randomId<Tag>().toByteArray()};
-                profile->messages().add(message, false);
+                tx.messages().add(message, false);
             }
-            sizes = {profile->messages().before(1, 4, 2).size(), profile->messages().before(1, 2, 2).size(),
-                     profile->messages().after(1, 1, 1).size()};
+            sizes = {tx.messages().before(1, 4, 2).size(), tx.messages().before(1, 2, 2).size(),
+                     tx.messages().after(1, 1, 1).size()};
             return {};
         }));
         QCOMPARE(sizes, (std::array<std::size_t, 3>{4, 1, 3}));

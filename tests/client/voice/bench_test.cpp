@@ -1,6 +1,7 @@
 #include "tests/profiling/bench_run.h"
 
 #include <QTest>
+#include <QThread>
 
 namespace sotto::test {
 
@@ -23,14 +24,19 @@ private Q_SLOTS:
     }
 
     void aFullCallIsMeasuredAtTheClient() {
-        QVERIFY(voicePart(u"client"_s).value(u"voice.client_cpu_percent"_s) > 0);
+        const double percent = voicePart(u"client"_s).value(u"voice.client_cpu_percent"_s);
+        // Decoding a full call takes more than a thousandth of a core, and no more than all.
+        QVERIFY2(percent > 0.1 && percent < 100 * QThread::idealThreadCount(),
+                 qPrintable(QString::number(percent)));
     }
 
     void theProxyDelaysEveryKindOfHandshake() {
         const auto figures = figuresOf(runBench({u"tls"_s, u"--json"_s, u"--rounds"_s, u"1"_s}));
         for (const char* certificate : {"rsa2048", "rsa3072", "rsa4096", "ecdsa"}) {
             const QString prefix = u"tls.%1."_s.arg(QLatin1StringView(certificate));
-            QVERIFY(figures.value(prefix + "validation"_L1) > 0);
+            // In microseconds, and a part of the handshake.
+            const double validation = figures.value(prefix + "validation"_L1);
+            QVERIFY(validation > 1 && validation < 1000 * figures.value(prefix + "wan.handshake_ms"_L1));
             QVERIFY(figures.value(prefix + "wan.tcp_ms"_L1) >= 40);
             QVERIFY(figures.value(prefix + "wan.handshake_ms"_L1) >= 40);
         }

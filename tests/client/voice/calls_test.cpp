@@ -1,7 +1,7 @@
 // Whole calls through a real server: between sotto-cli processes, and between phones that the test can watch.
 
-#include "client/core/groups.h"
-#include "client/core/session.h"
+#include "client/core/api/connectivity.h"
+#include "client/core/api/groups.h"
 #include "tests/client/voice/handset.h"
 #include "tests/client/voice/wav_bytes.h"
 #include "tests/support/server_process.h"

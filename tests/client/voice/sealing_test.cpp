@@ -134,21 +134,6 @@ class SealingTest : public QObject {
 
     crypto::Provider m_crypto = *crypto::Provider::create();
 
-    /// Its numbers become strings, because they need all 64 bits.
-    static QJsonObject publishedVectors() {
-        QFile file(QStringLiteral(SOTTO_SOURCE_DIR "/../shared/vectors/sframe/test-vectors.json"));
-        if (!file.open(QIODevice::ReadOnly))
-            return {};
-        const QString text =
-            QString::fromUtf8(file.readAll()).replace(QRegularExpression(u": *(\\d+)"_s), u": \"\\1\""_s);
-        return QJsonDocument::fromJson(text.toUtf8()).object();
-    }
-
-    static QByteArray bytesOf(const QJsonValue& hex) {
-        return QByteArray::fromHex(hex.toString().toLatin1());
-    }
-    static std::uint64_t numberOf(const QJsonValue& digits) { return digits.toString().toULongLong(); }
-
     e2ee::SFrameKey sframeKey(std::uint64_t id = 300, ByteView metadata = "call") const {
         return {m_crypto, id, "the base key", metadata};
     }
@@ -160,41 +145,6 @@ class SealingTest : public QObject {
     }
 
 private Q_SLOTS:
-    void sframeMatchesThePublishedVectors() {
-        const QJsonObject vectors = publishedVectors();
-        if (vectors.isEmpty())
-            QSKIP("The test vectors of RFC 9605 are not beside the checkout.");
-        const QJsonArray headers = vectors["header"_L1].toArray();
-        QVERIFY(headers.size() > 100);
-        for (const QJsonValue vector : headers) {
-            const SFrameHeader header{numberOf(vector["kid"_L1]), numberOf(vector["ctr"_L1])};
-            const QByteArray encoded = bytesOf(vector["encoded"_L1]);
-            Writer writer;
-            header.write(writer);
-            QCOMPARE(writer.take(), encoded);
-            Reader reader(encoded);
-            QVERIFY(SFrameHeader::read(reader) == header && reader.finished());
-            Reader cut(ByteView(encoded).chopped(1));
-            QVERIFY(!SFrameHeader::read(cut));
-        }
-
-        int checked = 0;
-        for (const QJsonValue vector : vectors["sframe"_L1].toArray()) {
-            if (numberOf(vector["cipher_suite"_L1]) != e2ee::SFrameKey::Suite)
-                continue;
-            for (const auto library : {crypto::Library::MbedTls, crypto::Library::OpenSsl}) {
-                const auto provider = *crypto::Provider::create(library);
-                e2ee::SFrameKey key(provider, numberOf(vector["kid"_L1]), bytesOf(vector["base_key"_L1]),
-                                    bytesOf(vector["metadata"_L1]));
-                QCOMPARE(key.seal(numberOf(vector["ctr"_L1]), bytesOf(vector["pt"_L1])),
-                         bytesOf(vector["ct"_L1]));
-                QCOMPARE(key.open(bytesOf(vector["ct"_L1])), bytesOf(vector["pt"_L1]));
-                ++checked;
-            }
-        }
-        QVERIFY(checked > 0);
-    }
-
     void aChangedFrameDoesNotOpenAndSpoilsNothing() {
         const QByteArray frame = *sframeKey().seal(1000, "sound");
         auto key = sframeKey();

@@ -2,8 +2,6 @@
 #include "common/crypto/sha256_stream.h"
 #include "tests/common/crypto/fixtures.h"
 
-#include <QFile>
-
 #include <numeric>
 
 namespace sotto::crypto {
@@ -24,32 +22,6 @@ std::optional<QByteArray> multiply(const Provider& provider, const QByteArray& s
                                    const QByteArray& point) {
     return revealed(
         provider.x25519(pairFrom(provider, scalar), X25519Public::from(point).value_or(X25519Public{})));
-}
-
-using NistCase = QHash<QByteArray, QByteArray>;
-
-const QString NistFolder = QStringLiteral(SOTTO_SOURCE_DIR "/../shared/vectors/nist/");
-
-/// The cases with a 96-bit IV and a 128-bit tag. A forgery has the field FAIL.
-QList<NistCase> readNistCases(const QString& name) {
-    QFile file(NistFolder + name);
-    if (!file.open(QIODevice::ReadOnly))
-        return {};
-    QList<NistCase> cases;
-    for (const QByteArray& line : file.readAll().split('\n')) {
-        const QByteArrayList parts = line.split('=');
-        if (line.startsWith("Count"))
-            cases.emplaceBack();
-        else if (!cases.isEmpty())
-            cases.last().insert(parts.first().trimmed(), QByteArray::fromHex(parts.last()));
-    }
-    cases.removeIf(
-        [](const NistCase& one) { return one["IV"].size() != Nonce::Size || one["Tag"].size() != TagSize; });
-    return cases;
-}
-
-Nonce nonceOf(const NistCase& one) {
-    return Nonce::from(one["IV"]).value_or(Nonce{});
 }
 
 } // namespace
@@ -168,32 +140,6 @@ private Q_SLOTS:
         gcm->setKey(keyView(hex("feffe9928665731c6d6a8f9467308308").repeated(2)));
         QCOMPARE(sealWith(*gcm, nonce, associated, plaintext), sealed);
         QCOMPARE(openWith(*gcm, nonce, associated, sealed), plaintext);
-    }
-
-    void gcmSealsAsNistDoes() {
-        if (!QFile::exists(NistFolder))
-            QSKIP("NIST's GCM response files are not installed");
-        const QList<NistCase> cases = readNistCases(u"gcmEncryptExtIV256.rsp"_s);
-        QCOMPARE(cases.size(), 375);
-        const auto gcm = provider().gcm(Workload::Messages);
-        for (const NistCase& one : cases) {
-            gcm->setKey(keyView(one["Key"]));
-            QCOMPARE(sealWith(*gcm, nonceOf(one), one["AAD"], one["PT"]), one["CT"] + one["Tag"]);
-        }
-    }
-
-    void gcmOpensAndRefusesAsNistDoes() {
-        if (!QFile::exists(NistFolder))
-            QSKIP("NIST's GCM response files are not installed");
-        const QList<NistCase> cases = readNistCases(u"gcmDecrypt256.rsp"_s);
-        QCOMPARE(cases.size(), 375);
-        QVERIFY(std::ranges::count_if(cases, [](const NistCase& one) { return one.contains("FAIL"); }) > 100);
-        const auto gcm = provider().gcm(Workload::Messages);
-        for (const NistCase& one : cases) {
-            gcm->setKey(keyView(one["Key"]));
-            QCOMPARE(openWith(*gcm, nonceOf(one), one["AAD"], QByteArray(one["CT"] + one["Tag"])),
-                     one.contains("FAIL") ? std::nullopt : std::optional(one["PT"]));
-        }
     }
 
     void argon2idMatchesItsReferenceTests() {

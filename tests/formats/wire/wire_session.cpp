@@ -17,8 +17,8 @@ bench::ClientCredential credentialIn(const QString& profileFolder) {
     bench::ensure(copyFolder(profileFolder, copy.filePath(u"profile"_s)), "The profile was not copied.");
     const auto profile = bench::valueOf(store::Profile::open(
         testCrypto(), copy.filePath(u"profile/profile.db"_s), SecretBytes::fromPassphrase(SamplePassphrase)));
-    return bench::valueOf(profile->read([&]() -> Result<bench::ClientCredential> {
-        const core::Account account = core::Account::load(*profile);
+    return bench::valueOf(profile->read([&](store::Transaction<> tx) -> Result<bench::ClientCredential> {
+        const core::Account account = core::Account::load(tx);
         return bench::ClientCredential{account.certificate, account.signingKey.view().toByteArray()};
     }));
 }

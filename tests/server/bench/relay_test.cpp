@@ -1,6 +1,7 @@
 #include "tests/support/program.h"
 
 #include <QTest>
+#include <QThread>
 
 namespace sotto::test {
 
@@ -16,6 +17,11 @@ private Q_SLOTS:
         for (const char* name :
              {"messages_per_s", "p99_ms", "kib_per_connection", "idle_slowdown", "login_cpu_ms"})
             QVERIFY2(outcome.values(u"name"_s).contains(u"relay."_s + QLatin1StringView(name)), name);
+        const auto figures = figuresOf(outcome);
+        QCOMPARE_GE(figures[u"relay.p99_ms"_s], figures[u"relay.p50_ms"_s]);
+        // The server cannot have used more than all cores.
+        QCOMPARE_LT(figures[u"relay.messages_per_s"_s] * figures[u"relay.cpu_us"_s],
+                    2e6 * QThread::idealThreadCount());
     }
 
     void theClusterBenchmarkReportsEveryTarget() {
@@ -29,6 +35,11 @@ private Q_SLOTS:
             const qsizetype row = outcome.values(u"name"_s).indexOf(u"relay."_s + QLatin1StringView(name));
             QVERIFY2(outcome.values(u"value"_s).value(row).toDouble() > 0, name);
         }
+        const auto figures = figuresOf(outcome);
+        QCOMPARE_GE(figures[u"relay.p99_ms"_s], figures[u"relay.p50_ms"_s]);
+        QVERIFY(agree(figures[u"relay.cpu_us"_s], figures[u"relay.node_cpu_us"_s] +
+                                                      figures[u"relay.postgres_cpu_us"_s] +
+                                                      figures[u"relay.nats_cpu_us"_s]));
     }
 };
 
@@ -36,3 +47,4 @@ private Q_SLOTS:
 
 QTEST_GUILESS_MAIN(sotto::test::RelayBenchTest)
 #include "relay_test.moc"
+#include "tests/profiling/bench_run.h"

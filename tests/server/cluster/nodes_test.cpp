@@ -1,7 +1,7 @@
 // People on different nodes, and what an admin does with a cluster.
 
 #include "profiling/voice/bare_seat.h"
-#include "server/admin/cluster_address.h"
+#include "server/setup/cluster_address.h"
 #include "tests/server/cluster/campus.h"
 #include "tests/server/support/blob.h"
 #include "tests/support/cli.h"

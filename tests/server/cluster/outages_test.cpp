@@ -1,6 +1,6 @@
-// Nodes, PostgreSQL and NATS fail, behind the HAProxy of docs/cluster.md.
+// Nodes, PostgreSQL and NATS fail, behind the HAProxy of docs/admins/cluster.md.
 
-#include "server/storage/postgres_store.h"
+#include "server/storage/postgres/postgres_store.h"
 #include "tests/client/voice/handset.h"
 #include "tests/server/cluster/campus.h"
 #include "tests/server/cluster/stream.h"
@@ -12,7 +12,7 @@ namespace {
 class Balancer : public bench::Service {
 public:
     explicit Balancer(const Campus& campus) {
-        QFile manual(QStringLiteral(SOTTO_SOURCE_DIR "/docs/cluster.md"));
+        QFile manual(QStringLiteral(SOTTO_SOURCE_DIR "/docs/admins/cluster.md"));
         bench::ensure(manual.open(QIODevice::ReadOnly), "the manual is missing");
         QString config =
             QString::fromUtf8(manual.readAll()).section("```haproxy\n"_L1, 1).section("```"_L1, 0, 0);

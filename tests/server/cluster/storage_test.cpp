@@ -1,10 +1,9 @@
-// One suite for both stores, and then what only a shared one has.
+// One suite for both stores.
 
 #include "server/routing/node.h"
-#include "server/storage/folder_shelf.h"
-#include "server/storage/postgres_schema.h"
-#include "server/storage/postgres_store.h"
-#include "server/storage/sqlite_store.h"
+#include "server/storage/postgres/postgres_store.h"
+#include "server/storage/sqlite/folder_chunk_store.h"
+#include "server/storage/sqlite/sqlite_store.h"
 #include "tests/server/cluster/campus.h"
 
 namespace sotto::test {
@@ -13,9 +12,6 @@ using namespace server;
 
 class StorageTest : public QObject {
     Q_OBJECT
-
-    static constexpr WallTime Noon = 1'000'000h;
-    static constexpr MailQuota Ample{1 * GiB, 1 * GiB};
 
     bench::PostgresService m_postgres;
     std::optional<QTemporaryDir> m_folder;
@@ -38,19 +34,6 @@ class StorageTest : public QObject {
         return *SqliteStore::open(m_folder->filePath(u"server.db"_s));
     }
 
-    /// What `body` gives, in a transaction that must commit.
-    template <typename Body>
-    static auto in(Store& store, Body body) {
-        std::optional<std::invoke_result_t<Body, Store&>> value;
-        if (const auto written = store.write([&] { value = body(store); }); !written)
-            qFatal("a transaction failed: %s", qPrintable(written.error().detail));
-        return *std::move(value);
-    }
-
-    static KeyedDeviceList devicesOf(const Person& person) {
-        return KeyedDeviceList::from(testCrypto(), person.list);
-    }
-
     Client enrol(const Person& person) {
         return in(*m_store, [&](Store& store) {
             return store.accounts()
@@ -64,17 +47,6 @@ class StorageTest : public QObject {
         return in(*m_store, [&](Store& store) {
             return store.mailboxes().append(mailbox, sender, envelope, now, quota);
         });
-    }
-
-    static QByteArrayList contents(const MailPage& page) {
-        QByteArrayList envelopes;
-        for (const Mail& mail : page.mail)
-            envelopes.append(mail.envelope);
-        return envelopes;
-    }
-
-    static MailPage page(Store& from, const MailQuery& query) {
-        return in(from, [&](Store& store) { return store.mailboxes().read({&query, 1}).front(); });
     }
 
     QByteArrayList mailIn(MailboxId mailbox) {
@@ -259,10 +231,10 @@ private Q_SLOTS:
 
     void filesResumeCountAndExpire() {
         const AccountNumber ana = enrol(newPerson(u"ana"_s)).number;
-        const auto files = isShared()
-                               ? *PostgresStore::openFiles(m_address)
-                               : std::make_unique<FileStore>(
-                                     open(), std::make_unique<FolderShelf>(m_folder->filePath(u"files"_s)));
+        const auto files =
+            isShared() ? *PostgresStore::openFiles(m_address)
+                       : std::make_unique<FileStore>(
+                             open(), std::make_unique<FolderChunkStore>(m_folder->filePath(u"files"_s)));
         const FileClaim claim{
             testCrypto().randomId<protocol::FileId>(), ana, {protocol::FileLayout::PlainChunk + 1}};
         const FilePolicy policy{1 * MiB, {1, 1 * MiB}};
@@ -353,58 +325,10 @@ private Q_SLOTS:
         QVERIFY(ranks(1).is(ErrorCode::NewerFormat));
         QVERIFY(ranks(2, 8).is(ErrorCode::Damaged));
     }
-
-    void aClustersFirstTablesAreUpgradedWithTheirRows() {
-        if (!isShared())
-            QSKIP("tests/formats has a single server's");
-        const QString name = m_postgres.createDatabase();
-        m_address = PostgresAddress::parse(m_postgres.url(name)).value();
-        QVERIFY(
-            PostgresDatabase::open(m_address, ServerApplicationId, std::span(PostgresMigrations).first(1)));
-        m_postgres.run(name, u"INSERT INTO accounts VALUES (1, sha256('a'), 'ana', 1, '');"
-                             "INSERT INTO devices VALUES (3, 1, 1, sha256('k'));"
-                             "INSERT INTO files VALUES (substr(sha256('f'), 1, 16), 1, 5, 1, 1, 1)"_s);
-        m_store = open();
-        QVERIFY(m_store->write([&] {
-            QCOMPARE(m_store->steps().of(3).seenAt, WallTime());
-            QCOMPARE(m_store->files().complete().size(), 1U);
-            QVERIFY(m_store->files().dueForDeletion({}, Noon).empty());
-            m_store->steps().record(3, {4, Noon});
-        }));
-        QVERIFY(m_store->read([&] { QCOMPARE(m_store->steps().of(3).number, 4); }));
-    }
-
-    void noReaderMissesACommitThatWasOvertaken() {
-        if (!isShared())
-            QSKIP("SQLite's writers take turns");
-        const auto slow = *PostgresStore::open(m_address);
-        const auto fast = *PostgresStore::open(m_address);
-        NewsCursor seen;
-        MailSlot late;
-        MailSlot early;
-        QVERIFY(slow->write([&] {
-            late = *slow->mailboxes().append(1, 5, "drawn first", Noon, Ample);
-            slow->accounts().add(UserName::from(u"ana"_s).value(), devicesOf(newPerson(u"ana"_s)));
-            early = *in(*fast, [](Store& store) {
-                return store.mailboxes().append(1, 6, "committed first", Noon, Ample);
-            });
-            QCOMPARE(contents(page(*fast, {1, 0, {}, DeliveryWindow})), QByteArrayList{"committed first"});
-            QVERIFY(fast->read([&] { seen = fast->news().first().cursor; }));
-        }));
-        QCOMPARE_LT(late.position, early.position);
-        QCOMPARE(contents(page(*fast, {1, early.position, {early.position}, DeliveryWindow})),
-                 QByteArrayList{"drawn first"});
-        QVERIFY(fast->read([&] {
-            const RegistryNews news = fast->news().registrySince(seen);
-            QCOMPARE(news.accounts.size(), 1U);
-            QCOMPARE(fast->news().mailSince(seen).mailboxes, std::vector<MailboxId>{1});
-            QVERIFY(fast->news().registrySince(news.cursor).accounts.empty());
-            QVERIFY(fast->news().mailSince(news.cursor).mailboxes.empty());
-        }));
-    }
 };
 
 } // namespace sotto::test
 
 QTEST_GUILESS_MAIN(sotto::test::StorageTest)
 #include "storage_test.moc"
+#include "tests/server/cluster/store_helpers.h"

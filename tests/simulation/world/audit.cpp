@@ -1,9 +1,9 @@
 #include "tests/simulation/world/audit.h"
 
-#include "client/core/conversations.h"
-#include "client/core/devices.h"
-#include "client/core/files/files.h"
-#include "client/core/integrity.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/devices.h"
+#include "client/core/api/files.h"
+#include "client/core/api/integrity.h"
 #include "tests/simulation/world/fate.h"
 
 namespace sotto::simulation {

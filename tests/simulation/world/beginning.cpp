@@ -1,7 +1,7 @@
-#include "client/core/contacts.h"
-#include "client/core/conversations.h"
-#include "client/core/directory.h"
-#include "client/core/groups.h"
+#include "client/core/api/contacts.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/directory.h"
+#include "client/core/api/groups.h"
 #include "tests/simulation/world/world.h"
 
 namespace sotto::simulation {
@@ -13,7 +13,7 @@ void settleAfter(World& world, const auto& outcome) {
 }
 
 void befriend(World& world, Computer& asker, Computer& asked) {
-    asker->directory().recheck(asked.user());
+    asker->directory().lookUp(asked.user(), [](const auto& /*found*/) {});
     settleAfter(world, true);
     settleAfter(world, asker->contacts().request(asked.user(), {}));
     settleAfter(world, asked->contacts().accept(asker.user()));

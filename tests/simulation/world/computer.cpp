@@ -1,7 +1,7 @@
 #include "tests/simulation/world/computer.h"
 
-#include "client/core/conversations.h"
-#include "client/core/session.h"
+#include "client/core/api/connectivity.h"
+#include "client/core/api/conversations.h"
 
 namespace sotto::simulation {
 namespace {
@@ -55,7 +55,7 @@ QByteArray publicHalfOf(const crypto::Provider& crypto, const core::Credentials&
 Computer::Computer(Scene& scene, Exchange& exchange, const QString& name) : Party(scene, exchange, name) {}
 
 bool Computer::isOnline() const {
-    return isUp() && m_client->session().isOnline();
+    return isUp() && m_client->connectivity().isOnline();
 }
 
 void Computer::throwAway() {
@@ -84,7 +84,7 @@ bool Computer::boot() {
     if (!client || !isUp())
         return false;
     m_client = *std::move(client);
-    connect(&m_client->session(), &core::Session::statusChanged, this, [this](const auto& status) {
+    connect(&m_client->connectivity(), &core::Connectivity::statusChanged, this, [this](const auto& status) {
         if (status.cause && status.cause->code == ErrorCode::Removed && isUp()) {
             m_scene.note(label, u"finds that it was unlinked"_s);
             throwAway();
@@ -92,7 +92,7 @@ bool Computer::boot() {
     });
     if (started)
         started();
-    m_client->session().start();
+    m_client->connectivity().start();
     return true;
 }
 

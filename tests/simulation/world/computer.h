@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/core/client.h"
-#include "client/core/network.h"
+#include "client/core/api/client.h"
+#include "client/core/model/network.h"
 #include "common/protocol/ids.h"
 #include "tests/simulation/world/party.h"
 

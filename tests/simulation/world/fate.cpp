@@ -1,6 +1,6 @@
 #include "tests/simulation/world/fate.h"
 
-#include "client/core/conversations.h"
+#include "client/core/api/conversations.h"
 
 namespace sotto::simulation {
 

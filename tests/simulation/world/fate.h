@@ -5,8 +5,8 @@
 
 namespace sotto::simulation {
 
-/// What became of one text or file on all devices, and whether that will do. docs/simulation.md lists the
-/// exceptions that this makes.
+/// What became of one text or file on all devices, and whether that will do. docs/developers/simulation.md
+/// lists the exceptions that this makes.
 class Fate {
 public:
     Fate(const Ledger& ledger, const std::vector<Sight>& sights, const std::deque<Computer>& computers,

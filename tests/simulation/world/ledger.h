@@ -79,7 +79,7 @@ public:
     /// The server lost, damaged or held back an envelope, or let it expire.
     void noteLoss() { ++m_losses; }
 
-    // What docs/simulation.md builds its exceptions on.
+    // What docs/developers/simulation.md builds its exceptions on.
 
     /// Rollbacks and mishandled envelopes.
     int losses() const { return m_losses; }

@@ -1,6 +1,6 @@
 #include "tests/simulation/world/run.h"
 
-#include "client/core/limits.h"
+#include "client/core/model/limits.h"
 #include "client/e2ee/channel_envelope.h"
 #include "tests/simulation/world/audit.h"
 #include "tests/simulation/world/mishaps.h"

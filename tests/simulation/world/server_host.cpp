@@ -3,8 +3,8 @@
 #include "common/protocol/invite_link.h"
 #include "common/protocol/requests.h"
 #include "server/routing/router.h"
-#include "server/storage/folder_shelf.h"
-#include "server/storage/sqlite_store.h"
+#include "server/storage/sqlite/folder_chunk_store.h"
+#include "server/storage/sqlite/sqlite_store.h"
 
 #include <list>
 
@@ -103,7 +103,7 @@ public:
     Process(ServerHost& host, StorePointer store, StorePointer fileStore, server::Snapshot snapshot)
         : m_scene(host.m_scene), m_exchange(host.m_exchange), m_store(std::move(store)),
           m_files(std::move(fileStore),
-                  std::make_unique<server::FolderShelf>(host.disk.path() + "/files"_L1)),
+                  std::make_unique<server::FolderChunkStore>(host.disk.path() + "/files"_L1)),
           m_router(m_scene.crypto, host, m_storeRunner, m_fileRunner, host.policy, std::move(snapshot)) {
         m_ticker.callOnTimeout([this] {
             m_router.tick(m_scene.elapsed());

@@ -1,14 +1,14 @@
 #include "tests/simulation/world/users.h"
 
-#include "client/core/backups.h"
-#include "client/core/changes.h"
-#include "client/core/contacts.h"
-#include "client/core/conversations.h"
-#include "client/core/devices.h"
-#include "client/core/directory.h"
-#include "client/core/editing.h"
-#include "client/core/files/files.h"
-#include "client/core/groups.h"
+#include "client/core/api/backups.h"
+#include "client/core/api/contacts.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/devices.h"
+#include "client/core/api/directory.h"
+#include "client/core/api/editing.h"
+#include "client/core/api/files.h"
+#include "client/core/api/groups.h"
+#include "client/core/model/changes.h"
 #include "tests/simulation/world/sight.h"
 
 #include <ranges>

@@ -1,10 +1,10 @@
 #include "tests/simulation/world/world.h"
 
-#include "client/core/device_joiner.h"
-#include "client/core/devices.h"
-#include "client/core/joiner.h"
-#include "client/core/restorer.h"
-#include "client/core/wording.h"
+#include "client/core/api/devices.h"
+#include "client/core/api/wording.h"
+#include "client/core/enrol/device_joiner.h"
+#include "client/core/enrol/joiner.h"
+#include "client/core/enrol/restorer.h"
 
 namespace sotto::simulation {
 namespace {

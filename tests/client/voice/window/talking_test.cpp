@@ -1,7 +1,7 @@
 // Two windows in one call, through a real server and a real sound server. The cases continue one another.
 
 #include "client/gui/app/messenger.h"
-#include "tests/client/gui/driver/desk.h"
+#include "tests/client/gui/driver/window_driver.h"
 #include "tests/client/voice/window/pulse_audio.h"
 #include "tests/support/server_process.h"
 
@@ -23,25 +23,27 @@ class TalkingTest : public QObject {
     ServerProcess m_server;
     Cli m_anaProfile{m_anaName};
     Cli m_benProfile{m_benName};
-    std::optional<Desk> m_ana;
-    std::optional<Desk> m_ben;
+    std::optional<WindowDriver> m_ana;
+    std::optional<WindowDriver> m_ben;
     std::unique_ptr<Program> m_anaVoice;
     std::unique_ptr<Program> m_benVoice;
     std::unique_ptr<Program> m_anaCall;
     QString m_anaMicrophone;
     QString m_benMicrophone;
 
-    static QString attendees(Desk& desk) { return desk.widget("attendees").accessibleDescription(); }
+    static QString attendees(WindowDriver& driver) {
+        return driver.widget("attendees").accessibleDescription();
+    }
 
-    static void pick(Desk& desk, const char* choice, const QString& device) {
-        auto& box = desk.widget<QComboBox>(choice);
+    static void pick(WindowDriver& driver, const char* choice, const QString& device) {
+        auto& box = driver.widget<QComboBox>(choice);
         EVENTUALLY(box.findText(device) > 0);
         box.setCurrentIndex(box.findText(device));
     }
 
-    static void openSoundSettings(Desk& desk) {
-        desk.activate();
-        desk.click("soundSettings");
+    static void openSoundSettings(WindowDriver& driver) {
+        driver.activate();
+        driver.click("soundSettings");
     }
 
 private Q_SLOTS:
@@ -94,14 +96,14 @@ private Q_SLOTS:
         const QSignalSpy rings(&m_ben->window().findChild<gui::Messenger*>()->calls(),
                                &gui::Calls::beganRinging);
         m_ben->click("chatOptions");
-        Desk::chooseFromMenu({u"Mute"_s});
+        WindowDriver::chooseFromMenu({u"Mute"_s});
         EVENTUALLY(m_ben->row("chatList", m_anaName).muted);
         m_ana->click("startCall");
         EVENTUALLY_EQUAL(m_ben->text("callOfferText"), u"Call in progress · 1 in it"_s);
         QCOMPARE(rings.count(), 0);
 
         m_ben->click("chatOptions");
-        Desk::chooseFromMenu({u"Unmute"_s});
+        WindowDriver::chooseFromMenu({u"Unmute"_s});
         EVENTUALLY_EQUAL(rings.count(), 1);
         m_ben->click("declineCall");
         EVENTUALLY(!m_ana->shows("callBar"));
@@ -180,13 +182,18 @@ private Q_SLOTS:
         m_anaVoice = m_pulse.speak(m_anaName, bench::joined(bench::synthesizeSentences()));
         const QString loop = m_pulse.loopSpeakerIntoRoom(m_benName, 80ms);
         // The canceller starts afresh whenever a loaded machine makes the sound skip.
-        int loss = 0;
-        for (const QDeadlineTimer deadline(PatienceMs); loss < 20 && !deadline.hasExpired();) {
+        // A dropout is silent too, so the echo must stay away, and Ben's own voice must get through right
+        // after.
+        int quietStretches = 0;
+        for (const QDeadlineTimer deadline(PatienceMs); quietStretches < 3 && !deadline.hasExpired();) {
             const auto heard = PulseAudio::listen({u"ben_room"_s, u"ana_speaker"_s}, 1500ms);
-            if (voice::loudnessOf(heard[0]) > voice::SpeechLoudness + 15)
-                loss = voice::loudnessOf(heard[0]) - voice::loudnessOf(heard[1]);
+            const int echo = voice::loudnessOf(heard[0]);
+            if (echo > voice::SpeechLoudness + 15)
+                quietStretches = echo - voice::loudnessOf(heard[1]) >= 20 ? quietStretches + 1 : 0;
         }
-        QVERIFY2(loss >= 20, qPrintable(QString::number(loss)));
+        QCOMPARE(quietStretches, 3);
+        m_benVoice = m_pulse.speak(m_benName, beeps(BenHz));
+        QVERIFY(tenthsOf(BenHz, PulseAudio::listen({u"ana_speaker"_s}, 3s).front()) >= 2);
         QVERIFY(attendees(*m_ana).contains("\nben"_L1) && !attendees(*m_ana).contains("ben, muted"_L1));
         QVERIFY(PulseAudio::unload(loop));
     }

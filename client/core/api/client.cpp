@@ -1,0 +1,206 @@
+#include "client/core/api/client.h"
+
+#include "client/core/api/backups.h"
+#include "client/core/api/call_signals.h"
+#include "client/core/api/connectivity.h"
+#include "client/core/api/contacts.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/devices.h"
+#include "client/core/api/directory.h"
+#include "client/core/api/editing.h"
+#include "client/core/api/files.h"
+#include "client/core/api/groups.h"
+#include "client/core/api/integrity.h"
+#include "client/core/api/keychain.h"
+#include "client/core/api/persona.h"
+#include "client/core/api/search.h"
+#include "client/core/api/typing.h"
+#include "client/core/chat/member_resolver.h"
+#include "client/core/inbound/inbox.h"
+#include "client/core/mending/rebuild.h"
+#include "client/core/model/housekeeping.h"
+#include "client/core/outbound/courier.h"
+#include "client/core/outbound/reminders.h"
+#include "client/core/sync/recovery.h"
+#include "client/core/timeline/expiry.h"
+
+namespace sotto::core {
+
+/// Each member uses only those above it.
+struct Client::Parts {
+    Parts(const Environment& environment, std::shared_ptr<store::ProfileFolder> lockedFolder,
+          std::unique_ptr<store::Profile> openProfile, Account loadedAccount)
+        : folder(std::move(lockedFolder)), profile(std::move(openProfile)), account(std::move(loadedAccount)),
+          context{environment, *profile, account, folder->path()} {
+        const auto setCaughtUp = [this](bool caughtUp) {
+            housekeeping.setCaughtUp(caughtUp);
+            reminders.setCaughtUp(caughtUp);
+        };
+        QObject::connect(&inbox, &Inbox::caughtUp, &inbox, [setCaughtUp] { setCaughtUp(true); });
+        QObject::connect(&session, &Session::wentOffline, &inbox, [setCaughtUp] { setCaughtUp(false); });
+    }
+
+    std::shared_ptr<store::ProfileFolder> folder;
+    std::unique_ptr<store::Profile> profile;
+    Account account;
+    Context context;
+
+    Changes changes;
+    Housekeeping housekeeping{context};
+    Timeline timeline{context, changes};
+    Expiry expiry{context, timeline, changes};
+    Channels channels{context};
+    Outbox outbox{context, channels, timeline};
+    KeyPinning pinning{context, outbox, timeline, changes};
+    PersonaExchange personas{context, outbox, changes};
+    Composer composer{context, timeline, outbox, personas};
+    Admission admission{context, composer, timeline, personas, changes};
+    Amendments amendments{context, timeline, changes};
+    Receipts receipts{context, outbox, timeline, personas, changes};
+    Repair repair{context, channels, outbox, timeline};
+    Reminders reminders{context, outbox};
+    GroupSync groupSync{context, outbox, timeline, changes};
+    Standby standby{context, outbox};
+    CatchUp catchUp{context, outbox, timeline, admission, groupSync, standby, changes};
+    DeviceNames deviceNames{context, outbox, changes};
+    SiblingSource siblings{context, outbox, personas, groupSync, deviceNames};
+    SiblingCopies copies{context, timeline, amendments};
+    Gaps gaps{context, timeline, receipts, groupSync, siblings};
+
+    Contacts contacts{context, composer, pinning, timeline, changes};
+    Conversations conversations{context, composer, receipts, changes};
+    Editing editing{context, composer, amendments};
+    Groups groups{context, groupSync, outbox};
+    Persona persona{context, personas, outbox};
+    CallSignals callSignals{context, composer, timeline, changes};
+    Backups backups{context, conversations};
+    Search search{context};
+    Keychain keychain{context};
+    Dispatcher dispatcher{context,
+                          {outbox, timeline, admission, amendments, receipts, repair, gaps, personas, pinning,
+                           groupSync, callSignals, catchUp, standby, siblings, copies, deviceNames}};
+
+    Session session{context};
+    Integrity integrity{context, changes, session};
+    PrekeyPublisher prekeys{context, session};
+    KeyLookup keys{session, pinning};
+    Directory directory{session, keys};
+    MemberResolver resolver{context, session, keys, changes};
+    Recovery recovery{context, session, pinning, {repair, catchUp, standby, siblings}};
+    StepCounter steps{context, session, [this](store::Transaction<> tx) { recovery.afterPutBack(tx); }};
+    Courier courier{context, session, keys, channels, outbox, steps, changes};
+    Inbox inbox{
+        context, session, keys, changes, {channels, dispatcher, receipts, repair, prekeys, catchUp, steps}};
+    Connectivity connectivity{session, courier, inbox};
+    Typing typing{context, session, channels, composer, personas};
+    Devices devices{context, session, keys, pinning, inbox, deviceNames, changes};
+    Files files{context, session, composer, changes};
+};
+
+template <typename Credential>
+Result<std::unique_ptr<Client>> Client::openWith(const Environment& environment,
+                                                 std::shared_ptr<store::ProfileFolder> folder,
+                                                 const Credential& credential) {
+    auto profile = store::Profile::open(environment.crypto, folder->profileFile(), credential,
+                                        profileRebuild(environment));
+    if (!profile)
+        return profile.error();
+    auto account = (*profile)->read([&](Tx tx) -> Result<Account> { return Account::load(tx); });
+    if (!account)
+        return account.error();
+    auto parts =
+        std::make_unique<Parts>(environment, std::move(folder), std::move(*profile), std::move(*account));
+    if (const auto swept = parts->expiry.sweep(); !swept)
+        return swept.error();
+    return std::unique_ptr<Client>(new Client(std::move(parts)));
+}
+
+Result<std::unique_ptr<Client>> Client::open(const Environment& environment,
+                                             std::shared_ptr<store::ProfileFolder> folder,
+                                             const SecretBytes& passphrase) {
+    return openWith(environment, std::move(folder), passphrase);
+}
+
+Result<std::unique_ptr<Client>> Client::open(const Environment& environment,
+                                             std::shared_ptr<store::ProfileFolder> folder,
+                                             const store::ProfileKey& key) {
+    return openWith(environment, std::move(folder), key);
+}
+
+Client::Client(std::unique_ptr<Parts> parts) : m_parts(std::move(parts)) {}
+
+Client::~Client() = default;
+
+QString Client::name() const {
+    return m_parts->account.name;
+}
+
+Changes& Client::changes() {
+    return m_parts->changes;
+}
+
+Session& Client::session() {
+    return m_parts->session;
+}
+
+Directory& Client::directory() {
+    return m_parts->directory;
+}
+
+Contacts& Client::contacts() {
+    return m_parts->contacts;
+}
+
+Conversations& Client::conversations() {
+    return m_parts->conversations;
+}
+
+Search& Client::search() {
+    return m_parts->search;
+}
+
+Editing& Client::editing() {
+    return m_parts->editing;
+}
+
+Groups& Client::groups() {
+    return m_parts->groups;
+}
+
+Files& Client::files() {
+    return m_parts->files;
+}
+
+Typing& Client::typing() {
+    return m_parts->typing;
+}
+
+CallSignals& Client::callSignals() {
+    return m_parts->callSignals;
+}
+
+Persona& Client::persona() {
+    return m_parts->persona;
+}
+
+Devices& Client::devices() {
+    return m_parts->devices;
+}
+
+Backups& Client::backups() {
+    return m_parts->backups;
+}
+
+Integrity& Client::integrity() {
+    return m_parts->integrity;
+}
+
+Keychain& Client::keychain() {
+    return m_parts->keychain;
+}
+
+Connectivity& Client::connectivity() {
+    return m_parts->connectivity;
+}
+
+} // namespace sotto::core

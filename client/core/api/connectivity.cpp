@@ -1,0 +1,56 @@
+#include "client/core/api/connectivity.h"
+
+#include "client/core/inbound/inbox.h"
+#include "client/core/outbound/courier.h"
+
+namespace sotto::core {
+
+Connectivity::Connectivity(Session& session, Courier& courier, Inbox& inbox)
+    : m_session(session), m_courier(courier), m_inbox(inbox) {
+    connect(&session, &Session::statusChanged, this, &Connectivity::statusChanged);
+    connect(&session, &Session::heard, this, &Connectivity::heard);
+    connect(&inbox, &Inbox::caughtUp, this, &Connectivity::caughtUp);
+    connect(&courier, &Courier::idle, this, &Connectivity::idle);
+}
+
+void Connectivity::start() {
+    m_session.start();
+}
+
+void Connectivity::retryNow() {
+    m_session.retryNow();
+}
+
+const ConnectionStatus& Connectivity::status() const {
+    return m_session.status();
+}
+
+bool Connectivity::isOnline() const {
+    return m_session.isOnline();
+}
+
+protocol::ServerAddress Connectivity::serverAddress() const {
+    return m_session.serverAddress();
+}
+
+void Connectivity::moveTo(const QString& address, std::chrono::milliseconds timeout, Callback<> done) {
+    m_session.moveTo(address, timeout, std::move(done));
+}
+
+void Connectivity::sync(Callback<> done) {
+    m_session.sync(std::move(done));
+}
+
+bool Connectivity::isCaughtUp() const {
+    return m_inbox.isCaughtUp();
+}
+
+bool Connectivity::isIdle() const {
+    return m_courier.isIdle();
+}
+
+std::optional<Error> Connectivity::holdUp(const QString& conversation) const {
+    return m_courier.holdUp(conversation);
+}
+
+} // namespace sotto::core

@@ -1,0 +1,109 @@
+#include "client/core/api/editing.h"
+
+#include "client/core/api/conversations.h"
+#include "client/core/chat/amendments.h"
+#include "client/core/chat/composer.h"
+#include "client/core/timeline/entries.h"
+#include "client/e2ee/labels.h"
+#include "client/e2ee/limits.h"
+
+namespace sotto::core {
+namespace {
+
+static_assert(static_cast<int>(Amendment::Kind::Edit) == static_cast<int>(store::AmendmentKind::Edit) &&
+              static_cast<int>(Amendment::Kind::Delete) == static_cast<int>(store::AmendmentKind::Delete) &&
+              static_cast<int>(Amendment::Kind::Reaction) ==
+                  static_cast<int>(store::AmendmentKind::Reaction));
+
+e2ee::MessageBody amendmentBody(Amendment::Kind kind, const e2ee::MessageRef& target, qint64 revision,
+                                const QString& value) {
+    switch (kind) {
+    case Amendment::Kind::Edit: return e2ee::EditBody{target.id, revision, value};
+    case Amendment::Kind::Delete: return e2ee::DeleteBody{target.id};
+    default: return e2ee::ReactionBody{target, revision, value};
+    }
+}
+
+} // namespace
+
+Editing::Editing(const Context& context, Composer& composer, Amendments& amendments)
+    : m_context(context), m_composer(composer), m_amendments(amendments) {}
+
+Result<> Editing::edit(qint64 row, const QString& text) {
+    const auto checked = checkText(text);
+    return checked ? amend(row, Amendment::Kind::Edit, text) : checked;
+}
+
+Result<> Editing::remove(qint64 row) {
+    return amend(row, Amendment::Kind::Delete, {});
+}
+
+Result<> Editing::react(qint64 row, const QString& emoji) {
+    const QString symbol = emoji.trimmed();
+    if (!symbol.isEmpty() && !e2ee::isOneSymbol(symbol))
+        return ErrorCode::NotAnEmoji;
+    return amend(row, Amendment::Kind::Reaction, symbol);
+}
+
+Result<> Editing::amend(qint64 row, Amendment::Kind kind, const QString& value) {
+    return m_context.profile.write([&](Tx tx) -> Result<> {
+        const auto storedKind = static_cast<store::AmendmentKind>(kind);
+        const auto target = tx.messages().findVisible(row);
+        if (!target)
+            return ErrorCode::UnknownMessage;
+        const store::Peer self = m_context.self(tx);
+        if (kind != Amendment::Kind::Reaction && target->author != self.account)
+            return ErrorCode::NotYourMessage;
+        if (const Entry entry = toEntry(tx, m_context, *target, {}); !canAmend(entry.kind, storedKind))
+            return Error{ErrorCode::UnknownMessage, entry.id};
+        auto audience = m_composer.audience(tx, tx.conversations().get(target->conversation).name);
+        if (!audience)
+            return audience.error();
+        // What was written under an earlier key of theirs must not reach the present one as an edit.
+        if (target->lamport <= audience->lamportBase())
+            return Error{ErrorCode::UnknownMessage, QString::fromLatin1(target->id.toHex())};
+
+        const auto last = m_amendments.find(tx, target->tag, target->conversation, storedKind, self.account);
+        const e2ee::MessageRef reference{target->author,
+                                         store::soundValue(e2ee::MessageId::from(target->id))};
+        const e2ee::Message message = m_composer.compose(
+            tx, *audience,
+            amendmentBody(kind, reference, m_context.nextRevision(last ? last->revision : 0), value));
+        audience->narrowFor(tx, m_context, message);
+        m_amendments.apply(tx, target->conversation, self, message, false);
+        m_composer.signal(tx, *audience, message, Amendments::handlingOf(tx, m_context, message));
+        return {};
+    });
+}
+
+Result<> Editing::setTimer(const QString& conversation, std::chrono::seconds lifetime) {
+    if (lifetime < 0s || lifetime > e2ee::MaxLifetime)
+        return ErrorCode::BadTimer;
+    return m_context.profile.write([&](Tx tx) -> Result<> {
+        const auto posted = m_composer.post(tx, conversation, e2ee::TimerBody{lifetime});
+        return posted ? Result<>() : posted.error();
+    });
+}
+
+Result<QList<Amendment>> Editing::unreported(int limit) {
+    return m_context.profile.read([&](Tx tx) -> Result<QList<Amendment>> {
+        QList<Amendment> amendments;
+        for (const store::StoredAmendment& stored : tx.amendments().unreported(limit)) {
+            amendments.append(
+                {stored.row, static_cast<Amendment::Kind>(stored.kind),
+                 QString::fromLatin1(stored.id.toHex()), QString::fromLatin1(stored.targetId.toHex()),
+                 tx.conversations().get(stored.conversation).name, stored.actorName, stored.value});
+        }
+        return amendments;
+    });
+}
+
+Result<> Editing::markReported(const QList<Amendment>& amendments) {
+    return m_context.profile.write([&](Tx tx) -> Result<> {
+        for (const Amendment& amendment : amendments)
+            tx.amendments().markReported(amendment.row);
+        return {};
+    });
+}
+
+} // namespace sotto::core

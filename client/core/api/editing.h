@@ -1,0 +1,42 @@
+#pragma once
+
+#include "client/core/api/types.h"
+#include "client/store/transaction.h"
+
+namespace sotto::core {
+
+class Amendments;
+class Composer;
+struct Context;
+
+/// Acting on messages, each named by its Entry::row. All of it works offline.
+class Editing {
+public:
+    using Tx = store::Transaction<store::AmendmentStore, store::ConversationStore, store::MessageStore>;
+
+    Editing(const Context& context, Composer& composer, Amendments& amendments);
+
+    /// For the user's own texts. Fails with NotYourMessage or UnknownMessage.
+    Result<> edit(qint64 row, const QString& text);
+    /// Deletes one of the user's own texts or files for everyone.
+    Result<> remove(qint64 row);
+    /// Replaces the user's earlier reaction. An empty emoji takes it back.
+    Result<> react(qint64 row, const QString& emoji);
+
+    /// Makes later messages of everyone in the conversation disappear, from 1 second to a year after they
+    /// were sent or read. Zero turns that off.
+    Result<> setTimer(const QString& conversation, std::chrono::seconds lifetime);
+
+    /// What others did to messages and no script has been given yet, in order of arrival.
+    Result<QList<Amendment>> unreported(int limit);
+    Result<> markReported(const QList<Amendment>& amendments);
+
+private:
+    Result<> amend(qint64 row, Amendment::Kind kind, const QString& value);
+
+    const Context& m_context;
+    Composer& m_composer;
+    Amendments& m_amendments;
+};
+
+} // namespace sotto::core

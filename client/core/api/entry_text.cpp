@@ -1,0 +1,161 @@
+#include "client/core/api/entry_text.h"
+
+#include "client/core/api/conversations.h"
+#include "client/core/model/message_kinds.h"
+
+#include <QJsonArray>
+#include <QRegularExpression>
+
+namespace sotto::core {
+namespace {
+
+struct KindWords {
+    EntryKind kind;
+    QLatin1StringView type;
+    /// For a change of a group.
+    QLatin1StringView change;
+    /// %1 stands for the people concerned, or for the timer.
+    QLatin1StringView action;
+};
+
+constexpr std::array WordsForKinds{
+    KindWords{EntryKind::Unsupported,
+              "unsupported"_L1,
+              {},
+              "sent something that needs a newer version of Sotto"_L1},
+    KindWords{EntryKind::Text, "message"_L1, {}, {}},
+    KindWords{EntryKind::Request, "request"_L1, {}, "asks to chat"_L1},
+    KindWords{EntryKind::Accepted, "reply"_L1, {}, "accepted the request"_L1},
+    KindWords{EntryKind::Declined, "reply"_L1, {}, "declined the request"_L1},
+    KindWords{EntryKind::KeyChanged, "key_changed"_L1, {}, "has a new key; compare safety numbers"_L1},
+    KindWords{EntryKind::Lost, "lost"_L1, {}, "sent a message that could not be recovered"_L1},
+    KindWords{EntryKind::Damaged, "damaged"_L1, {}, "(a damaged row that cannot be read)"_L1},
+    KindWords{EntryKind::File, "file"_L1, {}, "sent a file"_L1},
+    KindWords{EntryKind::Deleted, "deleted"_L1, {}, "deleted a message"_L1},
+    KindWords{EntryKind::TimerSet, "timer"_L1, {}, "set disappearing messages to %1"_L1},
+    KindWords{EntryKind::Call, "call"_L1, {}, "started a call"_L1},
+    KindWords{EntryKind::GroupCreated, "group"_L1, "create"_L1, "created the group of %1"_L1},
+    KindWords{EntryKind::GroupRenamed, "group"_L1, "rename"_L1, "renamed the group"_L1},
+    KindWords{EntryKind::MembersAdded, "group"_L1, "add"_L1, "added %1"_L1},
+    KindWords{EntryKind::MemberRemoved, "group"_L1, "remove"_L1, "removed %1"_L1},
+    KindWords{EntryKind::MemberLeft, "group"_L1, "leave"_L1, "left the group"_L1},
+    KindWords{EntryKind::AdminAdded, "group"_L1, "promote"_L1, "made %1 an admin"_L1},
+    KindWords{EntryKind::AdminRemoved, "group"_L1, "demote"_L1, "made %1 an ordinary member"_L1},
+};
+
+/// Longest first.
+constexpr std::array<std::pair<char16_t, std::chrono::seconds>, 5> DurationUnits{
+    {{u'w', std::chrono::weeks(1)}, {u'd', std::chrono::days(1)}, {u'h', 1h}, {u'm', 1min}, {u's', 1s}}};
+
+const KindWords& wordsFor(EntryKind kind) {
+    const auto* found = std::ranges::find(WordsForKinds, kind, &KindWords::kind);
+    return found == WordsForKinds.end() ? WordsForKinds.front() : *found;
+}
+
+QLatin1StringView deliveryName(DeliveryState state) {
+    switch (state) {
+    case DeliveryState::Sent: return "sent"_L1;
+    case DeliveryState::Delivered: return "delivered"_L1;
+    case DeliveryState::Read: return "read"_L1;
+    case DeliveryState::Failed: return "failed"_L1;
+    default: return "sending"_L1;
+    }
+}
+
+void addMessageFields(const Entry& entry, QJsonObject& json) {
+    QJsonArray links;
+    for (const text::Span& span : entry.spans) {
+        if (!span.link.isEmpty())
+            links.append(entry.text.sliced(span.start, span.length));
+    }
+    json["links"_L1] = links;
+    json["mentioned"_L1] = entry.mentioned;
+    if (entry.outgoing && isGroupId(entry.conversation)) {
+        json["delivered_to"_L1] = QJsonArray::fromStringList(entry.deliveredTo);
+        json["read_by"_L1] = QJsonArray::fromStringList(entry.readBy);
+    }
+}
+
+} // namespace
+
+QJsonObject toJson(const Entry& entry) {
+    const KindWords& words = wordsFor(entry.kind);
+    static const QDateTime epoch = QDateTime::fromSecsSinceEpoch(0).toUTC();
+    QJsonObject json{
+        {u"type"_s, words.type}, {u"id"_s, entry.id},
+        {u"from"_s, entry.from}, {u"conversation"_s, entry.conversation},
+        {u"text"_s, entry.text}, {u"time"_s, epoch.addMSecs(entry.time.count()).toString(Qt::ISODateWithMs)}};
+    if (!words.change.isEmpty()) {
+        json["change"_L1] = words.change;
+        json["members"_L1] = QJsonArray::fromStringList(entry.subjects);
+    } else if (entry.outgoing) {
+        json["delivery"_L1] = deliveryName(entry.delivery);
+    }
+    if (has(entry.kind, Post))
+        addMessageFields(entry, json);
+    if (entry.namesake != Namesake::Present)
+        json["account"_L1] = entry.namesake == Namesake::Former ? "former"_L1 : "untrusted"_L1;
+    if (!entry.failedFor.isEmpty())
+        json["failed_for"_L1] = QJsonArray::fromStringList(entry.failedFor);
+    if (!entry.outgoing)
+        json["unread"_L1] = entry.unread;
+    if (words.type == "reply"_L1)
+        json["accepted"_L1] = entry.kind == EntryKind::Accepted;
+    if (entry.file) {
+        json["name"_L1] = entry.file->name;
+        json["size"_L1] = entry.file->size;
+    }
+    if (entry.file && entry.file->width > 0) {
+        json["width"_L1] = entry.file->width;
+        json["height"_L1] = entry.file->height;
+    }
+    if (entry.edited)
+        json["edited"_L1] = true;
+    if (entry.lifetime > 0s || entry.kind == EntryKind::TimerSet)
+        json["lifetime"_L1] = qint64{entry.lifetime.count()};
+    if (entry.quote)
+        json["quote"_L1] = QJsonObject{
+            {u"id"_s, entry.quote->id}, {u"from"_s, entry.quote->from}, {u"text"_s, entry.quote->text}};
+    QJsonObject reactions;
+    for (const Reaction& reaction : entry.reactions)
+        reactions[reaction.from] = reaction.emoji;
+    if (!reactions.isEmpty())
+        json["reactions"_L1] = reactions;
+    return json;
+}
+
+QString authorOf(const Entry& entry) {
+    if (entry.namesake == Namesake::Present)
+        return entry.from;
+    return entry.from +
+           (entry.namesake == Namesake::Former ? " (former account)"_L1 : " (new key, not trusted)"_L1);
+}
+
+QString actionOf(const Entry& entry) {
+    if (entry.kind == EntryKind::TimerSet && entry.from.isEmpty())
+        return u"(disappearing messages: %1)"_s.arg(formatDuration(entry.lifetime));
+    return QString(wordsFor(entry.kind).action)
+        .replace("%1"_L1, entry.kind == EntryKind::TimerSet ? formatDuration(entry.lifetime)
+                                                            : entry.subjects.join(", "_L1));
+}
+
+QString formatDuration(std::chrono::seconds duration) {
+    for (const auto& [letter, unit] : std::span(DurationUnits).subspan(1)) {
+        if (duration > 0s && duration % unit == 0s)
+            return QString::number(duration / unit) + letter;
+    }
+    return u"off"_s;
+}
+
+Result<std::chrono::seconds> parseDuration(const QString& text) {
+    static const QRegularExpression shape(u"^(?:off|([0-9]{1,9}) *([wdhms]?))$"_s);
+    const QRegularExpressionMatch match = shape.match(text.trimmed().toLower());
+    if (!match.hasMatch())
+        return ErrorCode::BadTimer;
+    const auto* unit = std::ranges::find_if(
+        DurationUnits, [&](const auto& one) { return match.capturedView(2) == QChar(one.first); });
+    return std::chrono::seconds((unit == DurationUnits.end() ? 1s : unit->second) *
+                                match.capturedView(1).toInt());
+}
+
+} // namespace sotto::core

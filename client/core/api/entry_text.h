@@ -1,0 +1,25 @@
+#pragma once
+
+// An entry for scripts and exports.
+
+#include "client/core/api/types.h"
+
+#include <QJsonObject>
+
+namespace sotto::core {
+
+/// The fields that docs/users/cli.md lists.
+QJsonObject toJson(const Entry& entry);
+
+/// The user name, and a warning if that also stands for another account.
+QString authorOf(const Entry& entry);
+
+/// What its author did, such as "left the group"; empty for a plain message.
+QString actionOf(const Entry& entry);
+
+/// As "90s", "5m", "8h" or "7d".
+QString formatDuration(std::chrono::seconds duration);
+/// Reads that, a bare number of seconds, "w" for weeks, or "off". Fails with BadTimer.
+Result<std::chrono::seconds> parseDuration(const QString& text);
+
+} // namespace sotto::core

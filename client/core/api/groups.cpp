@@ -1,0 +1,189 @@
+#include "client/core/api/groups.h"
+
+#include "client/core/chat/group_sync.h"
+#include "client/e2ee/labels.h"
+#include "client/e2ee/limits.h"
+#include "client/text/names.h"
+
+namespace sotto::core {
+namespace {
+
+using e2ee::GroupChange;
+using e2ee::GroupPerson;
+
+Result<GroupChange> titled(GroupChange::Kind kind, const QString& title) {
+    if (text::isBlank(title) || !e2ee::isLabel(title.trimmed()))
+        return ErrorCode::BadTitle;
+    return GroupChange{kind, {}, title.trimmed()};
+}
+
+/// Adds to `people` those of `names` who are not there yet, and can join `group`.
+Result<> gather(store::Transaction<> tx, const Context& context, const GroupView& group,
+                const QStringList& names, std::vector<GroupPerson>& people) {
+    for (const QString& name : names) {
+        const auto peer = peerNamed(tx, context, name);
+        if (!peer)
+            return peer.error();
+        if (peer->standing == store::Standing::Candidate)
+            return Error{ErrorCode::KeyChanged, peer->name};
+        if (group.seatOf(peer->account) != nullptr)
+            return Error{ErrorCode::AlreadyAMember, peer->name};
+        if (std::ranges::count(people, peer->account, &GroupPerson::account) == 0)
+            people.push_back({peer->account, peer->name});
+    }
+    return std::ssize(group.seats) + std::ssize(people) > e2ee::MaxGroupMembers ? ErrorCode::GroupFull
+                                                                                : Result<>();
+}
+
+/// The seats of the accounts that had these people's names before them.
+std::vector<GroupPerson> predecessorsOf(store::Transaction<> tx, const GroupView& group,
+                                        const std::vector<GroupPerson>& people) {
+    std::vector<GroupPerson> predecessors;
+    for (const GroupView::Seat& seat : group.seats) {
+        if (std::ranges::count(people, nameOf(tx, seat.person), &GroupPerson::name) > 0)
+            predecessors.push_back(seat.person);
+    }
+    return predecessors;
+}
+
+/// The longest-standing member of that name among those who are listed, or else among the others.
+Result<GroupView::Seat> seatNamed(store::Transaction<store::PeerStore> tx, const GroupView& group,
+                                  const QString& name) {
+    const QString wanted = name.trimmed().toLower();
+    Result<GroupView::Seat> found = Error{ErrorCode::NotAMember, wanted};
+    for (const GroupView::Seat& seat : group.seats) {
+        const store::Peer peer = store::soundValue(tx.peers().find(seat.person.account));
+        if (peer.name == wanted && isReachable(peer))
+            return seat;
+        if (peer.name == wanted)
+            found = seat;
+    }
+    return found;
+}
+
+} // namespace
+
+Groups::Groups(const Context& context, GroupSync& sync, Outbox& outbox)
+    : m_context(context), m_sync(sync), m_outbox(outbox) {}
+
+Result<Group> Groups::create(const QString& title, const QStringList& names) {
+    auto creation = titled(GroupChange::Kind::Create, title);
+    if (!creation)
+        return creation.error();
+    creation->people = {{m_context.account.address.account, m_context.account.name}};
+    return m_context.profile.write([&](Tx tx) -> Result<Group> {
+        if (const auto gathered = gather(tx, m_context, {}, names, creation->people); !gathered)
+            return gathered.error();
+        const auto group = m_sync.commit(tx, std::nullopt, *creation);
+        return group ? Result<Group>(group->describe(tx, m_context)) : group.error();
+    });
+}
+
+Result<Group> Groups::find(const QString& id) {
+    return m_context.profile.read([&](Tx tx) -> Result<Group> {
+        const auto group = GroupView::named(tx, id);
+        return group ? Result<Group>(group->describe(tx, m_context)) : group.error();
+    });
+}
+
+Result<QList<Group>> Groups::list() {
+    return m_context.profile.read([this](Tx tx) -> Result<QList<Group>> {
+        QList<Group> groups;
+        for (const store::Conversation& conversation : tx.conversations().all()) {
+            if (const auto group = GroupView::named(tx, conversation.name); group && group->isOpen())
+                groups.append(group->describe(tx, m_context));
+        }
+        return groups;
+    });
+}
+
+Result<Group> Groups::change(const QString& id, const Draft& draft) {
+    return m_context.profile.write([&](Tx tx) -> Result<Group> {
+        auto group = GroupView::named(tx, id);
+        if (!group)
+            return group.error();
+        if (!group->isOpen())
+            return ErrorCode::NotInGroup;
+        const auto drafted = draft(tx, *group);
+        if (!drafted)
+            return drafted.error();
+        std::vector<GroupChange> steps;
+        if (drafted->kind == GroupChange::Kind::Add) {
+            for (const GroupPerson& predecessor : predecessorsOf(tx, *group, drafted->people))
+                steps.push_back({GroupChange::Kind::Remove, {predecessor}});
+        }
+        steps.push_back(*drafted);
+        for (const GroupChange& step : steps) {
+            if (group = m_sync.commit(tx, *group, step); !group)
+                return group.error();
+        }
+        return group->describe(tx, m_context);
+    });
+}
+
+Result<Group> Groups::changeAsAdmin(const QString& id, const Draft& draft) {
+    return change(id, [&](Tx tx, const GroupView& group) -> Result<GroupChange> {
+        if (group.membership == Membership::Invited)
+            return Error{ErrorCode::GroupInvitationOpen, group.id.toHex()};
+        if (group.isCatchingUp(tx))
+            return ErrorCode::CatchingUp;
+        const GroupView::Seat* own = group.seatOf(m_context.account.address.account);
+        return own != nullptr && own->admin ? draft(tx, group) : ErrorCode::NotAnAdmin;
+    });
+}
+
+Result<Group> Groups::add(const QString& id, const QStringList& names) {
+    return changeAsAdmin(id, [&](Tx tx, const GroupView& group) -> Result<GroupChange> {
+        GroupChange addition{GroupChange::Kind::Add};
+        const auto gathered =
+            names.isEmpty() ? ErrorCode::NameEmpty : gather(tx, m_context, group, names, addition.people);
+        return gathered ? Result<GroupChange>(addition) : gathered.error();
+    });
+}
+
+Result<Group> Groups::remove(const QString& id, const QString& name) {
+    return changeAsAdmin(id, [&](Tx tx, const GroupView& group) -> Result<GroupChange> {
+        const auto seat = seatNamed(tx, group, name);
+        if (!seat)
+            return seat.error();
+        const bool isSelf = seat->person.account == m_context.account.address.account;
+        return GroupChange{isSelf ? GroupChange::Kind::Leave : GroupChange::Kind::Remove, {seat->person}};
+    });
+}
+
+Result<Group> Groups::rename(const QString& id, const QString& title) {
+    return changeAsAdmin(id, [&](store::Transaction<> /*tx*/, const GroupView&) {
+        return titled(GroupChange::Kind::Rename, title);
+    });
+}
+
+Result<Group> Groups::setAdmin(const QString& id, const QString& name, bool admin) {
+    return changeAsAdmin(id, [&](Tx tx, const GroupView& group) -> Result<GroupChange> {
+        const auto seat = seatNamed(tx, group, name);
+        if (!seat)
+            return seat.error();
+        return GroupChange{admin ? GroupChange::Kind::Promote : GroupChange::Kind::Demote, {seat->person}};
+    });
+}
+
+Result<Group> Groups::accept(const QString& id) {
+    return m_context.profile.write([&](Tx tx) -> Result<Group> {
+        auto group = GroupView::named(tx, id);
+        if (!group)
+            return group.error();
+        if (!group->isOpen())
+            return ErrorCode::NotInGroup;
+        m_sync.join(tx, *group);
+        m_outbox.send(tx, m_context.self(tx), e2ee::GroupJoinBody{group->id});
+        return group->describe(tx, m_context);
+    });
+}
+
+Result<Group> Groups::leave(const QString& id) {
+    return change(id, [this](Tx /*tx*/, const GroupView&) -> Result<GroupChange> {
+        return GroupChange{GroupChange::Kind::Leave,
+                           {{m_context.account.address.account, m_context.account.name}}};
+    });
+}
+
+} // namespace sotto::core

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "client/core/api/types.h"
+#include "client/store/transaction.h"
+
+namespace sotto::e2ee {
+struct GroupChange;
+} // namespace sotto::e2ee
+
+namespace sotto::core {
+
+class GroupSync;
+class Outbox;
+struct Context;
+struct GroupView;
+
+/// The user's groups. All of it works offline, but Directory::lookUp() must have found the people to be
+/// added; they need not be contacts. A group's id is also the name of its conversation.
+class Groups {
+public:
+    using Tx = store::Transaction<store::ConversationStore>;
+
+    Groups(const Context& context, GroupSync& sync, Outbox& outbox);
+
+    Result<Group> create(const QString& title, const QStringList& names);
+    Result<Group> find(const QString& id);
+    /// Those that the user is in, or is invited to.
+    Result<QList<Group>> list();
+
+    // For admins.
+    Result<Group> add(const QString& id, const QStringList& names);
+    Result<Group> remove(const QString& id, const QString& name);
+    Result<Group> rename(const QString& id, const QString& title);
+    Result<Group> setAdmin(const QString& id, const QString& name, bool admin);
+
+    /// Answers an invitation.
+    Result<Group> accept(const QString& id);
+    /// Also declines an invitation.
+    Result<Group> leave(const QString& id);
+
+private:
+    using Draft = std::function<Result<e2ee::GroupChange>(Tx, const GroupView&)>;
+    Result<Group> changeAsAdmin(const QString& id, const Draft& draft);
+    Result<Group> change(const QString& id, const Draft& draft);
+
+    const Context& m_context;
+    GroupSync& m_sync;
+    Outbox& m_outbox;
+};
+
+} // namespace sotto::core

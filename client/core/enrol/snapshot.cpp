@@ -1,0 +1,371 @@
+#include "client/core/enrol/snapshot.h"
+
+#include "client/core/chat/amendments.h"
+#include "client/core/chat/persona_exchange.h"
+#include "client/core/enrol/archived_files.h"
+#include "client/core/model/limits.h"
+#include "client/core/model/message_kinds.h"
+#include "client/core/model/peers.h"
+#include "client/core/sync/catch_up.h"
+#include "client/core/sync/device_names.h"
+#include "client/e2ee/limits.h"
+
+#include <QHash>
+
+#include <set>
+
+namespace sotto::core {
+namespace {
+
+enum class SnapshotRecord : std::uint8_t {
+    Setting = 1,
+    Peer,
+    Conversation,
+    GroupView,
+    GroupChange,
+    Message,
+    Amendment,
+    Parked,
+    Unconfirmed,
+    KeptFile = KeptFileRecord,
+};
+
+constexpr std::array SharedSettings{PersonaExchange::PrivacySetting, DeviceNames::Setting};
+
+SecretWriter beginRecord(SnapshotRecord kind) {
+    SecretWriter writer;
+    writer.u8(static_cast<std::uint8_t>(kind));
+    return writer;
+}
+
+void writeConversation(store::Transaction<store::GroupStore> tx, const store::Conversation& conversation,
+                       ArchiveWriter& archive) {
+    archive.add(beginRecord(SnapshotRecord::Conversation)
+                    .u64(conversation.id)
+                    .u64(conversation.lamport)
+                    .bytes(conversation.encode())
+                    .take()
+                    .view());
+    if (const auto view = tx.groups().view(conversation.id))
+        archive.add(
+            beginRecord(SnapshotRecord::GroupView).u64(conversation.id).bytes(view->view()).take().view());
+    for (const SecretBytes& change : tx.groups().changes(conversation.id))
+        archive.add(
+            beginRecord(SnapshotRecord::GroupChange).u64(conversation.id).bytes(change.view()).take().view());
+}
+
+void writeMessage(const store::StoredMessage& message, ArchiveWriter& archive) {
+    SecretWriter writer = beginRecord(SnapshotRecord::Message);
+    writer.u64(message.conversation).u64(message.lamport).u8(static_cast<std::uint8_t>(message.progress));
+    writer.flag(message.unread).flag(message.amended).u64(message.heldFor);
+    writer.u64(message.lifetime.count()).u64(message.expiresAt.count());
+    archive.add(writer.bytes(message.encodeContent().view()).take().view());
+}
+
+/// What a backup holds in the place of a disappearing message: a gap row if the user has yet to see it.
+std::optional<store::StoredMessage> standInFor(store::StoredMessage message) {
+    if (message.origin != store::Origin::Received || message.heldFor != 0 ||
+        message.expiresAt != WallTime::zero())
+        return std::nullopt;
+    message.origin = store::Origin::LostNotice;
+    message.json.clear();
+    message.lifetime = 0s;
+    message.amended = false;
+    return message;
+}
+
+/// Returns the tags of those that were left out.
+std::set<store::Tag> writeMessages(store::Transaction<store::MessageStore> tx, ArchiveWriter& archive,
+                                   SnapshotUse use) {
+    std::set<store::Tag> leftOut;
+    for (auto page = tx.messages().afterRow(0, MaxBatch); !page.empty();
+         page = tx.messages().afterRow(page.back().row, MaxBatch)) {
+        for (const store::StoredMessage& message : page) {
+            if (use == SnapshotUse::Link || message.lifetime == 0s) {
+                writeMessage(message, archive);
+                continue;
+            }
+            leftOut.insert(message.tag);
+            if (const auto gap = standInFor(message))
+                writeMessage(*gap, archive);
+        }
+    }
+    return leftOut;
+}
+
+/// What each other account has yet to confirm of the user's, so that the reader can stand by for it.
+void writeUnconfirmed(store::Transaction<store::DeliveryStore, store::MessageStore> tx,
+                      const Context& context, ArchiveWriter& archive, const std::set<store::Tag>& leftOut) {
+    store::DeliveryStore deliveries = tx.deliveries();
+    const store::PeerId self = context.self(tx).id;
+    for (auto page = deliveries.unconfirmedAfter(0, MaxPage); !page.empty();
+         page = deliveries.unconfirmedAfter(page.back().id, MaxPage)) {
+        for (const store::Delivery& delivery : page) {
+            const bool isOnStandby = delivery.stage == store::Stage::Standby;
+            if ((!isOnStandby && !delivery.forAllDevices) || delivery.to.peer == self ||
+                delivery.keeping == store::Keeping::Erased ||
+                leftOut.contains(delivery.subject.value_or(delivery.tag)))
+                continue;
+            const auto row = delivery.message != 0 ? tx.messages().find(delivery.tag) : std::nullopt;
+            SecretWriter writer = beginRecord(SnapshotRecord::Unconfirmed);
+            writer.u64(delivery.conversation).u64(delivery.to.peer);
+            writer.u32(isOnStandby ? delivery.to.device : context.account.address.device);
+            archive.add(writer.bytes(row ? row->id : QByteArray()).bytes(delivery.json).take().view());
+        }
+    }
+}
+
+/// Whether a counter, id or time leaves room to calculate with it.
+bool isModest(qint64 number) {
+    constexpr qint64 Limit = qint64{1} << 62;
+    return number > -Limit && number < Limit;
+}
+
+bool isLifetime(std::chrono::seconds time) {
+    return time >= 0s && time <= e2ee::MaxLifetime;
+}
+
+/// Stores records under new ids, and translates the ids by which later records refer to them.
+class SnapshotImport {
+public:
+    using Tx =
+        store::Transaction<store::AmendmentStore, store::ConversationStore, store::DeliveryStore,
+                           store::GroupStore, store::MessageStore, store::PeerStore, store::SettingStore>;
+
+    SnapshotImport(const Context& context, SnapshotUse use)
+        : m_context(context), m_use(use), m_files(context) {}
+
+    Result<> take(Tx tx, ByteView record) {
+        Reader reader(record);
+        bool sound = true;
+        switch (static_cast<SnapshotRecord>(reader.u8())) {
+        case SnapshotRecord::Setting: {
+            const QString name = reader.text();
+            sound = std::ranges::count(SharedSettings, name) > 0;
+            tx.settings().set(name, reader.bytes());
+            break;
+        }
+        case SnapshotRecord::Peer: sound = takePeer(tx, reader); break;
+        case SnapshotRecord::Conversation: sound = takeConversation(tx, reader); break;
+        case SnapshotRecord::GroupView: {
+            const qint64 conversation = conversationOf(reader);
+            tx.groups().saveView(conversation, reader.bytes());
+            break;
+        }
+        case SnapshotRecord::GroupChange: {
+            const qint64 conversation = conversationOf(reader);
+            const ByteView change = reader.bytes();
+            tx.groups().addChange(conversation, decodeChange(m_context, change).id, change);
+            break;
+        }
+        case SnapshotRecord::Message: sound = takeMessage(tx, reader); break;
+        case SnapshotRecord::Amendment: sound = takeAmendment(tx, reader); break;
+        case SnapshotRecord::Parked: sound = takeParked(tx, reader); break;
+        case SnapshotRecord::Unconfirmed: takeUnconfirmed(tx, reader); break;
+        case SnapshotRecord::KeptFile: {
+            const auto taken = m_files.take(tx, reader);
+            return taken.is(ErrorCode::DiskFull) && m_use == SnapshotUse::Link ? Result<>() : taken;
+        }
+        default: sound = false;
+        }
+        // It is authentic, so what cannot be read was written by a later version.
+        return sound && reader.ok() ? Result<>() : ErrorCode::NewerFormat;
+    }
+
+    void finish(Tx tx) {
+        if (m_use != SnapshotUse::Restore)
+            return;
+        // Their envelopes were in the outbox of a device that is gone, and nothing says whom they were for.
+        for (const auto& [row, tag] : m_unsent) {
+            if (tx.deliveries().of(tag).empty())
+                tx.messages().raiseProgress(row, store::Progress::Failed, m_context.clock.now());
+        }
+        CatchUp::noteRestore(tx, m_context);
+    }
+
+private:
+    qint64 conversationOf(Reader& reader) const {
+        return m_conversations.value(static_cast<qint64>(reader.u64()));
+    }
+
+    bool takePeer(Tx tx, Reader& reader) {
+        const auto id = static_cast<qint64>(reader.u64());
+        auto peer = store::Peer::decode(reader.bytes());
+        if (!peer)
+            return false;
+        m_peers.insert(id, peers::restore(tx, *peer, reader.bytes()));
+        return true;
+    }
+
+    bool takeConversation(Tx tx, Reader& reader) {
+        const auto id = static_cast<qint64>(reader.u64());
+        const auto lamport = static_cast<qint64>(reader.u64());
+        auto conversation = store::Conversation::decode(reader.bytes());
+        if (!conversation || !isModest(lamport) || !isLifetime(conversation->timer))
+            return false;
+        conversation->id = tx.conversations().findOrAdd(conversation->name).id;
+        tx.conversations().update(*conversation);
+        tx.conversations().advance(conversation->id,
+                                   lamport + (m_use == SnapshotUse::Restore ? RestoreLamportLeap : 0), 0);
+        m_conversations.insert(id, conversation->id);
+        return true;
+    }
+
+    bool takeMessage(Tx tx, Reader& reader) {
+        store::StoredMessage message{0,
+                                     {},
+                                     conversationOf(reader),
+                                     static_cast<qint64>(reader.u64()),
+                                     static_cast<store::Progress>(reader.u8()),
+                                     reader.flag(),
+                                     reader.flag(),
+                                     static_cast<qint64>(reader.u64()),
+                                     std::chrono::seconds(reader.u64()),
+                                     WallTime(reader.u64())};
+        if (!message.decodeContent(reader.bytes()) || !isLifetime(message.lifetime) ||
+            !std::ranges::all_of(
+                std::array{message.lamport, message.heldFor, qint64{message.expiresAt.count()}}, isModest))
+            return false;
+        message.heldFor =
+            message.heldFor < 0 ? -m_conversations.value(-message.heldFor) : m_peers.value(message.heldFor);
+        if (message.origin == store::Origin::Sent && message.lifetime > 0s &&
+            message.expiresAt == WallTime::zero())
+            message.expiresAt = m_context.clock.now() + message.lifetime;
+        tx.messages().add(message, false);
+        if (message.origin == store::Origin::Sent && message.progress == store::Progress::Sending)
+            m_unsent.emplace_back(message.row, message.tag);
+        if (message.heldFor == 0)
+            tx.conversations().advance(message.conversation, message.lamport, message.row);
+        return true;
+    }
+
+    bool takeAmendment(Tx tx, Reader& reader) {
+        const qint64 conversation = conversationOf(reader);
+        auto amendment = store::StoredAmendment::decode(reader.bytes());
+        if (!amendment)
+            return false;
+        amendment->conversation = conversation;
+        const bool isDeletion = amendment->kind == store::AmendmentKind::Delete;
+        tx.amendments().save(*amendment, isDeletion ? store::LastDay : m_context.today());
+        return true;
+    }
+
+    bool takeParked(Tx tx, Reader& reader) {
+        const store::ParkedMessage parked{{m_peers.value(static_cast<qint64>(reader.u64())), reader.u32()},
+                                          reader.bytes().toByteArray()};
+        const auto message = e2ee::Message::fromJson(parked.json);
+        // A change that waits for its parent comes again with the answer.
+        if (!message || !message->group)
+            return message.has_value();
+        // A question to a device that was unlinked would wait for a channel forever.
+        const bool listed = tx.peers().get(parked.from.peer).devices.find(parked.from.device) != nullptr;
+        if (listed && !tx.groups().hasParked(message->group->id, parked.from.peer)) {
+            const e2ee::Message question{m_context.crypto.randomId<e2ee::MessageId>(), 0,
+                                         m_context.clock.now(), e2ee::GroupQuestionBody{message->group->id}};
+            tx.deliveries().add({.tag = tx.messages().tagOf(m_context.account.address.account, question.id),
+                                 .to = parked.from,
+                                 .json = question.toJson()});
+        }
+        tx.groups().park(message->group->id, parked, m_context.today());
+        return true;
+    }
+
+    void takeUnconfirmed(Tx tx, Reader& reader) {
+        store::MessageStore messages = tx.messages();
+        const protocol::AccountId& self = m_context.account.address.account;
+        store::Delivery parcel{.conversation = conversationOf(reader),
+                               .to = {m_peers.value(static_cast<qint64>(reader.u64())), reader.u32()}};
+        if (const auto row = messages.find(messages.tagOf(self, reader.bytes()))) {
+            parcel.tag = row->tag;
+            parcel.message = row->row;
+        }
+        parcel.json = reader.bytes().toByteArray();
+        const auto message = e2ee::Message::fromJson(parcel.json);
+        if (message)
+            parcel.tag = messages.tagOf(self, message->id);
+        if (message && has(message->body, Amends)) {
+            const Handling handling = Amendments::handlingOf(tx, m_context, *message);
+            parcel.keeping = handling.keeping;
+            parcel.subject = handling.subject;
+        }
+        const bool isWhole = parcel.to.peer != 0 && (parcel.message != 0 || message) &&
+                             (!parcel.subject || messages.find(*parcel.subject));
+        if (isWhole && tx.deliveries().of(parcel.tag, parcel.to.peer).empty())
+            tx.deliveries().add(parcel, store::Stage::Standby);
+    }
+
+    const Context& m_context;
+    SnapshotUse m_use;
+    KeptFileImport m_files;
+    QHash<qint64, qint64> m_peers;
+    QHash<qint64, qint64> m_conversations;
+    std::vector<std::pair<qint64, store::Tag>> m_unsent;
+};
+
+} // namespace
+
+qint64 writeSnapshot(store::Transaction<store::AmendmentStore, store::ConversationStore, store::GroupStore,
+                                        store::MessageStore, store::PeerStore, store::SettingStore>
+                         tx,
+                     const Context& context, ArchiveWriter& archive, SnapshotUse use, qint64 budget) {
+    for (const QLatin1StringView setting : SharedSettings)
+        archive.add(beginRecord(SnapshotRecord::Setting)
+                        .text(setting)
+                        .bytes(tx.settings().get(setting).view())
+                        .take()
+                        .view());
+    for (const store::Peer& peer : tx.peers().all())
+        archive.add(beginRecord(SnapshotRecord::Peer)
+                        .u64(peer.id)
+                        .bytes(peer.encode())
+                        .bytes(tx.peers().avatar(peer.id))
+                        .take()
+                        .view());
+    for (const store::Conversation& conversation : tx.conversations().all())
+        writeConversation(tx, conversation, archive);
+
+    const std::set<store::Tag> leftOut = writeMessages(tx, archive, use);
+    for (auto page = tx.amendments().after(0, MaxBatch); !page.empty();
+         page = tx.amendments().after(page.back().row, MaxBatch)) {
+        for (const store::StoredAmendment& amendment : page) {
+            if (leftOut.contains(tx.messages().tagOf(amendment.targetAuthor, amendment.targetId)))
+                continue;
+            archive.add(beginRecord(SnapshotRecord::Amendment)
+                            .u64(amendment.conversation)
+                            .bytes(amendment.encode())
+                            .take()
+                            .view());
+        }
+    }
+    for (const store::ParkedMessage& parked : tx.groups().allParked()) {
+        if (use == SnapshotUse::Restore &&
+            store::soundValue(e2ee::Message::fromJson(parked.json)).lifetime > 0s)
+            continue;
+        archive.add(beginRecord(SnapshotRecord::Parked)
+                        .u64(parked.from.peer)
+                        .u32(parked.from.device)
+                        .bytes(parked.json)
+                        .take()
+                        .view());
+    }
+    writeUnconfirmed(tx, context, archive, leftOut);
+    return writeKeptFiles(tx, context, archive, budget, leftOut);
+}
+
+Result<> readSnapshot(store::Transaction<> tx, const Context& context, ArchiveReader& archive,
+                      SnapshotUse use) {
+    SnapshotImport importer(context, use);
+    for (;;) {
+        const auto record = archive.next();
+        if (!record)
+            return record.error();
+        if (record->size() == 0) {
+            importer.finish(tx);
+            return {};
+        }
+        if (auto taken = importer.take(tx, record->view()); !taken)
+            return taken;
+    }
+}
+
+} // namespace sotto::core

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "client/core/api/call_signals.h"
+#include "client/core/inbound/gaps.h"
+#include "client/core/outbound/key_pinning.h"
+#include "client/core/outbound/repair.h"
+#include "client/core/sync/catch_up.h"
+#include "client/core/sync/sibling_copies.h"
+#include "client/core/sync/standby.h"
+
+namespace sotto::core {
+
+/// Hands each authenticated message to the manager for its type, if its author may send such a one.
+class Dispatcher {
+public:
+    using Tx = store::Transaction<store::GroupStore, store::PeerStore>;
+
+    struct Managers {
+        Outbox& outbox;
+        Timeline& timeline;
+        Admission& admission;
+        Amendments& amendments;
+        Receipts& receipts;
+        Repair& repair;
+        Gaps& gaps;
+        PersonaExchange& personas;
+        KeyPinning& pinning;
+        GroupSync& groups;
+        CallSignals& calls;
+        CatchUp& catchUp;
+        Standby& standby;
+        SiblingSource& siblings;
+        SiblingCopies& copies;
+        DeviceNames& deviceNames;
+    };
+
+    Dispatcher(const Context& context, const Managers& managers) : m_context(context), m_to(managers) {}
+
+    /// Returns what to tell its author.
+    Verdict dispatch(Tx tx, const Incoming& incoming);
+
+private:
+    template <typename Body>
+    Verdict route(Tx tx, const Incoming& incoming, const Body& body);
+
+    // One for each kind whose route is not Route::Conversation.
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::ReceiptBody& receipt);
+    static Verdict take(Tx tx, const Incoming& incoming, const e2ee::ReminderBody& body);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::ResendBody& missing);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::StateQuestionBody& body);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::StateBody& state);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::GroupChangesBody& changes);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::GroupQuestionBody& question);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::MovedBody& moved);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::ReadBody& read);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::CardBody& card);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::ContactBody& contact);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::GroupJoinBody& join);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::PrivacyBody& privacy);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::DeviceNameBody& name);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::CatchUpBody& question);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::InventoryBody& inventory);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::RowCopyBody& row);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::AmendmentCopyBody& amendment);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::UndeliveredBody& undelivered);
+
+    Verdict intoConversation(Tx tx, const Incoming& incoming);
+    Verdict negotiate(Tx tx, const Incoming& incoming);
+    Verdict deposit(Tx tx, const Incoming& incoming, const Placement& placement);
+    void takeGroupChanges(Tx tx, const Incoming& incoming, const e2ee::GroupChangesBody& changes);
+    void dispatchParked(Tx tx, const e2ee::GroupId& group);
+    /// What `author` wrote there builds on changes that no member vouches for.
+    void refuseParked(Tx tx, const GroupView& group, const store::Peer& author);
+    Verdict refuse(Tx tx, const Incoming& incoming, const GroupView& group);
+    /// For a row that has been taken.
+    Verdict verdictOf(Tx tx, const Incoming& incoming);
+
+    /// The group that a message is for, if all the heads that it names are known here.
+    std::optional<GroupView> groupOf(Tx tx, const e2ee::Message& message);
+    /// Keeps a message until its group's history has caught up with it, and asks its sender for that.
+    Verdict park(Tx tx, const Incoming& incoming, const e2ee::GroupId& group);
+
+    const Context& m_context;
+    Managers m_to;
+};
+
+} // namespace sotto::core

@@ -1,0 +1,123 @@
+// What Dispatcher does with each kind of message that belongs to no conversation.
+
+#include "client/core/inbound/dispatcher.h"
+
+namespace sotto::core {
+namespace {
+
+/// What depends on an earlier message that has not come goes unconfirmed, and so comes again after that one.
+Verdict storedIf(bool isTaken) {
+    return isTaken ? Verdict::Stored : Verdict::None;
+}
+
+} // namespace
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::ReceiptBody& receipt) {
+    m_to.repair.resendOvertaken(tx, incoming.sender(), m_to.receipts.take(tx, incoming, receipt));
+    return Verdict::None;
+}
+
+Verdict Dispatcher::take(Tx /*tx*/, const Incoming& /*incoming*/, const e2ee::ReminderBody& /*body*/) {
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::ResendBody& missing) {
+    m_to.repair.resend(tx, incoming.sender(), missing, incoming.channel);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::StateQuestionBody& /*body*/) {
+    if (incoming.message.group && !groupOf(tx, incoming.message))
+        return park(tx, incoming, incoming.message.group->id);
+    m_to.catchUp.answer(tx, incoming);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::StateBody& state) {
+    if (incoming.message.group && !groupOf(tx, incoming.message))
+        return park(tx, incoming, incoming.message.group->id);
+    m_to.catchUp.take(tx, incoming, state);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupChangesBody& changes) {
+    takeGroupChanges(tx, incoming, changes);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupQuestionBody& question) {
+    m_to.groups.answer(tx, incoming, question.group);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::MovedBody& moved) {
+    m_to.repair.askForTail(tx, incoming.sender(), moved);
+    return Verdict::None;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost) {
+    // It may bear the id of a row that has disappeared, which must not pass for delivered.
+    return m_to.gaps.take(tx, incoming, lost) ? Verdict::Kept : Verdict::None;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::ReadBody& read) {
+    m_to.receipts.take(tx, incoming, read);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::CardBody& card) {
+    m_to.personas.take(tx, incoming.author, card);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::ContactBody& contact) {
+    const auto peer = m_to.pinning.takeShared(tx, contact);
+    if (peer && contact.relation)
+        m_to.admission.takeRelation(tx, *peer, static_cast<store::Relation>(*contact.relation));
+    if (peer && contact.card)
+        m_to.personas.take(tx, tx.peers().get(peer->id), *contact.card);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupJoinBody& join) {
+    auto group = GroupView::find(tx, join.group);
+    if (!group || !group->isOpen())
+        return park(tx, incoming, join.group);
+    m_to.groups.join(tx, *group);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::PrivacyBody& privacy) {
+    m_to.personas.take(tx, privacy);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::DeviceNameBody& name) {
+    m_to.deviceNames.take(tx, incoming.device, name);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::CatchUpBody& question) {
+    m_to.standby.takeOver(tx, incoming.device);
+    m_to.siblings.answer(tx, incoming.device, question);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::InventoryBody& inventory) {
+    m_to.siblings.answer(tx, incoming.device, inventory);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::RowCopyBody& row) {
+    return storedIf(m_to.copies.take(tx, row));
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::AmendmentCopyBody& amendment) {
+    return storedIf(m_to.copies.take(tx, amendment));
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::UndeliveredBody& undelivered) {
+    return storedIf(m_to.standby.take(tx, undelivered));
+}
+
+} // namespace sotto::core

@@ -1,0 +1,274 @@
+#pragma once
+
+// What the client core shows to a user interface: plain values, safe to pass between threads.
+
+#include "client/e2ee/file_body.h"
+#include "client/text/spans.h"
+#include "common/base/clock.h"
+#include "common/base/result.h"
+
+#include <QStringList>
+
+#include <functional>
+#include <optional>
+#include <tuple>
+
+namespace sotto::core {
+
+/// Called once, from the event loop of the client's thread, unless the client is destroyed first.
+template <typename T = std::monostate>
+using Callback = std::function<void(const Result<T>&)>;
+
+enum class ContactState : std::uint8_t {
+    None,
+    Requested, ///< by us
+    Pending,   ///< our answer
+    Accepted,
+    Declined,
+    Blocked,
+};
+
+struct Contact {
+    QString name;
+    ContactState state = ContactState::None;
+    bool declinedByUs = false;
+    bool verified = false;
+    /// The name now stands for another key, which the other fields describe. Nothing can be sent until the
+    /// user trusts or verifies it.
+    bool keyChanged = false;
+    /// Of their own choosing, and may be empty. Wherever trust is decided, show `name` too.
+    QString displayName;
+    /// Changes when their avatar may have. Zero if they never set a display name or avatar.
+    qint64 cardRevision = 0;
+};
+
+/// Which of the accounts that have gone by a name is meant.
+enum class Namesake : std::uint8_t {
+    Present,
+    /// Someone else has the name now.
+    Former,
+    /// It has taken the name over, and the user has yet to trust it.
+    Untrusted,
+};
+
+struct Member {
+    QString name;
+    QString displayName;
+    bool admin = false;
+    Namesake namesake = Namesake::Present;
+};
+
+/// Stored by number.
+enum class Membership : std::uint8_t {
+    /// Added by someone who is no contact. Nothing shows until Groups::accept(); Groups::leave() declines.
+    Invited,
+    Member,
+    /// Left or removed. The history stays.
+    Out,
+};
+
+struct Group {
+    QString id;
+    QString title;
+    /// Oldest first, the user included. Accounts that can no longer be written to are left out.
+    QList<Member> members;
+    Membership membership = Membership::Member;
+    bool userIsAdmin = false;
+    /// This device has missed a stretch of time. What the user writes waits until a member has told it who
+    /// is in the group now.
+    bool catchingUp = false;
+};
+
+struct User {
+    QString name;
+    bool online = false;
+};
+
+enum class EntryKind : std::uint8_t {
+    Text,
+    Request, ///< its text may be empty
+    Accepted,
+    Declined,
+    KeyChanged,
+    Lost,        ///< a gap: stands for what cannot come, and is replaced if that comes after all
+    Unsupported, ///< needs a newer version
+    File,        ///< its text is the file's name
+    Deleted,
+    TimerSet,
+    Call,
+    // Changes of a group, made by Entry::from. The text is the title; the subjects are the people concerned.
+    GroupCreated,
+    GroupRenamed,
+    MembersAdded,
+    MemberRemoved,
+    MemberLeft,
+    AdminAdded,
+    AdminRemoved,
+    Damaged, ///< a stored row that cannot be read
+};
+
+enum class DeliveryState : std::uint8_t { Sending, Sent, Delivered, Failed, Read };
+
+/// How many of those to whom a message in a group was written have it, and have read it. All are zero until
+/// the first receipt.
+struct Reach {
+    int audience = 0;
+    int delivered = 0;
+    int read = 0;
+
+    bool operator==(const Reach&) const = default;
+};
+
+/// Stored by number.
+enum class CallOutcome : std::uint8_t { Unknown, Missed, Answered, Declined };
+
+/// The message that an entry replies to, as it is now.
+struct Quote {
+    /// Zero if it has not come, or is gone.
+    qint64 row = 0;
+    qint64 lamport = 0;
+    QString from;
+    QString text;
+    /// Always set.
+    QString id;
+};
+
+struct Reaction {
+    QString from;
+    QString emoji;
+};
+
+/// One row of a timeline.
+struct Entry {
+    /// Identifies it within this profile.
+    qint64 row = 0;
+    /// Identifies it, with its author, on every device.
+    QString id;
+    /// The other person's name, or a group's id.
+    QString conversation;
+    QString from;
+    bool outgoing = false;
+    EntryKind kind = EntryKind::Text;
+    QString text;
+    /// For display only.
+    WallTime time{};
+    /// Of an outgoing entry. In a group it is Delivered or Read only once that holds for all.
+    DeliveryState delivery = DeliveryState::Sending;
+    /// Those whom an outgoing entry will never reach. In a group, others may have it.
+    QStringList failedFor;
+    bool unread = false;
+
+    qint64 lamport = 0;
+    QByteArray author;
+
+    bool edited = false;
+    std::optional<Quote> quote;
+    /// One for each person at most.
+    QList<Reaction> reactions;
+    std::optional<e2ee::FileBody> file;
+    QStringList subjects;
+    CallOutcome call = CallOutcome::Unknown;
+    /// How long it lasts once it has been sent or read; for TimerSet, the new setting. Zero is for ever.
+    std::chrono::seconds lifetime{};
+    /// Of what someone wrote.
+    QList<text::Span> spans;
+    /// Someone else calls on the user in it.
+    bool mentioned = false;
+    /// Of `from`, in a group.
+    Namesake namesake = Namesake::Present;
+    Reach reach;
+    /// The names behind `reach`, which a DeliveryChange does not bring up to date.
+    QStringList deliveredTo;
+    QStringList readBy;
+
+    /// The display order, which every device agrees on. A new entry may belong before the last one.
+    bool isBefore(const Entry& other) const {
+        return std::tie(lamport, author, id) < std::tie(other.lamport, other.author, other.id);
+    }
+};
+
+struct DeliveryChange {
+    qint64 row = 0;
+    DeliveryState state = DeliveryState::Sending;
+    /// Only if that has changed too.
+    std::optional<Reach> reach;
+};
+
+/// An edit, deletion or reaction by someone else, for scripts.
+struct Amendment {
+    enum class Kind : std::uint8_t { Edit, Delete, Reaction };
+
+    qint64 row = 0;
+    Kind kind = Kind::Edit;
+    QString id;
+    QString target;
+    QString conversation;
+    QString from;
+    /// The new text, or the emoji; empty for a reaction that was taken back.
+    QString text;
+};
+
+/// These stay on this device.
+struct ChatOptions {
+    bool muted = false;
+    bool pinned = false;
+    bool archived = false;
+};
+
+struct Chat {
+    /// For a group, only `name` is set, to its id. So `contact.name` always names the conversation.
+    Contact contact;
+    std::optional<Entry> last;
+    int unread = 0;
+    QString draft;
+    /// Higher is more recent.
+    qint64 activity = 0;
+    std::optional<Group> group;
+    /// The lifetime of new messages, or zero.
+    std::chrono::seconds timer{};
+    ChatOptions options;
+};
+
+/// What the user's contacts are told.
+struct Privacy {
+    bool deliveryReceipts = true;
+    bool readReceipts = true;
+    bool typing = true;
+};
+
+struct Device {
+    quint32 id = 0;
+    bool current = false;
+    bool primary = false;
+    /// As that device calls itself. Empty until it has said.
+    QString name;
+    /// When the server last heard from it, as of Devices::refresh(). Zero if that is not known.
+    WallTime lastSeen{};
+};
+
+struct ConnectionStatus {
+    enum class State : std::uint8_t { Offline, Connecting, Online };
+
+    State state = State::Offline;
+    /// Why the last attempt or connection ended. It stays while the next attempt runs.
+    std::optional<Error> cause;
+};
+
+enum class KeychainAnswer : std::uint8_t {
+    Done,
+    /// There is no keychain, or it is locked, or the user said no.
+    Refused,
+    Silent,
+};
+
+enum class EnrolmentStep : std::uint8_t { FindingServer, MakingKeys, Registering };
+
+/// Fails with EmptyMessage, MessageTooLong or NotText.
+Result<> checkText(const QString& text);
+/// Whether the name of a conversation is a group's id. No user name is as long.
+bool isGroupId(const QString& conversation);
+
+/// As "1.5 MiB", in no language.
+QString sizeInWords(qint64 bytes);
+
+} // namespace sotto::core

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "client/core/model/prekey_ring.h"
+#include "client/e2ee/channel_set.h"
+
+namespace sotto::core {
+
+/// The stored channels to other devices.
+class Channels {
+public:
+    using Tx = store::Transaction<store::ChannelStore>;
+
+    explicit Channels(const Context& context)
+        : m_context(context), m_cipher(context.crypto), m_prekeys(context) {}
+
+    e2ee::Cipher& cipher() { return m_cipher; }
+    e2ee::ChannelSet load(Tx tx, const store::PeerDevice& device);
+    void save(Tx tx, const store::PeerDevice& device, const e2ee::ChannelSet& channels);
+
+    /// Opens a channel with prekeys from the server, and makes it the current one.
+    Result<> open(Tx tx, const store::Peer& peer, const protocol::DeviceRecord& device,
+                  const protocol::PrekeyBundle& bundle);
+
+    struct Decryption {
+        Result<SecretBytes> json;
+        /// The position that was due next on the envelope's channel; 0 on an unknown one.
+        e2ee::Position expected = 0;
+    };
+
+    /// Accepts the envelope's handshake if its channel is new. A failure changes nothing.
+    Decryption decrypt(Tx tx, const store::Peer& peer, const protocol::DeviceRecord& device,
+                       const e2ee::ChannelEnvelope& envelope);
+
+private:
+    Result<SecretBytes> acceptHandshake(Tx tx, e2ee::ChannelSet& channels, const e2ee::RemoteDevice& sender,
+                                        const e2ee::ChannelEnvelope& envelope);
+
+    const Context& m_context;
+    e2ee::Cipher m_cipher;
+    PrekeyRing m_prekeys;
+};
+
+} // namespace sotto::core

@@ -1,0 +1,177 @@
+#include "client/core/outbound/key_pinning.h"
+
+#include "client/core/model/peers.h"
+#include "client/core/outbound/former_devices.h"
+#include "client/core/outbound/redirection.h"
+
+namespace sotto::core {
+namespace {
+
+using store::Peer;
+using store::Standing;
+
+ContactState stateOf(const Peer& peer) {
+    if (peer.blocked)
+        return ContactState::Blocked;
+    switch (peer.relation) {
+    case store::Relation::Requested: return ContactState::Requested;
+    case store::Relation::Pending: return ContactState::Pending;
+    case store::Relation::Accepted: return ContactState::Accepted;
+    case store::Relation::DeclinedByUs:
+    case store::Relation::DeclinedByThem: return ContactState::Declined;
+    default: return ContactState::None;
+    }
+}
+
+} // namespace
+
+Contact toContact(const Peer& peer) {
+    return {peer.name,
+            stateOf(peer),
+            peer.relation == store::Relation::DeclinedByUs,
+            peer.verified,
+            peer.standing == Standing::Candidate,
+            peer.displayName,
+            peer.cardRevision};
+}
+
+e2ee::ContactBody toContactBody(const Peer& peer) {
+    return {peer.name,     peer.devices.encoded, peer.revision, peer.standing == Standing::Pinned,
+            peer.verified, peer.blocked};
+}
+
+KeyPinning::KeyPinning(const Context& context, Outbox& outbox, Timeline& timeline, Changes& changes)
+    : m_context(context), m_outbox(outbox), m_timeline(timeline), m_changes(changes) {}
+
+Result<Contact> KeyPinning::adopt(const QJsonObject& clientInfo, const Subject& subject) {
+    const auto info = protocol::ClientInfo::fromJson(clientInfo);
+    if (!info)
+        return ErrorCode::Malformed;
+    const auto list = protocol::DeviceList::verify(m_context.crypto, info->deviceList);
+    if (!list)
+        return list.error();
+    const protocol::AccountId account = list->account(m_context.crypto);
+    const auto* askedName = std::get_if<QString>(&subject);
+    const auto* askedAccount = std::get_if<protocol::AccountId>(&subject);
+    if (askedName != nullptr && *askedName == m_context.account.name)
+        return ErrorCode::IsYourself;
+    if ((askedName != nullptr && *askedName != info->name) ||
+        (askedAccount != nullptr && *askedAccount != account))
+        return ErrorCode::Malformed;
+
+    return m_context.profile.write([&](Tx tx) -> Result<Contact> {
+        store::PeerStore peers = tx.peers();
+        if (std::holds_alternative<KnownAccount>(subject) && !peers.find(account))
+            return ErrorCode::Malformed;
+        const auto peer = learn(tx, *list, info->name, askedName != nullptr);
+        if (!peer)
+            return peer.error();
+        learnFormerDevices(tx, *peer, info->formerList);
+        return toContact(peers.newest(peer->name).value_or(*peer));
+    });
+}
+
+/// Only devices that came and went since the list that was known before, and only until the mailbox is empty.
+void KeyPinning::learnFormerDevices(Tx tx, const Peer& peer, const QByteArray& formerList) {
+    const auto list = protocol::DeviceList::verify(m_context.crypto, formerList);
+    if (!list || !peer.devices.checkFollows(m_context.crypto, *list))
+        return;
+    for (const protocol::DeviceRecord& device : list->devices) {
+        if (peer.devices.find(device.id) == nullptr && FormerDevices::isExpected(tx, {peer.id, device.id}) &&
+            !FormerDevices::find(tx, {peer.id, device.id}))
+            FormerDevices::add(tx, peer.id, device);
+    }
+}
+
+Result<Peer> KeyPinning::learn(Tx tx, const protocol::DeviceList& list, const QString& name,
+                               bool claimsName) {
+    const protocol::AccountId account = list.account(m_context.crypto);
+    const auto known = tx.peers().find(account);
+    const bool isNew = !known || known->standing == Standing::Unresolved;
+    // No other key can have the user's name, and no key two names.
+    if (isNew ? name == m_context.account.name
+              : claimsName && (name != known->name || known->standing == Standing::Self))
+        return ErrorCode::Malformed;
+    Peer peer = known ? *known : peers::addStranger(tx, account, name);
+    if (isNew && peer.name != name)
+        peers::rename(tx, peer, name);
+    if (const auto updated = updateDevices(tx, peer, list); !updated)
+        return updated.error();
+    if (isNew || claimsName)
+        claimName(tx, peer, isNew);
+    if (peer.gone)
+        peers::setGone(tx, peer, false);
+    return peer;
+}
+
+Result<> KeyPinning::updateDevices(Tx tx, Peer& peer, const protocol::DeviceList& list) {
+    if (peer.devices.number > 0 &&
+        list.checkFollows(m_context.crypto, peer.devices).is(ErrorCode::ForkedDeviceList))
+        return Error{ErrorCode::ForkedDeviceList, peer.name};
+    // An older list is what a restored server has. Ours stays.
+    if (list.number <= peer.devices.number)
+        return {};
+    const protocol::DeviceList before = peer.devices;
+    peers::setDevices(tx, peer, list);
+    Redirection redirection(m_outbox, m_timeline, peer, before);
+    redirection.run(tx);
+    if (before.number > 0) {
+        for (const DevicesHook& hook : m_hooks)
+            hook(tx, peer, before);
+    }
+    redirection.reportUnrestored(tx);
+    if (peer.standing == Standing::Self)
+        m_changes.noteAccount(tx);
+    return {};
+}
+
+void KeyPinning::claimName(Tx tx, Peer& peer, bool isNew) {
+    auto previous = tx.peers().newest(peer.name);
+    if (!previous) {
+        peers::setStanding(tx, peer, Standing::Pinned);
+        return;
+    }
+    if (previous->id == peer.id)
+        return;
+
+    m_changes.noteChat(tx, peer.name);
+    if (previous->standing == Standing::Candidate)
+        peers::setStanding(tx, *previous, Standing::Retired);
+    if (peer.standing == Standing::Pinned)
+        return;
+    peers::makeCandidate(tx, peer, previous->blocked);
+    if (!peer.blocked)
+        m_timeline.addKeyChange(tx, peer);
+    if (isNew)
+        peers::setLamportBase(tx, peer, tx.conversations().findOrAdd(peer.name).lamport);
+}
+
+void KeyPinning::pin(Tx tx, Peer& candidate) {
+    Peer old = store::soundValue(tx.peers().find(candidate.name, Standing::Pinned));
+    peers::setStanding(tx, old, Standing::Retired);
+    m_timeline.dropHeld(tx, old.id);
+    m_outbox.abandon(tx, old);
+    peers::setStanding(tx, candidate, Standing::Pinned);
+}
+
+void KeyPinning::share(Tx tx, const Peer& peer) {
+    m_outbox.send(tx, m_context.self(tx), toContactBody(peer));
+}
+
+std::optional<Peer> KeyPinning::takeShared(Tx tx, const e2ee::ContactBody& contact) {
+    const auto list = protocol::DeviceList::verify(m_context.crypto, contact.deviceList);
+    auto peer = list ? learn(tx, *list, contact.name, false) : list.error();
+    if (!peer || peer->standing == Standing::Self || peer->standing == Standing::Retired)
+        return std::nullopt;
+    if (contact.revision <= peer->revision)
+        return *peer;
+    if (contact.trusted && peer->standing == Standing::Candidate)
+        pin(tx, *peer);
+    peers::setBlocked(tx, *peer, contact.blocked);
+    peers::setVerified(tx, *peer, contact.verified);
+    peers::setRevision(tx, *peer, contact.revision);
+    m_changes.noteChat(tx, peer->name);
+    return *peer;
+}
+
+} // namespace sotto::core

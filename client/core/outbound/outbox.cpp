@@ -1,0 +1,183 @@
+#include "client/core/outbound/outbox.h"
+
+#include "client/core/model/limits.h"
+
+#include <set>
+
+namespace sotto::core {
+
+using store::Delivery;
+
+Outbox::Outbox(const Context& context, Channels& channels, Timeline& timeline)
+    : m_context(context), m_channels(channels), m_timeline(timeline) {}
+
+e2ee::Message Outbox::compose(e2ee::MessageBody body) const {
+    return {m_context.crypto.randomId<e2ee::MessageId>(), 0, m_context.clock.now(), std::move(body)};
+}
+
+Delivery Outbox::parcel(Tx tx, const e2ee::Message& message, const Handling& handling) const {
+    return {.tag = tx.messages().tagOf(m_context.account.address.account, message.id),
+            .subject = handling.subject,
+            .json = message.toJson(),
+            .keeping = handling.keeping};
+}
+
+std::vector<store::PeerDevice> Outbox::devicesOf(const store::Peer& peer) const {
+    if (peer.devices.devices.empty())
+        return {{peer.id, 0}};
+    std::vector<store::PeerDevice> devices;
+    for (const protocol::DeviceRecord& device : peer.devices.devices) {
+        if (protocol::DeviceAddress{peer.account, device.id} != m_context.account.address)
+            devices.push_back({peer.id, device.id});
+    }
+    return devices;
+}
+
+void Outbox::send(Tx tx, const store::Deliveries& parcels, const std::vector<store::Peer>& to) {
+    bool hasReaders = false;
+    for (const store::Peer& peer : to) {
+        for (const store::PeerDevice& device : devicesOf(peer)) {
+            for (Delivery delivery : parcels) {
+                delivery.to = device;
+                delivery.forAllDevices = true;
+                delivery.reach = peer.devices.nextDeviceId;
+                tx.deliveries().add(delivery);
+            }
+            seal(tx, device);
+            hasReaders = true;
+        }
+    }
+    if (!hasReaders)
+        std::ranges::for_each(parcels, [this, tx](const Delivery& delivery) { settle(tx, delivery); });
+}
+
+void Outbox::send(Tx tx, const store::Peer& to, e2ee::MessageBody body, const Handling& handling) {
+    send(tx, {parcel(tx, compose(std::move(body)), handling)}, {to});
+}
+
+void Outbox::tell(Tx tx, const store::PeerDevice& to, Delivery parcel) {
+    const protocol::DeviceList devices = tx.peers().get(to.peer).devices;
+    if (devices.find(to.device) == nullptr)
+        return;
+    parcel.to = to;
+    parcel.reach = devices.nextDeviceId;
+    tx.deliveries().add(parcel);
+    seal(tx, to);
+}
+
+void Outbox::answer(Tx tx, const store::PeerDevice& to, ByteView question, const store::Deliveries& parcels) {
+    if (parcels.empty())
+        return;
+    const store::Tag subject =
+        tx.messages().tagOf({}, Writer().u64(to.peer).u32(to.device).bytes(question).take());
+    tx.deliveries().removeWithSubject(subject);
+    for (Delivery parcel : parcels) {
+        parcel.subject = subject;
+        tell(tx, to, std::move(parcel));
+    }
+}
+
+QByteArray Outbox::jsonOf(Tx tx, const Delivery& delivery, bool forOwnDevice) {
+    const QByteArray json = delivery.message != 0 ? tx.messages().get(delivery.message).json : delivery.json;
+    return e2ee::routed(e2ee::unrouted(json), forOwnDevice ? delivery.counterpart : std::nullopt,
+                        delivery.reach);
+}
+
+void Outbox::seal(Tx tx, const store::PeerDevice& to) {
+    tx.afterCommit([this, to] { Q_EMIT filled(to); });
+    e2ee::ChannelSet channels = m_channels.load(tx, to);
+    e2ee::Channel* channel = channels.current();
+    if (channel == nullptr)
+        return;
+
+    store::DeliveryStore deliveries = tx.deliveries();
+    protocol::EnvelopeHeader header{
+        {}, m_context.account.address, {tx.peers().get(to.peer).account, to.device}};
+    for (bool more = true; more;) {
+        const store::Deliveries batch = deliveries.waiting(to, MaxPage);
+        for (const Delivery& delivery : batch) {
+            header.id = m_context.crypto.randomId<protocol::EnvelopeId>();
+            const e2ee::Position position = channel->sendPosition();
+            const QByteArray json = jsonOf(tx, delivery, header.to.account == header.from.account);
+            deliveries.queue(delivery, channel->id(), position,
+                             store::soundValue(channel->encryptMessage(m_channels.cipher(), header, json)));
+        }
+        const auto left = batch.empty() ? std::nullopt : channels.noteSending(*channel);
+        if (left) {
+            Delivery notice =
+                parcel(tx, compose(e2ee::MovedBody{left->channel, left->end}), {store::Keeping::OnRecord});
+            notice.to = to;
+            deliveries.add(notice);
+        }
+        more = left || std::ssize(batch) == MaxPage;
+    }
+    m_channels.save(tx, to, channels);
+}
+
+void Outbox::settle(Tx tx, const Delivery& delivery) {
+    if (delivery.message != 0 && !tx.deliveries().hasUnstored(delivery.tag))
+        m_timeline.raiseProgress(tx, delivery.message, store::Progress::Sent);
+}
+
+void Outbox::giveUp(Tx tx, const Delivery& delivery) {
+    store::DeliveryStore deliveries = tx.deliveries();
+    deliveries.remove(delivery.id);
+    const auto row = delivery.message != 0 ? tx.messages().find(delivery.tag) : std::nullopt;
+    if (!row)
+        return;
+    const store::Peer reader = tx.peers().get(delivery.to.peer);
+    const bool hasIt = reader.standing == store::Standing::Self ||
+                       std::ranges::count(deliveries.of(delivery.tag, reader.id), store::Stage::Confirmed,
+                                          &Delivery::stage) > 0;
+    if (!hasIt && markFailed(tx, *row, reader))
+        send(tx, m_context.self(tx),
+             e2ee::UndeliveredBody{store::soundValue(e2ee::MessageId::from(row->id)), reader.account});
+    settle(tx, delivery);
+}
+
+bool Outbox::markFailed(Tx tx, const store::StoredMessage& row, const store::Peer& reader) {
+    // A group's message has not failed for want of one member.
+    const bool hasOnlyShrunk = reader.gone && isGroupId(tx.conversations().get(row.conversation).name);
+    if (!hasOnlyShrunk && !tx.deliveries().hasOtherReader(row.tag, reader.id, m_context.self(tx).id))
+        m_timeline.raiseProgress(tx, row.row, store::Progress::Failed);
+    return m_timeline.setFailedFor(tx, row, reader, true);
+}
+
+void Outbox::postpone(Tx tx, const store::Peer& peer) {
+    store::DeliveryStore deliveries = tx.deliveries();
+    const store::Deliveries unsent = deliveries.unstored(peer.id);
+    deliveries.postpone(peer.id);
+    for (const Delivery& delivery : unsent) {
+        if (delivery.resends == 0)
+            settle(tx, delivery);
+    }
+}
+
+void Outbox::abandon(Tx tx, const store::Peer& peer) {
+    store::DeliveryStore deliveries = tx.deliveries();
+    for (auto page = deliveries.after(0, peer.id, MaxPage); !page.empty();
+         page = deliveries.after(page.back().id, peer.id, MaxPage)) {
+        for (const Delivery& delivery : page) {
+            if (delivery.stage == store::Stage::Confirmed)
+                continue;
+            if (peer.gone && isResendQuestion(delivery))
+                m_timeline.addLostOfDevice(tx, peer, delivery.to.device);
+            giveUp(tx, delivery);
+        }
+    }
+    deliveries.removeAll(peer.id);
+}
+
+void Outbox::abandon(Tx tx, const store::Peer& peer, qint64 conversation) {
+    store::DeliveryStore deliveries = tx.deliveries();
+    for (const Delivery& delivery : deliveries.unconfirmedIn(conversation, peer.id))
+        giveUp(tx, delivery);
+    deliveries.removeAll(peer.id, conversation);
+}
+
+bool isResendQuestion(const Delivery& delivery) {
+    const auto message = delivery.forAllDevices ? std::nullopt : e2ee::Message::fromJson(delivery.json);
+    return message && std::holds_alternative<e2ee::ResendBody>(message->body);
+}
+
+} // namespace sotto::core

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "client/core/outbound/channels.h"
+#include "client/core/timeline/timeline.h"
+
+namespace sotto::core {
+
+/// How a message that is no row is kept.
+struct Handling {
+    store::Keeping keeping = store::Keeping::UntilConfirmed;
+    /// The message that it acts on, with which it is erased.
+    std::optional<store::Tag> subject;
+};
+
+/// Turns messages into envelopes, one for each recipient device, in the transaction that stores the message.
+class Outbox : public QObject {
+    Q_OBJECT
+
+public:
+    using Tx = store::Transaction<store::ConversationStore, store::DeliveryStore, store::MessageStore,
+                                  store::PeerStore>;
+
+    Outbox(const Context& context, Channels& channels, Timeline& timeline);
+
+    /// A new message that is no row.
+    e2ee::Message compose(e2ee::MessageBody body) const;
+    /// Such a message's delivery, with no recipient yet.
+    store::Delivery parcel(Tx tx, const e2ee::Message& message, const Handling& handling = {}) const;
+
+    /// Sends each parcel to every device of every account in `to`, except this device.
+    void send(Tx tx, const store::Deliveries& parcels, const std::vector<store::Peer>& to);
+    void send(Tx tx, const store::Peer& to, e2ee::MessageBody body, const Handling& handling = {});
+    /// To one device, if it is still listed.
+    void tell(Tx tx, const store::PeerDevice& to, store::Delivery parcel);
+    void tell(Tx tx, const store::PeerDevice& to, e2ee::MessageBody body) {
+        tell(tx, to, parcel(tx, compose(std::move(body))));
+    }
+
+    /// Tells these in the place of its last answer to the same `question`, so that asking piles nothing up.
+    void answer(Tx tx, const store::PeerDevice& to, ByteView question, const store::Deliveries& parcels);
+
+    /// Makes envelopes of all that waits for `to`, if there is a channel to it.
+    void seal(Tx tx, const store::PeerDevice& to);
+    /// Marks a delivery's message as sent if no copy of it is left to leave.
+    void settle(Tx tx, const store::Delivery& delivery);
+
+    /// This copy will never be shown. Unless another device of its reader has it, the user is told.
+    void giveUp(Tx tx, const store::Delivery& delivery);
+    /// Marks the user's own row as never reaching `reader`. Returns whether that is news.
+    bool markFailed(Tx tx, const store::StoredMessage& row, const store::Peer& reader);
+    /// Keeps what waits for an account that the server does not know, and settles it as if it had left.
+    void postpone(Tx tx, const store::Peer& peer);
+    /// Gives up on all that `peer` has not confirmed, and forgets the rest, so that none of it is sent again.
+    void abandon(Tx tx, const store::Peer& peer);
+    /// The same for one conversation.
+    void abandon(Tx tx, const store::Peer& peer, qint64 conversation);
+
+    /// Those of the account's devices that can be written to. Device 0 stands for a list that is not known.
+    std::vector<store::PeerDevice> devicesOf(const store::Peer& peer) const;
+
+Q_SIGNALS:
+    /// After the commit: there is something to send to `to`, or to open a channel for.
+    void filled(const sotto::store::PeerDevice& to);
+
+private:
+    QByteArray jsonOf(Tx tx, const store::Delivery& delivery, bool forOwnDevice);
+
+    const Context& m_context;
+    Channels& m_channels;
+    Timeline& m_timeline;
+};
+
+/// It asks its recipient for something that is missing here.
+bool isResendQuestion(const store::Delivery& delivery);
+
+} // namespace sotto::core

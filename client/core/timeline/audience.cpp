@@ -1,0 +1,63 @@
+#include "client/core/timeline/audience.h"
+
+#include "common/protocol/user_name.h"
+
+namespace sotto::core {
+
+Audience Audience::of(Tx tx, const store::Peer& peer) {
+    return {tx.conversations().findOrAdd(peer.name), peer, std::nullopt};
+}
+
+Audience Audience::of(Tx tx, GroupView group) {
+    return {tx.conversations().get(group.conversation), std::nullopt, std::move(group)};
+}
+
+std::vector<store::Peer> Audience::readers(Tx tx, const Context& context) const {
+    if (peer)
+        return {*peer, context.self(tx)};
+    std::vector<store::Peer> members;
+    for (const GroupView::Seat& seat : group.value().seats) {
+        store::Peer member = store::soundValue(tx.peers().find(seat.person.account));
+        if (isReachable(member))
+            members.push_back(std::move(member));
+    }
+    return members;
+}
+
+void Audience::narrowFor(Tx tx, const Context& context, const e2ee::Message& message) {
+    if (!group || !message.group)
+        return;
+    store::MessageStore messages = tx.messages();
+    const auto* edit = std::get_if<e2ee::EditBody>(&message.body);
+    if (edit == nullptr) {
+        group->narrowTo(tx, context, message.group->heads);
+        return;
+    }
+    const auto row = messages.find(messages.tagOf(context.account.address.account, edit->target));
+    const auto original = row ? e2ee::Message::fromJson(row->json) : std::nullopt;
+    group->narrowTo(tx, context,
+                    original && original->group ? original->group->heads : std::vector<e2ee::ChangeId>());
+}
+
+Result<store::Peer> peerNamed(store::Transaction<store::PeerStore> tx, const Context& context,
+                              const QString& name) {
+    const auto normal = protocol::normalizeUserName(name);
+    if (!normal)
+        return normal.error();
+    if (*normal == context.account.name)
+        return ErrorCode::IsYourself;
+    if (auto peer = tx.peers().newest(*normal))
+        return std::move(*peer);
+    return Error{ErrorCode::UnknownUser, *normal};
+}
+
+Result<QString> conversationNamed(store::Transaction<> tx, const Context& context, const QString& name) {
+    if (isGroupId(name)) {
+        const auto group = GroupView::named(tx, name);
+        return group ? Result<QString>(group->id.toHex()) : group.error();
+    }
+    const auto peer = peerNamed(tx, context, name);
+    return peer ? Result<QString>(peer->name) : peer.error();
+}
+
+} // namespace sotto::core

@@ -1,0 +1,182 @@
+#include "client/core/timeline/entries.h"
+
+#include "client/core/model/message_kinds.h"
+#include "client/core/timeline/group_view.h"
+#include "client/core/timeline/readers.h"
+#include "client/text/graphemes.h"
+
+namespace sotto::core {
+namespace {
+
+using store::Origin;
+using store::StoredMessage;
+
+EntryKind kindOfChange(e2ee::GroupChange::Kind kind) {
+    using Kind = e2ee::GroupChange::Kind;
+    switch (kind) {
+    case Kind::Create: return EntryKind::GroupCreated;
+    case Kind::Add: return EntryKind::MembersAdded;
+    case Kind::Remove: return EntryKind::MemberRemoved;
+    case Kind::Leave: return EntryKind::MemberLeft;
+    case Kind::Rename: return EntryKind::GroupRenamed;
+    case Kind::Promote: return EntryKind::AdminAdded;
+    default: return EntryKind::AdminRemoved;
+    }
+}
+
+void fillFromChange(store::Transaction<> tx, const Context& context, const StoredMessage& stored,
+                    Entry& entry) {
+    const e2ee::GroupChange change = decodeChange(context, stored.json);
+    entry.kind = kindOfChange(change.kind);
+    entry.text = change.title;
+    entry.time = change.time;
+    entry.from = nameOf(tx, {stored.author, stored.authorName});
+    for (const e2ee::GroupPerson& person : change.people)
+        entry.subjects.append(nameOf(tx, person));
+}
+
+/// Returns what it quotes.
+std::optional<e2ee::MessageRef> fillFromBody(const e2ee::MessageBody& body, Entry& entry) {
+    entry.kind = kindOf(body).entry.value_or(EntryKind::Unsupported);
+    if (const auto* text = std::get_if<e2ee::TextBody>(&body)) {
+        entry.text = text->text;
+        return text->quote;
+    }
+    if (const auto* request = std::get_if<e2ee::RequestBody>(&body)) {
+        entry.text = request->text;
+    } else if (const auto* reply = std::get_if<e2ee::ReplyBody>(&body)) {
+        entry.kind = reply->accepted ? EntryKind::Accepted : EntryKind::Declined;
+    } else if (const auto* file = std::get_if<e2ee::FileBody>(&body)) {
+        entry.text = file->name;
+        entry.file = *file;
+    } else if (const auto* timer = std::get_if<e2ee::TimerBody>(&body)) {
+        entry.lifetime = timer->lifetime;
+    }
+    return std::nullopt;
+}
+
+/// Keyboards differ in whether they add the selector that asks for a coloured emoji. The fullest form stands
+/// for all.
+void unifyReactions(Entry& entry) {
+    QHash<QString, QString> fullest;
+    for (const auto& reaction : std::as_const(entry.reactions)) {
+        if (QString& form = fullest[text::emojiKey(reaction.emoji)]; form.size() < reaction.emoji.size())
+            form = reaction.emoji;
+    }
+    for (auto& reaction : entry.reactions)
+        reaction.emoji = fullest.value(text::emojiKey(reaction.emoji));
+}
+
+void applyAmendments(store::Transaction<store::AmendmentStore> tx, const StoredMessage& stored,
+                     Entry& entry) {
+    for (const store::StoredAmendment& amendment : tx.amendments().of(stored.tag, stored.conversation)) {
+        if (amendment.kind == store::AmendmentKind::Edit && has(entry.kind, Editable)) {
+            entry.text = amendment.value;
+            entry.edited = true;
+        } else if (amendment.kind == store::AmendmentKind::Reaction && !amendment.value.isEmpty()) {
+            entry.reactions.append({amendment.actorName, amendment.value});
+        } else if (amendment.kind == store::AmendmentKind::CallOutcome) {
+            entry.call = static_cast<CallOutcome>(amendment.revision);
+        } else if (amendment.kind == store::AmendmentKind::NotReceived) {
+            entry.failedFor.append(amendment.actorName);
+        } else if (amendment.kind == store::AmendmentKind::Readers) {
+            const Readers readers = Readers::decode(amendment);
+            entry.reach = readers.reach();
+            entry.deliveredTo = readers.names.keys();
+            entry.readBy = readers.names.keys(true);
+        }
+    }
+    unifyReactions(entry);
+}
+
+/// All of an entry but its quote, which is returned.
+std::optional<e2ee::MessageRef> fillEntry(store::Transaction<> tx, const Context& context,
+                                          const StoredMessage& stored, Entry& entry) {
+    entry.row = stored.row;
+    entry.id = QString::fromLatin1(stored.id.toHex());
+    entry.from = stored.authorName;
+    entry.outgoing = stored.author == context.account.address.account;
+    entry.delivery = toDeliveryState(stored.progress);
+    entry.unread = stored.unread;
+    entry.lamport = stored.lamport;
+    entry.author = stored.author.toByteArray();
+    entry.lifetime = stored.lifetime;
+
+    std::optional<e2ee::MessageRef> quoted;
+    if (stored.origin == Origin::GroupNotice) {
+        fillFromChange(tx, context, stored, entry);
+    } else if (stored.origin == Origin::Damaged) {
+        entry.kind = EntryKind::Damaged;
+    } else if (stored.origin == Origin::KeyChangeNotice || stored.origin == Origin::LostNotice) {
+        entry.kind = stored.origin == Origin::LostNotice ? EntryKind::Lost : EntryKind::KeyChanged;
+    } else {
+        const e2ee::Message message = store::soundValue(e2ee::Message::fromJson(stored.json));
+        entry.time = message.time;
+        quoted = fillFromBody(message.body, entry);
+    }
+    // When it was written, unless the sender's clock claims that this was after it arrived.
+    entry.time = entry.time > WallTime::zero() ? std::min(entry.time, stored.storedAt) : stored.storedAt;
+    if (stored.amended)
+        applyAmendments(tx, stored, entry);
+    return quoted;
+}
+
+/// A quote carries no text of its own, so what was deleted or has expired is gone from quotes too.
+Quote resolveQuote(store::Transaction<store::MessageStore> tx, const Context& context, qint64 conversation,
+                   const e2ee::MessageRef& quoted) {
+    store::MessageStore messages = tx.messages();
+    const auto source = messages.find(messages.tagOf(quoted.author, quoted.id));
+    if (!source || source->conversation != conversation || source->heldFor != 0)
+        return {};
+    Entry entry;
+    fillEntry(tx, context, *source, entry);
+    return entry.kind == EntryKind::Deleted || entry.kind == EntryKind::Damaged
+               ? Quote()
+               : Quote{entry.row, entry.lamport, entry.from, entry.text};
+}
+
+} // namespace
+
+DeliveryState toDeliveryState(store::Progress progress) {
+    switch (progress) {
+    case store::Progress::Failed: return DeliveryState::Failed;
+    case store::Progress::Sent: return DeliveryState::Sent;
+    case store::Progress::Delivered: return DeliveryState::Delivered;
+    case store::Progress::Read: return DeliveryState::Read;
+    default: return DeliveryState::Sending;
+    }
+}
+
+Entry toEntry(store::Transaction<store::PeerStore> tx, const Context& context, const StoredMessage& stored,
+              const QString& conversation) {
+    Entry entry;
+    entry.conversation = conversation;
+    if (const auto quoted = fillEntry(tx, context, stored, entry)) {
+        entry.quote = resolveQuote(tx, context, stored.conversation, *quoted);
+        entry.quote->id = quoted->id.toHex();
+    }
+    if (has(entry.kind, Prose)) {
+        const QString& reader = context.account.name;
+        entry.spans = text::findSpans(entry.text, reader);
+        entry.mentioned =
+            !entry.outgoing && std::ranges::count(entry.spans, reader, &text::Span::mention) > 0;
+    }
+    store::PeerStore peers = tx.peers();
+    if (isGroupId(conversation) && peers.countNamed(entry.from) > 1) {
+        if (const auto author = peers.find(stored.author))
+            entry.namesake = namesakeOf(tx, *author);
+    }
+    return entry;
+}
+
+Result<Entry> findEntry(store::Transaction<store::ConversationStore, store::MessageStore> tx,
+                        const Context& context, const QString& id) {
+    const auto parsed = e2ee::MessageId::fromHex(id.trimmed());
+    // Ids are random. If someone has copied one, the first to use it keeps it.
+    const auto row = parsed ? store::firstOf(tx.messages().withId(*parsed)) : std::nullopt;
+    if (!row)
+        return Error{ErrorCode::UnknownMessage, id};
+    return toEntry(tx, context, *row, tx.conversations().get(row->conversation).name);
+}
+
+} // namespace sotto::core

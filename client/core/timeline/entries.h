@@ -1,0 +1,18 @@
+#pragma once
+
+#include "client/core/model/context.h"
+#include "client/core/model/types.h"
+
+namespace sotto::core {
+
+/// A stored row as it reads now, with its edits, reactions and quote.
+Entry toEntry(store::Transaction<store::PeerStore> tx, const Context& context,
+              const store::StoredMessage& stored, const QString& conversation);
+
+DeliveryState toDeliveryState(store::Progress progress);
+
+/// By Entry::id, as typed. Fails with UnknownMessage.
+Result<Entry> findEntry(store::Transaction<store::ConversationStore, store::MessageStore> tx,
+                        const Context& context, const QString& id);
+
+} // namespace sotto::core

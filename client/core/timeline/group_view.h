@@ -1,0 +1,62 @@
+#pragma once
+
+#include "client/core/model/context.h"
+#include "client/core/model/types.h"
+#include "client/e2ee/group_log.h"
+#include "client/e2ee/message.h"
+
+namespace sotto::core {
+
+/// What a group's changes come to, kept so that a message need not replay them.
+struct GroupView {
+    using Tx = store::Transaction<store::ConversationStore, store::GroupStore, store::OutdatedStore,
+                                  store::PeerStore>;
+
+    struct Seat {
+        e2ee::GroupPerson person;
+        bool admin = false;
+    };
+
+    e2ee::GroupId id;
+    qint64 conversation = 0;
+    /// Nothing while the user has never been in it, as far as this device knows.
+    std::optional<Membership> membership;
+    QString title;
+    std::vector<e2ee::ChangeId> heads;
+    std::vector<Seat> seats;
+
+    static std::optional<GroupView> find(Tx tx, const e2ee::GroupId& id);
+    /// By its id as typed. Fails with UnknownGroup.
+    static Result<GroupView> named(Tx tx, const QString& id);
+    void save(Tx tx) const;
+
+    const Seat* seatOf(const protocol::AccountId& account) const;
+    bool isOpen() const { return membership == Membership::Member || membership == Membership::Invited; }
+    store::Holder holder() const { return -conversation; }
+    /// These seats may be out of date, so nothing may go to them yet.
+    bool isCatchingUp(Tx tx) const;
+    /// How a message names this state.
+    e2ee::GroupRef reference() const;
+    e2ee::GroupLog loadLog(Tx tx, const Context& context) const;
+    /// Drops the seats of those who joined after the state that `earlier` names.
+    void narrowTo(Tx tx, const Context& context, const std::vector<e2ee::ChangeId>& earlier);
+    /// Whether a change of the group has ever named that account.
+    bool hasNamed(Tx tx, const Context& context, const protocol::AccountId& account) const;
+    Group describe(Tx tx, const Context& context) const;
+};
+
+/// The server's name for someone, or until it has been asked, the one that a group's admin gave.
+QString nameOf(store::Transaction<store::PeerStore> tx, const e2ee::GroupPerson& person);
+
+Namesake namesakeOf(store::Transaction<store::PeerStore> tx, const store::Peer& peer);
+/// The server has not removed that account, and the user has trusted no other under its name.
+bool isReachable(const store::Peer& peer);
+
+/// For an account whose claimed name the server has not borne out. No user name has a space.
+QString placeholderName(const protocol::AccountId& account);
+
+/// How a change is kept, in the group's log and in its row.
+QByteArray encodeChange(const e2ee::GroupChange& change);
+e2ee::GroupChange decodeChange(const Context& context, ByteView stored);
+
+} // namespace sotto::core

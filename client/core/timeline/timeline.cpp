@@ -1,0 +1,407 @@
+#include "client/core/timeline/timeline.h"
+
+#include "client/core/model/limits.h"
+#include "client/core/timeline/entries.h"
+
+namespace sotto::core {
+namespace {
+
+using store::Origin;
+using store::StoredMessage;
+
+QByteArray deletedJson(const StoredMessage& row) {
+    const e2ee::Message original = store::soundValue(e2ee::Message::fromJson(row.json));
+    return e2ee::Message{original.id, original.lamport, original.time, e2ee::DeleteBody{original.id}}
+        .toJson();
+}
+
+/// How many others the user's row in a group was written to.
+int audienceSizeOf(store::Transaction<> tx, const Context& context, const StoredMessage& row) {
+    const auto message = e2ee::Message::fromJson(row.json);
+    auto group = message && message->group ? GroupView::find(tx, message->group->id) : std::nullopt;
+    if (!group)
+        return 0;
+    group->narrowTo(tx, context, message->group->heads);
+    return static_cast<int>(
+        std::ranges::count_if(Audience::of(tx, std::move(*group)).readers(tx, context),
+                              [](const store::Peer& one) { return one.standing != store::Standing::Self; }));
+}
+
+ByteView noticeIdOf(const e2ee::GroupChange& change) {
+    return change.id.view().first(e2ee::MessageId::Size);
+}
+
+} // namespace
+
+bool isPlaceholder(const StoredMessage& row) {
+    return row.origin == Origin::LostNotice || row.origin == Origin::Damaged;
+}
+
+bool isDeleted(const StoredMessage& row) {
+    // This program wrote that JSON, and a quotation mark inside a text would be escaped.
+    return row.json.contains(R"("type":"delete","body":{"target":")" + row.id.toHex());
+}
+
+std::chrono::seconds shorterLifetime(std::chrono::seconds one, std::chrono::seconds other) {
+    return one > 0s && other > 0s ? std::min(one, other) : std::max(one, other);
+}
+
+StoredMessage Timeline::newRow(Tx tx, const Audience& audience, const e2ee::GroupPerson& author, ByteView id,
+                               qint64 lamport, Origin origin) {
+    const qint64 last = tx.conversations().lamportOf(audience.conversation.id);
+    StoredMessage row;
+    row.conversation = audience.conversation.id;
+    row.lamport = lamport > 0 ? std::min(audience.lamportBase() + lamport, last + MaxLamportLeap) : last + 1;
+    row.unread = author.account != m_context.account.address.account;
+    row.origin = origin;
+    row.author = author.account;
+    row.id = id.toByteArray();
+    row.authorName = author.name;
+    row.storedAt = m_context.clock.now();
+    return row;
+}
+
+Entry Timeline::show(Tx tx, StoredMessage& row, const QString& conversation) {
+    tx.messages().add(row, row.unread);
+    tx.conversations().advance(row.conversation, row.lamport, row.row);
+    Entry entry = toEntry(tx, m_context, row, conversation);
+    applyTimer(tx, row, entry);
+    if (row.unread && row.origin != Origin::GroupNotice)
+        bringBack(tx, row.conversation);
+    m_changes.noteEntry(tx, entry);
+    return entry;
+}
+
+/// An archived chat that is not muted must not hide what comes.
+void Timeline::bringBack(Tx tx, qint64 conversation) {
+    store::Conversation stored = tx.conversations().get(conversation);
+    if (stored.archived && !stored.muted) {
+        stored.archived = false;
+        tx.conversations().update(stored);
+    }
+}
+
+void Timeline::applyTimer(Tx tx, const StoredMessage& row, const Entry& entry) {
+    if (entry.kind != EntryKind::TimerSet)
+        return;
+    store::Conversation conversation = tx.conversations().get(row.conversation);
+    // Of two that were set at once, everyone keeps the longer.
+    if (std::tie(row.lamport, entry.lifetime) > std::tie(conversation.timerSetAt, conversation.timer)) {
+        conversation.timerSetAt = row.lamport;
+        conversation.timer = entry.lifetime;
+        tx.conversations().update(conversation);
+    }
+}
+
+Timeline::Added Timeline::addSent(Tx tx, const Audience& audience, e2ee::Message message) {
+    const Account& account = m_context.account;
+    StoredMessage row =
+        newRow(tx, audience, {account.address.account, account.name}, message.id, 0, Origin::Sent);
+    message.lamport = row.lamport - audience.lamportBase();
+    row.lifetime = message.lifetime;
+    row.json = message.toJson();
+    Entry entry = show(tx, row, audience.conversation.name);
+    return {std::move(row), std::move(entry)};
+}
+
+bool Timeline::hasSeen(Tx tx, const store::Peer& author, const e2ee::MessageId& id) {
+    store::MessageStore messages = tx.messages();
+    const store::Tag tag = messages.tagOf(author.account, id);
+    if (!messages.hasSeen(tag))
+        return false;
+    const auto row = messages.find(tag);
+    return !row || !isPlaceholder(*row);
+}
+
+bool Timeline::shows(Tx tx, const store::Peer& author, const e2ee::MessageId& id) {
+    store::MessageStore messages = tx.messages();
+    const auto row = messages.find(messages.tagOf(author.account, id));
+    return row && row->heldFor == 0 && !isPlaceholder(*row);
+}
+
+void Timeline::refuse(Tx tx, const store::Peer& author, const e2ee::MessageId& id) {
+    store::MessageStore messages = tx.messages();
+    messages.addTombstone(messages.tagOf(author.account, id), m_context.today());
+}
+
+void Timeline::releaseFileOf(Tx tx, const e2ee::Message& message) {
+    if (const auto* file = std::get_if<e2ee::FileBody>(&message.body);
+        file != nullptr && message.lifetime > 0s)
+        m_changes.noteErasedFile(tx, file->file, false);
+}
+
+qint64 Timeline::addIncoming(Tx tx, const Audience& audience, const Incoming& incoming,
+                             store::Holder heldFor) {
+    const e2ee::Message& message = incoming.message;
+    StoredMessage row = newRow(tx, audience, {incoming.author.account, incoming.author.name}, message.id,
+                               message.lamport, incoming.isOwn() ? Origin::Sent : Origin::Received);
+    row.progress = store::Progress::Sent;
+    row.lifetime = shorterLifetime(message.lifetime, message.unsure ? audience.conversation.timer : 0s);
+    row.json = e2ee::unrouted(incoming.json);
+    row.heldFor = heldFor;
+    return admit(tx, row, audience.conversation.name);
+}
+
+void Timeline::addCopy(Tx tx, StoredMessage row, const QString& conversation) {
+    const qint64 last = tx.conversations().lamportOf(row.conversation);
+    row.lamport = std::clamp<qint64>(row.lamport, 1, last + MaxLamportLeap);
+    row.storedAt = m_context.clock.now();
+    admit(tx, row, conversation);
+}
+
+qint64 Timeline::admit(Tx tx, StoredMessage& row, const QString& conversation) {
+    store::MessageStore messages = tx.messages();
+    if (const auto placeholder = messages.find(messages.tagOf(row.author, row.id)))
+        remove(tx, *placeholder);
+    const QStringList earlyReaders = isPlaceholder(row) ? QStringList() : applyEarlyAmendments(tx, row);
+    if (row.heldFor != 0) {
+        row.unread = false;
+        tx.messages().add(row, false);
+        tx.conversations().advance(row.conversation, row.lamport, 0);
+        return row.row;
+    }
+    if (!row.unread && row.lifetime > 0s && row.expiresAt == WallTime::zero())
+        row.expiresAt = row.storedAt + row.lifetime;
+    show(tx, row, conversation);
+    for (const QString& reader : earlyReaders)
+        noteReader(tx, row, reader, true);
+    return row.row;
+}
+
+QStringList Timeline::applyEarlyAmendments(Tx tx, StoredMessage& row) {
+    QStringList readers;
+    using Kind = store::AmendmentKind;
+    const store::Tag tag = tx.messages().tagOf(row.author, row.id);
+    for (const store::StoredAmendment& amendment : tx.amendments().of(tag, row.conversation)) {
+        row.amended = true;
+        row.unread = row.unread && amendment.kind != Kind::ReadByUser && amendment.kind != Kind::Delete;
+        if (amendment.kind == Kind::ReadByRecipient)
+            readers << nameOf(tx, {amendment.actor, {}});
+        if (amendment.kind == Kind::Delete) {
+            row.json = deletedJson(row);
+            row.amended = false;
+            tx.amendments().removeAll(tag);
+            break;
+        }
+    }
+    return readers;
+}
+
+void Timeline::decideOn(Tx tx, store::Holder holder, bool areShown) {
+    store::MessageStore messages = tx.messages();
+    std::vector<e2ee::MessageRef> received;
+    for (const qint64 id : messages.heldCount(holder) > 0 ? messages.heldRows() : std::vector<qint64>()) {
+        const StoredMessage row = messages.get(id);
+        if (row.heldFor != holder)
+            continue;
+        if (row.origin == Origin::Received)
+            received.push_back({row.author, store::soundValue(e2ee::MessageId::from(row.id))});
+        if (!areShown) {
+            eraseTraces(tx, row, false);
+            tx.deliveries().removeAbout(row.tag);
+        }
+    }
+    m_decided(tx, received, areShown);
+}
+
+void Timeline::dropHeld(Tx tx, store::Holder holder) {
+    decideOn(tx, holder, false);
+    tx.messages().dropHeld(holder);
+}
+
+void Timeline::release(Tx tx, store::Holder holder, const QString& conversation) {
+    decideOn(tx, holder, true);
+    for (const qint64 id : tx.messages().releaseRows(holder)) {
+        const StoredMessage row = tx.messages().get(id);
+        Entry entry = toEntry(tx, m_context, row, conversation);
+        applyTimer(tx, row, entry);
+        tx.conversations().advance(row.conversation, row.lamport, row.row);
+        m_changes.noteEntry(tx, std::move(entry));
+    }
+}
+
+void Timeline::learnTimer(Tx tx, const Audience& audience, std::chrono::seconds timer, qint64 lamport) {
+    store::Conversation conversation = tx.conversations().get(audience.conversation.id);
+    const qint64 setAt = std::min(audience.lamportBase() + lamport, conversation.lamport + MaxLamportLeap);
+    if (lamport == 0 || std::tie(setAt, timer) <= std::tie(conversation.timerSetAt, conversation.timer))
+        return;
+    if (timer == conversation.timer) {
+        conversation.timerSetAt = setAt;
+        tx.conversations().update(conversation);
+        // Or the user's next change of the timer could rank below this one.
+        tx.conversations().advance(conversation.id, setAt, 0);
+        return;
+    }
+    const auto id = m_context.crypto.randomId<e2ee::MessageId>();
+    StoredMessage row = newRow(tx, audience, {}, id, lamport, Origin::Received);
+    row.unread = false;
+    row.json = e2ee::Message{id, lamport, {}, e2ee::TimerBody{timer}}.toJson();
+    show(tx, row, audience.conversation.name);
+}
+
+void Timeline::addKeyChange(Tx tx, const store::Peer& candidate) {
+    StoredMessage row = newRow(tx, Audience::of(tx, candidate), {candidate.account, candidate.name},
+                               m_context.crypto.randomId<e2ee::MessageId>(), 0, Origin::KeyChangeNotice);
+    show(tx, row, candidate.name);
+}
+
+std::optional<qint64> Timeline::addLost(Tx tx, const Audience& audience, const store::Peer& author,
+                                        const e2ee::LostBody::Lost& lost, store::Holder heldFor) {
+    store::MessageStore messages = tx.messages();
+    const store::Tag tag = messages.tagOf(author.account, lost.id);
+    const store::StoredAmendments early = tx.amendments().of(tag, audience.conversation.id);
+    if (messages.hasSeen(tag) ||
+        std::ranges::count(early, store::AmendmentKind::Delete, &store::StoredAmendment::kind) > 0)
+        return std::nullopt;
+    StoredMessage row =
+        newRow(tx, audience, {author.account, author.name}, lost.id, lost.lamport, Origin::LostNotice);
+    row.progress = store::Progress::Sent;
+    row.heldFor = heldFor;
+    admit(tx, row, audience.conversation.name);
+    return row.lamport;
+}
+
+void Timeline::addLostOfDevice(Tx tx, const store::Peer& author, protocol::DeviceId device) {
+    if (author.standing != store::Standing::Pinned || author.blocked)
+        return;
+    const auto digest = m_context.crypto.sha256({"Sotto gap", author.account, Writer().u32(device).take()});
+    addLost(tx, Audience::of(tx, author), author, {Reader(digest).fixed<e2ee::MessageId>()});
+}
+
+bool Timeline::setFailedFor(Tx tx, const StoredMessage& row, const store::Peer& reader, bool failed) {
+    store::AmendmentStore amendments = tx.amendments();
+    const store::StoredAmendments all = amendments.of(row.tag, row.conversation);
+    const auto mark = std::ranges::find_if(all, [&](const store::StoredAmendment& amendment) {
+        return amendment.kind == store::AmendmentKind::NotReceived && amendment.actor == reader.account;
+    });
+    if (failed == (mark != all.end()))
+        return false;
+    if (failed) {
+        amendments.save({.conversation = row.conversation,
+                         .targetAuthor = row.author,
+                         .targetId = row.id,
+                         .kind = store::AmendmentKind::NotReceived,
+                         .actor = reader.account,
+                         .actorName = reader.name},
+                        m_context.today());
+        tx.messages().markAmended(row.row);
+    } else {
+        amendments.remove(mark->row);
+        tx.messages().undoFailure(row.row);
+    }
+    refresh(tx, row.row);
+    return true;
+}
+
+void Timeline::addGroupNotice(Tx tx, const Audience& audience, const e2ee::GroupChange& change) {
+    store::MessageStore messages = tx.messages();
+    // An admin must not hide a change by using its id for a message first.
+    const auto spare = m_context.crypto.randomId<e2ee::MessageId>();
+    const bool isTaken = messages.hasSeen(messages.tagOf(change.author.account, noticeIdOf(change)));
+    StoredMessage row =
+        newRow(tx, audience, {change.author.account, {}}, isTaken ? spare.view() : noticeIdOf(change),
+               change.lamport, Origin::GroupNotice);
+    row.progress = store::Progress::Sent;
+    row.json = encodeChange(change);
+    show(tx, row, audience.conversation.name);
+}
+
+void Timeline::removeGroupNotice(Tx tx, const e2ee::GroupChange& change) {
+    store::MessageStore messages = tx.messages();
+    const auto row = messages.find(messages.tagOf(change.author.account, noticeIdOf(change)));
+    if (row && row->origin == Origin::GroupNotice)
+        remove(tx, *row);
+}
+
+void Timeline::eraseTraces(Tx tx, const StoredMessage& row, bool forEveryone) {
+    if (const auto file = toEntry(tx, m_context, row, {}).file)
+        m_changes.noteErasedFile(tx, file->file, forEveryone && row.origin == Origin::Sent);
+    tx.amendments().removeAll(row.tag);
+    tx.deliveries().removeWithSubject(row.tag);
+}
+
+/// A device that has yet to confirm it gets its envelope, if that is on its way, or else a gap row.
+void Timeline::withdrawExpired(Tx tx, const StoredMessage& row) {
+    store::DeliveryStore deliveries = tx.deliveries();
+    const auto original = e2ee::Message::fromJson(row.json);
+    for (store::Delivery& delivery : deliveries.of(row.tag)) {
+        if (!original || delivery.stage >= store::Stage::Confirmed ||
+            delivery.to.peer == m_context.self(tx).id) {
+            deliveries.remove(delivery.id);
+            continue;
+        }
+        const e2ee::LostBody lost{{original->asLost()}};
+        // Under the same id, so that the receipt for either confirms it.
+        delivery.json = e2ee::Message{original->id, 0, original->time, lost}.toJson();
+        delivery.message = 0;
+        deliveries.replaceContent(delivery);
+    }
+}
+
+void Timeline::blank(Tx tx, StoredMessage row) {
+    eraseTraces(tx, row, true);
+    tx.deliveries().removeAbout(row.tag);
+    row.json = deletedJson(row);
+    tx.messages().replaceContent(row);
+    // Nothing is left to be read, and what says so must disappear too.
+    tx.messages().markRead(row.row, m_context.clock.now());
+    raiseProgress(tx, row.row, store::Progress::Sent);
+    refresh(tx, row.row);
+}
+
+void Timeline::expire(Tx tx, const StoredMessage& row) {
+    // A recipient's timer starts only when they read it, so they may still need the file.
+    eraseTraces(tx, row, false);
+    withdrawExpired(tx, row);
+    tx.messages().addTombstone(row.tag, m_context.today());
+    remove(tx, row);
+}
+
+void Timeline::remove(Tx tx, const StoredMessage& row) {
+    tx.messages().remove(row.row);
+    m_changes.noteRemoval(tx, {.row = row.row,
+                               .id = QString::fromLatin1(row.id.toHex()),
+                               .conversation = tx.conversations().get(row.conversation).name,
+                               .lamport = row.lamport});
+}
+
+void Timeline::refresh(Tx tx, qint64 row) {
+    if (const auto stored = tx.messages().findVisible(row))
+        m_changes.noteUpdate(
+            tx, toEntry(tx, m_context, *stored, tx.conversations().get(stored->conversation).name));
+}
+
+void Timeline::raiseProgress(Tx tx, qint64 row, store::Progress progress) {
+    if (row == 0)
+        return;
+    store::MessageStore messages = tx.messages();
+    // What some have is no failure, and names those who lack it.
+    if (const auto stored = progress == store::Progress::Failed ? messages.findVisible(row) : std::nullopt;
+        stored && !Readers::of(tx, *stored).names.isEmpty())
+        return;
+    if (messages.raiseProgress(row, progress, m_context.clock.now()))
+        m_changes.noteDelivery(tx, {row, toDeliveryState(progress)});
+}
+
+void Timeline::noteReader(Tx tx, const StoredMessage& row, const QString& reader, bool hasRead) {
+    if (isGroupId(tx.conversations().get(row.conversation).name))
+        noteReaders(tx, row, {0, {{reader, hasRead}}});
+    else
+        raiseProgress(tx, row.row, hasRead ? store::Progress::Read : store::Progress::Delivered);
+}
+
+void Timeline::noteReaders(Tx tx, const StoredMessage& row, const Readers& news) {
+    Readers readers = Readers::of(tx, row);
+    if (readers.audience == 0)
+        readers.audience = news.audience > 0 ? news.audience : audienceSizeOf(tx, m_context, row);
+    if (!readers.merge(news))
+        return;
+    store::MessageStore messages = tx.messages();
+    tx.amendments().save(readers.encodeFor(row), m_context.today());
+    messages.markAmended(row.row);
+    messages.undoFailure(row.row);
+    messages.raiseProgress(row.row, readers.progress(), m_context.clock.now());
+    m_changes.noteDelivery(tx, {row.row, toDeliveryState(messages.get(row.row).progress), readers.reach()});
+}
+
+} // namespace sotto::core

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "common/base/bytes.h"
+
+#include <QJsonObject>
+
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
+
+#include <chrono>
+
+namespace sotto::e2ee {
+
+/// Writes one JSON object from fields, as protocol::FieldReader reads them, without the cost of a
+/// QJsonObject.
+class BodyWriter {
+public:
+    BodyWriter() { m_json.StartObject(); }
+
+    /// `name` needs no escaping.
+    template <typename T>
+    void operator()(QLatin1StringView name, const T& value, qint64 /*limit*/ = 0) {
+        write(name);
+        write(value);
+    }
+    template <typename T>
+    void operator()(QLatin1StringView name, const std::optional<T>& value) {
+        if (value)
+            (*this)(name, *value);
+    }
+
+    QByteArray finish() {
+        m_json.EndObject();
+        return {m_buffer.GetString(), static_cast<qsizetype>(m_buffer.GetSize())};
+    }
+
+private:
+    static constexpr std::size_t UsualSize = 1000;
+
+    template <typename T>
+    void write(const T& value) {
+        if constexpr (std::is_same_v<T, bool>) {
+            m_json.Bool(value);
+        } else if constexpr (std::is_integral_v<T>) {
+            m_json.Int64(static_cast<qint64>(value));
+        } else if constexpr (requires { T::Size; }) {
+            write(QLatin1StringView(QByteArray::fromRawData(value.view().data(), T::Size).toHex()));
+        } else {
+            m_json.StartObject();
+            // fields() takes what it may fill, and a writer only reads.
+            fields(*this, const_cast<T&>(value));
+            m_json.EndObject();
+        }
+    }
+    template <typename T>
+    void write(const std::vector<T>& values) {
+        m_json.StartArray();
+        for (const T& value : values)
+            write(value);
+        m_json.EndArray();
+    }
+    void write(QLatin1StringView bytes) {
+        m_json.String(bytes.data(), static_cast<rapidjson::SizeType>(bytes.size()));
+    }
+    void write(const QString& text);
+    void write(const QByteArray& bytes) { write(QLatin1StringView(bytes.toBase64())); }
+    void write(std::chrono::seconds duration) { m_json.Int64(duration.count()); }
+    void write(const QJsonObject& object);
+
+    rapidjson::StringBuffer m_buffer{nullptr, UsualSize};
+    rapidjson::Writer<rapidjson::StringBuffer> m_json{m_buffer};
+};
+
+} // namespace sotto::e2ee

@@ -1,0 +1,83 @@
+#include "client/gui/features/chat/chat_header.h"
+
+#include "client/gui/features/chat/chat_menu.h"
+#include "client/gui/state/entry_wording.h"
+
+#include <QMenu>
+#include <QMouseEvent>
+
+namespace sotto::gui {
+
+ChatHeader::ChatHeader(Workspace& workspace)
+    : m_workspace(workspace), m_avatar(new Avatar(theme::BarAvatar)),
+      m_name(makeLineLabel("strong", u"chatName"_s)),
+      m_verified(makeIconView(themedIcon(u"shield"_s, &theme::Colors::accentText), 16)),
+      m_status(makeLineLabel("caption", u"chatStatus"_s)),
+      m_menu(makeIconButton(themedIcon(u"more"_s), tr("Chat options"), u"chatOptions"_s)) {
+    QToolButton* info = makeIconButton(themedIcon(u"info"_s), tr("Info (Ctrl+I)"), u"contactInfo"_s);
+    m_buttons = makeRow({info, m_menu}, 0);
+    QBoxLayout* lines = makeColumn({nullptr, m_status, nullptr}, 0);
+    lines->insertLayout(1, makeRow({m_name, m_verified, nullptr}, 4));
+    QBoxLayout* row = makeRow({m_avatar}, 10);
+    row->addLayout(lines, 1);
+    row->addLayout(m_buttons);
+    row->setContentsMargins(theme::TimelineMargin, 4, 8, 5);
+    row->addStrut(theme::TopBarHeight - 9);
+    setLayout(row);
+    setLook(this, "topBar");
+    setCursor(Qt::PointingHandCursor);
+
+    connect(info, &QToolButton::clicked, this, &ChatHeader::infoRequested);
+    connect(m_menu, &QToolButton::clicked, this, [this] {
+        // It opens towards the middle, so that it stays inside the window.
+        QMenu* menu = ChatMenu::make(m_workspace, m_chat.contact.name, this);
+        const int width = menu->sizeHint().width();
+        menu->popup(
+            m_menu->mapToGlobal(QPoint(isRightToLeft() ? width : m_menu->width() - width, m_menu->height())));
+    });
+    connect(&workspace, &Workspace::peopleChanged, this, &ChatHeader::refresh);
+}
+
+void ChatHeader::setChat(const core::Chat& chat) {
+    m_chat = chat;
+    refresh();
+}
+
+void ChatHeader::addButton(QToolButton* button) {
+    m_buttons->insertWidget(0, button);
+}
+
+void ChatHeader::mouseReleaseEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton && rect().contains(event->pos()))
+        Q_EMIT infoRequested();
+}
+
+void ChatHeader::refresh() {
+    m_avatar->setFace(m_workspace.face(m_chat.contact.name));
+    m_name->setText(titleOf(m_chat));
+    m_verified->setVisible(m_chat.contact.verified);
+    m_status->setText(status());
+    m_status->setVisible(!m_status->text().isEmpty());
+    m_menu->setEnabled(m_chat.last.has_value());
+}
+
+QString ChatHeader::status() const {
+    const QString& name = m_chat.contact.name;
+    QStringList parts;
+    if (!m_chat.group && titleOf(m_chat) != name)
+        parts << u'@' + name;
+    if (const QString typing = m_workspace.typists.describe(name); !typing.isEmpty())
+        parts << typing;
+    else if (const auto members = static_cast<int>(m_chat.group.value_or(core::Group()).members.size());
+             m_chat.group)
+        parts << (members == 1 ? tr("1 member") : tr("%n members", nullptr, members));
+    else if (m_workspace.core.isOnline())
+        parts << (m_workspace.presence.isOnline(name) ? tr("online") : tr("offline"));
+    if (m_chat.contact.verified)
+        parts << tr("verified");
+    if (m_chat.timer > 0s)
+        parts << tr("disappears after %1").arg(EntryWording::duration(m_chat.timer));
+    return parts.join(u" · "_s);
+}
+
+} // namespace sotto::gui

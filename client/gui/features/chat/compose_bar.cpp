@@ -1,0 +1,184 @@
+#include "client/gui/features/chat/compose_bar.h"
+
+#include "client/core/api/conversations.h"
+#include "client/core/api/editing.h"
+#include "client/core/api/typing.h"
+#include "client/gui/features/emoji/emoji_sheet.h"
+#include "client/gui/features/files/attachments.h"
+#include "client/gui/state/entry_wording.h"
+#include "client/gui/widgets/prompts.h"
+
+#include <QGuiApplication>
+#include <QKeyEvent>
+#include <QMimeData>
+#include <QScopedValueRollback>
+
+namespace sotto::gui {
+
+ComposeBar::ComposeBar(Workspace& workspace)
+    : m_workspace(workspace), m_drafts(workspace.core), m_composer(new Composer),
+      m_mentions(new MentionBar(*m_composer)), m_context(new QWidget),
+      m_contextTitle(makeLineLabel("accent", u"composeMode"_s)),
+      m_contextText(makeLineLabel("caption", u"composeSubject"_s)),
+      m_send(
+          makeIconButton(themedIcon(u"send"_s, &theme::Colors::onAccent), tr("Send"), u"send"_s, "primary")),
+      m_error(makeErrorLabel(u"composeError"_s)) {
+    buildLayout();
+    connect(m_composer, &Composer::textChanged, this, &ComposeBar::noteEdit);
+    connect(m_composer, &Composer::submitted, this, &ComposeBar::submit);
+    connect(m_composer, &Composer::lastEditRequested, this, &ComposeBar::lastEditRequested);
+    connect(m_composer, &Composer::overflowed, this,
+            [this] { showMessage(m_error, core::describe({ErrorCode::MessageTooLong})); });
+    connect(m_composer, &Composer::filesOffered, this, [this](const QMimeData* data) {
+        Attachments::offer(m_workspace, m_chat.contact.name, *data, this);
+    });
+    connect(m_send, &QToolButton::clicked, this, [this] {
+        QGuiApplication::inputMethod()->commit();
+        submit();
+    });
+    connect(&workspace.core, &CoreThread::entriesUpdated, this, &ComposeBar::followSubject);
+    connect(&workspace.core, &CoreThread::entriesRemoved, this, &ComposeBar::followSubject);
+}
+
+void ComposeBar::buildLayout() {
+    QToolButton* attach = makeIconButton(themedIcon(u"attach"_s), tr("Send files (Ctrl+O)"), u"attach"_s);
+    QToolButton* emoji = makeIconButton(themedIcon(u"emoji"_s), tr("Emoji (Ctrl+E)"), u"emoji"_s);
+    QToolButton* cancel = makeIconButton(themedIcon(u"close"_s), tr("Cancel"), u"cancelCompose"_s);
+    attach->setShortcut(Qt::CTRL | Qt::Key_O);
+    emoji->setShortcut(Qt::CTRL | Qt::Key_E);
+    connect(attach, &QToolButton::clicked, this,
+            [this] { Attachments::choose(m_workspace, m_chat.contact.name, this); });
+    connect(emoji, &QToolButton::clicked, this, &ComposeBar::pickEmoji);
+    connect(cancel, &QToolButton::clicked, this, [this] { setMode(Mode::Writing); });
+
+    QBoxLayout* context = makeRow({cancel});
+    context->insertLayout(0, makeColumn({m_contextTitle, m_contextText}, 0), 1);
+    context->insertSpacing(0, 8);
+    m_context->setLayout(context);
+    m_context->hide();
+
+    QBoxLayout* row = makeRow({attach, m_composer, emoji, m_send}, 4);
+    for (QToolButton* button : {attach, emoji, m_send})
+        row->setAlignment(button, Qt::AlignBottom);
+    QBoxLayout* column = makeColumn({m_error, m_context, m_mentions}, 6);
+    column->addLayout(row);
+    column->setContentsMargins(8, 10, theme::TimelineMargin, 9);
+    setLayout(column);
+    setTabOrder(m_composer, attach);
+    setLook(this, "bottomBar");
+    setFocusProxy(m_composer);
+}
+
+void ComposeBar::setChat(const core::Chat& chat) {
+    QStringList others;
+    for (const core::Member& member : chat.group.value_or(core::Group()).members) {
+        if (member.name != m_workspace.ownName)
+            others << member.name;
+    }
+    m_mentions->setNames(others);
+    if (chat.contact.name == m_chat.contact.name)
+        return;
+    // A word that is still being composed belongs to the chat that it was typed in.
+    if (m_composer->hasFocus())
+        QGuiApplication::inputMethod()->commit();
+    setMode(Mode::Writing);
+    m_chat = chat;
+    load(m_drafts.of(m_chat));
+}
+
+void ComposeBar::startReply(const core::Entry& entry) {
+    setMode(Mode::Replying, entry);
+}
+
+void ComposeBar::startEdit(const core::Entry& entry) {
+    setMode(Mode::Editing, entry);
+    load(entry.text);
+}
+
+void ComposeBar::setMode(Mode mode, const core::Entry& subject) {
+    if (std::exchange(m_mode, mode) == Mode::Editing)
+        load(m_drafts.of(m_chat));
+    m_subject = subject.row;
+    m_contextTitle->setText(mode == Mode::Editing ? tr("Edit message") : tr("Reply to %1").arg(subject.from));
+    m_contextText->setText(EntryWording::preview(subject));
+    if (mode != Mode::Writing || m_context->isAncestorOf(focusWidget()))
+        m_composer->setFocus();
+    m_context->setVisible(mode != Mode::Writing);
+}
+
+/// A message that is deleted or disappears must not live on above the composer.
+void ComposeBar::followSubject(const QList<core::Entry>& entries) {
+    const auto subject = std::ranges::find(entries, m_subject, &core::Entry::row);
+    if (subject == entries.end())
+        return;
+    if (EntryWording::body(*subject).isEmpty())
+        setMode(Mode::Writing);
+    else
+        m_contextText->setText(EntryWording::preview(*subject));
+}
+
+void ComposeBar::load(const QString& text) {
+    const QScopedValueRollback loading(m_loading, true);
+    m_composer->load(text);
+}
+
+void ComposeBar::noteEdit() {
+    const QString text = m_composer->text();
+    const QString& name = m_chat.contact.name;
+    m_send->setEnabled(!QStringView(text).trimmed().isEmpty());
+    showMessage(m_error, {});
+    if (m_loading || m_mode == Mode::Editing || text == m_drafts.of(m_chat))
+        return;
+    m_drafts.edit(name, text);
+    if (!text.isEmpty())
+        m_workspace.core.run([name](core::Client& client) { client.typing().notify(name); });
+}
+
+void ComposeBar::submit() {
+    const QString text = m_composer->text();
+    if (!m_send->isEnabled() || !showOutcome(m_error, core::checkText(text)))
+        return;
+    m_composer->setFocus();
+    if (m_mode != Mode::Editing) {
+        send(text);
+        return;
+    }
+    m_workspace.core.call<>(
+        this, [row = m_subject, text](core::Client& client) { return client.editing().edit(row, text); },
+        [this, row = m_subject](const Result<>& edited) {
+            if (showOutcome(m_error, edited) && m_mode == Mode::Editing && row == m_subject)
+                setMode(Mode::Writing);
+        });
+}
+
+void ComposeBar::send(const QString& text) {
+    m_drafts.send(m_chat.contact.name, text, m_subject,
+                  [this, name = m_chat.contact.name](const Result<>& result) {
+                      if (result)
+                          return;
+                      if (name == m_chat.contact.name && m_mode != Mode::Editing)
+                          load(m_drafts.of(m_chat));
+                      if (name == m_chat.contact.name && isVisible())
+                          showOutcome(m_error, result);
+                      else
+                          Q_EMIT m_workspace.core.problem(result.error());
+                  });
+    setMode(Mode::Writing);
+    load({});
+    Q_EMIT sent();
+}
+
+void ComposeBar::pickEmoji() {
+    m_composer->setFocus();
+    auto* sheet = new EmojiSheet(this);
+    connect(sheet, &EmojiSheet::picked, m_composer, &Composer::insertPlainText);
+    sheet->open();
+}
+
+void ComposeBar::keyPressEvent(QKeyEvent* event) {
+    event->setAccepted(event->key() == Qt::Key_Escape && m_mode != Mode::Writing);
+    if (event->isAccepted())
+        setMode(Mode::Writing);
+}
+
+} // namespace sotto::gui

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "client/gui/features/chat/drafts.h"
+#include "client/gui/features/chat/mention_bar.h"
+#include "client/gui/state/workspace.h"
+
+namespace sotto::gui {
+
+/// The composer and its buttons, for the chat that is open.
+class ComposeBar : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ComposeBar(Workspace& workspace);
+
+    /// For another chat, this also swaps the drafts.
+    void setChat(const core::Chat& chat);
+    void startReply(const core::Entry& entry);
+    /// The draft comes back when the edit ends.
+    void startEdit(const core::Entry& entry);
+
+Q_SIGNALS:
+    void sent();
+    void lastEditRequested();
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    enum class Mode : std::uint8_t { Writing, Replying, Editing };
+
+    void buildLayout();
+    void setMode(Mode mode, const core::Entry& subject = {});
+    void followSubject(const QList<core::Entry>& entries);
+    void load(const QString& text);
+    void noteEdit();
+    void submit();
+    void send(const QString& text);
+    void pickEmoji();
+
+    Workspace& m_workspace;
+    Drafts m_drafts;
+    core::Chat m_chat;
+    Mode m_mode = Mode::Writing;
+    /// The Entry::row that is being answered or edited.
+    qint64 m_subject = 0;
+    bool m_loading = false;
+
+    Composer* m_composer;
+    MentionBar* m_mentions;
+    QWidget* m_context;
+    QLabel* m_contextTitle;
+    QLabel* m_contextText;
+    QToolButton* m_send;
+    QLabel* m_error;
+};
+
+} // namespace sotto::gui

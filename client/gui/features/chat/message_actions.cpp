@@ -1,0 +1,101 @@
+#include "client/gui/features/chat/message_actions.h"
+
+#include "client/core/api/editing.h"
+#include "client/gui/features/chat/readers_sheet.h"
+#include "client/gui/features/emoji/emoji_sheet.h"
+#include "client/gui/features/files/attachments.h"
+#include "client/gui/features/files/picture_sheet.h"
+#include "client/gui/state/entry_wording.h"
+#include "client/gui/widgets/prompts.h"
+#include "client/text/graphemes.h"
+
+namespace sotto::gui {
+namespace {
+
+bool hasReaders(const core::Entry& entry) {
+    return entry.reach.delivered > 0;
+}
+
+} // namespace
+
+MessageActions::MessageActions(Workspace& workspace, TimelineView& timeline, ComposeBar& composeBar)
+    : QObject(&timeline), m_workspace(workspace), m_timeline(timeline), m_composeBar(composeBar) {
+    connect(&timeline, &TimelineView::menuOpening, this, &MessageActions::fillMenu);
+    connect(&timeline, &TimelineView::partActivated, this, &MessageActions::activate);
+    connect(&timeline, &TimelineView::reactionChosen, this, &MessageActions::toggleReaction);
+    connect(&timeline, &TimelineView::replyRequested, this, [this](const core::Entry& entry) {
+        if (isMessage(entry) && !m_composeBar.isHidden())
+            m_composeBar.startReply(entry);
+    });
+}
+
+void MessageActions::fillMenu(QMenu* menu, const core::Entry& entry) {
+    if (entry.file)
+        menu->addAction(tr("Save…"), this, [this, entry] { activate(entry, Bubble::Part::File); });
+    if (isMessage(entry) && hasReaders(entry))
+        menu->addAction(tr("Who has it…"), this, [this, entry] { activate(entry, Bubble::Part::Status); });
+    if (!isMessage(entry) || m_composeBar.isHidden())
+        return;
+    menu->addAction(tr("Reply"), this, [this, entry] { m_composeBar.startReply(entry); });
+    addReactions(menu->addMenu(tr("React")), entry);
+    if (!entry.outgoing)
+        return;
+    if (has(entry.kind, core::Editable))
+        menu->addAction(tr("Edit"), this, [this, entry] { m_composeBar.startEdit(entry); });
+    if (has(entry.kind, core::Deletable))
+        menu->addAction(tr("Delete for everyone…"), this, [this, entry] { remove(entry); });
+}
+
+void MessageActions::addReactions(QMenu* menu, const core::Entry& entry) {
+    for (const QString& emoji : {u"👍"_s, u"❤️"_s, u"😂"_s, u"😮"_s, u"😢"_s, u"🙏"_s}) {
+        menu->addAction(emoji, this, [this, entry, emoji] { toggleReaction(entry, emoji); })
+            ->setFont(theme::emojiFont(m_timeline.font()));
+    }
+    menu->addAction(tr("More…"), this, [this, entry] {
+        auto* sheet = new EmojiSheet(&m_timeline);
+        connect(sheet, &EmojiSheet::picked, this,
+                [this, entry](const QString& emoji) { toggleReaction(entry, emoji); });
+        sheet->open();
+    });
+}
+
+void MessageActions::activate(const core::Entry& entry, Bubble::Part part) {
+    if (part == Bubble::Part::File)
+        Attachments::save(m_workspace.core, entry, &m_timeline);
+    else if (part == Bubble::Part::Status && hasReaders(entry))
+        (new ReadersSheet(m_workspace.core, entry.row, &m_timeline))->open();
+    else if (part == Bubble::Part::Picture)
+        showPicture(entry);
+    else if (part == Bubble::Part::Quote && entry.quote && entry.quote->row != 0)
+        m_timeline.reveal(entry.quote->row, entry.quote->lamport);
+}
+
+void MessageActions::toggleReaction(const core::Entry& entry, const QString& emoji) {
+    const bool isOurs = std::ranges::any_of(entry.reactions, [&](const core::Reaction& reaction) {
+        return reaction.from == m_workspace.ownName &&
+               text::emojiKey(reaction.emoji) == text::emojiKey(emoji);
+    });
+    m_workspace.core.attempt([row = entry.row, wanted = isOurs ? QString() : emoji](core::Client& client) {
+        return client.editing().react(row, wanted);
+    });
+}
+
+void MessageActions::remove(const core::Entry& entry) {
+    confirm(&m_timeline, tr("Delete for everyone"),
+            tr("The message is removed from everyone's devices. They may have read or copied it already."),
+            tr("Delete"), [this, row = entry.row] {
+                m_workspace.core.attempt(
+                    [row](core::Client& client) { return client.editing().remove(row); });
+            });
+}
+
+void MessageActions::showPicture(const core::Entry& entry) {
+    auto* sheet = new PictureSheet(m_workspace.core, entry, &m_timeline);
+    connect(sheet, &PictureSheet::saveRequested, this, [this, entry, sheet] {
+        sheet->accept();
+        activate(entry, Bubble::Part::File);
+    });
+    sheet->open();
+}
+
+} // namespace sotto::gui

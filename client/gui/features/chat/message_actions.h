@@ -1,0 +1,29 @@
+#pragma once
+
+#include "client/gui/features/chat/compose_bar.h"
+#include "client/gui/features/timeline/timeline_view.h"
+
+namespace sotto::gui {
+
+/// What can be done with a message: its menu, and what a click on each of its parts does.
+class MessageActions : public QObject {
+    Q_OBJECT
+
+public:
+    MessageActions(Workspace& workspace, TimelineView& timeline, ComposeBar& composeBar);
+
+private:
+    void fillMenu(QMenu* menu, const core::Entry& entry);
+    void addReactions(QMenu* menu, const core::Entry& entry);
+    void activate(const core::Entry& entry, Bubble::Part part);
+    /// The user's present reaction is taken back.
+    void toggleReaction(const core::Entry& entry, const QString& emoji);
+    void remove(const core::Entry& entry);
+    void showPicture(const core::Entry& entry);
+
+    Workspace& m_workspace;
+    TimelineView& m_timeline;
+    ComposeBar& m_composeBar;
+};
+
+} // namespace sotto::gui

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "client/gui/state/workspace.h"
+
+class QMimeData;
+
+namespace sotto::gui {
+
+/// The ways in which files enter and leave a chat.
+class Attachments {
+    Q_DECLARE_TR_FUNCTIONS(Attachments)
+
+public:
+    static void choose(Workspace& workspace, const QString& to, QWidget* opener);
+    /// Whether a paste or a drop holds local files or a picture.
+    static bool areIn(const QMimeData& data);
+    /// Asks first: a slip of the hand must not send a file.
+    static void offer(Workspace& workspace, const QString& to, const QMimeData& data, QWidget* opener);
+    static void save(CoreThread& core, const core::Entry& entry, QWidget* opener);
+
+private:
+    /// Says what each kind of file gives away, and asks.
+    static void offerFiles(Workspace& workspace, const QString& to, const QStringList& paths,
+                           QWidget* opener);
+    /// Asks again if the picture turns out to be one that cannot be cleaned.
+    static void sendCleaned(CoreThread& core, const QString& to, const QString& path, QWidget* opener);
+};
+
+} // namespace sotto::gui

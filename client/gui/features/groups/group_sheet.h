@@ -1,0 +1,41 @@
+#pragma once
+
+#include "client/gui/state/workspace.h"
+#include "client/gui/widgets/sheet.h"
+
+#include <QListWidget>
+
+namespace sotto::core {
+class Groups;
+} // namespace sotto::core
+
+namespace sotto::gui {
+
+/// A group's title and members, and the changes that the user may make to them.
+class GroupSheet : public Sheet {
+    Q_OBJECT
+
+public:
+    GroupSheet(Workspace& workspace, const core::Group& group, QWidget* opener);
+
+private:
+    void connectButtons();
+    void showGroup(const core::Group& group);
+    void showMemberButtons();
+    core::Member chosenMember() const;
+    void change(const std::function<Result<core::Group>(core::Groups&, const QString&)>& work);
+
+    Workspace& m_workspace;
+    core::Group m_group;
+    QLineEdit* m_title;
+    QPushButton* m_rename;
+    QListWidget* m_members;
+    QPushButton* m_info;
+    QPushButton* m_admin;
+    QPushButton* m_remove;
+    QLabel* m_error;
+    QPushButton* m_leave;
+    QPushButton* m_add;
+};
+
+} // namespace sotto::gui

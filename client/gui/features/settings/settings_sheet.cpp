@@ -1,0 +1,126 @@
+#include "client/gui/features/settings/settings_sheet.h"
+
+#include "client/core/api/connectivity.h"
+#include "client/gui/features/connection/address_sheet.h"
+#include "client/gui/features/connection/proxy_sheet.h"
+#include "client/gui/features/desktop/tray.h"
+#include "client/gui/features/files/storage_sheet.h"
+#include "client/gui/features/settings/backup_sheet.h"
+#include "client/gui/features/settings/devices_sheet.h"
+#include "client/gui/features/settings/privacy_sheet.h"
+#include "client/gui/features/settings/profile_sheet.h"
+
+#include <QCheckBox>
+#include <QSlider>
+
+namespace sotto::gui {
+
+using Values = Preferences::Values;
+
+SettingsSheet::SettingsSheet(Workspace& workspace, Preferences& preferences, QWidget* parent)
+    : Sheet(tr("Settings"), u"settingsSheet"_s, parent), m_preferences(preferences),
+      m_pages(new QGridLayout) {
+    CoreThread& core = workspace.core;
+    body().setSpacing(6);
+    body().addLayout(m_pages);
+    addPage(tr("Profile"), u"profileSettings"_s,
+            [this, &workspace] { return new ProfileSheet(workspace, this); });
+    addPage(tr("Privacy"), u"privacySettings"_s,
+            [this, &core] { return new PrivacySheet(core, m_preferences, this); });
+    addPage(tr("Devices"), u"deviceSettings"_s, [this, &core] { return new DevicesSheet(core, this); });
+    addPage(tr("Backup"), u"backupSettings"_s, [this, &core] { return new BackupSheet(core, this); });
+    addPage(tr("Storage"), u"storageSettings"_s,
+            [this, &workspace] { return new StorageSheet(workspace, StorageSheet::Side::Server, this); });
+    addTheme();
+    addTextSize();
+    addNotifications();
+    addServer(core);
+}
+
+void SettingsSheet::addPage(const QString& title, const QString& name, const std::function<Sheet*()>& make) {
+    constexpr int Columns = 3;
+    QPushButton* button = makeButton(title, name);
+    const int place = m_pages->count();
+    m_pages->addWidget(button, place / Columns, place % Columns);
+    if (place > 0)
+        setTabOrder(m_pages->itemAt(place - 1)->widget(), button);
+    connect(button, &QPushButton::clicked, this, [make] { make()->open(); });
+}
+
+void SettingsSheet::addTheme() {
+    addHeading(tr("Theme"));
+    QBoxLayout* row = makeRow({}, 4);
+    body().addLayout(row);
+    const auto addChoice = [this, row](Preferences::Theme choice, const QString& text, const QString& name) {
+        QPushButton* button = makeChoice(text, name, m_preferences.values().theme == choice);
+        row->addWidget(button);
+        connect(button, &QPushButton::toggled, this, [this, choice](bool chosen) {
+            if (chosen)
+                m_preferences.set(&Values::theme, choice);
+        });
+    };
+    addChoice(Preferences::Theme::System, tr("System"), u"systemTheme"_s);
+    addChoice(Preferences::Theme::Light, tr("Light"), u"lightTheme"_s);
+    addChoice(Preferences::Theme::Dark, tr("Dark"), u"darkTheme"_s);
+}
+
+void SettingsSheet::addTextSize() {
+    addHeading(tr("Text size"));
+    auto* slider = new QSlider(Qt::Horizontal);
+    slider->setObjectName(u"textSize"_s);
+    slider->setAccessibleName(tr("Text size"));
+    slider->setRange(theme::MinTextSize, theme::MaxTextSize);
+    slider->setPageStep(1);
+    // The sheet changes size with the text, and would move the slider under the pointer.
+    slider->setTracking(false);
+    slider->setValue(m_preferences.values().textSize);
+    QLabel* size = makeLineLabel("", u"textSizeValue"_s);
+    const auto showSize = [size](int value) { size->setText(tr("%1 px").arg(value)); };
+    showSize(slider->value());
+    body().addLayout(makeRow({slider, size}, 14));
+    connect(slider, &QSlider::sliderMoved, this, showSize);
+    connect(slider, &QSlider::valueChanged, this, [this, showSize](int value) {
+        showSize(value);
+        m_preferences.set(&Values::textSize, value);
+    });
+}
+
+void SettingsSheet::addNotifications() {
+    addHeading(tr("Notifications"));
+    const auto addSwitch = [this](bool Values::* field, const QString& text, const QString& name) {
+        QCheckBox* box = makeSwitch(text, name, m_preferences.values().*field);
+        body().addWidget(box);
+        connect(box, &QCheckBox::toggled, this, [this, field](bool on) { m_preferences.set(field, on); });
+        return box;
+    };
+    const QCheckBox* notify = addSwitch(&Values::notify, tr("Notify me of new messages"), u"notify"_s);
+    QCheckBox* withText =
+        addSwitch(&Values::notifyWithText, tr("Show the sender and the text"), u"notifyWithText"_s);
+    withText->setEnabled(notify->isChecked());
+    connect(notify, &QCheckBox::toggled, withText, &QWidget::setEnabled);
+    if (Tray::isShown())
+        addSwitch(&Values::closeToTray, tr("Stay in the tray when the window closes"), u"closeToTray"_s);
+}
+
+void SettingsSheet::addServer(CoreThread& core) {
+    addHeading(tr("Server"));
+    QLabel* address = makeLineLabel("", u"serverAddress"_s);
+    QPushButton* change = makeButton(tr("Change…"), u"changeServer"_s);
+    change->setAccessibleName(tr("Change the server's address"));
+    QPushButton* proxy = makeButton(tr("Proxy…"), u"proxySettings"_s);
+    body().addLayout(makeRow({address, nullptr, change, proxy}));
+    connect(proxy, &QPushButton::clicked, this, [this, &core] { (new ProxySheet(core, this))->open(); });
+    const auto showAddress = [&core, address] {
+        core.call<QString>(
+            address, [](core::Client& client) { return client.connectivity().serverAddress().toString(); },
+            [address](const Result<QString>& text) { address->setText(*text); });
+    };
+    showAddress();
+    connect(change, &QPushButton::clicked, this, [this, &core, showAddress] {
+        auto* sheet = new AddressSheet(core, this);
+        connect(sheet, &QDialog::accepted, this, showAddress);
+        sheet->open();
+    });
+}
+
+} // namespace sotto::gui

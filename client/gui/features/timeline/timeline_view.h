@@ -1,0 +1,102 @@
+#pragma once
+
+#include "client/gui/features/timeline/jump_buttons.h"
+#include "client/gui/features/timeline/read_watch.h"
+#include "client/gui/features/timeline/timeline_model.h"
+#include "client/gui/features/timeline/timeline_row.h"
+#include "client/gui/state/file_statuses.h"
+#include "client/gui/state/previews.h"
+#include "client/gui/state/workspace.h"
+
+#include <QAbstractScrollArea>
+#include <QMenu>
+#include <QTimer>
+
+namespace sotto::gui {
+
+/// Paints the visible rows of a TimelineModel and slides that model's window as the user scrolls. It holds
+/// the reader's place through every change, and follows new entries only from the bottom.
+class TimelineView : public QAbstractScrollArea {
+    Q_OBJECT
+
+public:
+    TimelineView(Workspace& workspace, TimelineModel& model);
+
+    void jumpToLatest();
+    /// Scrolls to an entry, loading it if need be, and draws a ring around it.
+    void reveal(qint64 entryRow, qint64 lamport);
+
+    // Rows, by index. They catch up with the model once in each turn of the event loop.
+    int rowCount() const { return static_cast<int>(m_rows.size()); }
+    const TimelineRow& row(int index) const { return *m_rows.at(index); }
+    /// In the viewport.
+    QRect rowRect(int index) const;
+    /// The part of the row that a reader must see, in the viewport.
+    QRect messageRect(int index) const;
+    /// -1 if there is none.
+    int rowAt(QPoint point) const;
+
+    /// The row that the keyboard acts on and that holds the selection, or -1.
+    int currentRow() const { return indexOf(m_current); }
+    TextRange selection() const { return m_selection; }
+    void select(int index, TextRange range);
+    /// Makes a row current, scrolls to it and draws a ring around it.
+    void focusRow(int index);
+    /// Presses the row's button, or else opens its picture, its file or its quote.
+    void activate(int index);
+
+Q_SIGNALS:
+    void placeChanged(const sotto::gui::Place& place);
+    void safetyNumberRequested();
+    /// For others to add their actions.
+    void menuOpening(QMenu* menu, const sotto::core::Entry& entry);
+    void partActivated(const sotto::core::Entry& entry, sotto::gui::Bubble::Part part);
+    void replyRequested(const sotto::core::Entry& entry);
+    void reactionChosen(const sotto::core::Entry& entry, const QString& emoji);
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void scrollContentsBy(int dx, int dy) override;
+
+private:
+    void layOut();
+    void matchRowsToModel();
+    void arrangeRows();
+    void describeSender(const core::Entry& entry, const core::Chat& chat,
+                        TimelineRow::Placement& placement) const;
+    void describeFile(const core::Entry& entry, TimelineRow::Placement& placement) const;
+    int placeToLand() const;
+    int placeToRestore() const;
+    int offsetOf(const Place& place) const;
+    void notePlace();
+    void updateJumpButtons();
+    int indexOf(qint64 entryRow) const;
+    int contentOffset() const;
+
+    Workspace& m_workspace;
+    TimelineModel& m_model;
+    Previews m_previews;
+    FileStatuses m_files;
+    ReadWatch m_readWatch;
+    JumpButtons m_jumps;
+    QTimer m_layOutSoon;
+    std::vector<std::unique_ptr<TimelineRow>> m_rows;
+    /// Where each row ends in the content.
+    std::vector<int> m_bottoms;
+    bool m_restyle = false;
+    bool m_layingOut = false;
+
+    /// The model has a new excerpt, which says where to begin.
+    bool m_landing = false;
+    bool m_following = true;
+    /// The row at the top, also while the view follows the end.
+    Place m_anchor;
+
+    qint64 m_current = 0;
+    TextRange m_selection;
+    bool m_showFocus = false;
+};
+
+} // namespace sotto::gui

@@ -1,0 +1,184 @@
+#include "client/gui/features/welcome/join_screen.h"
+
+#include "client/core/api/enrolment.h"
+#include "client/core/api/wording.h"
+#include "client/gui/features/connection/proxy_sheet.h"
+#include "client/gui/features/welcome/restore_sheet.h"
+#include "client/gui/widgets/prompts.h"
+#include "client/gui/widgets/strength_meter.h"
+#include "client/passphrase/rules.h"
+#include "client/text/names.h"
+#include "common/protocol/invite_link.h"
+
+namespace sotto::gui {
+
+JoinScreen::JoinScreen(CoreThread& core, const QString& passphrase)
+    : FormScreen(u"joinScreen"_s, tr("Welcome to Sotto"),
+                 tr("Paste an invite, or a link from your other device.")),
+      m_core(core), m_link(makeField(tr("Invite link"), u"link"_s, u"sotto://…"_s)),
+      m_linkError(makeErrorLabel(u"linkError"_s)),
+      m_name(makeField(tr("Your name"), u"name"_s, tr("Such as ana or ana.silva"))),
+      m_nameError(makeErrorLabel(u"nameError"_s)), m_passphrase(makeField(tr("Passphrase"), u"passphrase"_s)),
+      m_repeated(makeField(tr("Passphrase again"), u"repeatedPassphrase"_s, tr("Once more"))),
+      m_passphraseError(makeErrorLabel(u"passphraseError"_s)), m_error(makeErrorLabel(u"joinError"_s)),
+      m_join(makeButton(tr("Join"), u"join"_s, "primary")),
+      m_restore(makeButton(tr("Restore a backup…"), u"restoreBackup"_s, "quiet")),
+      m_proxy(makeButton(tr("Proxy…"), u"joinProxy"_s, "quiet")),
+      m_proposal(makeButton({}, u"proposedName"_s, "quiet")), m_code(makeLabel({}, "title", u"joinCode"_s)),
+      m_progress(makeProgressBar(u"joinProgress"_s)), m_step(makeLabel({}, "muted", u"joinStep"_s)) {
+    buildForm();
+    for (QLineEdit* secret : {m_passphrase, m_repeated}) {
+        secret->setEchoMode(QLineEdit::Password);
+        secret->setText(passphrase);
+        connect(secret, &QLineEdit::textChanged, m_passphraseError, &QWidget::hide);
+    }
+    for (const QLineEdit* field : {m_link, m_name, m_passphrase, m_repeated})
+        connect(field, &QLineEdit::returnPressed, this, &JoinScreen::submit);
+    connect(m_link, &QLineEdit::textChanged, this, [this](const QString& text) {
+        m_linkError->setVisible(!text.isEmpty() && !checkLink());
+        m_nameCaption->setHidden(isDeviceLink());
+        m_name->setHidden(isDeviceLink());
+        m_nameError->setVisible(!m_name->text().isEmpty() && !checkName());
+    });
+    connect(m_name, &QLineEdit::textChanged, this,
+            [this](const QString& text) { m_nameError->setVisible(!checkName() && !text.isEmpty()); });
+    connect(m_join, &QPushButton::clicked, this, &JoinScreen::submit);
+    connect(m_restore, &QPushButton::clicked, this, [this] { (new RestoreSheet(m_core, this))->open(); });
+    connect(m_proxy, &QPushButton::clicked, this, [this] { (new ProxySheet(m_core, this))->open(); });
+    connect(m_proposal, &QPushButton::clicked, this, [this] {
+        m_name->setText(text::newUserName(m_name->text()).error().detail);
+        m_passphrase->setFocus();
+    });
+    connect(&core, &CoreThread::joinCodeReady, this, [this](const QString& code) {
+        m_step->setText(tr("Confirm on your other device that it shows this code."));
+        showMessage(m_code, code);
+    });
+    connect(&core, &CoreThread::joinProgressed, this, &JoinScreen::showProgress);
+    connect(&core, &CoreThread::joinFailed, this, &JoinScreen::showFailure);
+    setBusy(false);
+    setFocusProxy(m_link);
+}
+
+void JoinScreen::buildForm() {
+    const auto addCaption = [this](const QLineEdit* field) {
+        form().addSpacing(2);
+        QLabel* caption = makeLabel(field->accessibleName(), "strong");
+        form().addWidget(caption);
+        return caption;
+    };
+    addCaption(m_link);
+    form().addLayout(makeColumn({m_link, m_linkError}, 4));
+    m_nameCaption = addCaption(m_name);
+    form().addLayout(makeColumn({m_name, m_nameError, m_proposal}, 4));
+    m_proposal->hide();
+    form().addSpacing(2);
+    form().addLayout(makeRow(
+        {makeLabel(m_passphrase->accessibleName(), "strong"), nullptr, new StrengthMeter(*m_passphrase)}));
+    form().addLayout(makeRow({m_passphrase, m_repeated}));
+    form().addWidget(m_passphraseError);
+    form().addWidget(makeLabel(
+        tr("It protects your messages on this computer. Keep it safe: nobody can reset it for you."),
+        "caption"));
+    form().addSpacing(8);
+    form().addLayout(makeColumn({m_error, m_join, m_progress, m_step, m_code}));
+    form().addLayout(makeRow({m_restore, m_proxy}));
+    m_code->setAlignment(Qt::AlignCenter);
+
+    m_step->setAlignment(Qt::AlignCenter);
+}
+
+void JoinScreen::setLink(const QString& link) {
+    if (link.isEmpty() || !m_link->isEnabled())
+        return;
+    m_link->setText(link);
+    m_link->setCursorPosition(0);
+    if (checkLink())
+        (isDeviceLink() ? m_passphrase : m_name)->setFocus();
+}
+
+bool JoinScreen::isDeviceLink() const {
+    return core::Enrolment::isDeviceLink(m_link->text());
+}
+
+bool JoinScreen::checkLink() {
+    // The core judges a device link when it is used.
+    return showOutcome(
+        m_linkError, isDeviceLink() ? Result<>() : withoutValue(protocol::InviteLink::parse(m_link->text())));
+}
+
+bool JoinScreen::checkName() {
+    const Result<> name = isDeviceLink() ? Result<>() : withoutValue(text::newUserName(m_name->text()));
+    m_proposal->setVisible(name.is(ErrorCode::NameUnfit));
+    if (name.is(ErrorCode::NameUnfit))
+        m_proposal->setText(tr("Use %1").arg(name.error().detail));
+    return showOutcome(m_nameError, name);
+}
+
+bool JoinScreen::checkPassphrase() {
+    QString mistake = passphrase::objectionTo(m_passphrase->text());
+    if (mistake.isEmpty() && m_passphrase->text() != m_repeated->text())
+        mistake = tr("The passphrases differ. Type the same one in both fields.");
+    showMessage(m_passphraseError, mistake);
+    return mistake.isEmpty();
+}
+
+void JoinScreen::submit() {
+    // Enter in a form that is right so far moves on, without scolding the user for fields not yet reached.
+    QList fields{m_link, m_name, m_passphrase, m_repeated};
+    fields.removeIf(std::mem_fn(&QLineEdit::isHidden));
+    const auto blank =
+        std::ranges::find_if(fields, [](const QLineEdit* field) { return field->text().isEmpty(); });
+    if (blank != fields.end() && blank != fields.begin() && sender() == *std::prev(blank)) {
+        (*blank)->setFocus();
+    } else if (!checkLink()) {
+        m_link->setFocus();
+    } else if (!checkName()) {
+        m_name->setFocus();
+    } else if (!checkPassphrase()) {
+        (passphrase::objectionTo(m_passphrase->text()).isEmpty() ? m_repeated : m_passphrase)->setFocus();
+    } else {
+        showMessage(m_error, {});
+        showProgress(core::EnrolmentStep::FindingServer, 0);
+        setBusy(true);
+        m_core.join(m_link->text(), m_name->text(), m_passphrase->text());
+    }
+}
+
+void JoinScreen::setBusy(bool busy) {
+    for (QLineEdit* field : {m_link, m_name, m_passphrase, m_repeated})
+        field->setEnabled(!busy);
+    m_join->setVisible(!busy);
+    m_restore->setVisible(!busy);
+    m_proxy->setVisible(!busy);
+    m_code->hide();
+    m_progress->setVisible(busy);
+    m_step->setVisible(busy);
+}
+
+void JoinScreen::showProgress(core::EnrolmentStep step, int percent) {
+    m_progress->setValue(percent);
+    switch (step) {
+    case core::EnrolmentStep::FindingServer: m_step->setText(tr("Finding your server…")); break;
+    case core::EnrolmentStep::MakingKeys: m_step->setText(tr("Making your keys…")); break;
+    case core::EnrolmentStep::Registering: m_step->setText(tr("Registering your name…")); break;
+    }
+}
+
+void JoinScreen::showFailure(const Error& error) {
+    // The failure of a restore is shown by its own sheet.
+    if (m_link->isEnabled())
+        return;
+    setBusy(false);
+    const bool aboutName = error.code == ErrorCode::NameTaken;
+    const bool aboutLink =
+        isDeviceLink() || QList{ErrorCode::InviteUnknown, ErrorCode::InviteUsed,  ErrorCode::InviteExpired,
+                                ErrorCode::WrongServer,   ErrorCode::Unreachable, ErrorCode::NeedsProxy}
+                              .contains(error.code);
+    QLabel* place = aboutLink ? m_linkError : m_error;
+    showMessage(aboutName ? m_nameError : place, core::describe(error));
+    QLineEdit* field = aboutLink ? m_link : m_name;
+    field->setFocus();
+    field->selectAll();
+}
+
+} // namespace sotto::gui

@@ -1,0 +1,35 @@
+#include "client/gui/state/chat_naming.h"
+
+#include "client/gui/widgets/bidi.h"
+#include "client/text/names.h"
+
+#include <QCoreApplication>
+
+namespace sotto::gui {
+
+bool showsCard(const core::Contact& contact) {
+    return contact.state == core::ContactState::Accepted && !contact.keyChanged;
+}
+
+QString titleOf(const core::Chat& chat) {
+    if (chat.group)
+        return isolated(chat.group->title);
+    const QString chosen = showsCard(chat.contact) ? isolated(chat.contact.displayName) : QString();
+    return text::isBlank(chosen) ? chat.contact.name : chosen;
+}
+
+QString labelOf(const QString& name, const QString& displayName, core::Namesake namesake) {
+    // No parentheses, which would let a display name pass for these words.
+    if (namesake == core::Namesake::Former)
+        return QCoreApplication::translate("Names", "%1 · former account").arg(name);
+    if (namesake == core::Namesake::Untrusted)
+        return QCoreApplication::translate("Names", "%1 · new key, not trusted yet").arg(name);
+    // The user name comes first, where a long display name cannot push it out of sight.
+    return text::isBlank(displayName) ? name : u"%1 (%2)"_s.arg(name, isolated(displayName));
+}
+
+bool canWriteTo(const core::Chat& chat) {
+    return chat.group ? chat.group->membership == core::Membership::Member : showsCard(chat.contact);
+}
+
+} // namespace sotto::gui

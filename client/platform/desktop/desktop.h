@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QObject>
+#include <QString>
+
+#include <functional>
+
+namespace sotto::platform {
+
+/// The services of one desktop session. By default it reaches none.
+struct Desktop {
+    /// The one that the program was started in.
+    static Desktop ofSession();
+
+    /// Calls `changed` with whether the user prefers a dark theme, or with nothing if they have no
+    /// preference: soon, if the desktop says, and at each change, for as long as `owner` lives.
+    void watchDarkMode(QObject& owner, std::function<void(std::optional<bool>)> changed) const;
+    /// Calls `appeared` soon if the desktop offers a tray, and whenever one starts, for as long as `owner`
+    /// lives.
+    void watchTray(QObject& owner, std::function<void()> appeared) const;
+
+    /// The name of a connection to D-Bus.
+    QString connection;
+};
+
+} // namespace sotto::platform

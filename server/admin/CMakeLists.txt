@@ -1,1 +1,0 @@
-sotto_library(sotto_server_admin PUBLIC sotto_server_cluster PRIVATE sotto_net)

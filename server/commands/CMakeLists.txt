@@ -1,0 +1,1 @@
+sotto_library(sotto_server_commands PUBLIC sotto_server_daemon sotto_arguments)

@@ -1,0 +1,46 @@
+#include "server/cluster/nats_connection.h"
+#include "server/commands/cluster_copy.h"
+#include "server/commands/commands.h"
+#include "server/setup/wording.h"
+
+namespace sotto::server {
+namespace {
+
+constexpr auto RetiredFolder = "before-cluster"_L1;
+
+/// Out of the way, so that nobody starts a second server with the same CA by mistake.
+Result<> retireOwnData(const DataFolder& folder) {
+    if (folder.setAside(folder.dataEntries(), RetiredFolder))
+        return {};
+    return refusal(u"The data is in the cluster, but could not be moved aside. Move %1 out of %2."_s.arg(
+        folder.dataEntries().join(u", "_s), folder.path()));
+}
+
+} // namespace
+
+Result<> migrate(Invocation& call) {
+    const auto config = call.config();
+    if (!config)
+        return config.error();
+    if (!config->cluster)
+        return misuse(u"migrate needs the cluster's URLs. Give --database and --nats."_s);
+    if (call.folder.isNode() && !QFile::exists(call.folder.databasePath()))
+        return refusal(u"%1 is a node of a cluster already. Start it with \"sotto-server run\"."_s.arg(
+            call.folder.path()));
+    if (auto locked = call.lockStoppedServer(); !locked)
+        return locked;
+    // Or the server would be left unable to start.
+    if (const auto bus = NatsConnection::open(config->cluster->nats); !bus)
+        return ClusterAddress::natsRefusal(bus.error());
+
+    Result<> result = copyIntoCluster(call.folder, *config);
+    result = result ? call.folder.becomeNode(config->cluster->sources) : result;
+    result = result ? retireOwnData(call.folder) : result;
+    if (result) {
+        printLine(u"%1 is now a node. Its old data is in %2 there; delete that once the cluster works."_s.arg(
+            call.folder.path(), RetiredFolder));
+    }
+    return result;
+}
+
+} // namespace sotto::server

@@ -1,0 +1,1 @@
+sotto_library(sotto_server_daemon PUBLIC sotto_server_setup)

@@ -1,0 +1,1 @@
+sotto_library(sotto_server_setup PUBLIC sotto_server_cluster PRIVATE sotto_net)
