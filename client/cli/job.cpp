@@ -152,7 +152,7 @@ void Job::watchSession() {
     if (!m_isPiped)
         watchTransfers(*this);
     setWaiting(true);
-    session.start();
+    connectivity.start();
 }
 
 void Job::whenCaughtUp(Step step) {

@@ -4,10 +4,31 @@
 
 namespace sotto::e2ee {
 
+namespace {
+
+protocol::JsonWriter& threadsWriter() {
+    thread_local protocol::JsonWriter writer;
+    return writer;
+}
+
+} // namespace
+
+BodyWriter::BodyWriter() : m_json(threadsWriter()) {
+    m_json.StartObject();
+}
+
+QByteArray BodyWriter::finish() {
+    m_json.EndObject();
+    QByteArray json = m_json.take();
+    // The buffer outlives the message.
+    wipe(m_json.buffer().stack_.Bottom<char>(), json.size());
+    return json;
+}
+
 void BodyWriter::write(const QString& text) {
     const QByteArray utf8 = text.toUtf8();
     if (!text.startsWith(QChar(QChar::ByteOrderMark))) {
-        write(QLatin1StringView(utf8));
+        m_json.String(utf8.data(), static_cast<rapidjson::SizeType>(utf8.size()));
         return;
     }
     // Qt's parser drops a byte order mark that starts a string, unless it is escaped.

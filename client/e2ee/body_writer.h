@@ -1,11 +1,8 @@
 #pragma once
 
-#include "common/base/bytes.h"
+#include "common/protocol/json_writer.h"
 
 #include <QJsonObject>
-
-#include <rapidjson/stringbuffer.h>
-#include <rapidjson/writer.h>
 
 #include <chrono>
 
@@ -15,7 +12,8 @@ namespace sotto::e2ee {
 /// QJsonObject.
 class BodyWriter {
 public:
-    BodyWriter() { m_json.StartObject(); }
+    /// A thread uses one at a time.
+    BodyWriter();
 
     /// `name` needs no escaping.
     template <typename T>
@@ -29,14 +27,9 @@ public:
             (*this)(name, *value);
     }
 
-    QByteArray finish() {
-        m_json.EndObject();
-        return {m_buffer.GetString(), static_cast<qsizetype>(m_buffer.GetSize())};
-    }
+    QByteArray finish();
 
 private:
-    static constexpr std::size_t UsualSize = 1000;
-
     template <typename T>
     void write(const T& value) {
         if constexpr (std::is_same_v<T, bool>) {
@@ -59,16 +52,13 @@ private:
             write(value);
         m_json.EndArray();
     }
-    void write(QLatin1StringView bytes) {
-        m_json.String(bytes.data(), static_cast<rapidjson::SizeType>(bytes.size()));
-    }
+    void write(QLatin1StringView word) { m_json.word({word.data(), word.size()}); }
     void write(const QString& text);
     void write(const QByteArray& bytes) { write(QLatin1StringView(bytes.toBase64())); }
     void write(std::chrono::seconds duration) { m_json.Int64(duration.count()); }
     void write(const QJsonObject& object);
 
-    rapidjson::StringBuffer m_buffer{nullptr, UsualSize};
-    rapidjson::Writer<rapidjson::StringBuffer> m_json{m_buffer};
+    protocol::JsonWriter& m_json;
 };
 
 } // namespace sotto::e2ee

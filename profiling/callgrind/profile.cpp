@@ -17,6 +17,12 @@ bool allocatesForOthers(const QString& object) {
     return object.contains("crypto.so"_L1) || object.startsWith("libc."_L1);
 }
 
+/// mbedTLS may be linked into the program.
+bool isMbedTls(const QString& function) {
+    return function.startsWith("psa_"_L1) || function.startsWith("mbedtls_"_L1) ||
+           function.startsWith("gcm_"_L1) || function.startsWith("aes"_L1);
+}
+
 /// The format is a list of settings (`fn=name`) and of costs (`line Ir`). A cost after `calls=` belongs to
 /// the callee; any other to the current function.
 class ProfileReader {
@@ -29,6 +35,8 @@ public:
             m_profile.trigger = line.section(": "_L1, -1);
         else if (line.startsWith("ob="_L1))
             m_object = QFileInfo(value).fileName();
+        else if (line.startsWith("fn="_L1))
+            m_inMbedTls = isMbedTls(value);
         else if (line.startsWith("cob="_L1))
             m_call.object = QFileInfo(value).fileName();
         else if (line.startsWith("cfn="_L1))
@@ -55,22 +63,24 @@ private:
     };
 
     void addCost(qint64 instructions) {
-        const bool inProgram = m_object == m_program;
+        const bool inProgram = m_object == m_program && !m_inMbedTls;
         if (!m_call.count) {
             m_profile.instructions += instructions;
             if (inProgram)
                 m_callees[Profile::OwnCode] += instructions;
             return;
         }
-        if (inProgram && !m_call.object.isEmpty() && m_call.object != m_program)
+        if (inProgram &&
+            (isMbedTls(m_call.function) || (!m_call.object.isEmpty() && m_call.object != m_program)))
             m_callees[m_call.function] += instructions;
-        if (isAllocator(m_call.function) && !allocatesForOthers(m_object))
+        if (isAllocator(m_call.function) && !allocatesForOthers(m_object) && !m_inMbedTls)
             m_profile.ownAllocations += *m_call.count;
         m_call = {};
     }
 
     QString m_program;
     QString m_object;
+    bool m_inMbedTls = false;
     Call m_call;
     QMap<QString, qint64> m_callees;
     Profile m_profile;

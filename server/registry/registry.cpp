@@ -1,7 +1,6 @@
 #include "server/registry/registry.h"
 
-#include <rapidjson/stringbuffer.h>
-#include <rapidjson/writer.h>
+#include "common/protocol/json_writer.h"
 
 #include <algorithm>
 
@@ -9,12 +8,6 @@ namespace sotto::server {
 namespace {
 
 constexpr auto PageSize = static_cast<std::size_t>(protocol::MaxUsersPerPage);
-
-using JsonWriter = rapidjson::Writer<rapidjson::StringBuffer>;
-
-void writeString(JsonWriter& json, std::string_view text) {
-    json.String(text.data(), static_cast<rapidjson::SizeType>(text.size()));
-}
 
 } // namespace
 
@@ -70,50 +63,60 @@ QByteArray Registry::getRegisteredClientsInJson(std::size_t offset, std::string_
 Registry::Listing Registry::render(const Client& client) {
     static_assert(sizeof(R"({"name":"","online":false},)") + protocol::MaxNameLength <=
                   sizeof(Listing::json));
-    rapidjson::StringBuffer buffer;
-    JsonWriter json(buffer);
+    thread_local protocol::JsonWriter json;
     json.StartObject();
-    writeString(json, "name");
-    writeString(json, client.name.view());
-    writeString(json, "online");
+    json.word("name");
+    json.word(ByteView(client.name.view()));
+    json.word("online");
     json.Bool(client.online);
     json.EndObject();
-    buffer.Put(',');
-    Listing listing{.size = static_cast<std::uint8_t>(buffer.GetSize())};
-    std::copy_n(buffer.GetString(), listing.size, listing.json.begin());
+    const QByteArray entry = json.take() + ',';
+    Listing listing{.size = static_cast<std::uint8_t>(entry.size())};
+    std::ranges::copy(entry, listing.json.begin());
     return listing;
 }
 
 QByteArray Registry::renderPage(std::size_t offset, std::string_view query) const {
-    std::size_t position = std::min(offset, m_clients.size());
-    const std::size_t end = std::min(position + SearchSpan, m_clients.size());
-    rapidjson::StringBuffer buffer(nullptr, (PageSize + 2) * sizeof(Listing));
-    JsonWriter json(buffer);
+    thread_local protocol::JsonWriter json;
     json.StartObject();
-    writeString(json, "users");
+    json.word("users");
     json.StartArray();
-    std::size_t listed = 0;
-    for (; position < end && listed < PageSize; ++position) {
-        if (!query.empty() && m_clients[position].name.view().find(query) == std::string_view::npos)
-            continue;
-        Listing& listing = m_listings[position];
-        if (listing.size == 0)
-            listing = render(m_clients[position]);
+    rapidjson::StringBuffer& buffer = json.buffer();
+    buffer.Reserve(PageSize * sizeof(Listing));
+
+    const auto rest = std::span(m_listings).subspan(std::min(offset, m_listings.size()));
+    const auto clientOf = [this](const Listing& listing) -> const Client& {
+        return m_clients[&listing - m_listings.data()];
+    };
+    const auto list = [&](Listing& listing) {
+        if (listing.size == 0) [[unlikely]]
+            listing = render(clientOf(listing));
         // A copy of a fixed size is a few moves.
-        std::memcpy(buffer.PushUnsafe(sizeof(Listing)), &listing, sizeof(Listing));
-        buffer.Pop(sizeof(Listing) - listing.size);
-        ++listed;
+        std::memcpy(buffer.PushUnsafe(listing.size), &listing, sizeof(Listing));
+    };
+    const std::size_t start = buffer.GetSize();
+    std::size_t seen = 0;
+    if (query.empty()) {
+        seen = std::min(rest.size(), PageSize);
+        std::ranges::for_each(rest.first(seen), list);
+    } else {
+        for (std::size_t listed = 0; listed < PageSize && seen < std::min(rest.size(), SearchSpan); ++seen) {
+            if (clientOf(rest[seen]).name.view().find(query) != std::string_view::npos) {
+                list(rest[seen]);
+                ++listed;
+            }
+        }
     }
-    buffer.Pop(listed > 0 ? 1 : 0); // the last comma
+    buffer.Pop(buffer.GetSize() > start ? 1 : 0); // the last comma
     json.EndArray();
-    writeString(json, "revision");
-    writeString(json, std::to_string(m_revision));
-    if (position < m_clients.size()) {
-        writeString(json, "next");
-        json.Uint64(position);
+    json.word("revision");
+    json.word(ByteView(std::to_string(m_revision)));
+    if (seen < rest.size()) {
+        json.word("next");
+        json.Uint64(offset + seen);
     }
     json.EndObject();
-    return {buffer.GetString(), static_cast<qsizetype>(buffer.GetSize())};
+    return json.take();
 }
 
 void Registry::setDevices(const protocol::AccountId& account, std::uint32_t listNumber,

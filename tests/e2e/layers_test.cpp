@@ -184,7 +184,9 @@ private Q_SLOTS:
 
     void onlyThePlatformFolderKnowsLinux() {
         const char* linuxOnly =
-            R"(#include <(sys/|linux/|QDBus|(unistd|fcntl|poll|malloc|termios|dlfcn|pthread|signal)\.h|csignal)|"/(proc|sys|dev/tty))";
+            "#include "
+            "<(sys/|linux/|QDBus|csignal|(unistd|fcntl|poll|malloc|termios|dlfcn|pthread|signal)[.]h)|\"/"
+            "(proc|sys|dev/tty)";
         QVERIFY(!filesWith("^client/platform/.*linux/", linuxOnly).isEmpty());
         QCOMPARE(filesWith("^client/(?!platform/(.*/)?linux/)", linuxOnly), QStringList());
     }

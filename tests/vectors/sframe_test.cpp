@@ -1,4 +1,5 @@
 #include "client/e2ee/sframe.h"
+#include "common/protocol/voice_frame.h"
 
 #include <QFile>
 #include <QJsonArray>
@@ -38,15 +39,15 @@ private Q_SLOTS:
         const QJsonArray headers = vectors["header"_L1].toArray();
         QVERIFY(headers.size() > 100);
         for (const QJsonValue vector : headers) {
-            const SFrameHeader header{numberOf(vector["kid"_L1]), numberOf(vector["ctr"_L1])};
+            const protocol::SFrameHeader header{numberOf(vector["kid"_L1]), numberOf(vector["ctr"_L1])};
             const QByteArray encoded = bytesOf(vector["encoded"_L1]);
             Writer writer;
             header.write(writer);
             QCOMPARE(writer.take(), encoded);
             Reader reader(encoded);
-            QVERIFY(SFrameHeader::read(reader) == header && reader.finished());
+            QVERIFY(protocol::SFrameHeader::read(reader) == header && reader.finished());
             Reader cut(ByteView(encoded).chopped(1));
-            QVERIFY(!SFrameHeader::read(cut));
+            QVERIFY(!protocol::SFrameHeader::read(cut));
         }
 
         int checked = 0;

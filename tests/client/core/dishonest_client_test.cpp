@@ -58,7 +58,7 @@ class DishonestClientTest : public QObject, Newsroom {
     }
 
     static protocol::AccountId accountOf(const Inside& context, const Cli& member) {
-        return core::peerNamed(context, member.name)->account;
+        return core::peerNamed(context.tx, context, member.name)->account;
     }
 
     e2ee::GroupChange addition(const Inside& context, const protocol::DeviceAddress& author) const {
@@ -146,7 +146,7 @@ private Q_SLOTS:
         const auto inDesk =
             *e2ee::MessageId::fromHex(ana.run({u"send"_s, group, u"public"_s}).values(u"id"_s).value(0));
         QVERIFY(inject(cy, ben, [&](const Inside& context) {
-            const store::Peer anas = *core::peerNamed(context, ana.name);
+            const store::Peer anas = *core::peerNamed(context.tx, context, ana.name);
             return std::vector{
                 inGroup(context, message(e2ee::EditBody{inDesk, 9, u"forged"_s})),
                 inGroup(context, message(e2ee::DeleteBody{inDesk})),

@@ -1,4 +1,5 @@
 #include "client/core/api/files.h"
+#include "client/core/net/session.h"
 #include "client/core/transfer/file_carrier.h"
 #include "client/core/transfer/file_name.h"
 #include "client/core/transfer/image_size.h"

@@ -7,6 +7,7 @@
 
 #include <QClipboard>
 #include <QDBusMessage>
+#include <QDBusVariant>
 #include <QDBusVirtualObject>
 #include <QStandardPaths>
 

@@ -135,7 +135,7 @@ private Q_SLOTS:
             hex("522dc1f099567d07f47f37a32a84427d643a8cdcbfe5c0c97598a2bd2555d1aa8cb08e48590d"
                 "bb3da7b08b1056828838c5f61e6393ba7a0abcc9f66276fc6ece0f4e1768cddf8853bb2d551b");
         const QByteArray associated = hex("feedfacedeadbeeffeedfacedeadbeefabaddad2");
-        const Nonce nonce = nonceOf({{"IV", hex("cafebabefacedbaddecaf888")}});
+        const Nonce nonce = Nonce::from(hex("cafebabefacedbaddecaf888")).value_or(Nonce{});
         const auto gcm = provider().gcm(Workload::Messages);
         gcm->setKey(keyView(hex("feffe9928665731c6d6a8f9467308308").repeated(2)));
         QCOMPARE(sealWith(*gcm, nonce, associated, plaintext), sealed);

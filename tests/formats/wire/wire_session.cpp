@@ -1,6 +1,6 @@
 #include "tests/formats/wire/wire_session.h"
 
-#include "client/core/account.h"
+#include "client/core/model/account.h"
 #include "common/protocol/frame.h"
 #include "common/protocol/limits.h"
 #include "profiling/harness/suite.h"

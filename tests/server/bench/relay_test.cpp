@@ -1,3 +1,4 @@
+#include "tests/profiling/bench_run.h"
 #include "tests/support/program.h"
 
 #include <QTest>
@@ -47,4 +48,3 @@ private Q_SLOTS:
 
 QTEST_GUILESS_MAIN(sotto::test::RelayBenchTest)
 #include "relay_test.moc"
-#include "tests/profiling/bench_run.h"

@@ -5,6 +5,7 @@
 #include "server/storage/sqlite/folder_chunk_store.h"
 #include "server/storage/sqlite/sqlite_store.h"
 #include "tests/server/cluster/campus.h"
+#include "tests/server/cluster/store_helpers.h"
 
 namespace sotto::test {
 
@@ -331,4 +332,3 @@ private Q_SLOTS:
 
 QTEST_GUILESS_MAIN(sotto::test::StorageTest)
 #include "storage_test.moc"
-#include "tests/server/cluster/store_helpers.h"

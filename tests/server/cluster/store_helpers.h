@@ -27,7 +27,7 @@ inline server::MailPage page(server::Store& from, const server::MailQuery& query
 
 inline QByteArrayList contents(const server::MailPage& page) {
     QByteArrayList envelopes;
-    for (const Mail& mail : page.mail)
+    for (const server::Mail& mail : page.mail)
         envelopes.append(mail.envelope);
     return envelopes;
 }
