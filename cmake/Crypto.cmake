@@ -9,6 +9,8 @@ if(EXISTS "${SOTTO_OWN_CRYPTO}/versions")
     set(OPENSSL_SSL_LIBRARY "${SOTTO_OWN_CRYPTO}/lib/libssl.so")
     set(SOTTO_PSA_INCLUDE_DIR "${SOTTO_OWN_CRYPTO}/include")
     set(SOTTO_PSA_LIBRARY "${SOTTO_OWN_CRYPTO}/lib/libmbedcrypto.a")
+    # Qt 6.4 opens "libssl.so" at run time. Only the older kind of search path leads it to this one.
+    add_link_options(LINKER:--disable-new-dtags)
 endif()
 
 find_package(OpenSSL 3.5)
@@ -19,8 +21,9 @@ endif()
 find_path(SOTTO_PSA_INCLUDE_DIR psa/crypto.h REQUIRED)
 find_library(SOTTO_PSA_LIBRARY NAMES tfpsacrypto mbedcrypto REQUIRED)
 
-# Qt and libpq ask for libssl by name at run time, and get the one that is loaded. So every program loads it at its
-# start, used or not, and no process holds two OpenSSLs.
+# Qt and libpq ask for OpenSSL by name, and get the one that is loaded. So every program loads both of its libraries
+# first, used or not, and no process holds two OpenSSLs.
 add_library(sotto_openssl INTERFACE)
-target_link_libraries(sotto_openssl INTERFACE OpenSSL::Crypto
-    "-Wl,--push-state,--no-as-needed,${OPENSSL_SSL_LIBRARY},--pop-state")
+target_link_libraries(sotto_openssl INTERFACE OpenSSL::Crypto)
+target_link_options(sotto_openssl INTERFACE
+    "-Wl,--push-state,--no-as-needed,${OPENSSL_SSL_LIBRARY},${OPENSSL_CRYPTO_LIBRARY},--pop-state")

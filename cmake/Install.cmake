@@ -33,6 +33,7 @@ function(sotto_install_shared package component)
     install(DIRECTORY docs DESTINATION "${folder}" COMPONENT ${component})
     if(SOTTO_CARRIES_CRYPTO)
         install(FILES "${SOTTO_OWN_CRYPTO}/lib/libcrypto.so.3" "${SOTTO_OWN_CRYPTO}/lib/libssl.so.3"
+            "${SOTTO_OWN_CRYPTO}/lib/libcrypto.so" "${SOTTO_OWN_CRYPTO}/lib/libssl.so"
             DESTINATION "lib/${package}" COMPONENT ${component})
         install(FILES "${SOTTO_OWN_CRYPTO}/LICENSE.openssl" "${SOTTO_OWN_CRYPTO}/LICENSE.mbedtls"
             "${SOTTO_OWN_CRYPTO}/versions" DESTINATION "${folder}/crypto" COMPONENT ${component})

@@ -39,7 +39,7 @@ public:
     template <typename T>
     void operator()(QLatin1StringView name, std::optional<T>& value) {
         if (m_json.contains(name))
-            (*this)(name, value.emplace());
+            (*this)(name, value.emplace(T()));
     }
 
     /// A number that must be there.

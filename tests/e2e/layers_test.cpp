@@ -58,8 +58,8 @@ class LayersTest : public QObject {
     }
 
     /// The includes, as "file: header", for which `isWrong` holds.
-    QStringList includesWhere(QStringList Source::* kind,
-                              const std::function<bool(const QString&, const QString&)>& isWrong) const {
+    QString includesWhere(QStringList Source::* kind,
+                          const std::function<bool(const QString&, const QString&)>& isWrong) const {
         QStringList found;
         for (const auto& [file, source] : m_sources.asKeyValueRange()) {
             for (const QString& header : source.*kind) {
@@ -67,7 +67,7 @@ class LayersTest : public QObject {
                     found.append(file + ": "_L1 + header);
             }
         }
-        return found;
+        return found.join(u"; "_s);
     }
 
     QStringList filesWith(const char* path, const char* text) const {
@@ -106,7 +106,7 @@ private Q_SLOTS:
                                    return isProduct(file) &&
                                           !librariesBelow(libraryOf(file)).contains(libraryOf(header));
                                }),
-                 QStringList());
+                 QString());
     }
 
     void foldersIncludeOnlyThoseBelow_data() {
@@ -129,7 +129,7 @@ private Q_SLOTS:
                                    return file.startsWith(top) && header.startsWith(top) &&
                                           (rank(file) < 0 || rank(header) < rank(file));
                                }),
-                 QStringList());
+                 QString());
     }
 
     void noFoldersFormACycle() {
@@ -159,7 +159,7 @@ private Q_SLOTS:
                                           matches(header,
                                                   "^(client/core/(?!api/)|client/store/|common/sql/)");
                                }),
-                 QStringList());
+                 QString());
         QStringList reached = filesWith("^client/core/api/.*h$", "namespace");
         QVERIFY(reached.size() > 10);
         for (qsizetype next = 0; next < reached.size(); ++next) {
@@ -179,7 +179,7 @@ private Q_SLOTS:
                          return matches(file, "^(client/e2ee|common/protocol)/") &&
                                 matches(header, "^Q(File|Dir|Timer|ElapsedTimer|.*Socket|Sql.*|Process)$");
                      }),
-                 QStringList());
+                 QString());
     }
 
     void onlyThePlatformFolderKnowsLinux() {

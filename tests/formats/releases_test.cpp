@@ -1,6 +1,6 @@
 #include "common/protocol/json.h"
 #include "common/protocol/relay.h"
-#include "tests/formats/samples.h"
+#include "tests/formats/wire/samples.h"
 #include "tests/formats/wire/wire_session.h"
 #include "tests/support/cli.h"
 #include "tests/support/raw_database.h"

@@ -1,7 +1,7 @@
 #include "client/core/enrol/backup_file.h"
 #include "client/core/enrol/snapshot.h"
 #include "server/commands/backup_file.h"
-#include "tests/formats/samples.h"
+#include "tests/formats/wire/samples.h"
 #include "tests/fuzz/target.h"
 
 #include <QTemporaryDir>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/core/api/types.h"
+#include "client/core/model/call_signal.h"
 #include "client/store/transaction.h"
 #include "common/protocol/ids.h"
 
@@ -17,17 +18,6 @@ struct Context;
 struct Participant {
     protocol::AccountId account;
     QString name;
-};
-
-struct CallSignal {
-    QString conversation;
-    protocol::DeviceAddress from;
-    QString name;
-    QJsonObject fields;
-    /// Of the row that a ring added, or zero.
-    qint64 row = 0;
-    /// By the sender's clock.
-    WallTime time{};
 };
 
 /// Carries a call's signalling through the channels. `conversation` is a user name or a group's id.

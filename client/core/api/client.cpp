@@ -78,7 +78,8 @@ struct Client::Parts {
     Keychain keychain{context};
     Dispatcher dispatcher{context,
                           {outbox, timeline, admission, amendments, receipts, repair, gaps, personas, pinning,
-                           groupSync, callSignals, catchUp, standby, siblings, copies, deviceNames}};
+                           groupSync, std::bind_front(&CallSignals::note, &callSignals), catchUp, standby,
+                           siblings, copies, deviceNames}};
 
     Session session{context};
     Integrity integrity{context, changes, session};

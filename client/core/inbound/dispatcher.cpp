@@ -119,12 +119,12 @@ Verdict Dispatcher::deposit(Tx tx, const Incoming& incoming, const Placement& pl
         m_to.groups.passOnTimer(tx, *placement.audience.group, message.group->heads);
     const auto* call = std::get_if<e2ee::CallBody>(&message.body);
     if (call != nullptr && placement.heldFor == 0)
-        m_to.calls.note(tx, {conversation.name,
-                             {incoming.author.account, incoming.device},
-                             incoming.author.name,
-                             call->fields,
-                             row,
-                             message.time});
+        m_to.noteCall(tx, {conversation.name,
+                           {incoming.author.account, incoming.device},
+                           incoming.author.name,
+                           call->fields,
+                           row,
+                           message.time});
     if (incoming.isOwn())
         m_to.standby.watch(tx, incoming, placement.audience);
     if (row != 0 || has(message.body, Amends))

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/core/api/call_signals.h"
 #include "client/core/inbound/gaps.h"
+#include "client/core/model/call_signal.h"
 #include "client/core/outbound/key_pinning.h"
 #include "client/core/outbound/repair.h"
 #include "client/core/sync/catch_up.h"
@@ -26,7 +26,7 @@ public:
         PersonaExchange& personas;
         KeyPinning& pinning;
         GroupSync& groups;
-        CallSignals& calls;
+        std::function<void(store::Transaction<>, CallSignal)> noteCall;
         CatchUp& catchUp;
         Standby& standby;
         SiblingSource& siblings;

@@ -6,6 +6,7 @@
 #include "tests/support/small_disk.h"
 
 #include <QClipboard>
+#include <QDBusArgument>
 #include <QDBusMessage>
 #include <QDBusVariant>
 #include <QDBusVirtualObject>
@@ -326,6 +327,23 @@ private Q_SLOTS:
         const qsizetype notified = m_desktop.calls(u"Notify"_s).size();
         QVERIFY(m_ben.send(m_ana, u"are you there, @ana?"_s));
         EVENTUALLY(m_desktop.calls(u"Notify"_s).size() > notified);
+
+        const auto toolTip = [&] {
+            QDBusMessage get = QDBusMessage::createMethodCall(tray.item(), u"/StatusNotifierItem"_s,
+                                                              u"org.freedesktop.DBus.Properties"_s, u"Get"_s);
+            const QVariant value =
+                bus.call(get << u"org.kde.StatusNotifierItem"_s << u"ToolTip"_s).arguments().value(0);
+            const auto fields = value.value<QDBusVariant>().variant().value<QDBusArgument>();
+            fields.beginStructure();
+            // An icon's name and its pictures come first.
+            fields.asVariant();
+            fields.asVariant();
+            return fields.asVariant().toString();
+        };
+        // Ben is muted, and does not count.
+        const Cli cy(u"cy"_s);
+        QVERIFY(cy.join(m_server.invite()) && cy.succeeds({u"request"_s, u"ana"_s}));
+        EVENTUALLY(toolTip().endsWith(" unread"_L1));
 
         QDBusMessage click = QDBusMessage::createMethodCall(tray.item(), u"/StatusNotifierItem"_s,
                                                             u"org.kde.StatusNotifierItem"_s, u"Activate"_s);

@@ -160,7 +160,6 @@ private Q_SLOTS:
         m_ben->send(u"four"_s);
         EVENTUALLY_EQUAL(m_ana->row("chatList", u"ben"_s).unread, 2);
         QCOMPARE(m_ana->window().windowTitle(), u"(2) ana – Sotto"_s);
-        QCOMPARE(m_ana->window().findChild<QSystemTrayIcon*>()->toolTip(), u"Sotto: 2 unread"_s);
         m_ana->attend();
         EVENTUALLY_EQUAL(m_ana->window().windowTitle(), u"ana – Sotto"_s);
     }

@@ -290,7 +290,7 @@ private Q_SLOTS:
         test::Program update(QLibraryInfo::path(QLibraryInfo::BinariesPath) + u"/lupdate"_s,
                              {u"-I"_s, root.path(), root.filePath(u"client/gui"_s),
                               root.filePath(u"client/core"_s), root.filePath(u"client/passphrase"_s),
-                              u"-ts"_s, copy});
+                              root.filePath(u"client/platform"_s), u"-ts"_s, copy});
         QCOMPARE(update.finish().exitCode, 0);
         const QByteArray catalogue = test::contentsOf(folder.path());
         QVERIFY(catalogue.count("<message") > 400);

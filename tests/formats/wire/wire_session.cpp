@@ -4,7 +4,7 @@
 #include "common/protocol/frame.h"
 #include "common/protocol/limits.h"
 #include "profiling/harness/suite.h"
-#include "tests/formats/samples.h"
+#include "tests/formats/wire/samples.h"
 #include "tests/server/support/office.h"
 
 namespace sotto::test {
