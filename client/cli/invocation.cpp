@@ -94,7 +94,7 @@ std::variant<Invocation, Misuse, Inquiry> parseCommandLine(const QStringList& wo
     if (arguments.isSet(u"help"_s) || arguments.isSet(u"version"_s))
         return arguments.isSet(u"help"_s) ? Inquiry::Help : Inquiry::Version;
 
-    const QStringList positional = arguments.operands();
+    const QStringList& positional = arguments.operands();
     if (positional.isEmpty())
         return misuse(u"No command was given."_s);
     const auto command = std::ranges::find_if(commands(), [&](const Command& one) {

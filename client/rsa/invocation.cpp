@@ -129,7 +129,7 @@ Result<Invocation> parseCommandLine(const QStringList& words) {
     if (arguments.isSet(u"version"_s))
         return Invocation{Command::Version};
 
-    const QStringList positional = arguments.operands();
+    const QStringList& positional = arguments.operands();
     if (positional.isEmpty())
         return wrongUsage(u"No command was given."_s);
     const auto syntax = std::ranges::find(Syntaxes, positional.first(), &Syntax::name);

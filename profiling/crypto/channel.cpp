@@ -52,8 +52,8 @@ Operation oneMessage(const std::shared_ptr<Conversation>& conversation, Pattern 
 
 void measurePattern(const CryptoRun& run, const QString& prefix, Pattern pattern) {
     using State = SottoConversation::State;
-    const crypto::Provider mbedTlsGcm = valueOf(crypto::Provider::fromRoutes(
-        std::array{crypto::Route{crypto::Algorithm::MessageGcm, crypto::Library::MbedTls}}));
+    const crypto::Provider openSslGcm = valueOf(crypto::Provider::fromRoutes(
+        std::array{crypto::Route{crypto::Algorithm::MessageGcm, crypto::Library::OpenSsl}}));
     NamedOperations operations;
     const auto enter = [&](const QString& name, const std::shared_ptr<Conversation>& conversation) {
         if (conversation)
@@ -64,7 +64,7 @@ void measurePattern(const CryptoRun& run, const QString& prefix, Pattern pattern
     };
     enter(u"sotto"_s, std::make_shared<SottoConversation>(run.provider, State::InMemory));
     enter(u"sotto_reloaded"_s, std::make_shared<SottoConversation>(run.provider, State::Reloaded));
-    enter(u"sotto_mbedtls_gcm"_s, std::make_shared<SottoConversation>(mbedTlsGcm, State::InMemory));
+    enter(u"sotto_openssl_gcm"_s, std::make_shared<SottoConversation>(openSslGcm, State::InMemory));
     for (const NamedProvider& library : run.libraries)
         enter("sotto_"_L1 + library.name,
               std::make_shared<SottoConversation>(library.provider, State::InMemory));
@@ -79,7 +79,7 @@ void measurePattern(const CryptoRun& run, const QString& prefix, Pattern pattern
     };
     compare(u"speedup"_s, u"sotto"_s, u"libsignal"_s);
     compare(u"speedup_reloaded"_s, u"sotto_reloaded"_s, u"libsignal"_s);
-    compare(u"speedup_mbedtls_gcm"_s, u"sotto_mbedtls_gcm"_s, u"libsignal"_s);
+    compare(u"speedup_openssl_gcm"_s, u"sotto_openssl_gcm"_s, u"libsignal"_s);
     compare(u"speedup_olm"_s, u"sotto"_s, u"libolm"_s);
 }
 

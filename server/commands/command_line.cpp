@@ -94,7 +94,7 @@ QString helpText() {
 }
 
 Result<Command> chooseCommand(const Arguments& arguments) {
-    const QStringList words = arguments.operands();
+    const QStringList& words = arguments.operands();
     const QList<Command> commands = allCommands();
     const auto command = std::ranges::find(commands, words.value(0), &Command::name);
     if (command == commands.end()) {
