@@ -21,6 +21,7 @@ endif()
 
 if(SOTTO_SANITIZE)
     add_compile_options(-fsanitize=${SOTTO_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/unsanitized.txt>)
     add_link_options(-fsanitize=${SOTTO_SANITIZE})
 endif()
 

@@ -62,6 +62,9 @@ void runGroupRemove(Job& job);
 void runGroupRename(Job& job);
 void runGroupPromote(Job& job);
 void runGroupDemote(Job& job);
+void runGroupOwner(Job& job);
+void runGroupTimer(Job& job);
+void runGroupContinue(Job& job);
 void runGroupAccept(Job& job);
 void runGroupLeave(Job& job);
 void runGroupList(Job& job);
@@ -127,6 +130,7 @@ void afterLookUp(Job& job, const QString& name, const Job::Step& then);
 using Action = std::function<Result<QString>()>;
 /// Opens the profile, takes in what is waiting, looks `names` up, runs `action`, and ends the job once the
 /// server has what that sent. If the server is silent, it runs `action` all the same, into the outbox.
-void actAndTell(Job& job, const QStringList& names, const Action& action);
+void actAndTell(Job& job, const QStringList& names, const Action& action,
+                const std::function<Result<>()>& check = {});
 
 } // namespace sotto::cli

@@ -25,14 +25,24 @@ void printGroup(Job& job, const Group& group) {
         if (member.admin)
             admins.append(member.name);
     }
+    QStringList gone;
+    for (const core::Member& member : group.gone)
+        gone.append(member.name);
     const QString state = membershipName(group.membership);
+    QString line = u"%1 %2\n    %3; members: %4; admins: %5; owner: %6"_s.arg(
+        group.id, group.title, state, members.join(", "_L1), admins.join(", "_L1),
+        group.owner.isEmpty() ? u"none"_s : group.owner);
+    if (!gone.isEmpty())
+        line += "; removed from the server: "_L1 + gone.join(", "_L1);
     job.print({{u"id"_s, group.id},
                {u"title"_s, group.title},
                {u"members"_s, QJsonArray::fromStringList(members)},
                {u"admins"_s, QJsonArray::fromStringList(admins)},
+               {u"owner"_s, group.owner},
+               {u"gone"_s, QJsonArray::fromStringList(gone)},
+               {u"timer_set_by"_s, group.timerForAdmins ? "admins"_L1 : "all"_L1},
                {u"state"_s, state}},
-              u"%1 %2\n    %3; members: %4; admins: %5"_s.arg(group.id, group.title, state,
-                                                              members.join(", "_L1), admins.join(", "_L1)));
+              line);
 }
 
 /// `change` gets the command's first argument.
@@ -80,6 +90,40 @@ void runGroupDemote(Job& job) {
     changeGroup(job, {}, [&job](Groups& groups, const QString& id) {
         return groups.setAdmin(id, job.argument(1), false);
     });
+}
+
+void runGroupOwner(Job& job) {
+    const QString id = job.argument(0);
+    const QString name = job.argument(1);
+    actAndTell(
+        job, {},
+        [&job, id, name]() -> Result<QString> {
+            const auto group = job.client().groups().handOver(id, name);
+            return group ? Result<QString>(group->id) : group.error();
+        },
+        [&job, id, name]() -> Result<> {
+            const auto group = job.client().groups().find(id);
+            if (!group || group->owner.compare(name.trimmed(), Qt::CaseInsensitive) != 0)
+                return group ? Error{ErrorCode::HandoverLost, {}} : group.error();
+            printGroup(job, *group);
+            return {};
+        });
+}
+
+void runGroupTimer(Job& job) {
+    const QString who = job.argument(1);
+    if (who != "admins"_L1 && who != "all"_L1) {
+        job.finish(ExitCode::Usage,
+                   u"The timer is set by either admins or all. Give one of these two words."_s);
+        return;
+    }
+    changeGroup(job, {}, [who](Groups& groups, const QString& id) {
+        return groups.keepTimerToAdmins(id, who == "admins"_L1);
+    });
+}
+
+void runGroupContinue(Job& job) {
+    changeGroup(job, {}, &Groups::carryOn);
 }
 
 void runGroupAccept(Job& job) {

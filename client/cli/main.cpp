@@ -1,6 +1,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
 #include "client/core/api/types.h"
+#include "client/core/api/wording.h"
 #include "common/base/core_dumps.h"
 #include "common/base/text.h"
 
@@ -35,7 +36,7 @@ int main(int argc, char** argv) {
     }
     if (const auto* inquiry = std::get_if<cli::Inquiry>(&parsed)) {
         const QString version =
-            u"sotto-cli %1\n%2\n"_s.arg(QStringLiteral(SOTTO_VERSION), crypto->description().trimmed());
+            u"sotto-cli %1\n%2\n"_s.arg(QStringLiteral(SOTTO_VERSION), core::describeCryptography(*crypto));
         const bool printed = cli::printOutput(*inquiry == cli::Inquiry::Help ? cli::helpText() : version);
         return static_cast<int>(printed ? cli::ExitCode::Done : cli::ExitCode::Failed);
     }

@@ -3,6 +3,7 @@
 #include "client/core/api/conversations.h"
 #include "client/core/api/devices.h"
 #include "client/core/api/directory.h"
+#include "common/protocol/ids.h"
 
 namespace sotto::cli {
 namespace {
@@ -101,7 +102,9 @@ void runInfo(Job& job) {
             return;
         QJsonObject json = contactJson(*contact);
         json["safety_number"_L1] = *number;
-        job.print(json, contactLine(*contact) + "\nsafety number: "_L1 + *number);
+        json["suite"_L1] = protocol::Suite;
+        job.print(json, contactLine(*contact) + "\nsafety number: "_L1 + *number +
+                            u"\nencryption: suite %1, post-quantum"_s.arg(protocol::Suite));
         job.finishWhenSettled();
     });
 }

@@ -59,7 +59,8 @@ void afterLookUp(Job& job, const QString& name, const Job::Step& then) {
         });
 }
 
-void actAndTell(Job& job, const QStringList& names, const Action& action) {
+void actAndTell(Job& job, const QStringList& names, const Action& action,
+                const std::function<Result<>()>& check) {
     if (!job.openProfile())
         return;
     job.onSilence([&job, action] {
@@ -68,14 +69,17 @@ void actAndTell(Job& job, const QStringList& names, const Action& action) {
         else
             job.fail(mayBeWaitingOnServer(acted.error().code) ? job.silence() : acted.error());
     });
-    afterLookUps(job, names, [&job, action] {
+    afterLookUps(job, names, [&job, action, check] {
         const auto conversation = action();
         if (!job.check(conversation))
             return;
         job.onSilence([&job] { job.leaveInOutbox(job.silence()); });
         const core::Entry last = lastEntry(job, *conversation);
         const qint64 row = last.delivery == core::DeliveryState::Sending ? last.row : 0;
-        job.whenSettled([&job, name = *conversation, row] { reportDelivery(job, name, row); });
+        job.whenSettled([&job, name = *conversation, row, check] {
+            if (!check || job.check(check()))
+                reportDelivery(job, name, row);
+        });
     });
 }
 

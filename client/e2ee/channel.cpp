@@ -6,7 +6,7 @@
 namespace sotto::e2ee {
 namespace {
 
-constexpr qsizetype UsualHeadersSize = 160;
+constexpr qsizetype UsualHeadersSize = 168;
 
 std::optional<SecretBytes> openWith(Cipher& cipher, const MessageKey& key, const ChannelEnvelope& envelope) {
     cipher.gcm.setKey(key.span());
@@ -41,9 +41,10 @@ void Channel::setKey(Agreement agreement) {
         m_theirRatchetKey = agreement.firstRatchetKey.publicKey;
 }
 
-void Channel::startSendingChain(const crypto::Provider& crypto) {
+void Channel::startSendingChain(const crypto::Provider& crypto, WallTime now) {
     crypto::X25519KeyPair fresh = crypto.generateX25519();
-    auto step = stepRoot(crypto, m_root, fresh, m_theirRatchetKey);
+    const auto kemSecret = m_kem.beginSending(crypto, now);
+    auto step = stepRoot(crypto, m_root, fresh, m_theirRatchetKey, kemSecret ? &*kemSecret : nullptr);
     if (!step)
         return;
     m_ourRatchetKey = std::move(fresh);
@@ -52,17 +53,17 @@ void Channel::startSendingChain(const crypto::Provider& crypto) {
 }
 
 Result<QByteArray> Channel::encryptMessage(Cipher& cipher, const protocol::EnvelopeHeader& addresses,
-                                           ByteView json) {
+                                           ByteView json, WallTime now) {
     if (!m_sending)
-        startSendingChain(cipher.crypto);
+        startSendingChain(cipher.crypto, now);
     if (!m_sending)
         return ErrorCode::BadKey;
 
     Writer writer(UsualHeadersSize);
     addresses.writeTo(writer);
     ChannelHeader{
-        m_id,       m_sendPosition, m_ourRatchetKey.publicKey, m_previousChainLength, m_sending->number,
-        m_handshake}
+        m_id,        m_sendPosition,   m_ourRatchetKey.publicKey, m_previousChainLength, m_sending->number,
+        m_handshake, m_kem.hasMixed(), m_kem.nextPart()}
         .writeTo(writer);
     const QByteArray headers = writer.take();
 
@@ -75,7 +76,7 @@ Result<QByteArray> Channel::encryptMessage(Cipher& cipher, const protocol::Envel
     return envelope;
 }
 
-Result<SecretBytes> Channel::decrypt(Cipher& cipher, const ChannelEnvelope& envelope) {
+Result<SecretBytes> Channel::decrypt(Cipher& cipher, const ChannelEnvelope& envelope, WallTime now) {
     const ChannelHeader& header = envelope.header;
     std::optional<SecretBytes> plaintext;
     if (const MessageKey* skipped = m_skipped.find(header.ratchetKey, header.number)) {
@@ -85,10 +86,12 @@ Result<SecretBytes> Channel::decrypt(Cipher& cipher, const ChannelEnvelope& enve
     } else if (auto advance = advanceTo(cipher.crypto, header)) {
         plaintext = openWith(cipher, advance->chain.advance(cipher.crypto), envelope);
         if (plaintext)
-            commit(std::move(*advance), header);
+            commit(std::move(*advance), header, now);
     }
     if (!plaintext)
         return ErrorCode::DecryptionFailed;
+    if (!m_sending && header.ratchetKey == m_theirRatchetKey)
+        m_kem.take(header.kemPart);
     removePadding(*plaintext);
     return std::move(*plaintext);
 }
@@ -107,8 +110,9 @@ std::optional<Channel::Advance> Channel::advanceTo(const crypto::Provider& crypt
             if (!advance.skipped.skip(crypto, m_theirRatchetKey, ending, header.previousChainLength))
                 return std::nullopt;
         }
-        auto step = stepRoot(crypto, m_root, m_ourRatchetKey, header.ratchetKey);
-        if (!step)
+        const crypto::KemSecret* kemSecret = header.mixesKem ? m_kem.answeredSecret() : nullptr;
+        auto step = stepRoot(crypto, m_root, m_ourRatchetKey, header.ratchetKey, kemSecret);
+        if (!step || (header.mixesKem && kemSecret == nullptr))
             return std::nullopt;
         advance.root = std::move(step->root);
         advance.chain = std::move(step->chain);
@@ -119,7 +123,7 @@ std::optional<Channel::Advance> Channel::advanceTo(const crypto::Provider& crypt
     return advance;
 }
 
-void Channel::commit(Advance advance, const ChannelHeader& header) {
+void Channel::commit(Advance advance, const ChannelHeader& header, WallTime now) {
     if (advance.root) {
         m_root = std::move(*advance.root);
         m_theirRatchetKey = header.ratchetKey;
@@ -127,6 +131,7 @@ void Channel::commit(Advance advance, const ChannelHeader& header) {
         m_sending.reset();
         m_ourRatchetKey = {};
         m_handshake.clear();
+        m_kem.beginReceiving(header.mixesKem, now);
     }
     m_receiving = std::move(advance.chain);
     m_skipped.append(std::move(advance.skipped));
@@ -141,6 +146,7 @@ void Channel::writeTo(SecretWriter& writer) const {
     writeChain(writer, m_receiving);
     writer.u32(m_previousChainLength).u64(m_sendPosition).u64(m_receivePosition).bytes(m_handshake);
     m_skipped.writeTo(writer);
+    m_kem.writeTo(writer);
 }
 
 Channel Channel::readFrom(Reader& reader) {
@@ -157,6 +163,7 @@ Channel Channel::readFrom(Reader& reader) {
     channel.m_receivePosition = reader.u64();
     channel.m_handshake = reader.bytes().toByteArray();
     channel.m_skipped = SkippedKeys::readFrom(reader);
+    channel.m_kem = KemRatchet::readFrom(reader);
     return channel;
 }
 

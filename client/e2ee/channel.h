@@ -1,12 +1,14 @@
 #pragma once
 
 #include "client/e2ee/cipher.h"
+#include "client/e2ee/kem_ratchet.h"
 #include "client/e2ee/key_agreement.h"
 #include "client/e2ee/skipped_keys.h"
 
 namespace sotto::e2ee {
 
-/// The Double Ratchet between this device and one other. A new sending key is made when it is first needed.
+/// The Double Ratchet between this device and one other, with ML-KEM in it. A new sending key is made when it
+/// is first needed. `now` only decides when an ML-KEM exchange is due.
 class Channel {
 public:
     /// Starts the channel afresh. The initiator can then send; the responder must decrypt first.
@@ -21,10 +23,13 @@ public:
 
     /// Pads and seals a message's JSON under a fresh key, and returns the whole envelope.
     Result<QByteArray> encryptMessage(Cipher& cipher, const protocol::EnvelopeHeader& addresses,
-                                      ByteView json);
+                                      ByteView json, WallTime now = {});
 
     /// Returns the message's JSON. A failure, always DecryptionFailed, changes nothing.
-    Result<SecretBytes> decrypt(Cipher& cipher, const ChannelEnvelope& envelope);
+    Result<SecretBytes> decrypt(Cipher& cipher, const ChannelEnvelope& envelope, WallTime now = {});
+
+    /// See SkippedKeys::age().
+    bool ageSkippedKeys(WallTime now, std::chrono::milliseconds limit) { return m_skipped.age(now, limit); }
 
     void writeTo(SecretWriter& writer) const;
     static Channel readFrom(Reader& reader);
@@ -39,9 +44,9 @@ private:
     };
 
     /// Does nothing if their ratchet key is missing or of low order.
-    void startSendingChain(const crypto::Provider& crypto);
+    void startSendingChain(const crypto::Provider& crypto, WallTime now);
     std::optional<Advance> advanceTo(const crypto::Provider& crypto, const ChannelHeader& header) const;
-    void commit(Advance advance, const ChannelHeader& header);
+    void commit(Advance advance, const ChannelHeader& header, WallTime now);
 
     ChannelId m_id;
     RootKey m_root;
@@ -52,6 +57,7 @@ private:
     std::optional<Chain> m_receiving;
     std::uint32_t m_previousChainLength = 0;
     SkippedKeys m_skipped;
+    KemRatchet m_kem;
     Position m_sendPosition = 0;
     Position m_receivePosition = 0;
     /// Sent with every message until the other side has answered.

@@ -5,13 +5,18 @@
 namespace sotto::e2ee {
 namespace {
 
-constexpr std::uint8_t ChannelContent = 1;
+constexpr std::uint8_t ChannelContent = 3;
 
 } // namespace
 
 void ChannelHeader::writeTo(Writer& writer) const {
     writer.u8(ChannelContent).raw(channel).u64(position);
-    writer.raw(ratchetKey).u32(previousChainLength).u32(number).bytes(handshake);
+    writer.raw(ratchetKey)
+        .u32(previousChainLength)
+        .u32(number)
+        .bytes(handshake)
+        .flag(mixesKem)
+        .bytes(kemPart);
 }
 
 std::optional<ChannelEnvelope> ChannelEnvelope::parse(ByteView envelope) {
@@ -25,6 +30,8 @@ std::optional<ChannelEnvelope> ChannelEnvelope::parse(ByteView envelope) {
                                reader.fixed<crypto::X25519Public>(),
                                reader.u32(),
                                reader.u32(),
+                               reader.bytes(),
+                               reader.flag(),
                                reader.bytes()};
     const ByteView sealed = reader.rest();
     if (!reader.ok() || content != ChannelContent || std::cmp_greater_equal(header.position, MaxJsonInteger))

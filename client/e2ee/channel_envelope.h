@@ -18,6 +18,10 @@ struct ChannelHeader {
     std::uint32_t number = 0;
     /// Empty once the recipient has answered on this channel.
     ByteView handshake;
+    /// An ML-KEM secret went into the root step that began this chain.
+    bool mixesKem = false;
+    /// An ML-KEM key, a ciphertext or nothing.
+    ByteView kemPart;
 
     void writeTo(Writer& writer) const;
 };

@@ -6,27 +6,69 @@
 
 namespace sotto::e2ee {
 
+namespace {
+
+/// What Sotto 0.1 stored begins with a zero.
+constexpr std::uint8_t ChannelSetVersion = 2;
+
+} // namespace
+
+std::vector<ChannelSet::Entry>::iterator ChannelSet::entryOf(const ChannelId& id) {
+    return std::ranges::find_if(m_entries, [&](const Entry& entry) { return entry.channel.id() == id; });
+}
+
 Channel* ChannelSet::current() {
-    const auto found =
-        std::ranges::find_if(m_channels, [this](const Channel& channel) { return !isRetired(channel.id()); });
-    return found == m_channels.end() ? nullptr : &*found;
+    const auto found = std::ranges::find_if(
+        m_entries, [this](const Entry& entry) { return !isRetired(entry.channel.id()); });
+    return found == m_entries.end() ? nullptr : &found->channel;
 }
 
 Channel* ChannelSet::find(const ChannelId& id) {
-    const auto found = std::ranges::find(m_channels, id, &Channel::id);
-    return found == m_channels.end() ? nullptr : &*found;
+    const auto found = entryOf(id);
+    return found == m_entries.end() ? nullptr : &found->channel;
 }
 
 void ChannelSet::add(Channel channel) {
-    m_channels.insert(m_channels.begin(), std::move(channel));
-    if (std::ssize(m_channels) > MaxChannels)
-        m_channels.pop_back();
+    m_entries.insert(m_entries.begin(), {std::move(channel)});
+    if (std::ssize(m_entries) > MaxChannels)
+        m_entries.pop_back();
 }
 
-void ChannelSet::promote(const ChannelId& id) {
-    const auto found = std::ranges::find(m_channels, id, &Channel::id);
-    if (found != m_channels.end())
-        std::rotate(m_channels.begin(), found, found + 1);
+void ChannelSet::promote(const ChannelId& id, Position position) {
+    if (const auto found = entryOf(id); found != m_entries.end()) {
+        // A late message does not show that the other side has come back.
+        if (position < found->leftAt)
+            return;
+        found->leftAt = 0;
+        found->timer = {};
+        std::rotate(m_entries.begin(), found, found + 1);
+    }
+}
+
+void ChannelSet::noteLeft(const ChannelEnd& left) {
+    if (const auto found = entryOf(left.channel);
+        found != m_entries.end() && left.end >= found->channel.receivePosition())
+        found->leftAt = left.end;
+}
+
+bool ChannelSet::age(WallTime now, std::chrono::milliseconds limit) {
+    bool hasChanged = m_suite1.size() > 0;
+    if (hasChanged && m_suite1Timer.hasRunOut(now, limit))
+        m_suite1 = {};
+    const Channel* sending = current();
+    const ChannelId kept = sending != nullptr ? sending->id() : ChannelId();
+    std::erase_if(m_entries, [&](Entry& entry) {
+        const bool isSpent =
+            entry.channel.id() != kept && (entry.leftAt > 0 || isRetired(entry.channel.id()));
+        hasChanged = entry.channel.ageSkippedKeys(now, limit) || isSpent || hasChanged;
+        return isSpent && entry.timer.hasRunOut(now, limit);
+    });
+    return hasChanged;
+}
+
+void ChannelSet::noteHeard(WallTime written) {
+    m_lastHeard = std::max(written, WallTime(1));
+    m_suite1 = {};
 }
 
 void ChannelSet::retire(const ChannelId& id) {
@@ -42,9 +84,9 @@ void ChannelSet::retire(const ChannelId& id) {
 bool ChannelSet::noteFailure(const ChannelId& broken, const std::optional<ChannelId>& sound) {
     if (isRetired(broken))
         return false;
-    for (const Channel& channel : m_channels) {
-        if (channel.id() != sound)
-            retire(channel.id());
+    for (const Entry& entry : m_entries) {
+        if (entry.channel.id() != sound)
+            retire(entry.channel.id());
     }
     retire(broken);
     return true;
@@ -61,23 +103,33 @@ std::optional<ChannelEnd> ChannelSet::noteSending(const Channel& channel) {
 
 SecretBytes ChannelSet::encode() const {
     SecretWriter writer(1024);
-    writer.count(m_channels.size());
-    for (const Channel& channel : m_channels)
-        channel.writeTo(writer);
+    writer.u8(ChannelSetVersion).count(m_entries.size());
+    for (const Entry& entry : m_entries) {
+        entry.channel.writeTo(writer);
+        writer.u64(entry.leftAt).u64(entry.timer.since.count());
+    }
     writer.count(m_retired.size());
     for (const ChannelId& id : m_retired)
         writer.raw(id);
-    return writer.raw(m_lastSent.channel).u64(m_lastSent.end).take();
+    writer.raw(m_lastSent.channel).u64(m_lastSent.end).u64(m_lastHeard.count());
+    return writer.bytes(m_suite1.view()).u64(m_suite1Timer.since.count()).take();
 }
 
 std::optional<ChannelSet> ChannelSet::decode(ByteView encoded) {
     Reader reader(encoded);
     ChannelSet set;
+    if (reader.u8() != ChannelSetVersion) {
+        set.m_suite1 = SecretBytes(encoded);
+        return set;
+    }
     for (qsizetype left = reader.count(MaxChannels); left > 0; --left)
-        set.m_channels.push_back(Channel::readFrom(reader));
+        set.m_entries.push_back({Channel::readFrom(reader), reader.u64(), {WallTime(reader.u64())}});
     for (qsizetype left = reader.count(MaxBrokenChannels); left > 0; --left)
         set.m_retired.push_back(reader.fixed<ChannelId>());
     set.m_lastSent = {reader.fixed<ChannelId>(), reader.u64()};
+    set.m_lastHeard = WallTime(reader.u64());
+    set.m_suite1 = SecretBytes(reader.bytes());
+    set.m_suite1Timer = {WallTime(reader.u64())};
     return reader.finished() ? std::optional(std::move(set)) : std::nullopt;
 }
 

@@ -1,25 +1,39 @@
 #pragma once
 
-#include "client/e2ee/message.h"
+#include "client/e2ee/group_roster.h"
 #include "common/protocol/device_list.h"
 
 namespace sotto::e2ee {
 
-struct GroupPerson {
-    protocol::AccountId account;
-    /// As the change's author knew them.
-    QString name;
-};
+/// A clock may raise a stamp up to here, the year 2248. Beyond it each change adds one, so that no member can
+/// use up the numbers.
+inline constexpr Stamp LastClockStamp = Stamp{1} << 43;
 
 /// One signed step in a group's history.
 struct GroupChange {
-    enum class Kind : std::uint8_t { Create = 1, Add, Remove, Leave, Rename, Promote, Demote };
+    /// Any other number is a later version's.
+    enum class Kind : std::uint8_t {
+        Create = 1,
+        Add,
+        Remove,
+        Leave,
+        Rename,
+        Promote,
+        Demote,
+        HandOver,
+        Checkpoint,
+        RestrictTimer,
+        ShareTimer,
+        /// From here on, a reader who does not know a kind must not go on.
+        FirstRequired = 128,
+    };
+
+    static constexpr Kind LastKnown = Kind::ShareTimer;
 
     Kind kind = Kind::Create;
-    /// For Create, the creator and then the first members; for Add, the new ones; for Rename, nobody;
-    /// otherwise the one person concerned.
+    /// For a checkpoint of any kind, the owner; for Add, the new members; otherwise whom it concerns, if
+    /// anyone.
     std::vector<GroupPerson> people;
-    /// The record holds only a salted hash of it, so that a new member need not be shown earlier titles.
     /// Empty if it was withheld.
     QString title;
 
@@ -28,11 +42,19 @@ struct GroupChange {
     /// The latest changes that its author knew.
     std::vector<ChangeId> parents;
     protocol::DeviceAddress author;
+    /// The checkpoint that it builds on, or that it is.
+    Epoch epoch;
+    Stamp stamp = 0;
+    /// The stamp of its device's last change before it, or zero.
+    Stamp previous = 0;
     qint64 lamport = 0;
     WallTime time{};
+    /// Signed by 0.1.
+    bool isOld = false;
 
-    // sign(), parse() and verify() set these.
+    // sign(), parse() and verify() set these. A checkpoint's author sets the title and the roster before.
     ChangeId id;
+    crypto::Digest titleHash;
     GroupChangesBody::Item encoded;
 
     /// `devices` is the author's list, which goes into the record so that anyone can verify it, at any time.
@@ -43,9 +65,17 @@ struct GroupChange {
     /// Checks that `author` signed it; whether they had the right is for GroupLog.
     static Result<GroupChange> verify(const crypto::Provider& crypto, const GroupChangesBody::Item& encoded);
 
-    bool setsTitle() const { return kind == Kind::Create || kind == Kind::Rename; }
+    const GroupId& groupId() const { return kind == Kind::Create ? id : group; }
+    bool isKnown() const { return kind <= LastKnown; }
+    bool isCheckpoint() const { return opensTerm() || kind == Kind::Checkpoint; }
+    bool opensTerm() const { return (kind == Kind::Create && !isOld) || kind == Kind::HandOver; }
+    bool setsTitle() const { return isCheckpoint() || kind == Kind::Create || kind == Kind::Rename; }
     bool isRevocation() const { return kind == Kind::Remove || kind == Kind::Leave || kind == Kind::Demote; }
     bool concerns(const protocol::AccountId& account) const;
+    /// A checkpoint's, unless it was withheld or is unsound.
+    std::optional<Roster> roster() const;
+    /// What its slot on the server holds if this handover is the one that counts.
+    crypto::Digest slotValue(const crypto::Provider& crypto) const;
 };
 
 } // namespace sotto::e2ee

@@ -1,245 +1,382 @@
 #include "client/e2ee/group_log.h"
 
 #include "client/e2ee/limits.h"
-
-#include <algorithm>
-#include <limits>
-#include <map>
+#include "client/e2ee/old_groups.h"
 
 namespace sotto::e2ee {
 namespace {
 
-using ChangeKind = GroupChange::Kind;
-using GroupMember = GroupState::Member;
+using Kind = GroupChange::Kind;
 
-void eraseMember(GroupState& state, const protocol::AccountId& account) {
-    std::erase_if(state.members, [&](const GroupMember& member) { return member.person.account == account; });
-}
-
-void setAdmin(GroupState& state, const protocol::AccountId& account, std::optional<std::size_t> grant) {
-    for (GroupMember& member : state.members) {
-        if (member.person.account == account && member.adminBy.has_value() != grant.has_value())
-            member.adminBy = grant;
-    }
-}
-
-/// The oldest member succeeds the last admin.
-void ensureAdmin(GroupState& state, std::size_t grant) {
-    if (!state.members.empty() && std::ranges::none_of(state.members, [](const GroupMember& member) {
-            return member.adminBy.has_value();
-        }))
-        state.members.front().adminBy = grant;
-}
+constexpr Stamp MaxLateLead = Stamp{1} << 12;
 
 } // namespace
 
-const GroupMember* GroupState::find(const protocol::AccountId& account) const {
-    const auto found =
-        std::ranges::find_if(members, [&](const Member& one) { return one.person.account == account; });
-    return found == members.end() ? nullptr : &*found;
+Result<> GroupLog::check(const GroupChange& change) {
+    if (change.isCheckpoint())
+        return checkCheckpoint(change);
+    if (change.kind == Kind::Create)
+        return isEmpty() ? Result<>() : ErrorCode::Malformed;
+    if (isEmpty() || change.epoch > epoch())
+        return ErrorCode::UnknownGroup;
+    if (change.isOld && m_all.size() >= MaxOldChanges && m_base == nullptr)
+        return ErrorCode::Malformed;
+    return change.epoch == epoch() ? checkParents(change) : checkLate(change);
 }
 
-bool GroupLog::precedes(std::size_t earlier, std::size_t later) const {
-    return earlier < later && m_nodes[later].ancestors[earlier];
+bool GroupLog::holdsAll(const std::vector<ChangeId>& ids) const {
+    return std::ranges::all_of(ids, [this](const ChangeId& id) { return m_byId.contains(id); });
 }
 
-bool GroupLog::areConcurrent(std::size_t one, std::size_t other) const {
-    return one != other && !precedes(one, other) && !precedes(other, one);
-}
-
-Result<GroupLog::Node> GroupLog::place(const GroupChange& change) const {
-    Node node{std::vector<bool>(m_changes.size()), 0, std::nullopt};
-    if (change.kind == ChangeKind::Create)
-        return m_changes.empty() ? Result<Node>(node) : ErrorCode::Malformed;
+/// Only what every member is sent will do as a parent, or nobody else could take its child.
+Result<> GroupLog::checkParents(const GroupChange& change) {
+    Stamp highest = 0;
     for (const ChangeId& id : change.parents) {
-        if (!contains(id))
+        const GroupChange* parent = find(id);
+        if (parent == nullptr || !(parent->isOld && m_base == nullptr ? true
+                                   : parent->isCheckpoint()           ? parent->epoch == epoch()
+                                                                      : state().holds(id)))
             return ErrorCode::UnknownGroup;
-        const std::size_t parent = m_indexes.value(id);
-        node.depth = std::max(node.depth, m_nodes[parent].depth + 1);
-        node.ancestors[parent] = true;
-        for (std::size_t older = 0; older < parent; ++older)
-            node.ancestors[older] = node.ancestors[older] || precedes(older, parent);
+        highest = std::max(highest, parent->stamp);
     }
-    return change.group == m_changes.front().id ? Result<Node>(std::move(node)) : ErrorCode::Malformed;
+    const bool follows = change.stamp > highest && change.stamp <= std::max(LastClockStamp, highest + 1);
+    return follows || change.isOld ? Result<>() : ErrorCode::Malformed;
 }
 
-Result<> GroupLog::add(GroupChange change) {
-    if (contains(change.id))
+/// A checkpoint takes in all of a device's changes up to a stamp, so none before this one may be missing.
+Result<> GroupLog::checkLate(const GroupChange& change) const {
+    if (change.stamp > std::max(LastClockStamp, epoch().stamp) + MaxLateLead)
+        return ErrorCode::Malformed;
+    const Seat* seat = m_baseRoster.find(change.author.account);
+    const auto held = m_stamps.find(change.author);
+    const bool isNext = seat == nullptr || !seat->isAdmin() ||
+                        change.previous <= seat->floorOf(change.author.device) ||
+                        (held != m_stamps.end() && held->second.contains(change.previous));
+    return isNext ? Result<>() : ErrorCode::UnknownGroup;
+}
+
+Result<> GroupLog::checkCheckpoint(const GroupChange& change) const {
+    const qint64 signedIn = change.epoch.term - (change.opensTerm() ? 1 : 0);
+    if (signedIn > std::ssize(m_terms))
+        return ErrorCode::UnknownGroup;
+    if (change.opensTerm() ? signedIn < std::ssize(m_terms) : !change.roster())
+        return ErrorCode::Malformed;
+    if (signedIn > 0)
+        return m_terms[signedIn - 1]->concerns(change.author.account) ? Result<>() : ErrorCode::NotTheOwner;
+
+    // A group of 0.1. Whoever joins it later has only the server's slot to go by.
+    GroupChanges old = oldChanges();
+    if (old.empty())
         return {};
-    if (std::ssize(m_changes) >= MaxGroupChanges)
-        return ErrorCode::GroupHistoryFull;
-    auto node = place(change);
-    if (!node)
-        return node.error();
-
-    const bool knewAll = std::ranges::find(node->ancestors, false) == node->ancestors.end();
-    if (change.kind != ChangeKind::Create) {
-        const GroupState forked = knewAll ? GroupState() : resolve(node->ancestors);
-        const GroupMember* author = (knewAll ? m_state : forked).find(change.author.account);
-        if (author == nullptr)
-            return ErrorCode::NotInGroup;
-        node->grant = author->adminBy;
-        if (!node->grant && change.kind != ChangeKind::Leave)
-            return ErrorCode::NotAnAdmin;
-    }
-
-    const std::size_t index = m_changes.size();
-    std::erase_if(m_heads,
-                  [&](const ChangeId& head) { return std::ranges::count(change.parents, head) > 0; });
-    m_heads.push_back(change.id);
-    m_indexes.insert(change.id, index);
-    m_changes.push_back(std::move(change));
-    m_nodes.push_back(std::move(*node));
-    if (knewAll && !m_state.adminByDefault) {
-        m_state.effective.push_back(true);
-        apply(m_state, index, {});
-    } else {
-        m_state = resolve(std::vector<bool>(m_changes.size(), true));
-    }
-    return {};
+    if (!holdsAll(change.parents))
+        return ErrorCode::UnknownGroup;
+    const QSet<ChangeId> seen = ancestorsOf(change.parents, old);
+    std::erase_if(old, [&](const GroupChange* one) { return !seen.contains(one->id); });
+    return settleOldGroup(old).roster.owner == change.author.account ? Result<>() : ErrorCode::NotTheOwner;
 }
 
-const GroupChange* GroupLog::supplyTitle(const GroupChange& copy) {
-    if (copy.title.isEmpty() || !contains(copy.id))
-        return nullptr;
-    GroupChange& change = m_changes[m_indexes.value(copy.id)];
-    if (!change.title.isEmpty())
-        return nullptr;
-    change.title = copy.title;
-    change.encoded.title = copy.encoded.title;
-    return &change;
+const GroupChange& GroupLog::add(GroupChange change) {
+    GroupChange& added = m_all.emplace_back(std::move(change));
+    m_byId.insert(added.id, &added);
+    for (const GroupPerson& person : added.people)
+        m_named.insert(person.account);
+    if (!added.title.isEmpty())
+        m_titles.insert(added.titleHash, &added);
+    if (added.opensTerm() && added.epoch.term == std::ssize(m_terms) + 1)
+        m_terms.push_back(&added);
+    if (added.kind == Kind::Checkpoint)
+        m_checkpoints.insert(added.stamp, &added);
+    if (added.isCheckpoint()) {
+        offerBase(added);
+        return added;
+    }
+    m_stamps[added.author].insert(added.stamp);
+    if (m_state && ((added.isOld && m_base == nullptr) || !m_state->extend(added)))
+        m_state.reset();
+    return added;
 }
 
-GroupState GroupLog::resolve(const std::vector<bool>& included) const {
-    Indexes order;
-    for (std::size_t index = 0; index < included.size(); ++index) {
-        if (included[index])
-            order.push_back(index);
-    }
-    std::ranges::sort(
-        order, {}, [this](std::size_t index) { return std::tie(m_nodes[index].depth, m_changes[index].id); });
-
-    Indexes candidates = rankRevocations(order);
-    // A revocation by someone whose own promotion turns out void must void nothing, so it is struck and all
-    // is settled again.
-    for (;;) {
-        const Indexes accepted = acceptRevocations(candidates);
-        GroupState state = replay(order, accepted);
-        const auto struck =
-            std::ranges::find_if(accepted, [&](std::size_t index) { return !state.effective[index]; });
-        if (struck == accepted.end())
-            return state;
-        std::erase(candidates, *struck);
-    }
+void GroupLog::offerBase(const GroupChange& checkpoint) {
+    auto roster = checkpoint.roster();
+    if (!roster)
+        return;
+    for (const Seat& seat : roster->seats)
+        m_named.insert(seat.person.account);
+    if (m_base != nullptr && std::tie(checkpoint.epoch, checkpoint.id) < std::tie(m_base->epoch, m_base->id))
+        return;
+    m_base = &checkpoint;
+    m_baseRoster = std::move(*roster);
+    m_state.reset();
 }
 
-/// The most senior admin's go first, and of those their own latest departure.
-GroupLog::Indexes GroupLog::rankRevocations(Indexes changes) const {
-    static constexpr std::size_t Last = std::numeric_limits<std::size_t>::max();
-    using Seniority = std::pair<std::size_t, ChangeId>;
-    const auto seniorityIn = [this](std::size_t index) {
-        const std::optional<std::size_t>& grant = m_nodes[index].grant;
-        return grant ? Seniority(m_nodes[*grant].depth, m_changes[*grant].id) : Seniority(Last, {});
-    };
-    std::erase_if(changes, [this](std::size_t index) { return !m_changes[index].isRevocation(); });
-
-    // Members refuse a late change by someone who has left, so it must not count for those who have it.
-    std::map<protocol::AccountId, Seniority> highest;
-    for (const std::size_t index : changes) {
-        Seniority& own = highest.try_emplace(m_changes[index].author.account, Last, ChangeId{}).first->second;
-        own = std::min(own, seniorityIn(index));
+const GroupChange* GroupLog::complete(const GroupChange& copy) {
+    GroupChange* change = m_byId.value(copy.id);
+    const bool takesTitle = change->title.isEmpty() && !copy.title.isEmpty();
+    const bool takesRoster = !change->encoded.roster && copy.encoded.roster;
+    if (takesTitle) {
+        change->title = copy.title;
+        change->encoded.title = copy.encoded.title;
+        m_titles.insert(change->titleHash, change);
     }
-    std::ranges::sort(changes, {}, [&](std::size_t index) {
-        const GroupChange& change = m_changes[index];
-        const bool leaves = change.kind == ChangeKind::Leave;
-        return std::tuple(leaves ? highest.at(change.author.account) : seniorityIn(index), !leaves,
-                          Last - m_nodes[index].depth, change.id);
+    if (takesRoster) {
+        change->encoded.roster = copy.encoded.roster;
+        offerBase(*change);
+    }
+    return takesTitle || takesRoster ? change : nullptr;
+}
+
+GroupChanges GroupLog::checkpointsOf(const Epoch& epoch) const {
+    GroupChanges found;
+    std::ranges::copy_if(m_checkpoints.values(epoch.stamp), std::back_inserter(found),
+                         [&](const GroupChange* one) { return one->epoch == epoch; });
+    return found;
+}
+
+GroupChanges GroupLog::oldChanges() const {
+    GroupChanges old;
+    for (const GroupChange& change : m_all) {
+        if (change.isOld)
+            old.push_back(&change);
+    }
+    return old;
+}
+
+const GroupState& GroupLog::state() {
+    if (m_state)
+        return *m_state;
+    GroupChanges changes;
+    for (const GroupChange& change : m_all) {
+        if (!change.isCheckpoint() && (m_base != nullptr || !change.isOld))
+            changes.push_back(&change);
+    }
+    if (m_base != nullptr)
+        return m_state.emplace(GroupState::Start{m_base->epoch, m_baseRoster, {m_base->id}, m_base->id},
+                               std::move(changes));
+    OldGroup old = settleOldGroup(oldChanges());
+    m_oldCounting = std::move(old.counting);
+    return m_state.emplace(GroupState::Start{{}, std::move(old.roster), std::move(old.heads), old.titledBy},
+                           std::move(changes));
+}
+
+bool GroupLog::counts(const GroupChange& change) {
+    return state().counts(change.id) || change.opensTerm() ||
+           (m_base == nullptr && m_oldCounting.contains(change.id));
+}
+
+const GroupChange* GroupLog::titleHolder() {
+    const GroupChange* setter = find(state().titledBy());
+    return setter != nullptr ? m_titles.value(setter->titleHash) : nullptr;
+}
+
+QString GroupLog::title() {
+    const GroupChange* holder = titleHolder();
+    return holder != nullptr ? holder->title : QString();
+}
+
+Stamp GroupLog::latestStamp() {
+    Stamp latest = 0;
+    for (const ChangeId& head : state().heads())
+        latest = std::max(latest, find(head)->stamp);
+    for (const Seat& seat : state().roster().seats)
+        latest = std::max(latest, seat.since);
+    return latest;
+}
+
+const GroupChange* GroupLog::origin(const Seat& seat) {
+    const protocol::AccountId& account = seat.person.account;
+    const auto found = std::find_if(m_all.rbegin(), m_all.rend(), [&](const GroupChange& change) {
+        if (change.kind > Kind::Add || change.stamp != seat.since ||
+            (state().holds(change.id) && !counts(change)))
+            return false;
+        const auto first = change.roster();
+        return first ? first->find(account) != nullptr : change.concerns(account);
     });
-    return changes;
+    return found != m_all.rend() ? &*found : nullptr;
 }
 
-GroupLog::Indexes GroupLog::acceptRevocations(const Indexes& candidates) const {
-    Indexes accepted;
-    for (const std::size_t index : candidates) {
-        if (!isRevokedBeside(index, m_changes[index].author.account, accepted, true))
-            accepted.push_back(index);
-    }
-    return accepted;
-}
-
-bool GroupLog::isRevokedBeside(std::size_t index, const protocol::AccountId& account, const Indexes& accepted,
-                               bool demotionCounts) const {
-    return std::ranges::any_of(accepted, [&](std::size_t revocation) {
-        return areConcurrent(index, revocation) && m_changes[revocation].concerns(account) &&
-               (demotionCounts || m_changes[revocation].kind != ChangeKind::Demote) &&
-               !isStaleFor(revocation, index);
-    });
-}
-
-/// Members refuse a departure by someone who is out already, so it must not count against what they did next.
-bool GroupLog::isStaleFor(std::size_t departure, std::size_t index) const {
-    if (m_changes[departure].kind != ChangeKind::Leave || !areConcurrent(departure, index))
+bool GroupLog::isFlood(const GroupChange& change) {
+    const Seat* seat = state().roster().find(change.author.account);
+    if (seat == nullptr || seat->isAdmin() || change.isCheckpoint() ||
+        (change.kind == Kind::Leave && change.stamp > seat->since))
         return false;
-    for (std::size_t earlier = 0; earlier < index; ++earlier) {
-        const GroupChange& change = m_changes[earlier];
-        if (change.isRevocation() && change.kind != ChangeKind::Demote &&
-            change.concerns(m_changes[departure].author.account) && precedes(earlier, index) &&
-            areConcurrent(earlier, departure))
-            return true;
-    }
-    return false;
+    std::size_t held = 0;
+    for (auto device = m_stamps.lower_bound({change.author.account, 0});
+         device != m_stamps.end() && device->first.account == change.author.account; ++device)
+        held += std::distance(device->second.upper_bound(seat->floorOf(device->first.device)),
+                              device->second.end());
+    return held >= ChangesPerCheckpoint || change.stamp <= seat->floorOf(change.author.device);
 }
 
-GroupState GroupLog::replay(const Indexes& order, const Indexes& accepted) const {
-    GroupState state;
-    state.effective.resize(m_changes.size());
-    for (const std::size_t index : order) {
-        const GroupChange& change = m_changes[index];
-        const std::optional<std::size_t>& grant = m_nodes[index].grant;
-        const bool entitled = !grant || change.kind == ChangeKind::Leave || state.effective[*grant];
-        const bool stands = change.isRevocation()
-                                ? std::ranges::count(accepted, index) > 0
-                                : !isRevokedBeside(index, change.author.account, accepted, true);
-        state.effective[index] = entitled && stands;
-        if (const GroupMember* author =
-                change.kind == ChangeKind::Leave ? state.find(change.author.account) : nullptr;
-            author != nullptr && isStaleFor(index, author->addedBy))
-            continue;
-        if (state.effective[index] && !state.members.empty() &&
-            state.members.front().person.account == change.author.account)
-            ensureAdmin(state, 0);
-        if (state.effective[index])
-            apply(state, index, accepted);
-        else if (change.kind == ChangeKind::Leave)
-            eraseMember(state, change.author.account);
+std::vector<GroupPerson> GroupLog::revived() {
+    std::vector<GroupPerson> people;
+    for (const Seat& seat : state().roster().seats) {
+        const auto isLaterExit = [&](const GroupChange& change) {
+            return change.stamp > seat.since && change.stamp < epoch().stamp &&
+                   change.concerns(seat.person.account) && !state().holds(change.id) &&
+                   (change.kind == Kind::Leave ||
+                    (change.kind == Kind::Remove && m_baseRoster.isAdmin(change.author.account)));
+        };
+        if (seat.since < epoch().stamp && !seat.isAdmin() &&
+            m_baseRoster.find(seat.person.account) == nullptr && std::ranges::any_of(m_all, isLaterExit))
+            people.push_back(seat.person);
     }
-    state.adminByDefault = std::ranges::none_of(
-        state.members, [](const GroupMember& member) { return member.adminBy.has_value(); });
-    ensureAdmin(state, 0);
-    return state;
+    return people;
 }
 
-void GroupLog::apply(GroupState& state, std::size_t index, const Indexes& accepted) const {
-    const GroupChange& change = m_changes[index];
-    if (change.setsTitle())
-        state.titledBy = index;
-    for (const GroupPerson& person : change.people) {
-        switch (change.kind) {
-        case ChangeKind::Create:
-        case ChangeKind::Add:
-            if (std::ssize(state.members) < MaxGroupMembers && state.find(person.account) == nullptr &&
-                !isRevokedBeside(index, person.account, accepted, false))
-                state.members.push_back({person, index, std::nullopt});
-            break;
-        case ChangeKind::Promote:
-            if (!isRevokedBeside(index, person.account, accepted, true))
-                setAdmin(state, person.account, index);
-            break;
-        case ChangeKind::Demote: setAdmin(state, person.account, std::nullopt); break;
-        default: eraseMember(state, person.account);
+bool GroupLog::wantsCheckpoint() {
+    const GroupChanges& changes = state().changes();
+    // What this version cannot apply must stay news, for those who can.
+    if (m_base == nullptr || m_base->epoch.term < std::ssize(m_terms) || state().roster().needsUpdate ||
+        std::ranges::any_of(
+            changes,
+            [this](const GroupChange* one) {
+                return !one->isKnown() && counts(*one) && state().roster().isAdmin(one->author.account);
+            }))
+        return false;
+    return changes.size() >= ChangesPerCheckpoint ||
+           std::ranges::any_of(changes, [this](const GroupChange* one) {
+               return (one->isRevocation() || one->kind == Kind::Promote) && counts(*one);
+           });
+}
+
+QByteArrayList GroupLog::claims() const {
+    QByteArrayList records;
+    for (const GroupChange* opening : m_terms) {
+        if (opening->encoded.claim)
+            records.append(*opening->encoded.claim);
+    }
+    return records;
+}
+
+void GroupLog::place(GroupChange& change) {
+    const GroupState& now = state();
+    const bool isFirstOwner = change.kind == Kind::HandOver && m_base == nullptr;
+    change.parents = isFirstOwner ? now.start().heads : now.heads();
+    std::ranges::sort(change.parents, std::greater(), [this](const ChangeId& id) { return find(id)->stamp; });
+    change.parents.resize(std::min<std::size_t>(change.parents.size(), MaxGroupHeads));
+    if (!isEmpty())
+        change.group = m_all.front().groupId();
+    const auto own = m_stamps.find(change.author);
+    const Stamp last = own == m_stamps.end() ? 0 : *own->second.rbegin();
+    change.stamp = std::max(
+        std::clamp<Stamp>(std::max<Stamp>(change.time.count(), last + 1), FirstStamp, LastClockStamp),
+        latestStamp() + 1);
+    change.previous = last < change.stamp ? last : 0;
+    change.epoch = epoch();
+    if (!change.isCheckpoint())
+        return;
+
+    change.epoch = {epoch().term + (change.opensTerm() ? 1 : 0), change.stamp};
+    change.encoded.roster = rosterFor(change).encode();
+    change.people.resize(1);
+    if (const GroupChange* setter = find(now.titledBy()))
+        change.titleHash = setter->titleHash;
+    if (const GroupChange* holder = titleHolder()) {
+        change.title = holder->title;
+        change.encoded.title = holder->encoded.title;
+    }
+}
+
+Roster GroupLog::rosterFor(const GroupChange& checkpoint) {
+    Roster roster = state().roster();
+    for (const GroupPerson& person : checkpoint.people) {
+        if (checkpoint.kind == Kind::Create)
+            roster.seats.push_back({person, checkpoint.stamp});
+    }
+    roster.owner = checkpoint.people.front().account;
+    for (Seat& seat : roster.seats) {
+        if (seat.person.account == roster.owner && !seat.isAdmin())
+            seat.adminSince = checkpoint.stamp;
+        for (auto device = m_stamps.lower_bound({seat.person.account, 0});
+             device != m_stamps.end() && device->first.account == seat.person.account; ++device) {
+            if (const Stamp last = *device->second.rbegin(); last > seat.floorOf(device->first.device))
+                seat.covered[device->first.device] = last;
+        }
+        // The devices that have been silent for longest share the seat's own floor.
+        while (std::ssize(seat.covered) > MaxCoveredDevices) {
+            const auto oldest =
+                std::ranges::min_element(seat.covered, {}, [](const auto& one) { return one.second; });
+            seat.since = std::max(seat.since, oldest->second);
+            seat.covered.erase(oldest);
         }
     }
-    ensureAdmin(state, index);
+    return roster;
+}
+
+GroupChanges GroupLog::forMember(const std::optional<GroupRef>& known) {
+    GroupChanges needed =
+        m_base == nullptr || (known && known->epoch.term == 0) ? oldChanges() : GroupChanges();
+    for (const GroupChange* opening : m_terms) {
+        if (!known || opening->epoch.term > known->epoch.term)
+            needed.push_back(opening);
+    }
+    if (!known || known->epoch < epoch())
+        std::ranges::copy(checkpointsOf(epoch()), std::back_inserter(needed));
+    needed.insert(needed.end(), state().changes().begin(), state().changes().end());
+    if (known && known->epoch == epoch()) {
+        const QSet<ChangeId> theirs = ancestorsOf(known->heads, needed);
+        std::erase_if(needed, [&](const GroupChange* one) {
+            return one->epoch == epoch() && theirs.contains(one->id);
+        });
+    }
+    return needed;
+}
+
+GroupChanges GroupLog::forOutsider(const protocol::AccountId& account) {
+    GroupChanges steps;
+    const GroupChange* last = nullptr;
+    for (const GroupChange& change : m_all) {
+        if (change.isCheckpoint())
+            continue;
+        steps.push_back(&change);
+        if (change.concerns(account) && (last == nullptr || comesBefore(last, &change)))
+            last = &change;
+    }
+    if (last == nullptr)
+        return {};
+
+    // If that is their addition, or came beside it, a revocation of whoever added them has voided it.
+    std::vector<ChangeId> chosen{last->id};
+    const QSet<ChangeId> before = ancestorsOf(chosen, steps);
+    for (const GroupChange* step : steps) {
+        const bool isNewer = !before.contains(step->id) && step->epoch >= last->epoch;
+        if (isNewer && step->concerns(account))
+            chosen.push_back(step->id);
+    }
+    if (!last->isRevocation()) {
+        const auto voiding = std::ranges::find_if(steps, [&](const GroupChange* step) {
+            return step->isRevocation() && step->concerns(last->author.account) &&
+                   !before.contains(step->id) && step->epoch >= last->epoch;
+        });
+        if (voiding != steps.end())
+            chosen.push_back((*voiding)->id);
+    }
+    Epoch latest;
+    for (const ChangeId& id : chosen)
+        latest = std::max(latest, find(id)->epoch);
+
+    const QSet<ChangeId> included = ancestorsOf(chosen, steps);
+    std::erase_if(steps, [&](const GroupChange* step) { return !included.contains(step->id); });
+    GroupChanges needed(m_terms.begin(), m_terms.begin() + std::min(latest.term, termCount()));
+    std::ranges::copy(checkpointsOf(latest), std::back_inserter(needed));
+    needed.insert(needed.end(), steps.begin(), steps.end());
+    return needed;
+}
+
+std::vector<GroupChangesBody::Item> GroupLog::itemsOf(const GroupChanges& changes) {
+    Epoch latest;
+    for (const GroupChange* change : changes)
+        latest = std::max(latest, change->encoded.roster ? change->epoch : Epoch());
+    const GroupChange* holder = titleHolder();
+    std::vector<GroupChangesBody::Item> items;
+    for (const GroupChange* change : changes) {
+        GroupChangesBody::Item& item = items.emplace_back(change->encoded);
+        item.title =
+            holder != nullptr && change->id == state().titledBy() ? holder->encoded.title : QByteArray();
+        if (change->epoch != latest)
+            item.roster.reset();
+    }
+    return items;
 }
 
 } // namespace sotto::e2ee

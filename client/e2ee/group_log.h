@@ -1,78 +1,91 @@
 #pragma once
 
-#include "client/e2ee/group_change.h"
+#include "client/e2ee/group_rule.h"
 
-#include <QHash>
+#include <deque>
+#include <set>
 
 namespace sotto::e2ee {
 
-/// What a set of changes comes to. Indexes are into GroupLog::changes().
-struct GroupState {
-    struct Member {
-        GroupPerson person;
-        std::size_t addedBy = 0;
-        /// For an admin, the change that made them one.
-        std::optional<std::size_t> adminBy;
-    };
-
-    /// Oldest first.
-    std::vector<Member> members;
-    std::size_t titledBy = 0;
-    /// For each change, whether it counts.
-    std::vector<bool> effective;
-    /// The changes left no admin, so the oldest member is one for as long as that stays so.
-    bool adminByDefault = false;
-
-    const Member* find(const protocol::AccountId& account) const;
-};
-
-/// A group's history, which forks when admins act at once. Everyone who holds the same changes, in whatever
-/// order they came, gets the same state: docs/developers/protocol/groups.md gives the rules.
+/// All the changes of one group that a device holds, and what they come to.
 class GroupLog {
 public:
-    /// Takes a change whose signature has been verified; one that it has already does nothing. Fails with
-    /// UnknownGroup if a parent is missing, NotAnAdmin or NotInGroup if its author lacked the right in the
-    /// state that it names, GroupHistoryFull or Malformed.
-    Result<> add(GroupChange change);
+    GroupLog() = default;
+    GroupLog(const GroupLog&) = delete;
+    GroupLog& operator=(const GroupLog&) = delete;
 
-    /// Takes the title from another copy of a change that came without it. Returns that change, if it did.
-    const GroupChange* supplyTitle(const GroupChange& copy);
+    /// For a new change of this group, whose signature has been verified. Fails with UnknownGroup if it
+    /// builds on one that is missing, NotTheOwner or Malformed. A handover must also have won its slot.
+    Result<> check(const GroupChange& change);
+    /// For one that has passed check(), now or before it was stored.
+    const GroupChange& add(GroupChange change);
+    /// Takes a title or a roster from another copy of a change. Returns that change, if it lacked them.
+    const GroupChange* complete(const GroupChange& copy);
 
-    /// Parents come before their children.
-    const std::vector<GroupChange>& changes() const { return m_changes; }
-    const GroupState& state() const { return m_state; }
-    /// The changes that have no child.
-    const std::vector<ChangeId>& heads() const { return m_heads; }
-    bool contains(const ChangeId& id) const { return m_indexes.contains(id); }
+    /// Makes a change of which kind, people, title, author and time are set follow all that is here.
+    void place(GroupChange& change);
 
-    /// The author of `later` knew `earlier`.
-    bool precedes(std::size_t earlier, std::size_t later) const;
-    bool areConcurrent(std::size_t one, std::size_t other) const;
+    const GroupState& state();
+    const GroupChange* find(const ChangeId& id) const { return m_byId.value(id); }
+    bool holdsAll(const std::vector<ChangeId>& ids) const;
+    qint64 termCount() const { return std::ssize(m_terms); }
+    bool isEmpty() const { return m_all.empty(); }
+    bool counts(const GroupChange& change);
+    /// Empty if it was withheld.
+    QString title();
+    /// No member joined after it.
+    Stamp latestStamp();
+    /// The change that seated a member, if it is here.
+    const GroupChange* origin(const Seat& seat);
+    /// It is void, and more than a member sends who has just lost the right.
+    bool isFlood(const GroupChange& change);
+    /// Those whom a late addition has brought back, though they were put out after it.
+    std::vector<GroupPerson> revived();
+    bool hasNamed(const protocol::AccountId& account) const { return m_named.contains(account); }
+    /// A newcomer would learn of a former member or be sent much, or a former admin could date a change back.
+    bool wantsCheckpoint();
+
+    /// The slot claims of its handovers.
+    QByteArrayList claims() const;
+
+    // What to send. Each change comes after those that it needs.
+
+    /// What a member needs who has `known`, or nothing.
+    GroupChanges forMember(const std::optional<GroupRef>& known);
+    /// What shows someone that they are out, or no admin, and nothing that came after.
+    GroupChanges forOutsider(const protocol::AccountId& account);
+    /// With no title but the present one, and no roster but the latest among them.
+    std::vector<GroupChangesBody::Item> itemsOf(const GroupChanges& changes);
 
 private:
-    struct Node {
-        std::vector<bool> ancestors;
-        std::size_t depth = 0;
-        /// The change by which its author was an admin when they made it.
-        std::optional<std::size_t> grant;
-    };
-    using Indexes = std::vector<std::size_t>;
+    Epoch epoch() const { return m_base != nullptr ? m_base->epoch : Epoch(); }
+    Result<> checkCheckpoint(const GroupChange& change) const;
+    Result<> checkParents(const GroupChange& change);
+    Result<> checkLate(const GroupChange& change) const;
+    void offerBase(const GroupChange& checkpoint);
+    /// An owner can sign several.
+    GroupChanges checkpointsOf(const Epoch& epoch) const;
+    GroupChanges oldChanges() const;
+    /// A change that came with the present title, if any did.
+    const GroupChange* titleHolder();
+    Roster rosterFor(const GroupChange& checkpoint);
 
-    Result<Node> place(const GroupChange& change) const;
-    GroupState resolve(const std::vector<bool>& included) const;
-    Indexes rankRevocations(Indexes changes) const;
-    Indexes acceptRevocations(const Indexes& candidates) const;
-    GroupState replay(const Indexes& order, const Indexes& accepted) const;
-    void apply(GroupState& state, std::size_t index, const Indexes& accepted) const;
-    bool isRevokedBeside(std::size_t index, const protocol::AccountId& account, const Indexes& accepted,
-                         bool demotionCounts) const;
-    bool isStaleFor(std::size_t departure, std::size_t index) const;
-
-    std::vector<GroupChange> m_changes;
-    std::vector<Node> m_nodes;
-    QHash<ChangeId, std::size_t> m_indexes;
-    std::vector<ChangeId> m_heads;
-    GroupState m_state;
+    std::deque<GroupChange> m_all;
+    QHash<ChangeId, GroupChange*> m_byId;
+    /// The checkpoints that opened the terms, from the first on.
+    GroupChanges m_terms;
+    /// The others, by stamp.
+    QMultiHash<Stamp, const GroupChange*> m_checkpoints;
+    /// The highest checkpoint that came with its roster.
+    const GroupChange* m_base = nullptr;
+    Roster m_baseRoster;
+    /// For each device, the stamps of its changes that are no checkpoints.
+    std::map<protocol::DeviceAddress, std::set<Stamp>> m_stamps;
+    QHash<crypto::Digest, const GroupChange*> m_titles;
+    QSet<protocol::AccountId> m_named;
+    /// Nothing until it is next asked for.
+    std::optional<GroupState> m_state;
+    QSet<ChangeId> m_oldCounting;
 };
 
 } // namespace sotto::e2ee

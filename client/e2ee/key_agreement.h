@@ -1,6 +1,6 @@
 #pragma once
 
-// The structure of PQXDH, with RSA-OAEP key transport in the place of the KEM.
+// PQXDH with ML-KEM-768, and RSA-OAEP key transport besides.
 
 #include "client/e2ee/channel_envelope.h"
 #include "client/e2ee/root_key.h"
@@ -14,11 +14,13 @@ PrekeyId prekeyId(const crypto::X25519Public& key);
 
 /// What the side that opens a channel sends along until it is answered.
 struct Handshake {
-    protocol::SuiteId suite = protocol::SuiteX25519Rsa;
+    protocol::SuiteId suite = protocol::Suite;
     crypto::X25519Public ephemeralKey;
     PrekeyId signedPrekey;
     std::optional<PrekeyId> oneTimePrekey;
     QByteArray wrappedSecret;
+    /// To the one-time prekey, or without one, to the signed prekey.
+    QByteArray kemCiphertext;
 
     QByteArray encode() const;
     /// Fails with Malformed or UnsupportedSuite.
@@ -53,11 +55,14 @@ struct PrekeySecrets {
     crypto::X25519KeyPair signedPrekey;
     std::unique_ptr<crypto::RsaPrivateKey> transportKey;
     std::optional<crypto::X25519KeyPair> oneTimePrekey;
+    /// Of the one-time prekey, or without one, of the signed prekey.
+    std::optional<crypto::KemSeed> kemSeed;
 };
 
-/// Verifies the signed prekey record first. `oneTimePrekey` may be empty.
+/// Verifies both records first. `oneTimePrekey` may be empty. Fails with MissingPrekey if the signed prekey
+/// was made before `oldest`, and leaves out a one-time prekey that was.
 Result<Agreement> initiate(const crypto::Provider& crypto, const LocalDevice& us, const RemoteDevice& them,
-                           ByteView signedPrekey, ByteView oneTimePrekey);
+                           ByteView signedPrekey, ByteView oneTimePrekey, WallTime oldest = {});
 
 /// The result proves nothing until a message has been decrypted with it. A wrapped secret that does not
 /// unwrap gives a wrong key and no error, so that nobody can tell the two failures apart.

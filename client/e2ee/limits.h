@@ -18,9 +18,17 @@ inline constexpr qsizetype MaxChannels = 5;
 /// Broken channels remembered, so that a thousand failures on one cause one replacement.
 inline constexpr qsizetype MaxBrokenChannels = 32;
 
+/// An ML-KEM exchange begins this many turns after the last, or on the first turn after this long. Even if
+/// the first tries are withheld, it is in the root key by the 50th turn.
+inline constexpr std::uint32_t TurnsBetweenKems = 42;
+inline constexpr std::chrono::hours TimeBetweenKems{1};
+
 inline constexpr qsizetype MaxGroupMembers = 500;
-/// Every member keeps all of them, and a new member is sent them.
-inline constexpr qsizetype MaxGroupChanges = 10'000;
+/// After this many, the owner signs a checkpoint, so that a newcomer is sent no more.
+inline constexpr std::size_t ChangesPerCheckpoint = 64;
+/// The devices of one member that a roster names. With these it stays below MaxRosterSize.
+inline constexpr qsizetype MaxCoveredDevices = 16;
+inline constexpr qsizetype MaxRosterSize = qsizetype{144} * 1024;
 /// Branches of a group's history that one change or message names.
 inline constexpr qsizetype MaxGroupHeads = 512;
 /// Characters in a title or a display name.

@@ -16,13 +16,20 @@ bool readRareFields(const QJsonObject& object, Message& message) {
     message.lifetime = std::min(std::chrono::seconds(naturalNumber(object["lifetime"_L1])), MaxLifetime);
     message.to = protocol::AccountId::fromHex(object["to"_L1].toString());
     message.unsure = object["unsure"_L1].toBool();
+    message.required = object["required"_L1].toBool();
     message.reach = static_cast<protocol::DeviceId>(std::clamp<qint64>(
         naturalNumber(object["reach"_L1]), FirstReach, std::numeric_limits<protocol::DeviceId>::max()));
     if (!object.contains("group"_L1))
         return true;
 
     const auto group = GroupId::fromHex(object["group"_L1].toString());
-    GroupRef reference{group.value_or(GroupId{}), {}};
+    const QJsonArray state = object["state"_L1].toArray();
+    // 0.1 named none, and the stamps of its changes are their lamports.
+    const Stamp stamp = !state.isEmpty()      ? naturalNumber(state.at(2))
+                        : message.lamport > 0 ? message.lamport
+                                              : FirstStamp - 1;
+    GroupRef reference{
+        group.value_or(GroupId{}), {}, {naturalNumber(state.at(0)), naturalNumber(state.at(1))}, stamp};
     for (const auto& entry : object["heads"_L1].toArray()) {
         const auto head = ChangeId::fromHex(entry.toString());
         if (!head)
@@ -46,9 +53,12 @@ QByteArray Message::toJson() const {
         field("lifetime"_L1, lifetime);
     if (unsure)
         field("unsure"_L1, true);
+    if (required)
+        field("required"_L1, true);
     if (group) {
         field("group"_L1, group->id);
         field("heads"_L1, group->heads);
+        field("state"_L1, std::vector{group->epoch.term, group->epoch.stamp, group->stamp});
     }
     writeTypeAndBody(field, body);
     return field.finish();

@@ -5,10 +5,27 @@
 
 namespace sotto::e2ee {
 
+/// Orders a group's changes: above those of its parents, and about its author's clock in milliseconds.
+using Stamp = qint64;
+/// The changes of 0.1 have stamps below this one.
+inline constexpr Stamp FirstStamp = Stamp{1} << 40;
+
+/// Names a checkpoint of a group. The highest holds.
+struct Epoch {
+    /// Counts the group's owners. A group of 0.1 that has no checkpoint yet is in term 0.
+    qint64 term = 0;
+    Stamp stamp = 0;
+
+    auto operator<=>(const Epoch&) const = default;
+};
+
 /// A group, and the state of it in which a message was written.
 struct GroupRef {
     GroupId id;
     std::vector<ChangeId> heads;
+    Epoch epoch;
+    /// Whoever joined after this was not written to.
+    Stamp stamp = 0;
 };
 
 /// The reach of a message to an account that has had one device.
@@ -28,6 +45,8 @@ struct Message {
     std::chrono::seconds lifetime{};
     /// Its author's device may have missed a change of the timer, so the reader's holds if it is shorter.
     bool unsure = false;
+    /// For one that is no row: a reader who does not know its kind must not write on in its conversation.
+    bool required = false;
 
     // These two differ between the copies of a message. routed() adds them.
     /// In the copy for the author's other devices: to whom it was written.

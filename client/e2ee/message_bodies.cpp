@@ -78,6 +78,8 @@ void fields(auto& field, CardBody& body) {
 void fields(auto& field, GroupChangesBody::Item& item) {
     field("record"_L1, item.record);
     field("title"_L1, item.title);
+    field("roster"_L1, item.roster);
+    field("claim"_L1, item.claim);
 }
 
 void fields(auto& field, GroupChangesBody::Timer& timer) {
@@ -93,6 +95,7 @@ void fields(auto& field, GroupChangesBody& body) {
 
 void fields(auto& field, GroupQuestionBody& body) {
     field("group"_L1, body.group);
+    field("unowned"_L1, body.unowned);
 }
 
 void fields(auto& field, ContactBody& body) {

@@ -99,7 +99,11 @@ struct GroupChangesBody {
     static constexpr QLatin1StringView Type{"group_changes"};
     struct Item {
         QByteArray record;
+        // The record commits to these two by their hashes, so that a newcomer need not be shown old ones.
         QByteArray title;
+        std::optional<QByteArray> roster;
+        /// For a handover: its protocol::SlotClaim.
+        std::optional<QByteArray> claim;
     };
     GroupId group;
     /// Parents first.
@@ -117,6 +121,8 @@ struct GroupChangesBody {
 struct GroupQuestionBody {
     static constexpr QLatin1StringView Type{"group_question"};
     GroupId group;
+    /// The asker is in term 0, and needs the changes of 0.1 to check the first owner.
+    bool unowned = false;
 };
 
 // Between the devices of one account.

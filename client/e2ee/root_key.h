@@ -11,8 +11,10 @@ struct RatchetStep {
     Chain chain;
 };
 
-/// The Diffie-Hellman ratchet. Nothing if `theirs` is of low order.
+/// The Diffie-Hellman ratchet, which also takes in `kemSecret` unless that is null. Nothing if `theirs` is of
+/// low order.
 std::optional<RatchetStep> stepRoot(const crypto::Provider& crypto, const RootKey& root,
-                                    const crypto::X25519KeyPair& ours, const crypto::X25519Public& theirs);
+                                    const crypto::X25519KeyPair& ours, const crypto::X25519Public& theirs,
+                                    const crypto::KemSecret* kemSecret);
 
 } // namespace sotto::e2ee

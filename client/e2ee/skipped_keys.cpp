@@ -35,17 +35,28 @@ void SkippedKeys::erase(const MessageKey* key) {
     std::erase_if(m_keys, [key](const Skipped& skipped) { return &skipped.key == key; });
 }
 
+bool SkippedKeys::age(WallTime now, std::chrono::milliseconds limit) {
+    const bool hadAny = !m_keys.empty();
+    std::erase_if(m_keys, [&](Skipped& skipped) { return skipped.timer.hasRunOut(now, limit); });
+    return hadAny;
+}
+
 void SkippedKeys::writeTo(SecretWriter& writer) const {
     writer.count(m_keys.size());
     for (const Skipped& skipped : m_keys)
-        writer.raw(skipped.ratchetKey).u32(skipped.number).raw(skipped.key.view());
+        writer.raw(skipped.ratchetKey)
+            .u32(skipped.number)
+            .raw(skipped.key.view())
+            .u64(skipped.timer.since.count());
 }
 
 SkippedKeys SkippedKeys::readFrom(Reader& reader) {
     SkippedKeys keys;
     for (qsizetype left = reader.count(MaxSkippedKeys); left > 0; --left)
-        keys.m_keys.push_back(
-            {reader.fixed<crypto::X25519Public>(), reader.u32(), reader.secret<MessageKey>()});
+        keys.m_keys.push_back({reader.fixed<crypto::X25519Public>(),
+                               reader.u32(),
+                               reader.secret<MessageKey>(),
+                               {WallTime(reader.u64())}});
     return keys;
 }
 

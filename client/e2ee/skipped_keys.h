@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/e2ee/chain_key.h"
+#include "client/e2ee/erasure_timer.h"
 #include "common/base/encoding.h"
 
 namespace sotto::e2ee {
@@ -15,6 +16,8 @@ public:
 
     const MessageKey* find(const crypto::X25519Public& ratchetKey, std::uint32_t number) const;
     void erase(const MessageKey* key);
+    /// Erases those that were here already at a call `limit` ago. Returns whether there were any keys.
+    bool age(WallTime now, std::chrono::milliseconds limit);
 
     void writeTo(SecretWriter& writer) const;
     static SkippedKeys readFrom(Reader& reader);
@@ -24,6 +27,7 @@ private:
         crypto::X25519Public ratchetKey;
         std::uint32_t number = 0;
         MessageKey key;
+        ErasureTimer timer;
     };
 
     std::vector<Skipped> m_keys;

@@ -94,6 +94,10 @@ constexpr std::array Version2{
     // `answered` is the day on which the server did, or 0.
     "CREATE TABLE file_chores (id INTEGER PRIMARY KEY AUTOINCREMENT, kind INTEGER NOT NULL,"
     " answered INTEGER NOT NULL, sealed BLOB NOT NULL) STRICT",
+    // Nothing more is sent under suite 1. All that is unconfirmed is sealed anew.
+    "DELETE FROM outbox",
+    "UPDATE deliveries SET stage = 0, channel = NULL, position = NULL WHERE stage IN (1, 2)",
+
 };
 
 constexpr std::array Migrations{sql::Migration(Version1), sql::Migration(Version2)};

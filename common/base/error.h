@@ -101,7 +101,7 @@ enum class ErrorCode : std::uint8_t {
     AlreadyAMember, ///< the name
     NotAMember,     ///< the name
     GroupFull,
-    GroupHistoryFull,
+    NotTheOwner,
 
     // Devices and backups
     NotPrimary,
@@ -145,6 +145,15 @@ enum class ErrorCode : std::uint8_t {
     NameUnfit,   ///< a user name to propose
     Uncleanable, ///< the file's name
     LinkDeclined,
+
+    // Versions
+    ServerOutdated,
+    UpdateNeeded,
+
+    // Owners
+    IsTheOwner, ///< the name
+    HandoverLost,
+    TimerForAdmins,
 };
 
 struct Error {

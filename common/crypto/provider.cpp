@@ -2,6 +2,7 @@
 
 #include "common/crypto/backend.h"
 #include "common/crypto/fork_count.h"
+#include "common/crypto/ml_kem.h"
 #include "common/crypto/require.h"
 #include "common/crypto/rsa_key_check.h"
 #include "common/crypto/rsa_key_file.h"
@@ -104,7 +105,8 @@ QString Provider::description() const {
     QStringList lines;
     for (const Route& route : DefaultRoutes)
         lines << u"%1: %2"_s.arg(QLatin1StringView(route.title), backend(route.algorithm).name());
-    lines << u"X.509, key checks, RSA above 4096 bits: "_s + m_anySizeRsa->name() << u"Argon2id: libargon2"_s;
+    lines << u"ML-KEM-768, X.509, key checks, RSA above 4096 bits: "_s + m_anySizeRsa->name()
+          << u"Argon2id: libargon2"_s;
     return lines.join(u'\n');
 }
 
@@ -184,6 +186,19 @@ X25519KeyPair Provider::generateX25519() const {
 
 std::optional<X25519Shared> Provider::x25519(const X25519KeyPair& ours, const X25519Public& theirs) const {
     return backend(Algorithm::X25519).x25519(ours, theirs);
+}
+
+KemKeyPair Provider::generateKem() const {
+    KemKeyPair pair;
+    random(pair.seed.writable());
+    pair.publicKey = mlkem::publicKeyOf(pair.seed);
+    return pair;
+}
+
+std::optional<KemCapsule> Provider::encapsulate(ByteView publicKey) const {
+    Secret<32, KemCapsule> randomness;
+    random(randomness.writable());
+    return mlkem::encapsulate(publicKey, randomness.span());
 }
 
 std::unique_ptr<RsaPrivateKey> Provider::generateRsa(int bits) const {

@@ -36,8 +36,8 @@ public:
 
     using RandomSource = std::function<void(MutableBytes)>;
 
-    /// For simulations: a copy whose random bytes, ids, nonces and X25519 keys all come from `source`.
-    /// RSA keys and padding stay random. The copy is as safe from several threads as `source` is.
+    /// For simulations: a copy whose random bytes, ids, nonces, X25519 and ML-KEM keys all come from
+    /// `source`. RSA keys and padding stay random. The copy is as safe from several threads as `source` is.
     Provider withRandom(RandomSource source) const;
 
     /// Which back end does what, one algorithm a line, for --version.
@@ -71,7 +71,11 @@ public:
     /// Nothing if the result is all zeros.
     std::optional<X25519Shared> x25519(const X25519KeyPair& ours, const X25519Public& theirs) const;
 
-    /// `bits` is a multiple of 8 from 2048 to 16384. Other threads' mbedTLS calls wait while it uses mbedTLS.
+    KemKeyPair generateKem() const;
+    /// Nothing if `publicKey` is no ML-KEM-768 key.
+    std::optional<KemCapsule> encapsulate(ByteView publicKey) const;
+
+    /// `bits` is a multiple of 8 from 2048 to 16384.
     std::unique_ptr<RsaPrivateKey> generateRsa(int bits) const;
     Result<std::unique_ptr<RsaPrivateKey>> rsaPrivateKey(ByteView der) const;
     /// Fails with BadKey unless `der` is one canonical RSAPublicKey of 2048 bits or more with a sane

@@ -27,4 +27,20 @@ struct X25519KeyPair {
     X25519KeyPair clone() const { return {privateKey.clone(), publicKey}; }
 };
 
+inline constexpr qsizetype KemPublicKeySize = 1184;
+inline constexpr qsizetype KemCiphertextSize = 1088;
+/// An ML-KEM-768 private key, in its short form.
+using KemSeed = Secret<64, struct KemSeedRole>;
+using KemSecret = Secret<32, struct KemSecretRole>;
+
+struct KemKeyPair {
+    KemSeed seed;
+    QByteArray publicKey;
+};
+
+struct KemCapsule {
+    QByteArray ciphertext;
+    KemSecret secret;
+};
+
 } // namespace sotto::crypto

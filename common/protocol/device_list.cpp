@@ -32,12 +32,7 @@ ByteView signedBody(const DeviceList& list) {
 
 QByteArray DeviceRecord::encode() const {
     Writer writer;
-    writer.u32(id).count(suites.size());
-    for (const SuiteId suite : suites)
-        writer.u16(suite);
-    writer.count(features.size());
-    for (const QString& feature : features)
-        writer.text(feature);
+    writer.u32(id).count(0).count(0);
     keys.writeTo(writer);
     return writer.raw(later).take();
 }
@@ -46,10 +41,11 @@ std::optional<DeviceRecord> DeviceRecord::parse(ByteView encoded) {
     Reader reader(encoded);
     DeviceRecord device;
     device.id = reader.u32();
+    // Two lists that Sotto 0.1 filled, and that nothing reads.
     for (qsizetype left = reader.count(MaxSuites); left > 0; --left)
-        device.suites.push_back(reader.u16());
+        reader.u16();
     for (qsizetype left = reader.count(MaxFeatures); left > 0; --left)
-        device.features.append(reader.text());
+        reader.bytes();
     device.keys = KeySet::readFrom(reader);
     device.later = reader.rest().toByteArray();
     return reader.ok() ? std::optional(std::move(device)) : std::nullopt;
@@ -147,6 +143,17 @@ Result<> DeviceList::checkFollows(const crypto::Provider& crypto, const DeviceLi
     if (nextDeviceId < known.nextDeviceId || std::ranges::any_of(devices, reusesAnId))
         return ErrorCode::ForkedDeviceList;
     return {};
+}
+
+Result<> verifySigner(const crypto::Provider& crypto, const SignedRecord& record, ByteView label,
+                      const QByteArray& deviceList, const DeviceAddress& signer) {
+    const auto devices = DeviceList::verify(crypto, deviceList);
+    if (!devices)
+        return devices.error();
+    const DeviceRecord* device = devices->find(signer.device);
+    const bool isSigned = device != nullptr && devices->account(crypto) == signer.account &&
+                          record.verify(crypto, device->keys.get(KeyType::RsaSigning), label);
+    return isSigned ? Result<>() : ErrorCode::BadSignature;
 }
 
 } // namespace sotto::protocol

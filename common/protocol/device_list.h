@@ -10,11 +10,10 @@
 
 namespace sotto::protocol {
 
+struct SignedRecord;
+
 struct DeviceRecord {
     DeviceId id = 0;
-    std::vector<SuiteId> suites;
-    /// What this device understands beyond the first version of the protocol.
-    QStringList features;
     /// Its RsaSigning key, which is also its TLS key, and its X25519 key.
     KeySet keys;
     /// The fields of later versions, which a primary must sign again as they are.
@@ -58,5 +57,9 @@ struct DeviceList {
     /// Succeeds if this list is `known` or descends from it. Fails with StaleDeviceList or ForkedDeviceList.
     Result<> checkFollows(const crypto::Provider& crypto, const DeviceList& known) const;
 };
+
+/// Checks that `deviceList` is the signer's account's, and that the device which it lists signed `record`.
+Result<> verifySigner(const crypto::Provider& crypto, const SignedRecord& record, ByteView label,
+                      const QByteArray& deviceList, const DeviceAddress& signer);
 
 } // namespace sotto::protocol

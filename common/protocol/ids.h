@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/base/bytes.h"
+#include "common/base/literals.h"
 
 namespace sotto::protocol {
 
@@ -14,8 +15,9 @@ using InviteToken = FixedBytes<16, struct InviteTokenRole>;
 using Mark = FixedBytes<16, struct MarkRole>;
 using SuiteId = std::uint16_t;
 
-/// X25519, RSA-3072-OAEP key transport, HKDF-SHA256 and AES-256-GCM.
-inline constexpr SuiteId SuiteX25519Rsa = 1;
+/// The only one that is sent.
+inline constexpr SuiteId Suite = 2;
+inline constexpr QLatin1StringView SuiteDescription{"X25519 + RSA-3072 + ML-KEM-768"};
 
 struct DeviceAddress {
     AccountId account;

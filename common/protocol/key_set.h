@@ -10,6 +10,7 @@ enum class KeyType : std::uint8_t {
     RsaSigning = 1,
     X25519 = 2,
     RsaTransport = 3,
+    MlKem768 = 4,
 };
 
 /// Public keys of any length, at most one of each type. Types that this version has no name for are kept.

@@ -6,7 +6,7 @@
 
 namespace sotto::protocol {
 
-inline constexpr int ProtocolVersion = 1;
+inline constexpr int ProtocolVersion = 2;
 inline constexpr quint16 DefaultPort = 7468;
 
 /// A message's text, in bytes of UTF-8.

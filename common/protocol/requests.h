@@ -22,6 +22,7 @@ inline constexpr auto FetchPrekeys = "fetch_prekeys"_L1;
 inline constexpr auto Sync = "sync"_L1;
 inline constexpr auto Step = "step"_L1;
 inline constexpr auto Devices = "devices"_L1;
+inline constexpr auto Claim = "claim"_L1;
 } // namespace op
 
 namespace event {
@@ -51,7 +52,7 @@ struct JoinRequest {
 
 /// What the server holds of one device's prekeys for one suite.
 struct PrekeyStock {
-    SuiteId suite = SuiteX25519Rsa;
+    SuiteId suite = Suite;
     /// The SHA-256 of the whole signed prekey record.
     crypto::Digest signedHash;
     int oneTime = 0;
@@ -99,7 +100,7 @@ struct PublishPrekeysRequest {
 
 struct FetchPrekeysRequest {
     DeviceAddress owner;
-    SuiteId suite = SuiteX25519Rsa;
+    SuiteId suite = Suite;
 
     QJsonObject toJson() const;
     static std::optional<FetchPrekeysRequest> fromJson(const QJsonObject& json);

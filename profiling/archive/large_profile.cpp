@@ -82,7 +82,7 @@ public:
         ChatState chat{m_tx.conversations().findOrAdd(name).id};
         chat.lamport = m_tx.conversations().lamportOf(chat.id);
         if (const auto group = core::GroupView::named(m_tx, name)) {
-            chat.group = {group->id, group->heads};
+            chat.group = group->reference();
             for (const core::GroupView::Seat& seat : group->seats)
                 chat.people.push_back(seat.person);
         } else {

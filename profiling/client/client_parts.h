@@ -12,6 +12,7 @@ qint64 scaledCount(const SuiteContext& context, qint64 full, qint64 least = 1);
 void measureJoin(const SuiteContext& context);
 void measureLines(const SuiteContext& context);
 void measureGroupSend(const SuiteContext& context);
+void measureGroupChanges(const SuiteContext& context);
 void measureFileSpeed(const SuiteContext& context);
 void measureFileMemory(const SuiteContext& context);
 void measureBacklog(const SuiteContext& context);

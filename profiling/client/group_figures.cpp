@@ -73,7 +73,65 @@ double medianGroupSend(const SuiteContext& context, core::Client& client, const 
     return median(samples);
 }
 
+std::unique_ptr<core::Client> openClient(const SuiteContext& context, const Clock& clock, const Stage& stage,
+                                         const QString& name) {
+    return valueOf(core::Client::open({context.provider, clock},
+                                      valueOf(store::ProfileFolder::lock(stage.path(name))),
+                                      SecretBytes::fromPassphrase(StagePassphrase)));
+}
+
+void catchUp(core::Client& client) {
+    client.connectivity().start();
+    processEventsUntil(
+        [&client] { return client.connectivity().isCaughtUp() && client.connectivity().isIdle(); });
+}
+
+struct ChangeTimes {
+    double making = 0;
+    double catchingUp = 0;
+};
+
+/// The owner adds, renames and removes in turns, and so also signs checkpoints. Then a member comes online.
+ChangeTimes timeChanges(const SuiteContext& context, qint64 changes) {
+    const Stage stage;
+    stage.introduce(u"ana"_s, u"ben"_s);
+    const QStringList visitor = registerMembers(context.provider, stage, 1);
+    const SystemClock clock;
+    auto owner = openClient(context, clock, stage, u"ana"_s);
+    catchUp(*owner);
+    lookUpAll(*owner, visitor);
+    core::Groups& groups = owner->groups();
+    const QString id = valueOf(groups.create(u"Newsroom"_s, {u"ben"_s})).id;
+    ChangeTimes times;
+    times.making = secondsFor([&] {
+        for (qint64 number = 0; number < changes; ++number) {
+            valueOf(number % 3 == 0   ? groups.add(id, visitor)
+                    : number % 3 == 1 ? groups.rename(id, QString::number(number))
+                                      : groups.remove(id, visitor.first()));
+            processEventsUntil([&owner] { return owner->connectivity().isIdle(); });
+        }
+    });
+    const QString title = valueOf(groups.find(id)).title;
+    owner.reset();
+    const auto member = openClient(context, clock, stage, u"ben"_s);
+    times.catchingUp = secondsFor([&] { catchUp(*member); });
+    ensure(valueOf(member->groups().find(id)).title == title, "A member missed a change of its group.");
+    return times;
+}
+
 } // namespace
+
+void measureGroupChanges(const SuiteContext& context) {
+    const qint64 few = scaledCount(context, 200, 3);
+    const ChangeTimes small = timeChanges(context, few);
+    const ChangeTimes large = timeChanges(context, 10 * few);
+    Report& report = context.report;
+    report.heading(u"Changes of a group"_s);
+    report.figure(u"changes.catch_up_s"_s, large.catchingUp, u"s"_s, u"for %1"_s.arg(10 * few));
+    report.figure(u"changes.catch_up.growth"_s, large.catchingUp / small.catchingUp, u"x"_s,
+                  u"10 is linear"_s);
+    report.figure(u"changes.making.growth"_s, large.making / small.making, u"x"_s, u"10 is linear"_s);
+}
 
 void measureGroupSend(const SuiteContext& context) {
     const auto small = static_cast<int>(scaledCount(context, 100, 2));
@@ -83,11 +141,8 @@ void measureGroupSend(const SuiteContext& context) {
     const QStringList others = registerMembers(context.provider, stage, large - 1);
 
     const SystemClock clock;
-    const auto client = valueOf(core::Client::open({context.provider, clock},
-                                                   valueOf(store::ProfileFolder::lock(stage.path(u"ana"_s))),
-                                                   SecretBytes::fromPassphrase(StagePassphrase)));
-    client->connectivity().start();
-    processEventsUntil([&client] { return client->connectivity().isCaughtUp(); });
+    const auto client = openClient(context, clock, stage, u"ana"_s);
+    catchUp(*client);
     lookUpAll(*client, others);
 
     const double smallSend = medianGroupSend(context, *client, others.first(small));

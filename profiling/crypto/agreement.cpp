@@ -1,6 +1,8 @@
 #include "client/e2ee/key_agreement.h"
 #include "profiling/crypto/parts.h"
 #include "profiling/harness/timing.h"
+#include "profiling/specimens/channel_pair.h"
+#include "profiling/specimens/prekeys.h"
 
 namespace sotto::bench {
 namespace {
@@ -11,16 +13,12 @@ using protocol::KeyType;
 class AgreeingDevice {
 public:
     explicit AgreeingDevice(const crypto::Provider& provider)
-        : m_provider(&provider), m_key(provider.generateX25519()),
-          m_secrets{provider.generateX25519(), provider.generateRsa(3072), provider.generateX25519()},
-          m_oneTimePrekey(m_secrets.oneTimePrekey->publicKey) {
+        : m_provider(&provider), m_key(provider.generateX25519()), m_prekeys(provider, Address) {
         const auto signingKey = provider.generateRsa(3072);
         m_record.id = Address.device;
         m_record.keys.set(KeyType::RsaSigning, signingKey->publicDer()).set(KeyType::X25519, m_key.publicKey);
-        protocol::SignedPrekey prekey{.owner = Address};
-        prekey.keys.set(KeyType::X25519, m_secrets.signedPrekey.publicKey)
-            .set(KeyType::RsaTransport, m_secrets.transportKey->publicDer());
-        m_signedPrekey = prekey.sign(*signingKey);
+        m_signedPrekey = m_prekeys.lasting.sign(*signingKey);
+        m_oneTimePrekey = m_prekeys.oneTime.sign(*signingKey, protocol::SignedPrekey::Use::OneTime);
     }
 
     e2ee::Agreement initiate() const {
@@ -28,12 +26,13 @@ public:
                                       m_signedPrekey, m_oneTimePrekey));
     }
 
-    void respond(const e2ee::Agreement& offered) const {
-        const e2ee::Agreement answered =
+    e2ee::Agreement respond(const e2ee::Agreement& offered) const {
+        e2ee::Agreement answered =
             valueOf(e2ee::respond(*m_provider, {Address, m_key}, {Address.account, m_record},
-                                  valueOf(e2ee::Handshake::parse(offered.handshake)), m_secrets));
+                                  valueOf(e2ee::Handshake::parse(offered.handshake)), m_prekeys.secrets));
         ensure(answered.rootKey.view() == offered.rootKey.view(),
                "The two sides agreed on different keys. Run the tests.");
+        return answered;
     }
 
 private:
@@ -41,8 +40,8 @@ private:
 
     const crypto::Provider* m_provider;
     crypto::X25519KeyPair m_key;
-    e2ee::PrekeySecrets m_secrets;
-    crypto::X25519Public m_oneTimePrekey;
+    Prekeys m_prekeys;
+    QByteArray m_oneTimePrekey;
     protocol::DeviceRecord m_record;
     QByteArray m_signedPrekey;
 };
@@ -58,12 +57,25 @@ void addAgreement(NamedOperations& operations, const NamedProvider& library) {
     operations.emplace_back("handshake.initiate."_L1 + library.name, [device] { device->initiate(); });
     operations.emplace_back("handshake.respond."_L1 + library.name,
                             [device, offered] { device->respond(*offered); });
+
+    const e2ee::TextBody text{QString::fromUtf8(sampleText())};
+    e2ee::Agreement first = device->initiate();
+    const auto known = std::make_shared<e2ee::Agreement>(
+        e2ee::Agreement{.rootKey = first.rootKey.clone(), .handshake = first.handshake});
+    const QByteArray envelope = ChannelEnd(provider, std::move(first)).send(text);
+    operations.emplace_back("first_message.send."_L1 + library.name, [&provider, device, text] {
+        ChannelEnd(provider, device->initiate()).send(text);
+    });
+    operations.emplace_back("first_message.receive."_L1 + library.name, [&provider, device, known, envelope] {
+        ChannelEnd(provider, device->respond(*known)).receive(envelope);
+    });
 }
 
 } // namespace
 
 void measureAgreement(const CryptoRun& run) {
-    run.report.heading(u"Key agreement; a handshake is four X25519 exchanges and RSA-3072 key transport"_s);
+    run.report.heading(
+        u"Key agreement; a handshake is four X25519 exchanges, RSA-3072 key transport and ML-KEM-768"_s);
     NamedOperations operations;
     for (const NamedProvider& library : run.libraries)
         addAgreement(operations, library);

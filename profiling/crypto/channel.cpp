@@ -1,7 +1,10 @@
+#include "client/e2ee/limits.h"
 #include "profiling/crypto/conversation.h"
 #include "profiling/crypto/parts.h"
 #include "profiling/harness/timing.h"
 #include "profiling/specimens/channel_pair.h"
+
+#include <numeric>
 
 namespace sotto::bench {
 namespace {
@@ -83,6 +86,29 @@ void measurePattern(const CryptoRun& run, const QString& prefix, Pattern pattern
     compare(u"speedup_olm"_s, u"sotto"_s, u"libolm"_s);
 }
 
+/// Only ping-pong has ratchet steps, so no pattern has more exchanges. The median message carries none.
+void measureKemShare(const CryptoRun& run) {
+    constexpr int Messages = 50 * e2ee::TurnsBetweenKems;
+    const e2ee::TextBody text{QString::fromUtf8(sampleText())};
+    ChannelPair pair(run.provider);
+    Samples sizes;
+    Samples times;
+    for (int turn = 0; turn < Messages; ++turn) {
+        ChannelEnd& from = turn % 2 == 0 ? pair.bob : pair.alice;
+        ChannelEnd& to = turn % 2 == 0 ? pair.alice : pair.bob;
+        QByteArray envelope;
+        times.push_back(secondsFor([&] { to.receive(envelope = from.send(text)); }));
+        sizes.push_back(static_cast<double>(envelope.size()));
+    }
+    const auto meanOf = [](const Samples& all) {
+        return std::accumulate(all.begin(), all.end(), 0.0) / Messages;
+    };
+    run.report.figure(u"channel.kem.bytes"_s, meanOf(sizes) - median(sizes), u"bytes"_s,
+                      u"that ML-KEM adds to the mean message"_s);
+    run.report.figure(u"channel.kem.time"_s, meanOf(times) / median(times), u"ratio"_s,
+                      u"of the mean message to one without it"_s);
+}
+
 } // namespace
 
 void measureChannel(const CryptoRun& run) {
@@ -90,6 +116,7 @@ void measureChannel(const CryptoRun& run) {
     measurePattern(run, u"channel.one_way."_s, Pattern::OneWay);
     run.report.heading(u"The same, with a ratchet step for each message"_s);
     measurePattern(run, u"channel.ping_pong."_s, Pattern::PingPong);
+    measureKemShare(run);
     run.report.note(
         u"Not like for like: only Sotto writes and parses JSON and pads to 256 bytes; libsignal and"_s);
     run.report.note(

@@ -37,7 +37,9 @@ void Person::changeDevices(const std::function<void(protocol::DeviceList&)>& cha
 QByteArray Person::signPrekey() const {
     protocol::SignedPrekey prekey{address()};
     prekey.keys.set(KeyType::X25519, m_crypto->generateX25519().publicKey)
-        .set(KeyType::RsaTransport, key.publicDer);
+        .set(KeyType::RsaTransport, key.publicDer)
+        .set(KeyType::MlKem768, m_crypto->generateKem().publicKey);
+    prekey.made = SystemClock().now();
     return prekey.sign(*load(key));
 }
 
@@ -71,7 +73,7 @@ std::unique_ptr<crypto::RsaPrivateKey> Person::load(const ForgedKey& forged) con
 }
 
 protocol::DeviceRecord Person::record() const {
-    protocol::DeviceRecord own{device, {protocol::SuiteX25519Rsa}};
+    protocol::DeviceRecord own{device};
     own.keys.set(KeyType::RsaSigning, key.publicDer)
         .set(KeyType::X25519, m_crypto->generateX25519().publicKey);
     return own;

@@ -23,9 +23,9 @@ SSL_CTX* sharedClientContext() {
         SSL_CTX_set_min_proto_version(made.get(), TLS1_3_VERSION);
         SSL_CTX_set_mode(made.get(), SSL_MODE_RELEASE_BUFFERS | SSL_MODE_ENABLE_PARTIAL_WRITE |
                                          SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER | SSL_MODE_NO_AUTO_CHAIN);
-        // OpenSSL's own first choice. A system may prefer a slower group, which would drown out the server's
-        // work.
-        SSL_CTX_set1_groups_list(made.get(), "X25519");
+        // As Sotto's clients offer them. A system may prefer a slower group, which would drown out the
+        // server's work.
+        SSL_CTX_set1_groups_list(made.get(), "*X25519MLKEM768:*X25519");
         SSL_CTX_set_read_ahead(made.get(), 1);
         return made;
     }();
@@ -110,6 +110,10 @@ bool TlsClient::waitFor(short events, QDeadlineTimer deadline) const {
     while (ready < 0)
         ready = ::poll(&watched, 1, static_cast<int>(deadline.remainingTime()));
     return ready > 0;
+}
+
+QByteArray TlsClient::group() const {
+    return SSL_get0_group_name(m_ssl.get());
 }
 
 } // namespace sotto::bench

@@ -34,6 +34,8 @@ public:
     int descriptor() const { return m_socket.get(); }
     /// False once reading has met the end or an error.
     bool isOpen() const { return m_open; }
+    /// Of the key exchange.
+    QByteArray group() const;
 
     void queue(ByteView bytes) { m_output.append(bytes); }
     qsizetype unsentBytes() const { return m_output.size(); }

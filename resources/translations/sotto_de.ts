@@ -469,6 +469,46 @@ Speichere sie vorher.</translation>
         <source>Delivered to %1 of %2</source>
         <translation>An %1 von %2 zugestellt</translation>
     </message>
+    <message>
+        <source>%1 handed the group to %2</source>
+        <translation>%1 hat die Gruppe an %2 übergeben</translation>
+    </message>
+    <message>
+        <source>%1 kept the timer to admins</source>
+        <translation>%1 hat den Timer den Admins vorbehalten</translation>
+    </message>
+    <message>
+        <source>%1 let every member set the timer</source>
+        <translation>%1 hat den Timer für alle Mitglieder freigegeben</translation>
+    </message>
+    <message>
+        <source>The group is now called “%1”</source>
+        <translation>Die Gruppe heißt jetzt „%1“</translation>
+    </message>
+    <message>
+        <source>%1 is in the group</source>
+        <translation>%1 ist in der Gruppe</translation>
+    </message>
+    <message>
+        <source>%1 is no longer in the group</source>
+        <translation>%1 ist nicht mehr in der Gruppe</translation>
+    </message>
+    <message>
+        <source>%1 is an admin</source>
+        <translation>%1 ist Admin</translation>
+    </message>
+    <message>
+        <source>%1 is no longer an admin</source>
+        <translation>%1 ist nicht mehr Admin</translation>
+    </message>
+    <message>
+        <source>Only admins set the timer</source>
+        <translation>Nur Admins stellen den Timer</translation>
+    </message>
+    <message>
+        <source>Every member can set the timer</source>
+        <translation>Alle Mitglieder können den Timer stellen</translation>
+    </message>
 </context>
 <context>
     <name>Error</name>
@@ -553,10 +593,6 @@ Speichere sie vorher.</translation>
         <translation>Ein Name darf %1 nicht enthalten. Verwende nur a-z, 0-9, Punkt, Unterstrich und Bindestrich.</translation>
     </message>
     <message>
-        <source>The server and this program have no protocol version in common. Update the older one.</source>
-        <translation>Der Server und dieses Programm haben keine gemeinsame Protokollversion. Aktualisiere das ältere von beiden.</translation>
-    </message>
-    <message>
         <source>The server is too old for that. Ask your admin to update it.</source>
         <translation>Dafür ist der Server zu alt. Bitte deinen Admin, ihn zu aktualisieren.</translation>
     </message>
@@ -623,10 +659,6 @@ Speichere sie vorher.</translation>
     <message>
         <source>There is no connection to the server. Try again when it is back.</source>
         <translation>Es besteht keine Verbindung zum Server. Versuche es erneut, wenn sie wieder da ist.</translation>
-    </message>
-    <message>
-        <source>The server has no keys for %1 yet. Your messages go once they have been online.</source>
-        <translation>Der Server hat noch keine Schlüssel für %1. Deine Nachrichten gehen hinaus, sobald die Person online war.</translation>
     </message>
     <message>
         <source>%1 uses encryption that this version lacks. Update Sotto.</source>
@@ -773,10 +805,6 @@ Speichere sie vorher.</translation>
         <translation>Eine Gruppe fasst höchstens 500 Personen. Entferne zuerst einige.</translation>
     </message>
     <message>
-        <source>This group has been changed 10,000 times, which is the limit. Start a new one.</source>
-        <translation>Diese Gruppe wurde 10.000-mal geändert; mehr geht nicht. Erstelle eine neue.</translation>
-    </message>
-    <message>
         <source>Only your primary device can do that. Use the one that you joined or restored on.</source>
         <translation>Das kann nur dein Hauptgerät. Nimm das, auf dem du beigetreten bist oder wiederhergestellt hast.</translation>
     </message>
@@ -907,6 +935,38 @@ Speichere sie vorher.</translation>
     <message>
         <source>The link was withdrawn, and that device got nothing. If the codes differed, someone else has used the link: make a new one.</source>
         <translation>Der Link wurde zurückgezogen, und das Gerät hat nichts erhalten. Waren die Codes verschieden, hat jemand anderes den Link benutzt: Erstelle einen neuen.</translation>
+    </message>
+    <message>
+        <source>This version of Sotto is too old for the server. Update it; your messages wait until then.</source>
+        <translation>Diese Version von Sotto ist zu alt für den Server. Aktualisiere sie; deine Nachrichten warten bis dahin.</translation>
+    </message>
+    <message>
+        <source>The server is too old for this version of Sotto. Ask your admin to update it; your messages wait until then.</source>
+        <translation>Der Server ist zu alt für diese Version von Sotto. Bitte deinen Admin, ihn zu aktualisieren; deine Nachrichten warten bis dahin.</translation>
+    </message>
+    <message>
+        <source>This chat uses something that this version lacks. Update Sotto to go on.</source>
+        <translation>Dieser Chat nutzt etwas, das dieser Version fehlt. Aktualisiere Sotto, um weiterzuschreiben.</translation>
+    </message>
+    <message>
+        <source>A device of %1 has yet to come online with an up-to-date Sotto. Your messages wait for it.</source>
+        <translation>Ein Gerät von %1 war noch nicht mit einem aktuellen Sotto online. Deine Nachrichten warten darauf.</translation>
+    </message>
+    <message>
+        <source>Only the group&apos;s owner can appoint or remove admins, or hand it over. Ask them.</source>
+        <translation>Nur die Leitung der Gruppe kann Admins ernennen oder entfernen und die Gruppe übergeben. Frag sie.</translation>
+    </message>
+    <message>
+        <source>%1 owns this group, and stays its admin. They can hand it over first.</source>
+        <translation>%1 leitet diese Gruppe und bleibt Admin. Die Gruppe muss zuerst übergeben werden.</translation>
+    </message>
+    <message>
+        <source>The server has not confirmed this handover, or took another first. Check who owns the group.</source>
+        <translation>Der Server hat diese Übergabe nicht bestätigt oder zuerst eine andere angenommen. Prüfe, wer die Gruppe leitet.</translation>
+    </message>
+    <message>
+        <source>Only admins set the timer in this group. Ask one of them.</source>
+        <translation>In dieser Gruppe stellen nur Admins den Timer. Frag einen von ihnen.</translation>
     </message>
 </context>
 <context>
@@ -1437,6 +1497,10 @@ Speichere sie vorher.</translation>
         <source>Not verified</source>
         <translation>Nicht verifiziert</translation>
     </message>
+    <message>
+        <source>Post-quantum encryption: %1.</source>
+        <translation>Post-Quanten-Verschlüsselung: %1.</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::DevicesSheet</name>
@@ -1681,6 +1745,54 @@ Speichere sie vorher.</translation>
     <message>
         <source>Make admin</source>
         <translation>Zum Admin machen</translation>
+    </message>
+    <message>
+        <source>Make owner</source>
+        <translation>Übergeben</translation>
+    </message>
+    <message>
+        <source>Only admins set the timer for disappearing messages</source>
+        <translation>Nur Admins stellen verschwindende Nachrichten ein</translation>
+    </message>
+    <message>
+        <source>This group&apos;s owner is gone. Any member can carry it on.</source>
+        <translation>Diese Gruppe hat keine Leitung mehr. Jedes Mitglied kann sie fortführen.</translation>
+    </message>
+    <message>
+        <source>Carry on as a new group</source>
+        <translation>Als neue Gruppe fortführen</translation>
+    </message>
+    <message>
+        <source>Hand the group over</source>
+        <translation>Gruppe übergeben</translation>
+    </message>
+    <message>
+        <source>%1 will own this group, and alone appoint its admins. You stay an admin, and cannot take it back.</source>
+        <translation>%1 leitet dann diese Gruppe und ernennt allein ihre Admins. Du bleibst Admin und kannst das nicht zurücknehmen.</translation>
+    </message>
+    <message>
+        <source>Hand over</source>
+        <translation>Übergeben</translation>
+    </message>
+    <message>
+        <source>You will own a new group with this title and these members. Earlier messages stay in this one.</source>
+        <translation>Du leitest dann eine neue Gruppe mit diesem Titel und diesen Mitgliedern. Frühere Nachrichten bleiben in dieser.</translation>
+    </message>
+    <message>
+        <source>Start the group</source>
+        <translation>Gruppe anlegen</translation>
+    </message>
+    <message>
+        <source>%1 will own the group, unless you first make someone else its owner.</source>
+        <translation>%1 übernimmt die Leitung, wenn du die Gruppe nicht vorher jemand anderem übergibst.</translation>
+    </message>
+    <message>
+        <source>%1 · removed from the server</source>
+        <translation>%1 · vom Server entfernt</translation>
+    </message>
+    <message>
+        <source>%1 · owner</source>
+        <translation>%1 · Leitung</translation>
     </message>
 </context>
 <context>

@@ -69,6 +69,14 @@ Result<> installDraft(const DataFolder& draft, const DataFolder& folder) {
     return result ? installDatabase(draft, folder) : result;
 }
 
+Result<> markAsRestored(const DataFolder& draft) {
+    const auto store = SqliteStore::open(draft.databasePath());
+    const auto marked =
+        store ? (*store)->write([&] { (*store)->settings().setWentBackAt(SystemClock().now()); })
+              : store.error();
+    return marked ? marked : storageRefusal(marked.error(), draft.databasePath());
+}
+
 Result<> restoreInto(const DataFolder& folder, const Invocation& call, const Config& config) {
     const QTemporaryDir scratch(folder.path() + ScratchName);
     if (!scratch.isValid())
@@ -81,7 +89,8 @@ Result<> restoreInto(const DataFolder& folder, const Invocation& call, const Con
     if (!contents)
         return storageRefusal(contents.error(), call.operand);
 
-    Result<> result = config.cluster ? copyIntoCluster(draft, config) : Result<>();
+    Result<> result = markAsRestored(draft);
+    result = result && config.cluster ? copyIntoCluster(draft, config) : result;
     result = result ? setRemainsAside(folder) : result;
     result = result ? folder.rememberAuthority(contents->authority) : result;
     if (!result)

@@ -46,6 +46,8 @@ bool configure(SSL_CTX* context) {
     SSL_CTX_set_cert_verify_callback(context, [](X509_STORE_CTX*, void*) { return 1; }, nullptr);
     return SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) == 1 &&
            SSL_CTX_set_ciphersuites(context, "TLS_AES_256_GCM_SHA384") == 1 &&
+           // X25519 alone lets a client of protocol 1 learn that it needs an update.
+           SSL_CTX_set1_groups_list(context, "X25519MLKEM768/X25519:P-256:P-384") == 1 &&
            SSL_CTX_set_num_tickets(context, 0) == 1;
 }
 

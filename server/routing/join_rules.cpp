@@ -1,5 +1,7 @@
 #include "server/routing/join_rules.h"
 
+#include "server/routing/limits.h"
+
 #include <algorithm>
 
 namespace sotto::server {
@@ -33,6 +35,12 @@ Result<> checkKeysAreFree(Store& store, const std::optional<Client>& client, con
     return {};
 }
 
+/// Whoever holds a backup can make certificates, so they count only where members may have been lost.
+bool readmits(Store& store, WallTime now) {
+    const WallTime wentBack = store.settings().wentBackAt();
+    return wentBack != WallTime::zero() && now < wentBack + ReadmissionPeriod;
+}
+
 Result<AccountChange> registerAccount(Store& store, const Applicant& applicant, WallTime now) {
     const auto invite = checkInvitation(store, applicant, now);
     if (!invite)
@@ -43,6 +51,8 @@ Result<AccountChange> registerAccount(Store& store, const Applicant& applicant, 
         return free.error();
     if (const std::optional<Invite>& used = *invite)
         store.invites().useOnce(used->id);
+    else if (!readmits(store, now))
+        return ErrorCode::UnknownDevice;
     return store.accounts().add(applicant.name, applicant.devices);
 }
 

@@ -21,6 +21,8 @@ struct Policy {
 
 /// For this long, the holder of an old invite is told why it fails.
 inline constexpr std::chrono::days ExpiredInviteMemory(90);
+/// For this long after a restore, those who had joined since the backup register again without an invite.
+inline constexpr std::chrono::days ReadmissionPeriod(90);
 inline constexpr auto MaxSweepInterval = 1h;
 /// How far the last-seen time of a device that stays connected may lag.
 inline constexpr auto LastSeenInterval = 5min;
@@ -57,6 +59,8 @@ inline constexpr qsizetype MaxConnectionsPerDevice = 16;
 inline constexpr qsizetype MaxRefusedRecipients = 16'000;
 inline constexpr int MaxFailedJoinsPerConnection = 10;
 inline constexpr qsizetype MaxRequestIdLength = 64;
+/// One for each handover of a group that an account signs.
+inline constexpr qint64 MaxSlotsPerAccount = 10'000;
 
 /// How many one-time prekeys one account gets in each period: from one device, and from all.
 inline constexpr int MaxPrekeysFromOneDevice = 24;

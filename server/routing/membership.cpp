@@ -139,6 +139,15 @@ protocol::LoginReply Membership::welcome(const SessionPtr& session, const Client
                                          const crypto::Digest& key, bool wentBack) {
     const Device& device = *std::ranges::find(client.devices, key, &Device::key);
     const protocol::DeviceAddress address{client.account, device.id};
+    if (wentBack) {
+        m_node.jobs.submit(
+            Effect::Frees,
+            [now = m_node.clock.now()](Store& store) -> Result<> {
+                store.settings().setWentBackAt(now);
+                return {};
+            },
+            [](const Result<>&) {});
+    }
     enter(session, {client.name, address, client.number, device.mailbox});
     return {client.name.toString(),
             address,

@@ -1,6 +1,7 @@
 #include "server/routing/router.h"
 
 #include "common/protocol/voice.h"
+#include "server/routing/slot_requests.h"
 
 #include <algorithm>
 
@@ -111,6 +112,7 @@ const Router::Operation* Router::findOperation(const QString& name) {
         {Sync, Known, [](Router& r, Ask a, With) { r.m_intake.sync(a); }},
         {protocol::op::Step, Known, [](Router& r, Ask a, With w) { r.m_steps.step(a, w); }},
         {Devices, Known, [](Router& r, Ask a, With) { r.m_steps.devices(a); }},
+        {Claim, Known, [](Router& r, Ask a, With w) { claimSlot(r.m_node, a, w); }},
         {Users, Known, [](Router& r, Ask a, With w) { r.m_directory.users(a, w); }},
         {Info, Known, [](Router& r, Ask a, With w) { r.m_directory.info(a, w); }},
         {Watch, Known, [](Router& r, Ask a, With w) { r.m_presence.watch(a, w); }},

@@ -26,6 +26,14 @@ void SettingTable::setPublicAddress(const protocol::ServerAddress& address) {
         set(u"public_address"_s, address.toString().toUtf8());
 }
 
+WallTime SettingTable::wentBackAt() {
+    return WallTime(get(u"went_back_at"_s).toLongLong());
+}
+
+void SettingTable::setWentBackAt(WallTime time) {
+    set(u"went_back_at"_s, QByteArray::number(qint64{time.count()}));
+}
+
 QMap<QString, QString> SettingTable::clusterWide() {
     QMap<QString, QString> settings;
     for (const QString& line : QString::fromUtf8(get(u"cluster_wide"_s)).split(u'\n', Qt::SkipEmptyParts))

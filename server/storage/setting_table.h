@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/base/clock.h"
 #include "common/crypto/certificates.h"
 #include "common/protocol/server_address.h"
 #include "common/sql/database.h"
@@ -23,6 +24,10 @@ public:
     /// The address that the latest run put into invites.
     std::optional<protocol::ServerAddress> publicAddress();
     void setPublicAddress(const protocol::ServerAddress& address);
+
+    /// When this data was last seen to have been restored or put back. Zero if it never was.
+    WallTime wentBackAt();
+    void setWentBackAt(WallTime time);
 
     /// The lines of server.conf that hold for all nodes of a cluster, by key.
     QMap<QString, QString> clusterWide();

@@ -30,6 +30,7 @@ constexpr auto CopiedTables = std::to_array<CopiedTable>({
     {"link_notes"_L1, "slot,step,note"_L1},
     {"files"_L1, "id,owner,size,chunks,complete,touched_at,held"_L1},
     {"file_readers"_L1, "file,account,released"_L1},
+    {"slots"_L1, "id,value,filler"_L1},
 });
 
 } // namespace

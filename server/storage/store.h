@@ -8,6 +8,7 @@
 #include "server/storage/mailboxes.h"
 #include "server/storage/prekey_table.h"
 #include "server/storage/setting_table.h"
+#include "server/storage/slot_table.h"
 
 namespace sotto::server {
 
@@ -45,6 +46,7 @@ public:
     InviteTable invites() { return InviteTable(database()); }
     PrekeyTable prekeys() { return PrekeyTable(database()); }
     LinkTable links() { return LinkTable(database()); }
+    SlotTable claimedSlots() { return SlotTable(database()); }
     FileTable files() { return FileTable(database()); }
     SettingTable settings() { return SettingTable(database()); }
     HistoryTable history() { return HistoryTable(database()); }

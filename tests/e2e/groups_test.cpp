@@ -23,6 +23,10 @@ class GroupsTest : public QObject, Newsroom {
         return names;
     }
 
+    static QString ownerFor(const Cli& member) {
+        return member.run(words("group list")).values(u"owner"_s).value(0);
+    }
+
 private Q_SLOTS:
     void initTestCase() {
         QVERIFY(open({&cy, &dana}) && ana.befriend(ben) && ana.befriend(cy));
@@ -146,15 +150,93 @@ private Q_SLOTS:
         QCOMPARE(ben.receive(), words("older"));
     }
 
-    void twoAdminsWhoRemoveEachOtherAgreeWithEveryone() {
+    void onlyTheOwnerAppointsAdminsAndNobodyRemovesTheOwner() {
+        QCOMPARE(ownerFor(cy), u"ana"_s);
+        for (const char* line : {"group promote ID cy", "group owner ID cy"})
+            QVERIFY(ben.run(command(line)).failedWith(1, u"Only the group's owner"_s));
+        for (const char* line : {"group remove ID ana", "group demote ID ana"})
+            QVERIFY(ben.run(command(line)).failedWith(1, u"ana owns this group"_s));
+
+        QCOMPARE(ana.run(command("group owner ID Cy")).values(u"owner"_s), words("cy"));
+        QCOMPARE(ben.run(words("receive")).values(u"change"_s).last(), u"owner"_s);
+        QVERIFY(ana.run(command("group demote ID ben")).failedWith(1, u"Only the group's owner"_s));
+        QVERIFY(cy.succeeds(command("group remove ID ana")));
+        QCOMPARE(members(ben), words("ben cy"));
+        QCOMPARE(ownerFor(ben), u"cy"_s);
+    }
+
+    void whatAnAdminDidBesideTheirRemovalIsVoidAndShowsSo() {
         QVERIFY(ben.succeeds(words("receive")));
         server.stop();
         QCOMPARE(ana.run(command("--timeout 0.2 group remove ID ben")).exitCode, 75);
-        QCOMPARE(ben.run(command("--timeout 0.2 group remove ID ana")).exitCode, 75);
+        QCOMPARE(ben.run(command("--timeout 0.2 group remove ID cy")).exitCode, 75);
         QVERIFY(server.start() && ben.succeeds(words("users")) && cy.succeeds(words("users")));
+        QVERIFY(ana.succeeds(command("send ID back")) && settle());
         QCOMPARE(members(ana), words("ana cy"));
         QCOMPARE(members(cy), words("ana cy"));
         QVERIFY(members(ben).isEmpty());
+        QCOMPARE(history(cy), words("back"));
+    }
+
+    void aHandoverThatWasMadeOfflineWaitsForTheServerAndLosesNoRemoval() {
+        QVERIFY(settle());
+        server.stop();
+        QCOMPARE(ana.run(command("--timeout 0.2 group leave ID")).exitCode, 75);
+        QCOMPARE(ben.run(command("--timeout 0.2 group remove ID cy")).exitCode, 75);
+        QVERIFY(server.start() && settle());
+        QCOMPARE(ownerFor(ben), u"ben"_s);
+        QCOMPARE(members(ben), words("ben"));
+    }
+
+    void someoneWhoLeavesAsTheyAreHandedTheGroupPassesItOn() {
+        QVERIFY(settle());
+        server.stop();
+        for (const Cli* leaver : {&ana, &ben})
+            QCOMPARE(leaver->run(command("--timeout 0.2 group leave ID")).exitCode, 75);
+        QVERIFY(server.start() && settle());
+        QCOMPARE(ownerFor(cy), u"cy"_s);
+    }
+
+    void aNewcomerIsToldOfNoFormerMember() {
+        QVERIFY(ben.succeeds(command("group remove ID cy")) && ana.succeeds(words("receive")));
+        QVERIFY(ben.succeeds(command("group add ID dana")) && dana.succeeds(command("accept ID")));
+        QCOMPARE(members(dana), words("ana ben dana"));
+        // The creation without its roster, the checkpoint, and the addition.
+        QCOMPARE(runSql(databaseOf(dana), "SELECT id FROM group_changes").size(), 3);
+        QCOMPARE(runSql(databaseOf(dana), "SELECT id FROM peers").size(), 3);
+    }
+
+    void adminsCanKeepTheTimerToThemselves() {
+        QVERIFY(cy.run(command("group timer ID admins")).failedWith(1, u"Only an admin"_s));
+        QVERIFY(ana.succeeds(command("timer ID 1h")) && settle());
+        server.stop();
+        QCOMPARE(cy.run(command("--timeout 0.2 timer ID off")).exitCode, 75);
+        QVERIFY(server.start());
+        QCOMPARE(ana.run(command("group timer ID admins")).values(u"timer_set_by"_s), words("admins"));
+        QVERIFY(settle() && cy.run(command("timer ID off")).failedWith(1, u"Only admins set"_s));
+        for (const Cli* member : {&ben, &cy}) {
+            QVERIFY(member->succeeds(command("send ID hi")));
+            QCOMPARE(member->run(command("history ID")).values(u"lifetime"_s).last(), u"3600"_s);
+        }
+        QVERIFY(ben.succeeds(command("group timer ID all")) && cy.succeeds(command("timer ID off")));
+    }
+
+    void anyMemberCarriesOnAGroupWhoseOwnerIsGone() {
+        QVERIFY(ana.succeeds(command("timer ID 1d")) && settle() &&
+                server.admin(words("remove ana")).exitCode == 0);
+        QVERIFY(cy.succeeds(command("send ID anyone")));
+        const QJsonObject before = cy.run(words("group list")).objects().value(0);
+        QCOMPARE(before["owner"_L1], QString());
+        QCOMPARE(before["gone"_L1].toVariant().toStringList(), words("ana"));
+
+        const QJsonObject next = cy.run(command("group continue ID")).objects().value(0);
+        QCOMPARE(next["title"_L1], before["title"_L1]);
+        QCOMPARE(next["owner"_L1], u"cy"_s);
+        const QString id = next["id"_L1].toString();
+        QVERIFY(ben.succeeds({u"accept"_s, id}) && ben.succeeds({u"send"_s, id, u"here"_s}));
+        const QJsonObject row = cy.run(words("receive")).objects().last();
+        QCOMPARE(row["text"_L1], u"here"_s);
+        QCOMPARE(row["lifetime"_L1], 86400);
     }
 
     void aRemovedMemberReadsNothingMoreAndPostsNothing() {

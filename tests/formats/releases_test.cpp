@@ -1,4 +1,5 @@
 #include "common/protocol/json.h"
+#include "common/protocol/limits.h"
 #include "common/protocol/relay.h"
 #include "tests/formats/wire/samples.h"
 #include "tests/formats/wire/wire_session.h"
@@ -11,7 +12,7 @@
 using namespace sotto;
 using namespace sotto::test;
 
-/// What each release stored opens whole in today's programs, and what it sent is still understood.
+/// What each release stored opens whole in today's programs.
 class ReleasesTest : public QObject {
     Q_OBJECT
 
@@ -139,10 +140,18 @@ private Q_SLOTS:
         }
     }
 
-    void theServerAnswersTheRecordedFramesAlike() {
+    void theServerAnswersTheRecordedFramesAlikeOrRefusesTheirProtocol() {
         const QJsonArray steps = QJsonDocument::fromJson(bytesOf(samplePath(u"wire.json"_s))).array();
         QVERIFY(steps.size() > 20);
         WireSession session(samplePath({}));
+        const auto helloAnswer =
+            protocol::fromBase64(steps.first()["answers"_L1][0]).sliced(protocol::FrameHeaderSize);
+        if (protocol::parseJsonObject(helloAnswer).value()["version"_L1] != protocol::ProtocolVersion) {
+            const QString name = steps.first()["from"_L1].toString();
+            session.send(name, protocol::fromBase64(steps.first()["frame"_L1]));
+            QVERIFY(session.receive(name, 20s).value().contains("unsupported_version"));
+            return;
+        }
         for (const auto& value : steps) {
             const QJsonObject step = value.toObject();
             const QString name = step["from"_L1].toString();

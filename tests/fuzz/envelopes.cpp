@@ -1,4 +1,5 @@
 #include "client/e2ee/channel_set.h"
+#include "client/e2ee/suite1/reading.h"
 #include "client/e2ee/transient.h"
 #include "tests/fuzz/target.h"
 
@@ -13,7 +14,8 @@ public:
     Recipient() {
         const auto root = provider().randomId<crypto::Digest>();
         const crypto::X25519KeyPair prekey = provider().generateX25519();
-        const Handshake handshake{.wrappedSecret = QByteArray(384, 'w')};
+        const Handshake handshake{.wrappedSecret = QByteArray(384, 'w'),
+                                  .kemCiphertext = QByteArray(crypto::KemCiphertextSize, 'k')};
         Channel sender;
         Channel own;
         sender.setKey({.rootKey = RootKey(root.bytes),
@@ -24,7 +26,11 @@ public:
         genuine << sealedBy(sender);
         expect(opens(own, sealedBy(sender)), "the first envelope opens");
         genuine << sealedBy(sender);
-        expect(opens(sender, sealedBy(own)), "the answer opens");
+        expect(opens(sender, *own.encryptMessage(m_cipher, {}, "{}", 1h)), "the answer opens");
+        // From here on, an ML-KEM exchange is under way.
+        expect(opens(own, *sender.encryptMessage(m_cipher, {}, "{}", 1h)) &&
+                   opens(sender, *own.encryptMessage(m_cipher, {}, "{}", 3h)),
+               "an offer opens");
         genuine << sealedBy(sender) << sealedBy(sender) << sealTyping(m_cipher, sender, {}, {});
         ChannelSet channels;
         channels.add(std::move(own));
@@ -36,6 +42,10 @@ public:
         std::ignore = ChannelSet::decode(input);
         if (const auto envelope = ChannelEnvelope::parse(input))
             std::ignore = Handshake::parse(envelope->header.handshake);
+        if (const auto old = suite1::parseEnvelope(input))
+            std::ignore = suite1::parseHandshake(old->header.handshake);
+        std::ignore = suite1::decodeChannels(input);
+        std::ignore = provider().encapsulate(input);
 
         ChannelSet channels = ChannelSet::decode(state).value();
         const bool opened = openTyping(m_cipher, channels, input) || opens(*channels.current(), input);

@@ -3,6 +3,7 @@
 #include "client/e2ee/group_log.h"
 #include "common/protocol/signed_prekey.h"
 #include "common/protocol/signed_record.h"
+#include "common/protocol/slot_claim.h"
 #include "tests/fuzz/target.h"
 
 namespace sotto::fuzz {
@@ -12,12 +13,12 @@ using e2ee::GroupChange;
 using namespace protocol;
 
 /// The first byte of an input.
-enum class RecordKind : std::uint8_t { Devices, PrekeyBody, GroupChanges };
+enum class RecordKind : std::uint8_t { Devices, PrekeyBody, GroupChanges, Roster };
 
 class Signer {
 public:
     Signer() {
-        DeviceRecord device{1, {SuiteX25519Rsa}, {u"a feature"_s}};
+        DeviceRecord device{1};
         device.keys.set(KeyType::RsaSigning, m_key->publicDer()).set(KeyType::X25519, QByteArray(32, 'x'));
         m_list.devices = {device};
         m_list.sign(*m_key);
@@ -26,11 +27,13 @@ public:
     QByteArrayList seeds() const {
         DeviceList next = m_list.successor(provider());
         next.sign(*m_key);
-        const QByteArray prekey =
-            SignedPrekey{address(), SuiteX25519Rsa, m_list.devices[0].keys}.sign(*m_key);
+        const QByteArray prekey = SignedPrekey{address(), Suite, m_list.devices[0].keys}.sign(*m_key);
         return {begin(RecordKind::Devices).raw(m_list.encoded).take(),
                 begin(RecordKind::Devices).raw(next.encoded).take(),
-                begin(RecordKind::PrekeyBody).raw(SignedRecord::split(prekey)->body).take(), groupHistory()};
+                begin(RecordKind::PrekeyBody).raw(SignedRecord::split(prekey)->body).take(), groupHistory(),
+                begin(RecordKind::Roster)
+                    .raw(e2ee::Roster{{}, {{{address().account, u"ana"_s}, 1, 1, {{1, 2}}}}}.encode())
+                    .take()};
     }
 
     void read(ByteView input) const {
@@ -39,6 +42,7 @@ public:
         case RecordKind::Devices: return readDevices(reader.rest().toByteArray());
         case RecordKind::PrekeyBody: return readPrekey(reader.rest());
         case RecordKind::GroupChanges: return readGroup(reader);
+        case RecordKind::Roster: return readRoster(reader.rest());
         }
     }
 
@@ -49,14 +53,20 @@ private:
     QByteArray groupHistory() const {
         const e2ee::GroupPerson ana{address().account, u"ana"_s};
         const e2ee::GroupPerson ben{provider().randomId<AccountId>(), u"ben"_s};
-        GroupChange create{GroupChange::Kind::Create, {ana, ben}, u"Desk"_s, {}, {}, address()};
-        create.sign(provider(), m_list, *m_key);
         Writer writer = begin(RecordKind::GroupChanges);
-        writer.bytes(create.encoded.record).bytes(create.encoded.title);
-        for (const auto kind : {GroupChange::Kind::Promote, GroupChange::Kind::Remove}) {
-            GroupChange change{kind, {ben}, {}, create.id, {create.id}, address()};
+        e2ee::GroupLog log;
+        using enum GroupChange::Kind;
+        for (GroupChange change : {GroupChange{Create, {ana, ben}, u"Desk"_s},
+                                   {Promote, {ben}},
+                                   {Checkpoint, {ana}},
+                                   {HandOver, {ben}},
+                                   {Leave, {ana}}}) {
+            change.author = address();
+            log.place(change);
             change.sign(provider(), m_list, *m_key);
-            writer.bytes(change.encoded.record).bytes(change.encoded.title);
+            const e2ee::GroupChangesBody::Item& item = log.add(change).encoded;
+            writer.bytes(item.record).bytes(item.title);
+            writer.bytes(item.roster.value_or(QByteArray())).bytes(item.claim.value_or(QByteArray()));
         }
         return writer.take();
     }
@@ -80,20 +90,27 @@ private:
         expect(!prekey || prekey->owner == address(), "a prekey is its signer's own");
     }
 
+    static void readRoster(ByteView encoded) {
+        const auto roster = e2ee::Roster::decode(encoded);
+        expect(!roster || e2ee::Roster::decode(roster->encode()), "a roster that was read can be written");
+    }
+
     static void readGroup(Reader& reader) {
         e2ee::GroupLog log;
+        const auto next = [&reader] { return reader.bytes().toByteArray(); };
         while (reader.remaining() > 0) {
-            const e2ee::GroupChangesBody::Item item{reader.bytes().toByteArray(),
-                                                    reader.bytes().toByteArray()};
-            if (auto change = GroupChange::parse(provider(), item)) {
-                std::ignore = GroupChange::verify(provider(), item);
-                std::ignore = log.add(*std::move(change));
-            }
+            const e2ee::GroupChangesBody::Item item{next(), next(), next(), next()};
+            std::ignore = SlotClaim::verify(provider(), item.claim.value_or(QByteArray()));
+            auto change = GroupChange::parse(provider(), item);
+            if (!change || log.find(change->id) != nullptr || !log.check(*change))
+                continue;
+            std::ignore = GroupChange::verify(provider(), item);
+            const AccountId author = log.add(*std::move(change)).author.account;
+            std::ignore = log.itemsOf(log.forOutsider(author));
         }
-        const auto& members = log.state().members;
-        expect(members.empty() ||
-                   std::ranges::any_of(members, [](const auto& one) { return one.adminBy.has_value(); }),
-               "a group with members has an admin");
+        const e2ee::Roster& roster = log.state().roster();
+        expect(roster.find(roster.owner) == nullptr || roster.isAdmin(roster.owner), "an owner is an admin");
+        expect(log.holdsAll(log.state().heads()), "the heads are in the log");
     }
 
     std::unique_ptr<crypto::RsaPrivateKey> m_key = provider().generateRsa(RsaBits);

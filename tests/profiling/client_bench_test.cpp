@@ -9,15 +9,16 @@ class ClientBenchTest : public QObject {
 
 private Q_SLOTS:
     void theClientSuiteGivesItsFigures() {
-        const test::Outcome outcome =
-            test::runBench({u"client"_s, u"--json"_s, u"--percent=1"_s, u"--parts=group,file,backlog"_s});
+        const test::Outcome outcome = test::runBench(
+            {u"client"_s, u"--json"_s, u"--percent=1"_s, u"--parts=group,changes,file,backlog"_s});
         QVERIFY2(outcome.exitCode == 0, outcome.err.constData());
         const auto figures = test::figuresOf(outcome);
         QVERIFY(test::agree(figures[u"group.growth"_s],
                             figures[u"group.largest.send_ms"_s] / figures[u"group.send_ms"_s]));
         QVERIFY(test::agree(figures[u"file.mib_per_s"_s],
                             std::min(figures[u"file.send.mib_per_s"_s], figures[u"file.save.mib_per_s"_s])));
-        QVERIFY(figures.contains(u"file.save.of_tls_pipe"_s));
+        QVERIFY(figures.contains(u"file.save.of_tls_pipe"_s) &&
+                figures.contains(u"changes.catch_up.growth"_s));
         // Argon2's 64 MiB are in the one figure, and not in the other.
         QCOMPARE_GT(figures[u"backlog.receive.peak_mib"_s], 64);
         QCOMPARE_LT(figures[u"backlog.receive.connected_peak_mib"_s], figures[u"backlog.receive.peak_mib"_s]);

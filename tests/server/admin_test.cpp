@@ -171,6 +171,17 @@ private Q_SLOTS:
         QCOMPARE(returning.ask(op::Login).value("name"_L1).toString(), u"late"_s);
     }
 
+    void theKeyInABackupIsNoInviteAtTheRealServer() {
+        Office real;
+        const QString backup = real.scratchFile(u"backup"_s);
+        QCOMPARE(real.server.admin({u"backup"_s, backup}).exitCode, 0);
+        Office copy;
+        QVERIFY(replaceWithBackup(copy, backup));
+        const Person thief = copy.member(u"thief"_s);
+        const QJsonObject join = thief.joinRequest(real.invite(), false).toJson();
+        QCOMPARE(errorOf(real.greeted(thief.credential()).ask(op::Join, join)), u"unknown_device"_s);
+    }
+
     void backupAndRestoreOverwriteNothing() {
         const Office office;
         const QString backup = office.scratchFile(u"backup"_s);

@@ -96,6 +96,33 @@ private Q_SLOTS:
         QCOMPARE(errorOf(client.ask(op::Join, second.joinRequest(link, false).toJson())), u"bad_key"_s);
     }
 
+    void aSlotTakesOneValueFromEachAccountsPresentDevices() {
+        Person ana = m_office.member(u"giver"_s);
+        const Person laptop = ana.linkDevice(testForge());
+        const Person ben = m_office.member(u"heir"_s);
+        const auto digest = [](char filler) { return *crypto::Digest::from(QByteArray(32, filler)); };
+        const auto claim = [&](const Person& asker, const Person& signer, char slot, char value,
+                               bool shared = false, bool repeat = false) {
+            const QByteArray record =
+                signer.signClaim({digest(slot), digest(value), shared, signer.address()});
+            const QJsonObject reply = m_office.loggedIn(asker).ask(
+                op::Claim, {{u"claim"_s, protocol::toBase64(record)}, {u"repeat"_s, repeat}});
+            return reply["value"_L1].toString(errorOf(reply));
+        };
+        QCOMPARE(claim(ben, ben, 's', 'b'), digest('b').toHex());
+        QCOMPARE(claim(ben, ana, 's', '1'), digest('1').toHex());
+        QCOMPARE(claim(ana, ana, 's', '2'), digest('1').toHex());
+        QCOMPARE(claim(ben, ben, 's', 'b', true), digest('b').toHex());
+        QCOMPARE(claim(ana, ana, 's', '2', true), digest('b').toHex());
+        // The server has never been told of the laptop.
+        QCOMPARE(claim(ben, laptop, 't', '3', false, true), u"unknown_device"_s);
+        QCOMPARE(claim(ana, laptop, 't', '3'), u"unknown_device"_s);
+        QCOMPARE(claim(ana, laptop, 't', '3', false, true), digest('3').toHex());
+        const QByteArray forged = ben.signClaim({digest('u'), digest('4'), false, ana.address()});
+        QCOMPARE(errorOf(m_office.loggedIn(ben).ask(op::Claim, {{u"claim"_s, protocol::toBase64(forged)}})),
+                 u"bad_signature"_s);
+    }
+
     void refusesBadNames_data() {
         QTest::addColumn<QString>("name");
         QTest::newRow("Cyrillic a") << u"d\u0430na"_s;

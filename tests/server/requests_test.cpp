@@ -46,7 +46,7 @@ private Q_SLOTS:
     void aBadFrameClosesOnlyItsConnection_data() {
         QTest::addColumn<int>("steps"); // none, hello, or hello and login
         QTest::addColumn<QByteArray>("bytes");
-        const QJsonObject versions{{u"versions"_s, QJsonArray{1}}};
+        const QJsonObject versions{{u"versions"_s, QJsonArray{protocol::ProtocolVersion}}};
         const auto ana = m_ana.address();
         const auto ben = m_ben.address();
         QTest::newRow("length zero") << 0 << QByteArray(4, '\0');
@@ -104,14 +104,15 @@ private Q_SLOTS:
     void takesFramesAtTheLimitAndInPieces() {
         const auto padded = [](QLatin1StringView name, qsizetype size) {
             const QByteArray json =
-                QJsonDocument(
-                    QJsonObject{{u"id"_s, u"big"_s}, {u"op"_s, name}, {u"versions"_s, QJsonArray{1}}})
+                QJsonDocument(QJsonObject{{u"id"_s, u"big"_s},
+                                          {u"op"_s, name},
+                                          {u"versions"_s, QJsonArray{protocol::ProtocolVersion}}})
                     .toJson();
             return encodeFrame(FrameType::Request, json.leftJustified(size - 1, ' '));
         };
         RawClient client(m_office.server.port(), m_ana.credential());
         client.tls.queue(padded(op::Hello, protocol::MaxFrameSizeBeforeLogin));
-        QCOMPARE(client.awaitReply(u"big"_s).value("version"_L1).toInt(), 1);
+        QCOMPARE(client.awaitReply(u"big"_s).value("version"_L1).toInt(), 2);
         for (const char byte : requestFrame(u"\"slow\""_s, op::Login)) {
             client.tls.queue({&byte, 1});
             client.tls.flush();
@@ -123,11 +124,13 @@ private Q_SLOTS:
 
     void agreesOnAVersionAndNamesWhatItCannotDo() {
         RawClient client(m_office.server.port(), m_ana.credential());
-        QCOMPARE(errorOf(client.ask(op::Hello, {{u"versions"_s, QJsonArray{2}}})), u"unsupported_version"_s);
-        QCOMPARE(client.ask(op::Hello, {{u"versions"_s, QJsonArray{2, 1}}, {u"new"_s, true}})
+        QCOMPARE(client.tls.group(), "X25519MLKEM768");
+        QCOMPARE(errorOf(client.ask(op::Hello, {{u"versions"_s, QJsonArray{9, 1}}})),
+                 u"unsupported_version"_s);
+        QCOMPARE(client.ask(op::Hello, {{u"versions"_s, QJsonArray{9, 2, 1}}, {u"new"_s, true}})
                      .value("version"_L1)
                      .toInt(),
-                 1);
+                 2);
         QCOMPARE(errorOf(client.ask(op::Login, {{u"mark"_s, u"short"_s}})), u"malformed"_s);
         client.require(op::Login);
         QCOMPARE(errorOf(client.ask("teleport"_L1)), u"unknown_request"_s);

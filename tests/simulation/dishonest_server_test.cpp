@@ -1,3 +1,4 @@
+#include "client/core/api/connectivity.h"
 #include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
 #include "client/core/api/devices.h"
@@ -136,7 +137,7 @@ private Q_SLOTS:
         QCOMPARE(the("ana1").timeline(u"dan"_s).value(0).text, m_secret.first());
     }
 
-    void aSwappedOneTimePrekeyCostsOnlyAResend() {
+    void aSwappedOneTimePrekeyCostsOnlyAWait() {
         int swaps = 0;
         m_server->alterReply = [&](const QJsonObject&, QJsonObject& reply) {
             if (reply.contains("signed_prekey"_L1) && swaps++ < 2)
@@ -146,6 +147,71 @@ private Q_SLOTS:
         QVERIFY(m_world->settle() && swaps > 2);
         for (const char* label : {"ana1", "ana2"})
             QCOMPARE(the(label).timeline(u"dan"_s).value(0).text, m_secret.first());
+    }
+
+    void withoutAOneTimePrekeyTheAgreementStillHasMlKem() {
+        m_server->alterReply = [](const QJsonObject&, QJsonObject& reply) {
+            if (reply.contains("signed_prekey"_L1))
+                reply.remove("one_time"_L1);
+        };
+        QVERIFY(lookUp("dan1", u"ana"_s) && the("dan1")->contacts().request(u"ana"_s, m_secret.first()) &&
+                m_world->settle());
+        QCOMPARE(the("ana1").timeline(u"dan"_s).value(0).text, m_secret.first());
+        int handshakes = 0;
+        for (const QByteArray& bytes : std::as_const(m_server->envelopes)) {
+            if (const auto handshake =
+                    e2ee::Handshake::parse(e2ee::ChannelEnvelope::parse(bytes).value().header.handshake)) {
+                QVERIFY(!handshake->oneTimePrekey &&
+                        handshake->kemCiphertext.size() == crypto::KemCiphertextSize);
+                ++handshakes;
+            }
+        }
+        QVERIFY(handshakes > 0);
+    }
+
+    void claimingToSpeakOnlyProtocol1GetsNothing() {
+        m_server->alterReply = [](const QJsonObject& request, QJsonObject& reply) {
+            if (request["op"_L1] == protocol::op::Hello)
+                reply["version"_L1] = 1;
+        };
+        the("ana1").kill(1s);
+        m_world->scene.runFor(10s);
+        const qsizetype sent = m_server->envelopes.size();
+        QVERIFY(the("ana1")->conversations().send(u"ben"_s, m_secret));
+        m_world->scene.runFor(1min);
+        QCOMPARE(the("ana1")->connectivity().status().cause.value().code, ErrorCode::ServerOutdated);
+        QCOMPARE(m_server->envelopes.size(), sent);
+        m_server->alterReply = nullptr;
+        QVERIFY(m_world->settle());
+        QCOMPARE(the("ben1").texts(u"ana"_s), m_secret);
+    }
+
+    void damagedEnvelopesHaveNothingConfirmedSentAgain() {
+        // Long, so that the server can tell their envelopes.
+        for (int text = 0; text < 5; ++text)
+            QVERIFY(the("dan1")->conversations().send(u"cy"_s, {u"secret"_s.repeated(2000)}) &&
+                    m_world->settle());
+        const auto isLong = [](const QByteArray& envelope) { return envelope.size() > 10'000; };
+        const QByteArray real = *std::ranges::find_if(m_server->envelopes, isLong);
+        for (const std::uint64_t position : {std::uint64_t{0}, std::uint64_t{1} << 40}) {
+            e2ee::ChannelEnvelope damaged = e2ee::ChannelEnvelope::parse(real).value();
+            damaged.addresses.id = m_world->scene.crypto.randomId<protocol::EnvelopeId>();
+            damaged.header.position = position;
+            Writer writer;
+            damaged.addresses.writeTo(writer);
+            damaged.header.writeTo(writer);
+            m_server->deliver(the("cy1"), writer.raw(damaged.sealed).take());
+        }
+        // One that cannot be parsed, under the id of that channel.
+        EnvelopeHeader header = EnvelopeHeader::parse(real).value();
+        header.id = {e2ee::ChannelEnvelope::parse(real).value().header.channel.bytes};
+        Writer unparsable;
+        header.writeTo(unparsable);
+        m_server->deliver(the("cy1"), unparsable.raw("noise").take());
+        const qsizetype sent = m_server->envelopes.size();
+        QVERIFY(m_world->settle() && m_server->envelopes.size() > sent);
+        QCOMPARE(std::ranges::count_if(m_server->envelopes, isLong), 5);
+        QCOMPARE(the("cy1").texts(u"dan"_s).size(), 5);
     }
 
     void anAddedDeviceIsNeitherWrittenToNorRead() {
@@ -253,7 +319,8 @@ private Q_SLOTS:
                                      group,
                                      {group},
                                      author,
-                                     9};
+                                     {1, e2ee::FirstStamp},
+                                     e2ee::FirstStamp * 2};
             change.sign(m_world->scene.crypto, devices, *eve.key);
             for (const DeviceAddress& from : {ana, eve.address})
                 m_server->forge(from, the("cy1"), made(e2ee::GroupChangesBody{group, {change.encoded}}));
@@ -266,6 +333,22 @@ private Q_SLOTS:
         QCOMPARE(allThatShows(), before);
         QVERIFY(say("cy1", desk()));
         QCOMPARE(the("ana1").texts(desk()), m_secret);
+    }
+
+    void aMemberWhomTheServerFalselyCallsRemovedIsMarkedAndLosesNothing() {
+        QVERIFY(say("ana1", desk()));
+        m_server->callRemoved(u"cy"_s);
+        QVERIFY(say("ana1", desk()) && say("ana1", desk()));
+        QCOMPARE(the("ana1")->groups().find(desk())->gone.value(0).name, u"cy"_s);
+        const QList<core::Entry> rows = the("ana1").timeline(desk());
+        for (const core::Entry& row : rows.last(2))
+            QCOMPARE(row.failedFor, QStringList{u"cy"_s});
+        QCOMPARE(the("cy1").texts(desk()).size(), 1);
+
+        m_server->callRemoved({});
+        QVERIFY(lookUp("ana1", u"cy"_s));
+        QCOMPARE(the("cy1").texts(desk()).size(), 3);
+        QVERIFY(the("ana1").timeline(desk()).last().failedFor.isEmpty());
     }
 
     void anAlteredFileIsReportedAndNotSaved_data() {

@@ -16,10 +16,9 @@
 #include "client/core/api/search.h"
 #include "client/core/api/typing.h"
 #include "client/core/chat/member_resolver.h"
-#include "client/core/inbound/inbox.h"
+#include "client/core/inbound/group_upkeep.h"
 #include "client/core/mending/rebuild.h"
-#include "client/core/model/housekeeping.h"
-#include "client/core/outbound/courier.h"
+#include "client/core/outbound/housekeeping.h"
 #include "client/core/outbound/reminders.h"
 #include "client/core/sync/recovery.h"
 #include "client/core/timeline/expiry.h"
@@ -32,12 +31,19 @@ struct Client::Parts {
           std::unique_ptr<store::Profile> openProfile, Account loadedAccount)
         : folder(std::move(lockedFolder)), profile(std::move(openProfile)), account(std::move(loadedAccount)),
           context{environment, *profile, account, folder->path()} {
-        const auto setCaughtUp = [this](bool caughtUp) {
-            housekeeping.setCaughtUp(caughtUp);
-            reminders.setCaughtUp(caughtUp);
+        session.onLogin([this](store::Transaction<> tx, const protocol::LoginReply&) {
+            dispatcher.dispatchFormerlyUnknown(tx);
+        });
+        const auto setMailbox = [this](Housekeeping::Mailbox mailbox) {
+            return [this, mailbox] {
+                housekeeping.setMailbox(mailbox);
+                reminders.setCaughtUp(mailbox == Housekeeping::Mailbox::Emptied);
+            };
         };
-        QObject::connect(&inbox, &Inbox::caughtUp, &inbox, [setCaughtUp] { setCaughtUp(true); });
-        QObject::connect(&session, &Session::wentOffline, &inbox, [setCaughtUp] { setCaughtUp(false); });
+        QObject::connect(&session, &Session::wentOnline, &inbox, setMailbox(Housekeeping::Mailbox::Unread));
+        QObject::connect(&inbox, &Inbox::caughtUp, &inbox, setMailbox(Housekeeping::Mailbox::Emptied));
+        QObject::connect(&session, &Session::wentOffline, &inbox,
+                         setMailbox(Housekeeping::Mailbox::OutOfReach));
     }
 
     std::shared_ptr<store::ProfileFolder> folder;
@@ -46,20 +52,24 @@ struct Client::Parts {
     Context context;
 
     Changes changes;
-    Housekeeping housekeeping{context};
+
     Timeline timeline{context, changes};
     Expiry expiry{context, timeline, changes};
     Channels channels{context};
+    Housekeeping housekeeping{context, channels};
     Outbox outbox{context, channels, timeline};
     KeyPinning pinning{context, outbox, timeline, changes};
     PersonaExchange personas{context, outbox, changes};
     Composer composer{context, timeline, outbox, personas};
     Admission admission{context, composer, timeline, personas, changes};
     Amendments amendments{context, timeline, changes};
-    Receipts receipts{context, outbox, timeline, personas, changes};
+    GroupLogs groupLogs{context};
+    Receipts receipts{context, outbox, timeline, personas, groupLogs, changes};
     Repair repair{context, channels, outbox, timeline};
     Reminders reminders{context, outbox};
-    GroupSync groupSync{context, outbox, timeline, changes};
+    GroupSeating seating{context, groupLogs, outbox, timeline, changes};
+    Handovers handovers;
+    GroupSync groupSync{context, groupLogs, seating, handovers, outbox, timeline};
     Standby standby{context, outbox};
     CatchUp catchUp{context, outbox, timeline, admission, groupSync, standby, changes};
     DeviceNames deviceNames{context, outbox, changes};
@@ -70,7 +80,7 @@ struct Client::Parts {
     Contacts contacts{context, composer, pinning, timeline, changes};
     Conversations conversations{context, composer, receipts, changes};
     Editing editing{context, composer, amendments};
-    Groups groups{context, groupSync, outbox};
+    Groups groups{context, groupSync, composer, outbox};
     Persona persona{context, personas, outbox};
     CallSignals callSignals{context, composer, timeline, changes};
     Backups backups{context, conversations};
@@ -92,7 +102,9 @@ struct Client::Parts {
     Courier courier{context, session, keys, channels, outbox, steps, changes};
     Inbox inbox{
         context, session, keys, changes, {channels, dispatcher, receipts, repair, prekeys, catchUp, steps}};
-    Connectivity connectivity{session, courier, inbox};
+    GroupUpkeep upkeep{
+        context, {session, courier, inbox, dispatcher, groupSync, groupLogs, handovers}, changes};
+    Connectivity connectivity{session, courier, upkeep};
     Typing typing{context, session, channels, composer, personas};
     Devices devices{context, session, keys, pinning, inbox, deviceNames, changes};
     Files files{context, session, composer, changes};
@@ -113,6 +125,12 @@ Result<std::unique_ptr<Client>> Client::openWith(const Environment& environment,
         std::make_unique<Parts>(environment, std::move(folder), std::move(*profile), std::move(*account));
     if (const auto swept = parts->expiry.sweep(); !swept)
         return swept.error();
+    const auto applied = parts->profile->write([&](Tx tx) -> Result<> {
+        parts->seating.applyAfterUpgrade(tx);
+        return {};
+    });
+    if (!applied && !applied.is(ErrorCode::DiskFull))
+        return applied.error();
     return std::unique_ptr<Client>(new Client(std::move(parts)));
 }
 

@@ -1,16 +1,20 @@
 #include "client/core/api/connectivity.h"
 
-#include "client/core/inbound/inbox.h"
-#include "client/core/outbound/courier.h"
+#include "client/core/inbound/group_upkeep.h"
 
 namespace sotto::core {
 
-Connectivity::Connectivity(Session& session, Courier& courier, Inbox& inbox)
-    : m_session(session), m_courier(courier), m_inbox(inbox) {
+Connectivity::Connectivity(Session& session, Courier& courier, GroupUpkeep& upkeep)
+    : m_session(session), m_courier(courier), m_upkeep(upkeep) {
     connect(&session, &Session::statusChanged, this, &Connectivity::statusChanged);
     connect(&session, &Session::heard, this, &Connectivity::heard);
-    connect(&inbox, &Inbox::caughtUp, this, &Connectivity::caughtUp);
-    connect(&courier, &Courier::idle, this, &Connectivity::idle);
+    connect(&upkeep, &GroupUpkeep::caughtUp, this, &Connectivity::caughtUp);
+    const auto noteIdle = [this] {
+        if (isIdle())
+            Q_EMIT idle();
+    };
+    connect(&courier, &Courier::idle, this, noteIdle);
+    connect(&upkeep, &GroupUpkeep::idle, this, noteIdle);
 }
 
 void Connectivity::start() {
@@ -42,11 +46,11 @@ void Connectivity::sync(Callback<> done) {
 }
 
 bool Connectivity::isCaughtUp() const {
-    return m_inbox.isCaughtUp();
+    return m_upkeep.isCaughtUp();
 }
 
 bool Connectivity::isIdle() const {
-    return m_courier.isIdle();
+    return m_courier.isIdle() && (m_upkeep.isIdle() || !isCaughtUp());
 }
 
 std::optional<Error> Connectivity::holdUp(const QString& conversation) const {

@@ -8,7 +8,8 @@
 namespace sotto::core {
 
 class Courier;
-class Inbox;
+class GroupUpkeep;
+
 class Session;
 
 /// The connection to the server, and how far mail has come in both directions.
@@ -16,7 +17,7 @@ class Connectivity : public QObject {
     Q_OBJECT
 
 public:
-    Connectivity(Session& session, Courier& courier, Inbox& inbox);
+    Connectivity(Session& session, Courier& courier, GroupUpkeep& upkeep);
 
     /// Connects, and from then on tries again after each failure.
     void start();
@@ -32,7 +33,8 @@ public:
 
     /// All that was waiting on the server when this connection began has been taken in.
     bool isCaughtUp() const;
-    /// It is online, and all in the outbox has been stored or is held up.
+    /// It is online, all in the outbox has been stored or is held up, and no group waits for an answer of the
+    /// server.
     bool isIdle() const;
     /// Why something of that conversation cannot leave now.
     std::optional<Error> holdUp(const QString& conversation) const;
@@ -47,7 +49,8 @@ Q_SIGNALS:
 private:
     Session& m_session;
     Courier& m_courier;
-    Inbox& m_inbox;
+
+    GroupUpkeep& m_upkeep;
 };
 
 } // namespace sotto::core

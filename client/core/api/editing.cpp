@@ -80,6 +80,10 @@ Result<> Editing::setTimer(const QString& conversation, std::chrono::seconds lif
     if (lifetime < 0s || lifetime > e2ee::MaxLifetime)
         return ErrorCode::BadTimer;
     return m_context.profile.write([&](Tx tx) -> Result<> {
+        if (const auto group = GroupView::named(tx, conversation);
+            group && group->isOpen() && group->timerForAdmins &&
+            !group->isAdmin(m_context.account.address.account))
+            return ErrorCode::TimerForAdmins;
         const auto posted = m_composer.post(tx, conversation, e2ee::TimerBody{lifetime});
         return posted ? Result<>() : posted.error();
     });

@@ -16,6 +16,8 @@ struct KindWords {
     QLatin1StringView change;
     /// %1 stands for the people concerned, or for the timer.
     QLatin1StringView action;
+    /// The same where nobody is known to have done it.
+    QLatin1StringView outcome;
 };
 
 constexpr std::array WordsForKinds{
@@ -32,15 +34,27 @@ constexpr std::array WordsForKinds{
     KindWords{EntryKind::Damaged, "damaged"_L1, {}, "(a damaged row that cannot be read)"_L1},
     KindWords{EntryKind::File, "file"_L1, {}, "sent a file"_L1},
     KindWords{EntryKind::Deleted, "deleted"_L1, {}, "deleted a message"_L1},
-    KindWords{EntryKind::TimerSet, "timer"_L1, {}, "set disappearing messages to %1"_L1},
+    KindWords{EntryKind::TimerSet,
+              "timer"_L1,
+              {},
+              "set disappearing messages to %1"_L1,
+              "(disappearing messages: %1)"_L1},
     KindWords{EntryKind::Call, "call"_L1, {}, "started a call"_L1},
     KindWords{EntryKind::GroupCreated, "group"_L1, "create"_L1, "created the group of %1"_L1},
-    KindWords{EntryKind::GroupRenamed, "group"_L1, "rename"_L1, "renamed the group"_L1},
-    KindWords{EntryKind::MembersAdded, "group"_L1, "add"_L1, "added %1"_L1},
-    KindWords{EntryKind::MemberRemoved, "group"_L1, "remove"_L1, "removed %1"_L1},
+    KindWords{EntryKind::GroupRenamed, "group"_L1, "rename"_L1, "renamed the group"_L1,
+              "(the group has a new title)"_L1},
+    KindWords{EntryKind::MembersAdded, "group"_L1, "add"_L1, "added %1"_L1, "(in the group: %1)"_L1},
+    KindWords{EntryKind::MemberRemoved, "group"_L1, "remove"_L1, "removed %1"_L1,
+              "(no longer in the group: %1)"_L1},
     KindWords{EntryKind::MemberLeft, "group"_L1, "leave"_L1, "left the group"_L1},
-    KindWords{EntryKind::AdminAdded, "group"_L1, "promote"_L1, "made %1 an admin"_L1},
-    KindWords{EntryKind::AdminRemoved, "group"_L1, "demote"_L1, "made %1 an ordinary member"_L1},
+    KindWords{EntryKind::AdminAdded, "group"_L1, "promote"_L1, "made %1 an admin"_L1, "(an admin: %1)"_L1},
+    KindWords{EntryKind::AdminRemoved, "group"_L1, "demote"_L1, "made %1 an ordinary member"_L1,
+              "(no longer an admin: %1)"_L1},
+    KindWords{EntryKind::OwnerChanged, "group"_L1, "owner"_L1, "handed the group to %1"_L1},
+    KindWords{EntryKind::TimerRestricted, "group"_L1, "timer_admins"_L1, "kept the timer to admins"_L1,
+              "(only admins set the timer)"_L1},
+    KindWords{EntryKind::TimerShared, "group"_L1, "timer_all"_L1, "let every member set the timer"_L1,
+              "(every member sets the timer)"_L1},
 };
 
 /// Longest first.
@@ -132,9 +146,8 @@ QString authorOf(const Entry& entry) {
 }
 
 QString actionOf(const Entry& entry) {
-    if (entry.kind == EntryKind::TimerSet && entry.from.isEmpty())
-        return u"(disappearing messages: %1)"_s.arg(formatDuration(entry.lifetime));
-    return QString(wordsFor(entry.kind).action)
+    const KindWords& words = wordsFor(entry.kind);
+    return QString(entry.from.isEmpty() && !words.outcome.isEmpty() ? words.outcome : words.action)
         .replace("%1"_L1, entry.kind == EntryKind::TimerSet ? formatDuration(entry.lifetime)
                                                             : entry.subjects.join(", "_L1));
 }

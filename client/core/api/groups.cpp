@@ -1,5 +1,6 @@
 #include "client/core/api/groups.h"
 
+#include "client/core/chat/composer.h"
 #include "client/core/chat/group_sync.h"
 #include "client/e2ee/labels.h"
 #include "client/e2ee/limits.h"
@@ -61,10 +62,23 @@ Result<GroupView::Seat> seatNamed(store::Transaction<store::PeerStore> tx, const
     return found;
 }
 
+/// A change of one member that only the owner may make, and not of themselves.
+Result<GroupChange> asOwner(store::Transaction<> tx, const Context& context, const GroupView& group,
+                            GroupChange::Kind kind, const QString& name) {
+    const auto seat = seatNamed(tx, group, name);
+    if (!seat)
+        return seat.error();
+    if (seat->person.account == group.owner)
+        return Error{ErrorCode::IsTheOwner, nameOf(tx, seat->person)};
+    if (group.owner != context.account.address.account)
+        return ErrorCode::NotTheOwner;
+    return GroupChange{kind, {seat->person}};
+}
+
 } // namespace
 
-Groups::Groups(const Context& context, GroupSync& sync, Outbox& outbox)
-    : m_context(context), m_sync(sync), m_outbox(outbox) {}
+Groups::Groups(const Context& context, GroupSync& sync, Composer& composer, Outbox& outbox)
+    : m_context(context), m_sync(sync), m_composer(composer), m_outbox(outbox) {}
 
 Result<Group> Groups::create(const QString& title, const QStringList& names) {
     auto creation = titled(GroupChange::Kind::Create, title);
@@ -74,8 +88,33 @@ Result<Group> Groups::create(const QString& title, const QStringList& names) {
     return m_context.profile.write([&](Tx tx) -> Result<Group> {
         if (const auto gathered = gather(tx, m_context, {}, names, creation->people); !gathered)
             return gathered.error();
-        const auto group = m_sync.commit(tx, std::nullopt, *creation);
-        return group ? Result<Group>(group->describe(tx, m_context)) : group.error();
+        GroupView group;
+        m_sync.commit(tx, group, *creation);
+        return group.describe(tx, m_context);
+    });
+}
+
+Result<Group> Groups::carryOn(const QString& id) {
+    return m_context.profile.write([&](Tx tx) -> Result<Group> {
+        const auto earlier = m_composer.presentAudience(tx, id);
+        if (!earlier || !earlier->group)
+            return earlier ? Error{ErrorCode::UnknownGroup, id} : earlier.error();
+        auto creation = titled(GroupChange::Kind::Create, earlier->group->title);
+        if (!creation)
+            return creation.error();
+        creation->people = {{m_context.account.address.account, m_context.account.name}};
+        const std::vector<store::Peer> readers = earlier->readers(tx, m_context);
+        for (const GroupView::Seat& seat : earlier->group->seats) {
+            const auto peer = std::ranges::find(readers, seat.person.account, &store::Peer::account);
+            if (peer != readers.end() && !peer->gone && peer->standing != store::Standing::Self)
+                creation->people.push_back(seat.person);
+        }
+        GroupView group;
+        m_sync.commit(tx, group, *creation);
+        const Audience audience = Audience::of(tx, group);
+        if (const std::chrono::seconds timer = earlier->conversation.timer; timer > 0s)
+            m_composer.post(tx, audience, {m_composer.compose(tx, audience, e2ee::TimerBody{timer})});
+        return group.describe(tx, m_context);
     });
 }
 
@@ -107,18 +146,25 @@ Result<Group> Groups::change(const QString& id, const Draft& draft) {
         const auto drafted = draft(tx, *group);
         if (!drafted)
             return drafted.error();
-        std::vector<GroupChange> steps;
-        if (drafted->kind == GroupChange::Kind::Add) {
-            for (const GroupPerson& predecessor : predecessorsOf(tx, *group, drafted->people))
-                steps.push_back({GroupChange::Kind::Remove, {predecessor}});
-        }
-        steps.push_back(*drafted);
-        for (const GroupChange& step : steps) {
-            if (group = m_sync.commit(tx, *group, step); !group)
-                return group.error();
-        }
+        prepare(tx, *group, *drafted);
+        m_sync.commit(tx, *group, *drafted);
         return group->describe(tx, m_context);
     });
+}
+
+/// Commits what must come before `change`.
+void Groups::prepare(Tx tx, GroupView& group, const GroupChange& change) {
+    const bool isOwner = group.owner == m_context.account.address.account;
+    if (const auto next =
+            isOwner && change.kind == GroupChange::Kind::Leave ? group.successor(tx) : std::nullopt)
+        m_sync.commit(tx, group, {GroupChange::Kind::HandOver, {*next}});
+    if (change.kind != GroupChange::Kind::Add)
+        return;
+    for (const GroupPerson& predecessor : predecessorsOf(tx, group, change.people)) {
+        if (predecessor.account != group.owner && (isOwner || !group.isAdmin(predecessor.account)))
+            m_sync.commit(tx, group, {GroupChange::Kind::Remove, {predecessor}});
+    }
+    m_sync.actAsOwner(tx, group, true);
 }
 
 Result<Group> Groups::changeAsAdmin(const QString& id, const Draft& draft) {
@@ -127,8 +173,9 @@ Result<Group> Groups::changeAsAdmin(const QString& id, const Draft& draft) {
             return Error{ErrorCode::GroupInvitationOpen, group.id.toHex()};
         if (group.isCatchingUp(tx))
             return ErrorCode::CatchingUp;
-        const GroupView::Seat* own = group.seatOf(m_context.account.address.account);
-        return own != nullptr && own->admin ? draft(tx, group) : ErrorCode::NotAnAdmin;
+        if (group.needsUpdate)
+            return ErrorCode::UpdateNeeded;
+        return group.isAdmin(m_context.account.address.account) ? draft(tx, group) : ErrorCode::NotAnAdmin;
     });
 }
 
@@ -146,8 +193,11 @@ Result<Group> Groups::remove(const QString& id, const QString& name) {
         const auto seat = seatNamed(tx, group, name);
         if (!seat)
             return seat.error();
-        const bool isSelf = seat->person.account == m_context.account.address.account;
-        return GroupChange{isSelf ? GroupChange::Kind::Leave : GroupChange::Kind::Remove, {seat->person}};
+        if (seat->person.account == m_context.account.address.account)
+            return GroupChange{GroupChange::Kind::Leave, {seat->person}};
+        if (seat->admin)
+            return asOwner(tx, m_context, group, GroupChange::Kind::Remove, name);
+        return GroupChange{GroupChange::Kind::Remove, {seat->person}};
     });
 }
 
@@ -157,12 +207,28 @@ Result<Group> Groups::rename(const QString& id, const QString& title) {
     });
 }
 
+Result<Group> Groups::keepTimerToAdmins(const QString& id, bool keep) {
+    return changeAsAdmin(id, [keep](Tx /*tx*/, const GroupView&) -> Result<GroupChange> {
+        return GroupChange{keep ? GroupChange::Kind::RestrictTimer : GroupChange::Kind::ShareTimer};
+    });
+}
+
 Result<Group> Groups::setAdmin(const QString& id, const QString& name, bool admin) {
+    return changeAsAdmin(id, [&](Tx tx, const GroupView& group) {
+        return asOwner(tx, m_context, group, admin ? GroupChange::Kind::Promote : GroupChange::Kind::Demote,
+                       name);
+    });
+}
+
+Result<Group> Groups::handOver(const QString& id, const QString& name) {
     return changeAsAdmin(id, [&](Tx tx, const GroupView& group) -> Result<GroupChange> {
-        const auto seat = seatNamed(tx, group, name);
-        if (!seat)
-            return seat.error();
-        return GroupChange{admin ? GroupChange::Kind::Promote : GroupChange::Kind::Demote, {seat->person}};
+        auto handover = asOwner(tx, m_context, group, GroupChange::Kind::HandOver, name);
+        const auto heir = handover ? tx.peers().find(handover->people.front().account) : std::nullopt;
+        if (heir && !isReachable(*heir))
+            return Error{ErrorCode::UnknownUser, heir->name};
+        if (heir && awaitsTrust(*heir))
+            return Error{ErrorCode::KeyChanged, heir->name};
+        return handover;
     });
 }
 

@@ -9,6 +9,7 @@ struct GroupChange;
 
 namespace sotto::core {
 
+class Composer;
 class GroupSync;
 class Outbox;
 struct Context;
@@ -18,11 +19,13 @@ struct GroupView;
 /// added; they need not be contacts. A group's id is also the name of its conversation.
 class Groups {
 public:
-    using Tx = store::Transaction<store::ConversationStore>;
+    using Tx = store::Transaction<store::ConversationStore, store::PeerStore>;
 
-    Groups(const Context& context, GroupSync& sync, Outbox& outbox);
+    Groups(const Context& context, GroupSync& sync, Composer& composer, Outbox& outbox);
 
     Result<Group> create(const QString& title, const QStringList& names);
+    /// Starts a new group, which the user owns, with that one's title, members and timer.
+    Result<Group> carryOn(const QString& id);
     Result<Group> find(const QString& id);
     /// Those that the user is in, or is invited to.
     Result<QList<Group>> list();
@@ -31,20 +34,27 @@ public:
     Result<Group> add(const QString& id, const QStringList& names);
     Result<Group> remove(const QString& id, const QString& name);
     Result<Group> rename(const QString& id, const QString& title);
+    Result<Group> keepTimerToAdmins(const QString& id, bool keep);
+
+    // For the owner.
     Result<Group> setAdmin(const QString& id, const QString& name, bool admin);
+    /// Takes effect once the server has confirmed it. The user stays an admin.
+    Result<Group> handOver(const QString& id, const QString& name);
 
     /// Answers an invitation.
     Result<Group> accept(const QString& id);
-    /// Also declines an invitation.
+    /// Also declines an invitation. An owner hands the group to its Group::successor.
     Result<Group> leave(const QString& id);
 
 private:
     using Draft = std::function<Result<e2ee::GroupChange>(Tx, const GroupView&)>;
     Result<Group> changeAsAdmin(const QString& id, const Draft& draft);
     Result<Group> change(const QString& id, const Draft& draft);
+    void prepare(Tx tx, GroupView& group, const e2ee::GroupChange& change);
 
     const Context& m_context;
     GroupSync& m_sync;
+    Composer& m_composer;
     Outbox& m_outbox;
 };
 

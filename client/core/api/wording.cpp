@@ -1,5 +1,7 @@
 #include "client/core/api/wording.h"
 
+#include "common/protocol/ids.h"
+
 #include <QCoreApplication>
 
 #include <algorithm>
@@ -49,7 +51,11 @@ constexpr std::array Sentences{
     Sentence{ErrorCode::NameCharacter, QT_TRANSLATE_NOOP("Error",
         "A name cannot contain %1. Use only a-z, 0-9, dot, underscore and hyphen.")},
     Sentence{ErrorCode::UnsupportedVersion, QT_TRANSLATE_NOOP("Error",
-        "The server and this program have no protocol version in common. Update the older one.")},
+        "This version of Sotto is too old for the server. Update it; your messages wait until then.")},
+    Sentence{ErrorCode::ServerOutdated, QT_TRANSLATE_NOOP("Error",
+        "The server is too old for this version of Sotto. Ask your admin to update it; your messages wait until then.")},
+    Sentence{ErrorCode::UpdateNeeded, QT_TRANSLATE_NOOP("Error",
+        "This chat uses something that this version lacks. Update Sotto to go on.")},
     Sentence{ErrorCode::UnknownRequest, QT_TRANSLATE_NOOP("Error",
         "The server is too old for that. Ask your admin to update it.")},
     Sentence{ErrorCode::InviteUnknown, QT_TRANSLATE_NOOP("Error",
@@ -85,7 +91,7 @@ constexpr std::array Sentences{
     Sentence{ErrorCode::Disconnected, QT_TRANSLATE_NOOP("Error",
         "There is no connection to the server. Try again when it is back.")},
     Sentence{ErrorCode::MissingPrekey, QT_TRANSLATE_NOOP("Error",
-        "The server has no keys for %1 yet. Your messages go once they have been online.")},
+        "A device of %1 has yet to come online with an up-to-date Sotto. Your messages wait for it.")},
     Sentence{ErrorCode::UnsupportedSuite, QT_TRANSLATE_NOOP("Error",
         "%1 uses encryption that this version lacks. Update Sotto.")},
     Sentence{ErrorCode::NoProfile, QT_TRANSLATE_NOOP("Error",
@@ -158,8 +164,14 @@ constexpr std::array Sentences{
         "%1 is not in this group. Check its members.")},
     Sentence{ErrorCode::GroupFull, QT_TRANSLATE_NOOP("Error",
         "A group holds at most 500 people. Remove some first.")},
-    Sentence{ErrorCode::GroupHistoryFull, QT_TRANSLATE_NOOP("Error",
-        "This group has been changed 10,000 times, which is the limit. Start a new one.")},
+    Sentence{ErrorCode::NotTheOwner, QT_TRANSLATE_NOOP("Error",
+        "Only the group's owner can appoint or remove admins, or hand it over. Ask them.")},
+    Sentence{ErrorCode::IsTheOwner, QT_TRANSLATE_NOOP("Error",
+        "%1 owns this group, and stays its admin. They can hand it over first.")},
+    Sentence{ErrorCode::HandoverLost, QT_TRANSLATE_NOOP("Error",
+        "The server has not confirmed this handover, or took another first. Check who owns the group.")},
+    Sentence{ErrorCode::TimerForAdmins, QT_TRANSLATE_NOOP("Error",
+        "Only admins set the timer in this group. Ask one of them.")},
     Sentence{ErrorCode::NotPrimary, QT_TRANSLATE_NOOP("Error",
         "Only your primary device can do that. Use the one that you joined or restored on.")},
     Sentence{ErrorCode::NoSuchDevice, QT_TRANSLATE_NOOP("Error",
@@ -244,6 +256,11 @@ QString describe(const Error& error) {
     const QString detail =
         error.code == ErrorCode::NameCharacter ? nameOfCharacter(error.detail) : error.detail.simplified();
     return QCoreApplication::translate("Error", found->text).replace("%1"_L1, detail);
+}
+
+QString describeCryptography(const crypto::Provider& provider) {
+    return u"Suite %1, post-quantum: %2\n"_s.arg(protocol::Suite).arg(protocol::SuiteDescription) +
+           provider.description().trimmed();
 }
 
 } // namespace sotto::core

@@ -44,6 +44,23 @@ std::optional<Placement> Admission::placeInGroup(Tx tx, const Incoming& incoming
     return Placement{Audience::of(tx, std::move(group)), heldFor, isFull};
 }
 
+bool Admission::refusesTimer(Tx tx, const Incoming& incoming, const Audience& audience) {
+    const GroupView& group = audience.group.value();
+    if (!std::holds_alternative<e2ee::TimerBody>(incoming.message.body) || !group.timerForAdmins ||
+        group.isAdmin(incoming.author.account))
+        return false;
+    // Members who had not heard of the rule yet have taken it, so the owner sets the timer again, above it.
+    if (group.owner == m_context.account.address.account && m_context.account.isPrimary() &&
+        group.membership == Membership::Member) {
+        const store::Conversation& conversation = audience.conversation;
+        tx.conversations().advance(
+            conversation.id, std::min(incoming.message.lamport, conversation.lamport + MaxLamportLeap), 0);
+        m_composer.post(tx, audience,
+                        {m_composer.compose(tx, audience, e2ee::TimerBody{conversation.timer})});
+    }
+    return true;
+}
+
 bool Admission::negotiate(Tx tx, Incoming incoming) {
     if (incoming.isOwn())
         return followOwnDevice(tx, incoming);

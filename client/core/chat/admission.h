@@ -17,7 +17,7 @@ struct Placement {
 /// replies change that standing.
 class Admission {
 public:
-    using Tx = store::Transaction<store::MessageStore, store::PeerStore>;
+    using Tx = store::Transaction<store::ConversationStore, store::MessageStore, store::PeerStore>;
 
     Admission(const Context& context, Composer& composer, Timeline& timeline, PersonaExchange& personas,
               Changes& changes);
@@ -25,6 +25,9 @@ public:
     /// Nothing if it is to be dropped.
     std::optional<Placement> placeDirect(Tx tx, const Incoming& incoming);
     std::optional<Placement> placeInGroup(Tx tx, const Incoming& incoming, GroupView group);
+
+    /// Whether it sets a timer that admins have kept to themselves.
+    bool refusesTimer(Tx tx, const Incoming& incoming, const Audience& audience);
 
     /// For a request or a reply. Returns false if it was dropped.
     bool negotiate(Tx tx, Incoming incoming);

@@ -42,6 +42,9 @@ Handling Amendments::handlingOf(Tx tx, const Context& context, const e2ee::Messa
 }
 
 bool canAmend(EntryKind kind, AmendmentKind amendment) {
+    // What is done to a row that needs a newer version is kept for that version.
+    if (kind == EntryKind::Unsupported)
+        return true;
     return has(kind, amendment == AmendmentKind::Edit     ? Editable
                      : amendment == AmendmentKind::Delete ? Deletable
                                                           : Post);

@@ -1,6 +1,7 @@
 #include "client/core/chat/composer.h"
 
 #include "client/core/model/message_kinds.h"
+#include "client/core/timeline/unknown_messages.h"
 
 namespace sotto::core {
 namespace {
@@ -20,6 +21,12 @@ Result<> checkMayWrite(const store::Peer& peer) {
     }
 }
 
+Result<Audience> unlessBarred(store::Transaction<> tx, Audience audience) {
+    if (unknown::barsWriting(tx, audience))
+        return ErrorCode::UpdateNeeded;
+    return audience;
+}
+
 } // namespace
 
 Composer::Composer(const Context& context, Timeline& timeline, Outbox& outbox, PersonaExchange& personas)
@@ -33,14 +40,14 @@ Result<Audience> Composer::audience(Tx tx, const QString& to) {
         if (group->membership != Membership::Member)
             return Error{group->isOpen() ? ErrorCode::GroupInvitationOpen : ErrorCode::NotInGroup,
                          group->id.toHex()};
-        return Audience::of(tx, std::move(*group));
+        return unlessBarred(tx, Audience::of(tx, std::move(*group)));
     }
     const auto peer = peerNamed(tx, m_context, to);
     if (!peer)
         return peer.error();
     if (const auto allowed = checkMayWrite(*peer); !allowed)
         return allowed.error();
-    return Audience::of(tx, *peer);
+    return unlessBarred(tx, Audience::of(tx, *peer));
 }
 
 Result<Audience> Composer::presentAudience(Tx tx, const QString& to) {
@@ -98,7 +105,7 @@ QList<Entry> Composer::post(Tx tx, const Audience& audience, std::vector<e2ee::M
     }
     if (parcels.empty() || defer(tx, audience, parcels))
         return entries;
-    const std::vector<store::Peer> readers = audience.readers(tx, m_context);
+    const std::vector<store::Peer> readers = audience.addressees(tx, m_context);
     if (!audience.peer || audience.peer->relation == store::Relation::Accepted)
         m_personas.offer(tx, readers);
     m_outbox.send(tx, parcels, readers);
@@ -109,7 +116,7 @@ void Composer::signal(Tx tx, const Audience& audience, const e2ee::Message& mess
                       const Handling& handling) {
     const store::Deliveries parcels{addressed(audience, m_outbox.parcel(tx, message, handling))};
     if (!defer(tx, audience, parcels))
-        m_outbox.send(tx, parcels, audience.readers(tx, m_context));
+        m_outbox.send(tx, parcels, audience.addressees(tx, m_context));
 }
 
 void Composer::signal(Tx tx, const Audience& audience, const store::PeerDevice& to,

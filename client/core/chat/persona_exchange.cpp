@@ -18,7 +18,7 @@ void PersonaExchange::offer(Tx tx, const std::vector<store::Peer>& readers) {
         return;
     std::vector<store::Peer> lacking;
     std::ranges::copy_if(readers, std::back_inserter(lacking), [&](const store::Peer& reader) {
-        return tx.peers().noteCardSent(reader.id, revision);
+        return !reader.gone && tx.peers().noteCardSent(reader.id, revision);
     });
     if (!lacking.empty())
         m_outbox.send(tx, {m_outbox.parcel(tx, m_outbox.compose(own(tx)))}, lacking);

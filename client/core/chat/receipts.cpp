@@ -8,8 +8,9 @@
 namespace sotto::core {
 
 Receipts::Receipts(const Context& context, Outbox& outbox, Timeline& timeline, PersonaExchange& personas,
-                   Changes& changes)
-    : m_context(context), m_outbox(outbox), m_timeline(timeline), m_personas(personas), m_changes(changes) {
+                   GroupLogs& logs, Changes& changes)
+    : m_context(context), m_outbox(outbox), m_timeline(timeline), m_personas(personas), m_logs(logs),
+      m_changes(changes) {
     timeline.onDecision(std::bind_front(&Receipts::confirmHeld, this));
 }
 
@@ -76,13 +77,13 @@ bool Receipts::isReader(Tx tx, const store::Peer& peer, const store::StoredMessa
     if (!tx.deliveries().of(row.tag, peer.id).empty() ||
         toEntry(tx, m_context, row, name).failedFor.contains(peer.name))
         return true;
-    group->narrowTo(tx, m_context, message->group->heads);
+    group->narrowTo(message->group->stamp);
     return group->seatOf(peer.account) != nullptr;
 }
 
 bool Receipts::isFormerReader(Tx tx, const store::Peer& peer, const store::StoredMessage& row) {
     const auto group = GroupView::named(tx, tx.conversations().get(row.conversation).name);
-    return group && group->seatOf(peer.account) == nullptr && group->hasNamed(tx, m_context, peer.account);
+    return group && group->seatOf(peer.account) == nullptr && m_logs.of(tx, *group)->hasNamed(peer.account);
 }
 
 qint64 Receipts::takeVerdict(Tx tx, const Incoming& incoming, const e2ee::MessageId& id, Verdict verdict,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/core/chat/persona_exchange.h"
+#include "client/core/timeline/group_logs.h"
 
 namespace sotto::core {
 
@@ -31,7 +32,7 @@ public:
                                   store::MessageStore, store::PeerStore, store::ReminderStore>;
 
     Receipts(const Context& context, Outbox& outbox, Timeline& timeline, PersonaExchange& personas,
-             Changes& changes);
+             GroupLogs& logs, Changes& changes);
 
     void confirm(Tx tx, store::PeerId author, Verdicts verdicts);
     /// Returns the newest envelope that it answers, or 0.
@@ -56,6 +57,7 @@ private:
     Outbox& m_outbox;
     Timeline& m_timeline;
     PersonaExchange& m_personas;
+    GroupLogs& m_logs;
     Changes& m_changes;
 };
 

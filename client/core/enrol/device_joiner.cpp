@@ -2,6 +2,7 @@
 
 #include "client/core/enrol/snapshot.h"
 #include "client/e2ee/message.h"
+#include "common/crypto/ml_kem.h"
 #include "common/protocol/link_requests.h"
 
 #include <QFile>
@@ -29,11 +30,14 @@ void DeviceJoiner::start(const QString& link, SecretBytes passphrase, std::chron
 void DeviceJoiner::offer() {
     m_device = m_account.adoptKeys(m_environment.crypto, *makeKey());
     m_transportKey = makeKey();
+    crypto::KemKeyPair kem = m_environment.crypto.generateKem();
+    m_kemSeed = std::move(kem.seed);
+    m_offer = Writer().bytes(m_device.encode()).bytes(kem.publicKey).take();
     if (!check(createProfile()))
         return;
     connectToServer([this] {
         request(protocol::op::LinkPut,
-                m_notes->slot(LinkStep::Offer, m_notes->seal(LinkStep::Offer, m_device.encode())),
+                m_notes->slot(LinkStep::Offer, m_notes->seal(LinkStep::Offer, m_offer)),
                 [this](const QJsonObject&) {
                     await(LinkStep::Seed, QDeadlineTimer(m_timeout),
                           [this](const QByteArray& note) { takeSeed(note); });
@@ -51,7 +55,7 @@ void DeviceJoiner::takeSeed(const QByteArray& note) {
         return;
     }
     if (isCompared)
-        Q_EMIT codeReady(linkCodeOf(m_environment.crypto, seed, m_device.encode()));
+        Q_EMIT codeReady(linkCodeOf(m_environment.crypto, seed, m_offer));
     await(LinkStep::Grant, QDeadlineTimer(isCompared ? ComparingPatience : m_timeout),
           [this](const QByteArray& grant) { acceptGrant(grant); });
 }
@@ -70,7 +74,9 @@ void DeviceJoiner::await(LinkStep step, QDeadlineTimer deadline,
 
 void DeviceJoiner::acceptGrant(const QByteArray& note) {
     Reader outer(note);
-    const bool agreed = m_notes->agree(m_account.agreementKey, outer.raw(crypto::X25519Public::Size));
+    const ByteView ephemeral = outer.raw(crypto::X25519Public::Size);
+    const auto kemSecret = crypto::mlkem::decapsulate(m_kemSeed.view(), outer.raw(crypto::KemCiphertextSize));
+    const bool agreed = kemSecret && m_notes->agree(m_account.agreementKey, ephemeral, *kemSecret);
     const auto content = agreed ? m_notes->open(LinkStep::Grant, outer.rest()) : std::nullopt;
     Reader reader(content ? content->view() : ByteView());
     m_account.name = reader.text();

@@ -30,6 +30,8 @@ private:
     protocol::InviteToken m_secret;
     std::optional<LinkNotes> m_notes;
     protocol::DeviceRecord m_device;
+    crypto::KemSeed m_kemSeed;
+    QByteArray m_offer;
     std::unique_ptr<crypto::RsaPrivateKey> m_transportKey;
     ArchiveKey m_historyKey;
     std::unique_ptr<FileCarrier> m_carrier;

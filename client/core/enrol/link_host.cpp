@@ -62,7 +62,9 @@ void LinkHost::insist(QLatin1StringView op, const QJsonObject& fields, const The
 
 void LinkHost::takeOffer(const QByteArray& offer, bool isCompared) {
     const auto content = m_notes.open(LinkStep::Offer, offer);
-    const auto device = content ? protocol::DeviceRecord::parse(content->view()) : std::nullopt;
+    Reader reader(content ? content->view() : ByteView());
+    const auto device = protocol::DeviceRecord::parse(reader.bytes());
+    m_kemKey = reader.bytes().toByteArray();
     if (!device) {
         Q_EMIT ended(Error{ErrorCode::BadSignature, {}});
         return;
@@ -89,24 +91,28 @@ void LinkHost::confirm() {
 
 void LinkHost::grant() {
     const crypto::X25519KeyPair ephemeral = m_context.crypto.generateX25519();
-    if (!m_notes.agree(ephemeral, m_device.keys.get(protocol::KeyType::X25519))) {
+    const auto capsule = m_context.crypto.encapsulate(m_kemKey);
+    if (!capsule ||
+        !m_notes.agree(ephemeral, m_device.keys.get(protocol::KeyType::X25519), capsule->secret)) {
         Q_EMIT ended(Error{ErrorCode::BadSignature, {}});
         return;
     }
-    const auto note = m_context.profile.write([&](Tx tx) { return signGrant(tx, ephemeral); });
+    const auto note = m_context.profile.write([&](Tx tx) { return signGrant(tx); });
     if (!note) {
         Q_EMIT ended(note.error());
         return;
     }
     Q_EMIT taken();
     m_deadline.setRemainingTime(JoinPatience);
-    insist(protocol::op::LinkPut, m_notes.slot(LinkStep::Grant, *note), [this](const QByteArray&) {
-        insist(protocol::op::LinkGet, m_notes.slot(LinkStep::Joined),
-               [this](const QByteArray&) { catchUp(); });
-    });
+    insist(protocol::op::LinkPut,
+           m_notes.slot(LinkStep::Grant, ephemeral.publicKey.toByteArray() + capsule->ciphertext + *note),
+           [this](const QByteArray&) {
+               insist(protocol::op::LinkGet, m_notes.slot(LinkStep::Joined),
+                      [this](const QByteArray&) { catchUp(); });
+           });
 }
 
-Result<QByteArray> LinkHost::signGrant(Tx tx, const crypto::X25519KeyPair& ephemeral) {
+Result<QByteArray> LinkHost::signGrant(Tx tx) {
     protocol::DeviceList devices = nextDeviceList(tx, m_context);
     m_device.id = devices.nextDeviceId++;
     devices.devices.push_back(m_device);
@@ -116,7 +122,7 @@ Result<QByteArray> LinkHost::signGrant(Tx tx, const crypto::X25519KeyPair& ephem
     OpenGrant{m_device.id, devices.encoded}.save(tx);
     const QByteArray content =
         Writer().text(m_context.account.name).bytes(devices.encoded).u32(m_device.id).take();
-    return QByteArray(ephemeral.publicKey.toByteArray() + m_notes.seal(LinkStep::Grant, content));
+    return m_notes.seal(LinkStep::Grant, content);
 }
 
 /// What was sent under the old device list reaches only this device, so it must be in the history. A new

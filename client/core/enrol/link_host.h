@@ -41,7 +41,7 @@ private:
     void insist(QLatin1StringView op, const QJsonObject& fields, const Then& then);
     void takeOffer(const QByteArray& offer, bool isCompared);
     void grant();
-    Result<QByteArray> signGrant(Tx tx, const crypto::X25519KeyPair& ephemeral);
+    Result<QByteArray> signGrant(Tx tx);
     void catchUp();
     void askForRoom();
     /// With as many kept files as fit into `budget` bytes, or with none if that fails.
@@ -57,6 +57,7 @@ private:
     protocol::InviteLink m_link;
     LinkNotes m_notes;
     protocol::DeviceRecord m_device;
+    QByteArray m_kemKey;
     bool m_awaitsConfirmation = false;
     QDeadlineTimer m_deadline{QDeadlineTimer::Forever};
     /// Always the same name, so that the next link replaces what a crash left.

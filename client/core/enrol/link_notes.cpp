@@ -16,11 +16,15 @@ QString linkCodeOf(const crypto::Provider& crypto, const LinkSeed& seed, ByteVie
 LinkNotes::LinkNotes(const crypto::Provider& crypto, const protocol::InviteToken& secret)
     : m_crypto(crypto), m_secret(secret) {}
 
-bool LinkNotes::agree(const crypto::X25519KeyPair& ours, ByteView theirs) {
-    auto shared = m_crypto.x25519(ours, crypto::X25519Public::from(theirs).value_or(crypto::X25519Public{}));
-    if (shared)
-        m_shared = std::move(*shared);
-    return shared.has_value();
+bool LinkNotes::agree(const crypto::X25519KeyPair& ours, ByteView theirs,
+                      const crypto::KemSecret& kemSecret) {
+    const auto shared =
+        m_crypto.x25519(ours, crypto::X25519Public::from(theirs).value_or(crypto::X25519Public{}));
+    if (!shared)
+        return false;
+    m_shared = SecretBytes(shared->view());
+    m_shared.append(kemSecret.view());
+    return true;
 }
 
 crypto::GcmUtils LinkNotes::cipherFor(LinkStep step) const {

@@ -33,12 +33,13 @@ QString linkCodeOf(const crypto::Provider& crypto, const LinkSeed& seed, ByteVie
 inline constexpr auto LinkPollInterval = 250ms;
 
 /// Seals the notes between a primary and a new device. The link's secret authenticates each; from the grant
-/// on, an X25519 agreement goes into the key too, so a link that leaks later opens nothing.
+/// on, X25519 and ML-KEM secrets go into the key too, so a link that leaks later opens nothing.
 class LinkNotes {
 public:
     LinkNotes(const crypto::Provider& crypto, const protocol::InviteToken& secret);
 
-    [[nodiscard]] bool agree(const crypto::X25519KeyPair& ours, ByteView theirs);
+    [[nodiscard]] bool agree(const crypto::X25519KeyPair& ours, ByteView theirs,
+                             const crypto::KemSecret& kemSecret);
 
     QByteArray seal(LinkStep step, ByteView content) const;
     std::optional<SecretBytes> open(LinkStep step, ByteView note) const;
@@ -52,7 +53,7 @@ private:
 
     const crypto::Provider& m_crypto;
     protocol::InviteToken m_secret;
-    crypto::X25519Shared m_shared;
+    SecretBytes m_shared;
 };
 
 } // namespace sotto::core

@@ -8,6 +8,7 @@
 #include "client/core/model/peers.h"
 #include "client/core/sync/catch_up.h"
 #include "client/core/sync/device_names.h"
+#include "client/core/timeline/unknown_messages.h"
 #include "client/e2ee/limits.h"
 
 #include <QHash>
@@ -254,6 +255,10 @@ private:
         const store::ParkedMessage parked{{m_peers.value(static_cast<qint64>(reader.u64())), reader.u32()},
                                           reader.bytes().toByteArray()};
         const auto message = e2ee::Message::fromJson(parked.json);
+        if (message && message->lamport == 0 && std::holds_alternative<e2ee::UnknownBody>(message->body)) {
+            tx.groups().park(unknown::Key, parked, m_context.today());
+            return true;
+        }
         // A change that waits for its parent comes again with the answer.
         if (!message || !message->group)
             return message.has_value();

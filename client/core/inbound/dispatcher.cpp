@@ -2,6 +2,7 @@
 
 #include "client/core/model/limits.h"
 #include "client/core/model/message_kinds.h"
+#include "client/core/timeline/unknown_messages.h"
 
 namespace sotto::core {
 namespace {
@@ -34,6 +35,12 @@ Verdict Dispatcher::route(Tx tx, const Incoming& incoming, const Body& body) {
             m_to.timeline.refuse(tx, incoming.author, incoming.message.id);
         return Verdict::None;
     }
+    // A device that its account has dropped may be a thief's. What it wrote before still shows, and it
+    // decides nothing.
+    constexpr bool Decides = Way == Route::Sibling || std::is_same_v<Body, e2ee::GroupChangesBody> ||
+                             std::is_same_v<Body, e2ee::StateBody> || std::is_same_v<Body, e2ee::CardBody>;
+    if (Decides && incoming.author.devices.find(incoming.device) == nullptr)
+        return Verdict::None;
     if constexpr (Way == Route::Conversation) {
         return intoConversation(tx, incoming);
     } else {
@@ -69,11 +76,13 @@ Verdict Dispatcher::intoConversation(Tx tx, const Incoming& incoming) {
             return deposit(tx, incoming, *placement);
         return incoming.isOwn() ? Verdict::None : Verdict::Refused;
     }
-    auto group = groupOf(tx, message);
+    auto group = groupOf(tx, incoming);
     if (!group)
         return park(tx, incoming, message.group->id);
     if (const auto placement = m_to.admission.placeInGroup(tx, incoming, *group))
-        return deposit(tx, incoming, *placement);
+        return m_to.admission.refusesTimer(tx, incoming, placement->audience)
+                   ? Verdict::Refused
+                   : deposit(tx, incoming, *placement);
     m_to.groups.correct(tx, incoming, *group);
     return refuse(tx, incoming, *group);
 }
@@ -103,6 +112,8 @@ Verdict Dispatcher::deposit(Tx tx, const Incoming& incoming, const Placement& pl
     const e2ee::Message& message = incoming.message;
     const store::Conversation& conversation = placement.audience.conversation;
     qint64 row = 0;
+    if (const auto* deletion = std::get_if<e2ee::DeleteBody>(&message.body))
+        unknown::erase(tx, incoming.author.id, deletion->target);
     if (has(message.body, Amends)) {
         if (!m_to.amendments.apply(tx, conversation.id, incoming.author, message, placement.heldFor != 0))
             return Verdict::Stored;
@@ -111,7 +122,9 @@ Verdict Dispatcher::deposit(Tx tx, const Incoming& incoming, const Placement& pl
         return Verdict::Refused;
     } else if (message.lamport > 0) {
         row = m_to.timeline.addIncoming(tx, placement.audience, incoming, placement.heldFor);
-    } else if (has(message.body, Post)) {
+    } else if (has(message.body, Post) ||
+               (std::holds_alternative<e2ee::UnknownBody>(message.body) &&
+                !unknown::keep(tx, m_context, incoming, placement.audience, placement.heldFor != 0))) {
         // It has no place, and must not pass for delivered.
         return Verdict::Refused;
     }
@@ -133,21 +146,30 @@ Verdict Dispatcher::deposit(Tx tx, const Incoming& incoming, const Placement& pl
 }
 
 void Dispatcher::takeGroupChanges(Tx tx, const Incoming& incoming, const e2ee::GroupChangesBody& changes) {
-    const GroupSync::Outcome outcome = m_to.groups.take(tx, incoming.author, changes);
-    const auto group = outcome.changed || outcome.doubted ? GroupView::find(tx, changes.group) : std::nullopt;
-    if (group && outcome.changed) {
-        if (incoming.isOwn() && isSendersOwnChange(m_context, incoming, changes))
+    const GroupSync::Outcome outcome = m_to.groups.take(tx, incoming, changes);
+    if (const auto group = outcome.changed ? GroupView::find(tx, changes.group) : std::nullopt) {
+        const bool isThisDevices = incoming.isOwn() && incoming.device == m_context.account.address.device;
+        if (incoming.isOwn() && !isThisDevices && isSendersOwnChange(m_context, incoming, changes))
             m_to.standby.watch(tx, incoming, Audience::of(tx, *group));
-        m_to.siblings.forward(tx, incoming);
+        if (!isThisDevices)
+            m_to.siblings.forward(tx, incoming);
         dispatchParked(tx, changes.group);
         m_to.catchUp.review(tx, changes.group);
     }
-    if (group && outcome.doubted)
-        refuseParked(tx, store::soundValue(GroupView::find(tx, changes.group)), incoming.author);
-    if (outcome.incomplete)
-        park(tx, incoming, changes.group);
-    else if (outcome.lacksTitle && !incoming.author.blocked)
-        m_to.outbox.tell(tx, incoming.sender(), e2ee::GroupQuestionBody{changes.group});
+    if (outcome.incomplete || outcome.waits) {
+        park(tx, incoming, changes.group, outcome.incomplete);
+        return;
+    }
+    if (const auto group = GroupView::find(tx, changes.group))
+        refuseParked(tx, *group, incoming.author);
+    if (outcome.lacksTitle && !incoming.author.blocked)
+        m_to.outbox.tell(tx, incoming.sender(), m_to.groups.question(tx, changes.group));
+}
+
+void Dispatcher::dispatchFormerlyUnknown(Tx tx) {
+    for (const store::ParkedMessage& parked : unknown::takeAfterUpgrade(tx, m_context.today()))
+        dispatch(tx, {tx.peers().get(parked.from.peer), parked.from.device,
+                      store::soundValue(e2ee::Message::fromJson(parked.json)), parked.json});
 }
 
 /// Their authors have heard only that they were kept.
@@ -165,7 +187,7 @@ void Dispatcher::dispatchParked(Tx tx, const e2ee::GroupId& group) {
 }
 
 void Dispatcher::refuseParked(Tx tx, const GroupView& group, const store::Peer& author) {
-    if (author.blocked || group.seatOf(author.account) != nullptr)
+    if (author.blocked || !group.isOpen() || group.seatOf(author.account) != nullptr)
         return;
     Verdicts verdicts;
     for (const store::ParkedMessage& parked : tx.groups().unpark(group.id, author.id)) {
@@ -173,22 +195,24 @@ void Dispatcher::refuseParked(Tx tx, const GroupView& group, const store::Peer& 
                                 store::soundValue(e2ee::Message::fromJson(parked.json)), parked.json};
         if (isRow(incoming.message))
             verdicts.add(incoming.message.id, refuse(tx, incoming, group));
+        tx.groups().park(group.id, parked, parked.day);
     }
     m_to.receipts.confirm(tx, author.id, std::move(verdicts));
 }
 
-std::optional<GroupView> Dispatcher::groupOf(Tx tx, const e2ee::Message& message) {
-    auto group = GroupView::find(tx, message.group->id);
-    return group && m_to.groups.knows(tx, *group, message.group->heads) ? group : std::nullopt;
+std::optional<GroupView> Dispatcher::groupOf(Tx tx, const Incoming& incoming) {
+    auto group = GroupView::find(tx, incoming.message.group->id);
+    return group && m_to.groups.knows(tx, *group, incoming) ? group : std::nullopt;
 }
 
-Verdict Dispatcher::park(Tx tx, const Incoming& incoming, const e2ee::GroupId& group) {
+Verdict Dispatcher::park(Tx tx, const Incoming& incoming, const e2ee::GroupId& group, bool asks) {
     store::GroupStore groups = tx.groups();
-    if (groups.parkedCount(incoming.author.id) >= MaxHeldMessages)
+    if (groups.parkedCount(incoming.author.id) - groups.parkedCount(incoming.author.id, unknown::Key) >=
+        MaxHeldMessages)
         return Verdict::None;
     // All of the account's devices are asked, since the sending one may be gone before it answers.
-    if (!incoming.author.blocked && !groups.hasParked(group, incoming.author.id))
-        m_to.outbox.send(tx, incoming.author, e2ee::GroupQuestionBody{group});
+    if (asks && !incoming.author.blocked && !groups.hasParked(group, incoming.author.id))
+        m_to.outbox.send(tx, incoming.author, m_to.groups.question(tx, group));
     groups.park(group, {incoming.sender(), incoming.json.toByteArray()}, m_context.today());
     return Verdict::Kept;
 }

@@ -38,6 +38,10 @@ public:
 
     /// Returns what to tell its author.
     Verdict dispatch(Tx tx, const Incoming& incoming);
+    /// What an older version kept since it did not know the kind.
+    void dispatchFormerlyUnknown(Tx tx);
+    /// What waited for a change of that group, or for the server's word on a handover.
+    void dispatchParked(Tx tx, const e2ee::GroupId& group);
 
 private:
     template <typename Body>
@@ -69,17 +73,18 @@ private:
     Verdict negotiate(Tx tx, const Incoming& incoming);
     Verdict deposit(Tx tx, const Incoming& incoming, const Placement& placement);
     void takeGroupChanges(Tx tx, const Incoming& incoming, const e2ee::GroupChangesBody& changes);
-    void dispatchParked(Tx tx, const e2ee::GroupId& group);
-    /// What `author` wrote there builds on changes that no member vouches for.
+
+    /// `author` has shown their changes, and is still no member. What they wrote is kept all the same, in
+    /// case a member vouches for those later.
     void refuseParked(Tx tx, const GroupView& group, const store::Peer& author);
     Verdict refuse(Tx tx, const Incoming& incoming, const GroupView& group);
     /// For a row that has been taken.
     Verdict verdictOf(Tx tx, const Incoming& incoming);
 
-    /// The group that a message is for, if all the heads that it names are known here.
-    std::optional<GroupView> groupOf(Tx tx, const e2ee::Message& message);
+    /// The group that a message is for, if the state that it names is known here.
+    std::optional<GroupView> groupOf(Tx tx, const Incoming& incoming);
     /// Keeps a message until its group's history has caught up with it, and asks its sender for that.
-    Verdict park(Tx tx, const Incoming& incoming, const e2ee::GroupId& group);
+    Verdict park(Tx tx, const Incoming& incoming, const e2ee::GroupId& group, bool asks = true);
 
     const Context& m_context;
     Managers m_to;

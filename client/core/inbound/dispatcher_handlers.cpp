@@ -27,14 +27,14 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::ResendBody
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::StateQuestionBody& /*body*/) {
-    if (incoming.message.group && !groupOf(tx, incoming.message))
+    if (incoming.message.group && !groupOf(tx, incoming))
         return park(tx, incoming, incoming.message.group->id);
     m_to.catchUp.answer(tx, incoming);
     return Verdict::Stored;
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::StateBody& state) {
-    if (incoming.message.group && !groupOf(tx, incoming.message))
+    if (incoming.message.group && !groupOf(tx, incoming))
         return park(tx, incoming, incoming.message.group->id);
     m_to.catchUp.take(tx, incoming, state);
     return Verdict::Stored;
@@ -46,7 +46,7 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupChang
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupQuestionBody& question) {
-    m_to.groups.answer(tx, incoming, question.group);
+    m_to.groups.answer(tx, incoming, question);
     return Verdict::Stored;
 }
 

@@ -1,6 +1,8 @@
 #include "client/core/inbound/envelope_opener.h"
 
+#include "client/core/inbound/suite1_mail.h"
 #include "client/core/outbound/former_devices.h"
+#include "client/e2ee/suite1/reading.h"
 
 namespace sotto::core {
 
@@ -22,7 +24,7 @@ bool EnvelopeOpener::take(Tx tx, ByteView bytes) {
 
     if (const auto envelope = e2ee::ChannelEnvelope::parse(bytes))
         open(tx, std::move(*sender), *device, *envelope);
-    else if (!sender->blocked)
+    else if (!openOld(tx, *sender, *device, bytes) && !sender->blocked)
         noteUnreadable(*sender, *header, bytes.size() == protocol::EnvelopeHeader::Size);
     return true;
 }
@@ -47,30 +49,56 @@ void EnvelopeOpener::open(Tx tx, store::Peer sender, const protocol::DeviceRecor
                           const e2ee::ChannelEnvelope& envelope) {
     const store::PeerDevice from{sender.id, device.id};
     const e2ee::ChannelHeader& header = envelope.header;
-    const auto [json, expected] = m_managers.channels.decrypt(tx, sender, device, envelope);
+    auto [json, message, expected] = m_managers.channels.decrypt(tx, sender, device, envelope);
     if (json.is(ErrorCode::MissingPrekey))
         m_managers.prekeys.distrustStock(tx);
     // A blocked person is told nothing. The ratchet moves on all the same, for when the block is lifted.
+    // The position of an envelope that fails is nobody's word, so a question never begins below what has been
+    // read.
     if (!sender.blocked && !json)
-        noteMissing(from, {header.channel, std::min(expected, header.position), header.position + 1, true});
-    else if (!sender.blocked && header.position > expected)
-        noteMissing(from, {header.channel, expected, header.position, false});
+        noteMissing(from, {header.channel, expected.value_or(0),
+                           expected ? std::max(*expected, header.position + 1) : 0, true});
+    else if (!sender.blocked && expected && header.position > *expected)
+        noteMissing(from, {header.channel, *expected, header.position, false});
     if (!json)
         return;
 
     tx.channels().addEnvelope(envelope.addresses, m_context.today());
-    auto message = e2ee::Message::fromJson(json->view());
+
     if (!message)
         return;
     const Incoming incoming{std::move(sender), device.id, std::move(*message), json->view(), header.channel};
     m_verdicts[from.peer].add(incoming.message.id, m_managers.dispatcher.dispatch(tx, incoming));
 }
 
+/// Its sender sends all that is unconfirmed again once it is upgraded, so no gap is asked for.
+bool EnvelopeOpener::openOld(Tx tx, const store::Peer& sender, const protocol::DeviceRecord& device,
+                             ByteView bytes) {
+    const auto envelope = e2ee::suite1::parseEnvelope(bytes);
+    const auto json =
+        envelope ? openSuite1(tx, m_context, m_managers.channels, sender, device, *envelope) : std::nullopt;
+    if (!envelope || !json)
+        return false;
+    tx.channels().addEnvelope(envelope->addresses, m_context.today());
+    if (auto message = e2ee::Message::fromJson(json->view());
+        message && !std::holds_alternative<e2ee::MovedBody>(message->body)) {
+        const Incoming incoming{sender, device.id, std::move(*message), json->view(),
+                                envelope->header.channel};
+        m_verdicts[sender.id].add(incoming.message.id, m_managers.dispatcher.dispatch(tx, incoming));
+    }
+    return true;
+}
+
 void EnvelopeOpener::noteMissing(const store::PeerDevice& sender, const e2ee::ResendBody& missing) {
     std::vector<e2ee::ResendBody>& questions = m_missing[sender];
     const auto same = std::ranges::find(questions, missing.channel, &e2ee::ResendBody::channel);
+    // An empty range names no position, and must not widen another.
     if (same == questions.end())
         questions.push_back(missing);
+    else if (missing.from >= missing.to)
+        same->broken = same->broken || missing.broken;
+    else if (same->from >= same->to)
+        *same = {missing.channel, missing.from, missing.to, same->broken || missing.broken};
     else
         *same = {missing.channel, std::min(same->from, missing.from), std::max(same->to, missing.to),
                  same->broken || missing.broken};

@@ -39,6 +39,7 @@ public:
 private:
     void open(Tx tx, store::Peer sender, const protocol::DeviceRecord& device,
               const e2ee::ChannelEnvelope& envelope);
+    bool openOld(Tx tx, const store::Peer& sender, const protocol::DeviceRecord& device, ByteView bytes);
     void noteUnreadable(const store::Peer& sender, const protocol::EnvelopeHeader& header, bool isNotice);
     void noteMissing(const store::PeerDevice& sender, const e2ee::ResendBody& missing);
 

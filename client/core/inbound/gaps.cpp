@@ -90,7 +90,7 @@ bool Gaps::takeAllowance(Tx tx, const store::Peer& outsider, const GroupView& gr
             messages.tagOf(outsider.account, Writer().raw(group.id).count(number).take());
         if (messages.hasSeen(allowance))
             continue;
-        if (!group.hasNamed(tx, m_context, outsider.account))
+        if (!m_groups.hasNamed(tx, group, outsider.account))
             return false;
         messages.addTombstone(allowance, m_context.today());
         return true;

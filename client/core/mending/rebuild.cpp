@@ -7,6 +7,7 @@
 #include "client/core/timeline/expiry.h"
 #include "client/core/timeline/group_view.h"
 #include "client/core/transfer/file_settings.h"
+#include "client/e2ee/group_log.h"
 #include "client/store/mending/leftovers.h"
 #include "common/protocol/limits.h"
 
@@ -68,7 +69,7 @@ private:
         store::Conversation conversation{.id = id};
         const auto nameAfter = [&](ByteView stored) {
             const e2ee::GroupChange change = decodeChange(m_context, stored);
-            conversation.name = (change.parents.empty() ? change.id : change.group).toHex();
+            conversation.name = change.groupId().toHex();
         };
         for (const SecretBytes& stored : tx.groups().changes(id))
             nameAfter(stored.view());
@@ -105,57 +106,69 @@ private:
         m_findings.note(u"peers"_s);
     }
 
-    /// Adds those whose parents are there, in whatever order they come.
-    static void addAll(e2ee::GroupLog& log, std::vector<e2ee::GroupChange> changes) {
+    /// Stores those that build on what is there, in whatever order they come.
+    void storeAll(Tx tx, qint64 conversation, e2ee::GroupLog& log, std::vector<e2ee::GroupChange> changes) {
+        m_leftovers.removeGroupChanges(conversation);
         while (std::erase_if(changes, [&](const e2ee::GroupChange& change) {
-                   return static_cast<bool>(log.add(change));
+                   const e2ee::GroupChange* taken = log.find(change.id) != nullptr ? log.complete(change)
+                                                    : log.check(change)            ? &log.add(change)
+                                                                                   : nullptr;
+                   if (taken != nullptr)
+                       tx.groups().addChange(conversation, taken->id, encodeChange(*taken));
+                   return log.find(change.id) != nullptr;
                }) > 0) {
         }
     }
 
-    /// Most changes are also in the rows that announce them.
-    e2ee::GroupLog rebuildLog(Tx tx, qint64 conversation, const std::optional<GroupView>& view) {
-        store::GroupStore groups = tx.groups();
-        std::vector<e2ee::GroupChange> changes;
+    /// Whether the stored changes come to what the view says.
+    bool isWhole(Tx tx, const GroupView& view, const std::vector<e2ee::GroupChange>& changes) {
         e2ee::GroupLog log;
-        bool isWhole = true;
-        for (const SecretBytes& stored : groups.changes(conversation)) {
-            const e2ee::GroupChange& change = changes.emplace_back(decodeChange(m_context, stored.view()));
-            isWhole = log.add(change) && groups.hasChange(conversation, change.id) && isWhole;
+        for (const e2ee::GroupChange& change : changes) {
+            if (!tx.groups().hasChange(view.conversation, change.id))
+                return false;
+            log.add(change);
         }
-        const auto hasHeads = [&] {
-            return view &&
-                   std::ranges::all_of(view->heads, [&](const auto& head) { return log.contains(head); });
-        };
-        if (isWhole && hasHeads())
-            return log;
+        const e2ee::GroupState& state = log.state();
+        return state.start().epoch == view.epoch && std::ranges::is_permutation(state.heads(), view.heads) &&
+               std::ranges::all_of(log.forMember(std::nullopt),
+                                   [&](const e2ee::GroupChange* one) {
+                                       return one->isCheckpoint() || one->epoch != view.epoch ||
+                                              log.holdsAll(one->parents);
+                                   }) &&
+               log.termCount() >= view.epoch.term;
+    }
+
+    /// Most changes are also in the rows that announce them.
+    void rebuildLog(Tx tx, const store::Conversation& conversation, std::optional<GroupView>& view) {
+        std::vector<e2ee::GroupChange> changes;
+        for (const SecretBytes& stored : tx.groups().changes(conversation.id))
+            changes.push_back(decodeChange(m_context, stored.view()));
+        if (view && isWhole(tx, *view, changes))
+            return;
 
         const std::size_t stored = changes.size();
-        forEachRow(tx, conversation, [&](const StoredMessage& row) {
-            if (row.origin == Origin::GroupNotice)
+        forEachRow(tx, conversation.id, [&](const StoredMessage& row) {
+            if (row.origin == Origin::GroupNotice && row.author != protocol::AccountId())
                 changes.push_back(decodeChange(m_context, row.json));
         });
-        addAll(log, std::move(changes));
-        store::OutdatedStore outdated = tx.outdated();
-        if (isWhole && log.changes().size() == stored && outdated.since(conversation))
-            return log;
-        m_leftovers.removeGroupChanges(conversation);
-        for (const e2ee::GroupChange& change : log.changes())
-            groups.addChange(conversation, change.id, encodeChange(change));
-        if (!hasHeads())
-            outdated.add(conversation, tx.conversations().lamportOf(conversation));
-        m_findings.note(u"groups"_s);
-        return log;
+        e2ee::GroupLog log;
+        storeAll(tx, conversation.id, log, std::move(changes));
+        const bool isKnownToLack =
+            tx.outdated().since(conversation.id) && tx.groups().changes(conversation.id).size() == stored;
+        if (!view || !log.holdsAll(view->heads))
+            tx.outdated().add(conversation.id, tx.conversations().lamportOf(conversation.id));
+        if (!view || !isKnownToLack)
+            m_findings.note(u"groups"_s);
+        if (!view)
+            view = viewOf(tx, {store::soundValue(e2ee::GroupId::fromHex(conversation.name)), conversation.id},
+                          log);
+        view->revision = m_context.crypto.randomId<e2ee::MessageId>();
+        view->save(tx);
     }
 
     void rebuildGroup(Tx tx, const store::Conversation& conversation) {
-        const e2ee::GroupId id = store::soundValue(e2ee::GroupId::fromHex(conversation.name));
-        auto view = GroupView::find(tx, id);
-        const e2ee::GroupLog log = rebuildLog(tx, conversation.id, view);
-        if (!view) {
-            view = viewOf(tx, {id, conversation.id}, log);
-            view->save(tx);
-        }
+        auto view = GroupView::find(tx, store::soundValue(e2ee::GroupId::fromHex(conversation.name)));
+        rebuildLog(tx, conversation, view);
         for (const GroupView::Seat& seat : view->seats) {
             if (tx.peers().find(seat.person.account))
                 continue;
@@ -164,12 +177,8 @@ private:
         }
     }
 
-    GroupView viewOf(Tx tx, GroupView view, const e2ee::GroupLog& log) {
-        view.heads = log.heads();
-        if (!log.changes().empty())
-            view.title = log.changes()[log.state().titledBy].title;
-        for (const e2ee::GroupState::Member& member : log.state().members)
-            view.seats.push_back({member.person, member.adminBy.has_value()});
+    GroupView viewOf(Tx tx, GroupView view, e2ee::GroupLog& log) {
+        view.follow(log);
         // Messages show only after an invitation has been accepted.
         bool hasJoined = false;
         forEachRow(tx, view.conversation, [&](const StoredMessage& row) {

@@ -13,7 +13,7 @@ protocol::DeviceRecord Account::adoptKeys(const crypto::Provider& crypto,
                                           const crypto::RsaPrivateKey& signing) {
     signingKey = signing.privateDer();
     agreementKey = crypto.generateX25519();
-    protocol::DeviceRecord device{0, {protocol::SuiteX25519Rsa}, {}, {}};
+    protocol::DeviceRecord device{0};
     device.keys.set(protocol::KeyType::RsaSigning, signing.publicDer());
     device.keys.set(protocol::KeyType::X25519, agreementKey.publicKey);
     return device;

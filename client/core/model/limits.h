@@ -19,7 +19,13 @@ inline constexpr store::Day SignedPrekeyDays = 30;
 /// A replaced signed prekey goes once the mailbox has been emptied this long after. A handshake that comes
 /// later still is repaired.
 inline constexpr store::Day ReplacedPrekeyDays = 7;
-inline constexpr int OneTimePrekeyStock = 100;
+/// A device that wrote a message this long after a signed prekey's date had replaced that, so it is not used.
+inline constexpr std::chrono::days StalePrekeyAge{2 * SignedPrekeyDays};
+/// Skipped keys and spent channels go once the mailbox has been emptied this long after.
+inline constexpr std::chrono::days SpentKeyAge{1};
+/// Where the server never says that the mailbox is empty, they and replaced prekeys go after this long.
+inline constexpr std::chrono::days SpentKeyDeadline{30};
+
 inline constexpr int OneTimePrekeyLow = 20;
 /// Private halves kept for one-time prekeys that may have been handed out and not used yet.
 inline constexpr int MaxUnusedPrekeys = 1000;

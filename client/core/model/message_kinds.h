@@ -55,7 +55,7 @@ inline constexpr std::array MessageKinds{
     MessageKind{e2ee::ReplyBody::Type,         Route::Conversation, EntryKind::Accepted},
     MessageKind{e2ee::TimerBody::Type,         Route::Conversation, EntryKind::TimerSet},
     MessageKind{e2ee::CallBody::Type,          Route::Conversation, EntryKind::Call},
-    MessageKind{e2ee::UnknownBody::Type,       Route::Conversation, EntryKind::Unsupported},
+    MessageKind{e2ee::UnknownBody::Type,       Route::Conversation, EntryKind::Unsupported, Expires | Deletable},
     MessageKind{e2ee::EditBody::Type,          Route::Conversation, {}, Amends},
     MessageKind{e2ee::DeleteBody::Type,        Route::Conversation, EntryKind::Deleted, Amends},
     MessageKind{e2ee::ReactionBody::Type,      Route::Conversation, {}, Amends},

@@ -17,7 +17,7 @@ public:
     QByteArray signedRecord(Tx tx);
     bool signedIsOld(Tx tx);
 
-    /// Returns their public halves.
+    /// Returns their signed records.
     std::vector<QByteArray> addOneTime(Tx tx, int count);
 
     /// Fails with MissingPrekey.

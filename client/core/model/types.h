@@ -56,6 +56,7 @@ struct Member {
     QString displayName;
     bool admin = false;
     Namesake namesake = Namesake::Present;
+    bool owner = false;
 };
 
 /// Stored by number.
@@ -77,6 +78,15 @@ struct Group {
     /// This device has missed a stretch of time. What the user writes waits until a member has told it who
     /// is in the group now.
     bool catchingUp = false;
+    /// Empty if they have left, or can no longer be written to.
+    QString owner;
+    bool userIsOwner = false;
+    /// Who would own it if its owner left.
+    QString successor;
+    bool timerForAdmins = false;
+    /// Members whom the server says it has removed. Their copies are kept until an admin removes them here
+    /// too.
+    QList<Member> gone;
 };
 
 struct User {
@@ -96,7 +106,8 @@ enum class EntryKind : std::uint8_t {
     Deleted,
     TimerSet,
     Call,
-    // Changes of a group, made by Entry::from. The text is the title; the subjects are the people concerned.
+    // Changes of a group, made by Entry::from, which is empty if only the outcome is known. The text is the
+    // title; the subjects are the people concerned.
     GroupCreated,
     GroupRenamed,
     MembersAdded,
@@ -104,6 +115,9 @@ enum class EntryKind : std::uint8_t {
     MemberLeft,
     AdminAdded,
     AdminRemoved,
+    OwnerChanged,
+    TimerRestricted,
+    TimerShared,
     Damaged, ///< a stored row that cannot be read
 };
 

@@ -36,10 +36,11 @@ Connection::~Connection() {
 }
 
 void Connection::greet() {
-    const QJsonObject hello{{u"versions"_s, QJsonArray{protocol::ProtocolVersion}}};
+    // It offers the older one only to learn that it is the server that needs an update.
+    const QJsonObject hello{{u"versions"_s, QJsonArray{protocol::ProtocolVersion, 1}}};
     request(protocol::op::Hello, hello, [this](const Result<QJsonObject>& reply) {
         if (!reply || reply->value("version"_L1) != protocol::ProtocolVersion) {
-            close(reply ? Error{ErrorCode::UnsupportedVersion, {}} : reply.error());
+            close(reply ? Error{ErrorCode::ServerOutdated, {}} : reply.error());
             return;
         }
         m_opened = true;

@@ -19,6 +19,8 @@ QSslConfiguration tlsConfiguration(QSslSocket::PeerVerifyMode mode,
     configuration.setCaCertificates(authorities);
     configuration.setProtocol(QSsl::TlsV1_3);
     configuration.setBackendConfigurationOption("Ciphersuites", "TLS_AES_256_GCM_SHA384"_ba);
+    // Every server of protocol 2 takes the first. With the second, an older one can say that it is older.
+    configuration.setBackendConfigurationOption("Groups", "X25519MLKEM768:X25519"_ba);
     return configuration;
 }
 

@@ -1,5 +1,7 @@
 #include "client/core/outbound/channels.h"
 
+#include "client/core/model/limits.h"
+
 namespace sotto::core {
 
 e2ee::ChannelSet Channels::load(Tx tx, const store::PeerDevice& device) {
@@ -13,30 +15,48 @@ void Channels::save(Tx tx, const store::PeerDevice& device, const e2ee::ChannelS
 
 Result<> Channels::open(Tx tx, const store::Peer& peer, const protocol::DeviceRecord& device,
                         const protocol::PrekeyBundle& bundle) {
-    auto agreement = e2ee::initiate(m_context.crypto, m_context.account.localDevice(), {peer.account, device},
-                                    bundle.signedPrekey, bundle.oneTime);
+    e2ee::ChannelSet channels = load(tx, {peer.id, device.id});
+    auto agreement =
+        e2ee::initiate(m_context.crypto, m_context.account.localDevice(), {peer.account, device},
+                       bundle.signedPrekey, bundle.oneTime, channels.lastHeard() - StalePrekeyAge);
     if (!agreement)
         return agreement.error();
     e2ee::Channel channel;
     channel.setKey(std::move(*agreement));
-    e2ee::ChannelSet channels = load(tx, {peer.id, device.id});
+    tx.channels().addHandshake(channel.id());
     channels.add(std::move(channel));
     save(tx, {peer.id, device.id}, channels);
     return {};
 }
 
+std::optional<e2ee::Position> Channels::expected(Tx tx, e2ee::ChannelSet& channels,
+                                                 const e2ee::ChannelId& id) {
+    if (const e2ee::Channel* channel = channels.find(id))
+        return channel->receivePosition();
+    return tx.channels().hasHandshake(id) ? std::nullopt : std::optional<e2ee::Position>(0);
+}
+
 Channels::Decryption Channels::decrypt(Tx tx, const store::Peer& peer, const protocol::DeviceRecord& device,
                                        const e2ee::ChannelEnvelope& envelope) {
     e2ee::ChannelSet channels = load(tx, {peer.id, device.id});
+    const auto due = expected(tx, channels, envelope.header.channel);
     e2ee::Channel* channel = channels.find(envelope.header.channel);
-    const e2ee::Position expected = channel != nullptr ? channel->receivePosition() : 0;
-    auto json = channel != nullptr ? channel->decrypt(m_cipher, envelope)
+    auto json = channel != nullptr ? channel->decrypt(m_cipher, envelope, m_context.clock.now())
                                    : acceptHandshake(tx, channels, {peer.account, device}, envelope);
-    if (json) {
-        channels.promote(envelope.header.channel);
-        save(tx, {peer.id, device.id}, channels);
+    if (!json)
+        return {std::move(json), std::nullopt, channel != nullptr ? due : std::nullopt};
+    auto message = e2ee::Message::fromJson(json->view());
+    channels.promote(envelope.header.channel, envelope.header.position);
+    channels.noteHeard(message ? std::min(message->time, m_context.clock.now()) : WallTime());
+    save(tx, {peer.id, device.id}, channels);
+    return {std::move(json), std::move(message), due};
+}
+
+void Channels::eraseSpentKeys(Tx tx, std::chrono::milliseconds limit) {
+    for (const store::PeerDevice& device : tx.channels().devices()) {
+        if (e2ee::ChannelSet channels = load(tx, device); channels.age(m_context.clock.now(), limit))
+            save(tx, device, channels);
     }
-    return {std::move(json), expected};
 }
 
 Result<SecretBytes> Channels::acceptHandshake(Tx tx, e2ee::ChannelSet& channels,
@@ -55,7 +75,7 @@ Result<SecretBytes> Channels::acceptHandshake(Tx tx, e2ee::ChannelSet& channels,
 
     e2ee::Channel channel;
     channel.setKey(std::move(*agreement));
-    auto json = channel.decrypt(m_cipher, envelope);
+    auto json = channel.decrypt(m_cipher, envelope, m_context.clock.now());
     if (json) {
         tx.channels().addHandshake(channel.id());
         m_prekeys.consume(tx, *handshake);

@@ -2,6 +2,7 @@
 
 #include "client/core/model/prekey_ring.h"
 #include "client/e2ee/channel_set.h"
+#include "client/e2ee/message.h"
 
 namespace sotto::core {
 
@@ -23,13 +24,24 @@ public:
 
     struct Decryption {
         Result<SecretBytes> json;
-        /// The position that was due next on the envelope's channel; 0 on an unknown one.
-        e2ee::Position expected = 0;
+        /// Nothing if that is none.
+        std::optional<e2ee::Message> message;
+        /// As expected() was before, but nothing after a failure on a channel that is not here.
+        std::optional<e2ee::Position> expected;
     };
+
+    /// The position that is due next on a channel of `channels`; 0 on one that this profile has never had,
+    /// and nothing on one
+    /// that it has dropped.
+    static std::optional<e2ee::Position> expected(Tx tx, e2ee::ChannelSet& channels,
+                                                  const e2ee::ChannelId& id);
 
     /// Accepts the envelope's handshake if its channel is new. A failure changes nothing.
     Decryption decrypt(Tx tx, const store::Peer& peer, const protocol::DeviceRecord& device,
                        const e2ee::ChannelEnvelope& envelope);
+
+    /// Of all devices. See ChannelSet::age().
+    void eraseSpentKeys(Tx tx, std::chrono::milliseconds limit);
 
 private:
     Result<SecretBytes> acceptHandshake(Tx tx, e2ee::ChannelSet& channels, const e2ee::RemoteDevice& sender,

@@ -54,6 +54,8 @@ std::optional<Error> Courier::holdUp(const QString& name) const {
         for (const PeerDevice& to : tx.deliveries().awaited(conversation ? conversation->id : -1)) {
             if (to.peer == 0)
                 return ErrorCode::CatchingUp;
+            if (const store::Peer peer = tx.peers().get(to.peer); awaitsTrust(peer))
+                return Error{ErrorCode::KeyChanged, peer.name};
             if (const auto lane = m_lanes.find(to); lane != m_lanes.end() && lane->second.holdUp)
                 return *lane->second.holdUp;
         }
@@ -132,7 +134,7 @@ void Courier::sendSome(Tx tx, const PeerDevice& to, Lane& lane) {
     if (std::ssize(envelopes) == most)
         return;
     lane.mayHaveMore = false;
-    if (!deliveries.waiting(to, 1).empty())
+    if (!deliveries.waiting(to, 1, !awaitsTrust(peer)).empty())
         openChannel(peer, to, lane);
 }
 
@@ -170,7 +172,11 @@ void Courier::refreshDevices(const protocol::AccountId& account, const PeerDevic
         bool postponed = false;
         finishOpening(to, m_context.profile.write([&](Tx tx) -> Result<> {
             const store::Peer peer = tx.peers().get(to.peer);
-            if (found.is(ErrorCode::Removed)) {
+            if (peer.gone && to.device == 0) {
+                // Only the copies that are kept for it wait here. The next login asks again.
+                m_outbox.postpone(tx, peer);
+                tx.afterCommit([&postponed] { postponed = true; });
+            } else if (found.is(ErrorCode::Removed)) {
                 giveUpOn(tx, peer);
             } else if (peer.standing == store::Standing::Unresolved) {
                 // An account that an admin made up must not hold up a group's messages. One that a restored
@@ -200,6 +206,11 @@ void Courier::giveUpOn(Tx tx, store::Peer peer) {
     peers::setGone(tx, peer, true);
     m_outbox.abandon(tx, peer);
     m_keys.recheck(peer.name);
+    for (const store::Conversation& conversation : tx.conversations().all()) {
+        if (const auto group = GroupView::named(tx, conversation.name);
+            group && group->seatOf(peer.account) != nullptr)
+            m_changes.noteChat(tx, conversation.name);
+    }
 }
 
 Result<> Courier::useBundle(const PeerDevice& to, const protocol::PrekeyBundle& bundle) {

@@ -5,6 +5,7 @@ namespace {
 
 constexpr QLatin1StringView FormerDevicesSetting("former devices");
 constexpr QLatin1StringView UnseenDevicesSetting("unseen devices");
+constexpr QLatin1StringView FormerSinceSetting("former devices since");
 
 } // namespace
 
@@ -49,7 +50,19 @@ bool FormerDevices::isExpected(Tx tx, const store::PeerDevice& device) {
     return false;
 }
 
+void FormerDevices::expire(Tx tx, store::Day today) {
+    if (all(tx).empty() && tx.settings().get(UnseenDevicesSetting).size() == 0)
+        return;
+    const store::Day since = tx.settings().get(FormerSinceSetting).view().toByteArray().toLongLong();
+    if (since == 0 || since > today)
+        tx.settings().set(FormerSinceSetting, QByteArray::number(today));
+    else if (today - since >= 2)
+        forgetAll(tx);
+}
+
 void FormerDevices::forgetAll(Tx tx) {
+    if (tx.settings().get(FormerSinceSetting).size() > 0)
+        tx.settings().set(FormerSinceSetting, {});
     if (tx.settings().get(UnseenDevicesSetting).size() > 0)
         tx.settings().set(UnseenDevicesSetting, {});
     const std::vector<Former> devices = all(tx);

@@ -18,6 +18,9 @@ public:
 
     /// Erases their channels too.
     static void forgetAll(Tx tx);
+    /// In case the mailbox is never empty, forgets all of them if some were here already at a call two days
+    /// ago.
+    static void expire(Tx tx, store::Day today);
 
 private:
     using Former = std::pair<store::PeerId, protocol::DeviceRecord>;

@@ -99,8 +99,10 @@ Result<Peer> KeyPinning::learn(Tx tx, const protocol::DeviceList& list, const QS
         return updated.error();
     if (isNew || claimsName)
         claimName(tx, peer, isNew);
-    if (peer.gone)
+    if (peer.gone) {
         peers::setGone(tx, peer, false);
+        m_outbox.resume(tx, peer);
+    }
     return peer;
 }
 
@@ -135,8 +137,10 @@ void KeyPinning::claimName(Tx tx, Peer& peer, bool isNew) {
         return;
 
     m_changes.noteChat(tx, peer.name);
-    if (previous->standing == Standing::Candidate)
+    if (previous->standing == Standing::Candidate) {
         peers::setStanding(tx, *previous, Standing::Retired);
+        m_outbox.abandon(tx, *previous);
+    }
     if (peer.standing == Standing::Pinned)
         return;
     peers::makeCandidate(tx, peer, previous->blocked);
@@ -152,6 +156,8 @@ void KeyPinning::pin(Tx tx, Peer& candidate) {
     m_timeline.dropHeld(tx, old.id);
     m_outbox.abandon(tx, old);
     peers::setStanding(tx, candidate, Standing::Pinned);
+    for (const store::PeerDevice& device : m_outbox.devicesOf(candidate))
+        m_outbox.seal(tx, device);
 }
 
 void KeyPinning::share(Tx tx, const Peer& peer) {

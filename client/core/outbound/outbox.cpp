@@ -36,6 +36,11 @@ std::vector<store::PeerDevice> Outbox::devicesOf(const store::Peer& peer) const 
 void Outbox::send(Tx tx, const store::Deliveries& parcels, const std::vector<store::Peer>& to) {
     bool hasReaders = false;
     for (const store::Peer& peer : to) {
+        if (peer.gone && !parcels.empty() && isOfGroup(tx, parcels.front())) {
+            for (const Delivery& delivery : parcels)
+                keepFor(tx, peer, delivery);
+            continue;
+        }
         for (const store::PeerDevice& device : devicesOf(peer)) {
             for (Delivery delivery : parcels) {
                 delivery.to = device;
@@ -49,6 +54,31 @@ void Outbox::send(Tx tx, const store::Deliveries& parcels, const std::vector<sto
     }
     if (!hasReaders)
         std::ranges::for_each(parcels, [this, tx](const Delivery& delivery) { settle(tx, delivery); });
+}
+
+bool Outbox::isOfGroup(Tx tx, const Delivery& delivery) {
+    return delivery.conversation != 0 && isGroupId(tx.conversations().get(delivery.conversation).name);
+}
+
+void Outbox::keepFor(Tx tx, const store::Peer& member, Delivery delivery) {
+    delivery.to = {member.id, 0};
+    delivery.forAllDevices = true;
+    delivery.storedOn = 0;
+    delivery.resends = 1;
+    tx.deliveries().add(delivery);
+    if (const auto row = delivery.message != 0 ? tx.messages().find(delivery.tag) : std::nullopt)
+        m_timeline.setFailedFor(tx, *row, member, true);
+}
+
+void Outbox::resume(Tx tx, const store::Peer& peer) {
+    store::DeliveryStore deliveries = tx.deliveries();
+    for (store::Deliveries page; !(page = deliveries.waiting({peer.id, 0}, MaxPage, true)).empty();) {
+        for (Delivery& delivery : page) {
+            deliveries.remove(delivery.id);
+            delivery.resends = 0;
+        }
+        send(tx, page, {peer});
+    }
 }
 
 void Outbox::send(Tx tx, const store::Peer& to, e2ee::MessageBody body, const Handling& handling) {
@@ -91,16 +121,17 @@ void Outbox::seal(Tx tx, const store::PeerDevice& to) {
         return;
 
     store::DeliveryStore deliveries = tx.deliveries();
-    protocol::EnvelopeHeader header{
-        {}, m_context.account.address, {tx.peers().get(to.peer).account, to.device}};
+    const store::Peer peer = tx.peers().get(to.peer);
+    protocol::EnvelopeHeader header{{}, m_context.account.address, {peer.account, to.device}};
     for (bool more = true; more;) {
-        const store::Deliveries batch = deliveries.waiting(to, MaxPage);
+        const store::Deliveries batch = deliveries.waiting(to, MaxPage, !awaitsTrust(peer));
         for (const Delivery& delivery : batch) {
             header.id = m_context.crypto.randomId<protocol::EnvelopeId>();
             const e2ee::Position position = channel->sendPosition();
             const QByteArray json = jsonOf(tx, delivery, header.to.account == header.from.account);
             deliveries.queue(delivery, channel->id(), position,
-                             store::soundValue(channel->encryptMessage(m_channels.cipher(), header, json)));
+                             store::soundValue(channel->encryptMessage(m_channels.cipher(), header, json,
+                                                                       m_context.clock.now())));
         }
         const auto left = batch.empty() ? std::nullopt : channels.noteSending(*channel);
         if (left) {
@@ -120,15 +151,12 @@ void Outbox::settle(Tx tx, const Delivery& delivery) {
 }
 
 void Outbox::giveUp(Tx tx, const Delivery& delivery) {
-    store::DeliveryStore deliveries = tx.deliveries();
-    deliveries.remove(delivery.id);
+    tx.deliveries().remove(delivery.id);
     const auto row = delivery.message != 0 ? tx.messages().find(delivery.tag) : std::nullopt;
     if (!row)
         return;
     const store::Peer reader = tx.peers().get(delivery.to.peer);
-    const bool hasIt = reader.standing == store::Standing::Self ||
-                       std::ranges::count(deliveries.of(delivery.tag, reader.id), store::Stage::Confirmed,
-                                          &Delivery::stage) > 0;
+    const bool hasIt = reader.standing == store::Standing::Self || hasConfirmed(tx, delivery);
     if (!hasIt && markFailed(tx, *row, reader))
         send(tx, m_context.self(tx),
              e2ee::UndeliveredBody{store::soundValue(e2ee::MessageId::from(row->id)), reader.account});
@@ -155,6 +183,8 @@ void Outbox::postpone(Tx tx, const store::Peer& peer) {
 
 void Outbox::abandon(Tx tx, const store::Peer& peer) {
     store::DeliveryStore deliveries = tx.deliveries();
+    store::Deliveries kept;
+    std::set<store::Tag> keptTags;
     for (auto page = deliveries.after(0, peer.id, MaxPage); !page.empty();
          page = deliveries.after(page.back().id, peer.id, MaxPage)) {
         for (const Delivery& delivery : page) {
@@ -162,10 +192,26 @@ void Outbox::abandon(Tx tx, const store::Peer& peer) {
                 continue;
             if (peer.gone && isResendQuestion(delivery))
                 m_timeline.addLostOfDevice(tx, peer, delivery.to.device);
-            giveUp(tx, delivery);
+            const bool isKept = peer.gone && peer.standing != store::Standing::Retired &&
+                                isOfGroup(tx, delivery) &&
+                                (delivery.forAllDevices || delivery.stage == store::Stage::Standby) &&
+                                !hasConfirmed(tx, delivery);
+            if (!isKept)
+                giveUp(tx, delivery);
+            else if (keptTags.insert(delivery.tag).second)
+                kept.push_back(delivery);
         }
     }
     deliveries.removeAll(peer.id);
+    for (const Delivery& delivery : kept) {
+        keepFor(tx, peer, delivery);
+        settle(tx, delivery);
+    }
+}
+
+bool Outbox::hasConfirmed(Tx tx, const Delivery& delivery) {
+    return std::ranges::count(tx.deliveries().of(delivery.tag, delivery.to.peer), store::Stage::Confirmed,
+                              &Delivery::stage) > 0;
 }
 
 void Outbox::abandon(Tx tx, const store::Peer& peer, qint64 conversation) {

@@ -51,9 +51,13 @@ public:
     /// Keeps what waits for an account that the server does not know, and settles it as if it had left.
     void postpone(Tx tx, const store::Peer& peer);
     /// Gives up on all that `peer` has not confirmed, and forgets the rest, so that none of it is sent again.
+    /// If only the server's word says that they are gone, what is for groups is kept until resume().
     void abandon(Tx tx, const store::Peer& peer);
     /// The same for one conversation.
     void abandon(Tx tx, const store::Peer& peer, qint64 conversation);
+
+    /// The server knows an account again that it had called removed.
+    void resume(Tx tx, const store::Peer& peer);
 
     /// Those of the account's devices that can be written to. Device 0 stands for a list that is not known.
     std::vector<store::PeerDevice> devicesOf(const store::Peer& peer) const;
@@ -63,12 +67,22 @@ Q_SIGNALS:
     void filled(const sotto::store::PeerDevice& to);
 
 private:
+    static bool isOfGroup(Tx tx, const store::Delivery& delivery);
+    /// Whether any device of its reader has.
+    static bool hasConfirmed(Tx tx, const store::Delivery& delivery);
+    /// Marks its row as not having reached `member`, and keeps one copy that holds up nothing.
+    void keepFor(Tx tx, const store::Peer& member, store::Delivery delivery);
     QByteArray jsonOf(Tx tx, const store::Delivery& delivery, bool forOwnDevice);
 
     const Context& m_context;
     Channels& m_channels;
     Timeline& m_timeline;
 };
+
+/// A key that has taken over a known name gets nothing of a conversation until the user trusts it.
+inline bool awaitsTrust(const store::Peer& peer) {
+    return peer.standing == store::Standing::Candidate;
+}
 
 /// It asks its recipient for something that is missing here.
 bool isResendQuestion(const store::Delivery& delivery);

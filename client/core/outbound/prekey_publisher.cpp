@@ -27,8 +27,7 @@ void PrekeyPublisher::distrustStock(Tx tx) {
 }
 
 void PrekeyPublisher::noteLogin(Tx tx, const protocol::LoginReply& login) {
-    const auto stock =
-        std::ranges::find(login.prekeys, protocol::SuiteX25519Rsa, &protocol::PrekeyStock::suite);
+    const auto stock = std::ranges::find(login.prekeys, protocol::Suite, &protocol::PrekeyStock::suite);
     m_stock = stock == login.prekeys.end() ? protocol::PrekeyStock() : *stock;
     // Another signed prekey there means that this profile or the server has gone back in time.
     if (login.wentBack || m_stock.signedHash != m_context.crypto.sha256({m_ring.signedRecord(tx)}))
@@ -38,7 +37,7 @@ void PrekeyPublisher::noteLogin(Tx tx, const protocol::LoginReply& login) {
 void PrekeyPublisher::handleEvent(const QString& event, const QJsonObject& fields) {
     const auto stock =
         event == protocol::event::PrekeysLow ? protocol::PrekeyStock::fromJson(fields) : std::nullopt;
-    if (stock && stock->suite == protocol::SuiteX25519Rsa) {
+    if (stock && stock->suite == protocol::Suite) {
         m_stock = *stock;
         restock();
     }
@@ -63,15 +62,18 @@ void PrekeyPublisher::restock() {
 }
 
 std::optional<protocol::PublishPrekeysRequest> PrekeyPublisher::prepare(Tx tx) {
-    if (m_ring.signedIsOld(tx))
+    if (m_ring.signedIsOld(tx)) {
         m_ring.addSigned(tx, *m_context.crypto.generateRsa(protocol::RsaBits));
+        // Senders pass over one-time prekeys that have lain on the server for long.
+        tx.settings().set(ReplacePrekeysSetting, "yes");
+    }
 
     protocol::PublishPrekeysRequest request;
     request.signedPrekey = m_ring.signedRecord(tx);
     request.replace = tx.settings().get(ReplacePrekeysSetting).size() > 0;
     const int left = request.replace ? 0 : m_stock.oneTime;
     if (left < OneTimePrekeyLow)
-        request.oneTime = m_ring.addOneTime(tx, OneTimePrekeyStock - left);
+        request.oneTime = m_ring.addOneTime(tx, m_context.prekeyStock - left);
     else if (m_stock.signedHash == m_context.crypto.sha256({request.signedPrekey}))
         return std::nullopt;
     return request;

@@ -31,7 +31,8 @@ void Reminders::remindThoseDue() {
             }
             // A clock that was set back must not put it off. What has yet to leave will do as well.
             if (std::chrono::abs(now - reminder->since) < reminder->wait ||
-                !deliveries.queuedAfter(device, 0, 1).empty() || !deliveries.waiting(device, 1).empty())
+                !deliveries.queuedAfter(device, 0, 1).empty() ||
+                !deliveries.waiting(device, 1, !awaitsTrust(tx.peers().get(device.peer))).empty())
                 continue;
             reminders.save(device,
                            {now, std::clamp(4 * reminder->wait, FirstReminderWait, LongestReminderWait)});

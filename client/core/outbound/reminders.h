@@ -10,7 +10,7 @@ namespace sotto::core {
 /// or receipt, or the removal of its reader, would show only when someone wrote again.
 class Reminders {
 public:
-    using Tx = store::Transaction<store::DeliveryStore, store::ReminderStore>;
+    using Tx = store::Transaction<store::DeliveryStore, store::PeerStore, store::ReminderStore>;
 
     Reminders(const Context& context, Outbox& outbox);
 

@@ -26,10 +26,11 @@ void Repair::ask(Tx tx, const store::PeerDevice& sender, const e2ee::ResendBody&
 
 void Repair::askForTail(Tx tx, const store::PeerDevice& sender, const e2ee::MovedBody& moved) {
     e2ee::ChannelSet channels = m_channels.load(tx, sender);
-    const e2ee::Channel* channel = channels.find(moved.channel);
-    if (const e2ee::Position expected = channel != nullptr ? channel->receivePosition() : 0;
-        expected < moved.end)
-        ask(tx, sender, {moved.channel, expected, moved.end, false});
+    channels.noteLeft({moved.channel, moved.end});
+    m_channels.save(tx, sender, channels);
+    if (const auto expected = Channels::expected(tx, channels, moved.channel);
+        expected && *expected < moved.end)
+        ask(tx, sender, {moved.channel, *expected, moved.end, false});
 }
 
 void Repair::resend(Tx tx, const store::PeerDevice& asker, const e2ee::ResendBody& missing,

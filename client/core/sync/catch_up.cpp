@@ -91,9 +91,9 @@ void CatchUp::ask(Tx tx, const Audience& audience) {
         };
         // Damage has cut its history short, and the heads would claim that it is all here.
         if (std::ranges::any_of(audience.group->heads, isLost))
-            m_outbox.send(
-                tx, {m_outbox.parcel(tx, m_outbox.compose(e2ee::GroupQuestionBody{audience.group->id}))},
-                audience.readers(tx, m_context));
+            m_outbox.send(tx,
+                          {m_outbox.parcel(tx, m_outbox.compose(m_groups.question(tx, audience.group->id)))},
+                          audience.readers(tx, m_context));
     }
     m_outbox.send(tx, {m_outbox.parcel(tx, question)},
                   audience.group ? audience.readers(tx, m_context) : std::vector{*audience.peer});
@@ -230,7 +230,7 @@ void CatchUp::sendDeferred(Tx tx, const Audience& audience, store::Delivery parc
         parcel.json = message->toJson();
         readers.narrowFor(tx, m_context, *message);
     }
-    m_outbox.send(tx, {parcel}, readers.readers(tx, m_context));
+    m_outbox.send(tx, {parcel}, readers.addressees(tx, m_context));
 }
 
 } // namespace sotto::core

@@ -25,7 +25,7 @@ void Standby::watch(Tx tx, const Incoming& incoming, Audience audience) {
     }
     parcel = Composer::addressed(audience, std::move(parcel));
     audience.narrowFor(tx, m_context, message);
-    for (const store::Peer& reader : audience.readers(tx, m_context)) {
+    for (const store::Peer& reader : audience.addressees(tx, m_context)) {
         parcel.to = {reader.id, incoming.device};
         if (reader.standing != store::Standing::Self && tx.deliveries().of(parcel.tag, reader.id).empty())
             tx.deliveries().add(parcel, store::Stage::Standby);
@@ -66,7 +66,7 @@ void Standby::send(Tx tx, const store::Delivery& parcel) {
     if (group && group->isCatchingUp(tx))
         return;
     const store::Peer reader = tx.peers().get(parcel.to.peer);
-    if (reader.gone || reader.standing == store::Standing::Retired) {
+    if ((reader.gone && !group) || reader.standing == store::Standing::Retired) {
         m_outbox.giveUp(tx, parcel);
     } else {
         tx.deliveries().remove(parcel.id);

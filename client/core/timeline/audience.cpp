@@ -13,12 +13,19 @@ Audience Audience::of(Tx tx, GroupView group) {
 }
 
 std::vector<store::Peer> Audience::readers(Tx tx, const Context& context) const {
+    std::vector<store::Peer> all = addressees(tx, context);
+    if (group)
+        std::erase_if(all, [](const store::Peer& member) { return member.gone; });
+    return all;
+}
+
+std::vector<store::Peer> Audience::addressees(Tx tx, const Context& context) const {
     if (peer)
         return {*peer, context.self(tx)};
     std::vector<store::Peer> members;
     for (const GroupView::Seat& seat : group.value().seats) {
         store::Peer member = store::soundValue(tx.peers().find(seat.person.account));
-        if (isReachable(member))
+        if (member.standing != store::Standing::Retired)
             members.push_back(std::move(member));
     }
     return members;
@@ -30,13 +37,12 @@ void Audience::narrowFor(Tx tx, const Context& context, const e2ee::Message& mes
     store::MessageStore messages = tx.messages();
     const auto* edit = std::get_if<e2ee::EditBody>(&message.body);
     if (edit == nullptr) {
-        group->narrowTo(tx, context, message.group->heads);
+        group->narrowTo(message.group->stamp);
         return;
     }
     const auto row = messages.find(messages.tagOf(context.account.address.account, edit->target));
     const auto original = row ? e2ee::Message::fromJson(row->json) : std::nullopt;
-    group->narrowTo(tx, context,
-                    original && original->group ? original->group->heads : std::vector<e2ee::ChangeId>());
+    group->narrowTo(original && original->group ? original->group->stamp : -1);
 }
 
 Result<store::Peer> peerNamed(store::Transaction<store::PeerStore> tx, const Context& context,

@@ -18,6 +18,8 @@ struct Audience {
     qint64 lamportBase() const { return peer ? peer->lamportBase : 0; }
     /// The accounts that can be written to, the user's own included.
     std::vector<store::Peer> readers(Tx tx, const Context& context) const;
+    /// Those, and the members whom the server says it has removed. It could be lying.
+    std::vector<store::Peer> addressees(Tx tx, const Context& context) const;
     /// Leaves out those who joined a group after the user's `message` was written or, for an edit, after its
     /// text was.
     void narrowFor(Tx tx, const Context& context, const e2ee::Message& message);

@@ -20,7 +20,11 @@ EntryKind kindOfChange(e2ee::GroupChange::Kind kind) {
     case Kind::Leave: return EntryKind::MemberLeft;
     case Kind::Rename: return EntryKind::GroupRenamed;
     case Kind::Promote: return EntryKind::AdminAdded;
-    default: return EntryKind::AdminRemoved;
+    case Kind::Demote: return EntryKind::AdminRemoved;
+    case Kind::HandOver: return EntryKind::OwnerChanged;
+    case Kind::RestrictTimer: return EntryKind::TimerRestricted;
+    case Kind::ShareTimer: return EntryKind::TimerShared;
+    default: return EntryKind::Unsupported;
     }
 }
 
@@ -28,9 +32,14 @@ void fillFromChange(store::Transaction<> tx, const Context& context, const Store
                     Entry& entry) {
     const e2ee::GroupChange change = decodeChange(context, stored.json);
     entry.kind = kindOfChange(change.kind);
-    entry.text = change.title;
+    entry.text = entry.kind == EntryKind::OwnerChanged ? QString() : change.title;
     entry.time = change.time;
     entry.from = nameOf(tx, {stored.author, stored.authorName});
+    if (const auto roster = entry.kind == EntryKind::GroupCreated ? change.roster() : std::nullopt) {
+        for (const e2ee::Seat& seat : roster->seats)
+            entry.subjects.append(nameOf(tx, seat.person));
+        return;
+    }
     for (const e2ee::GroupPerson& person : change.people)
         entry.subjects.append(nameOf(tx, person));
 }

@@ -1,5 +1,6 @@
 #include "client/core/timeline/group_view.h"
 
+#include "client/e2ee/group_log.h"
 #include "client/e2ee/limits.h"
 
 namespace sotto::core {
@@ -15,10 +16,22 @@ std::optional<GroupView> GroupView::find(Tx tx, const e2ee::GroupId& id) {
     if (reader.flag())
         view.membership = static_cast<Membership>(reader.u8());
     view.title = reader.text();
-    for (qsizetype left = reader.count(e2ee::MaxGroupChanges); left > 0; --left)
+    for (qsizetype left = reader.count(reader.remaining()); left > 0; --left)
         view.heads.push_back(reader.fixed<e2ee::ChangeId>());
     for (qsizetype left = reader.count(e2ee::MaxGroupMembers); left > 0; --left)
         view.seats.push_back({{reader.fixed<protocol::AccountId>(), reader.text()}, reader.flag()});
+    // A view of 0.1 ends here, and is made anew when its profile is opened.
+    if (reader.remaining() > 0) {
+        const auto number = [&] { return static_cast<qint64>(reader.u64()); };
+        for (Seat& seat : view.seats)
+            seat.since = number();
+        view.owner = reader.fixed<protocol::AccountId>();
+        view.epoch = {number(), number()};
+        view.stamp = number();
+        view.timerForAdmins = reader.flag();
+        view.needsUpdate = reader.flag();
+        view.revision = reader.fixed<e2ee::MessageId>();
+    }
     store::requireSound(reader.ok());
     return view;
 }
@@ -42,7 +55,10 @@ void GroupView::save(Tx tx) const {
     writer.count(seats.size());
     for (const Seat& seat : seats)
         writer.raw(seat.person.account).text(seat.person.name).flag(seat.admin);
-    tx.groups().saveView(conversation, writer.take());
+    for (const Seat& seat : seats)
+        writer.u64(seat.since);
+    writer.raw(owner).u64(epoch.term).u64(epoch.stamp).u64(stamp).flag(timerForAdmins).flag(needsUpdate);
+    tx.groups().saveView(conversation, writer.raw(revision).take());
 }
 
 const GroupView::Seat* GroupView::seatOf(const protocol::AccountId& account) const {
@@ -51,51 +67,69 @@ const GroupView::Seat* GroupView::seatOf(const protocol::AccountId& account) con
     return found == seats.end() ? nullptr : &*found;
 }
 
+bool GroupView::isAdmin(const protocol::AccountId& account) const {
+    const Seat* seat = seatOf(account);
+    return seat != nullptr && seat->admin;
+}
+
 bool GroupView::isCatchingUp(Tx tx) const {
     return tx.outdated().since(conversation).has_value();
 }
 
 e2ee::GroupRef GroupView::reference() const {
-    return {id, {heads.begin(), heads.begin() + std::min<qsizetype>(std::ssize(heads), e2ee::MaxGroupHeads)}};
+    return {id,
+            {heads.begin(), heads.begin() + std::min<qsizetype>(std::ssize(heads), e2ee::MaxGroupHeads)},
+            epoch,
+            stamp};
 }
 
-e2ee::GroupLog GroupView::loadLog(Tx tx, const Context& context) const {
-    e2ee::GroupLog log;
-    for (const SecretBytes& stored : tx.groups().changes(conversation))
-        store::soundValue(log.add(decodeChange(context, stored.view())));
-    return log;
+void GroupView::follow(e2ee::GroupLog& log) {
+    const e2ee::Roster& roster = log.state().roster();
+    heads = log.state().heads();
+    if (const QString known = log.title(); !known.isEmpty())
+        title = known;
+    seats.clear();
+    for (const e2ee::Seat& seat : roster.seats)
+        seats.push_back({seat.person, seat.isAdmin(), seat.since});
+    owner = roster.owner;
+    epoch = log.state().start().epoch;
+    stamp = log.latestStamp();
+    timerForAdmins = roster.timerForAdmins;
+    needsUpdate = roster.needsUpdate;
 }
 
-void GroupView::narrowTo(Tx tx, const Context& context, const std::vector<e2ee::ChangeId>& earlier) {
-    if (earlier == heads)
-        return;
-    const e2ee::GroupLog log = loadLog(tx, context);
-    std::vector<std::size_t> named;
-    for (std::size_t index = 0; index < log.changes().size(); ++index) {
-        if (std::ranges::count(earlier, log.changes()[index].id) > 0)
-            named.push_back(index);
+void GroupView::narrowTo(e2ee::Stamp earlier) {
+    std::erase_if(seats, [earlier](const Seat& seat) { return seat.since > earlier; });
+}
+
+std::optional<e2ee::GroupPerson> GroupView::successor(Tx tx) const {
+    const Seat* chosen = nullptr;
+    for (const Seat& seat : seats) {
+        if (seat.person.account == owner || (chosen != nullptr && (chosen->admin || !seat.admin)))
+            continue;
+        if (const store::Peer peer = store::soundValue(tx.peers().find(seat.person.account));
+            isReachable(peer) && peer.standing != store::Standing::Candidate)
+            chosen = &seat;
     }
-    std::erase_if(seats, [&](const Seat& seat) {
-        const e2ee::GroupState::Member* member = log.state().find(seat.person.account);
-        return member == nullptr || std::ranges::none_of(named, [&](std::size_t head) {
-                   return member->addedBy == head || log.precedes(member->addedBy, head);
-               });
-    });
-}
-
-bool GroupView::hasNamed(Tx tx, const Context& context, const protocol::AccountId& account) const {
-    return std::ranges::any_of(loadLog(tx, context).changes(),
-                               [&](const e2ee::GroupChange& change) { return change.concerns(account); });
+    return chosen != nullptr ? std::optional(chosen->person) : std::nullopt;
 }
 
 Group GroupView::describe(Tx tx, const Context& context) const {
-    const Seat* own = seatOf(context.account.address.account);
-    Group group{id.toHex(), title, {}, membership.value_or(Membership::Out), own != nullptr && own->admin};
+    const protocol::AccountId& self = context.account.address.account;
+    Group group{id.toHex(), title, {}, membership.value_or(Membership::Out), isAdmin(self)};
     group.catchingUp = isOpen() && isCatchingUp(tx);
+    group.userIsOwner = group.userIsAdmin && owner == self;
+    group.timerForAdmins = timerForAdmins;
+    if (const auto next = group.userIsOwner ? successor(tx) : std::nullopt)
+        group.successor = nameOf(tx, *next);
     for (const Seat& seat : seats) {
         const store::Peer peer = store::soundValue(tx.peers().find(seat.person.account));
-        if (isReachable(peer))
-            group.members.append({peer.name, peer.displayName, seat.admin, namesakeOf(tx, peer)});
+        const Member member{peer.name, peer.displayName, seat.admin, namesakeOf(tx, peer),
+                            peer.account == owner};
+        if (peer.standing != store::Standing::Retired)
+            (peer.gone ? group.gone : group.members).append(member);
+        if (member.owner && isReachable(peer))
+            group.owner = peer.name;
     }
     return group;
 }
@@ -122,13 +156,18 @@ QString placeholderName(const protocol::AccountId& account) {
 }
 
 QByteArray encodeChange(const e2ee::GroupChange& change) {
-    return Writer().bytes(change.encoded.record).bytes(change.encoded.title).take();
+    const e2ee::GroupChangesBody::Item& item = change.encoded;
+    Writer writer;
+    writer.bytes(item.record).bytes(item.title);
+    if (change.isCheckpoint())
+        writer.bytes(item.roster.value_or(QByteArray())).bytes(item.claim.value_or(QByteArray()));
+    return writer.take();
 }
 
 e2ee::GroupChange decodeChange(const Context& context, ByteView stored) {
     Reader reader(stored);
-    return store::soundValue(e2ee::GroupChange::parse(
-        context.crypto, {reader.bytes().toByteArray(), reader.bytes().toByteArray()}));
+    const auto next = [&] { return reader.bytes().toByteArray(); };
+    return store::soundValue(e2ee::GroupChange::parse(context.crypto, {next(), next(), next(), next()}));
 }
 
 } // namespace sotto::core

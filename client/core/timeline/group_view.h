@@ -2,8 +2,11 @@
 
 #include "client/core/model/context.h"
 #include "client/core/model/types.h"
-#include "client/e2ee/group_log.h"
-#include "client/e2ee/message.h"
+#include "client/e2ee/group_change.h"
+
+namespace sotto::e2ee {
+class GroupLog;
+} // namespace sotto::e2ee
 
 namespace sotto::core {
 
@@ -15,6 +18,7 @@ struct GroupView {
     struct Seat {
         e2ee::GroupPerson person;
         bool admin = false;
+        e2ee::Stamp since = 0;
     };
 
     e2ee::GroupId id;
@@ -24,6 +28,14 @@ struct GroupView {
     QString title;
     std::vector<e2ee::ChangeId> heads;
     std::vector<Seat> seats;
+    protocol::AccountId owner;
+    e2ee::Epoch epoch;
+    /// No member joined after it.
+    e2ee::Stamp stamp = 0;
+    bool timerForAdmins = false;
+    bool needsUpdate = false;
+    /// Differs whenever the stored changes do.
+    e2ee::MessageId revision;
 
     static std::optional<GroupView> find(Tx tx, const e2ee::GroupId& id);
     /// By its id as typed. Fails with UnknownGroup.
@@ -31,17 +43,19 @@ struct GroupView {
     void save(Tx tx) const;
 
     const Seat* seatOf(const protocol::AccountId& account) const;
+    bool isAdmin(const protocol::AccountId& account) const;
     bool isOpen() const { return membership == Membership::Member || membership == Membership::Invited; }
     store::Holder holder() const { return -conversation; }
     /// These seats may be out of date, so nothing may go to them yet.
     bool isCatchingUp(Tx tx) const;
     /// How a message names this state.
     e2ee::GroupRef reference() const;
-    e2ee::GroupLog loadLog(Tx tx, const Context& context) const;
-    /// Drops the seats of those who joined after the state that `earlier` names.
-    void narrowTo(Tx tx, const Context& context, const std::vector<e2ee::ChangeId>& earlier);
-    /// Whether a change of the group has ever named that account.
-    bool hasNamed(Tx tx, const Context& context, const protocol::AccountId& account) const;
+    /// Takes all that a log's state decides.
+    void follow(e2ee::GroupLog& log);
+    /// Drops the seats of those who joined after `earlier`.
+    void narrowTo(e2ee::Stamp earlier);
+    /// The longest-standing admin who can be reached, or else member, apart from the owner.
+    std::optional<e2ee::GroupPerson> successor(Tx tx) const;
     Group describe(Tx tx, const Context& context) const;
 };
 

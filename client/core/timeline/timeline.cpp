@@ -21,7 +21,7 @@ int audienceSizeOf(store::Transaction<> tx, const Context& context, const Stored
     auto group = message && message->group ? GroupView::find(tx, message->group->id) : std::nullopt;
     if (!group)
         return 0;
-    group->narrowTo(tx, context, message->group->heads);
+    group->narrowTo(message->group->stamp);
     return static_cast<int>(
         std::ranges::count_if(Audience::of(tx, std::move(*group)).readers(tx, context),
                               [](const store::Peer& one) { return one.standing != store::Standing::Self; }));
@@ -304,13 +304,6 @@ void Timeline::addGroupNotice(Tx tx, const Audience& audience, const e2ee::Group
     row.progress = store::Progress::Sent;
     row.json = encodeChange(change);
     show(tx, row, audience.conversation.name);
-}
-
-void Timeline::removeGroupNotice(Tx tx, const e2ee::GroupChange& change) {
-    store::MessageStore messages = tx.messages();
-    const auto row = messages.find(messages.tagOf(change.author.account, noticeIdOf(change)));
-    if (row && row->origin == Origin::GroupNotice)
-        remove(tx, *row);
 }
 
 void Timeline::eraseTraces(Tx tx, const StoredMessage& row, bool forEveryone) {

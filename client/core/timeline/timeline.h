@@ -60,7 +60,6 @@ public:
     /// Returns whether that is news.
     bool setFailedFor(Tx tx, const store::StoredMessage& row, const store::Peer& reader, bool failed);
     void addGroupNotice(Tx tx, const Audience& audience, const e2ee::GroupChange& change);
-    void removeGroupNotice(Tx tx, const e2ee::GroupChange& change);
 
     /// Leaves a row that says only that it was deleted.
     void blank(Tx tx, store::StoredMessage row);

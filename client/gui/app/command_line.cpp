@@ -31,7 +31,7 @@ int printVersion(const QString& version) {
     const auto provider = crypto::Provider::fromEnvironment();
     if (!provider)
         return CommandLine::fail(core::describe(provider.error()), CommandLine::Failed);
-    QTextStream(stdout) << "sotto " << version << '\n' << provider->description().trimmed() << '\n';
+    QTextStream(stdout) << "sotto " << version << '\n' << core::describeCryptography(*provider) << '\n';
     return 0;
 }
 

@@ -36,6 +36,7 @@ Messenger::Messenger(CoreThread& core, Attendance& attendance, Preferences& pref
     });
     connect(&m_page->timeline(), &TimelineView::placeChanged, &m_bookmark, &Bookmark::moveTo);
     connect(m_sidebar, &Sidebar::chosen, this, &Messenger::openChat);
+    connect(m_page, &ChatPage::groupContinued, m_sidebar, &Sidebar::choose);
     connect(m_sidebar, &Sidebar::dismissed, m_page, &ChatPage::focusInput);
     connect(m_noChat, &EmptyState::actionChosen, m_sidebar, &Sidebar::searchPeople);
     connect(account, &AccountBar::settingsRequested, this, &Messenger::showSettings);

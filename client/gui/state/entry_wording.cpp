@@ -69,6 +69,8 @@ QString EntryWording::groupEvent(const core::Entry& entry) {
     const QString people = entry.subjects.size() > MostNames
                                ? tr("%n people", nullptr, static_cast<int>(entry.subjects.size()))
                                : QLocale().createSeparatedList(entry.subjects);
+    if (entry.from.isEmpty())
+        return groupOutcome(entry, people);
     switch (entry.kind) {
     case EntryKind::GroupCreated: return tr("%1 created the group “%2”").arg(name, isolated(entry.text));
     case EntryKind::GroupRenamed: return tr("%1 renamed the group to “%2”").arg(name, isolated(entry.text));
@@ -77,6 +79,22 @@ QString EntryWording::groupEvent(const core::Entry& entry) {
     case EntryKind::MemberLeft: return tr("%1 left the group").arg(name);
     case EntryKind::AdminAdded: return tr("%1 made %2 an admin").arg(name, people);
     case EntryKind::AdminRemoved: return tr("%1 dismissed %2 as admin").arg(name, people);
+    case EntryKind::OwnerChanged: return tr("%1 handed the group to %2").arg(name, people);
+    case EntryKind::TimerRestricted: return tr("%1 kept the timer to admins").arg(name);
+    case EntryKind::TimerShared: return tr("%1 let every member set the timer").arg(name);
+    default: return {};
+    }
+}
+
+QString EntryWording::groupOutcome(const core::Entry& entry, const QString& person) {
+    switch (entry.kind) {
+    case EntryKind::GroupRenamed: return tr("The group is now called “%1”").arg(isolated(entry.text));
+    case EntryKind::MembersAdded: return tr("%1 is in the group").arg(person);
+    case EntryKind::MemberRemoved: return tr("%1 is no longer in the group").arg(person);
+    case EntryKind::AdminAdded: return tr("%1 is an admin").arg(person);
+    case EntryKind::AdminRemoved: return tr("%1 is no longer an admin").arg(person);
+    case EntryKind::TimerRestricted: return tr("Only admins set the timer");
+    case EntryKind::TimerShared: return tr("Every member can set the timer");
     default: return {};
     }
 }

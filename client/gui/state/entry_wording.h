@@ -49,6 +49,8 @@ public:
 private:
     static QString timerEvent(const core::Entry& entry);
     static QString groupEvent(const core::Entry& entry);
+    /// For a change whose author is not known.
+    static QString groupOutcome(const core::Entry& entry, const QString& person);
     static QString callEvent(const core::Entry& entry);
 };
 

@@ -20,6 +20,13 @@ void ChannelStore::remove(const PeerDevice& device) {
     database().execute("DELETE FROM channels WHERE peer = ? AND device = ?", device.peer, device.device);
 }
 
+std::vector<PeerDevice> ChannelStore::devices() {
+    std::vector<PeerDevice> found;
+    for (sql::Rows rows = database().query("SELECT peer, device FROM channels"); rows.next();)
+        found.push_back({rows.integer(0), static_cast<protocol::DeviceId>(rows.integer(1))});
+    return found;
+}
+
 bool ChannelStore::hasHandshake(ByteView channel) {
     return database().integer("SELECT 1 FROM seen_handshakes WHERE tag = ?",
                               vault().tag("handshake", channel)) == 1;

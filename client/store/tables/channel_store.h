@@ -13,6 +13,7 @@ public:
     std::optional<SecretBytes> load(const PeerDevice& device);
     void save(const PeerDevice& device, ByteView channels);
     void remove(const PeerDevice& device);
+    std::vector<PeerDevice> devices();
 
     bool hasHandshake(ByteView channel);
     void addHandshake(ByteView channel);

@@ -60,11 +60,12 @@ QByteArray DeliveryStore::seal(const Delivery& delivery) {
 void DeliveryStore::add(const Delivery& delivery, Stage stage) {
     // It is not for this device to get one on standby to the server, so that does not count as unstored.
     const Day day = stage == Stage::Standby ? 1 : 0;
+    const bool isPostponed = stage == Stage::Waiting && delivery.to.device == 0 && delivery.resends > 0;
     database().execute(
         "INSERT INTO deliveries (tag, subject, conversation, peer, device, stage, resends, day, sealed)"
-        " VALUES (?, nullif(?, x''), ?, ?, ?, ?, 0, ?, ?)",
+        " VALUES (?, nullif(?, x''), ?, ?, ?, ?, ?, ?, ?)",
         delivery.tag, delivery.subject ? delivery.subject->view() : ByteView(), delivery.conversation,
-        delivery.to.peer, delivery.to.device, stage, day, seal(delivery));
+        delivery.to.peer, delivery.to.device, stage, isPostponed ? 1 : 0, day, seal(delivery));
 }
 
 void DeliveryStore::replaceContent(const Delivery& delivery) {
@@ -82,11 +83,11 @@ std::vector<PeerDevice> DeliveryStore::awaited(qint64 conversation) {
         conversation));
 }
 
-Deliveries DeliveryStore::waiting(const PeerDevice& to, int limit) {
-    return readAll(
-        database().query(SOTTO_SELECT_DELIVERIES
-                         "WHERE stage < 3 AND stage = ? AND peer = ? AND device = ? ORDER BY id LIMIT ?",
-                         Stage::Waiting, to.peer, to.device, limit));
+Deliveries DeliveryStore::waiting(const PeerDevice& to, int limit, bool ofConversations) {
+    return readAll(database().query(SOTTO_SELECT_DELIVERIES
+                                    "WHERE stage < 3 AND stage = ? AND peer = ? AND device = ?"
+                                    " AND (? OR conversation = 0) ORDER BY id LIMIT ?",
+                                    Stage::Waiting, to.peer, to.device, ofConversations ? 1 : 0, limit));
 }
 
 void DeliveryStore::queue(const Delivery& delivery, ByteView channel, std::uint64_t position,

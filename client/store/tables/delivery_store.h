@@ -82,7 +82,8 @@ public:
     void replaceContent(const Delivery& delivery);
 
     std::vector<PeerDevice> devicesAt(Stage stage);
-    Deliveries waiting(const PeerDevice& to, int limit);
+    /// Without `ofConversations`, only those that belong to none.
+    Deliveries waiting(const PeerDevice& to, int limit, bool ofConversations);
     void queue(const Delivery& delivery, ByteView channel, std::uint64_t position, ByteView envelope);
     std::vector<QueuedEnvelope> queuedAfter(const PeerDevice& to, qint64 envelope, int limit);
     /// Returns the envelope's delivery, unless it has been withdrawn.

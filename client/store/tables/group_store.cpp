@@ -40,6 +40,12 @@ qint64 GroupStore::parkedCount(PeerId peer) {
     return database().integer("SELECT count(*) FROM parked WHERE peer = ?", peer).value_or(0);
 }
 
+qint64 GroupStore::parkedCount(PeerId peer, ByteView group) {
+    return database()
+        .integer("SELECT count(*) FROM parked WHERE peer = ? AND tag = ?", peer, vault().tag("parked", group))
+        .value_or(0);
+}
+
 bool GroupStore::hasParked(ByteView group, PeerId peer) {
     return database().integer("SELECT 1 FROM parked WHERE peer = ? AND tag = ?", peer,
                               vault().tag("parked", group)) == 1;
@@ -55,7 +61,8 @@ std::vector<ParkedMessage> GroupStore::readParked(sql::Rows rows) {
     std::vector<ParkedMessage> messages;
     while (rows.next()) {
         const PeerDevice from{rows.integer(0), static_cast<protocol::DeviceId>(rows.integer(1))};
-        messages.push_back({from, vault().open(cell::parked(from), rows.blob(2)).view().toByteArray()});
+        messages.push_back(
+            {from, vault().open(cell::parked(from), rows.blob(2)).view().toByteArray(), rows.integer(3)});
     }
     return messages;
 }
@@ -63,7 +70,7 @@ std::vector<ParkedMessage> GroupStore::readParked(sql::Rows rows) {
 std::vector<ParkedMessage> GroupStore::unpark(ByteView group) {
     const Tag tag = vault().tag("parked", group);
     auto messages = readParked(
-        database().query("SELECT peer, device, sealed FROM parked WHERE tag = ? ORDER BY id", tag));
+        database().query("SELECT peer, device, sealed, day FROM parked WHERE tag = ? ORDER BY id", tag));
     database().execute("DELETE FROM parked WHERE tag = ?", tag);
     return messages;
 }
@@ -71,13 +78,13 @@ std::vector<ParkedMessage> GroupStore::unpark(ByteView group) {
 std::vector<ParkedMessage> GroupStore::unpark(ByteView group, PeerId peer) {
     const Tag tag = vault().tag("parked", group);
     auto messages = readParked(database().query(
-        "SELECT peer, device, sealed FROM parked WHERE peer = ? AND tag = ? ORDER BY id", peer, tag));
+        "SELECT peer, device, sealed, day FROM parked WHERE peer = ? AND tag = ? ORDER BY id", peer, tag));
     database().execute("DELETE FROM parked WHERE peer = ? AND tag = ?", peer, tag);
     return messages;
 }
 
 std::vector<ParkedMessage> GroupStore::allParked() {
-    return readParked(database().query("SELECT peer, device, sealed FROM parked ORDER BY id"));
+    return readParked(database().query("SELECT peer, device, sealed, day FROM parked ORDER BY id"));
 }
 
 } // namespace sotto::store

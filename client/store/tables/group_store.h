@@ -4,10 +4,13 @@
 
 namespace sotto::store {
 
-/// A message that waits for a change of its group that has not come yet.
+/// A message that waits for a change of its group that has not come yet, or for a version that knows its
+/// kind.
 struct ParkedMessage {
     PeerDevice from;
     QByteArray json;
+    /// When it came. Only reading sets it.
+    Day day = 0;
 };
 
 /// For each group, by its conversation: its signed changes, and a view of what they come to.
@@ -25,6 +28,7 @@ public:
     std::vector<SecretBytes> changes(qint64 conversation);
 
     qint64 parkedCount(PeerId peer);
+    qint64 parkedCount(PeerId peer, ByteView group);
     bool hasParked(ByteView group, PeerId peer);
     void park(ByteView group, const ParkedMessage& message, Day today);
     /// Removes and returns them, oldest first.

@@ -82,6 +82,11 @@ inline constexpr std::array SecondPostgresSchema{
     "ALTER TABLE files ADD COLUMN held integer NOT NULL DEFAULT 0",
     "CREATE TABLE file_readers (file bytea NOT NULL REFERENCES files ON DELETE CASCADE,"
     " account bytea NOT NULL, released integer NOT NULL, PRIMARY KEY (file, account))",
+    "CREATE TABLE slots (id bytea PRIMARY KEY, value bytea NOT NULL, filler bytea NOT NULL)",
+    "CREATE INDEX slots_by_filler ON slots (filler)",
+    // They are of suite 1.
+    "DELETE FROM one_time_prekeys",
+    "DELETE FROM signed_prekeys",
 };
 
 inline constexpr std::array<sql::Migration, 2> PostgresMigrations{FirstPostgresSchema, SecondPostgresSchema};

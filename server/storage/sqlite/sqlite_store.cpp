@@ -49,6 +49,11 @@ constexpr std::array SecondServerSchema{
     "ALTER TABLE files ADD COLUMN held INTEGER NOT NULL DEFAULT 0",
     "CREATE TABLE file_readers (file BLOB NOT NULL REFERENCES files ON DELETE CASCADE,"
     " account BLOB NOT NULL, released INTEGER NOT NULL, PRIMARY KEY (file, account)) WITHOUT ROWID",
+    "CREATE TABLE slots (id BLOB PRIMARY KEY, value BLOB NOT NULL, filler BLOB NOT NULL) WITHOUT ROWID",
+    "CREATE INDEX slots_by_filler ON slots (filler)",
+    // They are of suite 1.
+    "DELETE FROM one_time_prekeys",
+    "DELETE FROM signed_prekeys",
 };
 constexpr std::array<sql::Migration, 2> ServerMigrations{FirstServerSchema, SecondServerSchema};
 

@@ -2,6 +2,8 @@
 #include "client/core/api/persona.h"
 #include "client/core/api/typing.h"
 #include "client/core/chat/composer.h"
+#include "client/core/timeline/group_logs.h"
+#include "client/core/timeline/unknown_messages.h"
 #include "tests/client/core/live_client.h"
 #include "tests/e2e/newsroom.h"
 #include "tests/support/raw_database.h"
@@ -53,7 +55,7 @@ class DishonestClientTest : public QObject, Newsroom {
     }
 
     e2ee::Message inGroup(const Inside& context, e2ee::Message plain) const {
-        plain.group = {m_group, core::GroupView::find(context.tx, m_group)->heads};
+        plain.group = core::GroupView::find(context.tx, m_group)->reference();
         return plain;
     }
 
@@ -61,16 +63,22 @@ class DishonestClientTest : public QObject, Newsroom {
         return core::peerNamed(context.tx, context, member.name)->account;
     }
 
-    e2ee::GroupChange addition(const Inside& context, const protocol::DeviceAddress& author) const {
-        e2ee::GroupChange change{e2ee::GroupChange::Kind::Add,
-                                 {{m_crypto.randomId<protocol::AccountId>(), u"spy"_s}},
-                                 {},
-                                 m_group,
-                                 core::GroupView::find(context.tx, m_group)->heads,
-                                 author,
-                                 50};
+    core::GroupLogs::Log logOf(const Inside& context) const {
+        return core::GroupLogs(context).of(context.tx, *core::GroupView::find(context.tx, m_group));
+    }
+
+    /// Signs `change` as the next one of `log`, with this device's key.
+    e2ee::GroupChangesBody::Item append(const Inside& context, e2ee::GroupLog& log, e2ee::GroupChange change,
+                                        const protocol::DeviceAddress& author) const {
+        change.author = author;
+        change.lamport = 50;
+        log.place(change);
         change.sign(m_crypto, context.self(context.tx).devices, *context.account.signer(m_crypto));
-        return change;
+        return log.add(change).encoded;
+    }
+
+    e2ee::GroupChange spyJoins() const {
+        return {e2ee::GroupChange::Kind::Add, {{m_crypto.randomId<protocol::AccountId>(), u"spy"_s}}};
     }
 
     static qsizetype memberCount(const Cli& member) {
@@ -109,6 +117,59 @@ private Q_SLOTS:
         QCOMPARE(rows.values(u"text"_s), words("final  answer"));
         QCOMPARE(rows.objects()[0]["reactions"_L1]["ana"_L1], u"🎉"_s);
         QCOMPARE(rows.objects()[2]["quote"_L1]["text"_L1], "final"_L1);
+    }
+
+    void aKindThatIsUnknownIsKeptAndCanBeDeleted() {
+        const e2ee::Message row = message(e2ee::UnknownBody{}, 10);
+        e2ee::Message rule = message(e2ee::UnknownBody{});
+        rule.required = true;
+        QVERIFY(inject(ana, ben,
+                       [&](const Inside&) { return std::vector{row, rule, message(e2ee::UnknownBody{})}; }));
+        QVERIFY(ben.succeeds(words("receive")));
+        QCOMPARE(ben.run(words("history ana --limit 1")).values(u"type"_s), words("unsupported"));
+        QVERIFY(ben.run(words("send ana hello")).failedWith(1, u"Update Sotto to go on"_s));
+        QVERIFY(ben.succeeds({u"send"_s, m_group.toHex(), u"elsewhere"_s}));
+        QVERIFY(inject(ana, ben, [&](const Inside&) {
+            return std::vector{message(e2ee::DeleteBody{row.id}), message(e2ee::DeleteBody{rule.id})};
+        }));
+        QVERIFY(ben.succeeds(words("receive")));
+        QCOMPARE(ben.run(words("history ana --limit 1")).values(u"type"_s), words("deleted"));
+        QVERIFY(ben.succeeds(words("send ana hello")));
+        QCOMPARE(runSql(databaseOf(ben), "SELECT count(*) FROM parked").value(0).toInt(), 1);
+    }
+
+    void onlyAnAdminCanMakeAGroupWaitForAnUpdate() {
+        const auto rule = [this](const Inside& context) {
+            e2ee::Message required = inGroup(context, message(e2ee::UnknownBody{}));
+            required.required = true;
+            return std::vector{required};
+        };
+        QVERIFY(inject(cy, ben, rule) && ben.succeeds(words("receive")) &&
+                ben.succeeds({u"send"_s, m_group.toHex(), u"one"_s}));
+        QVERIFY(inject(ana, ben, rule) && ben.succeeds(words("receive")));
+        QVERIFY(ben.run({u"send"_s, m_group.toHex(), u"two"_s}).failedWith(1, u"Update Sotto"_s));
+    }
+
+    void whatAnOlderVersionKeptIsAppliedAfterAnUpgrade() {
+        const auto id = *e2ee::MessageId::fromHex(ana.run(words("send ben draft")).values(u"id"_s).value(0));
+        QVERIFY(ben.succeeds(words("receive")));
+        // As a version that did not know edits would have left it.
+        QVERIFY(inject(ben, ana, [&](const Inside& context) {
+            const core::unknown::Tx tx = context.tx;
+            const store::PeerDevice from{core::peerNamed(tx, context, u"ana"_s)->id, 1};
+            tx.groups().park(core::unknown::Key, {from, message(e2ee::EditBody{id, 1, u"final"_s}).toJson()},
+                             context.today());
+            tx.settings().set("known kinds"_L1, "fewer");
+            return std::vector<e2ee::Message>();
+        }));
+        QCOMPARE(ben.run(words("history ana --limit 1")).values(u"text"_s), words("final"));
+    }
+
+    void aBlockedAccountsGroupsAreNotStored() {
+        QVERIFY(ben.succeeds(words("block ana")));
+        const qint64 before = runSql(databaseOf(ben), "SELECT count(*) FROM group_changes").value(0).toInt();
+        QVERIFY(ana.succeeds(words("group create Spam ben")) && ben.succeeds(words("receive")));
+        QCOMPARE(runSql(databaseOf(ben), "SELECT count(*) FROM group_changes").value(0).toInt(), before);
     }
 
     void namingAnothersFileNeitherSpoilsNorRemovesItsCopy() {
@@ -171,8 +232,8 @@ private Q_SLOTS:
             return [this, asAna](const Inside& context) {
                 const protocol::DeviceAddress author =
                     asAna ? protocol::DeviceAddress{accountOf(context, ana), 1} : context.account.address;
-                return std::vector{
-                    message(e2ee::GroupChangesBody{m_group, {addition(context, author).encoded}})};
+                return std::vector{message(
+                    e2ee::GroupChangesBody{m_group, {append(context, *logOf(context), spyJoins(), author)}})};
             };
         };
         QVERIFY(inject(cy, ben, offer(false)) && inject(cy, ben, offer(true)));
@@ -185,21 +246,80 @@ private Q_SLOTS:
     void anAdminWhoLeftCannotDateAnAdditionBack() {
         e2ee::GroupChangesBody backdated{m_group, {}};
         QVERIFY(inject(ana, ben, [&](const Inside& context) {
-            const e2ee::GroupChange added = addition(context, context.account.address);
-            e2ee::GroupChange left{e2ee::GroupChange::Kind::Leave,
-                                   {{added.author.account, ana.name}},
-                                   {},
-                                   m_group,
-                                   {added.id},
-                                   added.author,
-                                   51};
-            left.sign(m_crypto, context.self(context.tx).devices, *context.account.signer(m_crypto));
-            backdated.changes = {added.encoded, left.encoded};
+            const auto log = logOf(context);
+            const protocol::DeviceAddress& self = context.account.address;
+            backdated.changes = {
+                append(context, *log, spyJoins(), self),
+                append(context, *log, {e2ee::GroupChange::Kind::Leave, {{self.account, ana.name}}}, self)};
             return std::vector<e2ee::Message>();
         }));
         QVERIFY(ana.succeeds({u"group"_s, u"leave"_s, m_group.toHex()}));
         QVERIFY(inject(ana, ben, [&](const Inside&) { return std::vector{message(backdated)}; }));
         QCOMPARE(memberCount(ben), 2);
+    }
+
+    void anOwnerCannotHandTheGroupOverTwice() {
+        e2ee::GroupChangesBody second{m_group, {}};
+        QVERIFY(inject(ana, cy, [&](const Inside& context) {
+            const protocol::DeviceAddress& self = context.account.address;
+            second.changes = {append(context, *logOf(context),
+                                     {e2ee::GroupChange::Kind::HandOver, {{accountOf(context, cy), cy.name}}},
+                                     self)};
+            return std::vector<e2ee::Message>();
+        }));
+        QVERIFY(ana.succeeds({u"group"_s, u"owner"_s, m_group.toHex(), ben.name}) &&
+                ben.succeeds(words("receive")));
+        // Cy hears of the second one first.
+        server.stop();
+        runSql(serverDatabase(), "DELETE FROM envelopes");
+        QVERIFY(server.start() &&
+                inject(ana, cy, [&](const Inside&) { return std::vector{message(second)}; }));
+        QVERIFY(cy.run(words("group list")).values(u"owner"_s) != words("cy"));
+        QVERIFY(ben.succeeds({u"send"_s, m_group.toHex(), u"mine"_s}) && settle());
+        QCOMPARE(cy.run(words("group list")).values(u"owner"_s), words("ben"));
+    }
+
+    void aChangeThatNamesNobodyIsRefusedAndStopsNoMail() {
+        QVERIFY(inject(ana, ben, [&](const Inside& context) {
+            const auto log = logOf(context);
+            const protocol::DeviceAddress& self = context.account.address;
+            const auto added =
+                append(context, *log, {e2ee::GroupChange::Kind::Add, {{{}, u"nobody"_s}}}, self);
+            const auto checkpoint = append(
+                context, *log, {e2ee::GroupChange::Kind::Checkpoint, {{self.account, ana.name}}}, self);
+            return std::vector{message(e2ee::GroupChangesBody{m_group, {added}}),
+                               message(e2ee::GroupChangesBody{m_group, {checkpoint}})};
+        }));
+        QVERIFY(ana.succeeds(words("send ben after")));
+        QCOMPARE(ben.receive(), words("after"));
+        QCOMPARE(memberCount(ben), 3);
+    }
+
+    void aCheckpointAddsNobodyUnseen() {
+        QVERIFY(ben.succeeds(words("receive")) && inject(ana, ben, [&](const Inside& context) {
+                    const auto log = logOf(context);
+                    const protocol::DeviceAddress& self = context.account.address;
+                    append(context, *log, spyJoins(), self);
+                    const auto checkpoint =
+                        append(context, *log,
+                               {e2ee::GroupChange::Kind::Checkpoint, {{self.account, ana.name}}}, self);
+                    return std::vector{message(e2ee::GroupChangesBody{m_group, {checkpoint}})};
+                }));
+        const Outcome rows = ben.run(words("receive"));
+        QCOMPARE(rows.values(u"change"_s), words("add"));
+        QCOMPARE(rows.values(u"from"_s), QStringList{QString()});
+    }
+
+    void aChangeThatOnlyALaterVersionKnowsSaysUpdateToGoOn() {
+        QVERIFY(ben.succeeds(words("receive")) && inject(ana, ben, [&](const Inside& context) {
+                    const auto change =
+                        append(context, *logOf(context), {e2ee::GroupChange::Kind::FirstRequired},
+                               context.account.address);
+                    return std::vector{message(e2ee::GroupChangesBody{m_group, {change}})};
+                }));
+        QCOMPARE(ben.run(words("receive")).values(u"type"_s), words("unsupported"));
+        QVERIFY(ben.run({u"send"_s, m_group.toHex(), u"hi"_s}).failedWith(1, u"pdate"_s));
+        QVERIFY(ben.succeeds({u"group"_s, u"leave"_s, m_group.toHex()}));
     }
 
     void aMessageOnAnUnknownStateWaitsUntilItsSenderHasExplained() {

@@ -1,8 +1,10 @@
 #include "client/e2ee/channel_set.h"
 #include "client/e2ee/limits.h"
 #include "common/protocol/limits.h"
+#include "profiling/specimens/prekeys.h"
 
 #include <QRandomGenerator>
+#include <QScopedValueRollback>
 #include <QTest>
 
 using namespace sotto;
@@ -26,27 +28,26 @@ class ChannelTest : public QObject {
     std::unique_ptr<crypto::RsaPrivateKey> m_signing = m_crypto.generateRsa(protocol::RsaBits);
     Device m_ana = makeDevice();
     Device m_ben = makeDevice();
-    PrekeySecrets m_secrets{m_crypto.generateX25519(), m_crypto.generateRsa(protocol::RsaBits),
-                            m_crypto.generateX25519()};
+    bench::Prekeys m_prekeys{m_crypto, m_ben.address};
+    PrekeySecrets& m_secrets = m_prekeys.secrets;
+    WallTime m_now = 1000h;
     Channel m_anas;
     Channel m_bens;
 
     Device makeDevice() const {
-        Device device{
-            {m_crypto.randomId<protocol::AccountId>(), 1}, m_crypto.generateX25519(), {1, {}, {}, {}}};
+        Device device{{m_crypto.randomId<protocol::AccountId>(), 1}, m_crypto.generateX25519(), {1}};
         device.record.keys.set(KeyType::RsaSigning, m_signing->publicDer())
             .set(KeyType::X25519, device.key.publicKey);
         return device;
     }
 
-    Result<Agreement> anaInitiates(ByteView oneTime) const {
-        protocol::SignedPrekey prekey{m_ben.address, protocol::SuiteX25519Rsa, {}};
-        prekey.keys.set(KeyType::X25519, m_secrets.signedPrekey.publicKey);
-        prekey.keys.set(KeyType::RsaTransport, m_secrets.transportKey->publicDer());
-        return initiate(m_crypto, m_ana.local(), m_ben.remote(), prekey.sign(*m_signing), oneTime);
+    Result<Agreement> anaInitiates(const std::optional<protocol::SignedPrekey>& oneTime,
+                                   WallTime oldest = {}) const {
+        return initiate(
+            m_crypto, m_ana.local(), m_ben.remote(), m_prekeys.lasting.sign(*m_signing),
+            oneTime ? oneTime->sign(*m_signing, protocol::SignedPrekey::Use::OneTime) : QByteArray(), oldest);
     }
-
-    Agreement anaInitiates() const { return *anaInitiates(m_secrets.oneTimePrekey->publicKey); }
+    Agreement anaInitiates() const { return *anaInitiates(m_prekeys.oneTime); }
 
     Agreement benResponds(const Handshake& handshake, const Device& initiator) const {
         return *respond(m_crypto, m_ben.local(), initiator.remote(), handshake, m_secrets);
@@ -54,12 +55,12 @@ class ChannelTest : public QObject {
 
     QByteArray seal(Channel& channel, const QByteArray& text) {
         return *channel.encryptMessage(
-            m_cipher, {m_crypto.randomId<protocol::EnvelopeId>(), m_ana.address, m_ben.address}, text);
+            m_cipher, {m_crypto.randomId<protocol::EnvelopeId>(), m_ana.address, m_ben.address}, text, m_now);
     }
 
     QByteArray open(Channel& channel, const QByteArray& bytes) {
         const auto envelope = ChannelEnvelope::parse(bytes);
-        const auto json = envelope ? channel.decrypt(m_cipher, *envelope) : ErrorCode::Malformed;
+        const auto json = envelope ? channel.decrypt(m_cipher, *envelope, m_now) : ErrorCode::Malformed;
         return json ? json->view().toByteArray() : "refused"_ba;
     }
 
@@ -73,6 +74,28 @@ class ChannelTest : public QObject {
         Reader reader(state);
         return Channel::readFrom(reader);
     }
+
+    /// Turns in which each side writes two messages. `isLost` decides on each. Returns the turns that mixed
+    /// ML-KEM in.
+    QList<int> converse(int turns, const std::function<bool(const ChannelHeader&)>& isLost = {}) {
+        QList<int> mixing;
+        for (int turn = 0; turn < turns; ++turn) {
+            Channel& writer = turn % 2 == 0 ? m_anas : m_bens;
+            Channel& reader = turn % 2 == 0 ? m_bens : m_anas;
+            for (int message = 0; message < 2; ++message) {
+                const QByteArray envelope = seal(writer, "text");
+                const ChannelHeader header = ChannelEnvelope::parse(envelope)->header;
+                m_kemBytes += header.kemPart.size();
+                if (header.mixesKem && message == 0)
+                    mixing.append(turn);
+                if (!(isLost && isLost(header)) && open(reader, envelope) != "text")
+                    return {-1};
+            }
+        }
+        return mixing;
+    }
+
+    qsizetype m_kemBytes = 0;
 
     ChannelId addTo(ChannelSet& set) const {
         Channel channel;
@@ -89,10 +112,12 @@ private Q_SLOTS:
     }
 
     void agreesWithoutAOneTimePrekey() {
-        const Agreement anas = *anaInitiates({});
+        const Agreement anas = *anaInitiates(std::nullopt);
+        std::swap(*m_secrets.kemSeed, m_prekeys.lastingKem.seed);
         auto oneTime = std::exchange(m_secrets.oneTimePrekey, std::nullopt);
         const Agreement bens = benResponds(*Handshake::parse(anas.handshake), m_ana);
         m_secrets.oneTimePrekey = std::move(oneTime);
+        std::swap(*m_secrets.kemSeed, m_prekeys.lastingKem.seed);
         QVERIFY(anas.rootKey.view() == bens.rootKey.view());
         QCOMPARE(anas.channel, bens.channel);
     }
@@ -112,8 +137,115 @@ private Q_SLOTS:
         QVERIFY(benResponds(handshake, m_ana).rootKey.view() != anas.rootKey.view());
     }
 
+    void theKeyNeedsTheKemSecret() {
+        const Agreement anas = anaInitiates();
+        Handshake handshake = *Handshake::parse(anas.handshake);
+        std::swap(*m_secrets.kemSeed, m_prekeys.lastingKem.seed);
+        const Agreement withOtherKey = benResponds(handshake, m_ana);
+        std::swap(*m_secrets.kemSeed, m_prekeys.lastingKem.seed);
+        QVERIFY(withOtherKey.rootKey.view() != anas.rootKey.view());
+        handshake.kemCiphertext[7] = static_cast<char>(~handshake.kemCiphertext[7]);
+        QVERIFY(benResponds(handshake, m_ana).rootKey.view() != anas.rootKey.view());
+        handshake.kemCiphertext.clear();
+        QVERIFY(!respond(m_crypto, m_ben.local(), m_ana.remote(), handshake, m_secrets));
+    }
+
+    void noPrekeyLeadsBelowSuite2() {
+        using protocol::SignedPrekey;
+        const auto with = [this](const QByteArray& lasting, const QByteArray& oneTime) {
+            return initiate(m_crypto, m_ana.local(), m_ben.remote(), lasting, oneTime);
+        };
+        const QByteArray lasting = m_prekeys.lasting.sign(*m_signing);
+        SignedPrekey old = m_prekeys.lasting;
+        old.suite = 1;
+        QVERIFY(with(old.sign(*m_signing), {}).is(ErrorCode::MissingPrekey));
+        SignedPrekey bare = m_prekeys.oneTime;
+        bare.keys.set(KeyType::MlKem768, {});
+        QVERIFY(anaInitiates(bare).is(ErrorCode::BadKey));
+        bare.keys.set(KeyType::MlKem768, QByteArray(crypto::KemPublicKeySize, '\xff'));
+        QVERIFY(anaInitiates(bare).is(ErrorCode::BadKey));
+        QVERIFY(!with(lasting, m_secrets.oneTimePrekey->publicKey.toByteArray()));
+        QVERIFY(with(lasting, lasting).is(ErrorCode::BadSignature));
+        QVERIFY(anaInitiates(m_prekeys.oneTime, 1ms).is(ErrorCode::MissingPrekey));
+        const QScopedValueRollback fresh(m_prekeys.lasting.made, WallTime(1ms));
+        QVERIFY(!Handshake::parse(anaInitiates(m_prekeys.oneTime, 1ms)->handshake)->oneTimePrekey);
+    }
+
+    void mlKemEntersTheRootAtLeastEvery50Turns_data() {
+        QTest::addColumn<int>("withheld");
+        QTest::newRow("nothing") << 0;
+        QTest::newRow("first offers") << int{crypto::KemPublicKeySize};
+        QTest::newRow("first answers") << int{crypto::KemCiphertextSize};
+        QTest::newRow("both") << -1;
+    }
+
+    void mlKemEntersTheRootAtLeastEvery50Turns() {
+        QFETCH(const int, withheld);
+        m_kemBytes = 0;
+        constexpr int Turns = 500;
+        const QList<int> mixing = converse(Turns, [=](const ChannelHeader& header) {
+            return header.number == 0 && !header.kemPart.isEmpty() &&
+                   (withheld < 0 || header.kemPart.size() == withheld);
+        });
+        int last = 0;
+        for (const int turn : mixing + QList{Turns}) {
+            QVERIFY2(turn > last && turn - last <= 50, qPrintable(QDebug::toString(mixing)));
+            last = turn;
+        }
+        if (withheld == 0)
+            QCOMPARE_LT(m_kemBytes / Turns, 60);
+    }
+
+    void anExchangeBeginsOnTheFirstTurnAfterAnHour() {
+        QCOMPARE(converse(4), QList<int>());
+        m_now += 59min;
+        QCOMPARE(converse(4), QList<int>());
+        m_now += 1min;
+        QCOMPARE(converse(10), QList{2});
+    }
+
+    void aMixedChainDoesNotOpenWithTheClassicalSecretsAlone() {
+        converse(2);
+        m_now += 1h;
+        QCOMPARE(open(m_bens, seal(m_anas, "offer")), "offer");
+        QCOMPARE(open(m_anas, seal(m_bens, "answer")), "answer");
+        // All of Ben's state but the KEM's secret, which stands before the fields of fixed size.
+        QByteArray stolen = stateOf(m_bens);
+        const qsizetype secretsLastByte = stolen.size() - (4 + 4 + 1 + 4 + 4 + 8) - 1;
+        stolen[secretsLastByte] = static_cast<char>(~stolen[secretsLastByte]);
+        Channel thief = restored(stolen);
+        const QByteArray healed = seal(m_anas, "healed");
+        QCOMPARE(open(thief, healed), "refused");
+        QCOMPARE(open(m_bens, healed), "healed");
+    }
+
+    void skippedKeysAndSpentChannelsGoADayAfterTheyAreFound() {
+        const QByteArray withheld = seal(m_anas, "withheld");
+        QCOMPARE(open(m_bens, seal(m_anas, "again")), "again");
+        ChannelSet set;
+        const ChannelId left = addTo(set);
+        const ChannelId idle = addTo(set);
+        set.add(restored(stateOf(m_bens)));
+        set.noteLeft({left, 2});
+        set.promote(left, 0);
+        const auto opensAfter = [&](std::chrono::hours wait) {
+            set.age(m_now + wait, 24h);
+            set = *ChannelSet::decode(set.encode().view());
+            Channel thief = restored(stateOf(*set.current()));
+            return open(thief, withheld) == "withheld";
+        };
+        QVERIFY(opensAfter(0h) && opensAfter(23h) && set.find(left) != nullptr);
+        QVERIFY(!opensAfter(24h) && set.find(left) == nullptr && set.find(idle) != nullptr);
+        set.noteFailure(idle);
+        set.age(m_now + 30h, 24h);
+        set.age(m_now + 54h, 24h);
+        QVERIFY(set.find(idle) == nullptr && set.find(m_bens.id()) == nullptr);
+    }
+
     void lowOrderKeysAreRefused() {
-        QVERIFY(anaInitiates(crypto::X25519Public{}).is(ErrorCode::BadKey));
+        protocol::SignedPrekey oneTime = m_prekeys.oneTime;
+        oneTime.keys.set(KeyType::X25519, crypto::X25519Public{});
+        QVERIFY(anaInitiates(oneTime).is(ErrorCode::BadKey));
         Handshake handshake = *Handshake::parse(anaInitiates().handshake);
         handshake.ephemeralKey = {};
         QVERIFY(respond(m_crypto, m_ben.local(), m_ana.remote(), handshake, m_secrets).is(ErrorCode::BadKey));
@@ -189,6 +321,7 @@ private Q_SLOTS:
         std::array<QList<std::pair<QByteArray, QByteArray>>, 2> underWay;
         for (int step = 0; step < 3000; ++step) {
             const int side = random.bounded(2);
+            m_now += 1min;
             *sides[side] = restored(stateOf(*sides[side]));
             if (underWay[side].isEmpty() || random.bounded(5) < 2) {
                 underWay[1 - side].append(

@@ -1,221 +1,249 @@
-#include "client/e2ee/group_log.h"
 #include "client/e2ee/limits.h"
+#include "tests/client/e2ee/group_replica.h"
 
-#include <QRandomGenerator>
 #include <QTest>
 
 using namespace sotto;
 using namespace sotto::e2ee;
+using namespace sotto::test;
+using enum GroupChange::Kind;
 
-/// People are letters. In a roster an admin is a capital, and the oldest member comes first.
 class GroupLogTest : public QObject {
     Q_OBJECT
 
-    using Kind = GroupChange::Kind;
-    QRandomGenerator m_random{1};
+    GroupScene m_scene;
 
-    static GroupPerson person(int letter) {
-        GroupPerson someone{{}, QString(QChar(letter))};
-        qToBigEndian(letter, someone.account.bytes.data());
-        return someone;
-    }
-
-    GroupChange draft(const GroupLog& log, char author, Kind kind, const QByteArray& people) {
-        GroupChange change{kind};
-        for (const char letter : people)
-            change.people.push_back(person(letter));
-        change.author.account = person(author).account;
-        change.parents = log.heads();
-        if (!log.changes().empty())
-            change.group = log.changes().front().id;
-        std::ranges::generate(change.id.bytes, [this] { return static_cast<std::uint8_t>(m_random()); });
-        return change;
-    }
-
-    Result<> act(GroupLog& log, char author, Kind kind, const QByteArray& people = {}) {
-        return log.add(draft(log, author, kind, people));
-    }
-
-    /// "ABcd": a made it, and b became an admin later.
-    GroupLog office() {
-        GroupLog log;
-        if (!act(log, 'a', Kind::Create, "abcd") || !act(log, 'a', Kind::Promote, "b"))
+    /// "A*Bcd"
+    Replica office() {
+        Replica log(m_scene);
+        if (!log.act('a', Create, "abcd") || !log.act('a', Promote, "b"))
             qFatal("the group was not made");
         return log;
     }
 
-    static QString roster(const GroupLog& log) {
-        QString letters;
-        for (const GroupState::Member& member : log.state().members)
-            letters += member.adminBy ? member.person.name.toUpper() : member.person.name;
-        return letters;
+    /// A change of 0.1.
+    bool actAsBefore(Replica& log, char author, GroupChange::Kind kind, const QByteArray& people) {
+        GroupChange change = log.draft(author, kind == Create ? Add : kind, people);
+        change.kind = kind;
+        change.isOld = true;
+        change.previous = 0;
+        change.stamp = change.lamport = std::ssize(log.held) + 1;
+        return static_cast<bool>(log.take(change));
     }
 
-    static bool learn(GroupLog& log, const GroupLog& from) {
-        return std::ranges::all_of(
-            from.changes(), [&](const GroupChange& change) { return static_cast<bool>(log.add(change)); });
-    }
-
-    static QString merged(GroupLog one, GroupLog other) {
-        const bool agree = learn(one, other) && learn(other, one) && roster(one) == roster(other);
-        return agree ? roster(one) : u"they differ"_s;
+    Replica oldOffice() {
+        Replica log(m_scene);
+        if (!actAsBefore(log, 'a', Create, "abcd") || !actAsBefore(log, 'a', Promote, "c") ||
+            !actAsBefore(log, 'c', Promote, "b"))
+            qFatal("the group was not made");
+        return log;
     }
 
 private Q_SLOTS:
-    void onlyAdminsChangeItAndAnyoneLeaves() {
-        GroupLog log = office();
-        for (const Kind kind : {Kind::Add, Kind::Remove, Kind::Rename, Kind::Promote, Kind::Demote}) {
-            QVERIFY(act(log, 'c', kind, "d").is(ErrorCode::NotAnAdmin));
-            QVERIFY(act(log, 'x', kind, "d").is(ErrorCode::NotInGroup));
-        }
-        QVERIFY(act(log, 'c', Kind::Leave, "c"));
-        QCOMPARE(roster(log), u"ABd"_s);
+    void init() { m_scene.winners.clear(); }
+
+    void adminsManageMembersAndOnlyTheOwnerAdmins() {
+        Replica log = office();
+        for (const auto kind : {Add, Remove, Promote, Demote})
+            QVERIFY(!log.act('c', kind, "d") && !log.act('x', kind, "d"));
+        QVERIFY(!log.act('c', Rename) && !log.act('c', RestrictTimer) && log.act('a', Promote, "c"));
+        QVERIFY(!log.act('b', Promote, "d") && !log.act('b', Demote, "c") && !log.act('b', Remove, "c"));
+        QVERIFY(!log.act('b', Remove, "a") && !log.act('b', Demote, "a") && !log.act('a', Demote, "a"));
+        QVERIFY(log.take(log.draft('b', Checkpoint, "b")).is(ErrorCode::NotTheOwner));
+        QVERIFY(log.take(log.draft('b', HandOver, "b")).is(ErrorCode::NotTheOwner));
+        QCOMPARE(log.roster(), u"A*BCd"_s);
+        QVERIFY(log.act('b', Remove, "d") && log.act('b', Add, "x") && log.act('c', Leave, "c"));
+        QCOMPARE(log.roster(), u"A*Bx"_s);
     }
 
-    void aChangeWaitsForItsParentAndBelongsToOneGroup() {
-        GroupLog behind = office();
-        GroupLog ahead = behind;
-        QVERIFY(act(ahead, 'a', Kind::Add, "x"));
-        QVERIFY(behind.add(draft(ahead, 'a', Kind::Add, "y")).is(ErrorCode::UnknownGroup));
-        GroupChange foreign = draft(behind, 'a', Kind::Add, "y");
-        foreign.group = {};
-        QVERIFY(behind.add(foreign).is(ErrorCode::Malformed));
-    }
-
-    void theOldestMemberSucceedsTheLastAdmin() {
-        GroupLog one = office();
-        GroupLog other = one;
-        QVERIFY(act(one, 'a', Kind::Leave, "a") && act(other, 'b', Kind::Leave, "b") && learn(one, other));
-        QCOMPARE(roster(one), u"Cd"_s);
-        QVERIFY(act(one, 'c', Kind::Add, "x") && learn(other, one));
-        QCOMPARE(roster(other), u"Cdx"_s);
-    }
-
-    void aDepartureAfterADemotionStillVoidsWhatItsAuthorDidBeside() {
-        GroupLog one = office();
-        GroupLog other = one;
-        QVERIFY(act(one, 'b', Kind::Demote, "a") && act(one, 'b', Kind::Remove, "c") &&
-                act(one, 'a', Kind::Leave, "a") && act(other, 'a', Kind::Demote, "b"));
-        QCOMPARE(merged(one, other), u"Bd"_s);
+    void aChangeWaitsForWhatItBuildsOn() {
+        Replica behind = office();
+        Replica ahead = behind;
+        QVERIFY(ahead.act('a', Add, "x"));
+        QVERIFY(behind.take(ahead.draft('a', Add, "y")).is(ErrorCode::UnknownGroup));
+        QVERIFY(behind.act('a', Checkpoint, "a"));
+        QVERIFY(behind.take(ahead.draft('a', Add, "y")).is(ErrorCode::UnknownGroup));
+        QVERIFY(ahead.take(behind.draft('a', Add, "y")).is(ErrorCode::UnknownGroup));
     }
 
     void additionsAndRemovalsOnBothBranchesHold() {
-        GroupLog one = office();
-        GroupLog other = one;
-        QVERIFY(act(one, 'a', Kind::Add, "x") && act(one, 'a', Kind::Remove, "c") &&
-                act(other, 'b', Kind::Remove, "d"));
-        QCOMPARE(merged(one, other), u"ABx"_s);
+        Replica one = office();
+        Replica other = one;
+        QVERIFY(one.act('a', Add, "x") && one.act('a', Remove, "c") && other.act('b', Remove, "d"));
+        QCOMPARE(merged(one, other), u"A*Bx"_s);
     }
 
-    void aRemovalBeatsAnAdditionThatDidNotKnowOfIt() {
-        GroupLog one = office();
-        GroupLog other = one;
-        QVERIFY(act(one, 'a', Kind::Remove, "c") && act(other, 'b', Kind::Remove, "c") &&
-                act(other, 'b', Kind::Add, "c"));
-        QCOMPARE(merged(one, other), u"ABd"_s);
-        QVERIFY(learn(other, one) && act(other, 'b', Kind::Add, "c"));
-        QCOMPARE(roster(other), u"ABdc"_s);
-    }
-
-    void leavingOnceMoreDoesNotUndoBeingAddedAgain() {
-        // The ids, and so the order of the replay, differ from round to round.
-        for (int round = 0; round < 30; ++round) {
-            GroupLog one = office();
-            GroupLog other = one;
-            QVERIFY(round % 2 == 0 ? act(one, 'b', Kind::Leave, "b") : act(one, 'a', Kind::Remove, "b"));
-            QVERIFY(act(one, 'a', Kind::Add, "b") && act(one, 'a', Kind::Promote, "b"));
-            for (int depth = 0; depth < round % 5; ++depth)
-                QVERIFY(act(other, 'b', Kind::Rename));
-            QVERIFY(act(other, 'b', Kind::Leave, "b"));
-            QCOMPARE(merged(one, other), u"AcdB"_s);
-            QVERIFY(learn(other, one) && act(other, 'b', Kind::Leave, "b"));
-            QCOMPARE(merged(one, other), u"Acd"_s);
+    void aFormerAdminGainsNothingFromAnOlderParent() {
+        for (const auto revocation : {Remove, Demote}) {
+            for (const bool isFirst : {false, true}) {
+                Replica one = office();
+                Replica other = one;
+                QVERIFY(!isFirst || (one.act('a', revocation, "b") && one.act('a', Add, "y")));
+                QVERIFY(other.act('b', Add, "xz") && other.act('b', Remove, "c") &&
+                        other.act('b', Leave, "b"));
+                QVERIFY(!other.act('x', Remove, "a") && !other.act('x', Promote, "z"));
+                QVERIFY(isFirst || (one.act('a', revocation, "b") && one.act('a', Add, "y")));
+                QCOMPARE(merged(one, other), u"A*cdy"_s);
+                QVERIFY(one.act('a', Checkpoint, "a"));
+                QCOMPARE(merged(one, other), u"A*cdy"_s);
+            }
         }
     }
 
-    void ofTwoAdminsWhoRemoveEachOtherTheSeniorStays() {
-        for (int round = 0; round < 20; ++round) {
-            GroupLog one = office();
-            GroupLog other = one;
-            QVERIFY(act(one, 'a', Kind::Remove, "b") && act(other, 'b', Kind::Remove, "a"));
-            QCOMPARE(merged(one, other), u"Acd"_s);
-        }
+    void whatARevocationDescendsFromStands() {
+        Replica log = office();
+        QVERIFY(log.act('b', Add, "x") && log.act('b', Remove, "c") && log.act('a', Remove, "b"));
+        Replica again(m_scene);
+        for (const GroupChange& change : log.held)
+            again.log.add(change);
+        QCOMPARE(again.roster(), u"A*dx"_s);
     }
 
-    void aRemovedAdminGainsNothingFromAnOlderParent() {
-        for (const Kind revocation : {Kind::Remove, Kind::Demote}) {
-            GroupLog one = office();
-            GroupLog other = one;
-            QVERIFY(act(one, 'a', revocation, "b") && act(one, 'a', Kind::Add, "y"));
-            QVERIFY(act(other, 'b', Kind::Add, "x") && act(other, 'b', Kind::Promote, "x") &&
-                    act(other, 'x', Kind::Remove, "a") && act(other, 'x', Kind::Add, "z"));
-            QCOMPARE(merged(one, other), revocation == Kind::Remove ? u"Acdy"_s : u"Abcdy"_s);
-        }
+    void anAdminCannotRemoveSomeoneFromBeforeTheirPromotion() {
+        Replica one = office();
+        Replica other = one;
+        QVERIFY(other.act('b', Remove, "c") && one.act('a', Promote, "c"));
+        QCOMPARE(merged(one, other), u"A*BCd"_s);
     }
 
-    void anAdminWhoLeftCannotUndoTheirOwnPast() {
-        GroupLog one = office();
-        GroupLog other = one;
-        QVERIFY(act(one, 'a', Kind::Add, "x") && act(one, 'a', Kind::Leave, "a"));
-        QVERIFY(act(other, 'a', Kind::Remove, "c") && act(other, 'a', Kind::Rename));
-        QCOMPARE(merged(one, other), u"Bcdx"_s);
-        GroupLog early = office();
-        GroupLog late = early;
-        QVERIFY(act(late, 'a', Kind::Add, "x") && act(late, 'a', Kind::Leave, "a") &&
-                act(early, 'a', Kind::Leave, "a"));
-        QCOMPARE(merged(early, late), u"Bcdx"_s);
+    void aCheckpointLosesNoChangeThatCameBesideIt() {
+        Replica one = office();
+        Replica other = one;
+        QVERIFY(other.act('b', Remove, "c") && other.act('b', Add, "x") && other.act('d', Leave, "d"));
+        QVERIFY(one.act('a', Checkpoint, "a") && one.act('a', Add, "y") && one.act('a', HandOver, "y"));
+        QCOMPARE(merged(one, other), u"ABY*x"_s);
+    }
+
+    void aNewcomerHearsOfNoFormerMemberAndTakesNoOldChangeAgain() {
+        Replica log = office();
+        QVERIFY(log.act('b', Add, "x") && log.act('b', Remove, "x") && log.act('c', Leave, "c"));
+        QVERIFY(log.log.wantsCheckpoint() && log.act('a', Checkpoint, "a") && log.act('b', Add, "nc"));
+        QVERIFY(!log.log.wantsCheckpoint());
+        Replica newcomer(m_scene);
+        newcomer.learn(log);
+        QCOMPARE(newcomer.held.size(), 3U);
+        QVERIFY(!newcomer.log.hasNamed(personOf('x').account));
+        for (const GroupChange& change : log.held)
+            std::ignore = newcomer.take(change);
+        QCOMPARE(newcomer.roster(), u"A*Bdnc"_s);
+    }
+
+    void aFormerOwnerCannotTakeItBack() {
+        Replica one = office();
+        Replica other = one;
+        QVERIFY(one.act('a', HandOver, "c") && one.act('c', Remove, "a"));
+        QVERIFY(other.take(other.draft('a', HandOver, "a")).is(ErrorCode::HandoverLost));
+        QVERIFY(other.act('a', Remove, "c") && other.act('a', Promote, "d") &&
+                other.act('a', Checkpoint, "a"));
+        QCOMPARE(merged(one, other), u"BC*d"_s);
+    }
+
+    void someoneWhoIsOutIsShownThatAndNothingLater() {
+        Replica log = office();
+        Replica out = log;
+        Replica voided = log;
+        QVERIFY(voided.act('b', Add, "x") && log.act('a', Checkpoint, "a") && log.act('a', Remove, "c") &&
+                log.act('a', Demote, "b") && log.act('a', Checkpoint, "a") && log.act('a', Add, "y"));
+        log.learn(voided);
+        out.takeAll(log, log.log.forOutsider(personOf('c').account));
+        QCOMPARE(out.roster(), u"A*Bd"_s);
+        voided.takeAll(log, log.log.forOutsider(personOf('x').account));
+        QCOMPARE(voided.roster(), u"A*bd"_s);
+    }
+
+    void aChangeBuildsOnlyOnWhatEveryMemberIsSent() {
+        Replica log = office();
+        const ChangeId old = log.held.back().id;
+        QVERIFY(log.act('a', Checkpoint, "a"));
+        GroupChange trap = log.draft('c', Rename);
+        trap.parents.push_back(old);
+        QVERIFY(log.take(trap).is(ErrorCode::UnknownGroup));
+    }
+
+    void aMembersVoidChangesAreBoundedAndCostNoCheckpoint() {
+        Replica log = office();
+        QVERIFY(log.act('a', Checkpoint, "a") && !log.act('c', Remove, "d") && !log.log.wantsCheckpoint());
+        std::size_t taken = 1;
+        for (; taken < 1000 && !log.log.isFlood(log.draft('c', Rename)); ++taken)
+            log.act('c', Rename);
+        QCOMPARE(taken, ChangesPerCheckpoint);
+        QVERIFY(!log.log.isFlood(log.draft('c', Leave, "c")));
+    }
+
+    void theOwnerFindsWhomALateAdditionHasBroughtBack() {
+        Replica one = office();
+        Replica other = one;
+        QVERIFY(other.act('b', Add, "xy") && one.act('a', Add, "x") && one.act('a', Remove, "x") &&
+                one.act('a', Checkpoint, "a"));
+        one.learn(other);
+        QCOMPARE(one.log.revived().size(), 1U);
+        QCOMPARE(one.log.revived().front().account, personOf('x').account);
     }
 
     void twoBranchesCannotOverfillIt() {
-        GroupLog one = office();
-        GroupLog other = one;
+        Replica one = office();
+        Replica other = one;
         for (const auto& [log, first] : {std::pair(&one, 1000), std::pair(&other, 2000)}) {
-            GroupChange crowd = draft(*log, 'a', Kind::Add, {});
+            GroupChange crowd = log->draft('a', Add);
             for (int letter = first; letter < first + 300; ++letter)
-                crowd.people.push_back(person(letter));
-            QVERIFY(log->add(crowd));
+                crowd.people.push_back(personOf(letter));
+            QVERIFY(log->take(crowd));
         }
-        QCOMPARE(merged(one, other).size(), MaxGroupMembers);
+        QCOMPARE(merged(one, other).remove(u'*').size(), MaxGroupMembers);
     }
 
-    void anAdminByDefaultIsSettledAlikeWithAndWithoutAFork() {
-        GroupLog one = office();
-        GroupLog other = one;
-        QVERIFY(act(one, 'a', Kind::Demote, "b") && act(one, 'a', Kind::Leave, "a"));
-        QVERIFY(act(other, 'b', Kind::Rename) && act(other, 'b', Kind::Rename) &&
-                act(other, 'b', Kind::Leave, "b"));
-        QCOMPARE(merged(one, other), u"Cd"_s);
-
-        QVERIFY(learn(one, other) && learn(other, one));
-        QVERIFY(act(one, 'c', Kind::Promote, "d") && act(other, 'c', Kind::Rename));
-        const QString before = roster(one);
-        QCOMPARE(merged(one, other), before);
+    void aMemberCannotUseUpTheStamps() {
+        Replica log = office();
+        GroupChange leap = log.draft('c', Rename);
+        leap.stamp = MaxJsonInteger;
+        QVERIFY(log.take(leap).is(ErrorCode::Malformed));
+        leap.stamp = Stamp{1} << 43;
+        QVERIFY(log.take(leap) && log.act('a', Remove, "c") && log.act('b', Add, "x"));
+        QCOMPARE(log.roster(), u"A*Bdx"_s);
     }
 
-    void anyOrderOfAnyChangesComesToOneState() {
-        int accepted = 0;
-        for (int round = 0; round < 150; ++round) {
-            std::vector<GroupLog> replicas(3, office());
-            for (int step = 0; step < 60; ++step) {
-                GroupLog& log = replicas[m_random.bounded(3)];
-                const auto author = static_cast<char>('a' + m_random.bounded(5));
-                const auto kind = static_cast<Kind>(m_random.bounded(2, 8));
-                const char target =
-                    kind == Kind::Leave ? author : static_cast<char>('a' + m_random.bounded(6));
-                if (m_random.bounded(6) == 0)
-                    QVERIFY(learn(log, GroupLog(replicas[m_random.bounded(3)])));
-                else if (kind != Kind::Remove || target != author)
-                    accepted +=
-                        act(log, author, kind, kind == Kind::Rename ? QByteArray() : QByteArray(1, target))
-                            ? 1
-                            : 0;
-            }
-            QVERIFY(learn(replicas[0], replicas[1]) && learn(replicas[2], replicas[1]));
-            const QString agreed = merged(replicas[0], replicas[2]);
-            QVERIFY2(agreed != "they differ"_L1 && (agreed.isEmpty() || agreed != agreed.toLower()),
-                     qPrintable(QString::number(round)));
-        }
-        QVERIFY(accepted > 1000);
+    void aLaterKindIsKeptAndOnlyTheOwnersCanAskForAnUpdate() {
+        const auto later = static_cast<GroupChange::Kind>(60);
+        Replica log = office();
+        QVERIFY(!log.act('b', FirstRequired) && log.act('b', later));
+        QVERIFY(!log.log.state().roster().needsUpdate && !log.log.wantsCheckpoint());
+        Replica newcomer(m_scene);
+        newcomer.learn(log);
+        QCOMPARE(newcomer.held.back().kind, later);
+        QVERIFY(log.act('a', Demote, "b") && log.log.wantsCheckpoint());
+        QVERIFY(log.act('a', FirstRequired) && log.log.state().roster().needsUpdate);
+    }
+
+    void anOldGroupGoesToItsMostSeniorAdmin() {
+        Replica log = oldOffice();
+        QCOMPARE(log.roster(), u"A*BCd"_s);
+        QVERIFY(actAsBefore(log, 'a', Leave, "a"));
+        QCOMPARE(log.roster(), u"BC*d"_s);
+        QVERIFY(log.take(log.draft('b', HandOver, "b")).is(ErrorCode::NotTheOwner));
+        QVERIFY(log.act('b', Add, "x") && log.act('c', HandOver, "c"));
+        QCOMPARE(log.roster(), u"BC*dx"_s);
+        Replica newcomer(m_scene);
+        newcomer.takeAll(log, log.log.forMember(std::nullopt));
+        QCOMPARE(newcomer.roster(), u"BC*dx"_s);
+        QVERIFY(!newcomer.log.hasNamed(personOf('a').account));
+    }
+
+    void membersOfAnOldGroupWithDifferentHeadsAgree() {
+        Replica one = oldOffice();
+        Replica other = one;
+        QVERIFY(actAsBefore(other, 'b', Remove, "d") && actAsBefore(other, 'c', Demote, "a"));
+        QCOMPARE(other.roster(), u"aBC*"_s);
+        QVERIFY(one.act('a', HandOver, "a"));
+        QVERIFY(other.take(other.draft('c', HandOver, "c")).is(ErrorCode::HandoverLost));
+        QCOMPARE(merged(one, other), u"A*BC"_s);
+    }
+
+    void theOldRulesEndWithTheFirstCheckpoint() {
+        Replica one = oldOffice();
+        Replica other = one;
+        QVERIFY(actAsBefore(one, 'a', Remove, "b") && one.act('a', HandOver, "a"));
+        QVERIFY(actAsBefore(other, 'b', Remove, "a") && actAsBefore(other, 'b', Add, "x"));
+        QCOMPARE(merged(one, other), u"A*Cd"_s);
     }
 };
 

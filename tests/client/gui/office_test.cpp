@@ -425,6 +425,31 @@ private Q_SLOTS:
         m_ben->choose("chatList", u"ana"_s);
         EVENTUALLY_EQUAL(m_ben->lastEntry().kind, EntryKind::TimerSet);
     }
+
+    void theOwnerKeepsTheTimerHandsOverAndAMemberCarriesOn() {
+        m_ana->press(Qt::Key_Escape);
+        const QString id = m_cy.run({u"group"_s, u"create"_s, u"Relay"_s, u"ana"_s}).values(u"id"_s).value(0);
+        QVERIFY(m_cy.succeeds({u"group"_s, u"owner"_s, id, u"ana"_s}));
+        m_ana->choose("chatList", id);
+        m_ana->click("joinGroup");
+        EVENTUALLY_EQUAL(lastEvent(*m_ana), u"cy handed the group to ana"_s);
+        m_ana->click("contactInfo");
+        QVERIFY(!m_ana->shows("carryOn"));
+        m_ana->click("timerForAdmins");
+        EVENTUALLY_EQUAL(lastEvent(*m_ana), u"ana kept the timer to admins"_s);
+        m_ana->widget<QListWidget>("members").setCurrentRow(0);
+        QCOMPARE(m_ana->flaws(), QStringList());
+        m_ana->click("handOver");
+        m_ana->click("confirm");
+        EVENTUALLY_EQUAL(m_ana->widget<QListWidget>("members").item(0)->text(), u"cy · owner"_s);
+        QVERIFY(!m_ana->shows("handOver") && !m_ana->widget<QPushButton>("removeMember").isEnabled());
+
+        m_ana->click("carryOn");
+        m_ana->click("confirm");
+        EVENTUALLY(lastEvent(*m_ana).contains("created the group"_L1));
+        QCOMPARE(m_ana->text("chatName"), u"Relay"_s);
+        EVENTUALLY(m_cy.run({u"group"_s, u"list"_s}).values(u"title"_s).count("Relay"_L1) == 2);
+    }
 };
 
 QTEST_MAIN(OfficeTest)

@@ -15,7 +15,7 @@ class RecordsTest : public QObject {
     std::unique_ptr<crypto::RsaPrivateKey> m_signing = m_crypto.generateRsa(RsaBits);
 
     DeviceRecord device(DeviceId id, const crypto::RsaPrivateKey& key) const {
-        DeviceRecord record{id, {SuiteX25519Rsa}, {u"later"_s}, {}};
+        DeviceRecord record{id};
         record.keys.set(KeyType::RsaSigning, key.publicDer())
             .set(KeyType::X25519, m_crypto.generateX25519().publicKey);
         return record;
@@ -85,7 +85,7 @@ private Q_SLOTS:
     void aPrekeyBelongsToOneDevice() {
         const DeviceList list = withAnotherDevice(firstList());
         const AccountId account = list.account(m_crypto);
-        const SignedPrekey prekey{{account, 1}, SuiteX25519Rsa, {}};
+        const SignedPrekey prekey{{account, 1}, Suite, {}};
         QVERIFY(SignedPrekey::verify(m_crypto, prekey.sign(*m_signing), account, list.devices[0]));
         QVERIFY(!SignedPrekey::verify(m_crypto, prekey.sign(*m_signing), account, list.devices[1]));
         QVERIFY(!SignedPrekey::verify(m_crypto, prekey.sign(*m_signing), {}, list.devices[0]));
@@ -100,7 +100,7 @@ private Q_SLOTS:
                          m_crypto.randomId<InviteToken>(),
                          list.encoded,
                          1,
-                         SignedPrekey{{list.account(m_crypto), 1}, SuiteX25519Rsa, {}}.sign(*m_signing),
+                         SignedPrekey{{list.account(m_crypto), 1}, Suite, {}}.sign(*m_signing),
                          {}};
         join.prove(*m_signing, authority);
         QVERIFY(JoinRequest::fromJson(join.toJson())->verify(m_crypto, authority));

@@ -118,7 +118,8 @@ private:
             return {};
         QString state = group->title + (group->membership == core::Membership::Invited ? "?"_L1 : ":"_L1);
         for (const core::Member& member : group->members)
-            state += u' ' + member.name + (member.admin ? "*"_L1 : ""_L1);
+            state += u' ' + member.name + (member.owner ? "**"_L1 : member.admin ? "*"_L1 : ""_L1);
+        state += group->timerForAdmins ? " (admins' timer)"_L1 : ""_L1;
         return state + (group->catchingUp ? " (catching up)"_L1 : ""_L1);
     }
 
@@ -135,13 +136,12 @@ private:
         if (!agreeOnOrder(one, other))
             report(one, "differs on order from "_L1 + label);
         for (const core::Chat& chat : one.chats)
-            report(one, chat.group ? faultOfGroup(one, other, chat) : faultOfContact(one, other, chat));
+            report(one, chat.group ? faultOfGroup(other, chat) : faultOfContact(one, other, chat));
     }
 
-    QString faultOfGroup(const Sight& one, const Sight& other, const core::Chat& chat) const {
+    QString faultOfGroup(const Sight& other, const core::Chat& chat) const {
         const core::Group& group = *chat.group;
-        if (std::ranges::count(group.members, other.device->user(), &core::Member::name) == 0 ||
-            m_ledger.mayBeStranded(*one.device, group.id))
+        if (std::ranges::count(group.members, other.device->user(), &core::Member::name) == 0)
             return {};
         const core::Chat theirs = other.chats.value(group.id);
         if (stateOf(group) != stateOf(theirs.group))

@@ -47,6 +47,8 @@ void DishonestServer::record(ByteView envelope) {
         overheard.push_back(std::move(*message));
     if (const auto header = protocol::EnvelopeHeader::parse(envelope); header->to == impostor.address)
         m_forImpostor.insert(header->id);
+    else if (header->to.account == m_removed)
+        m_refused.insert(header->id);
 }
 
 void DishonestServer::toClient(Cable& cable, const QByteArray& bytes) {
@@ -62,8 +64,14 @@ void DishonestServer::toClient(Cable& cable, const QByteArray& bytes) {
         for (protocol::StoredFrame::Answer& answer : stored.answers) {
             if (m_forImpostor.contains(answer.envelope))
                 answer.status = protocol::SendStatus::Stored;
+            if (m_refused.remove(answer.envelope))
+                answer.status = protocol::SendStatus::RecipientRemoved;
         }
         passed = stored.encode();
+    } else if (frame.type == FrameType::Deliver &&
+               protocol::EnvelopeHeader::parse(protocol::DeliverFrame::parse(frame.body)->envelope)
+                       ->to.account == m_removed) {
+        passed.clear();
     } else if (frame.type == FrameType::Chunk && alterChunk) {
         alterChunk(passed);
     }
@@ -82,6 +90,10 @@ void DishonestServer::passReply(Cable& cable, QJsonObject reply) {
         reply = request["op"_L1] == protocol::op::Info
                     ? protocol::ClientInfo{u"eve"_s, true, impostor.devices.encoded}.toJson()
                     : protocol::PrekeyBundle{impostor.prekeyFor(impostor.address), {}}.toJson();
+    }
+    if (request["account"_L1] == m_removed.toHex() || request["name"_L1] == m_removedName) {
+        cable.down.push(protocol::errorFrame(id, ErrorCode::Removed));
+        return;
     }
     if (alterReply)
         alterReply(request, reply);
@@ -103,6 +115,11 @@ protocol::DeviceList DishonestServer::devicesOf(const QString& user) {
 
 protocol::DeviceAddress DishonestServer::addressOf(const Computer& computer) {
     return {devicesOf(computer.user()).account(m_world.scene.crypto), computer.id()};
+}
+
+void DishonestServer::callRemoved(const QString& user) {
+    m_removed = user.isEmpty() ? protocol::AccountId() : devicesOf(user).account(m_world.scene.crypto);
+    m_removedName = user;
 }
 
 void DishonestServer::announce(const Computer& to, const QString& name, const QByteArray& deviceList) {

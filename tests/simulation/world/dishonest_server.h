@@ -29,6 +29,8 @@ public:
     protocol::DeviceList devicesOf(const QString& user);
     protocol::DeviceAddress addressOf(const Computer& computer);
 
+    /// From now on it refuses mail for this user, and says that they were removed. Empty for nobody.
+    void callRemoved(const QString& user);
     void announce(const Computer& to, const QString& name, const QByteArray& deviceList);
     void deliver(const Computer& to, const QByteArray& envelope);
     /// Seals `message` with the impostor's keys, whoever `from` is, and delivers it.
@@ -47,6 +49,10 @@ private:
     QHash<std::pair<const Cable*, QString>, QJsonObject> m_requests;
     std::optional<QJsonObject> m_answer;
     QSet<protocol::EnvelopeId> m_forImpostor;
+    QString m_removedName;
+    protocol::AccountId m_removed;
+
+    QSet<protocol::EnvelopeId> m_refused;
 };
 
 } // namespace sotto::simulation

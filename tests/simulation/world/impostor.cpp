@@ -8,7 +8,7 @@ using protocol::KeyType;
 
 Impostor::Impostor(const crypto::Provider& crypto)
     : key(crypto.generateRsa(protocol::RsaBits)), m_cipher(crypto), m_agreementKey(crypto.generateX25519()) {
-    protocol::DeviceRecord device{1, {protocol::SuiteX25519Rsa}, {}, {}};
+    protocol::DeviceRecord device{1};
     device.keys.set(KeyType::RsaSigning, key->publicDer());
     device.keys.set(KeyType::X25519, m_agreementKey.publicKey);
     devices.devices = {device};
@@ -17,7 +17,8 @@ Impostor::Impostor(const crypto::Provider& crypto)
 }
 
 QByteArray Impostor::prekeyFor(const protocol::DeviceAddress& owner) const {
-    protocol::SignedPrekey prekey{owner, protocol::SuiteX25519Rsa, {}};
+    protocol::SignedPrekey prekey{owner};
+    prekey.keys.set(KeyType::MlKem768, m_cipher.crypto.generateKem().publicKey);
     prekey.keys.set(KeyType::X25519, m_agreementKey.publicKey);
     prekey.keys.set(KeyType::RsaTransport, key->publicDer());
     return prekey.sign(*key);
@@ -36,7 +37,7 @@ QByteArray Impostor::seal(const protocol::DeviceAddress& from, const e2ee::Remot
 std::optional<e2ee::Message> Impostor::open(ByteView envelope) {
     const auto parsed = e2ee::ChannelEnvelope::parse(envelope);
     for (e2ee::Channel& channel : m_channels) {
-        if (const auto json = channel.decrypt(m_cipher, *parsed))
+        if (const auto json = parsed ? channel.decrypt(m_cipher, *parsed) : ErrorCode::Malformed)
             return e2ee::Message::fromJson(json->view());
     }
     return std::nullopt;

@@ -46,7 +46,7 @@ void Ledger::noteTimer(const Computer& actor, const QString& conversation) {
 
 bool Ledger::timerMustAgree(const QString& commonName) const {
     const GroupPast past = m_groups[commonName];
-    return past.adders.isEmpty() && past.leavers.isEmpty() &&
+    return past.added.isEmpty() && past.leavers.isEmpty() &&
            std::ranges::none_of(m_timers.values(commonName), [this](const Computer* setter) {
                return m_losses > 0 && (setter->isGone || wasPutBack(setter->user()));
            });
@@ -54,13 +54,6 @@ bool Ledger::timerMustAgree(const QString& commonName) const {
 
 bool Ledger::mayDisappear(const Written& written) const {
     return m_timers.contains(commonNameOf(written.author->user(), written.conversation));
-}
-
-void Ledger::noteRevocation(const Computer& actor, const QString& group, const QString& leaver) {
-    GroupPast& past = m_groups[group];
-    past.leavers.insert(leaver);
-    if (leaver != actor.user())
-        past.removers.insert(leaver, actor.user());
 }
 
 void Ledger::notePutBack(const Party& party) {
@@ -78,12 +71,6 @@ void Ledger::notePutBack(const Party& party) {
             written.amendmentInDoubt |= written.amendedAt > m_copiedAt[&party];
         }
     }
-}
-
-bool Ledger::mayBeStranded(const Computer& device, const QString& group) const {
-    const GroupPast past = m_groups[group];
-    return std::ranges::any_of(past.adders.values(device.user()) + past.removers.values(device.user()),
-                               [&](const QString& admin) { return past.mayHaveForkedOnLeaving(admin); });
 }
 
 } // namespace sotto::simulation

@@ -62,15 +62,11 @@ public:
     void noteAmendment(Written& written, const QString& text);
     void noteTimer(const Computer& actor, const QString& conversation);
 
-    /// `group` is empty for a new one.
-    void noteGroupChange(const Computer& actor, const QString& group) {
-        m_groups[group].changers.insert(&actor);
-    }
-    void noteAddition(const Computer& actor, const QString& group, const QString& user) {
-        m_groups[group].adders.insert(user, actor.user());
-    }
+    void noteAddition(const QString& group, const QString& user) { m_groups[group].added.insert(user); }
     /// A demotion has no `leaver`.
-    void noteRevocation(const Computer& actor, const QString& group, const QString& leaver);
+    void noteRevocation(const QString& group, const QString& leaver) {
+        m_groups[group].leavers.insert(leaver);
+    }
 
     void noteCopy(const Party& party) { m_copiedAt[&party] = ++m_clock; }
     void notePutBack(const Party& party);
@@ -98,23 +94,14 @@ public:
     bool mayHaveBeenOut(const QString& user, const QString& group) const {
         return m_groups[group].mayHaveUnseated(user);
     }
-    /// Whether the group's members may all have refused a change by which that device takes its user to be
-    /// in.
-    bool mayBeStranded(const Computer& device, const QString& group) const;
 
 private:
     struct GroupPast {
-        /// For each user, the admins who added them, and those who removed them.
-        QMultiHash<QString, QString> adders;
-        QMultiHash<QString, QString> removers;
+        QSet<QString> added;
         QSet<QString> leavers;
-        QSet<const Computer*> changers;
 
         bool mayHaveUnseated(const QString& user) const {
-            return leavers.contains(user) || (!leavers.isEmpty() && adders.contains(user));
-        }
-        bool mayHaveForkedOnLeaving(const QString& user) const {
-            return leavers.contains(user) && std::ranges::count(changers, user, &Computer::user) > 1;
+            return leavers.contains(user) || (!leavers.isEmpty() && added.contains(user));
         }
     };
 

@@ -17,7 +17,7 @@ namespace sotto::simulation {
 namespace {
 
 constexpr int MostDeviceChanges = 3;
-constexpr qint64 GroupRolls = 8;
+constexpr qint64 GroupRolls = 9;
 
 QList<core::Chat> chatsOf(const Computer& computer) {
     QList<core::Chat> chats = *computer->conversations().chats();
@@ -203,31 +203,36 @@ void Users::changeGroup(Computer& computer, const core::Group& group, qint64 rol
     const QString user = anyoneBut(computer);
     const QString detail = user + " in "_L1 + id.left(6);
     const auto member = std::ranges::find(group.members, user, &core::Member::name);
-    m_ledger.noteGroupChange(computer, id);
+
     if (roll == 0) {
         if (tell(computer, u"leaves"_s, id.left(6), computer->groups().leave(id)))
-            m_ledger.noteRevocation(computer, id, computer.user());
+            m_ledger.noteRevocation(id, computer.user());
+    } else if (roll == 1 && m_dice.oneIn(3)) {
+        tell(computer, u"changes who sets the timer"_s, id.left(6),
+             computer->groups().keepTimerToAdmins(id, !group.timerForAdmins));
     } else if (roll <= 2) {
         const QString title = u"Title %1"_s.arg(++m_lastNumber);
         tell(computer, u"renames"_s, id.left(6) + " to "_L1 + title, computer->groups().rename(id, title));
     } else if (member == group.members.end()) {
         lookUp(computer, user, [=, this, &computer] {
             if (tell(computer, u"adds"_s, detail, computer->groups().add(id, {user})))
-                m_ledger.noteAddition(computer, id, user);
+                m_ledger.noteAddition(id, user);
         });
     } else if (roll <= 4) {
         if (tell(computer, u"removes"_s, detail, computer->groups().remove(id, user)))
-            m_ledger.noteRevocation(computer, id, user);
+            m_ledger.noteRevocation(id, user);
+    } else if (roll == 5) {
+        tell(computer, u"hands over"_s, detail, computer->groups().handOver(id, user));
     } else if (tell(computer, member->admin ? u"demotes"_s : u"promotes"_s, detail,
                     computer->groups().setAdmin(id, user, !member->admin)) &&
                member->admin) {
-        m_ledger.noteRevocation(computer, id, {});
+        m_ledger.noteRevocation(id, {});
     }
 }
 
 void Users::createGroup(Computer& computer) {
     const QStringList members{anyoneBut(computer), anyoneBut(computer)};
-    m_ledger.noteGroupChange(computer, {});
+
     lookUp(computer, members.first(), [=, this, &computer] {
         const auto group = computer->groups().create(u"Group %1"_s.arg(++m_lastNumber), members);
         tell(computer, u"creates"_s, group ? group->id.left(6) + " with "_L1 + members.join(u' ') : QString(),

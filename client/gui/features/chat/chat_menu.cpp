@@ -52,6 +52,7 @@ void ChatMenu::addTimers(QMenu& menu, CoreThread& core, const core::Chat& chat) 
                                          });
         action->setCheckable(true);
         action->setChecked(lifetime == chat.timer);
+        action->setEnabled(!chat.group || !chat.group->timerForAdmins || chat.group->userIsAdmin);
     }
 }
 

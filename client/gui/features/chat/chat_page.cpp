@@ -123,10 +123,13 @@ void ChatPage::focusInput() {
 }
 
 void ChatPage::showInfo() {
-    if (m_chat.group)
-        (new GroupSheet(m_workspace, *m_chat.group, this))->open();
-    else if (!name().isEmpty())
+    if (m_chat.group) {
+        auto* sheet = new GroupSheet(m_workspace, *m_chat.group, this);
+        connect(sheet, &GroupSheet::continued, this, &ChatPage::groupContinued);
+        sheet->open();
+    } else if (!name().isEmpty()) {
         (new ContactSheet(m_workspace, name(), this))->open();
+    }
 }
 
 void ChatPage::editLastMessage() {

@@ -33,6 +33,8 @@ public:
 Q_SIGNALS:
     /// Another chat was opened, or the open one changed.
     void chatShown(const sotto::core::Chat& chat);
+    /// The user has started a group in the place of the open one.
+    void groupContinued(const QString& id);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;

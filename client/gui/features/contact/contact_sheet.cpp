@@ -4,6 +4,7 @@
 #include "client/core/api/directory.h"
 #include "client/core/api/wording.h"
 #include "client/gui/widgets/avatar.h"
+#include "common/protocol/ids.h"
 
 namespace sotto::gui {
 namespace {
@@ -70,6 +71,8 @@ void ContactSheet::buildLayout(const Face& face) {
 
     body().addLayout(person);
     body().addWidget(card);
+    body().addWidget(
+        makeLabel(tr("Post-quantum encryption: %1.").arg(protocol::SuiteDescription), "caption", u"suite"_s));
     body().addWidget(
         makeLabel(tr("Compare this with the number on their screen, in person or on a call. If both "
                      "are the same, nobody else can read your chat."),

@@ -13,15 +13,22 @@ GroupSheet::GroupSheet(Workspace& workspace, const core::Group& group, QWidget* 
     : Sheet(tr("Group info"), u"groupSheet"_s, opener), m_workspace(workspace),
       m_title(makeField(tr("Title"), u"title"_s)), m_rename(makeButton(tr("Rename"), u"renameGroup"_s)),
       m_members(makeList(tr("Members"), u"members"_s, 176)), m_info(makeButton(tr("Info"), u"memberInfo"_s)),
-      m_admin(makeButton({}, u"toggleAdmin"_s)),
+      m_admin(makeButton({}, u"toggleAdmin"_s)), m_handOver(makeButton(tr("Make owner"), u"handOver"_s)),
       m_remove(makeButton(tr("Remove"), u"removeMember"_s, "danger")),
+      m_timer(
+          makeSwitch(tr("Only admins set the timer for disappearing messages"), u"timerForAdmins"_s, false)),
+      m_ownerless(
+          makeLabel(tr("This group's owner is gone. Any member can carry it on."), "muted", u"ownerless"_s)),
+      m_carryOn(makeButton(tr("Carry on as a new group"), u"carryOn"_s)),
       m_error(makeErrorLabel(u"groupError"_s)), m_leave(makeButton(tr("Leave"), u"leaveGroup"_s, "danger")),
       m_add(makeButton(tr("Add people"), u"addPeople"_s, "primary")) {
     body().addLayout(makeRow({m_title, m_rename}));
     body().addWidget(m_members);
-    body().addLayout(makeRow({m_info, m_admin, m_remove, nullptr}));
+    body().addLayout(makeRow({m_info, m_admin, m_handOver, m_remove, nullptr}));
+    body().addWidget(m_timer);
+    body().addWidget(m_ownerless);
     body().addWidget(m_error);
-    body().addLayout(makeRow({m_leave, nullptr, m_add}));
+    body().addLayout(makeRow({m_leave, m_carryOn, nullptr, m_add}));
     connectButtons();
     showGroup(group);
     connect(m_members, &QListWidget::currentRowChanged, this, &GroupSheet::showMemberButtons);
@@ -52,12 +59,50 @@ void GroupSheet::connectButtons() {
                     change([name](Groups& groups, const QString& id) { return groups.remove(id, name); });
                 });
     });
-    connect(m_leave, &QPushButton::clicked, this, [this] {
-        confirm(this, tr("Leave the group"), tr("You keep the history. Only an admin can add you again."),
-                tr("Leave"), [this] { change(&Groups::leave); });
+    connect(m_handOver, &QPushButton::clicked, this, [this] {
+        const QString name = chosenMember().name;
+        confirm(this, tr("Hand the group over"),
+                tr("%1 will own this group, and alone appoint its admins. You stay an admin, and cannot take "
+                   "it back.")
+                    .arg(name),
+                tr("Hand over"), [this, name] {
+                    change([name](Groups& groups, const QString& id) { return groups.handOver(id, name); });
+                });
     });
+    connect(m_timer, &QCheckBox::clicked, this, [this](bool keep) {
+        change([keep](Groups& groups, const QString& id) { return groups.keepTimerToAdmins(id, keep); });
+    });
+    connect(m_carryOn, &QPushButton::clicked, this, [this] {
+        confirm(this, tr("Carry on as a new group"),
+                tr("You will own a new group with this title and these members. Earlier messages stay in "
+                   "this one."),
+                tr("Start the group"), [this] { carryOn(); });
+    });
+    connect(m_leave, &QPushButton::clicked, this, &GroupSheet::askToLeave);
     connect(m_add, &QPushButton::clicked, this,
             [this] { (new PickPeopleSheet(m_workspace, m_group, this))->open(); });
+}
+
+void GroupSheet::askToLeave() {
+    QString question = tr("You keep the history. Only an admin can add you again.");
+    if (!m_group.successor.isEmpty())
+        question +=
+            u' ' +
+            tr("%1 will own the group, unless you first make someone else its owner.").arg(m_group.successor);
+    confirm(this, tr("Leave the group"), question, tr("Leave"), [this] { change(&Groups::leave); });
+}
+
+void GroupSheet::carryOn() {
+    m_workspace.core.call<core::Group>(
+        this, [id = m_group.id](core::Client& client) { return client.groups().carryOn(id); },
+        [this](const Result<core::Group>& group) {
+            if (!showOutcome(m_error, group))
+                return;
+            if (m_workspace.chats.rowOf(group->id) < 0)
+                m_workspace.chats.update({.contact = {.name = group->id}, .group = *group});
+            accept();
+            Q_EMIT continued(group->id);
+        });
 }
 
 void GroupSheet::showGroup(const core::Group& group) {
@@ -66,30 +111,43 @@ void GroupSheet::showGroup(const core::Group& group) {
         m_title->setText(group.title);
     m_members->clear();
     m_group = group;
-    for (const core::Member& member : group.members) {
+    m_listed = group.members + group.gone;
+    for (const core::Member& member : std::as_const(m_listed)) {
         const QString label = labelOf(member.name, member.displayName, member.namesake);
-        m_members->addItem(member.admin ? tr("%1 · admin").arg(label) : label);
+        m_members->addItem(m_members->count() >= group.members.size()
+                               ? tr("%1 · removed from the server").arg(label)
+                           : member.owner ? tr("%1 · owner").arg(label)
+                           : member.admin ? tr("%1 · admin").arg(label)
+                                          : label);
         if (member.name == chosen)
             m_members->setCurrentRow(m_members->count() - 1);
     }
     const bool isMember = group.membership == core::Membership::Member;
     m_title->setReadOnly(!isMember || !group.userIsAdmin);
-    for (QPushButton* button : {m_rename, m_admin, m_remove, m_add})
-        button->setVisible(isMember && group.userIsAdmin);
+    for (QWidget* control : std::initializer_list<QWidget*>{m_rename, m_remove, m_add, m_timer})
+        control->setVisible(isMember && group.userIsAdmin);
+    for (QPushButton* button : {m_admin, m_handOver})
+        button->setVisible(isMember && group.userIsOwner);
     m_rename->setEnabled(!m_title->isReadOnly());
+    m_timer->setChecked(group.timerForAdmins);
+    m_ownerless->setVisible(isMember && group.owner.isEmpty());
+    m_carryOn->setVisible(isMember && !group.userIsOwner);
     m_leave->setVisible(isMember);
     showMemberButtons();
 }
 
 void GroupSheet::showMemberButtons() {
     const core::Member member = chosenMember();
+    const bool isOther = !member.name.isEmpty() && member.name != m_workspace.ownName;
     m_admin->setText(member.admin ? tr("Dismiss as admin") : tr("Make admin"));
-    for (QPushButton* button : {m_info, m_admin, m_remove})
-        button->setEnabled(!member.name.isEmpty() && member.name != m_workspace.ownName);
+    m_info->setEnabled(isOther);
+    for (QPushButton* button : {m_admin, m_handOver})
+        button->setEnabled(isOther && m_members->currentRow() < m_group.members.size());
+    m_remove->setEnabled(isOther && (!member.admin || m_group.userIsOwner));
 }
 
 core::Member GroupSheet::chosenMember() const {
-    return m_group.members.value(m_members->currentRow());
+    return m_listed.value(m_members->currentRow());
 }
 
 void GroupSheet::change(const std::function<Result<core::Group>(Groups&, const QString&)>& work) {

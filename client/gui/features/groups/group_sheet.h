@@ -18,21 +18,33 @@ class GroupSheet : public Sheet {
 public:
     GroupSheet(Workspace& workspace, const core::Group& group, QWidget* opener);
 
+Q_SIGNALS:
+    /// The user has started a new group in the place of this one.
+    void continued(const QString& id);
+
 private:
     void connectButtons();
     void showGroup(const core::Group& group);
     void showMemberButtons();
+    void askToLeave();
+    void carryOn();
     core::Member chosenMember() const;
     void change(const std::function<Result<core::Group>(core::Groups&, const QString&)>& work);
 
     Workspace& m_workspace;
     core::Group m_group;
+    /// As the list shows them.
+    QList<core::Member> m_listed;
     QLineEdit* m_title;
     QPushButton* m_rename;
     QListWidget* m_members;
     QPushButton* m_info;
     QPushButton* m_admin;
+    QPushButton* m_handOver;
     QPushButton* m_remove;
+    QCheckBox* m_timer;
+    QLabel* m_ownerless;
+    QPushButton* m_carryOn;
     QLabel* m_error;
     QPushButton* m_leave;
     QPushButton* m_add;

@@ -20,6 +20,7 @@ public:
     // Each of these puts the cursor in the search field.
     void searchChats();
     void searchPeople();
+    void choose(const QString& name);
 
 Q_SIGNALS:
     void chosen(const QString& name);
@@ -41,7 +42,6 @@ private:
     void applyQuery();
     void explainNoPeople();
     void chooseFirst();
-    void choose(const QString& name);
 
     Workspace& m_workspace;
     QSortFilterProxyModel* m_matchingChats;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/core/model/context.h"
+#include "client/core/outbound/channels.h"
 
 #include <QTimer>
 
@@ -13,15 +13,19 @@ public:
     using Tx = store::Transaction<store::AmendmentStore, store::ChannelStore, store::DeliveryStore,
                                   store::PrekeyStore, store::SettingStore>;
 
-    explicit Housekeeping(const Context& context);
+    Housekeeping(const Context& context, Channels& channels);
 
-    /// It sweeps once a day, and only while the mailbox has been read, since that may need old keys.
-    void setCaughtUp(bool caughtUp);
+    enum class Mailbox : std::uint8_t { OutOfReach, Unread, Emptied };
+    /// The mailbox may need old keys, so they go soon only once it has been emptied.
+    void setMailbox(Mailbox mailbox);
 
 private:
     void sweep();
+    void eraseKeys(Tx tx);
 
     const Context& m_context;
+    Channels& m_channels;
+    Mailbox m_mailbox = Mailbox::OutOfReach;
     QTimer m_checkpoints;
     QTimer m_sweeps;
 };

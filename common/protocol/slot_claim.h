@@ -1,0 +1,22 @@
+#pragma once
+
+#include "common/protocol/device_list.h"
+
+namespace sotto::protocol {
+
+/// A device's signed wish to put a value into a slot, of which the server fills each once. Anyone who holds
+/// the record can hand it in, and so learn what the slot holds.
+struct SlotClaim {
+    crypto::Digest slot;
+    crypto::Digest value;
+    /// The slot is the same for all signers. Otherwise each account has its own.
+    bool shared = false;
+    DeviceAddress signer;
+
+    QByteArray sign(const DeviceList& devices, const crypto::RsaPrivateKey& deviceKey) const;
+    static Result<SlotClaim> verify(const crypto::Provider& crypto, ByteView record);
+
+    bool operator==(const SlotClaim&) const = default;
+};
+
+} // namespace sotto::protocol
