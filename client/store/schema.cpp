@@ -79,6 +79,7 @@ constexpr std::array Version2{
     // A conversation whose present state this device has yet to learn, and its lamport when that began.
     "CREATE TABLE outdated (conversation INTEGER PRIMARY KEY, lamport INTEGER NOT NULL) STRICT",
     "CREATE INDEX deliveries_set_aside ON deliveries (stage, device) WHERE stage > 3",
+    "CREATE INDEX deliveries_by_conversation ON deliveries (conversation, peer)",
 
     // A second copy, on other pages, of the rows that the rest of a profile depends on.
     "CREATE TABLE spares (source TEXT NOT NULL, key ANY NOT NULL, tag BLOB NOT NULL,"

@@ -33,7 +33,17 @@ bool installCredential(SSL_CTX* context, const crypto::CertificateAuthority& aut
            X509_STORE_add_cert(SSL_CTX_get_cert_store(context), root.get()) == 1;
 }
 
+/// OpenSSL would keep the client's expanded ML-KEM key for as long as the connection.
+void emptyKeyShare(const SSL* ssl, int where, int /*value*/) {
+    EVP_PKEY* share = nullptr;
+    if (where != SSL_CB_HANDSHAKE_DONE || SSL_get_peer_tmp_key(const_cast<SSL*>(ssl), &share) != 1)
+        return;
+    EVP_PKEY_set_type(share, EVP_PKEY_X25519);
+    EVP_PKEY_free(share);
+}
+
 bool configure(SSL_CTX* context) {
+    SSL_CTX_set_info_callback(context, emptyKeyShare);
     // An idle connection holds no buffers, and a record takes one system call to read.
     SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS | SSL_MODE_ENABLE_PARTIAL_WRITE |
                                   SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
@@ -46,7 +56,7 @@ bool configure(SSL_CTX* context) {
     SSL_CTX_set_cert_verify_callback(context, [](X509_STORE_CTX*, void*) { return 1; }, nullptr);
     return SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) == 1 &&
            SSL_CTX_set_ciphersuites(context, "TLS_AES_256_GCM_SHA384") == 1 &&
-           // X25519 alone lets a client of protocol 1 learn that it needs an update.
+           // The classical ones let a client of protocol 1 learn that it needs an update.
            SSL_CTX_set1_groups_list(context, "X25519MLKEM768/X25519:P-256:P-384") == 1 &&
            SSL_CTX_set_num_tickets(context, 0) == 1;
 }
