@@ -72,15 +72,16 @@ void runJoin(Job& job) {
     const bool isForDevice = core::Enrolment::isDeviceLink(link) && invocation.name.isNull();
     // Before the prompt, so that nobody types a passphrase twice in vain.
     using Kind = protocol::InviteLink::Kind;
-    if (!job.check(protocol::InviteLink::parse(link, isForDevice ? Kind::Device : Kind::Account)))
+    const auto parsed = protocol::InviteLink::parse(link, isForDevice ? Kind::Device : Kind::Account);
+    if (!job.check(parsed))
         return;
+    const QString name = invocation.name.isNull() ? parsed->name : invocation.name;
     if (isForDevice)
         enrol(job, PassphraseUse::Choose, [&](core::Enrolment& enrolment) { enrolment.link(link); });
-    else if (invocation.name.isNull())
+    else if (invocation.name.isNull() && name.isEmpty())
         job.finish(ExitCode::Usage, u"An invite needs --name NAME. See sotto-cli --help."_s);
-    else if (job.check(text::newUserName(invocation.name)))
-        enrol(job, PassphraseUse::Choose,
-              [&](core::Enrolment& enrolment) { enrolment.join(link, invocation.name); });
+    else if (job.check(text::newUserName(name)))
+        enrol(job, PassphraseUse::Choose, [&](core::Enrolment& enrolment) { enrolment.join(link, name); });
 }
 
 void runRestore(Job& job) {

@@ -55,6 +55,18 @@ void runUnblock(Job& job);
 void runVerify(Job& job);
 void runTrust(Job& job);
 
+// team_commands.cpp
+void runTeamCreate(Job& job);
+void runTeamList(Job& job);
+void runTeamInvite(Job& job);
+void runTeamInvites(Job& job);
+void runTeamRevoke(Job& job);
+void runTeamVouch(Job& job);
+void runTeamPromote(Job& job);
+void runTeamDemote(Job& job);
+void runTeamOwner(Job& job);
+void runTeamRemove(Job& job);
+
 // group_commands.cpp
 void runGroupCreate(Job& job);
 void runGroupAdd(Job& job);

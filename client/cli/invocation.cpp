@@ -25,6 +25,7 @@ QList<Option> commandOptions() {
     return {{u"follow"_s},
             {u"force"_s},
             {u"input"_s, u"FILE"_s},
+            {u"expires"_s, u"TIME"_s},
             {u"limit"_s, u"N"_s},
             {u"lines"_s},
             {u"local"_s},
@@ -102,13 +103,15 @@ std::variant<Invocation, Misuse, Inquiry> parseCommandLine(const QStringList& wo
     });
     if (command == commands().end())
         return misuse(u"There is no command \"%1\"."_s.arg(
-            positional.mid(0, positional.first() == "group"_L1 ? 2 : 1).join(u' ')));
+            positional.mid(0, positional.first() == "group"_L1 || positional.first() == "team"_L1 ? 2 : 1)
+                .join(u' ')));
     if (const QString problem = misuseOf(*command, arguments); !problem.isEmpty())
         return misuse(problem);
 
     Invocation invocation{&*command, positional.sliced(wordsInName(*command)), arguments.value(u"profile"_s),
                           arguments.value(u"passphrase-file"_s), arguments.isSet(u"json"_s)};
     invocation.name = arguments.value(u"name"_s);
+    invocation.expires = arguments.value(u"expires"_s);
     invocation.reply = arguments.value(u"reply"_s);
     invocation.server = arguments.value(u"server"_s);
     invocation.newPassphraseFile = arguments.value(u"new-passphrase-file"_s);

@@ -24,6 +24,7 @@ struct Invocation {
 
     // The commands' own options.
     QString name;
+    QString expires;
     QString reply;
     QString server;
     QString newPassphraseFile;

@@ -3,6 +3,7 @@
 #include "client/core/api/conversations.h"
 #include "client/core/api/devices.h"
 #include "client/core/api/directory.h"
+#include "client/core/api/team.h"
 #include "common/protocol/ids.h"
 
 namespace sotto::cli {
@@ -103,7 +104,12 @@ void runInfo(Job& job) {
         QJsonObject json = contactJson(*contact);
         json["safety_number"_L1] = *number;
         json["suite"_L1] = protocol::Suite;
-        job.print(json, contactLine(*contact) + "\nsafety number: "_L1 + *number +
+        QString line = contactLine(*contact);
+        if (const auto team = job.client().team().info(); team && team->isAdopted) {
+            json["team"_L1] = core::nameOfRole(contact->role);
+            line += "\nteam: "_L1 + core::nameOfRole(contact->role);
+        }
+        job.print(json, line + "\nsafety number: "_L1 + *number +
                             u"\nencryption: suite %1, post-quantum"_s.arg(protocol::Suite));
         job.finishWhenSettled();
     });

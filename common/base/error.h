@@ -154,6 +154,22 @@ enum class ErrorCode : std::uint8_t {
     IsTheOwner, ///< the name
     HandoverLost,
     TimerForAdmins,
+
+    // The team
+    NoTeam,
+    TeamExists,
+    NotTheFounder,
+    TeamNotAdopted, ///< its owner's name
+    NotATeamAdmin,
+    NotTheTeamOwner,
+    IsTheTeamOwner,
+    NotAColleague,
+    AlreadyAColleague,
+    InviteRevoked,
+    InviteForAnother,
+    TeamBehind,
+    TeamFull,
+    NotVouchedFor, ///< the name
 };
 
 struct Error {

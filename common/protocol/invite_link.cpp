@@ -1,6 +1,7 @@
 #include "common/protocol/invite_link.h"
 
 #include "common/base/encoding.h"
+#include "common/protocol/limits.h"
 
 #include <QRegularExpression>
 
@@ -9,10 +10,33 @@ namespace {
 
 constexpr std::uint8_t LinkVersion = 1;
 constexpr qsizetype LinkCodeLength = 68;
+/// Without a name.
+constexpr qsizetype TeamCodeLength = 112;
+constexpr qsizetype TeamNameSizeOffset = 81;
 constexpr QLatin1StringView LinkScheme("sotto://");
 
 QLatin1StringView pathOf(InviteLink::Kind kind) {
-    return kind == InviteLink::Kind::Account ? "/join/"_L1 : "/link/"_L1;
+    switch (kind) {
+    case InviteLink::Kind::Account: return "/join/"_L1;
+    case InviteLink::Kind::Device: return "/link/"_L1;
+    default: return "/team/"_L1;
+    }
+}
+
+/// With its name, a team link's code fills whole groups of base64.
+qsizetype paddedNameSize(qsizetype size) {
+    return (size + 2) / 3 * 3;
+}
+
+/// Other words may follow it, so its length must show in its start.
+qsizetype codeLengthOf(InviteLink::Kind kind, QStringView text) {
+    if (kind != InviteLink::Kind::Team)
+        return LinkCodeLength;
+    const QByteArray start =
+        QByteArray::fromBase64(text.left(TeamCodeLength).toLatin1(), QByteArray::Base64UrlEncoding);
+    const auto nameSize =
+        static_cast<std::uint8_t>(start.size() > TeamNameSizeOffset ? start[TeamNameSizeOffset] : 0);
+    return TeamCodeLength + paddedNameSize(std::min<qsizetype>(nameSize, MaxNameLength)) / 3 * 4;
 }
 
 /// Mail programs wrap long lines, quote them with ">", and add invisible break and direction marks.
@@ -32,16 +56,24 @@ Result<InviteLink> InviteLink::parse(const QString& pasted, Kind expected) {
         return ErrorCode::NotALink;
     if (expected == Kind::Account && match.capturedView(2) == pathOf(Kind::Device))
         return ErrorCode::LinkNeedsNoName;
+    if (expected == Kind::Account && !pathOf(expected).startsWith(match.capturedView(2)))
+        expected = Kind::Team;
     if (!pathOf(expected).startsWith(match.capturedView(2)))
         return ErrorCode::NotALink;
-    if (match.capturedLength(3) < LinkCodeLength)
+    const qsizetype length = codeLengthOf(expected, match.capturedView(3));
+    if (match.capturedLength(3) < length)
         return ErrorCode::LinkCutOff;
 
-    const QByteArray code = QByteArray::fromBase64(match.capturedView(3).first(LinkCodeLength).toLatin1(),
-                                                   QByteArray::Base64UrlEncoding);
+    const QByteArray code =
+        QByteArray::fromBase64(match.capturedView(3).first(length).toLatin1(), QByteArray::Base64UrlEncoding);
     Reader reader(code);
     const std::uint8_t version = reader.u8();
     InviteLink link{{}, reader.fixed<crypto::Digest>(), reader.fixed<InviteToken>(), expected};
+    if (expected == Kind::Team) {
+        link.team = reader.fixed<crypto::Digest>();
+        const qsizetype size = reader.u8();
+        link.name = QString::fromLatin1(reader.raw(paddedNameSize(size))).left(size);
+    }
     if (reader.u16() != qChecksum(ByteView(code).chopped(2)))
         return ErrorCode::LinkDamaged;
     if (version != LinkVersion)
@@ -55,7 +87,13 @@ Result<InviteLink> InviteLink::parse(const QString& pasted, Kind expected) {
 }
 
 QString InviteLink::toString() const {
-    const QByteArray content = Writer().u8(LinkVersion).raw(authority).raw(token).take();
+    Writer writer;
+    writer.u8(LinkVersion).raw(authority).raw(token);
+    if (kind == Kind::Team)
+        writer.raw(team)
+            .u8(static_cast<std::uint8_t>(name.size()))
+            .raw(name.toLatin1().leftJustified(paddedNameSize(name.size()), '\0'));
+    const QByteArray content = writer.take();
     const QByteArray code = Writer().raw(content).u16(qChecksum(content)).take();
     return LinkScheme + server.toString() + pathOf(kind) +
            QString::fromLatin1(code.toBase64(QByteArray::Base64UrlEncoding));

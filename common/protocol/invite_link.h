@@ -7,19 +7,23 @@
 namespace sotto::protocol {
 
 struct InviteLink {
-    /// To a new account, from the admin; or to a further device of an account, from its primary.
-    enum class Kind : std::uint8_t { Account, Device };
+    /// To a new account, from the server's admin; to a further device of an account, from its primary; or to
+    /// a new colleague, from an admin of the team.
+    enum class Kind : std::uint8_t { Account, Device, Team };
 
     ServerAddress server;
     /// The SHA-256 of the server's CA certificate, in DER.
     crypto::Digest authority;
-    /// A device link's token is a secret of its two ends, and never goes to the server.
+    /// Only an Account link's goes to the server.
     InviteToken token;
     Kind kind = Kind::Account;
+    /// For a colleague: the id of the team, and the name that the link is for, if any.
+    crypto::Digest team;
+    QString name;
 
     /// Finds the link in pasted text, whatever white space, brackets or words are around it, and however
     /// its lines were wrapped. Fails with NotALink, LinkCutOff, LinkDamaged, NewerFormat or BadAddress,
-    /// or with LinkNeedsNoName for a device link where an invite is expected.
+    /// or with LinkNeedsNoName for a device link where an invite is expected. A team link is an invite.
     static Result<InviteLink> parse(const QString& pasted, Kind expected = Kind::Account);
     QString toString() const;
 

@@ -40,6 +40,18 @@ constexpr std::array WireErrors{
     WireError{ErrorCode::UnknownFile, "unknown_file"_L1},
     WireError{ErrorCode::CallFull, "call_full"_L1},
     WireError{ErrorCode::UnknownCall, "unknown_call"_L1},
+    WireError{ErrorCode::NoTeam, "no_team"_L1},
+    WireError{ErrorCode::TeamExists, "team_exists"_L1},
+    WireError{ErrorCode::NotTheFounder, "not_founder"_L1},
+    WireError{ErrorCode::NotATeamAdmin, "not_admin"_L1},
+    WireError{ErrorCode::NotTheTeamOwner, "not_owner"_L1},
+    WireError{ErrorCode::IsTheTeamOwner, "is_owner"_L1},
+    WireError{ErrorCode::NotAColleague, "not_colleague"_L1},
+    WireError{ErrorCode::AlreadyAColleague, "already_colleague"_L1},
+    WireError{ErrorCode::InviteRevoked, "invite_revoked"_L1},
+    WireError{ErrorCode::InviteForAnother, "invite_for_another"_L1},
+    WireError{ErrorCode::TeamBehind, "team_behind"_L1},
+    WireError{ErrorCode::TeamFull, "team_full"_L1},
 };
 
 QByteArray jsonFrame(FrameType type, const QJsonObject& object) {

@@ -67,6 +67,8 @@ void fields(auto& field, JoinRequest& join) {
     field.decimal("device"_L1, join.device);
     field("signed_prekey"_L1, join.signedPrekey);
     field("proof"_L1, join.proof);
+    field("team_record"_L1, join.teamRecord);
+    field("guest"_L1, join.guest);
 }
 
 QJsonObject JoinRequest::toJson() const {

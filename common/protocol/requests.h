@@ -23,12 +23,15 @@ inline constexpr auto Sync = "sync"_L1;
 inline constexpr auto Step = "step"_L1;
 inline constexpr auto Devices = "devices"_L1;
 inline constexpr auto Claim = "claim"_L1;
+inline constexpr auto Team = "team"_L1;
+inline constexpr auto TeamPut = "team_put"_L1;
 } // namespace op
 
 namespace event {
 inline constexpr auto DeviceListChanged = "device_list"_L1;
 inline constexpr auto Presence = "presence"_L1;
 inline constexpr auto PrekeysLow = "prekeys_low"_L1;
+inline constexpr auto TeamChanged = "team"_L1;
 } // namespace event
 
 struct JoinRequest {
@@ -40,6 +43,10 @@ struct JoinRequest {
     QByteArray signedPrekey;
     /// Shows that the device itself asks for this name, on this server, with this invite.
     QByteArray proof;
+    /// In the place of a token: the joiner's TeamRecord.
+    std::optional<QByteArray> teamRecord;
+    /// It registers again, and must stay unlisted even if the server has forgotten its team.
+    bool guest = false;
 
     /// `authority` is the hash of the server's CA certificate.
     void prove(const crypto::RsaPrivateKey& deviceKey, const crypto::Digest& authority);

@@ -92,10 +92,8 @@ struct ChangeTimes {
 };
 
 /// The owner adds, renames and removes in turns, and so also signs checkpoints. Then a member comes online.
-ChangeTimes timeChanges(const SuiteContext& context, qint64 changes) {
-    const Stage stage;
-    stage.introduce(u"ana"_s, u"ben"_s);
-    const QStringList visitor = registerMembers(context.provider, stage, 1);
+ChangeTimes timeChanges(const SuiteContext& context, const Stage& stage, const QStringList& visitor,
+                        qint64 changes) {
     const SystemClock clock;
     auto owner = openClient(context, clock, stage, u"ana"_s);
     catchUp(*owner);
@@ -123,8 +121,18 @@ ChangeTimes timeChanges(const SuiteContext& context, qint64 changes) {
 
 void measureGroupChanges(const SuiteContext& context) {
     const qint64 few = scaledCount(context, 200, 3);
-    const ChangeTimes small = timeChanges(context, few);
-    const ChangeTimes large = timeChanges(context, 10 * few);
+    const Stage stage;
+    stage.introduce(u"ana"_s, u"ben"_s);
+    const QStringList visitor = registerMembers(context.provider, stage, 1);
+    // Ten small groups around one large one, so that a drift of the machine's speed hits both alike.
+    ChangeTimes small;
+    ChangeTimes large;
+    for (int round = 0; round < 10; ++round) {
+        if (round == 5)
+            large = timeChanges(context, stage, visitor, 10 * few);
+        const ChangeTimes one = timeChanges(context, stage, visitor, few);
+        small = {small.making + one.making / 10, small.catchingUp + one.catchingUp / 10};
+    }
     Report& report = context.report;
     report.heading(u"Changes of a group"_s);
     report.figure(u"changes.catch_up_s"_s, large.catchingUp, u"s"_s, u"for %1"_s.arg(10 * few));

@@ -968,6 +968,62 @@ Speichere sie vorher.</translation>
         <source>Only admins set the timer in this group. Ask one of them.</source>
         <translation>In dieser Gruppe stellen nur Admins den Timer. Frag einen von ihnen.</translation>
     </message>
+    <message>
+        <source>This server has no team yet. Its admin names the founder with &quot;sotto-server owner NAME&quot;.</source>
+        <translation>Dieser Server hat noch kein Team. Wer es gründet, bestimmt sein Admin mit „sotto-server owner NAME“.</translation>
+    </message>
+    <message>
+        <source>This server has a team already. Ask one of its admins to vouch for you.</source>
+        <translation>Dieser Server hat schon ein Team. Bitte einen seiner Admins, für dich zu bürgen.</translation>
+    </message>
+    <message>
+        <source>You may not found this server&apos;s team. Its admin names the founder with &quot;sotto-server owner NAME&quot;.</source>
+        <translation>Du darfst das Team dieses Servers nicht gründen. Das bestimmt sein Admin mit „sotto-server owner NAME“.</translation>
+    </message>
+    <message>
+        <source>Only the server says that this team is real. Verify the safety number of its owner, %1, first.</source>
+        <translation>Nur der Server sagt, dass dieses Team echt ist. Prüfe zuerst die Sicherheitsnummer seiner Leitung, %1.</translation>
+    </message>
+    <message>
+        <source>Only an admin of the team can do that. Ask one of them.</source>
+        <translation>Das können nur Admins des Teams. Frag einen von ihnen.</translation>
+    </message>
+    <message>
+        <source>Only the team&apos;s owner can appoint or remove admins, or hand it over. Ask them.</source>
+        <translation>Nur die Leitung des Teams kann Admins ernennen oder entfernen und das Team übergeben. Frag sie.</translation>
+    </message>
+    <message>
+        <source>That is the team&apos;s owner. They can hand the team over first.</source>
+        <translation>Diese Person leitet das Team. Sie muss es zuerst übergeben.</translation>
+    </message>
+    <message>
+        <source>That is a guest. Vouch for them first.</source>
+        <translation>Diese Person ist Gast. Bürge zuerst für sie.</translation>
+    </message>
+    <message>
+        <source>That is a colleague already. Check the list of the team.</source>
+        <translation>Diese Person ist schon im Team. Sieh in der Liste des Teams nach.</translation>
+    </message>
+    <message>
+        <source>This invite has been revoked. Ask an admin of the team for a new one.</source>
+        <translation>Diese Einladung wurde zurückgezogen. Bitte einen Admin des Teams um eine neue.</translation>
+    </message>
+    <message>
+        <source>This invite is for another name. Use the one that comes with it.</source>
+        <translation>Diese Einladung gilt für einen anderen Namen. Nimm den, den sie mitbringt.</translation>
+    </message>
+    <message>
+        <source>The server lacks some of the team&apos;s records. Try again, and tell its admin if this goes on.</source>
+        <translation>Dem Server fehlen Einträge des Teams. Versuch es noch einmal, und sag seinem Admin Bescheid, wenn es so bleibt.</translation>
+    </message>
+    <message>
+        <source>This team has 100,000 records, which is the limit. Only removals still work.</source>
+        <translation>Dieses Team hat 100.000 Einträge, mehr gehen nicht. Nur Entfernen ist noch möglich.</translation>
+    </message>
+    <message>
+        <source>The server gives a key for %1 that the team has not vouched for, so it is not used. Tell an admin of the team.</source>
+        <translation>Der Server nennt für %1 einen Schlüssel, für den das Team nicht bürgt. Er wird nicht benutzt. Sag einem Admin des Teams Bescheid.</translation>
+    </message>
 </context>
 <context>
     <name>Names</name>
@@ -1005,6 +1061,29 @@ Speichere sie vorher.</translation>
     <message>
         <source>The passphrase holds a character that cannot be seen. Type it anew, and save it as UTF-8.</source>
         <translation>Die Passphrase enthält ein unsichtbares Zeichen. Tippe sie neu und speichere sie als UTF-8.</translation>
+    </message>
+</context>
+<context>
+    <name>RoleWording</name>
+    <message>
+        <source>owner</source>
+        <translation>Leitung</translation>
+    </message>
+    <message>
+        <source>admin</source>
+        <translation>Admin</translation>
+    </message>
+    <message>
+        <source>colleague</source>
+        <translation>im Team</translation>
+    </message>
+    <message>
+        <source>removed from the team</source>
+        <translation>aus dem Team entfernt</translation>
+    </message>
+    <message>
+        <source>guest</source>
+        <translation>Gast</translation>
     </message>
 </context>
 <context>
@@ -1501,6 +1580,30 @@ Speichere sie vorher.</translation>
         <source>Post-quantum encryption: %1.</source>
         <translation>Post-Quanten-Verschlüsselung: %1.</translation>
     </message>
+    <message>
+        <source>Vouch for them</source>
+        <translation>Bürgen</translation>
+    </message>
+    <message>
+        <source>Your team vouches for this key (%1)</source>
+        <translation>Dein Team bürgt für diesen Schlüssel (%1)</translation>
+    </message>
+    <message>
+        <source>Not in your team (%1)</source>
+        <translation>Nicht in deinem Team (%1)</translation>
+    </message>
+    <message>
+        <source>Make a colleague</source>
+        <translation>Ins Team aufnehmen</translation>
+    </message>
+    <message>
+        <source>Every colleague will take this key for %1&apos;s, and can be written to at once.</source>
+        <translation>Alle im Team halten diesen Schlüssel dann für den von %1 und sind sofort erreichbar.</translation>
+    </message>
+    <message>
+        <source>Vouch</source>
+        <translation>Bürgen</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::DevicesSheet</name>
@@ -1796,6 +1899,53 @@ Speichere sie vorher.</translation>
     </message>
 </context>
 <context>
+    <name>sotto::gui::InvitesSheet</name>
+    <message>
+        <source>Invite people</source>
+        <translation>Einladen</translation>
+    </message>
+    <message>
+        <source>Names or mail addresses, one a line</source>
+        <translation>Namen oder Mailadressen, je eine Zeile</translation>
+    </message>
+    <message>
+        <source>Make links</source>
+        <translation>Links erzeugen</translation>
+    </message>
+    <message>
+        <source>Links</source>
+        <translation>Links</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>Kopieren</translation>
+    </message>
+    <message>
+        <source>Not used yet</source>
+        <translation>Noch nicht benutzt</translation>
+    </message>
+    <message>
+        <source>Revoke</source>
+        <translation>Zurückziehen</translation>
+    </message>
+    <message>
+        <source>Each link makes one colleague, within a week. Send it by a way that you trust. With no name, you get one link for anyone.</source>
+        <translation>Jeder Link holt binnen einer Woche eine Person ins Team. Schick ihn auf einem Weg, dem du vertraust. Ohne Namen bekommst du einen Link für eine beliebige Person.</translation>
+    </message>
+    <message>
+        <source>That is more than 500 people. Paste fewer at a time.</source>
+        <translation>Das sind mehr als 500 Personen. Füge weniger auf einmal ein.</translation>
+    </message>
+    <message>
+        <source>%1 · until %2</source>
+        <translation>%1 · bis %2</translation>
+    </message>
+    <message>
+        <source>anyone</source>
+        <translation>beliebig</translation>
+    </message>
+</context>
+<context>
     <name>sotto::gui::JoinScreen</name>
     <message>
         <source>Welcome to Sotto</source>
@@ -2018,6 +2168,10 @@ Speichere sie vorher.</translation>
     <message>
         <source>Sound</source>
         <translation>Ton</translation>
+    </message>
+    <message>
+        <source>Team</source>
+        <translation>Team</translation>
     </message>
 </context>
 <context>
@@ -2755,6 +2909,81 @@ Speichere sie vorher.</translation>
     <message>
         <source>Strong</source>
         <translation>Stark</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::TeamSheet</name>
+    <message>
+        <source>Team</source>
+        <translation>Team</translation>
+    </message>
+    <message>
+        <source>Name of your team</source>
+        <translation>Name deines Teams</translation>
+    </message>
+    <message>
+        <source>Found the team</source>
+        <translation>Team gründen</translation>
+    </message>
+    <message>
+        <source>Verify its owner</source>
+        <translation>Leitung prüfen</translation>
+    </message>
+    <message>
+        <source>Colleagues</source>
+        <translation>Mitglieder des Teams</translation>
+    </message>
+    <message>
+        <source>Make owner</source>
+        <translation>Übergeben</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>Entfernen</translation>
+    </message>
+    <message>
+        <source>Invite people</source>
+        <translation>Einladen</translation>
+    </message>
+    <message>
+        <source>Hand the team over</source>
+        <translation>Team übergeben</translation>
+    </message>
+    <message>
+        <source>%1 will own the team, and alone appoint its admins. You stay an admin, and cannot take it back.</source>
+        <translation>%1 leitet dann das Team und ernennt allein seine Admins. Du bleibst Admin und kannst das nicht zurücknehmen.</translation>
+    </message>
+    <message>
+        <source>Hand over</source>
+        <translation>Übergeben</translation>
+    </message>
+    <message>
+        <source>Remove from the team</source>
+        <translation>Aus dem Team entfernen</translation>
+    </message>
+    <message>
+        <source>%1 will be taken off the server and out of every group, for good. What they sent stays.</source>
+        <translation>%1 wird endgültig vom Server und aus allen Gruppen entfernt. Gesendetes bleibt erhalten.</translation>
+    </message>
+    <message>
+        <source>Name your team. You will own it, and whoever you invite can write to every colleague at once.</source>
+        <translation>Gib deinem Team einen Namen. Du leitest es, und wen du einlädst, kann sofort allen im Team schreiben.</translation>
+    </message>
+    <message>
+        <source>You are a guest here. An admin of the team can vouch for you.</source>
+        <translation>Du bist hier Gast. Ein Admin des Teams kann für dich bürgen.</translation>
+    </message>
+    <message>
+        <source>Dismiss as admin</source>
+        <translation>Als Admin absetzen</translation>
+    </message>
+    <message>
+        <source>Make admin</source>
+        <translation>Zum Admin machen</translation>
+    </message>
+    <message>
+        <source>%1 · devices: %2</source>
+        <translation>%1 · Geräte: %2</translation>
     </message>
 </context>
 <context>

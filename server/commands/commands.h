@@ -32,6 +32,7 @@ void printJson(const QJsonObject& object);
 
 Result<> runServer(Invocation& call);
 Result<> createInvite(Invocation& call);
+Result<> nameFounder(Invocation& call);
 Result<> listInvites(Invocation& call);
 Result<> revokeInvite(Invocation& call);
 Result<> listUsers(Invocation& call);

@@ -1,4 +1,5 @@
 #include "common/protocol/invite_link.h"
+#include "common/protocol/user_name.h"
 #include "server/commands/commands.h"
 #include "server/setup/config.h"
 #include "server/setup/quantities.h"
@@ -12,7 +13,12 @@ struct InviteTerms {
     std::chrono::seconds lifetime{};
     /// A port of 0 stands for the server's own.
     std::optional<protocol::ServerAddress> host;
+    bool isForFounder = false;
 };
+
+Error teamExists() {
+    return refusal(u"This server has a team already. Its owner can hand it over."_s);
+}
 
 Result<InviteTerms> readInviteTerms(const Arguments& options) {
     const auto uses = parseCount(options.value(u"uses"_s));
@@ -29,7 +35,9 @@ Result<InviteTerms> readInviteTerms(const Arguments& options) {
         if (const auto set = config.set(u"host"_s, options.value(u"host"_s)); !set)
             return misuse(u"--"_s + set.error().detail);
     }
-    return InviteTerms{*uses, *lifetime, config.host};
+    if (options.isSet(u"owner"_s) && *uses > 1)
+        return misuse(u"An invite with --owner is for one person. Leave --uses out."_s);
+    return InviteTerms{*uses, *lifetime, config.host, options.isSet(u"owner"_s)};
 }
 
 Result<protocol::InviteLink> addInvite(Store& store, const crypto::Provider& crypto,
@@ -44,8 +52,13 @@ Result<protocol::InviteLink> addInvite(Store& store, const crypto::Provider& cry
     if (address->port == 0)
         address->port = own ? own->port : protocol::DefaultPort;
 
+    if (terms.isForFounder && store.team().id())
+        return teamExists();
+
     const auto token = crypto.randomId<protocol::InviteToken>();
     store.invites().add(crypto.sha256({token}), terms.uses, SystemClock().now() + terms.lifetime);
+    if (terms.isForFounder)
+        store.settings().setFounder(crypto.sha256({token}));
     return protocol::InviteLink{*address, crypto.sha256({authority->certificate()}), token};
 }
 
@@ -63,6 +76,23 @@ Result<> createInvite(Invocation& call) {
         return link.error();
     printLine(link->toString());
     return {};
+}
+
+Result<> nameFounder(Invocation& call) {
+    const auto normal = protocol::normalizeUserName(call.operand);
+    const auto name = normal ? UserName::from(*normal) : std::nullopt;
+    Result<> named;
+    const auto written = call.write([&](Store& store) {
+        store.lockRegistry();
+        const auto account = name ? store.accounts().ownerOfName(*name) : std::nullopt;
+        if (store.team().id())
+            named = teamExists();
+        else if (!account)
+            named = refusal(u"There is no such member. \"sotto-server users\" lists them."_s);
+        else
+            store.settings().setFounder(*account);
+    });
+    return written ? named : written;
 }
 
 Result<> listInvites(Invocation& call) {

@@ -119,6 +119,10 @@ Result<Endpoint> Daemon::start() {
            qUtf8Printable(m_cluster ? m_config.cluster->database.toString() : m_folder.path()),
            qPrintable(publicAddress.toString()), gateway.maxConnections());
 
+    if (router.node().registry.clients().empty())
+        qCInfo(serverLog,
+               "nobody has joined; \"sotto-server invite --owner\" prints the link for your team's owner");
+
     router.serveCalls(m_switchboard);
     if (!m_switchboard.listen(m_poller, m_config.listen)) {
         const QString reason = qt_error_string(errno);

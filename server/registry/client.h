@@ -2,6 +2,7 @@
 
 #include "common/protocol/limits.h"
 #include "common/protocol/requests.h"
+#include "common/protocol/team_role.h"
 
 #include <string_view>
 
@@ -51,6 +52,12 @@ struct Client {
     std::uint32_t listNumber = 0;
     std::vector<Device> devices;
     bool online = false;
+    protocol::TeamRole role = protocol::TeamRole::None;
+
+    /// A guest may be a source. They are found only by their exact name, and nobody sees when they are
+    /// online.
+    bool isGuest() const { return role == protocol::TeamRole::Guest; }
+    bool showsOnline() const { return online && !isGuest(); }
 
     const Device* device(protocol::DeviceId id) const;
 };

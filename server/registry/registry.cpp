@@ -63,6 +63,8 @@ QByteArray Registry::getRegisteredClientsInJson(std::size_t offset, std::string_
 Registry::Listing Registry::render(const Client& client) {
     static_assert(sizeof(R"({"name":"","online":false},)") + protocol::MaxNameLength <=
                   sizeof(Listing::json));
+    if (client.isGuest())
+        return {};
     thread_local protocol::JsonWriter json;
     json.StartObject();
     json.word("name");
@@ -101,7 +103,8 @@ QByteArray Registry::renderPage(std::size_t offset, std::string_view query) cons
         std::ranges::for_each(rest.first(seen), list);
     } else {
         for (std::size_t listed = 0; listed < PageSize && seen < std::min(rest.size(), SearchSpan); ++seen) {
-            if (clientOf(rest[seen]).name.view().find(query) != std::string_view::npos) {
+            if (const Client& client = clientOf(rest[seen]);
+                !client.isGuest() && client.name.view().find(query) != std::string_view::npos) {
                 list(rest[seen]);
                 ++listed;
             }
@@ -148,6 +151,14 @@ void Registry::setOnline(const protocol::AccountId& account, bool online) {
         m_clients[*position].online = online;
         m_listings[*position] = {};
         m_pages.remove(*position / PageSize);
+    }
+}
+
+void Registry::setRole(const protocol::AccountId& account, protocol::TeamRole role) {
+    if (const auto position = positionOf(account); position && m_clients[*position].role != role) {
+        m_clients[*position].role = role;
+        m_listings[*position] = {};
+        ++m_revision;
     }
 }
 

@@ -39,6 +39,7 @@ public:
                     std::vector<Device> devices);
     void setStock(const protocol::DeviceAddress& address, const protocol::PrekeyStock& stock);
     void setOnline(const protocol::AccountId& account, bool online);
+    void setRole(const protocol::AccountId& account, protocol::TeamRole role);
 
     const Client* findByName(const UserName& name) const;
     const Client* findByAccount(const protocol::AccountId& account) const;
@@ -48,7 +49,7 @@ public:
 private:
     using Position = std::size_t;
 
-    /// A client's entry in the user list, and the comma behind it. Empty until it is listed.
+    /// A client's entry in the user list, and the comma behind it. Empty until it is listed, and for a guest.
     struct Listing {
         std::array<char, 63> json{};
         std::uint8_t size = 0;

@@ -13,6 +13,10 @@ void Directory::users(const Request& request, const QJsonObject& fields) const {
         request.retryWithNews(m_node.jobs, [this, fields](const Request& again) { users(again, fields); });
         return;
     }
+    if (m_node.isGuest(request.session->member().address.account)) {
+        request.reply({{u"users"_s, QJsonArray()}, {u"revision"_s, u"0"_s}});
+        return;
+    }
     request.replyWithJson(m_node.registry.getRegisteredClientsInJson(
         offset, query.toString().toUtf8().toLower().toStdString()));
 }
@@ -37,8 +41,9 @@ void Directory::info(const Request& request, const QJsonObject& fields) const {
     using Info = Result<protocol::ClientInfo>;
     request.defer(
         m_node.jobs, Effect::Reads,
-        [name = client.name, online = client.online, account = client.account, number = client.number,
-         device](Store& store) -> Info {
+        [name = client.name,
+         online = client.showsOnline() && !m_node.isGuest(request.session->member().address.account),
+         account = client.account, number = client.number, device](Store& store) -> Info {
             const auto list = store.accounts().deviceList(account);
             if (!list)
                 return ErrorCode::UnknownUser;

@@ -7,9 +7,9 @@
 namespace sotto::server {
 namespace {
 
-/// The invite to use up, or nothing if a certificate stands in for one.
+/// The invite to use up, or nothing if a certificate or a team record stands in for one.
 Result<std::optional<Invite>> checkInvitation(Store& store, const Applicant& applicant, WallTime now) {
-    if (!applicant.tokenHash && applicant.certified)
+    if (applicant.teamRecord || (!applicant.tokenHash && applicant.certified))
         return std::optional<Invite>();
     const auto invite = applicant.tokenHash ? store.invites().find(*applicant.tokenHash) : std::nullopt;
     if (!invite)
@@ -35,10 +35,10 @@ Result<> checkKeysAreFree(Store& store, const std::optional<Client>& client, con
     return {};
 }
 
-/// Whoever holds a backup can make certificates, so they count only where members may have been lost.
-bool readmits(Store& store, WallTime now) {
-    const WallTime wentBack = store.settings().wentBackAt();
-    return wentBack != WallTime::zero() && now < wentBack + ReadmissionPeriod;
+Result<> checkTeamInvite(Store& store, const protocol::TeamRecord& join, WallTime now) {
+    if (const auto checked = checkTeamRecord(store, join); !checked)
+        return checked;
+    return store.team().invite(join.invite).value().expires > now ? Result<>() : ErrorCode::InviteExpired;
 }
 
 Result<AccountChange> registerAccount(Store& store, const Applicant& applicant, WallTime now) {
@@ -51,8 +51,14 @@ Result<AccountChange> registerAccount(Store& store, const Applicant& applicant, 
         return free.error();
     if (const std::optional<Invite>& used = *invite)
         store.invites().useOnce(used->id);
-    else if (!readmits(store, now))
+    else if (!applicant.teamRecord && !readmits(store, now))
         return ErrorCode::UnknownDevice;
+    const protocol::AccountId& account = applicant.devices.account;
+    if (applicant.tokenHash && store.settings().isFounder(*applicant.tokenHash))
+        store.settings().setFounder(account);
+    if (TeamTable team = store.team();
+        (team.id() || applicant.wasGuest) && team.roleOf(account) == protocol::TeamRole::None)
+        team.addGuest(account);
     return store.accounts().add(applicant.name, applicant.devices);
 }
 
@@ -79,16 +85,27 @@ Result<AccountChange> admit(Store& store, const crypto::Provider& crypto, const 
     store.lockRegistry();
     const protocol::AccountId& account = applicant.devices.account;
     const crypto::Digest key = keyOfApplicant(applicant);
-    if (store.accounts().wasRemoved(account) || store.accounts().wasDropped(key))
+    if (store.accounts().wasRemoved(account) || store.team().roleOf(account) == protocol::TeamRole::Removed ||
+        store.accounts().wasDropped(key))
         return ErrorCode::Removed;
 
     // For an account that is registered, its identity key's signature on the list stands in for an invite.
     const auto client = store.accounts().find(account);
+    const bool joinsTeam = applicant.teamRecord && !protocol::isColleague(store.team().roleOf(account));
+    if (client && joinsTeam && client->name != applicant.name)
+        return ErrorCode::Malformed;
+    if (const auto invited = joinsTeam ? checkTeamInvite(store, *applicant.teamRecord, now) : Result<>();
+        !invited)
+        return invited.error();
     auto change =
         client ? adoptDeviceList(store, crypto, applicant.devices) : registerAccount(store, applicant, now);
     const Device* known = client ? client->device(applicant.device) : nullptr;
     if (change.is(ErrorCode::StaleDeviceList) && known != nullptr && known->key == key)
         change = AccountChange{account, client};
+    if (change && joinsTeam) {
+        store.team().add(*applicant.teamRecord);
+        change->client = store.accounts().find(account);
+    }
     if (change)
         supplyFirstPrekey(store, crypto, applicant, *change);
     return change;
@@ -108,6 +125,20 @@ Result<AccountChange> adoptDeviceList(Store& store, const crypto::Provider& cryp
     if (const auto free = checkKeysAreFree(store, client, devices); !free)
         return free.error();
     return store.accounts().replaceDevices(*client, devices);
+}
+
+bool readmits(Store& store, WallTime now) {
+    const WallTime wentBack = store.settings().wentBackAt();
+    return wentBack != WallTime::zero() && now < wentBack + ReadmissionPeriod;
+}
+
+Result<> checkTeamRecord(Store& store, const protocol::TeamRecord& record) {
+    // Removing someone must work even then.
+    const bool removes = record.kind == protocol::TeamRecord::Kind::Remove &&
+                         (store.accounts().deviceList(record.subject) ||
+                          protocol::isColleague(store.team().roleOf(record.subject)));
+    const bool isFull = !removes && store.team().size() >= protocol::MaxTeamRecords;
+    return isFull ? ErrorCode::TeamFull : store.team().check(record);
 }
 
 Result<AccountChange> expel(Store& store, const UserName& name) {

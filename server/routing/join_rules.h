@@ -17,6 +17,9 @@ struct Applicant {
     std::optional<crypto::Digest> tokenHash;
     /// It connected with this device's key, under a certificate from this server's CA.
     bool certified = false;
+    /// Its Join, in the place of a token.
+    std::optional<protocol::TeamRecord> teamRecord;
+    bool wasGuest = false;
 };
 
 /// A refusal changes nothing.
@@ -26,6 +29,12 @@ Result<AccountChange> admit(Store& store, const crypto::Provider& crypto, const 
 /// Takes `devices` if it is the registered account's list or descends from it. A refusal changes nothing.
 Result<AccountChange> adoptDeviceList(Store& store, const crypto::Provider& crypto,
                                       const KeyedDeviceList& devices);
+
+/// Whoever holds a backup can make certificates, and whoever lost a device can sign with it. So those count
+/// only while the server may have lost members or records.
+bool readmits(Store& store, WallTime now);
+
+Result<> checkTeamRecord(Store& store, const protocol::TeamRecord& record);
 
 /// Deletes all that the server holds for that person. Fails with UnknownUser.
 Result<AccountChange> expel(Store& store, const UserName& name);

@@ -71,6 +71,14 @@ Result<Applicant> Membership::verifyJoin(const Link& link, const QJsonObject& fi
     if (!prekey)
         return prekey.error();
     applicant.suite = prekey->suite;
+    applicant.wasGuest = join->guest;
+    if (join->teamRecord) {
+        auto record = protocol::TeamRecord::verify(m_node.crypto, *join->teamRecord);
+        if (!record || record->kind != protocol::TeamRecord::Kind::Join ||
+            record->subject != applicant.devices.account || record->name != join->name)
+            return record ? Error{ErrorCode::Malformed, {}} : record.error();
+        applicant.teamRecord = *std::move(record);
+    }
     if (join->token)
         applicant.tokenHash = m_node.crypto.sha256({*join->token});
     applicant.certified = link.peerKey() == signingKeyOf(devices, join->device) && link.peerIsCertified();
@@ -139,7 +147,7 @@ protocol::LoginReply Membership::welcome(const SessionPtr& session, const Client
                                          const crypto::Digest& key, bool wentBack) {
     const Device& device = *std::ranges::find(client.devices, key, &Device::key);
     const protocol::DeviceAddress address{client.account, device.id};
-    if (wentBack) {
+    if (wentBack && !client.isGuest()) {
         m_node.jobs.submit(
             Effect::Frees,
             [now = m_node.clock.now()](Store& store) -> Result<> {
@@ -221,10 +229,17 @@ void Membership::apply(const AccountChange& change) {
     for (const crypto::Digest& key : change.droppedKeys)
         m_node.tombstones.keys.insert(key);
 
+    const Client* known = m_node.registry.findByAccount(change.account);
+    const protocol::TeamRole before = known != nullptr ? known->role : protocol::TeamRole::None;
+    const protocol::TeamRole after = change.client ? change.client->role : protocol::TeamRole::Removed;
+    // A guest's arrival is nobody's business.
+    const bool changesTeam =
+        before != after && after != protocol::TeamRole::Guest && (change.client || known != nullptr);
     if (!change.client) {
         m_node.registry.removeClient(change.account);
         m_node.tombstones.accounts.insert(change.account);
-    } else if (m_node.registry.findByAccount(change.account) != nullptr) {
+    } else if (known != nullptr) {
+        m_node.registry.setRole(change.account, after);
         m_node.registry.setDevices(change.account, change.client->listNumber, change.client->devices);
     } else {
         m_node.registry.registerNewClient(*change.client);
@@ -233,6 +248,18 @@ void Membership::apply(const AccountChange& change) {
     for (const SessionPtr& session : m_sessions.value(change.account)) {
         if (!change.client || change.client->device(session->member().address.device) == nullptr)
             session->close();
+    }
+    if (changesTeam)
+        announceTeam();
+}
+
+void Membership::announceTeam() {
+    const QByteArray event = protocol::eventFrame(protocol::event::TeamChanged, {});
+    for (const auto& [account, sessions] : m_sessions.asKeyValueRange()) {
+        for (const SessionPtr& session : m_node.isGuest(account) ? std::vector<SessionPtr>() : sessions) {
+            if (session->followsTeam)
+                session->send(event);
+        }
     }
 }
 

@@ -20,6 +20,10 @@ public:
 
     /// Brings the registry up to date, and closes the connections of devices that are gone.
     void apply(const AccountChange& change);
+    /// The same for a change that this node made, which the others are told of.
+    void publish(const AccountChange& change);
+    /// Tells those who follow the team here that it has more records.
+    void announceTeam();
 
 private:
     Result<Applicant> verifyJoin(const Link& link, const QJsonObject& fields) const;
@@ -30,8 +34,6 @@ private:
     protocol::LoginReply welcome(const SessionPtr& session, const Client& client, const crypto::Digest& key,
                                  bool wentBack);
     void enter(const SessionPtr& session, const Member& member);
-    /// For a change that this node made.
-    void publish(const AccountChange& change);
 
     Node& m_node;
     Delivery& m_delivery;

@@ -73,6 +73,10 @@ struct Node {
     /// Null on a single server.
     Peers* peers = nullptr;
 
+    bool isGuest(const protocol::AccountId& account) const {
+        const Client* client = registry.findByAccount(account);
+        return client != nullptr && client->isGuest();
+    }
     bool wasRemoved(const protocol::AccountId& account) const {
         return tombstones.accounts.contains(account);
     }

@@ -11,7 +11,7 @@ void Presence::watch(const Request& request, const QJsonObject& fields) {
     Session* session = request.session.get();
     closed(*session);
     QJsonArray online;
-    for (const auto& entry : asked) {
+    for (const auto& entry : m_node.isGuest(session->member().address.account) ? QJsonArray() : asked) {
         const auto name = UserName::from(entry.toString());
         if (!name || m_watchers[*name].contains(session))
             continue;
@@ -64,13 +64,13 @@ void Presence::announceChanges() {
 
 void Presence::setOnline(const Member& member, bool online) {
     m_node.registry.setOnline(member.address.account, online);
-    if (m_watchers.contains(member.name))
+    if (m_watchers.contains(member.name) && !m_node.isGuest(member.address.account))
         m_changed.insert(member.name);
 }
 
 bool Presence::isOnline(const UserName& name) const {
     const Client* client = m_node.registry.findByName(name);
-    return client != nullptr && client->online;
+    return client != nullptr && client->showsOnline();
 }
 
 } // namespace sotto::server

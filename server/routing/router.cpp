@@ -113,6 +113,8 @@ const Router::Operation* Router::findOperation(const QString& name) {
         {protocol::op::Step, Known, [](Router& r, Ask a, With w) { r.m_steps.step(a, w); }},
         {Devices, Known, [](Router& r, Ask a, With) { r.m_steps.devices(a); }},
         {Claim, Known, [](Router& r, Ask a, With w) { claimSlot(r.m_node, a, w); }},
+        {Team, Known, [](Router& r, Ask a, With w) { r.m_team.read(a, w); }},
+        {TeamPut, Known, [](Router& r, Ask a, With w) { r.m_team.put(a, w); }},
         {Users, Known, [](Router& r, Ask a, With w) { r.m_directory.users(a, w); }},
         {Info, Known, [](Router& r, Ask a, With w) { r.m_directory.info(a, w); }},
         {Watch, Known, [](Router& r, Ask a, With w) { r.m_presence.watch(a, w); }},

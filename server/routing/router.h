@@ -9,6 +9,7 @@
 #include "server/routing/prekey_requests.h"
 #include "server/routing/step_requests.h"
 #include "server/routing/sweeper.h"
+#include "server/routing/team_requests.h"
 
 namespace sotto::server {
 
@@ -66,6 +67,7 @@ private:
     Presence m_presence{m_node};
     Delivery m_delivery{m_node, m_presence};
     Membership m_membership{m_node, m_delivery};
+    TeamRequests m_team{m_node, m_membership};
     Intake m_intake{m_node, m_delivery};
     PrekeyRequests m_prekeys{m_node, m_delivery};
     LinkRequests m_links{m_node};

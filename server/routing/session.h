@@ -59,6 +59,8 @@ public:
     QByteArray challenge;
     /// It has reached a link slot, and may wait there for a person.
     bool isLinking = false;
+    /// It has asked for the team's records, and is told when there are more.
+    bool followsTeam = false;
     /// When it was last noted as seen. Nothing before its first `step`.
     std::optional<WallTime> seenAt;
     /// How often acknowledgements or steps could not be stored: in all, and as of the last `sync`.

@@ -29,8 +29,9 @@ std::optional<Client> AccountTable::find(const AccountId& account) {
 std::vector<Client> AccountTable::numbered(AccountNumber first, AccountNumber last, Stocks stocks) {
     std::vector<Client> clients;
     auto rows =
-        m_database.query("SELECT a.id, a.name, a.account, a.list_number, d.device, d.mailbox, d.key_hash "
-                         "FROM accounts a JOIN devices d ON d.account = a.id "
+        m_database.query("SELECT a.id, a.name, a.account, a.list_number, d.device, d.mailbox, d.key_hash, "
+                         "coalesce(t.role, 0) FROM accounts a JOIN devices d ON d.account = a.id "
+                         "LEFT JOIN team_roles t ON t.account = a.account "
                          "WHERE a.id BETWEEN ? AND ? ORDER BY a.id, d.device",
                          first, last);
     while (rows.next()) {
@@ -40,6 +41,7 @@ std::vector<Client> AccountTable::numbered(AccountNumber first, AccountNumber la
                 throw sql::Failure({ErrorCode::Damaged, {}});
             clients.push_back({*name, rows.fixed<AccountId>(2), rows.integer(0),
                                static_cast<std::uint32_t>(rows.integer(3))});
+            clients.back().role = static_cast<protocol::TeamRole>(rows.integer(7));
         }
         const MailboxId mailbox = rows.integer(5);
         clients.back().devices.push_back(

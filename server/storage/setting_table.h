@@ -29,6 +29,10 @@ public:
     WallTime wentBackAt();
     void setWentBackAt(WallTime time);
 
+    /// Who may found the team: an account, or whoever joins with the invite whose token has this hash.
+    bool isFounder(ByteView accountOrInvite) { return get(u"founder"_s) == accountOrInvite; }
+    void setFounder(ByteView accountOrInvite) { set(u"founder"_s, accountOrInvite); }
+
     /// The lines of server.conf that hold for all nodes of a cluster, by key.
     QMap<QString, QString> clusterWide();
     void setClusterWide(const QMap<QString, QString>& settings);

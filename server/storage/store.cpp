@@ -31,6 +31,9 @@ constexpr auto CopiedTables = std::to_array<CopiedTable>({
     {"files"_L1, "id,owner,size,chunks,complete,touched_at,held"_L1},
     {"file_readers"_L1, "file,account,released"_L1},
     {"slots"_L1, "id,value,filler"_L1},
+    {"team_records"_L1, "place,id,record"_L1},
+    {"team_roles"_L1, "account,role,name"_L1},
+    {"team_invites"_L1, "id,inviter,name,expires_at,state"_L1},
 });
 
 } // namespace

@@ -9,6 +9,7 @@
 #include "server/storage/prekey_table.h"
 #include "server/storage/setting_table.h"
 #include "server/storage/slot_table.h"
+#include "server/storage/team_table.h"
 
 namespace sotto::server {
 
@@ -47,6 +48,7 @@ public:
     PrekeyTable prekeys() { return PrekeyTable(database()); }
     LinkTable links() { return LinkTable(database()); }
     SlotTable claimedSlots() { return SlotTable(database()); }
+    TeamTable team() { return TeamTable(database()); }
     FileTable files() { return FileTable(database()); }
     SettingTable settings() { return SettingTable(database()); }
     HistoryTable history() { return HistoryTable(database()); }

@@ -23,6 +23,9 @@ public:
                });
     }
 
+    /// For those who have joined in another way.
+    void include(const QList<Cli*>& more) { m_members += more; }
+
     /// Remembers every profile and the server's data as they are.
     [[nodiscard]] bool save() {
         return copyAll([this](const QString& live, const QString& name) {

@@ -4,6 +4,7 @@
 #include "common/protocol/signed_prekey.h"
 #include "common/protocol/signed_record.h"
 #include "common/protocol/slot_claim.h"
+#include "common/protocol/team_record.h"
 #include "tests/fuzz/target.h"
 
 namespace sotto::fuzz {
@@ -13,7 +14,7 @@ using e2ee::GroupChange;
 using namespace protocol;
 
 /// The first byte of an input.
-enum class RecordKind : std::uint8_t { Devices, PrekeyBody, GroupChanges, Roster };
+enum class RecordKind : std::uint8_t { Devices, PrekeyBody, GroupChanges, Roster, Team };
 
 class Signer {
 public:
@@ -30,7 +31,9 @@ public:
         const QByteArray prekey = SignedPrekey{address(), Suite, m_list.devices[0].keys}.sign(*m_key);
         return {begin(RecordKind::Devices).raw(m_list.encoded).take(),
                 begin(RecordKind::Devices).raw(next.encoded).take(),
-                begin(RecordKind::PrekeyBody).raw(SignedRecord::split(prekey)->body).take(), groupHistory(),
+                begin(RecordKind::PrekeyBody).raw(SignedRecord::split(prekey)->body).take(),
+                groupHistory(),
+                teamJoin(),
                 begin(RecordKind::Roster)
                     .raw(e2ee::Roster{{}, {{{address().account, u"ana"_s}, 1, 1, {{1, 2}}}}}.encode())
                     .take()};
@@ -42,6 +45,9 @@ public:
         case RecordKind::Devices: return readDevices(reader.rest().toByteArray());
         case RecordKind::PrekeyBody: return readPrekey(reader.rest());
         case RecordKind::GroupChanges: return readGroup(reader);
+        case RecordKind::Team:
+            std::ignore = TeamRecord::verify(provider(), reader.rest().toByteArray());
+            return;
         case RecordKind::Roster: return readRoster(reader.rest());
         }
     }
@@ -49,6 +55,16 @@ public:
 private:
     static Writer begin(RecordKind kind) { return std::move(Writer().u8(static_cast<std::uint8_t>(kind))); }
     DeviceAddress address() const { return {m_list.account(provider()), 1}; }
+
+    QByteArray teamJoin() const {
+        TeamRecord join{.kind = TeamRecord::Kind::Join,
+                        .subject = address().account,
+                        .name = u"ana"_s,
+                        .author = address()};
+        join.prove(provider(), {});
+        join.sign(provider(), m_list, *m_key);
+        return begin(RecordKind::Team).raw(join.encoded).take();
+    }
 
     QByteArray groupHistory() const {
         const e2ee::GroupPerson ana{address().account, u"ana"_s};

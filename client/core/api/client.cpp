@@ -14,6 +14,7 @@
 #include "client/core/api/keychain.h"
 #include "client/core/api/persona.h"
 #include "client/core/api/search.h"
+#include "client/core/api/team.h"
 #include "client/core/api/typing.h"
 #include "client/core/chat/member_resolver.h"
 #include "client/core/inbound/group_upkeep.h"
@@ -21,6 +22,7 @@
 #include "client/core/outbound/housekeeping.h"
 #include "client/core/outbound/reminders.h"
 #include "client/core/sync/recovery.h"
+#include "client/core/sync/team_sync.h"
 #include "client/core/timeline/expiry.h"
 
 namespace sotto::core {
@@ -92,6 +94,9 @@ struct Client::Parts {
                            siblings, copies, deviceNames}};
 
     Session session{context};
+    Colleagues colleagues{context, pinning, admission, outbox, changes};
+    TeamSync teamSync{context, session, colleagues, changes};
+    Team team{context, teamSync, contacts};
     Integrity integrity{context, changes, session};
     PrekeyPublisher prekeys{context, session};
     KeyLookup keys{session, pinning};
@@ -104,7 +109,7 @@ struct Client::Parts {
         context, session, keys, changes, {channels, dispatcher, receipts, repair, prekeys, catchUp, steps}};
     GroupUpkeep upkeep{
         context, {session, courier, inbox, dispatcher, groupSync, groupLogs, handovers}, changes};
-    Connectivity connectivity{session, courier, upkeep};
+    Connectivity connectivity{session, courier, upkeep, teamSync};
     Typing typing{context, session, channels, composer, personas};
     Devices devices{context, session, keys, pinning, inbox, deviceNames, changes};
     Files files{context, session, composer, changes};
@@ -184,6 +189,10 @@ Editing& Client::editing() {
 
 Groups& Client::groups() {
     return m_parts->groups;
+}
+
+Team& Client::team() {
+    return m_parts->team;
 }
 
 Files& Client::files() {

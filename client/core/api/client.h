@@ -23,6 +23,7 @@ class Keychain;
 class Persona;
 class Search;
 class Session;
+class Team;
 class Typing;
 
 /// An open profile and the managers that work on it. It has no behaviour of its own. One thread, with an
@@ -54,6 +55,7 @@ public:
     Search& search();
     Editing& editing();
     Groups& groups();
+    Team& team();
     Files& files();
     Typing& typing();
     CallSignals& callSignals();

@@ -1,14 +1,20 @@
 #include "client/core/api/connectivity.h"
 
 #include "client/core/inbound/group_upkeep.h"
+#include "client/core/sync/team_sync.h"
 
 namespace sotto::core {
 
-Connectivity::Connectivity(Session& session, Courier& courier, GroupUpkeep& upkeep)
-    : m_session(session), m_courier(courier), m_upkeep(upkeep) {
+Connectivity::Connectivity(Session& session, Courier& courier, GroupUpkeep& upkeep, TeamSync& team)
+    : m_session(session), m_courier(courier), m_upkeep(upkeep), m_team(team) {
     connect(&session, &Session::statusChanged, this, &Connectivity::statusChanged);
     connect(&session, &Session::heard, this, &Connectivity::heard);
-    connect(&upkeep, &GroupUpkeep::caughtUp, this, &Connectivity::caughtUp);
+    const auto noteCaughtUp = [this] {
+        if (isCaughtUp())
+            Q_EMIT caughtUp();
+    };
+    connect(&upkeep, &GroupUpkeep::caughtUp, this, noteCaughtUp);
+    connect(&team, &TeamSync::caughtUp, this, noteCaughtUp);
     const auto noteIdle = [this] {
         if (isIdle())
             Q_EMIT idle();
@@ -46,7 +52,7 @@ void Connectivity::sync(Callback<> done) {
 }
 
 bool Connectivity::isCaughtUp() const {
-    return m_upkeep.isCaughtUp();
+    return m_upkeep.isCaughtUp() && m_team.isCaughtUp();
 }
 
 bool Connectivity::isIdle() const {

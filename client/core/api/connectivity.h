@@ -11,13 +11,14 @@ class Courier;
 class GroupUpkeep;
 
 class Session;
+class TeamSync;
 
 /// The connection to the server, and how far mail has come in both directions.
 class Connectivity : public QObject {
     Q_OBJECT
 
 public:
-    Connectivity(Session& session, Courier& courier, GroupUpkeep& upkeep);
+    Connectivity(Session& session, Courier& courier, GroupUpkeep& upkeep, TeamSync& team);
 
     /// Connects, and from then on tries again after each failure.
     void start();
@@ -51,6 +52,7 @@ private:
     Courier& m_courier;
 
     GroupUpkeep& m_upkeep;
+    TeamSync& m_team;
 };
 
 } // namespace sotto::core

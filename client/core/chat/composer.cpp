@@ -12,6 +12,8 @@ Result<> checkMayWrite(const store::Peer& peer) {
         return refusal(ErrorCode::Blocked);
     if (peer.standing == store::Standing::Candidate)
         return refusal(ErrorCode::KeyChanged);
+    if (peer.role == protocol::TeamRole::Removed)
+        return refusal(ErrorCode::UnknownUser);
     switch (peer.relation) {
     case store::Relation::Accepted: return {};
     case store::Relation::Requested: return refusal(ErrorCode::AwaitingTheirAnswer);

@@ -37,6 +37,8 @@ struct GroupSync::Taking {
     /// Those that have yet to be applied.
     e2ee::GroupChanges added;
     e2ee::GroupChanges completed;
+    /// All that were new.
+    QSet<e2ee::ChangeId> fresh;
     /// This device's own, which those changes did not know.
     e2ee::GroupChanges unseen;
     /// The first author whose change was left out for want of that word.
@@ -111,6 +113,11 @@ void GroupSync::actAsOwner(Tx tx, GroupView& group, bool mayCheckpoint) {
         if (next && !m_handovers.isContested(group.id, group.epoch.term + 1))
             commit(tx, group, {Kind::HandOver, {*next}});
     } else if (mayCheckpoint && group.membership == Membership::Member) {
+        for (const e2ee::GroupPerson& person : peopleOf(group)) {
+            if (store::soundValue(tx.peers().find(person.account)).role == protocol::TeamRole::Removed &&
+                person.account != self.account)
+                commit(tx, group, {Kind::Remove, {person}});
+        }
         for (const e2ee::GroupPerson& person : log->revived())
             commit(tx, group, {Kind::Remove, {person}});
         if (log->wantsCheckpoint())
@@ -134,8 +141,8 @@ GroupSync::Outcome GroupSync::take(Tx tx, const Incoming& incoming, const e2ee::
     const GroupView& group = taking.group;
     GroupLog& log = *taking.log;
     takeTimer(tx, incoming.author, body, group, log, before.isOpen());
-    if (!taking.unseen.empty())
-        updateNewcomers(tx, before, group, log, taking.unseen);
+    if (before.membership && taking.outcome.changed)
+        updateNewcomers(tx, before, taking);
     // Whoever that author has added must learn that it does not count.
     if (taking.doubted && group.seatOf(*taking.doubted) == nullptr)
         m_outbox.answer(tx, incoming.sender(), Writer().raw(group.id).raw(*taking.doubted).take(),
@@ -186,12 +193,19 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
     // Whether the changes so far count can no longer be told after a checkpoint.
     if (change->isCheckpoint() && taking.group.isOpen())
         applyTaken(tx, taking);
-    if (taking.group.membership && !change->isOld) {
-        const e2ee::GroupChanges beside = ownChangesBeside(log, change->parents);
+    const auto noteUnseen = [&](const std::vector<e2ee::ChangeId>& heads) {
+        const e2ee::GroupChanges beside = ownChangesBeside(log, heads);
         taking.unseen.insert(taking.unseen.end(), beside.begin(), beside.end());
-    }
+    };
+    if (taking.group.membership && !change->isOld)
+        noteUnseen(change->parents);
     m_logs.forget(taking.group);
-    taking.added.push_back(&log.add(std::move(*change)));
+    taking.fresh.insert(change->id);
+    const GroupChange& added = log.add(std::move(*change));
+    taking.added.push_back(&added);
+    // What only a losing checkpoint had taken in is news again.
+    if (taking.group.membership && added.isCheckpoint() && log.state().start().epoch == added.epoch)
+        noteUnseen({added.id});
     return true;
 }
 
@@ -218,18 +232,24 @@ e2ee::GroupChanges GroupSync::ownChangesBeside(GroupLog& log,
 }
 
 /// Those whom the user added while someone else made these changes were not sent them. Nor were the user's
-/// own changes sent to those whom these bring back.
-void GroupSync::updateNewcomers(Tx tx, const GroupView& before, const GroupView& group, GroupLog& log,
-                                const e2ee::GroupChanges& unseen) {
+/// own changes sent to those whom these bring back, who may think that the user's addition was void.
+void GroupSync::updateNewcomers(Tx tx, const GroupView& before, const Taking& taking) {
+    const GroupView& group = taking.group;
+    GroupLog& log = *taking.log;
     std::vector<e2ee::GroupPerson> people;
-    for (const GroupChange* own : unseen) {
+    for (const GroupChange* own : taking.unseen) {
         // Those whom these very changes put out must learn of it; whoever stays out learns nothing.
         std::ranges::copy_if(own->people, std::back_inserter(people), [&](const e2ee::GroupPerson& person) {
             return own->kind == Kind::Add && before.seatOf(person.account) != nullptr;
         });
     }
-    for (const GroupView::Seat& seat : group.seats) {
-        if (before.seatOf(seat.person.account) == nullptr)
+    for (const e2ee::Seat& seat : log.state().roster().seats) {
+        if (before.seatOf(seat.person.account) != nullptr)
+            continue;
+        const GroupChange* origin = log.origin(seat);
+        const bool countsAgain = origin != nullptr && !taking.fresh.contains(origin->id) &&
+                                 origin->author.account == m_context.account.address.account;
+        if (countsAgain || !taking.unseen.empty())
             people.push_back(seat.person);
     }
     for (const store::Peer& peer : peersOf(tx, people))
@@ -298,8 +318,7 @@ std::vector<store::Peer> GroupSync::peersOf(Tx tx, const std::vector<e2ee::Group
     std::vector<store::Peer> peers;
     for (const e2ee::GroupPerson& person : people) {
         auto peer = tx.peers().find(person.account);
-        if (peer && peer->standing != store::Standing::Retired &&
-            std::ranges::count(peers, peer->id, &store::Peer::id) == 0)
+        if (peer && !peer->isDismissed() && std::ranges::count(peers, peer->id, &store::Peer::id) == 0)
             peers.push_back(std::move(*peer));
     }
     return peers;

@@ -57,8 +57,7 @@ private:
     void offerHandover(Tx tx, const GroupView& group, const e2ee::GroupChange& handover);
     /// This device's changes that `heads` do not descend from.
     e2ee::GroupChanges ownChangesBeside(e2ee::GroupLog& log, const std::vector<e2ee::ChangeId>& heads) const;
-    void updateNewcomers(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log,
-                         const e2ee::GroupChanges& unseen);
+    void updateNewcomers(Tx tx, const GroupView& before, const Taking& taking);
 
     void takeTimer(Tx tx, const store::Peer& sender, const e2ee::GroupChangesBody& body,
                    const GroupView& group, e2ee::GroupLog& log, bool wasMember);

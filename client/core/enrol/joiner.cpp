@@ -1,5 +1,6 @@
 #include "client/core/enrol/joiner.h"
 
+#include "client/core/model/team_log.h"
 #include "client/text/names.h"
 
 namespace sotto::core {
@@ -7,17 +8,22 @@ namespace sotto::core {
 void Joiner::start(const QString& link, const QString& name, SecretBytes passphrase,
                    std::chrono::milliseconds timeout, Callback<QString> done) {
     const auto invite = protocol::InviteLink::parse(link);
-    const auto normal = text::newUserName(name);
+    const auto normal = text::newUserName(invite && name.isEmpty() ? invite->name : name);
     if (!begin(std::move(passphrase), timeout, std::move(done)) || !check(invite) || !check(normal))
         return;
+    if (!check(invite->name.isEmpty() || invite->name == *normal ? Result<>() : ErrorCode::InviteForAnother))
+        return;
     m_account.name = *normal;
-    findServer(invite->server, invite->authority, [this, token = invite->token] {
+    findServer(invite->server, invite->authority, [this, link = *invite] {
         m_keepKeys = resumeEarlierJoin();
         if (!m_keepKeys && !check(makeAccount()))
             return;
-        connectToServer([this, token] {
+        connectToServer([this, link] {
             m_keepKeys = true;
-            join(token, [this] { complete(); });
+            if (link.kind != protocol::InviteLink::Kind::Team)
+                join(link.token, [this] { complete(); });
+            else if (const auto record = enterTeam(link); check(record))
+                join(std::nullopt, [this] { complete(); }, *record);
         });
     });
 }
@@ -34,6 +40,21 @@ bool Joiner::resumeEarlierJoin() {
     m_account = std::move(*earlier);
     m_profile = std::move(*profile);
     return true;
+}
+
+Result<QByteArray> Joiner::enterTeam(const protocol::InviteLink& link) {
+    return m_profile->write([&](Tx tx) -> Result<QByteArray> {
+        protocol::TeamRecord record{.kind = protocol::TeamRecord::Kind::Join,
+                                    .subject = m_account.address.account,
+                                    .name = m_account.name,
+                                    .team = {link.team.bytes},
+                                    .author = m_account.address};
+        record.prove(m_environment.crypto, link.token);
+        record.sign(m_environment.crypto, context().self(tx).devices,
+                    *m_account.signer(m_environment.crypto));
+        TeamStatus{.id = record.team, .isAdopted = true, .joinedByLink = true}.save(tx);
+        return record.encoded;
+    });
 }
 
 Result<> Joiner::makeAccount() {

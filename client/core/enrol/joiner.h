@@ -20,6 +20,8 @@ public:
 private:
     bool resumeEarlierJoin();
     Result<> makeAccount();
+    /// Pins the link's team, and returns the record with which the user joins it.
+    Result<QByteArray> enterTeam(const protocol::InviteLink& link);
 };
 
 } // namespace sotto::core

@@ -95,10 +95,13 @@ void ProfileMaker::request(QLatin1StringView op, const QJsonObject& fields,
 }
 
 void ProfileMaker::join(const std::optional<protocol::InviteToken>& token,
-                        const std::function<void()>& joined) {
+                        const std::function<void()>& joined, const std::optional<QByteArray>& teamRecord) {
     const Context own = context();
-    const auto fields = m_profile->read(
-        [&](Tx tx) -> Result<QJsonObject> { return PrekeyRing(own).joinRequest(tx, token).toJson(); });
+    const auto fields = m_profile->read([&](Tx tx) -> Result<QJsonObject> {
+        protocol::JoinRequest request = PrekeyRing(own).joinRequest(tx, token);
+        request.teamRecord = teamRecord;
+        return request.toJson();
+    });
     if (!check(fields))
         return;
     request(protocol::op::Join, *fields, [this, joined](const QJsonObject& reply) {

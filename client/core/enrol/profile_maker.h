@@ -38,7 +38,8 @@ protected:
     void request(QLatin1StringView op, const QJsonObject& fields,
                  const std::function<void(const QJsonObject&)>& then);
     /// Registers this device, and takes its certificate.
-    void join(const std::optional<protocol::InviteToken>& token, const std::function<void()>& joined);
+    void join(const std::optional<protocol::InviteToken>& token, const std::function<void()>& joined,
+              const std::optional<QByteArray>& teamRecord = {});
 
     /// Turns what has been stored into the profile, and finishes.
     void complete();

@@ -6,6 +6,7 @@
 #include "client/core/model/limits.h"
 #include "client/core/model/message_kinds.h"
 #include "client/core/model/peers.h"
+#include "client/core/model/team_log.h"
 #include "client/core/sync/catch_up.h"
 #include "client/core/sync/device_names.h"
 #include "client/core/timeline/unknown_messages.h"
@@ -142,7 +143,7 @@ public:
         switch (static_cast<SnapshotRecord>(reader.u8())) {
         case SnapshotRecord::Setting: {
             const QString name = reader.text();
-            sound = std::ranges::count(SharedSettings, name) > 0;
+            sound = std::ranges::count(SharedSettings, name) > 0 || TeamStatus::isItsSetting(name);
             tx.settings().set(name, reader.bytes());
             break;
         }
@@ -313,7 +314,9 @@ qint64 writeSnapshot(store::Transaction<store::AmendmentStore, store::Conversati
                                         store::MessageStore, store::PeerStore, store::SettingStore>
                          tx,
                      const Context& context, ArchiveWriter& archive, SnapshotUse use, qint64 budget) {
-    for (const QLatin1StringView setting : SharedSettings)
+    QStringList settings = TeamStatus::load(tx).settings();
+    settings.append(QStringList(SharedSettings.begin(), SharedSettings.end()));
+    for (const QString& setting : std::as_const(settings))
         archive.add(beginRecord(SnapshotRecord::Setting)
                         .text(setting)
                         .bytes(tx.settings().get(setting).view())

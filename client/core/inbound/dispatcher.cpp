@@ -39,7 +39,8 @@ Verdict Dispatcher::route(Tx tx, const Incoming& incoming, const Body& body) {
     // decides nothing.
     constexpr bool Decides = Way == Route::Sibling || std::is_same_v<Body, e2ee::GroupChangesBody> ||
                              std::is_same_v<Body, e2ee::StateBody> || std::is_same_v<Body, e2ee::CardBody>;
-    if (Decides && incoming.author.devices.find(incoming.device) == nullptr)
+    if (Decides && (incoming.author.devices.find(incoming.device) == nullptr ||
+                    incoming.author.role == protocol::TeamRole::Removed))
         return Verdict::None;
     if constexpr (Way == Route::Conversation) {
         return intoConversation(tx, incoming);

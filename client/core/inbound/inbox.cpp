@@ -13,7 +13,8 @@ namespace {
 bool rulesOutSender(ErrorCode code) {
     return code == ErrorCode::UnknownUser || code == ErrorCode::Removed || code == ErrorCode::IsYourself ||
            code == ErrorCode::Malformed || code == ErrorCode::BadKey || code == ErrorCode::BadSignature ||
-           code == ErrorCode::ForkedDeviceList || code == ErrorCode::NewerFormat;
+           code == ErrorCode::ForkedDeviceList || code == ErrorCode::NewerFormat ||
+           code == ErrorCode::NotVouchedFor;
 }
 
 } // namespace
@@ -120,7 +121,7 @@ void Inbox::lookUpSender() {
             giveUp(found.error());
             return;
         }
-        if (found.is(ErrorCode::ForkedDeviceList))
+        if (found.is(ErrorCode::ForkedDeviceList) || found.is(ErrorCode::NotVouchedFor))
             Q_EMIT m_changes.problem(found.error());
         m_lookingUp = false;
         m_arrivals.front().lookedUp = true;

@@ -61,6 +61,10 @@ void Changes::noteAccount(Tx tx) {
     announceLater(tx, [this] { Q_EMIT accountChanged(); });
 }
 
+void Changes::noteTeam(Tx tx) {
+    announceLater(tx, [this] { Q_EMIT teamChanged(); });
+}
+
 void Changes::noteGroup(Tx tx, const QString& id) {
     announceLater(tx, [this, id] { Q_EMIT groupChanged(id); });
     noteChat(tx, id);

@@ -38,6 +38,7 @@ public:
     void noteErasedFile(Tx tx, const e2ee::FileId& file, bool outgoing);
     void noteAmendment(Tx tx);
     void noteAccount(Tx tx);
+    void noteTeam(Tx tx);
     void noteGroup(Tx tx, const QString& id);
     void noteDelivery(Tx tx, DeliveryChange change);
     void noteChat(Tx tx, const QString& name);
@@ -53,6 +54,7 @@ Q_SIGNALS:
     void amendmentsArrived();
     /// The user's own devices, display name, avatar or privacy settings changed.
     void accountChanged();
+    void teamChanged();
     /// Its members, admins or title. chatChanged() follows.
     void groupChanged(const QString& id);
     void deliveriesChanged(const QList<sotto::core::DeliveryChange>& changes);

@@ -82,6 +82,10 @@ void setRevision(store::Transaction<> tx, store::Peer& peer, qint64 revision) {
     change(tx, peer, [&](store::Peer& row) { row.revision = revision; });
 }
 
+void setRole(store::Transaction<> tx, store::Peer& peer, protocol::TeamRole role) {
+    change(tx, peer, [&](store::Peer& row) { row.role = role; });
+}
+
 void setGone(store::Transaction<> tx, store::Peer& peer, bool gone) {
     change(tx, peer, [&](store::Peer& row) { row.gone = gone; });
 }

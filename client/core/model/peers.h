@@ -30,6 +30,7 @@ void setRelation(store::Transaction<> tx, store::Peer& peer, store::Relation rel
 void setVerified(store::Transaction<> tx, store::Peer& peer, bool verified);
 void setRevision(store::Transaction<> tx, store::Peer& peer, qint64 revision);
 void setGone(store::Transaction<> tx, store::Peer& peer, bool gone);
+void setRole(store::Transaction<> tx, store::Peer& peer, protocol::TeamRole role);
 /// Holds for the person, whichever of their keys writes.
 void setBlocked(store::Transaction<store::PeerStore> tx, store::Peer& peer, bool blocked);
 void setCard(store::Transaction<store::PeerWriter> tx, store::Peer& peer, const e2ee::CardBody& card);

@@ -1,6 +1,7 @@
 #include "client/core/model/prekey_ring.h"
 
 #include "client/core/model/limits.h"
+#include "client/core/model/team_log.h"
 #include "client/e2ee/key_pair_encoding.h"
 
 namespace sotto::core {
@@ -116,6 +117,7 @@ protocol::JoinRequest PrekeyRing::joinRequest(Tx tx, const std::optional<protoco
     protocol::JoinRequest join{
         account.name,     token, m_context.self(tx).devices.encoded, account.address.device,
         signedRecord(tx), {}};
+    join.guest = TeamStatus::load(tx).isGuest;
     join.prove(*account.signer(m_context.crypto), m_context.crypto.sha256({account.authority}));
     return join;
 }

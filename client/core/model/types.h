@@ -6,6 +6,7 @@
 #include "client/text/spans.h"
 #include "common/base/clock.h"
 #include "common/base/result.h"
+#include "common/protocol/team_role.h"
 
 #include <QStringList>
 
@@ -40,6 +41,8 @@ struct Contact {
     QString displayName;
     /// Changes when their avatar may have. Zero if they never set a display name or avatar.
     qint64 cardRevision = 0;
+    /// From Colleague on, an admin of the user's team has vouched for this key.
+    protocol::TeamRole role = protocol::TeamRole::None;
 };
 
 /// Which of the accounts that have gone by a name is meant.
@@ -87,6 +90,34 @@ struct Group {
     /// Members whom the server says it has removed. Their copies are kept until an admin removes them here
     /// too.
     QList<Member> gone;
+};
+
+struct TeamMember {
+    Contact contact;
+    /// Zero until they have been looked up.
+    int devices = 0;
+};
+
+struct OpenInvite {
+    QString id;
+    /// The only one that may use it, if any.
+    QString name;
+    WallTime expires{};
+};
+
+struct TeamInfo {
+    /// Empty if the server has no team, or the user is a guest.
+    QString title;
+    QString owner;
+    /// The user's. Guest for anyone who is no colleague on a server with a team.
+    protocol::TeamRole role = protocol::TeamRole::None;
+    /// The user joined with its link, founded it, or has verified one of its admins. Until then it is only
+    /// the server's word, and these lists are empty.
+    bool isAdopted = false;
+    bool mayFound = false;
+    /// By name, the user included.
+    QList<TeamMember> members;
+    QList<OpenInvite> invites;
 };
 
 struct User {

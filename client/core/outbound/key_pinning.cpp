@@ -1,6 +1,7 @@
 #include "client/core/outbound/key_pinning.h"
 
 #include "client/core/model/peers.h"
+#include "client/core/model/team_log.h"
 #include "client/core/outbound/former_devices.h"
 #include "client/core/outbound/redirection.h"
 
@@ -32,7 +33,8 @@ Contact toContact(const Peer& peer) {
             peer.verified,
             peer.standing == Standing::Candidate,
             peer.displayName,
-            peer.cardRevision};
+            peer.cardRevision,
+            peer.role};
 }
 
 e2ee::ContactBody toContactBody(const Peer& peer) {
@@ -92,6 +94,13 @@ Result<Peer> KeyPinning::learn(Tx tx, const protocol::DeviceList& list, const QS
     if (isNew ? name == m_context.account.name
               : claimsName && (name != known->name || known->standing == Standing::Self))
         return ErrorCode::Malformed;
+    if (const auto holder = isNew || claimsName ? tx.peers().newest(name) : std::nullopt;
+        holder && holder->account != account && protocol::isColleague(holder->role))
+        return Error{ErrorCode::NotVouchedFor, name};
+    // A server that withholds even the user's own join could pass anyone off as a colleague.
+    if (isNew && claimsName && TeamStatus::load(tx).joinedByLink &&
+        !protocol::isColleague(m_context.self(tx).role))
+        return ErrorCode::TeamBehind;
     Peer peer = known ? *known : peers::addStranger(tx, account, name);
     if (isNew && peer.name != name)
         peers::rename(tx, peer, name);
@@ -99,7 +108,7 @@ Result<Peer> KeyPinning::learn(Tx tx, const protocol::DeviceList& list, const QS
         return updated.error();
     if (isNew || claimsName)
         claimName(tx, peer, isNew);
-    if (peer.gone) {
+    if (peer.gone && !peer.isDismissed()) {
         peers::setGone(tx, peer, false);
         m_outbox.resume(tx, peer);
     }
@@ -148,6 +157,22 @@ void KeyPinning::claimName(Tx tx, Peer& peer, bool isNew) {
         m_timeline.addKeyChange(tx, peer);
     if (isNew)
         peers::setLamportBase(tx, peer, tx.conversations().findOrAdd(peer.name).lamport);
+}
+
+std::optional<Peer> KeyPinning::takeVouched(Tx tx, const protocol::AccountId& account, const QString& name) {
+    const auto known = tx.peers().find(account);
+    if ((name == m_context.account.name) != (known && known->standing == Standing::Self))
+        return std::nullopt;
+    Peer peer = known ? *known : peers::addStranger(tx, account, name);
+    // Only the server's word spoke for another name.
+    if (peer.name != name) {
+        peers::setStanding(tx, peer, Standing::Unresolved);
+        peers::rename(tx, peer, name);
+    }
+    const bool isNew = peer.standing == Standing::Unresolved;
+    if (peer.standing != Standing::Self)
+        claimName(tx, peer, isNew);
+    return peer;
 }
 
 void KeyPinning::pin(Tx tx, Peer& candidate) {

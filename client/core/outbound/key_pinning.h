@@ -28,6 +28,8 @@ public:
 
     /// Takes a verified list of `peer`'s, if it is newer.
     Result<> updateDevices(Tx tx, store::Peer& peer, const protocol::DeviceList& list);
+    /// The team says that this account has the name. If another key had it here, that is a changed key.
+    std::optional<store::Peer> takeVouched(Tx tx, const protocol::AccountId& account, const QString& name);
     /// The user trusts a changed key.
     void pin(Tx tx, store::Peer& candidate);
 

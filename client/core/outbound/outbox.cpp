@@ -36,6 +36,8 @@ std::vector<store::PeerDevice> Outbox::devicesOf(const store::Peer& peer) const 
 void Outbox::send(Tx tx, const store::Deliveries& parcels, const std::vector<store::Peer>& to) {
     bool hasReaders = false;
     for (const store::Peer& peer : to) {
+        if (peer.role == protocol::TeamRole::Removed)
+            continue;
         if (peer.gone && !parcels.empty() && isOfGroup(tx, parcels.front())) {
             for (const Delivery& delivery : parcels)
                 keepFor(tx, peer, delivery);
@@ -86,8 +88,9 @@ void Outbox::send(Tx tx, const store::Peer& to, e2ee::MessageBody body, const Ha
 }
 
 void Outbox::tell(Tx tx, const store::PeerDevice& to, Delivery parcel) {
-    const protocol::DeviceList devices = tx.peers().get(to.peer).devices;
-    if (devices.find(to.device) == nullptr)
+    const store::Peer peer = tx.peers().get(to.peer);
+    const protocol::DeviceList& devices = peer.devices;
+    if (devices.find(to.device) == nullptr || peer.role == protocol::TeamRole::Removed)
         return;
     parcel.to = to;
     parcel.reach = devices.nextDeviceId;
@@ -192,8 +195,7 @@ void Outbox::abandon(Tx tx, const store::Peer& peer) {
                 continue;
             if (peer.gone && isResendQuestion(delivery))
                 m_timeline.addLostOfDevice(tx, peer, delivery.to.device);
-            const bool isKept = peer.gone && peer.standing != store::Standing::Retired &&
-                                isOfGroup(tx, delivery) &&
+            const bool isKept = peer.gone && !peer.isDismissed() && isOfGroup(tx, delivery) &&
                                 (delivery.forAllDevices || delivery.stage == store::Stage::Standby) &&
                                 !hasConfirmed(tx, delivery);
             if (!isKept)

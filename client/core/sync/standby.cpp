@@ -66,7 +66,7 @@ void Standby::send(Tx tx, const store::Delivery& parcel) {
     if (group && group->isCatchingUp(tx))
         return;
     const store::Peer reader = tx.peers().get(parcel.to.peer);
-    if ((reader.gone && !group) || reader.standing == store::Standing::Retired) {
+    if ((reader.gone && !group) || reader.isDismissed()) {
         m_outbox.giveUp(tx, parcel);
     } else {
         tx.deliveries().remove(parcel.id);

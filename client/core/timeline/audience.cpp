@@ -25,7 +25,7 @@ std::vector<store::Peer> Audience::addressees(Tx tx, const Context& context) con
     std::vector<store::Peer> members;
     for (const GroupView::Seat& seat : group.value().seats) {
         store::Peer member = store::soundValue(tx.peers().find(seat.person.account));
-        if (member.standing != store::Standing::Retired)
+        if (!member.isDismissed())
             members.push_back(std::move(member));
     }
     return members;

@@ -126,7 +126,7 @@ Group GroupView::describe(Tx tx, const Context& context) const {
         const store::Peer peer = store::soundValue(tx.peers().find(seat.person.account));
         const Member member{peer.name, peer.displayName, seat.admin, namesakeOf(tx, peer),
                             peer.account == owner};
-        if (peer.standing != store::Standing::Retired)
+        if (!peer.isDismissed())
             (peer.gone ? group.gone : group.members).append(member);
         if (member.owner && isReachable(peer))
             group.owner = peer.name;

@@ -9,6 +9,7 @@
 #include "client/gui/features/settings/new_device_banner.h"
 #include "client/gui/features/settings/settings_sheet.h"
 #include "client/gui/features/sidebar/account_bar.h"
+#include "client/gui/features/team/team_sheet.h"
 
 #include <QShortcut>
 #include <QSplitter>
@@ -39,6 +40,10 @@ Messenger::Messenger(CoreThread& core, Attendance& attendance, Preferences& pref
     connect(m_page, &ChatPage::groupContinued, m_sidebar, &Sidebar::choose);
     connect(m_sidebar, &Sidebar::dismissed, m_page, &ChatPage::focusInput);
     connect(m_noChat, &EmptyState::actionChosen, m_sidebar, &Sidebar::searchPeople);
+    connect(&m_workspace, &Workspace::teamChanged, this, [this] {
+        if (m_workspace.team.mayFound && !Sheet::covers(this))
+            (new TeamSheet(m_workspace, this))->open();
+    });
     connect(account, &AccountBar::settingsRequested, this, &Messenger::showSettings);
     connect(account, &AccountBar::lockRequested, this, &Messenger::lockRequested);
 }
@@ -153,6 +158,7 @@ void Messenger::showSearch(bool everywhere) {
 
 void Messenger::showSettings() {
     auto* sheet = new SettingsSheet(m_workspace, m_preferences, this);
+    sheet->addPage(tr("Team"), u"teamSettings"_s, [this] { return new TeamSheet(m_workspace, this); });
     sheet->addPage(tr("Sound"), u"soundSettings"_s, [this] { return new SoundSheet(m_calls, this); });
     sheet->open();
 }

@@ -25,6 +25,7 @@ void ChatListModel::update(const core::Chat& chat) {
     if (from < 0 || gui::titleOf(m_chats.at(from)) != gui::titleOf(chat))
         m_namesByLook.clear();
     if (chat.activity == 0 && chat.draft.isEmpty() && !chat.group) {
+        m_unlisted.insert(chat.contact.name, chat.contact);
         if (from >= 0) {
             beginRemoveRows({}, from, from);
             m_chats.remove(from);
@@ -69,7 +70,7 @@ int ChatListModel::rowOf(const QString& name) const {
 }
 
 core::Chat ChatListModel::chatWith(const QString& name) const {
-    return m_chats.value(rowOf(name), {.contact = {.name = name}});
+    return m_chats.value(rowOf(name), {.contact = m_unlisted.value(name, {.name = name})});
 }
 
 QString ChatListModel::distinctTitle(const core::Chat& chat) const {

@@ -27,7 +27,7 @@ public:
     const QList<core::Chat>& chats() const { return m_chats; }
     /// -1 if it is not listed.
     int rowOf(const QString& name) const;
-    /// An empty chat if it is not listed.
+    /// A chat without rows if it is not listed.
     core::Chat chatWith(const QString& name) const;
     /// A display name that could pass for another person's name gets its user name in front.
     QString titleOf(const QString& name) const { return distinctTitle(chatWith(name)); }
@@ -47,6 +47,8 @@ private:
     QList<core::Chat> m_chats;
     /// The user names of those whose user name or display name has each look. Empty until it is needed.
     mutable QMultiHash<QString, QString> m_namesByLook;
+    /// People with whom there is no chat yet, such as colleagues.
+    QHash<QString, core::Contact> m_unlisted;
 };
 
 } // namespace sotto::gui

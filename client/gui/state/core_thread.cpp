@@ -147,6 +147,7 @@ void CoreThread::forwardSignals() {
     connect(&m_client->devices(), &core::Devices::linkReady, this, &CoreThread::linkReady);
     connect(&m_client->devices(), &core::Devices::linkCodeReady, this, &CoreThread::linkCodeReady);
     connect(&m_client->devices(), &core::Devices::linkTaken, this, &CoreThread::linkTaken);
+    connect(changes, &core::Changes::teamChanged, this, &CoreThread::teamChanged);
     connect(changes, &core::Changes::problem, this, &CoreThread::problem);
     connect(changes, &core::Changes::chatChanged, changes, [this](const QString& name) {
         toWindow([this, chat = readChat(*m_client, name)] {

@@ -98,6 +98,7 @@ Q_SIGNALS:
     void fetchHeldUp(const sotto::Error& cause);
     void uploadLost(const sotto::core::ListedFile& upload);
     void accountChanged();
+    void teamChanged();
     void linkReady(const QString& link);
     void linkCodeReady(const QString& code);
     void linkTaken();

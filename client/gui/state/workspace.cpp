@@ -1,5 +1,7 @@
 #include "client/gui/state/workspace.h"
 
+#include "client/core/api/team.h"
+
 namespace sotto::gui {
 
 Workspace::Workspace(CoreThread& thread, Attendance& windowAttendance, const QString& name,
@@ -14,6 +16,24 @@ Workspace::Workspace(CoreThread& thread, Attendance& windowAttendance, const QSt
     connect(&presence, &Presence::changed, this, &Workspace::peopleChanged);
     connect(&portraits, &Portraits::changed, this, &Workspace::peopleChanged);
     connect(&typists, &Typists::changed, this, &Workspace::peopleChanged);
+    connect(&thread, &CoreThread::teamChanged, this, &Workspace::loadTeam);
+    loadTeam();
+}
+
+void Workspace::loadTeam() {
+    core.call<core::TeamInfo>(
+        this, [](core::Client& client) { return client.team().info(); },
+        [this](const Result<core::TeamInfo>& info) {
+            if (!info)
+                return;
+            team = *info;
+            for (const core::TeamMember& member : std::as_const(team.members)) {
+                if (member.contact.name != ownName && chats.rowOf(member.contact.name) < 0)
+                    chats.update({.contact = member.contact});
+            }
+            Q_EMIT teamChanged();
+            Q_EMIT peopleChanged();
+        });
 }
 
 Face Workspace::face(const QString& name) {

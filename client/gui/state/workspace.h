@@ -26,12 +26,18 @@ public:
     Presence presence;
     Portraits portraits;
     Typists typists;
+    /// As of its last change.
+    core::TeamInfo team;
 
 Q_SIGNALS:
     /// Someone's presence, picture or typing.
     void peopleChanged();
+    void teamChanged();
     /// The user has read these, by Entry::row.
     void entriesSeen(const QList<qint64>& rows);
+
+private:
+    void loadTeam();
 };
 
 } // namespace sotto::gui

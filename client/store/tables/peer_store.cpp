@@ -9,7 +9,7 @@ QByteArray Peer::encode() const {
     writer.raw(account).text(name).bytes(devices.encoded);
     writer.u8(static_cast<std::uint8_t>(standing)).u8(static_cast<std::uint8_t>(relation));
     writer.flag(blocked).flag(verified).flag(gone).u64(revision).u64(lamportBase);
-    return writer.text(displayName).u64(cardRevision).take();
+    return writer.text(displayName).u64(cardRevision).u8(static_cast<std::uint8_t>(role)).take();
 }
 
 std::optional<Peer> Peer::decode(ByteView record) {
@@ -30,6 +30,8 @@ std::optional<Peer> Peer::decode(ByteView record) {
     peer.lamportBase = static_cast<qint64>(reader.u64());
     peer.displayName = reader.text();
     peer.cardRevision = static_cast<qint64>(reader.u64());
+    // 0.1 stored none.
+    peer.role = static_cast<protocol::TeamRole>(reader.remaining() > 0 ? reader.u8() : 0);
     return reader.ok() ? std::optional(std::move(peer)) : std::nullopt;
 }
 

@@ -2,6 +2,7 @@
 
 #include "client/store/tables/table.h"
 #include "common/protocol/device_list.h"
+#include "common/protocol/team_role.h"
 
 namespace sotto::store {
 
@@ -37,6 +38,11 @@ struct Peer {
     qint64 lamportBase = 0;
     QString displayName;
     qint64 cardRevision = 0;
+    /// By the records of a team that the user has adopted. Never Guest.
+    protocol::TeamRole role = protocol::TeamRole::None;
+
+    /// By the word of the user or of the team, and not only the server's, nothing is for it any more.
+    bool isDismissed() const { return standing == Standing::Retired || role == protocol::TeamRole::Removed; }
 
     /// All but the id.
     QByteArray encode() const;

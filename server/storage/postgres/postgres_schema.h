@@ -84,6 +84,11 @@ inline constexpr std::array SecondPostgresSchema{
     " account bytea NOT NULL, released integer NOT NULL, PRIMARY KEY (file, account))",
     "CREATE TABLE slots (id bytea PRIMARY KEY, value bytea NOT NULL, filler bytea NOT NULL)",
     "CREATE INDEX slots_by_filler ON slots (filler)",
+    "CREATE TABLE team_records (place bigint PRIMARY KEY, id bytea NOT NULL UNIQUE, record bytea NOT NULL)",
+    "CREATE TABLE team_roles (account bytea PRIMARY KEY, role bigint NOT NULL, name text NOT NULL)",
+    "CREATE INDEX team_roles_by_name ON team_roles (name)",
+    "CREATE TABLE team_invites (id bytea PRIMARY KEY, inviter bytea NOT NULL, name text NOT NULL,"
+    " expires_at bigint NOT NULL, state bigint NOT NULL)",
     // They are of suite 1.
     "DELETE FROM one_time_prekeys",
     "DELETE FROM signed_prekeys",

@@ -51,6 +51,11 @@ constexpr std::array SecondServerSchema{
     " account BLOB NOT NULL, released INTEGER NOT NULL, PRIMARY KEY (file, account)) WITHOUT ROWID",
     "CREATE TABLE slots (id BLOB PRIMARY KEY, value BLOB NOT NULL, filler BLOB NOT NULL) WITHOUT ROWID",
     "CREATE INDEX slots_by_filler ON slots (filler)",
+    "CREATE TABLE team_records (place INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE, record BLOB NOT NULL)",
+    "CREATE TABLE team_roles (account BLOB PRIMARY KEY, role INTEGER NOT NULL, name TEXT NOT NULL)",
+    "CREATE INDEX team_roles_by_name ON team_roles (name)",
+    "CREATE TABLE team_invites (id BLOB PRIMARY KEY, inviter BLOB NOT NULL, name TEXT NOT NULL,"
+    " expires_at INTEGER NOT NULL, state INTEGER NOT NULL)",
     // They are of suite 1.
     "DELETE FROM one_time_prekeys",
     "DELETE FROM signed_prekeys",

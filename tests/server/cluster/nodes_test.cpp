@@ -431,6 +431,31 @@ private Q_SLOTS:
         QVERIFY(!QFile::permissions(west.dataFile(u"cluster.json"_s))
                      .testAnyFlags(QFile::ReadGroup | QFile::ReadOther));
     }
+
+    void aTeamAndItsGuestsAreTheSameOnEveryNode() {
+        const Campus campus(m_services);
+        const Cli ana(u"ana"_s);
+        const Cli ben(u"ben"_s);
+        const Cli source(u"source"_s);
+        QVERIFY(
+            ana.join(campus.east.server.invite({u"--owner"_s, u"--host"_s, campus.east.server.address()})) &&
+            ana.succeeds({u"team"_s, u"create"_s, u"Gazette"_s}));
+        QString link = ana.run({u"team"_s, u"invite"_s}).values(u"link"_s).value(0);
+        QVERIFY(ben.join(link.replace(campus.east.server.address(), campus.west.server.address())));
+        QVERIFY(source.join(campus.east.server.invite({u"--host"_s, campus.east.server.address()})) &&
+                ben.send(ana, u"hello"_s));
+        QCOMPARE(ana.receive(), QStringList{u"hello"_s});
+        QCOMPARE(ben.run({u"users"_s}).values(u"name"_s), (QStringList{u"ana"_s, u"ben"_s}));
+
+        const QString number = ana.run({u"info"_s, source.name}).values(u"safety_number"_s).value(0);
+        QVERIFY(ana.succeeds({u"team"_s, u"vouch"_s, source.name, number}));
+        QCOMPARE(ben.run({u"users"_s}).objects().size(), 3);
+        const QString group =
+            ana.run({u"group"_s, u"create"_s, u"Desk"_s, ben.name}).values(u"id"_s).value(0);
+        QVERIFY(ana.succeeds({u"group"_s, u"owner"_s, group, ben.name}));
+        QCOMPARE(ben.run({u"group"_s, u"list"_s}).values(u"owner"_s), QStringList{ben.name});
+        QVERIFY(ana.succeeds({u"team"_s, u"remove"_s, ben.name}) && !ben.succeeds({u"receive"_s}));
+    }
 };
 
 } // namespace sotto::test

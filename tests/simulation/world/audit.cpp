@@ -4,6 +4,7 @@
 #include "client/core/api/devices.h"
 #include "client/core/api/files.h"
 #include "client/core/api/integrity.h"
+#include "client/core/api/team.h"
 #include "tests/simulation/world/fate.h"
 
 namespace sotto::simulation {
@@ -123,6 +124,13 @@ private:
         return state + (group->catchingUp ? " (catching up)"_L1 : ""_L1);
     }
 
+    static QString teamOf(const Sight& sight) {
+        QString roles;
+        for (const core::TeamMember& member : QList((*sight.device)->team().info()->members))
+            roles += member.contact.name + u'=' + core::nameOfRole(member.contact.role) + u' ';
+        return roles;
+    }
+
     static bool agreeOnOrder(const Sight& one, const Sight& other) {
         QHash<QString, qsizetype> lastPlaces;
         return std::ranges::all_of(one.entries, [&](const Entry& entry) {
@@ -135,6 +143,10 @@ private:
         const QString& label = other.device->label;
         if (!agreeOnOrder(one, other))
             report(one, "differs on order from "_L1 + label);
+        // A server that went back may have taken other records meanwhile.
+        if (const QString team = teamOf(one), theirs = teamOf(other);
+            !team.isEmpty() && !theirs.isEmpty() && team != theirs && !m_ledger.serverWentBack())
+            report(one, u"has the team as \"%1\", %2 as \"%3\""_s.arg(team, label, theirs));
         for (const core::Chat& chat : one.chats)
             report(one, chat.group ? faultOfGroup(other, chat) : faultOfContact(one, other, chat));
     }

@@ -52,6 +52,8 @@ public:
     QStringList stutterers;
     /// A profile or the server may be put back in this run.
     bool disksMayGoBack = false;
+    /// The server may go back to before Dan joined. Only his device could register him again.
+    bool serverMayForgetDan = false;
 
     void noteText(Written written);
     void noteSent(const Computer& author, qint64 row);

@@ -22,7 +22,8 @@ Mishaps::Mishaps(World& world, Ledger& ledger, const Beginning& beginning)
             m_scene.note(party->label, u"has a clock that is years off"_s);
         }
     }
-    if (m_dice.oneIn(4))
+    ledger.serverMayForgetDan = m_dice.oneIn(4);
+    if (ledger.serverMayForgetDan)
         m_copies.insert(world.server.label, beginning.earlyServer);
 
     while (m_kinds.empty()) {
@@ -185,7 +186,7 @@ void Mishaps::mishandle(Cable& cable, const QByteArray& frame, Handling handling
     case Handling::Garble:
         m_scene.note(cable.owner.label, u"gets a damaged envelope"_s);
         QByteArray envelope = deliver.envelope.toByteArray();
-        mutableBytes(envelope)[m_dice.below(256)] ^= 4U;
+        mutableBytes(envelope)[m_dice.below(std::min<qsizetype>(envelope.size(), 256))] ^= 4U;
         cable.down.push(protocol::DeliverFrame{deliver.handle, envelope}.encode());
     }
 }

@@ -154,11 +154,16 @@ ServerHost::ServerHost(Scene& scene, Exchange& exchange) : Party(scene, exchange
 
 ServerHost::~ServerHost() = default;
 
-QString ServerHost::invite() {
+QString ServerHost::invite(bool isForFounder) {
     const crypto::Provider& crypto = m_scene.crypto;
     const auto token = crypto.randomId<protocol::InviteToken>();
     server::Store& store = m_process->store();
-    if (!store.write([&] { store.invites().add(crypto.sha256({token}), 1, now() + 1h); }))
+    const auto added = store.write([&] {
+        store.invites().add(crypto.sha256({token}), 1, now() + 1h);
+        if (isForFounder)
+            store.settings().setFounder(crypto.sha256({token}));
+    });
+    if (!added)
         return {};
     return protocol::InviteLink{
         {u"server.invalid"_s, protocol::DefaultPort}, crypto.sha256({m_exchange.authority}), token}

@@ -15,7 +15,7 @@ public:
     server::Policy policy;
 
     /// A link for one person. The server is up.
-    QString invite();
+    QString invite(bool isForFounder);
 
 private:
     class Process;

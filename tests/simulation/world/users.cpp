@@ -8,6 +8,7 @@
 #include "client/core/api/editing.h"
 #include "client/core/api/files.h"
 #include "client/core/api/groups.h"
+#include "client/core/api/team.h"
 #include "client/core/model/changes.h"
 #include "tests/simulation/world/sight.h"
 
@@ -44,7 +45,8 @@ bool isWritten(const core::Entry& entry) {
 } // namespace
 
 Users::Users(World& world, Ledger& ledger)
-    : m_world(world), m_ledger(ledger), m_dice(world.scene.dice), m_lowestRoll(m_dice.oneIn(4) ? 35 : 0) {
+    : m_world(world), m_ledger(ledger), m_dice(world.scene.dice), m_lowestRoll(m_dice.oneIn(4) ? 35 : 0),
+      m_hasTeam(m_dice.oneIn(3)) {
     for (Computer& computer : world.computers)
         watch(computer);
 }
@@ -101,6 +103,10 @@ bool Users::tell(const Computer& computer, const QString& what, const QString& d
 
 void Users::act() {
     Computer& computer = *m_dice.pick(m_world.present());
+    if (!computer.isUp())
+        return;
+    if (m_hasTeam)
+        tendTeam(computer);
     if (!computer.isUp())
         return;
     const QList<core::Chat> chats = chatsOf(computer);
@@ -246,8 +252,55 @@ void Users::request(Computer& computer) {
            [=, this, &computer] { tell(computer, u"asks"_s, user, computer->contacts().request(user, {})); });
 }
 
+void Users::tendTeam(Computer& computer) {
+    const auto team = computer->team().info();
+    if (!team || adoptTeam(computer))
+        return;
+    const QString user = anyoneBut(computer);
+    const auto told = [this, &computer, user](const QString& what) {
+        return [this, &computer, user, what](const auto& outcome) { tell(computer, what, user, outcome); };
+    };
+    const auto known = computer->contacts().find(user);
+    if (team->mayFound)
+        computer->team().found(u"Team"_s, told(u"founds a team, without"_s));
+    else if (team->role < protocol::TeamRole::Admin)
+        return;
+    else if (!known || !protocol::isColleague(known->role))
+        lookUp(computer, user, [=, &computer] {
+            computer->team().vouch(user, *computer->contacts().safetyNumber(user), told(u"vouches for"_s));
+        });
+    else if (m_dice.oneIn(4))
+        computer->team().handOver(user, told(u"hands the team to"_s));
+    else if (m_dice.oneIn(3))
+        computer->team().invite({}, 1h, told(u"makes an invite, not for"_s));
+    else
+        computer->team().setAdmin(user, known->role != protocol::TeamRole::Admin,
+                                  told(u"changes the role of"_s));
+}
+
+bool Users::adoptTeam(Computer& computer) {
+    const auto team = computer->team().info();
+    if (!team || team->title.isEmpty() || team->isAdopted)
+        return false;
+    bool hasActed = false;
+    for (const QString& user : {u"ana"_s, u"ben"_s, u"cy"_s, u"dan"_s}) {
+        if (!computer.isUp() || user == computer.user())
+            continue;
+        if (const auto known = computer->contacts().find(user); known && known->verified)
+            continue;
+        hasActed = true;
+        lookUp(computer, user, [this, &computer, user] {
+            tell(computer, u"verifies"_s, user,
+                 computer->contacts().verify(user, *computer->contacts().safetyNumber(user)));
+        });
+    }
+    return hasActed;
+}
+
 bool Users::acceptAll(Computer& computer) {
-    bool found = false;
+    bool found = adoptTeam(computer);
+    if (!computer.isUp())
+        return found;
     for (const core::Chat& chat : QList(*computer->conversations().chats())) {
         const QString& name = chat.contact.name;
         if (chat.group && chat.group->membership == core::Membership::Invited)
@@ -281,7 +334,8 @@ void Users::changeDevices(Computer& primary) {
 
 void Users::backUp(Computer& primary) {
     const QString user = primary.user();
-    if (m_backedUp.contains(user) || !mayChangeDevices(primary) ||
+    const bool mayBeForgotten = user == "dan"_L1 && m_ledger.serverMayForgetDan;
+    if (m_backedUp.contains(user) || mayBeForgotten || !mayChangeDevices(primary) ||
         !tell(primary, u"backs up"_s, {},
               primary->backups().write(m_backups.path() + u'/' + user, Computer::passphrase())))
         return;

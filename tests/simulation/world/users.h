@@ -39,6 +39,9 @@ private:
     void createGroup(Computer& computer);
     void request(Computer& computer);
     bool acceptAll(Computer& computer);
+    /// Founds it, adopts it, or as an admin invites, vouches or changes a role.
+    void tendTeam(Computer& computer);
+    bool adoptTeam(Computer& computer);
     bool mayChangeDevices(const Computer& primary);
     void changeDevices(Computer& primary);
     /// A little later the primary is lost, and the backup is restored on a new computer.
@@ -51,6 +54,7 @@ private:
     Dice& m_dice;
     /// Above zero in a run that is more about groups than about texts.
     qint64 m_lowestRoll;
+    bool m_hasTeam;
     int m_lastNumber = 0;
     /// How often each user's devices have changed.
     QHash<QString, int> m_deviceChanges;

@@ -74,7 +74,7 @@ Computer& World::join(const QString& user) {
     Computer& computer = addComputer(user);
     auto* joiner =
         new core::Joiner(computer.environment(), *store::ProfileFolder::lock(computer.disk.path()));
-    joiner->start(server.invite(), user, Computer::passphrase(), EnrolmentPatience,
+    joiner->start(server.invite(computers.size() == 1), user, Computer::passphrase(), EnrolmentPatience,
                   startWhenEnrolled(computer, joiner));
     return computer;
 }

@@ -16,7 +16,8 @@ struct Beginning {
     QString desk;
 
     /// Ana and Ben have two devices, Cy and Dan one. The first three are one another's contacts, and are in
-    /// a group whose admins are Ana and Ben. Dan knows only Cy. It is played once, on first use.
+    /// a group whose admins are Ana and Ben. Dan knows only Cy. Ana may found a team. It is played once, on
+    /// first use.
     static const Beginning& usual();
 };
 

@@ -2,8 +2,11 @@
 
 #include "client/core/api/contacts.h"
 #include "client/core/api/directory.h"
+#include "client/core/api/team.h"
 #include "client/core/api/wording.h"
+#include "client/gui/state/role_wording.h"
 #include "client/gui/widgets/avatar.h"
+#include "client/gui/widgets/prompts.h"
 #include "common/protocol/ids.h"
 
 namespace sotto::gui {
@@ -22,8 +25,8 @@ QString inRowsOfFour(const QString& safetyNumber) {
 using core::Contacts;
 
 ContactSheet::ContactSheet(Workspace& workspace, const QString& name, QWidget* parent)
-    : Sheet(tr("Contact info"), u"contactSheet"_s, parent), m_core(workspace.core), m_name(name),
-      m_title(makeLineLabel("heading", u"contactName"_s)),
+    : Sheet(tr("Contact info"), u"contactSheet"_s, parent), m_workspace(workspace), m_core(workspace.core),
+      m_name(name), m_title(makeLineLabel("heading", u"contactName"_s)),
       m_trustState(makeLabel(tr("Fetching the safety number…"), "muted", u"trustState"_s)),
       m_code(new QrCode), m_digits(makeLabel({}, "digits", u"safetyNumber"_s)),
       m_theirNumber(makeField(tr("Their safety number"), u"theirNumber"_s,
@@ -31,12 +34,15 @@ ContactSheet::ContactSheet(Workspace& workspace, const QString& name, QWidget* p
       m_error(makeErrorLabel(u"sheetError"_s)), m_block(makeButton(tr("Block"), u"blockContact"_s, "danger")),
       m_unblock(makeButton(tr("Unblock"), u"unblockContact"_s)),
       m_unverify(makeButton(tr("Clear verification"), u"unverify"_s)),
-      m_verify(makeButton(tr("Mark as verified"), u"verify"_s, "primary")) {
+      m_verify(makeButton(tr("Mark as verified"), u"verify"_s, "primary")),
+      m_teamState(makeLabel({}, "muted", u"teamState"_s)),
+      m_vouch(makeButton(tr("Vouch for them"), u"vouch"_s)) {
     buildLayout(workspace.face(name));
     connect(m_block, &QPushButton::clicked, this, [this] { decide(&Contacts::block); });
     connect(m_unblock, &QPushButton::clicked, this, [this] { decide(&Contacts::unblock); });
     connect(m_unverify, &QPushButton::clicked, this, [this] { decide(&Contacts::clearVerified); });
     connect(m_verify, &QPushButton::clicked, this, &ContactSheet::verify);
+    connect(m_vouch, &QPushButton::clicked, this, &ContactSheet::vouch);
     connect(m_theirNumber, &QLineEdit::returnPressed, this, [this] {
         if (!m_theirNumber->text().trimmed().isEmpty())
             verify();
@@ -53,7 +59,7 @@ void ContactSheet::buildLayout(const Face& face) {
     avatar->setFace(face);
     m_title->setText(m_name);
     QBoxLayout* person = makeRow({avatar}, 12);
-    person->addLayout(makeColumn({m_title, m_trustState}, 2), 1);
+    person->addLayout(makeColumn({m_title, m_trustState, m_teamState}, 2), 1);
 
     m_code->setObjectName(u"safetyCode"_s);
     m_code->setAccessibleName(tr("The safety number as a QR code"));
@@ -79,9 +85,9 @@ void ContactSheet::buildLayout(const Face& face) {
                   "caption"));
     body().addWidget(m_theirNumber);
     body().addWidget(m_error);
-    body().addLayout(makeRow({m_block, m_unblock, nullptr, m_unverify, m_verify}));
-    for (QWidget* control :
-         std::initializer_list<QWidget*>{m_theirNumber, m_block, m_unblock, m_unverify, m_verify})
+    body().addLayout(makeRow({m_block, m_unblock, nullptr, m_unverify, m_vouch, m_verify}));
+    for (QWidget* control : std::initializer_list<QWidget*>{m_theirNumber, m_block, m_unblock, m_unverify,
+                                                            m_verify, m_teamState, m_vouch})
         control->hide();
 }
 
@@ -126,6 +132,13 @@ void ContactSheet::showDetails(const Details& details) {
         m_trustState->setText(tr("The key has changed. This is the new number."));
     else
         m_trustState->setText(contact.verified ? tr("Verified") : tr("Not verified"));
+    const bool isColleague = protocol::isColleague(contact.role);
+    m_teamState->setText(isColleague
+                             ? tr("Your team vouches for this key (%1)").arg(RoleWording::of(contact.role))
+                             : tr("Not in your team (%1)").arg(RoleWording::of(contact.role)));
+    m_teamState->setVisible(m_workspace.team.isAdopted);
+    m_vouch->setVisible(contact.verified && contact.role == protocol::TeamRole::None &&
+                        m_workspace.team.role >= protocol::TeamRole::Admin);
     m_theirNumber->setVisible(!contact.verified);
     m_verify->setVisible(!contact.verified);
     m_unverify->setVisible(contact.verified);
@@ -151,6 +164,21 @@ void ContactSheet::verify() {
     decide([number = pasted.isEmpty() ? m_safetyNumber : pasted](Contacts& contacts, const QString& name) {
         return contacts.verify(name, number);
     });
+}
+
+void ContactSheet::vouch() {
+    confirm(
+        this, tr("Make a colleague"),
+        tr("Every colleague will take this key for %1's, and can be written to at once.").arg(m_name),
+        tr("Vouch"), [this] {
+            setFocus();
+            m_core.ask<>(
+                this,
+                [name = m_name, number = m_safetyNumber](core::Client& client, const core::Callback<>& done) {
+                    client.team().vouch(name, number, done);
+                },
+                [this](const Result<>& vouched) { showOutcome(m_error, vouched); });
+        });
 }
 
 } // namespace sotto::gui

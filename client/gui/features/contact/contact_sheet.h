@@ -30,7 +30,9 @@ private:
     void showDetails(const Details& details);
     void decide(const std::function<Result<>(core::Contacts&, const QString&)>& decision);
     void verify();
+    void vouch();
 
+    Workspace& m_workspace;
     CoreThread& m_core;
     QString m_name;
     QString m_safetyNumber;
@@ -44,6 +46,8 @@ private:
     QPushButton* m_unblock;
     QPushButton* m_unverify;
     QPushButton* m_verify;
+    QLabel* m_teamState;
+    QPushButton* m_vouch;
 };
 
 } // namespace sotto::gui

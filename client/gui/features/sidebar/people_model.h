@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/gui/state/presence.h"
+#include "client/gui/state/workspace.h"
 
 #include <QAbstractListModel>
 
@@ -11,7 +11,7 @@ class PeopleModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
-    PeopleModel(CoreThread& core, Presence& presence, QString ownName, QObject* parent);
+    PeopleModel(Workspace& workspace, QObject* parent);
 
     /// Asks the server. The rows stay as they are until it answers.
     void search(const QString& query);
@@ -28,9 +28,7 @@ Q_SIGNALS:
 private:
     void show(const QList<core::User>& users);
 
-    CoreThread& m_core;
-    Presence& m_presence;
-    QString m_ownName;
+    Workspace& m_workspace;
     QStringList m_names;
     int m_generation = 0;
     bool m_searching = false;

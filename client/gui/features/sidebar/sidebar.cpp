@@ -12,8 +12,8 @@ namespace sotto::gui {
 
 Sidebar::Sidebar(Workspace& workspace, QWidget* footer)
     : m_workspace(workspace), m_matchingChats(new QSortFilterProxyModel(this)),
-      m_people(new PeopleModel(workspace.core, workspace.presence, workspace.ownName, this)),
-      m_delegate(new RowDelegate(workspace, this)), m_search(makeField(tr("Search"), u"search"_s)),
+      m_people(new PeopleModel(workspace, this)), m_delegate(new RowDelegate(workspace, this)),
+      m_search(makeField(tr("Search"), u"search"_s)),
       m_chatsTab(makeChoice(tr("Chats"), u"chatsTab"_s, true)),
       m_peopleTab(makeChoice(tr("People"), u"peopleTab"_s, false)),
       m_archiveTab(makeChoice(tr("Archived"), u"archiveTab"_s, false)),
@@ -43,6 +43,7 @@ Sidebar::Sidebar(Workspace& workspace, QWidget* footer)
     connect(&m_chatsPane->emptyState(), &EmptyState::actionChosen, this, &Sidebar::searchPeople);
     connect(&m_refreshPeople, &QTimer::timeout, this, &Sidebar::applyQuery);
     connect(&workspace.core, &CoreThread::statusChanged, this, &Sidebar::applyQuery);
+    connect(&workspace, &Workspace::teamChanged, this, &Sidebar::applyQuery);
     connect(&workspace, &Workspace::peopleChanged, this, qOverload<>(&QWidget::update));
     connect(m_people, &PeopleModel::searchFinished, this, [this] {
         explainNoPeople();

@@ -38,6 +38,8 @@ JoinScreen::JoinScreen(CoreThread& core, const QString& passphrase)
         m_linkError->setVisible(!text.isEmpty() && !checkLink());
         m_nameCaption->setHidden(isDeviceLink());
         m_name->setHidden(isDeviceLink());
+        if (const auto link = protocol::InviteLink::parse(text); link && !link->name.isEmpty())
+            m_name->setText(link->name);
         m_nameError->setVisible(!m_name->text().isEmpty() && !checkName());
     });
     connect(m_name, &QLineEdit::textChanged, this,
@@ -169,10 +171,11 @@ void JoinScreen::showFailure(const Error& error) {
     if (m_link->isEnabled())
         return;
     setBusy(false);
-    const bool aboutName = error.code == ErrorCode::NameTaken;
+    const bool aboutName = error.code == ErrorCode::NameTaken || error.code == ErrorCode::InviteForAnother;
     const bool aboutLink =
-        isDeviceLink() || QList{ErrorCode::InviteUnknown, ErrorCode::InviteUsed,  ErrorCode::InviteExpired,
-                                ErrorCode::WrongServer,   ErrorCode::Unreachable, ErrorCode::NeedsProxy}
+        isDeviceLink() || QList{ErrorCode::InviteUnknown, ErrorCode::InviteUsed,  ErrorCode::InviteRevoked,
+                                ErrorCode::InviteExpired, ErrorCode::WrongServer, ErrorCode::Unreachable,
+                                ErrorCode::NeedsProxy}
                               .contains(error.code);
     QLabel* place = aboutLink ? m_linkError : m_error;
     showMessage(aboutName ? m_nameError : place, core::describe(error));

@@ -1,0 +1,63 @@
+#include "client/core/chat/colleagues.h"
+
+#include "client/core/model/peers.h"
+
+namespace sotto::core {
+
+Colleagues::Colleagues(const Context& context, KeyPinning& pinning, Admission& admission, Outbox& outbox,
+                       Changes& changes)
+    : m_context(context), m_pinning(pinning), m_admission(admission), m_outbox(outbox), m_changes(changes) {}
+
+bool Colleagues::mayAdopt(Tx tx, const TeamLog& log) {
+    return std::ranges::any_of(log.signers(), [&](const protocol::AccountId& account) {
+        const auto signer = tx.peers().find(account);
+        return signer &&
+               (signer->standing == store::Standing::Self || (signer->verified && !signer->isDismissed()));
+    });
+}
+
+void Colleagues::follow(Tx tx, TeamLog& log) {
+    // Those who are out come first, since a newcomer may have one of their names.
+    for (const auto& [account, person] : log.people().asKeyValueRange()) {
+        if (person.role == protocol::TeamRole::Removed && account != protocol::AccountId())
+            dismiss(tx, account, person.name);
+    }
+    const bool isUserColleague = protocol::isColleague(log.roleOf(m_context.account.address.account));
+    for (const auto& [account, person] : log.people().asKeyValueRange()) {
+        if (!protocol::isColleague(person.role))
+            continue;
+        auto peer = tx.peers().find(account);
+        if (!peer || !protocol::isColleague(peer->role))
+            peer = m_pinning.takeVouched(tx, account, person.name);
+        if (peer && peer->role != person.role) {
+            peers::setRole(tx, *peer, person.role);
+            if (peer->standing != store::Standing::Self)
+                m_changes.noteChat(tx, peer->name);
+        }
+        if (peer && isUserColleague && peer->standing != store::Standing::Self && !peer->blocked)
+            m_admission.takeRelation(tx, *peer, store::Relation::Accepted);
+    }
+}
+
+/// The owner of each group that they are in then removes them from it.
+void Colleagues::dismiss(Tx tx, const protocol::AccountId& account, const QString& name) {
+    auto peer = tx.peers().find(account);
+    // A group that the user joins later may still list them.
+    if (!peer)
+        peer = peers::addStranger(
+            tx, account, name.isEmpty() || tx.peers().countNamed(name) > 0 ? placeholderName(account) : name);
+    if (peer->role == protocol::TeamRole::Removed || peer->standing == store::Standing::Self)
+        return;
+    peers::setRole(tx, *peer, protocol::TeamRole::Removed);
+    peers::setGone(tx, *peer, true);
+    m_outbox.abandon(tx, *peer);
+    if (peer->standing != store::Standing::Unresolved)
+        m_changes.noteChat(tx, peer->name);
+    for (const store::Conversation& conversation : tx.conversations().all()) {
+        if (const auto group = GroupView::named(tx, conversation.name);
+            group && group->seatOf(account) != nullptr)
+            m_changes.noteGroup(tx, conversation.name);
+    }
+}
+
+} // namespace sotto::core

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "client/core/model/context.h"
+#include "common/protocol/team_book.h"
+
+#include <QHash>
+#include <QSet>
+
+namespace sotto::core {
+
+/// How this profile stands to the server's team.
+struct TeamStatus {
+    using Tx = store::Transaction<store::SettingStore>;
+
+    /// From a link, or else the first that the server showed.
+    std::optional<protocol::TeamId> id;
+    bool isAdopted = false;
+    bool joinedByLink = false;
+    /// By the server's word.
+    bool isGuest = false;
+    /// How many records are stored here.
+    qint64 size = 0;
+    /// The server's records up to this place include all of those. Zero if that is not known.
+    qint64 place = 0;
+    protocol::TeamRecordId last;
+
+    static TeamStatus load(Tx tx);
+    void save(Tx tx) const;
+    /// The settings that hold this and the records, for an archive.
+    QStringList settings() const;
+    static bool isItsSetting(const QString& name);
+};
+
+/// The team's records that this device holds, in the order in which it took them, and what they come to.
+class TeamLog final : public protocol::TeamBook {
+public:
+    using Tx = store::Transaction<store::SettingStore>;
+
+    struct Person {
+        QString name;
+        protocol::TeamRole role = protocol::TeamRole::None;
+    };
+
+    static TeamLog load(Tx tx, const crypto::Provider& crypto);
+    /// Stores a verified record, which counts if its author had the right. Returns false, and stores nothing,
+    /// if it is here already, is of another team, or follows one that is missing.
+    bool take(Tx tx, const protocol::TeamRecord& record);
+
+    std::optional<protocol::TeamId> id() override;
+    bool holds(const protocol::TeamRecordId& record) override { return m_ids.contains(record); }
+    protocol::TeamRole roleOf(const protocol::AccountId& account) override {
+        return m_people.value(account).role;
+    }
+    std::optional<protocol::TeamInvite> invite(const protocol::InviteKey& key) override;
+
+    const std::vector<protocol::TeamRecord>& records() const { return m_records; }
+    /// The latest of those that no other follows.
+    std::vector<protocol::TeamRecordId> heads() const;
+    const QHash<protocol::AccountId, Person>& people() const { return m_people; }
+    const QHash<protocol::InviteKey, protocol::TeamInvite>& invites() const { return m_invites; }
+    /// The owner and the admins who have signed anything.
+    QList<protocol::AccountId> signers() const;
+
+    TeamStatus status;
+
+private:
+    void keep(const protocol::TeamRecord& record);
+    bool hasColleagueNamed(const QString& name) override { return m_names.contains(name); }
+    void setRole(const protocol::AccountId& account, protocol::TeamRole role, const QString& name) override;
+    void setInvite(const protocol::InviteKey& key, const protocol::TeamInvite& invite) override {
+        m_invites.insert(key, invite);
+    }
+    void revokeInvitesOf(const protocol::AccountId& inviter) override;
+
+    std::vector<protocol::TeamRecord> m_records;
+    QSet<protocol::TeamRecordId> m_ids;
+    QSet<protocol::TeamRecordId> m_followed;
+    QSet<protocol::AccountId> m_authors;
+    QHash<protocol::AccountId, Person> m_people;
+    QSet<QString> m_names;
+    QHash<protocol::InviteKey, protocol::TeamInvite> m_invites;
+};
+
+} // namespace sotto::core

@@ -1,0 +1,181 @@
+#include "client/core/sync/team_sync.h"
+
+#include "common/protocol/requests.h"
+
+namespace sotto::core {
+
+TeamSync::TeamSync(const Context& context, Session& session, Colleagues& colleagues, Changes& changes)
+    : m_context(context), m_session(session), m_colleagues(colleagues), m_changes(changes) {
+    connect(&session, &Session::wentOnline, this, [this] {
+        fetch([this](const Result<>& /*fetched*/) {
+            m_caughtUp = m_session.isOnline();
+            Q_EMIT caughtUp();
+        });
+    });
+    connect(&session, &Session::wentOffline, this, [this] { m_caughtUp = false; });
+    connect(&session, &Session::eventReceived, this, [this](const QString& event) {
+        if (event == protocol::event::TeamChanged && m_next.empty())
+            fetch([](const Result<>& /*fetched*/) {});
+    });
+    connect(&changes, &Changes::chatChanged, this, &TeamSync::adoptIfTrusted);
+}
+
+TeamLog& TeamSync::log(Tx tx) {
+    return m_log ? *m_log : m_log.emplace(TeamLog::load(tx, m_context.crypto));
+}
+
+Result<> TeamSync::write(const std::function<void(store::Transaction<>)>& change) {
+    auto written = m_context.profile.write([&](Tx tx) -> Result<> {
+        change(tx);
+        return {};
+    });
+    if (!written)
+        m_log.reset();
+    return written;
+}
+
+void TeamSync::fetch(Callback<> done) {
+    m_next.push_back(std::move(done));
+    if (!m_pass)
+        begin();
+}
+
+void TeamSync::begin() {
+    m_pass = {.waiting = std::exchange(m_next, {})};
+    // If this fails, so does taking the first page.
+    std::ignore = m_context.profile.read([this](Tx tx) -> Result<> {
+        m_pass->place = log(tx).status.place;
+        m_pass->last = log(tx).status.last;
+        return {};
+    });
+    askForPage();
+}
+
+void TeamSync::askForPage() {
+    const QJsonObject fields{{u"after"_s, m_pass.value().place}, {u"last"_s, m_pass.value().last.toHex()}};
+    m_session.request(protocol::op::Team, fields, [this](const Result<QJsonObject>& page) {
+        Pass& pass = m_pass.value();
+        const qint64 before = pass.place;
+        QByteArrayList lost;
+        const Result<> taken = page ? write([&](Tx tx) { lost = takePage(tx, *page); }) : page.error();
+        if (taken && page->value("more"_L1).toBool() && pass.place != before &&
+            pass.place < 2 * protocol::MaxTeamRecords)
+            askForPage();
+        else if (taken && !lost.isEmpty() && !std::exchange(pass.hasRestored, true))
+            restore(lost);
+        else
+            end(taken);
+    });
+}
+
+QByteArrayList TeamSync::takePage(Tx tx, const QJsonObject& page) {
+    Pass& pass = m_pass.value();
+    TeamLog& team = log(tx);
+    const TeamStatus before = team.status;
+    if (pass.place == 0 || protocol::naturalNumber(page["after"_L1]) != pass.place) {
+        pass.place = 0;
+        pass.shown.emplace();
+        // Nothing but the server's word spoke for these.
+        if (!team.status.isAdopted)
+            team = TeamLog();
+    }
+    for (const auto& encoded : page["records"_L1].toArray()) {
+        const auto record = protocol::TeamRecord::verify(m_context.crypto, protocol::fromBase64(encoded));
+        ++pass.place;
+        pass.last = record ? record->id : protocol::TeamRecordId();
+        if (record)
+            team.take(tx, *record);
+        if (pass.shown)
+            pass.shown->insert(pass.last);
+    }
+
+    QByteArrayList lost;
+    for (const protocol::TeamRecord& record : team.records()) {
+        if (pass.shown && !pass.shown->contains(record.id))
+            lost.append(record.encoded);
+    }
+    TeamStatus& status = team.status;
+    status.place = lost.isEmpty() ? pass.place : 0;
+    status.last = pass.last;
+    // A server that has forgotten its team has not made a guest anything else.
+    status.isGuest = page["guest"_L1].toBool() || (before.isGuest && !team.id());
+    status.isAdopted = status.isAdopted || Colleagues::mayAdopt(tx, team);
+    const bool mayFound = std::exchange(m_mayFound, page["may_found"_L1].toBool());
+    const bool hasChanged = std::tie(status.id, status.size, status.isAdopted, status.isGuest) !=
+                            std::tie(before.id, before.size, before.isAdopted, before.isGuest);
+    if (hasChanged || status.place != before.place)
+        status.save(tx);
+    if (hasChanged && status.isAdopted)
+        m_colleagues.follow(tx, team);
+    if (hasChanged || mayFound != m_mayFound)
+        m_changes.noteTeam(tx);
+    return lost;
+}
+
+/// One that the server refuses is offered again at the next login.
+void TeamSync::restore(QByteArrayList records) {
+    if (records.isEmpty()) {
+        m_pass.value().place = 0;
+        askForPage();
+        return;
+    }
+    const QJsonObject fields{{u"record"_s, protocol::toBase64(records.takeFirst())}, {u"repeat"_s, true}};
+    m_session.request(protocol::op::TeamPut, fields, [this, records](const Result<QJsonObject>& reply) {
+        restore(reply.is(ErrorCode::Disconnected) || reply.is(ErrorCode::NotTheFounder) ? QByteArrayList()
+                                                                                        : records);
+    });
+}
+
+void TeamSync::end(const Result<>& outcome) {
+    const std::vector<Callback<>> waiting = std::move(m_pass.value().waiting);
+    m_pass.reset();
+    if (!m_next.empty())
+        begin();
+    for (const Callback<>& done : waiting)
+        done(outcome);
+}
+
+void TeamSync::adoptIfTrusted() {
+    if (!m_log || !m_log->id() || m_log->status.isAdopted)
+        return;
+    // If this fails, the next fetch does the same.
+    std::ignore = write([this](Tx tx) {
+        TeamLog& team = log(tx);
+        if (!Colleagues::mayAdopt(tx, team))
+            return;
+        team.status.isAdopted = true;
+        team.status.save(tx);
+        m_colleagues.follow(tx, team);
+        m_changes.noteTeam(tx);
+    });
+}
+
+void TeamSync::submit(protocol::TeamRecord record, const Callback<>& done) {
+    const auto prepared = m_context.profile.read([&](Tx tx) -> Result<> {
+        TeamLog& team = log(tx);
+        if (record.kind != protocol::TeamRecord::Kind::Found) {
+            record.team = team.id().value_or(protocol::TeamId());
+            record.parents = team.heads();
+        }
+        record.author = m_context.account.address;
+        record.sign(m_context.crypto, m_context.self(tx).devices,
+                    *m_context.account.signer(m_context.crypto));
+        return team.check(record);
+    });
+    if (!prepared) {
+        QTimer::singleShot(0, this, [done, prepared] { done(prepared); });
+        return;
+    }
+    m_session.request(protocol::op::TeamPut, {{u"record"_s, protocol::toBase64(record.encoded)}},
+                      [this, done, id = record.id](const Result<QJsonObject>& reply) {
+                          if (!reply) {
+                              done(reply.error());
+                              return;
+                          }
+                          fetch([this, done, id](const Result<>& fetched) {
+                              done(!fetched || (m_log && m_log->holds(id)) ? fetched : ErrorCode::TeamBehind);
+                          });
+                      });
+}
+
+} // namespace sotto::core
