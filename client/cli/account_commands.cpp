@@ -64,11 +64,34 @@ void printDevices(Job& job) {
     job.finishWhenSettled();
 }
 
+void joinByRecovery(Job& job, const QString& link) {
+    const Invocation& invocation = job.invocation();
+    core::RecoveryChoice choice{invocation.newKey};
+    if (const QDate day = QDate::fromString(invocation.before, Qt::ISODate); day.isValid()) {
+        choice.before = WallTime(day.startOfDay().toMSecsSinceEpoch());
+    } else if (!invocation.before.isNull()) {
+        job.finish(ExitCode::Usage, u"--before takes a date such as 2026-12-31."_s);
+        return;
+    }
+    if (job.check(protocol::InviteLink::parse(link, protocol::InviteLink::Kind::Recovery)))
+        enrol(job, PassphraseUse::Choose,
+              [&](core::Enrolment& enrolment) { enrolment.recover(link, choice); });
+}
+
 } // namespace
 
 void runJoin(Job& job) {
     const Invocation& invocation = job.invocation();
     const QString link = invocation.arguments.join(u' ');
+    if (core::Enrolment::isRecoveryLink(link) && invocation.name.isNull()) {
+        joinByRecovery(job, link);
+        return;
+    }
+    if (invocation.newKey || !invocation.before.isNull()) {
+        job.finish(ExitCode::Usage,
+                   u"--new-key and --before are for a recovery link, which needs no --name."_s);
+        return;
+    }
     const bool isForDevice = core::Enrolment::isDeviceLink(link) && invocation.name.isNull();
     // Before the prompt, so that nobody types a passphrase twice in vain.
     using Kind = protocol::InviteLink::Kind;
@@ -100,6 +123,24 @@ void runServer(Job& job) {
             job.print({{u"server"_s, address}}, u"The server is now at %1."_s.arg(address));
             job.finishWhenSettled();
         });
+}
+
+void runLog(Job& job) {
+    if (!job.openProfile())
+        return;
+    core::Connectivity& connectivity = job.client().connectivity();
+    if (job.invocation().accept) {
+        if (!job.check(connectivity.forgiveLie()))
+            return;
+        connectivity.retryNow();
+    }
+    // By then the heads that came with the mail have been checked too.
+    job.whenSettled([&job, &connectivity] {
+        const core::LogInfo log = connectivity.log();
+        job.print({{u"size"_s, log.size}, {u"root"_s, log.root}, {u"epoch"_s, log.epoch}},
+                  u"%1 entries, root %2"_s.arg(log.size).arg(log.root));
+        job.finish(ExitCode::Done);
+    });
 }
 
 void runProxy(Job& job) {

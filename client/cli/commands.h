@@ -29,12 +29,18 @@ std::span<const Command> commands();
 void runJoin(Job& job);
 void runRestore(Job& job);
 void runServer(Job& job);
+void runLog(Job& job);
 void runProxy(Job& job);
 void runDevices(Job& job);
 void runDeviceName(Job& job);
 void runUnlink(Job& job);
 void runBackup(Job& job);
 void runPassphrase(Job& job);
+
+// recovery_commands.cpp
+void runRecovery(Job& job);
+void runRecoveryBackup(Job& job);
+void runRecover(Job& job);
 
 // link_command.cpp
 void runLink(Job& job);
@@ -66,6 +72,8 @@ void runTeamPromote(Job& job);
 void runTeamDemote(Job& job);
 void runTeamOwner(Job& job);
 void runTeamRemove(Job& job);
+void runTeamReplace(Job& job);
+void runTeamNominate(Job& job);
 
 // group_commands.cpp
 void runGroupCreate(Job& job);

@@ -22,17 +22,22 @@ QList<Option> generalOptions() {
 
 /// Each belongs to the commands whose usage names it, and is required where it stands outside brackets.
 QList<Option> commandOptions() {
-    return {{u"follow"_s},
+    return {{u"accept"_s},
+            {u"before"_s, u"DATE"_s},
+            {u"follow"_s},
             {u"force"_s},
             {u"input"_s, u"FILE"_s},
             {u"expires"_s, u"TIME"_s},
             {u"limit"_s, u"N"_s},
             {u"lines"_s},
             {u"local"_s},
+            {u"lost"_s},
             {u"name"_s, u"NAME"_s},
+            {u"new-key"_s},
             {u"new-passphrase-file"_s, u"FILE"_s},
             {u"original"_s},
             {u"output"_s, u"FILE"_s},
+            {u"replace"_s, u"LINK"_s},
             {u"reply"_s, u"ID"_s},
             {u"seconds"_s, u"N"_s},
             {u"server"_s, u"HOST:PORT"_s}};
@@ -121,6 +126,11 @@ std::variant<Invocation, Misuse, Inquiry> parseCommandLine(const QStringList& wo
         invocation.seconds = arguments.value(u"seconds"_s).toDouble();
     if (arguments.isSet(u"limit"_s))
         invocation.limit = arguments.value(u"limit"_s).toInt();
+    invocation.before = arguments.value(u"before"_s);
+    invocation.replace = arguments.value(u"replace"_s);
+    invocation.newKey = arguments.isSet(u"new-key"_s);
+    invocation.lost = arguments.isSet(u"lost"_s);
+    invocation.accept = arguments.isSet(u"accept"_s);
     invocation.lines = arguments.isSet(u"lines"_s);
     invocation.follow = arguments.isSet(u"follow"_s);
     invocation.local = arguments.isSet(u"local"_s);

@@ -25,6 +25,8 @@ struct Invocation {
     // The commands' own options.
     QString name;
     QString expires;
+    QString before;
+    QString replace;
     QString reply;
     QString server;
     QString newPassphraseFile;
@@ -37,6 +39,9 @@ struct Invocation {
     bool local = false;
     bool force = false;
     bool original = false;
+    bool newKey = false;
+    bool lost = false;
+    bool accept = false;
 };
 
 /// One line that says what is wrong with a command line.

@@ -5,6 +5,7 @@
 #include "client/core/api/connectivity.h"
 #include "client/core/api/files.h"
 #include "client/core/api/integrity.h"
+#include "client/core/api/types.h"
 #include "client/core/api/wording.h"
 #include "client/passphrase/rules.h"
 #include "client/passphrase/source.h"
@@ -27,6 +28,8 @@ bool isPassing(ErrorCode code) {
 
 /// The command that does what the sentence for this error asks.
 QString commandFor(const Error& error) {
+    if (core::isLie(error.code))
+        return u"log --accept goes on all the same"_s;
     switch (error.code) {
     case ErrorCode::NoProfile: return u"join LINK --name NAME"_s;
     case ErrorCode::UnknownUser: return u"users"_s;
@@ -36,11 +39,19 @@ QString commandFor(const Error& error) {
     case ErrorCode::AwaitingYourAnswer:
     case ErrorCode::GroupInvitationOpen: return "accept "_L1 + error.detail;
     case ErrorCode::UnknownGroup: return u"group list"_s;
+    case ErrorCode::RecoveryLinkExists: return u"recovery --replace LINK, or --lost"_s;
+    case ErrorCode::RecoveryNeedsLink: return u"recover LINK, or recovery"_s;
+    case ErrorCode::RecoveryContested: return u"recover LINK --new-key"_s;
     case ErrorCode::NoSuchDevice: return u"devices"_s;
     case ErrorCode::Blocked: return "unblock "_L1 + error.detail;
     case ErrorCode::KeyChanged: return u"info %1, then trust %1"_s.arg(error.detail);
     default: return {};
     }
+}
+
+QString lineFor(const Error& error) {
+    const QString command = commandFor(error);
+    return core::describe(error) + (command.isEmpty() ? QString() : u" (sotto-cli %1)"_s.arg(command));
 }
 
 } // namespace
@@ -149,8 +160,14 @@ void Job::watchSession() {
         if (m_silence.isActive())
             setWaiting(true);
     });
-    if (!m_isPiped)
+    if (!m_isPiped) {
         watchTransfers(*this);
+        // A command that follows may never finish.
+        connect(&m_client->changes(), &core::Changes::accountChanged, this, [this] {
+            if (!m_over && !m_silence.isActive())
+                reportNotices();
+        });
+    }
     setWaiting(true);
     connectivity.start();
 }
@@ -242,10 +259,18 @@ void Job::reportDamage() {
         printError(core::describe({ErrorCode::RowsDamaged, QString::number(rows)}));
 }
 
+void Job::reportNotices() {
+    const auto notices =
+        m_client && m_started && !m_isPiped ? m_client->connectivity().notices() : QList<Error>();
+    for (const Error& notice : notices ? *notices : QList<Error>()) {
+        // One that cannot be dismissed waits for a command with room on the disk.
+        if (m_client->connectivity().dismiss(notice))
+            printNotice(lineFor(notice));
+    }
+}
+
 void Job::fail(const Error& error) {
-    QString line = core::describe(error);
-    if (const QString command = commandFor(error); !command.isEmpty())
-        line += u" (sotto-cli %1)"_s.arg(command);
+    QString line = lineFor(error);
     if (error.code == ErrorCode::WrongPassphrase && !m_passphraseHint.isEmpty())
         line += u' ' + m_passphraseHint;
     finish(isPassing(error.code) ? ExitCode::TryLater : ExitCode::Failed, line);
@@ -260,8 +285,10 @@ void Job::leaveInOutbox(const Error& error) {
 void Job::finish(ExitCode code, const QString& errorLine) {
     if (m_over || !flush())
         return;
-    if (code == ExitCode::Done)
+    if (code == ExitCode::Done) {
+        reportNotices();
         reportDamage();
+    }
     m_over = true;
     Q_EMIT finished(code, errorLine);
 }

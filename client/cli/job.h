@@ -99,6 +99,7 @@ private:
     bool askKeychain();
     bool adopt(Result<std::unique_ptr<core::Client>> client);
     void watchSession();
+    void reportNotices();
     bool hasSentAll() const;
     void runWaitingStep();
     void handleSilence();

@@ -8,10 +8,14 @@ namespace {
 
 using TeamAct = std::function<void(core::Team&, const core::Callback<>&)>;
 
-void printRole(Job& job, const core::Contact& contact) {
+void printRole(Job& job, const core::Contact& contact, const QString& nominee = {}) {
     const QLatin1StringView role = core::nameOfRole(contact.role);
-    job.print({{u"name"_s, contact.name}, {u"role"_s, role}, {u"display_name"_s, contact.displayName}},
-              contact.name + ": "_L1 + role);
+    QJsonObject object{
+        {u"name"_s, contact.name}, {u"role"_s, role}, {u"display_name"_s, contact.displayName}};
+    if (!nominee.isEmpty())
+        object["nominee"_L1] = nominee;
+    job.print(object,
+              contact.name + ": "_L1 + role + (nominee.isEmpty() ? QString() : ", nominates "_L1 + nominee));
 }
 
 void actOnTeam(Job& job, const TeamAct& act, const Job::Step& then) {
@@ -62,6 +66,13 @@ void withTeam(Job& job, const std::function<void(const core::TeamInfo&)>& print)
     });
 }
 
+void printLink(Job& job, const Result<QString>& link) {
+    if (!job.check(link))
+        return;
+    job.print({{u"link"_s, *link}}, *link);
+    job.finishWhenSettled();
+}
+
 } // namespace
 
 void runTeamCreate(Job& job) {
@@ -86,12 +97,24 @@ void runTeamInvite(Job& job) {
         [&job, lifetime = *lifetime](const core::Callback<QString>& done) {
             job.client().team().invite(job.invocation().name, lifetime, done);
         },
-        [&job](const Result<QString>& link) {
-            if (!job.check(link))
-                return;
-            job.print({{u"link"_s, *link}}, *link);
-            job.finishWhenSettled();
-        });
+        [&job](const Result<QString>& link) { printLink(job, link); });
+}
+
+void runTeamReplace(Job& job) {
+    if (job.openProfile())
+        job.ask<QString>(
+            [&job](const core::Callback<QString>& done) {
+                job.client().team().replace(job.argument(0), done);
+            },
+            [&job](const Result<QString>& link) { printLink(job, link); });
+}
+
+void runTeamNominate(Job& job) {
+    if (job.openProfile())
+        actOnTeam(
+            job,
+            [&job](core::Team& team, const core::Callback<>& done) { team.nominate(job.argument(0), done); },
+            [] {});
 }
 
 void runTeamInvites(Job& job) {
@@ -116,7 +139,7 @@ void runTeamRevoke(Job& job) {
 void runTeamList(Job& job) {
     withTeam(job, [&job](const core::TeamInfo& team) {
         for (const core::TeamMember& member : team.members)
-            printRole(job, member.contact);
+            printRole(job, member.contact, member.nominee);
     });
 }
 

@@ -25,7 +25,6 @@ constexpr qint64 MostTerms = qint64{1} << 16;
 struct ParsedChange {
     GroupChange change;
     protocol::SignedRecord record;
-    QByteArray deviceList;
 };
 
 ChangeId idOf(const crypto::Provider& crypto, const GroupChange& change, ByteView body) {
@@ -38,7 +37,8 @@ ChangeId idOf(const crypto::Provider& crypto, const GroupChange& change, ByteVie
 /// The members of a group of 0.1 may differ on who its first owner is, so they share that one slot.
 protocol::SlotClaim claimOf(const crypto::Provider& crypto, const GroupChange& handover) {
     return {crypto.sha256({"Sotto group slot", handover.group, Writer().u64(handover.epoch.term).take()}),
-            crypto.sha256({"Sotto handover", handover.id}), handover.epoch.term == 1, handover.author};
+            crypto.sha256({"Sotto handover", handover.id}), handover.epoch.term == 1, handover.author,
+            handover.inPlaceOf};
 }
 
 bool hasItsPlace(const GroupChange& change) {
@@ -73,7 +73,7 @@ bool hasItsShape(const GroupChange& change) {
     case Kind::Checkpoint:
     case Kind::Leave: return namesOne && authorFirst;
     case Kind::Remove: return namesOne && !authorFirst;
-    case Kind::HandOver:
+    case Kind::HandOver: return namesOne && (!change.isTakeover() || (authorFirst && change.epoch.term > 1));
     case Kind::Promote:
     case Kind::Demote: return namesOne;
     default: return true;
@@ -101,7 +101,7 @@ Result<ParsedChange> parseChange(const crypto::Provider& crypto, const GroupChan
     for (qsizetype left = reader.count(MaxGroupMembers); left > 0; --left)
         change.people.push_back({reader.fixed<protocol::AccountId>(), reader.text()});
     change.titleHash = reader.fixed<crypto::Digest>();
-    const QByteArray deviceList = reader.bytes().toByteArray();
+    change.authorDevices = reader.bytes().toByteArray();
     crypto::Digest rosterHash;
     if (change.isOld) {
         change.stamp = std::clamp<Stamp>(change.lamport, 1, FirstStamp - 1);
@@ -110,6 +110,8 @@ Result<ParsedChange> parseChange(const crypto::Provider& crypto, const GroupChan
         change.stamp = number();
         change.previous = number();
         rosterHash = reader.fixed<crypto::Digest>();
+        if (change.kind == Kind::HandOver)
+            change.inPlaceOf = reader.fixed<protocol::AccountId>();
     }
     change.id = idOf(crypto, change, record->body);
     if (!reader.ok() || !hasItsShape(change) || !hasItsPlace(change))
@@ -126,7 +128,7 @@ Result<ParsedChange> parseChange(const crypto::Provider& crypto, const GroupChan
         change.encoded.roster = encoded.roster;
     if (change.kind == Kind::HandOver)
         change.encoded.claim = encoded.claim;
-    return ParsedChange{std::move(change), *record, deviceList};
+    return ParsedChange{std::move(change), *record};
 }
 
 } // namespace
@@ -148,8 +150,10 @@ void GroupChange::sign(const crypto::Provider& crypto, const protocol::DeviceLis
     for (const GroupPerson& person : people)
         writer.raw(person.account).text(person.name);
     writer.raw(titleHash).bytes(devices.encoded).u64(epoch.term).u64(epoch.stamp).u64(stamp).u64(previous);
-    const QByteArray body = writer.raw(crypto.sha256({encoded.roster.value_or(QByteArray())})).take();
+    writer.raw(crypto.sha256({encoded.roster.value_or(QByteArray())}));
+    const QByteArray body = writer.raw(kind == Kind::HandOver ? inPlaceOf.view() : ByteView()).take();
     id = idOf(crypto, *this, body);
+    authorDevices = devices.encoded;
     encoded.record = protocol::SignedRecord::sign(deviceKey, GroupChangeLabel, body);
     if (kind == Kind::HandOver)
         encoded.claim = claimOf(crypto, *this).sign(devices, deviceKey);
@@ -168,7 +172,7 @@ Result<GroupChange> GroupChange::verify(const crypto::Provider& crypto,
         return parsed.error();
     GroupChange& change = parsed->change;
     if (const auto verified = protocol::verifySigner(crypto, parsed->record, GroupChangeLabel,
-                                                     parsed->deviceList, change.author);
+                                                     change.authorDevices, change.author);
         !verified)
         return verified.error();
     if (change.kind == Kind::HandOver) {

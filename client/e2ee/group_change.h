@@ -49,12 +49,16 @@ struct GroupChange {
     Stamp previous = 0;
     qint64 lamport = 0;
     WallTime time{};
+    /// In a handover that its author makes to themselves: the owner whom the team has put out. Otherwise
+    /// zeros.
+    protocol::AccountId inPlaceOf;
     /// Signed by 0.1.
     bool isOld = false;
 
     // sign(), parse() and verify() set these. A checkpoint's author sets the title and the roster before.
     ChangeId id;
     crypto::Digest titleHash;
+    QByteArray authorDevices;
     GroupChangesBody::Item encoded;
 
     /// `devices` is the author's list, which goes into the record so that anyone can verify it, at any time.
@@ -69,6 +73,7 @@ struct GroupChange {
     bool isKnown() const { return kind <= LastKnown; }
     bool isCheckpoint() const { return opensTerm() || kind == Kind::Checkpoint; }
     bool opensTerm() const { return (kind == Kind::Create && !isOld) || kind == Kind::HandOver; }
+    bool isTakeover() const { return inPlaceOf != protocol::AccountId(); }
     bool setsTitle() const { return isCheckpoint() || kind == Kind::Create || kind == Kind::Rename; }
     bool isRevocation() const { return kind == Kind::Remove || kind == Kind::Leave || kind == Kind::Demote; }
     bool concerns(const protocol::AccountId& account) const;

@@ -62,7 +62,9 @@ Result<> GroupLog::checkCheckpoint(const GroupChange& change) const {
     if (change.opensTerm() ? signedIn < std::ssize(m_terms) : !change.roster())
         return ErrorCode::Malformed;
     if (signedIn > 0)
-        return m_terms[signedIn - 1]->concerns(change.author.account) ? Result<>() : ErrorCode::NotTheOwner;
+        return m_terms[signedIn - 1]->concerns(change.isTakeover() ? change.inPlaceOf : change.author.account)
+                   ? Result<>()
+                   : ErrorCode::NotTheOwner;
 
     // A group of 0.1. Whoever joins it later has only the server's slot to go by.
     GroupChanges old = oldChanges();

@@ -15,7 +15,8 @@ public:
     GroupLog& operator=(const GroupLog&) = delete;
 
     /// For a new change of this group, whose signature has been verified. Fails with UnknownGroup if it
-    /// builds on one that is missing, NotTheOwner or Malformed. A handover must also have won its slot.
+    /// builds on one that is missing, NotTheOwner or Malformed. A handover must also have won its slot, and a
+    /// takeover needs the team's word.
     Result<> check(const GroupChange& change);
     /// For one that has passed check(), now or before it was stored.
     const GroupChange& add(GroupChange change);

@@ -11,6 +11,8 @@ namespace {
 
 using protocol::naturalNumber;
 
+constexpr ByteView LogNoteStart(R"({"log":")");
+
 /// False if a field is there and unreadable: the message would land in the wrong conversation.
 bool readRareFields(const QJsonObject& object, Message& message) {
     message.lifetime = std::min(std::chrono::seconds(naturalNumber(object["lifetime"_L1])), MaxLifetime);
@@ -93,6 +95,22 @@ QByteArray routed(const QByteArray& json, const std::optional<protocol::AccountI
     if (reach > FirstReach)
         route += "\"reach\":" + QByteArray::number(reach) + ',';
     return route.isEmpty() ? json : QByteArray(json).insert(1, route);
+}
+
+QByteArray withLogNote(QByteArray json, const QByteArray& note) {
+    if (!note.isEmpty())
+        json.insert(1, LogNoteStart.sliced(1).toByteArray() + note.toBase64() + "\",");
+    return json;
+}
+
+QByteArray takeLogNote(SecretBytes& json) {
+    const ByteView whole = json.view();
+    const qsizetype end = whole.startsWith(LogNoteStart) ? whole.indexOf("\",", LogNoteStart.size()) : -1;
+    if (end < 0)
+        return {};
+    QByteArray note = QByteArray::fromBase64(whole.first(end).sliced(LogNoteStart.size()).toByteArray());
+    json = SecretWriter(whole.size()).raw("{").raw(whole.sliced(end + 2)).take();
+    return note;
 }
 
 QByteArray unrouted(ByteView json) {

@@ -65,6 +65,10 @@ struct Message {
 /// A message's JSON as it goes to one device.
 QByteArray routed(const QByteArray& json, const std::optional<protocol::AccountId>& to,
                   protocol::DeviceId reach);
+/// Puts what the sending device knows of the directory log in front of a message's JSON.
+QByteArray withLogNote(QByteArray json, const QByteArray& note);
+/// Takes that off again, and returns it.
+QByteArray takeLogNote(SecretBytes& json);
 /// Takes off what routed() added.
 QByteArray unrouted(ByteView json);
 

@@ -1,7 +1,6 @@
 #include "client/store/passphrase_slot.h"
 
 #include "client/store/tables/flipped_bit.h"
-#include "common/crypto/argon2id.h"
 
 namespace sotto::store {
 namespace {
@@ -26,8 +25,7 @@ QByteArray slotHeader(const crypto::Argon2Cost& cost, const Salt& salt) {
 } // namespace
 
 Result<QByteArray> wrapProfileKey(const crypto::Provider& crypto, const ProfileKey& key,
-                                  const SecretBytes& passphrase) {
-    const crypto::Argon2Cost cost;
+                                  const SecretBytes& passphrase, const crypto::Argon2Cost& cost) {
     const auto salt = crypto.randomId<Salt>();
     auto gcm = passphraseCipher(crypto, passphrase, salt, cost);
     if (!gcm)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/store/tables/vault.h"
+#include "common/crypto/argon2id.h"
 
 namespace sotto::store {
 
@@ -9,7 +10,7 @@ inline constexpr qsizetype WrappedKeySize = 12 + 16 + ProfileKey::Size + crypto:
 
 /// `key`, sealed under Argon2id of the passphrase, together with the salt and cost that open it again.
 Result<QByteArray> wrapProfileKey(const crypto::Provider& crypto, const ProfileKey& key,
-                                  const SecretBytes& passphrase);
+                                  const SecretBytes& passphrase, const crypto::Argon2Cost& cost = {});
 
 /// Fails with WrongPassphrase or Damaged.
 Result<ProfileKey> unwrapProfileKey(const crypto::Provider& crypto, ByteView slot,

@@ -170,6 +170,33 @@ enum class ErrorCode : std::uint8_t {
     TeamBehind,
     TeamFull,
     NotVouchedFor, ///< the name
+    NoMajority,
+
+    // The directory log: lies, and then notices
+    LogForked,
+    LogFalseKey, ///< the name
+    LogHidesDevices,
+    LogHidesTeam,
+    DevicesWithheld, ///< the name
+    ServerRestored,
+    AuthorityChanged,
+    OtherAuthority, ///< the name
+
+    // Recovery
+    NotARecoveryLink,
+    RecoveryUnknown,
+    RecoveryLinkExists,
+    RecoveryDelayed,   ///< the date
+    RecoveryContested, ///< the date
+    RecoveryNeedsLink,
+    TooManyKeyChanges,
+    IdentityReplaced,
+    RecoveredAsOf, ///< the date
+    RecoveredEmpty,
+    NoBackupThatOld,
+    BackupQuota,
+    BackupFailed,
+    OwnerContested,
 };
 
 struct Error {

@@ -31,6 +31,9 @@ public:
     /// Fails with BadKey where Provider::rsaPublicKey() does.
     Result<QByteArray> issueClient(ByteView rsaPublicKey) const;
 
+    /// An ECDSA signature, in DER. `statement` starts with a label, which no certificate does.
+    QByteArray sign(ByteView statement) const;
+
 private:
     struct Signer;
 
@@ -38,5 +41,9 @@ private:
 
     std::shared_ptr<const Signer> m_signer;
 };
+
+// `authority` is a CA's certificate.
+bool hasSigned(ByteView authority, ByteView statement, ByteView signature);
+bool hasIssued(ByteView authority, ByteView certificate);
 
 } // namespace sotto::crypto

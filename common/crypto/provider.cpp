@@ -178,10 +178,14 @@ std::unique_ptr<Gcm> Provider::gcm(Workload workload) const {
 }
 
 X25519KeyPair Provider::generateX25519() const {
-    X25519KeyPair pair;
-    random(pair.privateKey.writable());
-    pair.publicKey = backend(Algorithm::X25519).x25519Public(pair.privateKey);
-    return pair;
+    X25519Private privateKey;
+    random(privateKey.writable());
+    return x25519From(std::move(privateKey));
+}
+
+X25519KeyPair Provider::x25519From(X25519Private privateKey) const {
+    const X25519Public publicKey = backend(Algorithm::X25519).x25519Public(privateKey);
+    return {std::move(privateKey), publicKey};
 }
 
 std::optional<X25519Shared> Provider::x25519(const X25519KeyPair& ours, const X25519Public& theirs) const {

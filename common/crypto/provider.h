@@ -68,6 +68,7 @@ public:
     std::unique_ptr<Gcm> gcm(Workload workload) const;
 
     X25519KeyPair generateX25519() const;
+    X25519KeyPair x25519From(X25519Private privateKey) const;
     /// Nothing if the result is all zeros.
     std::optional<X25519Shared> x25519(const X25519KeyPair& ours, const X25519Public& theirs) const;
 

@@ -13,6 +13,10 @@ constexpr std::uint8_t DeviceListVersion = 1;
 constexpr qsizetype MaxSuites = 16;
 constexpr qsizetype MaxFeatures = 64;
 
+bool replacesIdentity(const KeyChange& change) {
+    return !change.identityKey.isEmpty();
+}
+
 bool isConsistent(const DeviceList& list) {
     DeviceId previous = 0;
     for (const DeviceRecord& device : list.devices) {
@@ -20,8 +24,11 @@ bool isConsistent(const DeviceList& list) {
             return false;
         previous = device.id;
     }
-    return previous < list.nextDeviceId && list.find(list.primary) != nullptr && list.number > 0 &&
-           std::ssize(list.ancestors) == std::min<qsizetype>(list.number - 1, MaxAncestors);
+    const std::uint32_t base = list.generation() * NumbersPerGeneration;
+    return list.generation() <= MaxGenerations && previous < list.nextDeviceId &&
+           list.find(list.primary) != nullptr && list.number > base &&
+           std::max(list.number, list.nextDeviceId) <= base + NumbersPerGeneration &&
+           std::ssize(list.ancestors) == std::min<qsizetype>(list.number - base - 1, MaxAncestors);
 }
 
 ByteView signedBody(const DeviceList& list) {
@@ -52,14 +59,19 @@ std::optional<DeviceRecord> DeviceRecord::parse(ByteView encoded) {
 }
 
 void DeviceList::sign(const crypto::RsaPrivateKey& identity) {
-    identityKey = identity.publicDer();
+    if (generation() == 0)
+        firstKey = identity.publicDer();
     Writer writer;
-    writer.u8(DeviceListVersion).bytes(identityKey).u32(number).count(ancestors.size());
+    writer.u8(DeviceListVersion).bytes(firstKey).u32(number).count(ancestors.size());
     for (const crypto::Digest& ancestor : ancestors)
         writer.raw(ancestor);
     writer.u32(primary).u32(nextDeviceId).count(devices.size());
     for (const DeviceRecord& device : devices)
         writer.bytes(device.encode());
+    if (!keyChanges.empty())
+        writer.count(keyChanges.size());
+    for (const KeyChange& change : keyChanges)
+        writer.raw(change.encode());
     encoded = SignedRecord::sign(identity, DeviceListLabel, writer.take());
 }
 
@@ -69,7 +81,7 @@ Result<DeviceList> DeviceList::parse(const QByteArray& record) {
     Reader reader(signedBody(list));
     if (reader.u8() > DeviceListVersion)
         return ErrorCode::NewerFormat;
-    list.identityKey = reader.bytes().toByteArray();
+    list.firstKey = reader.bytes().toByteArray();
     list.number = reader.u32();
     for (qsizetype left = reader.count(MaxAncestors); left > 0; --left)
         list.ancestors.push_back(reader.fixed<crypto::Digest>());
@@ -81,6 +93,8 @@ Result<DeviceList> DeviceList::parse(const QByteArray& record) {
             return ErrorCode::Malformed;
         list.devices.push_back(std::move(*device));
     }
+    for (qsizetype left = reader.remaining() > 0 ? reader.count(MaxKeyChanges) : 0; left > 0; --left)
+        list.keyChanges.push_back(KeyChange::readFrom(reader));
     if (!reader.ok() || !isConsistent(list))
         return ErrorCode::Malformed;
     return list;
@@ -91,8 +105,10 @@ Result<DeviceList> DeviceList::verify(const crypto::Provider& crypto, const QByt
     if (!list)
         return list;
     const SignedRecord parts = SignedRecord::split(record).value_or(SignedRecord{});
-    if (const auto verified = parts.verify(crypto, list->identityKey, DeviceListLabel); !verified)
+    if (const auto verified = parts.verify(crypto, list->identityKey(), DeviceListLabel); !verified)
         return verified.error();
+    if (!areSigned(crypto, list->firstKey, list->keyChanges))
+        return ErrorCode::BadSignature;
     for (const DeviceRecord& device : list->devices) {
         if (!loadPublicKey(crypto, device.keys.get(KeyType::RsaSigning)) ||
             !crypto::X25519Public::from(device.keys.get(KeyType::X25519)))
@@ -102,7 +118,24 @@ Result<DeviceList> DeviceList::verify(const crypto::Provider& crypto, const QByt
 }
 
 AccountId DeviceList::account(const crypto::Provider& crypto) const {
-    return {crypto.sha256({identityKey}).bytes};
+    return {crypto.sha256({firstKey}).bytes};
+}
+
+const QByteArray& DeviceList::identityKey() const {
+    const auto last = std::find_if(keyChanges.rbegin(), keyChanges.rend(), replacesIdentity);
+    return last == keyChanges.rend() ? firstKey : last->identityKey;
+}
+
+std::uint32_t DeviceList::generation() const {
+    return static_cast<std::uint32_t>(std::ranges::count_if(keyChanges, replacesIdentity));
+}
+
+bool DeviceList::isExhausted() const {
+    return std::max(number, nextDeviceId) >= (generation() + 1) * NumbersPerGeneration;
+}
+
+std::optional<RecoveryKey> DeviceList::recoveryKey() const {
+    return keyChanges.empty() ? std::nullopt : std::optional(keyChanges.back().recoveryKey);
 }
 
 crypto::Digest DeviceList::hash(const crypto::Provider& crypto) const {
@@ -124,10 +157,13 @@ DeviceList DeviceList::successor(const crypto::Provider& crypto) const {
 }
 
 Result<> DeviceList::checkFollows(const crypto::Provider& crypto, const DeviceList& known) const {
-    if (identityKey != known.identityKey)
+    if (firstKey != known.firstKey)
         return ErrorCode::ForkedDeviceList;
     if (number < known.number)
         return ErrorCode::StaleDeviceList;
+
+    if (std::ranges::mismatch(known.keyChanges, keyChanges).in1 != known.keyChanges.end())
+        return ErrorCode::ForkedDeviceList;
 
     const std::size_t distance = number - known.number;
     if (distance <= ancestors.size() &&
@@ -143,6 +179,16 @@ Result<> DeviceList::checkFollows(const crypto::Provider& crypto, const DeviceLi
     if (nextDeviceId < known.nextDeviceId || std::ranges::any_of(devices, reusesAnId))
         return ErrorCode::ForkedDeviceList;
     return {};
+}
+
+bool DeviceList::disowns(DeviceId id, const QByteArray& theirList) const {
+    const auto theirs = parse(theirList);
+    const DeviceRecord* signer = theirs ? theirs->find(id) : nullptr;
+    if (signer == nullptr)
+        return true;
+    if (const DeviceRecord* listed = find(id))
+        return listed->keys.get(KeyType::RsaSigning) != signer->keys.get(KeyType::RsaSigning);
+    return id < nextDeviceId || std::ranges::mismatch(keyChanges, theirs->keyChanges).in1 != keyChanges.end();
 }
 
 Result<> verifySigner(const crypto::Provider& crypto, const SignedRecord& record, ByteView label,

@@ -2,6 +2,7 @@
 
 #include "common/crypto/provider.h"
 #include "common/protocol/ids.h"
+#include "common/protocol/key_change.h"
 #include "common/protocol/key_set.h"
 
 #include <QStringList>
@@ -25,9 +26,14 @@ struct DeviceRecord {
     bool operator==(const DeviceRecord&) const = default;
 };
 
+/// Each identity key of an account has this many numbers for its lists, and as many ids for devices. So
+/// whatever a thief has signed with one key, the next key's lists are newer.
+inline constexpr std::uint32_t NumbersPerGeneration = 100'000;
+
 /// An account's devices, as signed by its identity key.
 struct DeviceList {
-    QByteArray identityKey;
+    /// The identity key that the account began with.
+    QByteArray firstKey;
     /// Counts from 1.
     std::uint32_t number = 1;
     /// The hashes of the lists before this one, newest first, up to MaxAncestors.
@@ -37,6 +43,7 @@ struct DeviceList {
     DeviceId nextDeviceId = 2;
     /// In order of id.
     std::vector<DeviceRecord> devices;
+    std::vector<KeyChange> keyChanges;
 
     /// The signed record. sign(), parse() and verify() set it.
     QByteArray encoded;
@@ -48,6 +55,16 @@ struct DeviceList {
     static Result<DeviceList> verify(const crypto::Provider& crypto, const QByteArray& record);
 
     AccountId account(const crypto::Provider& crypto) const;
+    const QByteArray& identityKey() const;
+    /// How often that has been replaced.
+    std::uint32_t generation() const;
+    /// Only a new identity key can sign another list.
+    bool isExhausted() const;
+    /// What the key change at this index follows. See KeyChange::statement().
+    QByteArray beforeKeyChange(std::size_t index) const {
+        return index == 0 ? firstKey : keyChanges.at(index - 1).encode();
+    }
+    std::optional<RecoveryKey> recoveryKey() const;
     /// The hash of the signed body, which a successor names.
     crypto::Digest hash(const crypto::Provider& crypto) const;
     const DeviceRecord* find(DeviceId id) const;
@@ -56,6 +73,9 @@ struct DeviceList {
     DeviceList successor(const crypto::Provider& crypto) const;
     /// Succeeds if this list is `known` or descends from it. Fails with StaleDeviceList or ForkedDeviceList.
     Result<> checkFollows(const crypto::Provider& crypto, const DeviceList& known) const;
+    /// Whether a device that signed with `theirList` has been unlinked, or never was this account's. A thief
+    /// can list any id under a key that has been replaced.
+    bool disowns(DeviceId id, const QByteArray& theirList) const;
 };
 
 /// Checks that `deviceList` is the signer's account's, and that the device which it lists signed `record`.

@@ -19,6 +19,8 @@ QLatin1StringView pathOf(InviteLink::Kind kind) {
     switch (kind) {
     case InviteLink::Kind::Account: return "/join/"_L1;
     case InviteLink::Kind::Device: return "/link/"_L1;
+    case InviteLink::Kind::Recovery: return "/recover/"_L1;
+    case InviteLink::Kind::Server: return "/server/"_L1;
     default: return "/team/"_L1;
     }
 }
@@ -46,20 +48,30 @@ QString unwrapped(QString text) {
     return text.remove(filler);
 }
 
-} // namespace
-
-Result<InviteLink> InviteLink::parse(const QString& pasted, Kind expected) {
+/// Captures the address, the path and the code.
+QRegularExpressionMatch findLink(const QString& pasted) {
     static const QRegularExpression shape(u"sotto://([^/]*)(/[a-z]*/?)?([\\w-]*)"_s,
                                           QRegularExpression::CaseInsensitiveOption);
-    const QRegularExpressionMatch match = shape.match(unwrapped(pasted));
+    return shape.match(unwrapped(pasted));
+}
+
+} // namespace
+
+bool InviteLink::isOfKind(const QString& pasted, Kind kind) {
+    return findLink(pasted).captured(2) == pathOf(kind);
+}
+
+Result<InviteLink> InviteLink::parse(const QString& pasted, Kind expected) {
+    const QRegularExpressionMatch match = findLink(pasted);
+    const ErrorCode isOther = expected == Kind::Recovery ? ErrorCode::NotARecoveryLink : ErrorCode::NotALink;
     if (!match.hasMatch())
-        return ErrorCode::NotALink;
-    if (expected == Kind::Account && match.capturedView(2) == pathOf(Kind::Device))
+        return isOther;
+    if (expected == Kind::Account && (isOfKind(pasted, Kind::Device) || isOfKind(pasted, Kind::Recovery)))
         return ErrorCode::LinkNeedsNoName;
     if (expected == Kind::Account && !pathOf(expected).startsWith(match.capturedView(2)))
         expected = Kind::Team;
     if (!pathOf(expected).startsWith(match.capturedView(2)))
-        return ErrorCode::NotALink;
+        return isOther;
     const qsizetype length = codeLengthOf(expected, match.capturedView(3));
     if (match.capturedLength(3) < length)
         return ErrorCode::LinkCutOff;

@@ -7,9 +7,10 @@
 namespace sotto::protocol {
 
 struct InviteLink {
-    /// To a new account, from the server's admin; to a further device of an account, from its primary; or to
-    /// a new colleague, from an admin of the team.
-    enum class Kind : std::uint8_t { Account, Device, Team };
+    /// To a new account, from the server's admin; to a further device of an account, from its primary; to
+    /// a new colleague, from an admin of the team; back into an account; or to the server's new CA, with no
+    /// token.
+    enum class Kind : std::uint8_t { Account, Device, Team, Recovery, Server };
 
     ServerAddress server;
     /// The SHA-256 of the server's CA certificate, in DER.
@@ -23,8 +24,11 @@ struct InviteLink {
 
     /// Finds the link in pasted text, whatever white space, brackets or words are around it, and however
     /// its lines were wrapped. Fails with NotALink, LinkCutOff, LinkDamaged, NewerFormat or BadAddress,
-    /// or with LinkNeedsNoName for a device link where an invite is expected. A team link is an invite.
+    /// or with LinkNeedsNoName for a device or recovery link where an invite is expected. A team link is an
+    /// invite.
     static Result<InviteLink> parse(const QString& pasted, Kind expected = Kind::Account);
+    /// Whether pasted text holds a link of that kind, whole or not.
+    static bool isOfKind(const QString& pasted, Kind kind);
     QString toString() const;
 
     bool operator==(const InviteLink&) const = default;

@@ -52,6 +52,10 @@ constexpr std::array WireErrors{
     WireError{ErrorCode::InviteForAnother, "invite_for_another"_L1},
     WireError{ErrorCode::TeamBehind, "team_behind"_L1},
     WireError{ErrorCode::TeamFull, "team_full"_L1},
+    WireError{ErrorCode::NoMajority, "no_majority"_L1},
+    WireError{ErrorCode::RecoveryUnknown, "recovery_unknown"_L1},
+    WireError{ErrorCode::RecoveryLinkExists, "recovery_exists"_L1},
+    WireError{ErrorCode::BackupQuota, "backup_quota"_L1},
 };
 
 QByteArray jsonFrame(FrameType type, const QJsonObject& object) {

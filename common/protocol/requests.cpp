@@ -69,6 +69,7 @@ void fields(auto& field, JoinRequest& join) {
     field("proof"_L1, join.proof);
     field("team_record"_L1, join.teamRecord);
     field("guest"_L1, join.guest);
+    field.unlessEmpty("sealed_identity"_L1, join.sealedIdentity);
 }
 
 QJsonObject JoinRequest::toJson() const {
@@ -117,6 +118,7 @@ void fields(auto& field, ClientInfo& info) {
     field("online"_L1, info.online);
     field("device_list"_L1, info.deviceList);
     field.unlessEmpty("former_list"_L1, info.formerList);
+    field.unlessEmpty("proof"_L1, info.proof);
 }
 
 QJsonObject ClientInfo::toJson() const {

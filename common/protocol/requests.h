@@ -25,6 +25,9 @@ inline constexpr auto Devices = "devices"_L1;
 inline constexpr auto Claim = "claim"_L1;
 inline constexpr auto Team = "team"_L1;
 inline constexpr auto TeamPut = "team_put"_L1;
+inline constexpr auto Log = "log"_L1;
+inline constexpr auto Authorities = "authorities"_L1;
+inline constexpr auto Certificate = "certificate"_L1;
 } // namespace op
 
 namespace event {
@@ -47,6 +50,8 @@ struct JoinRequest {
     std::optional<QByteArray> teamRecord;
     /// It registers again, and must stay unlisted even if the server has forgotten its team.
     bool guest = false;
+    /// The one that the list's last key change names, if the device has it.
+    QByteArray sealedIdentity;
 
     /// `authority` is the hash of the server's CA certificate.
     void prove(const crypto::RsaPrivateKey& deviceKey, const crypto::Digest& authority);
@@ -90,6 +95,8 @@ struct ClientInfo {
     QByteArray deviceList;
     /// The last list that held the device which `info` named, if the account has dropped that one.
     QByteArray formerList;
+    /// An EntryProof for `name` and `deviceList`.
+    QByteArray proof;
 
     QJsonObject toJson() const;
     static std::optional<ClientInfo> fromJson(const QJsonObject& json);

@@ -11,8 +11,8 @@ constexpr ByteView SlotClaimLabel("Sotto slot claim");
 
 QByteArray SlotClaim::sign(const DeviceList& devices, const crypto::RsaPrivateKey& deviceKey) const {
     Writer body;
-    body.raw(slot).raw(value).flag(shared).raw(signer.account).u32(signer.device).bytes(devices.encoded);
-    return SignedRecord::sign(deviceKey, SlotClaimLabel, body.take());
+    body.raw(slot).raw(value).flag(shared).raw(signer.account).u32(signer.device).raw(inPlaceOf);
+    return SignedRecord::sign(deviceKey, SlotClaimLabel, body.bytes(devices.encoded).take());
 }
 
 Result<SlotClaim> SlotClaim::verify(const crypto::Provider& crypto, ByteView record) {
@@ -21,11 +21,12 @@ Result<SlotClaim> SlotClaim::verify(const crypto::Provider& crypto, ByteView rec
     const SlotClaim claim{reader.fixed<crypto::Digest>(),
                           reader.fixed<crypto::Digest>(),
                           reader.flag(),
-                          {reader.fixed<AccountId>(), reader.u32()}};
-    const QByteArray deviceList = reader.bytes().toByteArray();
+                          {reader.fixed<AccountId>(), reader.u32()},
+                          reader.fixed<AccountId>(),
+                          reader.bytes().toByteArray()};
     if (!parts || !reader.finished())
         return ErrorCode::Malformed;
-    const auto verified = verifySigner(crypto, *parts, SlotClaimLabel, deviceList, claim.signer);
+    const auto verified = verifySigner(crypto, *parts, SlotClaimLabel, claim.signerDevices, claim.signer);
     return verified ? Result<SlotClaim>(claim) : verified.error();
 }
 

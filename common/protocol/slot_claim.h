@@ -12,11 +12,18 @@ struct SlotClaim {
     /// The slot is the same for all signers. Otherwise each account has its own.
     bool shared = false;
     DeviceAddress signer;
+    /// An account that the team has put out, whose slot it is. Zeros for the signer's own.
+    AccountId inPlaceOf;
+    /// verify() sets it.
+    QByteArray signerDevices;
 
     QByteArray sign(const DeviceList& devices, const crypto::RsaPrivateKey& deviceKey) const;
     static Result<SlotClaim> verify(const crypto::Provider& crypto, ByteView record);
 
-    bool operator==(const SlotClaim&) const = default;
+    bool operator==(const SlotClaim& other) const {
+        return std::tie(slot, value, shared, signer, inPlaceOf) ==
+               std::tie(other.slot, other.value, other.shared, other.signer, other.inPlaceOf);
+    }
 };
 
 } // namespace sotto::protocol

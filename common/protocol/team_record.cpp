@@ -13,7 +13,6 @@ constexpr qsizetype MaxTeamTitleSize = 256;
 struct ParsedTeamRecord {
     TeamRecord record;
     SignedRecord parts;
-    QByteArray deviceList;
 };
 
 crypto::ed25519::Seed inviteSeedOf(const crypto::Provider& crypto, const InviteToken& secret) {
@@ -31,7 +30,10 @@ bool isWellFormed(const TeamRecord& record) {
     const bool namesAuthor = record.subject == record.author.account && isUserName(record.name);
     switch (record.kind) {
     case Found: return namesAuthor && record.parents.empty() && record.team == TeamId();
-    case Join: return namesAuthor && record.parents.empty();
+    case Join:
+    case Reclaim: return namesAuthor && record.parents.empty();
+    case Succeed: return record.subject == record.author.account;
+    case Replace:
     case Vouch: return isUserName(record.name) && record.subject != AccountId();
     default: return record.name.isEmpty() || isUserName(record.name);
     }
@@ -51,12 +53,12 @@ Result<ParsedTeamRecord> parseTeamRecord(const crypto::Provider& crypto, const Q
     for (qsizetype left = reader.count(MaxTeamParents); left > 0; --left)
         record.parents.push_back(reader.fixed<TeamRecordId>());
     record.author = {reader.fixed<AccountId>(), reader.u32()};
-    const QByteArray deviceList = reader.bytes().toByteArray();
+    record.authorDevices = reader.bytes().toByteArray();
     if (!parts || !reader.ok() || record.title.toUtf8().size() > MaxTeamTitleSize || !isWellFormed(record))
         return ErrorCode::Malformed;
     record.id = {crypto.sha256({parts->body}).bytes};
     record.encoded = encoded;
-    return ParsedTeamRecord{std::move(record), *parts, deviceList};
+    return ParsedTeamRecord{std::move(record), *parts};
 }
 
 } // namespace
@@ -79,6 +81,7 @@ void TeamRecord::sign(const crypto::Provider& crypto, const DeviceList& devices,
         writer.raw(parent);
     const QByteArray body = writer.raw(author.account).u32(author.device).bytes(devices.encoded).take();
     id = {crypto.sha256({body}).bytes};
+    authorDevices = devices.encoded;
     encoded = SignedRecord::sign(deviceKey, TeamRecordLabel, body);
 }
 
@@ -93,11 +96,14 @@ Result<TeamRecord> TeamRecord::verify(const crypto::Provider& crypto, const QByt
         return parsed.error();
     TeamRecord& record = parsed->record;
     if (const auto verified =
-            verifySigner(crypto, parsed->parts, TeamRecordLabel, parsed->deviceList, record.author);
+            verifySigner(crypto, parsed->parts, TeamRecordLabel, record.authorDevices, record.author);
         !verified)
         return verified.error();
     if (record.kind == Kind::Join &&
         !crypto::ed25519::verify(record.invite, vouchedBytes(record), record.proof))
+        return ErrorCode::BadSignature;
+    // Only the recovery key can have replaced the identity key.
+    if (record.kind == Kind::Reclaim && DeviceList::parse(record.authorDevices)->generation() == 0)
         return ErrorCode::BadSignature;
     return std::move(record);
 }

@@ -26,19 +26,26 @@ struct TeamRecord {
         Promote,
         Demote,
         HandOver,
-        Remove
+        Remove,
+        Replace,
+        Reclaim,
+        Nominate,
+        Object,
+        Succeed,
+        Authority,
     };
 
     Kind kind = Kind::Found;
-    /// Whom it concerns. In Found and Join, the author.
+    /// Whom it concerns. In Found, Join, Reclaim and Succeed, the author. In Authority, the hash of the
+    /// server's CA.
     AccountId subject;
-    /// Found, Join and Vouch: the subject's. Invite: the only one that may use it, if any.
+    /// Found, Join, Vouch, Replace and Reclaim: the subject's. Invite: the only one that may use it, if any.
     QString name;
     /// Found.
     QString title;
-    /// Invite, Revoke and Join.
+    /// Invite, Replace, Revoke and Join.
     InviteKey invite;
-    /// Invite.
+    /// Invite and Replace.
     WallTime expires{};
     /// Join: the invite's key vouches for the subject and their name.
     crypto::ed25519::Signature proof;
@@ -51,7 +58,11 @@ struct TeamRecord {
 
     // sign(), parse() and verify() set these.
     TeamRecordId id;
+    QByteArray authorDevices;
     QByteArray encoded;
+
+    /// Its author hands it in with a `join`, and knows no other record.
+    bool comesWithJoin() const { return kind == Kind::Join || kind == Kind::Reclaim; }
 
     /// Sets `invite` and `proof` of a Join from the secret in a team link.
     void prove(const crypto::Provider& crypto, const InviteToken& secret);

@@ -10,10 +10,16 @@ enum class TeamRole : std::uint8_t {
     None,
     Guest,
     Removed,
+    /// As Removed, but that their recovery link brings them back.
+    Replaced,
     Colleague,
     Admin,
     Owner,
 };
+
+constexpr bool isOut(TeamRole role) {
+    return role == TeamRole::Removed || role == TeamRole::Replaced;
+}
 
 constexpr bool isColleague(TeamRole role) {
     return role >= TeamRole::Colleague;

@@ -29,7 +29,7 @@ QString colleagueName(int number) {
 }
 
 void createArchiveAccount(const core::Environment& environment, const store::ProfileFolder& folder,
-                          const SecretBytes& passphrase, int colleagues) {
+                          const SecretBytes& passphrase) {
     const crypto::Provider& crypto = environment.crypto;
     const auto key = crypto.generateRsa(protocol::RsaBits);
     const auto authority = crypto::CertificateAuthority::create();
@@ -51,14 +51,22 @@ void createArchiveAccount(const core::Environment& environment, const store::Pro
         account.save(tx);
         const core::Context context{environment, *profile, account, folder.path()};
         core::PrekeyRing(context).addSigned(tx, *key);
-        for (int number = 0; number < colleagues; ++number) {
-            store::Peer peer{.account = crypto.randomId<protocol::AccountId>(),
-                             .name = colleagueName(number),
-                             .relation = store::Relation::Accepted};
-            tx.peerWriter().save(peer);
-        }
         return {};
     }));
+}
+
+void addArchiveColleagues(const crypto::Provider& crypto, const store::ProfileFolder& folder,
+                          const SecretBytes& passphrase, int colleagues) {
+    valueOf(valueOf(store::Profile::open(crypto, folder.profileFile(), passphrase))
+                ->write([&](ArchiveTx tx) -> Result<> {
+                    for (int number = 0; number < colleagues; ++number) {
+                        store::Peer peer{.account = crypto.randomId<protocol::AccountId>(),
+                                         .name = colleagueName(number),
+                                         .relation = store::Relation::Accepted};
+                        tx.peerWriter().save(peer);
+                    }
+                    return {};
+                }));
 }
 
 QStringList createArchiveGroups(core::Client& client, int groups, int colleagues) {
@@ -186,7 +194,9 @@ void buildLargeProfile(const crypto::Provider& provider, const QString& folder, 
     const auto lock = valueOf(store::ProfileFolder::lock(folder));
     const int groups = size.chats / ChatsPerGroup;
     const int colleagues = size.chats - groups;
-    createArchiveAccount(environment, *lock, passphrase, colleagues);
+    if (!lock->hasProfile())
+        createArchiveAccount(environment, *lock, passphrase);
+    addArchiveColleagues(provider, *lock, passphrase, colleagues);
     const QStringList groupIds =
         createArchiveGroups(*valueOf(core::Client::open(environment, lock, passphrase)), groups, colleagues);
 

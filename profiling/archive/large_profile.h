@@ -20,7 +20,8 @@ inline constexpr QStringView OldestWord = u"Ærøskøbing";
 
 /// Writes the profile of "ana" after years in a newsroom into `folder`, through the real stores: chats of
 /// very different sizes, several scripts, replies, files, reactions and edits. It is the same history every
-/// time. Her server is a closed port on loopback, and the others have no devices. Failures throw.
+/// time. Unless she has joined one in that folder, her server is a closed port on loopback. The others have
+/// no devices. Failures throw.
 void buildLargeProfile(const crypto::Provider& provider, const QString& folder, const SecretBytes& passphrase,
                        const LargeProfileSize& size = {});
 

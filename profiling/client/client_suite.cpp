@@ -13,6 +13,7 @@ constexpr std::array ClientParts{
     ClientPart{"group"_L1, measureGroupSend}, ClientPart{"changes"_L1, measureGroupChanges},
     ClientPart{"file"_L1, measureFileSpeed},  ClientPart{"memory"_L1, measureFileMemory},
     ClientPart{"backlog"_L1, measureBacklog}, ClientPart{"search"_L1, measureSearch},
+    ClientPart{"log"_L1, measureLog},         ClientPart{"recovery"_L1, measureRecovery},
     ClientPart{"window"_L1, measureWindow},   ClientPart{"idle"_L1, measureIdleWindow},
 };
 

@@ -86,6 +86,7 @@ Population::Population(const crypto::Provider& crypto, int memberCount, int regi
         }
         for (int user = memberCount; user < registered; ++user)
             enrol(store, crypto, user, crypto.randomId<crypto::Digest>());
+        store.log(crypto).complete();
     });
     ensure(static_cast<bool>(written), "Cannot write to the temporary folder. Free some space.");
 }

@@ -509,6 +509,14 @@ Speichere sie vorher.</translation>
         <source>Every member can set the timer</source>
         <translation>Alle Mitglieder können den Timer stellen</translation>
     </message>
+    <message>
+        <source>%1 replaced their key with their recovery link. Your safety number stays.</source>
+        <translation>%1 hat den Schlüssel mit dem Wiederherstellungslink ersetzt. Eure Sicherheitsnummer bleibt.</translation>
+    </message>
+    <message>
+        <source>%1 owns the group now</source>
+        <translation>Die Gruppe gehört jetzt %1</translation>
+    </message>
 </context>
 <context>
     <name>Error</name>
@@ -1024,6 +1032,98 @@ Speichere sie vorher.</translation>
         <source>The server gives a key for %1 that the team has not vouched for, so it is not used. Tell an admin of the team.</source>
         <translation>Der Server nennt für %1 einen Schlüssel, für den das Team nicht bürgt. Er wird nicht benutzt. Sag einem Admin des Teams Bescheid.</translation>
     </message>
+    <message>
+        <source>The server has shown different lists of keys to different people, or has rewritten its list. Sotto has stopped using this server; what you wrote waits here. Tell your admin and your colleagues by another way.</source>
+        <translation>Der Server hat verschiedenen Personen verschiedene Schlüssellisten gezeigt oder seine Liste umgeschrieben. Sotto nutzt diesen Server nicht mehr; was du geschrieben hast, wartet hier. Sag deinem Admin und deinen Kollegen auf anderem Weg Bescheid.</translation>
+    </message>
+    <message>
+        <source>The server has given a false or outdated key for %1. Sotto has stopped using this server; what you wrote waits here. Tell your admin and your colleagues by another way.</source>
+        <translation>Der Server hat für %1 einen falschen oder veralteten Schlüssel ausgegeben. Sotto nutzt diesen Server nicht mehr; was du geschrieben hast, wartet hier. Sag deinem Admin und deinen Kollegen auf anderem Weg Bescheid.</translation>
+    </message>
+    <message>
+        <source>The server is hiding from others that your devices have changed. Sotto has stopped using this server; what you wrote waits here. Tell your admin and your colleagues by another way.</source>
+        <translation>Der Server verschweigt anderen, dass sich deine Geräte geändert haben. Sotto nutzt diesen Server nicht mehr; was du geschrieben hast, wartet hier. Sag deinem Admin und deinen Kollegen auf anderem Weg Bescheid.</translation>
+    </message>
+    <message>
+        <source>The server is hiding a change of the team, such as a removal. Sotto has stopped using this server; what you wrote waits here. Tell your admin and your colleagues by another way.</source>
+        <translation>Der Server verschweigt eine Änderung im Team, etwa eine Entfernung. Sotto nutzt diesen Server nicht mehr; was du geschrieben hast, wartet hier. Sag deinem Admin und deinen Kollegen auf anderem Weg Bescheid.</translation>
+    </message>
+    <message>
+        <source>%1 has changed their devices, and the server has not passed that on. Messages for them wait; if that lasts, tell them by another way.</source>
+        <translation>%1 hat Geräte geändert, und der Server hat das nicht weitergegeben. Nachrichten dorthin warten; wenn das so bleibt, sag auf anderem Weg Bescheid.</translation>
+    </message>
+    <message>
+        <source>The server has gone back to older data, as after a restore. Sotto sends again what it lost. If your admin knows nothing of this, compare safety numbers.</source>
+        <translation>Der Server ist auf ältere Daten zurückgegangen, wie nach einer Wiederherstellung. Sotto sendet Verlorenes erneut. Wenn dein Admin davon nichts weiß, vergleiche Sicherheitsnummern.</translation>
+    </message>
+    <message>
+        <source>The server has replaced its certificate, and Sotto has followed. If your admin knows nothing of this, tell them.</source>
+        <translation>Der Server hat sein Zertifikat ersetzt, und Sotto ist ihm gefolgt. Wenn dein Admin davon nichts weiß, sag Bescheid.</translation>
+    </message>
+    <message>
+        <source>%1 knows this server by another certificate than you do, so you may be shown different keys. Compare safety numbers, and tell your admin.</source>
+        <translation>%1 kennt diesen Server unter einem anderen Zertifikat als du; euch könnten verschiedene Schlüssel gezeigt werden. Vergleicht die Sicherheitsnummern und sag deinem Admin Bescheid.</translation>
+    </message>
+    <message>
+        <source>That is not a recovery link. Paste the whole link, which starts with sotto:// and holds /recover/.</source>
+        <translation>Das ist kein Wiederherstellungslink. Füge den ganzen Link ein; er beginnt mit sotto:// und enthält /recover/.</translation>
+    </message>
+    <message>
+        <source>That recovery link does not open this account: it has been replaced, or the account was removed. Use the newest link, or ask an admin of your team.</source>
+        <translation>Dieser Wiederherstellungslink öffnet das Konto nicht: Er wurde ersetzt, oder das Konto wurde entfernt. Nimm den neuesten Link oder frage einen Admin deines Teams.</translation>
+    </message>
+    <message>
+        <source>This account has a recovery link. To replace it, give the old one, or say that it is lost.</source>
+        <translation>Dieses Konto hat einen Wiederherstellungslink. Um ihn zu ersetzen, gib den alten an oder melde ihn als verloren.</translation>
+    </message>
+    <message>
+        <source>Without the old link, a new one can be made from %1 on, for 14 days. Ask again then.</source>
+        <translation>Ohne den alten Link lässt sich ab %1 für 14 Tage ein neuer erstellen. Frage dann noch einmal.</translation>
+    </message>
+    <message>
+        <source>Your primary device has asked to replace your recovery link, and can from %1 on. If that was not you, use your link now, with a new key.</source>
+        <translation>Dein Hauptgerät will deinen Wiederherstellungslink ersetzen und kann das ab %1. Wenn du das nicht warst, nutze deinen Link jetzt, mit einem neuen Schlüssel.</translation>
+    </message>
+    <message>
+        <source>This device cannot store backups on the server until it has your recovery link. Enter it, or make one.</source>
+        <translation>Dieses Gerät kann erst mit deinem Wiederherstellungslink Sicherungen auf dem Server ablegen. Gib ihn ein oder erstelle einen.</translation>
+    </message>
+    <message>
+        <source>An account can have 32 recovery links and 16 new keys, and this one has had them. Ask an admin for a new account.</source>
+        <translation>Ein Konto kann 32 Wiederherstellungslinks und 16 neue Schlüssel haben, und dieses hatte sie. Bitte einen Admin um ein neues Konto.</translation>
+    </message>
+    <message>
+        <source>The account&apos;s key has been replaced since this backup. Use the recovery link, or a newer backup.</source>
+        <translation>Der Schlüssel des Kontos wurde seit dieser Sicherung ersetzt. Nimm den Wiederherstellungslink oder eine neuere Sicherung.</translation>
+    </message>
+    <message>
+        <source>Your account is back, with its history as of %1. Ask your contacts for what they wrote since.</source>
+        <translation>Dein Konto ist zurück, mit dem Verlauf vom %1. Frage deine Kontakte nach dem, was sie seither geschrieben haben.</translation>
+    </message>
+    <message>
+        <source>Your account is back, but the server had no backup that this link opens. Ask your contacts to write to you.</source>
+        <translation>Dein Konto ist zurück, aber der Server hatte keine Sicherung, die dieser Link öffnet. Bitte deine Kontakte, dir zu schreiben.</translation>
+    </message>
+    <message>
+        <source>The server has no backup from before that day. Choose a later one.</source>
+        <translation>Der Server hat keine Sicherung von vor diesem Tag. Wähle einen späteren.</translation>
+    </message>
+    <message>
+        <source>Your backups fill their quota on the server, so today&apos;s was not stored. Ask your admin for more room.</source>
+        <translation>Deine Sicherungen füllen ihr Kontingent auf dem Server, daher wurde die heutige nicht abgelegt. Bitte deinen Admin um mehr Platz.</translation>
+    </message>
+    <message>
+        <source>Today&apos;s backup did not reach the server. Sotto tries again; check the free space here and there.</source>
+        <translation>Die heutige Sicherung hat den Server nicht erreicht. Sotto versucht es erneut; prüfe den freien Platz hier und dort.</translation>
+    </message>
+    <message>
+        <source>An admin took you for lost, and nominated another owner for the team. Your being online has cancelled that; talk to your admins.</source>
+        <translation>Ein Admin hielt dich für verloren und hat jemand anderen als Eigentümer des Teams vorgeschlagen. Da du online bist, ist das aufgehoben; sprich mit deinen Admins.</translation>
+    </message>
+    <message>
+        <source>Only an admin can follow a lost owner, 14 days after most admins have nominated them.</source>
+        <translation>Nur ein Admin kann einem verlorenen Eigentümer folgen, 14 Tage nachdem die Mehrheit der Admins ihn vorgeschlagen hat.</translation>
+    </message>
 </context>
 <context>
     <name>Names</name>
@@ -1139,16 +1239,16 @@ Speichere sie vorher.</translation>
         <translation>Host:Port</translation>
     </message>
     <message>
-        <source>If your server has moved, enter its new address. Sotto checks that it is the same server before it changes anything.</source>
-        <translation>Ist dein Server umgezogen, gib seine neue Adresse ein. Sotto prüft zuerst, ob es derselbe Server ist.</translation>
-    </message>
-    <message>
         <source>Checking…</source>
         <translation>Wird geprüft…</translation>
     </message>
     <message>
         <source>Connect</source>
         <translation>Verbinden</translation>
+    </message>
+    <message>
+        <source>If your server has moved, enter its new address; Sotto checks that it is the same server. If it has a new certificate, paste the link from your admin, and from nobody else.</source>
+        <translation>Ist dein Server umgezogen, gib seine neue Adresse ein; Sotto prüft, ob es derselbe Server ist. Hat er ein neues Zertifikat, füge den Link deines Admins ein, und keinen anderen.</translation>
     </message>
 </context>
 <context>
@@ -1445,6 +1545,22 @@ Speichere sie vorher.</translation>
     <message>
         <source>Proxy…</source>
         <translation>Proxy…</translation>
+    </message>
+    <message>
+        <source>Go on anyway…</source>
+        <translation>Trotzdem weiter…</translation>
+    </message>
+    <message>
+        <source>Trust this server again</source>
+        <translation>Diesem Server wieder vertrauen</translation>
+    </message>
+    <message>
+        <source>Do this only once your admin has found the cause. Until you have compared safety numbers, someone else may read what you send.</source>
+        <translation>Tu das erst, wenn dein Admin die Ursache gefunden hat. Bis ihr die Sicherheitsnummern verglichen habt, liest womöglich jemand mit.</translation>
+    </message>
+    <message>
+        <source>Go on</source>
+        <translation>Weiter</translation>
     </message>
 </context>
 <context>
@@ -1952,10 +2068,6 @@ Speichere sie vorher.</translation>
         <translation>Willkommen bei Sotto</translation>
     </message>
     <message>
-        <source>Paste an invite, or a link from your other device.</source>
-        <translation>Füge eine Einladung oder den Link deines anderen Geräts ein.</translation>
-    </message>
-    <message>
         <source>Invite link</source>
         <translation>Einladungslink</translation>
     </message>
@@ -2018,6 +2130,22 @@ Speichere sie vorher.</translation>
     <message>
         <source>Use %1</source>
         <translation>%1 verwenden</translation>
+    </message>
+    <message>
+        <source>Paste an invite, a link from your other device, or your recovery link.</source>
+        <translation>Füge eine Einladung, einen Link deines anderen Geräts oder deinen Wiederherstellungslink ein.</translation>
+    </message>
+    <message>
+        <source>A device was stolen: shut all others out</source>
+        <translation>Gerät gestohlen: alle anderen aussperren</translation>
+    </message>
+    <message>
+        <source>Take a backup from before</source>
+        <translation>Sicherung von vor dem</translation>
+    </message>
+    <message>
+        <source>Fetching your history…</source>
+        <translation>Dein Verlauf wird geholt…</translation>
     </message>
 </context>
 <context>
@@ -2173,6 +2301,10 @@ Speichere sie vorher.</translation>
         <source>Team</source>
         <translation>Team</translation>
     </message>
+    <message>
+        <source>Recovery</source>
+        <translation>Wiederherstellung</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::NewDeviceBanner</name>
@@ -2187,6 +2319,13 @@ Speichere sie vorher.</translation>
     <message>
         <source>New on your account, and able to read all your chats: %1</source>
         <translation>Neu in deinem Konto und mit Zugriff auf alle deine Chats: %1</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::NoticeBanner</name>
+    <message>
+        <source>Dismiss</source>
+        <translation>Schließen</translation>
     </message>
 </context>
 <context>
@@ -2461,6 +2600,155 @@ Speichere sie vorher.</translation>
     <message>
         <source>%1 · %2</source>
         <translation>%1 · %2</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::RecoveryBanner</name>
+    <message>
+        <source>Get a recovery link</source>
+        <translation>Link erstellen</translation>
+    </message>
+    <message>
+        <source>Later</source>
+        <translation>Später</translation>
+    </message>
+    <message>
+        <source>If you lose this computer, you lose your account.</source>
+        <translation>Verlierst du diesen Computer, verlierst du dein Konto.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::RecoveryLinkSheet</name>
+    <message>
+        <source>Your recovery link</source>
+        <translation>Dein Wiederherstellungslink</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>Kopieren</translation>
+    </message>
+    <message>
+        <source>Save…</source>
+        <translation>Speichern…</translation>
+    </message>
+    <message>
+        <source>Page to print…</source>
+        <translation>Druckseite…</translation>
+    </message>
+    <message>
+        <source>The link&apos;s last six characters</source>
+        <translation>Die letzten sechs Zeichen des Links</translation>
+    </message>
+    <message>
+        <source>Show it again</source>
+        <translation>Noch einmal zeigen</translation>
+    </message>
+    <message>
+        <source>I have kept it</source>
+        <translation>Ich habe ihn verwahrt</translation>
+    </message>
+    <message>
+        <source>Confirm</source>
+        <translation>Bestätigen</translation>
+    </message>
+    <message>
+        <source>Whoever has this link can become you and read your history. Keep it on paper or in a password manager, and not on this computer. Sotto cannot show it again.</source>
+        <translation>Wer diesen Link hat, kann dein Konto übernehmen und deinen Verlauf lesen. Verwahre ihn auf Papier oder in einem Passwortmanager, nicht auf diesem Computer. Sotto kann ihn nicht noch einmal zeigen.</translation>
+    </message>
+    <message>
+        <source>Look at the copy that you kept, and type its last six characters.</source>
+        <translation>Sieh auf deiner Kopie nach und tippe ihre letzten sechs Zeichen ein.</translation>
+    </message>
+    <message>
+        <source>Storing your first backup…</source>
+        <translation>Deine erste Sicherung wird abgelegt…</translation>
+    </message>
+    <message>
+        <source>Your Sotto recovery link. To get your account back, paste it on Sotto&apos;s welcome screen. Show it to nobody.</source>
+        <translation>Dein Wiederherstellungslink für Sotto. Um dein Konto zurückzubekommen, füge ihn auf Sottos Startseite ein. Zeige ihn niemandem.</translation>
+    </message>
+    <message>
+        <source>That is not how the link ends. Capital letters count.</source>
+        <translation>So endet der Link nicht. Achte auf Großbuchstaben.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::RecoverySheet</name>
+    <message>
+        <source>Recovery</source>
+        <translation>Wiederherstellung</translation>
+    </message>
+    <message>
+        <source>Your recovery link</source>
+        <translation>Dein Wiederherstellungslink</translation>
+    </message>
+    <message>
+        <source>Paste your recovery link</source>
+        <translation>Wiederherstellungslink einfügen</translation>
+    </message>
+    <message>
+        <source>I lost the link</source>
+        <translation>Link verloren</translation>
+    </message>
+    <message>
+        <source>A device was stolen</source>
+        <translation>Gerät gestohlen</translation>
+    </message>
+    <message>
+        <source>A recovery link brings your account and history back when every device is gone, and shuts a thief out. With one, an encrypted backup goes to the server each day.</source>
+        <translation>Ein Wiederherstellungslink bringt Konto und Verlauf zurück, wenn alle Geräte weg sind, und sperrt einen Dieb aus. Mit ihm geht täglich eine verschlüsselte Sicherung an den Server.</translation>
+    </message>
+    <message>
+        <source>Replace your key</source>
+        <translation>Deinen Schlüssel ersetzen</translation>
+    </message>
+    <message>
+        <source>Every other device of yours is shut out, and your backup files stop working. Your safety numbers stay.</source>
+        <translation>Alle deine anderen Geräte werden ausgesperrt, und deine Sicherungsdateien gelten nicht mehr. Deine Sicherheitsnummern bleiben.</translation>
+    </message>
+    <message>
+        <source>Replace</source>
+        <translation>Ersetzen</translation>
+    </message>
+    <message>
+        <source>You have no recovery link.</source>
+        <translation>Du hast keinen Wiederherstellungslink.</translation>
+    </message>
+    <message>
+        <source>You have no recovery link. Make one on your primary device.</source>
+        <translation>Du hast keinen Wiederherstellungslink. Erstelle ihn auf deinem Hauptgerät.</translation>
+    </message>
+    <message>
+        <source>You have a recovery link.</source>
+        <translation>Du hast einen Wiederherstellungslink.</translation>
+    </message>
+    <message>
+        <source>You have a recovery link. Last backup: %1, %2</source>
+        <translation>Du hast einen Wiederherstellungslink. Letzte Sicherung: %1, %2</translation>
+    </message>
+    <message>
+        <source>Check the link</source>
+        <translation>Link prüfen</translation>
+    </message>
+    <message>
+        <source>Make this the primary</source>
+        <translation>Zum Hauptgerät machen</translation>
+    </message>
+    <message>
+        <source>Replace the link</source>
+        <translation>Link ersetzen</translation>
+    </message>
+    <message>
+        <source>Make a recovery link</source>
+        <translation>Wiederherstellungslink erstellen</translation>
+    </message>
+    <message>
+        <source>Your key is replaced, and this is your only device.</source>
+        <translation>Dein Schlüssel ist ersetzt, und dies ist dein einziges Gerät.</translation>
+    </message>
+    <message>
+        <source>The link works, and this is your primary device.</source>
+        <translation>Der Link funktioniert, und dies ist dein Hauptgerät.</translation>
     </message>
 </context>
 <context>
@@ -2984,6 +3272,46 @@ Speichere sie vorher.</translation>
     <message>
         <source>%1 · devices: %2</source>
         <translation>%1 · Geräte: %2</translation>
+    </message>
+    <message>
+        <source>Lost everything…</source>
+        <translation>Alles verloren…</translation>
+    </message>
+    <message>
+        <source>Nominate as owner…</source>
+        <translation>Als Eigentümer vorschlagen…</translation>
+    </message>
+    <message>
+        <source>Their new link</source>
+        <translation>Der neue Link</translation>
+    </message>
+    <message>
+        <source>Let them start anew</source>
+        <translation>Neu anfangen lassen</translation>
+    </message>
+    <message>
+        <source>Only if %1 has lost every device and the recovery link. Their account is taken off the server, and you get a link by which they take their name again. Everyone sees a changed key.</source>
+        <translation>Nur wenn %1 alle Geräte und den Wiederherstellungslink verloren hat. Das Konto wird vom Server genommen, und du bekommst einen Link, mit dem die Person ihren Namen wieder annimmt. Alle sehen einen geänderten Schlüssel.</translation>
+    </message>
+    <message>
+        <source>Make the link</source>
+        <translation>Link erstellen</translation>
+    </message>
+    <message>
+        <source>Replace a lost owner</source>
+        <translation>Verlorenen Eigentümer ersetzen</translation>
+    </message>
+    <message>
+        <source>%1 will own the team 14 days after most admins have nominated them, unless the owner comes online.</source>
+        <translation>Das Team gehört %1 14 Tage nach dem Vorschlag durch die Mehrheit der Admins, wenn der Eigentümer nicht online kommt.</translation>
+    </message>
+    <message>
+        <source>Nominate</source>
+        <translation>Vorschlagen</translation>
+    </message>
+    <message>
+        <source>%1 · nominates %2</source>
+        <translation>%1 · schlägt %2 vor</translation>
     </message>
 </context>
 <context>

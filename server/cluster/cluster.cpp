@@ -24,8 +24,11 @@ Cluster::Cluster(Router& router, Switchboard& switchboard, const RegistryNews& s
 }
 
 Result<> Cluster::connect(std::vector<NatsAddress> servers) {
-    return m_bus.open(std::move(servers),
-                      m_router.node().authorityHash.toByteArray().first(ClusterNameBytes).toHex());
+    return m_bus.open(std::move(servers), m_router.node()
+                                              .crypto.sha256({m_router.node().firstAuthority})
+                                              .toByteArray()
+                                              .first(ClusterNameBytes)
+                                              .toHex());
 }
 
 JobQueue::Jobs Cluster::openBatch() {

@@ -69,11 +69,13 @@ Result<> installDraft(const DataFolder& draft, const DataFolder& folder) {
     return result ? installDatabase(draft, folder) : result;
 }
 
-Result<> markAsRestored(const DataFolder& draft) {
+Result<> markAsRestored(const DataFolder& draft, const crypto::Provider& crypto) {
     const auto store = SqliteStore::open(draft.databasePath());
-    const auto marked =
-        store ? (*store)->write([&] { (*store)->settings().setWentBackAt(SystemClock().now()); })
-              : store.error();
+    const auto marked = store ? (*store)->write([&] {
+        (*store)->settings().setWentBackAt(SystemClock().now());
+        (*store)->log(crypto).openEpoch();
+    })
+                              : store.error();
     return marked ? marked : storageRefusal(marked.error(), draft.databasePath());
 }
 
@@ -89,7 +91,7 @@ Result<> restoreInto(const DataFolder& folder, const Invocation& call, const Con
     if (!contents)
         return storageRefusal(contents.error(), call.operand);
 
-    Result<> result = markAsRestored(draft);
+    Result<> result = markAsRestored(draft, call.crypto);
     result = result && config.cluster ? copyIntoCluster(draft, config) : result;
     result = result ? setRemainsAside(folder) : result;
     result = result ? folder.rememberAuthority(contents->authority) : result;

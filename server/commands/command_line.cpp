@@ -58,6 +58,7 @@ QList<Command> allCommands() {
         {u"backup"_s, u"FILE"_s, {}, u"Write a consistent copy of the data to a new file."_s, backUp},
         {u"restore"_s, u"FILE"_s, cluster,
          u"Put a backup into an empty or damaged DIR, or an empty database."_s, restore},
+        {u"rotate-ca"_s, {}, {}, u"Replace the CA. Members follow by themselves."_s, rotateAuthority},
         {u"migrate"_s, {}, cluster, u"Move a stopped server's data into a new cluster."_s, migrate},
     };
 }

@@ -45,5 +45,6 @@ Result<> repair(Invocation& call);
 Result<> backUp(Invocation& call);
 Result<> restore(Invocation& call);
 Result<> migrate(Invocation& call);
+Result<> rotateAuthority(Invocation& call);
 
 } // namespace sotto::server

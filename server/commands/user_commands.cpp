@@ -25,7 +25,7 @@ std::optional<Result<>> tryToRemove(Invocation& call, const UserName& name) {
     if (!*locked)
         return std::nullopt;
     Result<AccountChange> removed = ErrorCode::Storage;
-    if (auto written = call.write([&](Store& store) { removed = expel(store, name); }); !written)
+    if (auto written = call.write([&](Store& store) { removed = expel(store, call.crypto, name); }); !written)
         return written;
     if (!removed)
         return removalRefusal(removed.error(), name.toString(), call.folder);

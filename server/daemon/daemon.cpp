@@ -18,6 +18,7 @@ namespace {
 /// How long a stopping server waits for peers to read what it has for them.
 constexpr auto StopGrace = 2s;
 constexpr auto LongestNodeStop = 5s;
+constexpr auto AuthorityCheckInterval = 2s;
 /// A nearly full disk fails and recovers many times a second.
 constexpr auto StorageLogInterval = 5s;
 
@@ -184,7 +185,7 @@ Result<> Daemon::claimFolder() {
 Result<Snapshot> Daemon::openStores(const protocol::ServerAddress& publicAddress) {
     Result<Snapshot> snapshot = ErrorCode::Damaged;
     const auto load = [&](Store& store) -> Result<> {
-        snapshot = Snapshot::load(store);
+        snapshot = Snapshot::load(store, m_crypto);
         if (!snapshot)
             return snapshot.error();
         // A full disk must not keep the server from starting: people make room by fetching their mail.
@@ -214,7 +215,7 @@ Result<Snapshot> Daemon::openClusterStores(protocol::ServerAddress& publicAddres
         });
         result =
             result ? store.read([&] { news = dynamic_cast<PostgresStore&>(store).news().first(); }) : result;
-        snapshot = result ? Snapshot::load(store) : result.error();
+        snapshot = result ? Snapshot::load(store, m_crypto) : result.error();
         return snapshot ? Result<>() : snapshot.error();
     };
     const PostgresAddress& address = m_config.cluster->database;
@@ -276,6 +277,11 @@ void Daemon::tick() {
     if (m_cluster && !m_stopDeadline) {
         m_cluster->tick(now);
         logBusState();
+        if (now >= m_nextAuthorityCheck) {
+            m_nextAuthorityCheck = SteadyTime::max();
+            followAuthority(
+                [this] { m_nextAuthorityCheck = SteadyTime(m_uptime.elapsed()) + AuthorityCheckInterval; });
+        }
         if (m_cluster->storeWentBack()) {
             beginStop();
             return;
@@ -284,6 +290,30 @@ void Daemon::tick() {
     watchForDamage();
     logStorageState();
     settle();
+}
+
+/// `rotate-ca` may have replaced the one in the store.
+void Daemon::followAuthority(const std::function<void()>& done) {
+    using Stored = Result<crypto::CertificateAuthority>;
+    Node& node = m_router->node();
+    node.jobs.submit(
+        Effect::Reads,
+        [present = node.authority.certificate()](Store& store) -> Stored {
+            return store.settings().authorityCertificate() == present ? ErrorCode::KeyUnchanged
+                                                                      : store.settings().authority();
+        },
+        [this, &node, done](const Stored& stored) {
+            if (auto tls = stored && stored->certificate() != node.authority.certificate()
+                               ? TlsContext::create(*stored)
+                               : ErrorCode::KeyUnchanged) {
+                m_gateway->replaceTls(*std::move(tls));
+                node.setAuthority(*stored);
+                // If this fails, the next start does it.
+                std::ignore = m_folder.rememberAuthority(stored->certificate());
+                qCInfo(serverLog, "the CA has been replaced");
+            }
+            done();
+        });
 }
 
 void Daemon::beginStop() {
@@ -359,6 +389,9 @@ void Daemon::obey(const QJsonObject& command, const ControlServer::Reply& reply)
     const QString verb = command["command"_L1].toString();
     if (verb == "status"_L1) {
         reply(status());
+    } else if (verb == "follow_ca"_L1) {
+        followAuthority([reply] { reply({}); });
+        settle();
     } else if (verb == "online"_L1) {
         QJsonArray names;
         for (const Client& client : m_router->node().registry.clients()) {

@@ -41,6 +41,7 @@ private:
     void watchForDamage();
     void logStorageState();
     void logBusState();
+    void followAuthority(const std::function<void()>& done);
     void obey(const QJsonObject& command, const ControlServer::Reply& reply);
     QJsonObject status();
 
@@ -54,6 +55,7 @@ private:
     bool m_stopsForRepair = false;
     bool m_loggedFailure = false;
     bool m_loggedBusFailure = false;
+    SteadyTime m_nextAuthorityCheck{};
     qint64 m_loggedFileFailures = 0;
     QDeadlineTimer m_nextFileLog;
     QDeadlineTimer m_nextStorageLog;

@@ -62,6 +62,14 @@ void Gateway::tick(SteadyTime now) {
     }
 }
 
+void Gateway::replaceTls(TlsContext tls) {
+    m_tls = std::move(tls);
+    for (const Rank rank : {Rank::Silent, Rank::Stranger, Rank::Member}) {
+        for (auto next = ranked(rank).begin(); next != ranked(rank).end();)
+            (next++)->close();
+    }
+}
+
 void Gateway::stop() {
     m_listening = Descriptor();
 }

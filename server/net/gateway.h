@@ -20,6 +20,9 @@ public:
     /// Accepts and reads no more. What has been read is still answered.
     void stop();
 
+    /// Closes every connection.
+    void replaceTls(TlsContext tls);
+
     bool isStopping() const { return !m_listening; }
     bool hasUnsentOutput() const;
     std::size_t connectionCount() const;

@@ -36,7 +36,8 @@ bool installCredential(SSL_CTX* context, const crypto::CertificateAuthority& aut
 /// OpenSSL would keep the client's expanded ML-KEM key for as long as the connection.
 void emptyKeyShare(const SSL* ssl, int where, int /*value*/) {
     EVP_PKEY* share = nullptr;
-    if (where != SSL_CB_HANDSHAKE_DONE || SSL_get_peer_tmp_key(const_cast<SSL*>(ssl), &share) != 1)
+    if (where != SSL_CB_HANDSHAKE_DONE ||
+        SSL_get_peer_tmp_key(const_cast<SSL*>(ssl), static_cast<void*>(&share)) != 1)
         return;
     EVP_PKEY_set_type(share, EVP_PKEY_X25519);
     EVP_PKEY_free(share);

@@ -38,19 +38,25 @@ void Directory::info(const Request& request, const QJsonObject& fields) const {
         return;
     }
     const Client& client = **found;
-    using Info = Result<protocol::ClientInfo>;
+    using Found = Result<std::pair<LoggedAccount, QByteArray>>;
     request.defer(
         m_node.jobs, Effect::Reads,
-        [name = client.name,
-         online = client.showsOnline() && !m_node.isGuest(request.session->member().address.account),
-         account = client.account, number = client.number, device](Store& store) -> Info {
-            const auto list = store.accounts().deviceList(account);
-            if (!list)
+        [&crypto = m_node.crypto, account = client.account, number = client.number,
+         device](Store& store) -> Found {
+            const auto logged = store.log(crypto).find(account);
+            if (!logged)
                 return ErrorCode::UnknownUser;
-            return protocol::ClientInfo{name.toString(), online, *list,
-                                        device ? store.accounts().formerList(number, *device) : QByteArray()};
+            return std::pair(*logged, device ? store.accounts().formerList(number, *device) : QByteArray());
         },
-        [](const Info& info) { return info ? Result<QJsonObject>(info->toJson()) : info.error(); });
+        [this, online = client.showsOnline() && !m_node.isGuest(request.session->member().address.account)](
+            const Found& lists) -> Result<QJsonObject> {
+            if (!lists)
+                return lists.error();
+            protocol::ClientInfo info = m_node.infoOf(lists->first);
+            info.online = online;
+            info.formerList = lists->second;
+            return info.toJson();
+        });
 }
 
 Result<const Client*> Directory::lookUp(const QJsonObject& fields) const {

@@ -61,7 +61,7 @@ public:
         else if (m_status == SendStatus::Stored)
             append(store);
         else if (m_status == SendStatus::StaleDeviceList)
-            m_newerList = store.accounts().deviceList(m_to.account).value_or(QByteArray());
+            m_newer = store.log(m_intake.m_node.crypto).find(m_to.account);
         if (m_status != SendStatus::Stored)
             m_session->refused.insert(m_to);
     }
@@ -108,11 +108,11 @@ private:
 
     void announceNewerList() {
         const Client* client = m_intake.m_node.registry.findByAccount(m_to.account);
-        if (client == nullptr) {
+        if (client == nullptr || !m_newer) {
             m_status = SendStatus::RecipientRemoved;
             return;
         }
-        const protocol::ClientInfo info{client->name.toString(), client->online, m_newerList};
+        const protocol::ClientInfo info = m_intake.m_node.infoOf(*m_newer);
         m_session->send(protocol::eventFrame(protocol::event::DeviceListChanged, info.toJson()));
     }
 
@@ -125,7 +125,7 @@ private:
     SendStatus m_status;
     WallTime m_now;
     Mail m_mail;
-    QByteArray m_newerList;
+    std::optional<LoggedAccount> m_newer;
 };
 
 Result<> Intake::send(const SessionPtr& session, const protocol::SendFrame& frame) {

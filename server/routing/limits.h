@@ -62,6 +62,9 @@ inline constexpr qsizetype MaxRequestIdLength = 64;
 /// One for each handover of a group that an account signs.
 inline constexpr qint64 MaxSlotsPerAccount = 10'000;
 
+/// A little under a day, so that one who starts work at the same hour gets a backup each day.
+inline constexpr auto BackupInterval = 20h;
+
 /// How many one-time prekeys one account gets in each period: from one device, and from all.
 inline constexpr int MaxPrekeysFromOneDevice = 24;
 inline constexpr int MaxPrekeysFromAllDevices = 10'000;

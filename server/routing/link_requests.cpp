@@ -119,18 +119,23 @@ void LinkRequests::challenge(const Request& request) const {
 }
 
 void LinkRequests::restore(const Request& request, const QJsonObject& fields) const {
-    const auto account = verifyRestore(*request.session, fields);
-    if (!account) {
+    const auto hash = verifyRestore(*request.session, fields);
+    if (!hash) {
         ++request.session->failedJoins;
-        request.fail(account.error().code);
+        request.fail(hash.error().code);
         return;
     }
     request.defer(
         m_node.jobs, Effect::Reads,
-        [account = *account](Store& store) -> Result<QJsonObject> {
-            if (const auto list = store.accounts().deviceList(account))
-                return QJsonObject{{u"device_list"_s, protocol::toBase64(*list)}};
-            return store.accounts().wasRemoved(account) ? ErrorCode::Removed : ErrorCode::UnknownUser;
+        [account = protocol::AccountId::fromHex(fields["account"_L1].toString()).value_or(*hash),
+         key = protocol::fromBase64(fields["identity_key"_L1])](Store& store) -> Result<QJsonObject> {
+            const auto list = storedDeviceList(store, account);
+            if (!list)
+                return store.accounts().wasRemoved(account) ? ErrorCode::Removed : ErrorCode::UnknownUser;
+            if (list->firstKey != key &&
+                std::ranges::count(list->keyChanges, key, &protocol::KeyChange::identityKey) == 0)
+                return ErrorCode::UnknownUser;
+            return QJsonObject{{u"device_list"_s, protocol::toBase64(list->encoded)}};
         },
         std::identity());
 }

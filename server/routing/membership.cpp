@@ -12,6 +12,13 @@ QByteArray signingKeyOf(const protocol::DeviceList& list, protocol::DeviceId id)
     return device != nullptr ? device->keys.get(protocol::KeyType::RsaSigning) : QByteArray();
 }
 
+Result<QJsonObject> certificateFor(const Node& node, const QByteArray& deviceKey) {
+    const auto certificate = node.authority.issueClient(deviceKey);
+    if (!certificate)
+        return certificate.error();
+    return QJsonObject{{u"certificate"_s, protocol::toBase64(*certificate)}};
+}
+
 struct Recognition {
     Client client;
     bool wentBack = false;
@@ -72,10 +79,11 @@ Result<Applicant> Membership::verifyJoin(const Link& link, const QJsonObject& fi
         return prekey.error();
     applicant.suite = prekey->suite;
     applicant.wasGuest = join->guest;
+    applicant.sealedIdentity = join->sealedIdentity;
     if (join->teamRecord) {
         auto record = protocol::TeamRecord::verify(m_node.crypto, *join->teamRecord);
-        if (!record || record->kind != protocol::TeamRecord::Kind::Join ||
-            record->subject != applicant.devices.account || record->name != join->name)
+        if (!record || !record->comesWithJoin() || record->subject != applicant.devices.account ||
+            record->name != join->name)
             return record ? Error{ErrorCode::Malformed, {}} : record.error();
         applicant.teamRecord = *std::move(record);
     }
@@ -97,10 +105,7 @@ Result<QJsonObject> Membership::finishJoin(Session& session, const Result<Accoun
         qCInfo(serverLog, "%s joined", qPrintable(change->client->name.toString()));
     }
     publish(*change);
-    const auto certificate = m_node.authority.issueClient(deviceKey);
-    if (!certificate)
-        return certificate.error();
-    return QJsonObject{{u"certificate"_s, protocol::toBase64(*certificate)}};
+    return certificateFor(m_node, deviceKey);
 }
 
 void Membership::login(const Request& request, const QJsonObject& fields) {
@@ -180,14 +185,16 @@ void Membership::enter(const SessionPtr& session, const Member& member) {
 
 void Membership::publishDevices(const Request& request, const QJsonObject& fields) {
     auto list = protocol::DeviceList::verify(m_node.crypto, protocol::fromBase64(fields["device_list"_L1]));
-    if (!list || list->account(m_node.crypto) != request.session->member().address.account) {
-        request.fail(list ? ErrorCode::ForkedDeviceList : list.error().code);
+    if (!list) {
+        request.fail(list.error().code);
         return;
     }
     request.defer(
         m_node.jobs, Effect::Adds,
-        [&crypto = m_node.crypto, devices = KeyedDeviceList::from(m_node.crypto, *std::move(list))](
-            Store& store) { return adoptDeviceList(store, crypto, devices); },
+        [&crypto = m_node.crypto, devices = KeyedDeviceList::from(m_node.crypto, *std::move(list)),
+         sealed = protocol::fromBase64(fields["sealed_identity"_L1])](Store& store) {
+            return adoptDeviceList(store, crypto, devices, sealed);
+        },
         [this](const Result<AccountChange>& change) -> Result<QJsonObject> {
             if (!change)
                 return change.error();
@@ -199,7 +206,7 @@ void Membership::publishDevices(const Request& request, const QJsonObject& field
 
 void Membership::remove(const UserName& name, std::function<void(const Result<>&)> done) {
     m_node.jobs.submit(
-        Effect::Frees, [name](Store& store) { return expel(store, name); },
+        Effect::Frees, [&crypto = m_node.crypto, name](Store& store) { return expel(store, crypto, name); },
         [this, name, done = std::move(done)](const Result<AccountChange>& change) {
             if (change) {
                 publish(*change);
@@ -215,7 +222,13 @@ void Membership::closed(const SessionPtr& session) {
         m_sessions.erase(found);
 }
 
+void Membership::certify(const Request& request) const {
+    request.answer(certificateFor(m_node, request.session->link()->peerKey()));
+}
+
 void Membership::publish(const AccountChange& change) {
+    if (change.displaced)
+        apply({*change.displaced});
     apply(change);
     if (change.notified)
         m_delivery.announce(*change.notified);
@@ -242,6 +255,7 @@ void Membership::apply(const AccountChange& change) {
         m_node.registry.setRole(change.account, after);
         m_node.registry.setDevices(change.account, change.client->listNumber, change.client->devices);
     } else {
+        m_node.tombstones.accounts.remove(change.account);
         m_node.registry.registerNewClient(*change.client);
     }
 

@@ -14,7 +14,10 @@ public:
 
     void join(const Request& request, const QJsonObject& fields);
     void login(const Request& request, const QJsonObject& fields);
+    /// Any member may hand in any account's newer list, as its contacts do after a restore.
     void publishDevices(const Request& request, const QJsonObject& fields);
+    /// For a device that has followed a change of the CA.
+    void certify(const Request& request) const;
     void remove(const UserName& name, std::function<void(const Result<>&)> done);
     void closed(const SessionPtr& session);
 

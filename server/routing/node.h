@@ -26,9 +26,13 @@ struct Snapshot {
     History history;
     QSet<MailboxId> occupiedMailboxes;
     QHash<MailboxId, qint64> steps;
+    /// The certificate of the CA that this server began with.
+    QByteArray firstAuthority;
 
-    /// Makes the CA if the store is blank.
-    static Result<Snapshot> load(Store& store);
+    /// Makes the CA if the store is blank, and enters in the log the accounts that it lacks.
+    static Result<Snapshot> load(Store& store, const crypto::Provider& crypto);
+    /// Changes nothing.
+    static Result<Snapshot> read(Store& store);
 };
 
 /// Totals since the start.
@@ -59,8 +63,10 @@ struct Node {
     const crypto::Provider& crypto;
     const Clock& clock;
     const Policy policy;
-    const crypto::CertificateAuthority authority;
-    const crypto::Digest authorityHash;
+    const QByteArray firstAuthority;
+
+    crypto::CertificateAuthority authority;
+    crypto::Digest authorityHash;
 
     Registry registry;
     Tombstones tombstones;
@@ -72,6 +78,10 @@ struct Node {
     Counters counters;
     /// Null on a single server.
     Peers* peers = nullptr;
+
+    /// Every session must be closed with that, since each trusts the one that it began under.
+    void setAuthority(const crypto::CertificateAuthority& next);
+    protocol::ClientInfo infoOf(LoggedAccount logged) const;
 
     bool isGuest(const protocol::AccountId& account) const {
         const Client* client = registry.findByAccount(account);

@@ -1,6 +1,7 @@
 #include "server/routing/router.h"
 
 #include "common/protocol/voice.h"
+#include "server/routing/log_requests.h"
 #include "server/routing/slot_requests.h"
 
 #include <algorithm>
@@ -37,6 +38,7 @@ void Router::tick(SteadyTime now) {
     m_steps.tick();
     m_delivery.tick();
     m_sweeper.tick(now);
+    m_recovery.tick(now);
     m_files.tick(now);
     m_node.jobs.hurry();
 }
@@ -125,8 +127,18 @@ const Router::Operation* Router::findOperation(const QString& name) {
         {LinkPut, Anyone, [](Router& r, Ask a, With w) { r.m_links.put(a, w); }},
         {LinkGet, Anyone, [](Router& r, Ask a, With w) { r.m_links.get(a, w); }},
         {LinkClose, Known, [](Router& r, Ask a, With w) { r.m_links.close(a, w); }},
-        {Challenge, Stranger, [](Router& r, Ask a, With) { r.m_links.challenge(a); }},
+        {Challenge, Anyone, [](Router& r, Ask a, With) { r.m_links.challenge(a); }},
         {Restore, Stranger, [](Router& r, Ask a, With w) { r.m_links.restore(a, w); }},
+        {Log, Known, [](Router& r, Ask a, With w) { proveLog(r.m_node, a, w); }},
+        {Authorities, Stranger, [](Router& r, Ask a, With) { listAuthorities(r.m_node, a); }},
+        {Certificate, Known, [](Router& r, Ask a, With) { r.m_membership.certify(a); }},
+        {Recover, Anyone, [](Router& r, Ask a, With w) { r.m_recovery.recover(a, w); }},
+        {BackupGet, Anyone, [](Router& r, Ask a, With w) { r.m_recovery.get(a, w); }},
+        {RecoveryStatus, Known, [](Router& r, Ask a, With) { r.m_recovery.status(a); }},
+        {RecoveryRelease, Known, [](Router& r, Ask a, With w) { r.m_recovery.release(a, w); }},
+        {BackupParts, Known, [](Router& r, Ask a, With w) { r.m_recovery.listParts(a, w); }},
+        {BackupPut, Known, [](Router& r, Ask a, With w) { r.m_recovery.put(a, w); }},
+        {BackupCommit, Known, [](Router& r, Ask a, With w) { r.m_recovery.commit(a, w); }},
         {FileLimits, Known, [](Router& r, Ask a, With) { r.m_files.limits(a); }},
         {PutFile, Known, [](Router& r, Ask a, With w) { r.m_files.put(a, w); }},
         {SyncFile, Known, [](Router& r, Ask a, With w) { r.m_files.sync(a, w); }},

@@ -7,6 +7,7 @@
 #include "server/routing/link_requests.h"
 #include "server/routing/membership.h"
 #include "server/routing/prekey_requests.h"
+#include "server/routing/recovery_requests.h"
 #include "server/routing/step_requests.h"
 #include "server/routing/sweeper.h"
 #include "server/routing/team_requests.h"
@@ -71,6 +72,7 @@ private:
     Intake m_intake{m_node, m_delivery};
     PrekeyRequests m_prekeys{m_node, m_delivery};
     LinkRequests m_links{m_node};
+    RecoveryRequests m_recovery{m_node};
     StepRequests m_steps{m_node};
     FileRequests m_files;
     Sweeper m_sweeper{m_node};

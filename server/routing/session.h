@@ -55,9 +55,11 @@ public:
     void holdInput() { m_held = true; }
 
     int failedJoins = 0;
-    /// For one `restore`.
+    /// For one `restore` or `recover`.
     QByteArray challenge;
-    /// It has reached a link slot, and may wait there for a person.
+    /// Whose recovery link it holds.
+    std::optional<protocol::AccountId> recovering;
+    /// It has reached a link slot or a backup, and may take its time there.
     bool isLinking = false;
     /// It has asked for the team's records, and is told when there are more.
     bool followsTeam = false;

@@ -2,6 +2,7 @@
 
 #include "common/base/encoding.h"
 #include "common/protocol/slot_claim.h"
+#include "server/routing/join_rules.h"
 
 namespace sotto::server {
 namespace {
@@ -12,8 +13,13 @@ Result<crypto::Digest> settle(Store& store, const crypto::Digest& slot, const pr
     if (const auto value = store.claimedSlots().find(slot))
         return *value;
     // A device that was unlinked may be a thief's.
-    const auto signer = store.accounts().find(claim.signer.account);
-    if (!isVouchedFor && (!signer || signer->device(claim.signer.device) == nullptr))
+    const auto signer = storedDeviceList(store, claim.signer.account);
+    if (!isVouchedFor && (!signer || signer->find(claim.signer.device) == nullptr ||
+                          signer->disowns(claim.signer.device, claim.signerDevices)))
+        return ErrorCode::UnknownDevice;
+    if (claim.inPlaceOf != protocol::AccountId() &&
+        (!protocol::isOut(store.team().roleOf(claim.inPlaceOf)) ||
+         store.team().roleOf(claim.signer.account) == protocol::TeamRole::Guest))
         return ErrorCode::UnknownDevice;
     if (store.claimedSlots().countFilledBy(claim.signer.account) >= MaxSlotsPerAccount)
         return ErrorCode::RateLimited;
@@ -29,8 +35,10 @@ void claimSlot(Node& node, const Request& request, const QJsonObject& fields) {
         request.fail(claim.error().code);
         return;
     }
+    const protocol::AccountId& holder =
+        claim->inPlaceOf != protocol::AccountId() ? claim->inPlaceOf : claim->signer.account;
     const crypto::Digest slot =
-        node.crypto.sha256({claim->shared ? protocol::AccountId() : claim->signer.account, claim->slot});
+        node.crypto.sha256({claim->shared ? protocol::AccountId() : holder, claim->slot});
     // Its own account says that this slot held it before the server was restored.
     const bool isVouchedFor =
         fields["repeat"_L1].toBool() && request.session->member().address.account == claim->signer.account;

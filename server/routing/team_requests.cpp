@@ -10,11 +10,11 @@ using AccountChanges = std::vector<AccountChange>;
 constexpr qsizetype TeamPageSize = 256 * KiB;
 
 QJsonObject teamPage(Store& store, const protocol::AccountId& asker, qint64 after,
-                     const std::optional<protocol::TeamRecordId>& last) {
+                     const std::optional<crypto::Digest>& last) {
     TeamTable team = store.team();
     if (team.roleOf(asker) == TeamRole::Guest)
         return {{u"guest"_s, true}};
-    const qint64 start = team.idAt(after) == last && last ? after : 0;
+    const qint64 start = team.digestAt(after) == last && last ? after : 0;
     QJsonArray records;
     for (const QByteArray& record : team.after(start, TeamPageSize))
         records.append(protocol::toBase64(record));
@@ -27,11 +27,15 @@ QJsonObject teamPage(Store& store, const protocol::AccountId& asker, qint64 afte
 /// Another device's record is taken only after a restore. If that device was unlinked it may be a thief's,
 /// and only its own account can speak for it.
 bool mayHandIn(Store& store, const TeamRecord& record, const protocol::DeviceAddress& asker, WallTime now) {
-    if (record.author == asker && record.kind != TeamRecord::Kind::Join)
-        return true;
-    const auto author = store.accounts().find(record.author.account);
-    return readmits(store, now) &&
-           (!author || author->account == asker.account || author->device(record.author.device) != nullptr);
+    const auto devices = storedDeviceList(store, record.author.account);
+    const bool isListed = devices && devices->find(record.author.device) != nullptr &&
+                          !devices->disowns(record.author.device, record.authorDevices);
+    if (record.author == asker && !record.comesWithJoin())
+        return isListed;
+    // Only a join shows that its key follows the account's recovery link.
+    if (record.kind == TeamRecord::Kind::Reclaim && store.team().roleOf(asker.account) < TeamRole::Admin)
+        return false;
+    return readmits(store, now) && (!devices || record.author.account == asker.account || isListed);
 }
 
 /// What was done since a restore can void a record from before it. Later ones follow that, and need it all
@@ -54,12 +58,15 @@ Result<> checkSubmission(Store& store, const TeamRecord& record, const protocol:
     if (record.kind == TeamRecord::Kind::Join && !protocol::isColleague(store.team().roleOf(asker.account)) &&
         store.team().invite(record.invite).value().expires <= now)
         return ErrorCode::InviteExpired;
+    // Only the server can keep an owner's time to object.
+    if (record.kind == TeamRecord::Kind::Succeed && store.team().successionOf(record.subject) > now)
+        return ErrorCode::NoMajority;
     const auto subject = store.accounts().find(record.subject);
     return subject && !record.name.isEmpty() && subject->name.toString() != record.name ? ErrorCode::Malformed
                                                                                         : Result<>();
 }
 
-Result<AccountChanges> takeTeamRecord(Store& store, const TeamRecord& record,
+Result<AccountChanges> takeTeamRecord(Store& store, const crypto::Provider& crypto, const TeamRecord& record,
                                       const protocol::DeviceAddress& asker, bool isRepeat, WallTime now) {
     store.lockRegistry();
     AccountChanges changes;
@@ -68,21 +75,14 @@ Result<AccountChanges> takeTeamRecord(Store& store, const TeamRecord& record,
     if (!mayHandIn(store, record, asker, now))
         return ErrorCode::NotATeamAdmin;
     if (isRepeat && mayKeepVoid(store, record, asker, now)) {
-        store.team().keep(record);
+        store.team().keep(crypto, record);
         return changes;
     }
     if (const auto checked = checkSubmission(store, record, asker, now); !checked)
         return checked.error();
-    store.team().add(record);
-    for (const protocol::AccountId& account : {record.author.account, record.subject}) {
-        auto client = store.accounts().find(account);
-        if (client && client->role == TeamRole::Removed) {
-            store.scrubAfterCommit();
-            changes.push_back(store.accounts().remove(*client));
-        } else if (client) {
-            changes.push_back({account, std::move(client)});
-        }
-    }
+    changes = enactTeamRecord(store, crypto, record);
+    if (record.kind == TeamRecord::Kind::Nominate)
+        store.team().setDue(record.author.account, now + protocol::ObjectionPeriod);
     return changes;
 }
 
@@ -94,7 +94,7 @@ void TeamRequests::read(const Request& request, const QJsonObject& fields) {
         m_node.jobs, Effect::Reads,
         [asker = request.session->member().address.account,
          after = protocol::naturalNumber(fields["after"_L1]),
-         last = protocol::TeamRecordId::fromHex(fields["last"_L1].toString())](
+         last = crypto::Digest::fromHex(fields["digest"_L1].toString())](
             Store& store) -> Result<QJsonObject> { return teamPage(store, asker, after, last); },
         std::identity());
 }
@@ -106,19 +106,20 @@ void TeamRequests::put(const Request& request, const QJsonObject& fields) {
         return;
     }
     const Effect effect = record->kind == TeamRecord::Kind::Remove ? Effect::Frees : Effect::Adds;
+    // These may change no role here, and members must know all the same.
+    const bool isNews = effect == Effect::Frees || record->kind == TeamRecord::Kind::Nominate;
     request.defer(
         m_node.jobs, effect,
-        [record = *std::move(record), asker = request.session->member().address,
+        [&crypto = m_node.crypto, record = *std::move(record), asker = request.session->member().address,
          isRepeat = fields["repeat"_L1].toBool(), now = m_node.clock.now()](Store& store) {
-            return takeTeamRecord(store, record, asker, isRepeat, now);
+            return takeTeamRecord(store, crypto, record, asker, isRepeat, now);
         },
-        [this, effect](const Result<AccountChanges>& changes) -> Result<QJsonObject> {
+        [this, isNews](const Result<AccountChanges>& changes) -> Result<QJsonObject> {
             if (!changes)
                 return changes.error();
             for (const AccountChange& change : *changes)
                 m_membership.publish(change);
-            // Their account may have been gone already.
-            if (effect == Effect::Frees)
+            if (isNews)
                 m_membership.announceTeam();
             return QJsonObject();
         });

@@ -1,5 +1,6 @@
 #include "server/setup/data_folder.h"
 
+#include "common/protocol/authority_change.h"
 #include "server/setup/wording.h"
 #include "server/storage/disk.h"
 #include "server/storage/sqlite/folder_chunk_store.h"
@@ -64,7 +65,16 @@ Result<> DataFolder::recognise(Store& store, const QString& place) const {
     const auto found = authorityIn(store);
     if (!found)
         return found.error();
-    if (const QByteArray own = rememberedAuthority(); own.isEmpty() || own == *found)
+    const QByteArray own = rememberedAuthority();
+    if (own.isEmpty() || own == *found)
+        return {};
+    QByteArrayList changes;
+    if (auto read = store.read([&] { changes = store.settings().authorityChanges(); }); !read)
+        return read;
+    if (std::ranges::any_of(changes, [&](const QByteArray& encoded) {
+            const auto change = protocol::AuthorityChange::verify(encoded);
+            return change && change->previous == own;
+        }))
         return {};
     return refusal(
         u"%1 holds another CA than the server that ran in %2. Go back to the right database, or put "

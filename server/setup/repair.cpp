@@ -51,7 +51,7 @@ bool keepDamagedDatabase(const DataFolder& folder, const QString& subfolder) {
 Result<> checkThoroughly(SqliteStore& store) {
     Result<> sound = store.checkIntegrity();
     sound = sound ? store.checkEnvelopes() : sound;
-    const auto snapshot = sound ? Snapshot::load(store) : sound.error();
+    const auto snapshot = sound ? Snapshot::read(store) : sound.error();
     return snapshot ? Result<>() : snapshot.error();
 }
 

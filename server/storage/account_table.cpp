@@ -87,6 +87,10 @@ bool AccountTable::wasRemoved(const AccountId& account) {
     return m_database.integer("SELECT 1 FROM removed_accounts WHERE account = ?", account).has_value();
 }
 
+void AccountTable::pardon(const AccountId& account) {
+    m_database.execute("DELETE FROM removed_accounts WHERE account = ?", account);
+}
+
 bool AccountTable::wasDropped(const crypto::Digest& key) {
     return m_database.integer("SELECT 1 FROM removed_keys WHERE key_hash = ?", key).has_value();
 }
@@ -133,7 +137,7 @@ AccountChange AccountTable::replaceDevices(const Client& client, const KeyedDevi
 AccountChange AccountTable::remove(const Client& client) {
     AccountChange change{client.account};
     for (const Device& device : client.devices)
-        dropDevice(device, change);
+        dropDevice(device, change, client.role == protocol::TeamRole::Replaced);
     m_database.execute("DELETE FROM accounts WHERE id = ?", client.number);
     m_database.execute("INSERT INTO removed_accounts (account) VALUES (?)", client.account);
     return change;
@@ -149,10 +153,12 @@ void AccountTable::keepFormerList(AccountNumber account, protocol::DeviceId devi
                        account, account, MaxFormerLists);
 }
 
-void AccountTable::dropDevice(const Device& device, AccountChange& change) {
+void AccountTable::dropDevice(const Device& device, AccountChange& change, bool mayReturn) {
     m_steps.forget(device.mailbox);
     m_mailboxes.drop(device.mailbox);
     m_database.execute("DELETE FROM devices WHERE mailbox = ?", device.mailbox);
+    if (mayReturn)
+        return;
     m_database.execute("INSERT INTO removed_keys (key_hash) VALUES (?)", device.key);
     change.droppedKeys.push_back(device.key);
 }

@@ -26,6 +26,8 @@ struct AccountChange {
     std::vector<crypto::Digest> droppedKeys;
     /// The mailbox of a new primary, if that has got notices of missed mail.
     std::optional<MailboxId> notified;
+    /// It was removed to give its name back to this one.
+    std::optional<protocol::AccountId> displaced;
 };
 
 /// The accounts and device keys that may never return.
@@ -58,19 +60,22 @@ public:
     Tombstones tombstones();
     bool wasRemoved(const protocol::AccountId& account);
     bool wasDropped(const crypto::Digest& key);
+    /// It may register again, with new devices.
+    void pardon(const protocol::AccountId& account);
 
     /// The name, the account and the keys must be free.
     AccountChange add(const UserName& name, const KeyedDeviceList& devices);
     /// Deletes the mail and prekeys of the devices that `devices` no longer lists. A primary that is
     /// new to that role learns who had mail waiting for them.
     AccountChange replaceDevices(const Client& client, const KeyedDeviceList& devices);
-    /// Leaves only tombstones, and the envelopes that wait for other people.
+    /// Leaves only tombstones, and the envelopes that wait for other people. A replaced account leaves none
+    /// for its keys: after a restore, those may be the ones that have reclaimed it.
     AccountChange remove(const Client& client);
 
 private:
     std::vector<Client> numbered(AccountNumber first, AccountNumber last, Stocks stocks);
     void keepFormerList(AccountNumber account, protocol::DeviceId device);
-    void dropDevice(const Device& device, AccountChange& change);
+    void dropDevice(const Device& device, AccountChange& change, bool mayReturn = false);
 
     sql::Database& m_database;
     Mailboxes& m_mailboxes;

@@ -1,5 +1,8 @@
 #include "server/storage/setting_table.h"
 
+#include "common/base/encoding.h"
+#include "common/protocol/authority_change.h"
+
 namespace sotto::server {
 
 Result<crypto::CertificateAuthority> SettingTable::authority() {
@@ -14,6 +17,25 @@ bool SettingTable::isBlank() {
 void SettingTable::setAuthority(const crypto::CertificateAuthority& authority) {
     set(u"ca_certificate"_s, authority.certificate());
     set(u"ca_key"_s, authority.privateKey().view());
+}
+
+Result<> SettingTable::replaceAuthority(const crypto::Provider& crypto,
+                                        const crypto::CertificateAuthority& next) {
+    const auto present = authority();
+    if (!present || authorityChanges().size() >= protocol::MaxAuthorityChanges)
+        return present ? ErrorCode::TooLarge : ErrorCode::Damaged;
+    const QByteArray change = protocol::AuthorityChange::sign(*present, crypto.sha256({next.certificate()}));
+    set(u"ca_changes"_s, Writer().raw(get(u"ca_changes"_s)).bytes(change).take());
+    setAuthority(next);
+    return {};
+}
+
+QByteArrayList SettingTable::authorityChanges() {
+    const QByteArray stored = get(u"ca_changes"_s);
+    QByteArrayList changes;
+    for (Reader reader(stored); reader.remaining() > 0;)
+        changes.append(reader.bytes().toByteArray());
+    return changes;
 }
 
 std::optional<protocol::ServerAddress> SettingTable::publicAddress() {

@@ -31,9 +31,16 @@ constexpr auto CopiedTables = std::to_array<CopiedTable>({
     {"files"_L1, "id,owner,size,chunks,complete,touched_at,held"_L1},
     {"file_readers"_L1, "file,account,released"_L1},
     {"slots"_L1, "id,value,filler"_L1},
-    {"team_records"_L1, "place,id,record"_L1},
-    {"team_roles"_L1, "account,role,name"_L1},
+    {"team_records"_L1, "place,id,digest,record"_L1},
+    {"team_roles"_L1, "account,role,name,nominee,due"_L1},
     {"team_invites"_L1, "id,inviter,name,expires_at,state"_L1},
+    {"log_nodes"_L1, "id,hash"_L1},
+    {"log_labels"_L1, "bucket,label,leaf"_L1},
+    {"log_branches"_L1, "id,hashes"_L1},
+    {"log_salts"_L1, "account,salt"_L1},
+    {"recoveries"_L1, "account,recovery_key,device_list,sealed_identity,contested_at,used"_L1},
+    {"backups"_L1, "account,number,made_at,dropped_at,root"_L1},
+    {"backup_parts"_L1, "account,id,dropped_at,charge,sealed"_L1},
 });
 
 } // namespace

@@ -5,8 +5,10 @@
 #include "server/storage/history.h"
 #include "server/storage/invite_table.h"
 #include "server/storage/link_table.h"
+#include "server/storage/log_table.h"
 #include "server/storage/mailboxes.h"
 #include "server/storage/prekey_table.h"
+#include "server/storage/recovery_table.h"
 #include "server/storage/setting_table.h"
 #include "server/storage/slot_table.h"
 #include "server/storage/team_table.h"
@@ -49,6 +51,8 @@ public:
     LinkTable links() { return LinkTable(database()); }
     SlotTable claimedSlots() { return SlotTable(database()); }
     TeamTable team() { return TeamTable(database()); }
+    LogTable log(const crypto::Provider& crypto) { return {database(), crypto}; }
+    RecoveryTable recoveries() { return RecoveryTable(database()); }
     FileTable files() { return FileTable(database()); }
     SettingTable settings() { return SettingTable(database()); }
     HistoryTable history() { return HistoryTable(database()); }

@@ -1,16 +1,41 @@
 #include "server/storage/team_table.h"
 
+#include "server/storage/log_table.h"
+
 namespace sotto::server {
+namespace {
 
 using protocol::TeamRole;
+
+protocol::TeamMembership membershipIn(const sql::Rows& rows) {
+    return {rows.fixed<protocol::AccountId>(0), rows.text(1), static_cast<TeamRole>(rows.integer(2)),
+            rows.fixed<protocol::AccountId>(3), WallTime(rows.integer(4))};
+}
+
+} // namespace
+
+std::optional<protocol::TeamId> TeamTable::id() {
+    auto rows = m_database.query("SELECT id FROM team_records WHERE place = 1");
+    return rows.next() ? std::optional(rows.fixed<protocol::TeamId>(0)) : std::nullopt;
+}
 
 bool TeamTable::holds(const protocol::TeamRecordId& record) {
     return m_database.integer("SELECT 1 FROM team_records WHERE id = ?", record).has_value();
 }
 
-TeamRole TeamTable::roleOf(const protocol::AccountId& account) {
-    return static_cast<TeamRole>(
-        m_database.integer("SELECT role FROM team_roles WHERE account = ?", account).value_or(0));
+protocol::TeamMembership TeamTable::membership(const protocol::AccountId& account) {
+    auto rows = m_database.query("SELECT account, name, role, nominee, due FROM team_roles WHERE account = ?",
+                                 account);
+    return rows.next() ? membershipIn(rows) : protocol::TeamMembership{account};
+}
+
+std::vector<protocol::TeamMembership> TeamTable::admins() {
+    std::vector<protocol::TeamMembership> found;
+    for (auto rows = m_database.query(
+             "SELECT account, name, role, nominee, due FROM team_roles WHERE role >= ?", TeamRole::Admin);
+         rows.next();)
+        found.push_back(membershipIn(rows));
+    return found;
 }
 
 std::optional<protocol::TeamInvite> TeamTable::invite(const protocol::InviteKey& key) {
@@ -26,9 +51,9 @@ qint64 TeamTable::size() {
     return m_database.integer("SELECT coalesce(max(place), 0) FROM team_records").value_or(0);
 }
 
-std::optional<protocol::TeamRecordId> TeamTable::idAt(qint64 place) {
-    auto rows = m_database.query("SELECT id FROM team_records WHERE place = ?", place);
-    return rows.next() ? std::optional(rows.fixed<protocol::TeamRecordId>(0)) : std::nullopt;
+std::optional<crypto::Digest> TeamTable::digestAt(qint64 place) {
+    auto rows = m_database.query("SELECT digest FROM team_records WHERE place = ?", place);
+    return rows.next() ? std::optional(rows.fixed<crypto::Digest>(0)) : std::nullopt;
 }
 
 QByteArrayList TeamTable::after(qint64 place, qsizetype bytes) {
@@ -40,26 +65,30 @@ QByteArrayList TeamTable::after(qint64 place, qsizetype bytes) {
     return records;
 }
 
-void TeamTable::add(const protocol::TeamRecord& record) {
-    keep(record);
-    apply(record);
+void TeamTable::keep(const crypto::Provider& crypto, const protocol::TeamRecord& record) {
+    LogTable log(m_database, crypto);
+    log.addTeamRecord(record.encoded);
+    const protocol::LogHead head = log.head();
+    m_database.execute("INSERT INTO team_records (place, id, digest, record) VALUES (?, ?, ?, ?)",
+                       head.teamSize, record.id, head.team, record.encoded);
 }
 
-void TeamTable::keep(const protocol::TeamRecord& record) {
-    m_database.execute("INSERT INTO team_records (place, id, record) VALUES (?, ?, ?)", size() + 1, record.id,
-                       record.encoded);
+std::optional<protocol::AccountId> TeamTable::colleagueNamed(const QString& name) {
+    auto rows = m_database.query("SELECT account FROM team_roles WHERE name = ? AND role >= ?", name,
+                                 TeamRole::Colleague);
+    return rows.next() ? std::optional(rows.fixed<protocol::AccountId>(0)) : std::nullopt;
 }
 
-bool TeamTable::hasColleagueNamed(const QString& name) {
-    return !name.isEmpty() && m_database.integer("SELECT 1 FROM team_roles WHERE name = ? AND role >= ?",
-                                                 name, static_cast<qint64>(TeamRole::Colleague));
+void TeamTable::setDue(const protocol::AccountId& admin, WallTime due) {
+    m_database.execute("UPDATE team_roles SET due = ? WHERE account = ?", due.count(), admin);
 }
 
-void TeamTable::setRole(const protocol::AccountId& account, TeamRole role, const QString& name) {
-    m_database.execute(
-        "INSERT INTO team_roles (account, role, name) VALUES (?, ?, coalesce(?, '')) ON CONFLICT (account) "
-        "DO UPDATE SET role = excluded.role, name = coalesce(nullif(excluded.name, ''), team_roles.name)",
-        account, static_cast<qint64>(role), name);
+void TeamTable::setMembership(const protocol::TeamMembership& membership) {
+    const protocol::AccountId& account = membership.account;
+    m_database.execute("INSERT INTO team_roles (account, role, name, nominee, due) VALUES (?, ?, ?, ?, ?) ON "
+                       "CONFLICT (account) DO UPDATE SET role = excluded.role, name = excluded.name, nominee "
+                       "= excluded.nominee, due = excluded.due",
+                       account, membership.role, membership.name, membership.nominee, membership.due.count());
     // The other nodes of a cluster learn of a changed row of accounts.
     m_database.execute("UPDATE accounts SET list_number = list_number WHERE account = ?", account);
 }

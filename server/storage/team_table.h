@@ -10,26 +10,28 @@ class TeamTable final : public protocol::TeamBook {
 public:
     explicit TeamTable(sql::Database& database) : m_database(database) {}
 
-    std::optional<protocol::TeamId> id() override { return idAt(1); }
+    std::optional<protocol::TeamId> id() override;
     bool holds(const protocol::TeamRecordId& record) override;
-    protocol::TeamRole roleOf(const protocol::AccountId& account) override;
+    protocol::TeamMembership membership(const protocol::AccountId& account) override;
+    std::vector<protocol::TeamMembership> admins() override;
+    std::optional<protocol::AccountId> colleagueNamed(const QString& name) override;
     std::optional<protocol::TeamInvite> invite(const protocol::InviteKey& key) override;
 
     /// Places count from 1.
     qint64 size();
-    std::optional<protocol::TeamRecordId> idAt(qint64 place);
+    /// The protocol::teamDigest() of the records up to there.
+    std::optional<crypto::Digest> digestAt(qint64 place);
     /// Those after that place, until they fill `bytes`.
     QByteArrayList after(qint64 place, qsizetype bytes);
 
-    /// For one that has passed check().
-    void add(const protocol::TeamRecord& record);
-    /// For one that others may follow, though it does not count.
-    void keep(const protocol::TeamRecord& record);
-    void addGuest(const protocol::AccountId& account) { setRole(account, protocol::TeamRole::Guest, {}); }
+    /// Also enters it in the directory log. It counts only through apply().
+    void keep(const crypto::Provider& crypto, const protocol::TeamRecord& record);
+    /// From when the nomination by this admin counts.
+    void setDue(const protocol::AccountId& admin, WallTime due);
+    void addGuest(const protocol::AccountId& account) { setRole(account, protocol::TeamRole::Guest); }
 
 private:
-    bool hasColleagueNamed(const QString& name) override;
-    void setRole(const protocol::AccountId& account, protocol::TeamRole role, const QString& name) override;
+    void setMembership(const protocol::TeamMembership& membership) override;
     void setInvite(const protocol::InviteKey& key, const protocol::TeamInvite& invite) override;
     void revokeInvitesOf(const protocol::AccountId& inviter) override;
 

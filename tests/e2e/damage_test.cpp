@@ -42,6 +42,8 @@ class DamageTest : public QObject, Newsroom {
 
 private Q_SLOTS:
     void initTestCase() {
+        // A slot whose checksums are lost is tried at the default cost.
+        ana.keepsFullCost = ben.keepsFullCost = true;
         QVERIFY(open() && ana.befriend(ben));
         m_group = ana.run(words("group create Desk ben")).values(u"id"_s).value(0);
         QVERIFY(ben.succeeds(words("send ana --lines"), asLines(numbered(u"note "_s, 3))));

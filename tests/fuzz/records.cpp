@@ -1,6 +1,9 @@
 // Anyone can sign anything, so these parsers also get bodies whose signature is good or goes unchecked.
 
 #include "client/e2ee/group_log.h"
+#include "client/e2ee/recovery_secret.h"
+#include "common/protocol/authority_change.h"
+#include "common/protocol/directory_log.h"
 #include "common/protocol/signed_prekey.h"
 #include "common/protocol/signed_record.h"
 #include "common/protocol/slot_claim.h"
@@ -14,7 +17,16 @@ using e2ee::GroupChange;
 using namespace protocol;
 
 /// The first byte of an input.
-enum class RecordKind : std::uint8_t { Devices, PrekeyBody, GroupChanges, Roster, Team };
+enum class RecordKind : std::uint8_t {
+    Devices,
+    PrekeyBody,
+    GroupChanges,
+    Roster,
+    Team,
+    Log,
+    BackupRoot,
+    Authority
+};
 
 class Signer {
 public:
@@ -29,7 +41,18 @@ public:
         DeviceList next = m_list.successor(provider());
         next.sign(*m_key);
         const QByteArray prekey = SignedPrekey{address(), Suite, m_list.devices[0].keys}.sign(*m_key);
+        DeviceList linked = m_list.successor(provider());
+        linked.keyChanges = {m_secret.consentTo(linked, "sealed")};
+        DeviceList renewed = m_secret.replaceIdentity(linked, u"ana"_s, *m_key, *m_key)->list;
+        renewed.devices = m_list.devices;
+        renewed.sign(*m_key);
+        const HashPath path(3);
+        const EntryProof proof{LogHead{1, {5, {}}}.sign(m_authority), {}, path, {}, {path, path}};
         return {begin(RecordKind::Devices).raw(m_list.encoded).take(),
+                begin(RecordKind::Devices).raw(renewed.encoded).take(),
+                begin(RecordKind::Log).raw(proof.encode()).take(),
+                begin(RecordKind::BackupRoot).raw(m_secret.backupKey(0).sealRoot(provider(), "root")).take(),
+                begin(RecordKind::Authority).raw(AuthorityChange::sign(m_authority, {})).take(),
                 begin(RecordKind::Devices).raw(next.encoded).take(),
                 begin(RecordKind::PrekeyBody).raw(SignedRecord::split(prekey)->body).take(),
                 groupHistory(),
@@ -49,6 +72,9 @@ public:
             std::ignore = TeamRecord::verify(provider(), reader.rest().toByteArray());
             return;
         case RecordKind::Roster: return readRoster(reader.rest());
+        case RecordKind::Log: return readProof(reader.rest());
+        case RecordKind::BackupRoot: std::ignore = m_secret.openRoot(reader.rest()); return;
+        case RecordKind::Authority: std::ignore = AuthorityChange::verify(reader.rest()); return;
         }
     }
 
@@ -100,6 +126,17 @@ private:
         expect(static_cast<bool>(list->checkFollows(provider(), *list)), "a list follows itself");
     }
 
+    void readProof(ByteView encoded) const {
+        const auto proof = EntryProof::parse(encoded);
+        const auto head = proof ? LogHead::parse(proof->head) : std::nullopt;
+        if (!proof || !head)
+            return;
+        std::ignore = LogHead::verify(m_authority.certificate(), proof->head);
+        std::ignore = head->tree.extends(provider(), {head->teamSize, head->team}, proof->inclusion);
+        expect(!proof->shows(provider(), head->tree, {LogEntry::Kind::Devices, u"ana"_s}),
+               "a made-up proof shows nothing");
+    }
+
     void readPrekey(ByteView body) const {
         const QByteArray record = SignedRecord::sign(*m_key, "Sotto signed prekey", body);
         const auto prekey = SignedPrekey::verify(provider(), record, address().account, m_list.devices[0]);
@@ -131,6 +168,8 @@ private:
 
     std::unique_ptr<crypto::RsaPrivateKey> m_key = provider().generateRsa(RsaBits);
     DeviceList m_list;
+    crypto::CertificateAuthority m_authority = crypto::CertificateAuthority::create();
+    e2ee::RecoverySecret m_secret{provider(), {}};
 };
 
 } // namespace

@@ -24,6 +24,16 @@ private Q_SLOTS:
         QCOMPARE_LT(figures[u"backlog.receive.connected_peak_mib"_s], figures[u"backlog.receive.peak_mib"_s]);
     }
 
+    /// The suite fails unless the whole log is checked, and the history comes back.
+    void aLaterBackupSendsFarLessThanTheFirst() {
+        const test::Outcome outcome =
+            test::runBench(u"client --json --parts log,recovery --percent 4"_s.split(u' '));
+        QVERIFY2(outcome.exitCode == 0, outcome.err.constData());
+        const auto figures = test::figuresOf(outcome);
+        QVERIFY(figures[u"log.first_kib"_s] > 2 && figures[u"log.first_kib"_s] < 64);
+        QCOMPARE_LT(figures[u"recovery.daily_mib"_s], figures[u"recovery.first_mib"_s] / 3);
+    }
+
     /// The suite fails unless each search finds as many messages as the builder wrote.
     void theSearchAndTheWindowAreMeasuredOnAProfileThatItHasBuilt() {
         const test::Outcome outcome =

@@ -43,7 +43,8 @@ class GatewayTest : public QObject, Clock {
     Poller m_poller{[this] { m_gateway->settle(); }};
     InlineRunner<Store> m_storeRunner{*m_store, m_poller};
     InlineRunner<FileStore> m_fileRunner{*m_files, m_poller};
-    Router m_router{test::testCrypto(), *this, m_storeRunner, m_fileRunner, {}, *Snapshot::load(*m_store)};
+    Router m_router{test::testCrypto(), *this, m_storeRunner,
+                    m_fileRunner,       {},    *Snapshot::load(*m_store, test::testCrypto())};
     std::unique_ptr<Gateway> m_gateway;
     quint16 m_port = 0;
 

@@ -228,7 +228,7 @@ private Q_SLOTS:
         QCOMPARE(publishDevices(client, primary.list), QString());
         QCOMPARE(publishDevices(client, original.list), u"stale_device_list"_s);
         QCOMPARE(publishDevices(client, fork.list), u"forked_device_list"_s);
-        QCOMPARE(publishDevices(client, newPerson(u"other"_s).list), u"forked_device_list"_s);
+        QCOMPARE(publishDevices(client, newPerson(u"other"_s).list), u"removed"_s);
 
         primary.changeDevices([](protocol::DeviceList& list) { list.devices.pop_back(); });
         QCOMPARE(publishDevices(client, primary.list), QString());

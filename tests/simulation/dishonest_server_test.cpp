@@ -5,7 +5,9 @@
 #include "client/core/api/directory.h"
 #include "client/core/api/files.h"
 #include "client/core/api/groups.h"
+#include "client/core/api/team.h"
 #include "client/core/model/changes.h"
+#include "client/core/model/log_view.h"
 #include "client/e2ee/group_change.h"
 #include "common/protocol/file_requests.h"
 #include "common/protocol/json.h"
@@ -49,6 +51,36 @@ class DishonestServerTest : public QObject {
             if (reply["name"_L1] == name && reply.contains("device_list"_L1))
                 reply["device_list"_L1] = protocol::toBase64(list);
         };
+    }
+
+    /// For when someone is to stay offline.
+    void pass() { m_world->scene.runFor(1min); }
+
+    /// The lie that this device has caught, if any.
+    std::optional<ErrorCode> alarmOf(const char* label) {
+        const auto& cause = the(label)->connectivity().status().cause;
+        return cause && core::isLie(cause->code) && !the(label).isOnline() ? std::optional(cause->code)
+                                                                           : std::nullopt;
+    }
+
+    DeviceAddress unlinkBensSecond() {
+        const DeviceAddress unlinked = m_server->addressOf(the("ben2"));
+        the("ben1")->devices().unlink(unlinked.device, [](const Result<>&) {});
+        pass();
+        return unlinked;
+    }
+
+    /// Ana's, with Ben and Cy.
+    bool foundTeam() {
+        const auto done = [](const Result<>&) {};
+        the("ana1")->team().found(u"Gazette"_s, done);
+        for (const char* label : {"ben1", "cy1"}) {
+            const QString number = *the(label)->contacts().safetyNumber(u"ana"_s);
+            if (!m_world->settle() || !the(label)->contacts().verify(u"ana"_s, number))
+                return false;
+            the("ana1")->team().vouch(the(label).user(), number, done);
+        }
+        return m_world->settle() && the("ben1")->team().info()->members.size() == 3;
     }
 
     qsizetype envelopesFor(const DeviceAddress& to) const {
@@ -97,26 +129,152 @@ private Q_SLOTS:
         QCOMPARE(m_world->scene.watch.reusedNonces, 0);
     }
 
-    void aFalseKeyAtFirstUseShowsInTheSafetyNumberAlone() {
+    void aFalseKeyThatIsNotInTheLogIsCaughtAtOnceAndStopsAllSending() {
         serveAs(u"ana"_s, m_server->impostor.devices.encoded);
-        QVERIFY(lookUp("dan1", u"ana"_s) && lookUp("ana1", u"dan"_s));
-        QVERIFY(!the("dan1")->contacts().find(u"ana"_s)->keyChanged);
-        const QString anas = *the("ana1")->contacts().safetyNumber(u"dan"_s);
-        QVERIFY(the("dan1")->contacts().verify(u"ana"_s, anas).is(ErrorCode::SafetyNumberDiffers));
+        the("dan1")->directory().lookUp(u"ana"_s, [](const auto& /*found*/) {});
+        pass();
+        QCOMPARE(alarmOf("dan1"), ErrorCode::LogFalseKey);
+        QVERIFY(the("dan1")->contacts().find(u"ana"_s).is(ErrorCode::UnknownUser));
+
+        m_server->alterReply = nullptr;
+        QVERIFY(the("dan1")->conversations().send(u"cy"_s, m_secret));
+        the("dan1").kill(1s);
+        pass();
+        QCOMPARE(alarmOf("dan1"), ErrorCode::LogFalseKey);
+        QVERIFY(the("cy1").texts(u"dan"_s).isEmpty() && the("dan1")->connectivity().forgiveLie());
+        the("dan1")->connectivity().retryNow();
+        QVERIFY(m_world->settle());
+        QCOMPARE(the("cy1").texts(u"dan"_s), m_secret);
+    }
+
+    void aFalseKeyInTheLogIsCaughtByTheNamesOwner() {
+        const Impostor& eve = m_server->impostor;
+        m_server->tamper([&](server::Store& store) {
+            store.log(m_world->scene.crypto).addDevices(u"ana"_s, eve.address.account, eve.devices.encoded);
+        });
+        the("ana2").kill(1s);
+        pass();
+        QCOMPARE(alarmOf("ana2"), ErrorCode::LogFalseKey);
+    }
+
+    void aFalseKeyInALogOfItsOwnIsCaughtByTheFirstMessage() {
+        m_server->fork(the("dan1"), [this](server::Store& store) {
+            m_server->enter(store, u"ana"_s, m_server->impostor.devices);
+        });
+        QVERIFY(lookUp("dan1", u"ana"_s) && the("dan1")->contacts().find(u"ana"_s));
+        unlinkBensSecond();
+        QVERIFY(lookUp("cy1", u"ben"_s) && the("cy1")->conversations().send(u"dan"_s, m_secret));
+        pass();
+        QCOMPARE(alarmOf("dan1"), ErrorCode::LogForked);
     }
 
     void aSwappedKeyWarnsStopsSendingAndGetsNothingOld() {
-        QVERIFY(say("ana1", u"ben"_s));
-        serveAs(u"ben"_s, m_server->impostor.devices.encoded);
-        QVERIFY(lookUp("ana1", u"ben"_s));
-        QCOMPARE(the("ana1").timeline(u"ben"_s).last().kind, core::EntryKind::KeyChanged);
-        QVERIFY(the("ana1")->conversations().send(u"ben"_s, m_secret).is(ErrorCode::KeyChanged));
-        QVERIFY(say("ana1", desk()));
-        QCOMPARE(the("ben1").texts(desk()), m_secret);
-
-        QVERIFY(the("ana1")->contacts().trust(u"ben"_s) && m_world->settle());
-        QVERIFY(the("ana1")->conversations().send(u"ben"_s, m_secret).is(ErrorCode::NotAContact));
+        QVERIFY(say("dan1", u"cy"_s));
+        m_server->fork(the("dan1"), [this](server::Store& store) {
+            m_server->enter(store, u"cy"_s, m_server->impostor.devices);
+        });
+        QVERIFY(lookUp("dan1", u"cy"_s));
+        QCOMPARE(the("dan1").timeline(u"cy"_s).last().kind, core::EntryKind::KeyChanged);
+        QVERIFY(the("dan1")->conversations().send(u"cy"_s, m_secret).is(ErrorCode::KeyChanged));
+        QVERIFY(the("dan1")->contacts().trust(u"cy"_s) && m_world->settle());
+        QVERIFY(the("dan1")->conversations().send(u"cy"_s, m_secret).is(ErrorCode::NotAContact));
         QCOMPARE(envelopesFor(m_server->impostor.address), 0);
+    }
+
+    void anUnlinkingBehindALogThatStandsStillIsCaughtByTheFirstMessage() {
+        m_server->fork(the("cy1"), [](server::Store& /*store*/) {});
+        const DeviceAddress unlinked = unlinkBensSecond();
+        const qsizetype sent = envelopesFor(unlinked);
+        QVERIFY(lookUp("ben1", u"cy"_s) && the("ben1")->conversations().send(u"cy"_s, m_secret));
+        pass();
+        QCOMPARE(alarmOf("cy1"), ErrorCode::LogForked);
+        QVERIFY(the("cy1")->conversations().send(u"ben"_s, m_secret));
+        pass();
+        QCOMPARE(envelopesFor(unlinked), sent);
+    }
+
+    void anOldEntryWithItsOldProofIsCaughtAtOnce() {
+        QJsonObject old;
+        m_server->alterReply = [&](const QJsonObject& request, QJsonObject& reply) {
+            if (request["op"_L1] == protocol::op::Info && request["name"_L1] == "ben"_L1)
+                reply = old = old.isEmpty() ? reply : old;
+        };
+        QVERIFY(lookUp("cy1", u"ben"_s));
+        unlinkBensSecond();
+        QVERIFY(lookUp("cy1", u"ana"_s));
+        the("cy1")->directory().lookUp(u"ben"_s, [](const auto& /*found*/) {});
+        pass();
+        QCOMPARE(alarmOf("cy1"), ErrorCode::LogFalseKey);
+    }
+
+    void anUnlinkingThatTheLogTakesBackHoldsUpWhatWouldReachThatDevice() {
+        const protocol::DeviceList old = m_server->devicesOf(u"ben"_s);
+        the("cy1").kill(3min);
+        const DeviceAddress unlinked = unlinkBensSecond();
+        QVERIFY(the("ben1")->conversations().send(u"cy"_s, m_secret));
+        pass();
+        the("ben1").kill(1h);
+        m_server->tamper([&](server::Store& store) {
+            store.log(m_world->scene.crypto).addDevices(u"ben"_s, unlinked.account, old.encoded);
+        });
+        serveAs(u"ben"_s, old.encoded);
+        const qsizetype sent = envelopesFor(unlinked);
+        m_world->scene.runFor(2min);
+        QVERIFY(the("cy1")->conversations().send(u"ben"_s, m_secret));
+        pass();
+        QCOMPARE(the("cy1")->connectivity().holdUp(u"ben"_s).value().code, ErrorCode::DevicesWithheld);
+        QCOMPARE(envelopesFor(unlinked), sent);
+    }
+
+    void anUnlinkingThatIsNeverLoggedIsCaughtByItsPrimary() {
+        m_server->fork(the("ben1"), [](server::Store& /*store*/) {});
+        unlinkBensSecond();
+        the("ben1").kill(1s);
+        pass();
+        QCOMPARE(alarmOf("ben1"), ErrorCode::LogHidesDevices);
+    }
+
+    void aHiddenRemovalIsCaughtAtOnce_data() {
+        QTest::addColumn<bool>("callsGuest");
+        QTest::newRow("withheld") << false;
+        QTest::newRow("called a guest") << true;
+    }
+
+    void aHiddenRemovalIsCaughtAtOnce() {
+        QFETCH(const bool, callsGuest);
+        QVERIFY(foundTeam());
+        int hidden = 0;
+        const auto lie = [&](const QJsonObject& request, QJsonObject& reply) {
+            if (request["op"_L1] == protocol::op::Team && !reply["records"_L1].toArray().isEmpty() &&
+                ++hidden > 0)
+                reply = callsGuest ? QJsonObject{{u"guest"_s, true}}
+                                   : QJsonObject{{u"after"_s, reply["after"_L1]}};
+        };
+
+        the("ben1").kill(90s);
+        the("ana1")->team().remove(u"cy"_s, [](const Result<>&) {});
+        pass();
+        m_server->alterReply = lie;
+        pass();
+        QVERIFY(hidden > 0);
+        QCOMPARE(alarmOf("ben1"), ErrorCode::LogHidesTeam);
+    }
+
+    void noMemberRaisesTheAlarmWithAnInventedHead() {
+        const crypto::Provider& crypto = m_world->scene.crypto;
+        QByteArray invented = protocol::LogHead{7, {99, {}}}.sign(crypto::CertificateAuthority::create());
+        // Every CA here has the same key.
+        invented[10] = 1;
+        m_server->impostor.logNote =
+            Writer()
+                .raw(core::LogNote::prefixOf(crypto.sha256({m_world->exchange.authority})))
+                .u32(1)
+                .raw(invented)
+                .take();
+        m_server->forge(m_server->impostor.address, the("cy1"), made(e2ee::ReminderBody{}));
+        QVERIFY(m_world->settle() && !m_server->overheard.empty());
+        QVERIFY(the("cy1")->connectivity().notices()->isEmpty());
+        QCOMPARE(the("cy1")->connectivity().log().epoch, 0);
     }
 
     void aSwappedSignedPrekeyIsReportedAndNotUsed() {
@@ -221,32 +379,38 @@ private Q_SLOTS:
         longer.devices.back().id = longer.nextDeviceId++;
         longer.sign(*m_server->impostor.key);
         // The list names Ben's identity key, as the real one does.
-        const QByteArray forged = QByteArray(longer.encoded)
-                                      .replace(longer.encoded.indexOf(longer.identityKey),
-                                               real.identityKey.size(), real.identityKey);
-        QCOMPARE(protocol::DeviceList::parse(forged)->identityKey, real.identityKey);
+        const QByteArray forged =
+            QByteArray(longer.encoded)
+                .replace(longer.encoded.indexOf(longer.firstKey), real.firstKey.size(), real.firstKey);
+        QCOMPARE(protocol::DeviceList::parse(forged)->firstKey, real.firstKey);
         const DeviceAddress added{real.account(m_world->scene.crypto), longer.devices.back().id};
 
-        serveAs(u"ben"_s, forged);
-        for (const char* label : {"ana1", "ben2"}) {
-            m_server->announce(the(label), u"ben"_s, forged);
-            m_server->forge(added, the(label), made(e2ee::TextBody{u"forged"_s}, 9));
-        }
-        QVERIFY(lookUp("ana1", u"ben"_s) && say("ana1", u"ben"_s) && say("ben2", desk()));
+        m_server->fork(the("cy1"), [&](server::Store& store) {
+            const protocol::DeviceList list = *protocol::DeviceList::parse(forged);
+            auto keyed = server::KeyedDeviceList::from(m_world->scene.crypto, list);
+            keyed.keys.back() = {};
+            store.accounts().replaceDevices(store.accounts().find(added.account).value(), keyed);
+            store.log(m_world->scene.crypto).addDevices(u"ben"_s, added.account, forged);
+        });
+        Result<core::Contact> found = ErrorCode::Unreachable;
+        the("cy1")->directory().lookUp(u"ben"_s, [&](const auto& outcome) { found = outcome; });
+        m_server->forge(added, the("cy1"), made(e2ee::TextBody{u"forged"_s}, 9));
+        pass();
+        QVERIFY(found.is(ErrorCode::BadSignature) && the("cy1")->conversations().send(u"ben"_s, m_secret));
+        pass();
         QCOMPARE(envelopesFor(added), 0);
-        QCOMPARE(the("ana1").texts(u"ben"_s), m_secret);
-        QCOMPARE(the("ben2")->devices().list()->size(), 2);
+        QCOMPARE(the("cy1").texts(u"ben"_s), m_secret);
     }
 
     void anOldDeviceListBringsNoDeviceBack() {
         const QByteArray old = m_server->devicesOf(u"ben"_s).encoded;
-        const DeviceAddress unlinked = m_server->addressOf(the("ben2"));
-        the("ben1")->devices().unlink(unlinked.device, [](const Result<>&) {});
-        QVERIFY(m_world->settle() && lookUp("ana1", u"ben"_s));
-
-        serveAs(u"ben"_s, old);
+        const DeviceAddress unlinked = unlinkBensSecond();
+        QVERIFY(lookUp("ana1", u"ben"_s));
         m_server->announce(the("ana1"), u"ben"_s, old);
-        QVERIFY(lookUp("ana1", u"ben"_s) && say("ana1", u"ben"_s));
+        pass();
+        QVERIFY(alarmOf("ana1") && the("ana1")->connectivity().forgiveLie());
+        the("ana1")->connectivity().retryNow();
+        QVERIFY(say("ana1", u"ben"_s));
         QCOMPARE(the("ben1").texts(u"ana"_s), m_secret);
         QCOMPARE(envelopesFor(unlinked), 0);
     }

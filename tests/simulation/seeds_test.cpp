@@ -61,6 +61,7 @@ private Q_SLOTS:
                                  "has a clock that is years off",
                                  "is put back",
                                  "is restored",
+                                 "recovers",
                                  "misses an envelope",
                                  "gets an envelope twice",
                                  "gets an envelope out of turn",

@@ -1,5 +1,8 @@
 #include "tests/support/cli.h"
 
+#include "client/store/passphrase_slot.h"
+#include "tests/support/raw_database.h"
+
 namespace sotto::test {
 namespace {
 
@@ -22,7 +25,26 @@ std::unique_ptr<Program> Cli::start(const QStringList& arguments) const {
 }
 
 Outcome Cli::run(const QStringList& arguments, const QByteArray& input) const {
-    return start(arguments)->finish(input);
+    const bool isNew = !QFile::exists(profilePath() + "/profile.db"_L1);
+    Outcome outcome = start(arguments)->finish(input);
+    if (isNew && !keepsFullCost && QFile::exists(profilePath() + "/profile.db"_L1))
+        lowerCost();
+    return outcome;
+}
+
+void Cli::lowerCost() const {
+    static const crypto::Provider Crypto = *crypto::Provider::create();
+    const QString file = profilePath() + "/profile.db"_L1;
+    const SecretBytes passphrase(environment.value(u"SOTTO_PASSPHRASE"_s).toUtf8());
+    const QByteArray slot = runSql(file, "SELECT wrapped FROM key_slots").value(0).toByteArray();
+    const auto key = store::unwrapProfileKey(Crypto, slot.left(store::WrappedKeySize), passphrase);
+    // It was made with a passphrase from elsewhere.
+    if (!key)
+        return;
+    QByteArray cheap = *store::wrapProfileKey(Crypto, *key, passphrase, {8, 1, 1});
+    cheap += Crypto.sha256({cheap}).toByteArray();
+    runSql(file, "UPDATE key_slots SET wrapped = ?", {cheap});
+    runSql(file, "UPDATE spares SET sealed = ? WHERE source = 'key_slots'", {cheap});
 }
 
 bool Cli::succeeds(const QStringList& arguments, const QByteArray& input) const {

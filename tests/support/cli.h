@@ -16,6 +16,9 @@ public:
     QString name;
     /// Holds SOTTO_PASSPHRASE.
     QProcessEnvironment environment;
+    /// Otherwise a profile that run() makes gets the lowest cost of Argon2, which would take a third of all
+    /// the tests' time.
+    bool keepsFullCost = false;
 
     QString profilePath() const { return m_folder.filePath(u"profile"_s); }
 
@@ -38,6 +41,8 @@ public:
     QString stateOf(const Cli& other) const;
 
 private:
+    void lowerCost() const;
+
     QTemporaryDir m_folder;
 };
 

@@ -2,6 +2,6 @@
 set(SOTTO_VECTORS "${PROJECT_SOURCE_DIR}/../shared/vectors" CACHE PATH "Published test vectors")
 if(EXISTS "${SOTTO_VECTORS}")
     sotto_tests(LINKS sotto_e2ee sotto_test_support PROGRAMS sotto-rsa)
-    set_property(SOURCE gcm_test.cpp ml_kem_test.cpp rsautl_test.cpp sframe_test.cpp
+    set_property(SOURCE gcm_test.cpp merkle_test.cpp ml_kem_test.cpp rsautl_test.cpp sframe_test.cpp
         PROPERTY COMPILE_DEFINITIONS SOTTO_VECTORS="${SOTTO_VECTORS}")
 endif()

@@ -1,5 +1,6 @@
 #include "client/core/api/client.h"
 
+#include "client/core/api/account_recovery.h"
 #include "client/core/api/backups.h"
 #include "client/core/api/call_signals.h"
 #include "client/core/api/connectivity.h"
@@ -17,12 +18,13 @@
 #include "client/core/api/team.h"
 #include "client/core/api/typing.h"
 #include "client/core/chat/member_resolver.h"
+#include "client/core/enrol/daily_backups.h"
 #include "client/core/inbound/group_upkeep.h"
 #include "client/core/mending/rebuild.h"
 #include "client/core/outbound/housekeeping.h"
 #include "client/core/outbound/reminders.h"
 #include "client/core/sync/recovery.h"
-#include "client/core/sync/team_sync.h"
+#include "client/core/sync/team_duties.h"
 #include "client/core/timeline/expiry.h"
 
 namespace sotto::core {
@@ -95,21 +97,28 @@ struct Client::Parts {
 
     Session session{context};
     Colleagues colleagues{context, pinning, admission, outbox, changes};
-    TeamSync teamSync{context, session, colleagues, changes};
+    DirectoryLog log{context, session, pinning, changes};
+    TeamSync teamSync{context, session, log, colleagues, changes};
+    TeamDuties duties{context, session, teamSync, changes};
     Team team{context, teamSync, contacts};
     Integrity integrity{context, changes, session};
     PrekeyPublisher prekeys{context, session};
-    KeyLookup keys{session, pinning};
+    KeyLookup keys{session, log, pinning};
     Directory directory{session, keys};
     MemberResolver resolver{context, session, keys, changes};
     Recovery recovery{context, session, pinning, {repair, catchUp, standby, siblings}};
     StepCounter steps{context, session, [this](store::Transaction<> tx) { recovery.afterPutBack(tx); }};
-    Courier courier{context, session, keys, channels, outbox, steps, changes};
-    Inbox inbox{
-        context, session, keys, changes, {channels, dispatcher, receipts, repair, prekeys, catchUp, steps}};
+    Courier courier{context, session, log, keys, channels, outbox, steps, changes};
+    Inbox inbox{context,
+                session,
+                keys,
+                changes,
+                {channels, dispatcher, receipts, repair, prekeys, catchUp, steps, log}};
     GroupUpkeep upkeep{
         context, {session, courier, inbox, dispatcher, groupSync, groupLogs, handovers}, changes};
-    Connectivity connectivity{session, courier, upkeep, teamSync};
+    DailyBackups dailyBackups{context, session, inbox, changes};
+    AccountRecovery accountRecovery{context, session, keys, pinning, dailyBackups, changes};
+    Connectivity connectivity{context, {session, log, courier, upkeep, teamSync, duties, dailyBackups}};
     Typing typing{context, session, channels, composer, personas};
     Devices devices{context, session, keys, pinning, inbox, deviceNames, changes};
     Files files{context, session, composer, changes};
@@ -217,6 +226,10 @@ Devices& Client::devices() {
 
 Backups& Client::backups() {
     return m_parts->backups;
+}
+
+AccountRecovery& Client::recovery() {
+    return m_parts->accountRecovery;
 }
 
 Integrity& Client::integrity() {

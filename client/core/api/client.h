@@ -7,6 +7,7 @@
 
 namespace sotto::core {
 
+class AccountRecovery;
 class Backups;
 class CallSignals;
 class Changes;
@@ -62,6 +63,7 @@ public:
     Persona& persona();
     Devices& devices();
     Backups& backups();
+    AccountRecovery& recovery();
     Integrity& integrity();
     Keychain& keychain();
     /// For calls, which share the connection.

@@ -58,8 +58,8 @@ void Directory::fetchPage(const std::shared_ptr<Listing>& listing, qint64 offset
     });
 }
 
-void Directory::lookUp(const QString& name, Callback<Contact> done) {
-    m_keys.lookUp(name, std::move(done));
+void Directory::lookUp(const QString& name, const Callback<Contact>& done) {
+    m_keys.lookUp(name, done);
 }
 
 void Directory::watch(const QStringList& names) {

@@ -23,7 +23,7 @@ public:
 
     /// Fetches someone's keys, pins them at first use and notices a change. Contacts needs this before it
     /// can act on a name that it has never seen. Takes the name as typed.
-    void lookUp(const QString& name, Callback<Contact> done);
+    void lookUp(const QString& name, const Callback<Contact>& done);
 
     /// Reports the presence of these people, the first MaxWatchedNames of them, now and after each
     /// reconnection.

@@ -2,6 +2,7 @@
 
 #include "client/core/enrol/device_joiner.h"
 #include "client/core/enrol/joiner.h"
+#include "client/core/enrol/recoverer.h"
 #include "client/core/enrol/restorer.h"
 
 namespace sotto::core {
@@ -14,7 +15,11 @@ Enrolment::Enrolment(const Environment& environment, std::shared_ptr<store::Prof
 Enrolment::~Enrolment() = default;
 
 bool Enrolment::isDeviceLink(const QString& pasted) {
-    return protocol::InviteLink::parse(pasted).is(ErrorCode::LinkNeedsNoName);
+    return protocol::InviteLink::isOfKind(pasted, protocol::InviteLink::Kind::Device);
+}
+
+bool Enrolment::isRecoveryLink(const QString& pasted) {
+    return protocol::InviteLink::isOfKind(pasted, protocol::InviteLink::Kind::Recovery);
 }
 
 template <typename Maker, typename... Arguments>
@@ -31,6 +36,10 @@ void Enrolment::join(const QString& invite, const QString& name) {
 
 void Enrolment::link(const QString& link) {
     start<DeviceJoiner>(link);
+}
+
+void Enrolment::recover(const QString& link, const RecoveryChoice& choice) {
+    start<Recoverer>(link, choice);
 }
 
 void Enrolment::restore(const QString& path, const QString& server) {

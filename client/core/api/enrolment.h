@@ -9,7 +9,7 @@ namespace sotto::core {
 
 class ProfileMaker;
 
-/// Makes a profile, in one of three ways. It is started once, blocks its thread while it makes keys, and
+/// Makes a profile, in one of four ways. It is started once, blocks its thread while it makes keys, and
 /// calls `done` with the user's name; Client::open() then opens the profile. `done` must not destroy the
 /// object directly. A failure leaves no profile. Links, names and addresses are as the user gave them.
 class Enrolment : public QObject {
@@ -22,11 +22,14 @@ public:
 
     /// Whether pasted text holds a device link, whole or not, and so no invite.
     static bool isDeviceLink(const QString& pasted);
+    static bool isRecoveryLink(const QString& pasted);
 
     /// A new account. If the outcome is unknown, the same join finishes it later.
     void join(const QString& invite, const QString& name);
     /// A further device of an account.
     void link(const QString& link);
+    /// The account whose recovery link this is.
+    void recover(const QString& link, const RecoveryChoice& choice);
     /// The account in a backup, whose passphrase becomes the profile's. `server` is a new address, or empty.
     void restore(const QString& path, const QString& server);
 

@@ -5,6 +5,7 @@
 #include "client/e2ee/labels.h"
 #include "client/text/names.h"
 #include "common/protocol/invite_link.h"
+#include "common/protocol/recovery_requests.h"
 
 namespace sotto::core {
 
@@ -42,7 +43,9 @@ TeamInfo Team::describe(Tx tx) {
             team.owner = person.name;
         if (const auto peer = team.isAdopted && protocol::isColleague(person.role) ? tx.peers().find(account)
                                                                                    : std::nullopt)
-            team.members.append({toContact(*peer), static_cast<int>(peer->devices.devices.size())});
+            team.members.append(
+                {toContact(*peer), static_cast<int>(peer->devices.devices.size()),
+                 person.nominee == protocol::AccountId() ? QString() : log.membership(person.nominee).name});
     }
     for (const auto& [key, invite] : log.invites().asKeyValueRange()) {
         if (team.role >= TeamRole::Admin && invite.state == protocol::TeamInvite::State::Open &&
@@ -101,26 +104,53 @@ void Team::found(const QString& title, const Callback<>& done) {
         done);
 }
 
-void Team::invite(const QString& name, std::chrono::seconds lifetime, const Callback<QString>& done) {
+void Team::submitInvite(const Draft& draft, std::chrono::seconds lifetime, const Callback<QString>& done) {
     const Account& account = m_context.account;
     const auto link = std::make_shared<protocol::InviteLink>(protocol::InviteLink{
         account.server, m_context.crypto.sha256({account.authority}),
         m_context.crypto.randomId<protocol::InviteToken>(), protocol::InviteLink::Kind::Team});
     submit(
-        [this, name, lifetime, link](Tx tx) -> Result<TeamRecord> {
-            const auto normal = name.isEmpty() ? Result<QString>(name) : text::newUserName(name);
-            if (!normal)
-                return normal.error();
-            link->name = *normal;
+        [this, draft, lifetime, link](Tx tx) {
+            auto record = draft(tx);
+            if (!record)
+                return record;
+            link->name = record->name;
             link->team = {m_sync.log(tx).id().value_or(protocol::TeamId()).bytes};
-            return TeamRecord{.kind = TeamRecord::Kind::Invite,
-                              .name = *normal,
-                              .invite = protocol::inviteKeyOf(m_context.crypto, link->token),
-                              .expires = m_context.clock.now() + lifetime};
+            record->invite = protocol::inviteKeyOf(m_context.crypto, link->token);
+            record->expires = m_context.clock.now() + lifetime;
+            return record;
         },
         [link, done](const Result<>& stored) {
             done(stored ? Result<QString>(link->toString()) : stored.error());
         });
+}
+
+void Team::invite(const QString& name, std::chrono::seconds lifetime, const Callback<QString>& done) {
+    submitInvite(
+        [name](Tx /*tx*/) -> Result<TeamRecord> {
+            const auto normal = name.isEmpty() ? Result<QString>(name) : text::newUserName(name);
+            return normal ? Result<TeamRecord>(TeamRecord{.kind = TeamRecord::Kind::Invite, .name = *normal})
+                          : normal.error();
+        },
+        lifetime, done);
+}
+
+void Team::replace(const QString& name, const Callback<QString>& done) {
+    submitInvite(
+        [this, name](Tx tx) -> Result<TeamRecord> {
+            const auto peer = peerNamed(tx, m_context, name);
+            return peer ? Result<TeamRecord>(TeamRecord{TeamRecord::Kind::Replace, peer->account, peer->name})
+                        : peer.error();
+        },
+        UsualInviteLifetime, done);
+}
+
+void Team::nominate(const QString& name, const Callback<>& done) {
+    const TeamRecord record{TeamRecord::Kind::Nominate, m_context.account.address.account};
+    if (name.trimmed().toLower() == m_context.account.name)
+        submit([record](Tx /*tx*/) { return TeamRecord(record); }, done);
+    else
+        submitAbout(name, record, done);
 }
 
 void Team::revoke(const QString& invite, const Callback<>& done) {

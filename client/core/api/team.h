@@ -42,6 +42,12 @@ public:
     /// Takes a colleague or a guest off the server.
     void remove(const QString& name, const Callback<>& done);
 
+    /// For a colleague who has lost their devices and their recovery link. Takes their account off the
+    /// server, and answers with a link by which they take their name again, under a new key.
+    void replace(const QString& name, const Callback<QString>& done);
+    /// Votes for an admin to take the place of a lost owner.
+    void nominate(const QString& name, const Callback<>& done);
+
     // For the owner, as is removing an admin.
     void setAdmin(const QString& name, bool admin, const Callback<>& done);
     /// The user stays an admin.
@@ -51,6 +57,8 @@ private:
     using Draft = std::function<Result<protocol::TeamRecord>(Tx)>;
     void submit(const Draft& draft, const Callback<>& done);
     void submitAbout(const QString& name, protocol::TeamRecord record, const Callback<>& done);
+    /// `draft` gives a record for which the invite's key and its end have yet to be set.
+    void submitInvite(const Draft& draft, std::chrono::seconds lifetime, const Callback<QString>& done);
     TeamInfo describe(Tx tx);
 
     const Context& m_context;

@@ -19,7 +19,7 @@ bool Colleagues::mayAdopt(Tx tx, const TeamLog& log) {
 void Colleagues::follow(Tx tx, TeamLog& log) {
     // Those who are out come first, since a newcomer may have one of their names.
     for (const auto& [account, person] : log.people().asKeyValueRange()) {
-        if (person.role == protocol::TeamRole::Removed && account != protocol::AccountId())
+        if (protocol::isOut(person.role) && account != protocol::AccountId())
             dismiss(tx, account, person.name);
     }
     const bool isUserColleague = protocol::isColleague(log.roleOf(m_context.account.address.account));
@@ -29,6 +29,9 @@ void Colleagues::follow(Tx tx, TeamLog& log) {
         auto peer = tx.peers().find(account);
         if (!peer || !protocol::isColleague(peer->role))
             peer = m_pinning.takeVouched(tx, account, person.name);
+        // Their recovery link has brought them back.
+        if (peer && peer->role == protocol::TeamRole::Removed)
+            peers::setGone(tx, *peer, false);
         if (peer && peer->role != person.role) {
             peers::setRole(tx, *peer, person.role);
             if (peer->standing != store::Standing::Self)

@@ -43,8 +43,8 @@ bool explains(const GroupChange& shown, const GroupChange& difference) {
 
 bool isByUnlinkedDevice(store::Transaction<store::PeerStore> tx, const GroupChange& change) {
     const auto author = tx.peers().find(change.author.account);
-    return author && author->devices.number > 0 && change.author.device < author->devices.nextDeviceId &&
-           author->devices.find(change.author.device) == nullptr;
+    return author && author->devices.number > 0 &&
+           author->devices.disowns(change.author.device, change.authorDevices);
 }
 
 GroupSeating::GroupSeating(const Context& context, GroupLogs& logs, Outbox& outbox, Timeline& timeline,

@@ -1,5 +1,6 @@
 #include "client/core/chat/group_sync.h"
 
+#include "client/core/model/team_log.h"
 #include "client/e2ee/limits.h"
 
 namespace sotto::core {
@@ -22,6 +23,22 @@ std::vector<e2ee::GroupPerson> peopleOf(const GroupView& group) {
     std::vector<e2ee::GroupPerson> people;
     std::ranges::transform(group.seats, std::back_inserter(people), &GroupView::Seat::person);
     return people;
+}
+
+/// The server fills the slot only if the team has put the owner out. Whoever has adopted the team needs its
+/// record too.
+bool bearsOutTakeover(store::Transaction<> tx, const Context& context, const GroupView& group,
+                      const GroupChange& takeover) {
+    // A newcomer has only the slots to go by.
+    if (!group.isOpen() || takeover.epoch.term != group.epoch.term + 1)
+        return !group.isOpen();
+    const protocol::AccountId& author = takeover.author.account;
+    const auto next = group.successor(tx);
+    const TeamLog team = TeamLog::load(tx, context.crypto);
+    return (group.isAdmin(author) || (next && next->account == author)) &&
+           takeover.inPlaceOf != context.account.address.account &&
+           (team.status.isAdopted ? team.hasBeenOut(takeover.inPlaceOf)
+                                  : team.status.isGuest || team.status.id);
 }
 
 } // namespace
@@ -101,17 +118,22 @@ void GroupSync::offerHandover(Tx tx, const GroupView& group, const GroupChange& 
 
 void GroupSync::actAsOwner(Tx tx, GroupView& group, bool mayCheckpoint) {
     const e2ee::GroupPerson self{m_context.account.address.account, m_context.account.name};
-    if (group.owner != self.account || group.needsUpdate || group.isCatchingUp(tx))
+    const auto next = mayCheckpoint && group.hasLostOwner(tx) ? group.successor(tx) : std::nullopt;
+    const bool takesOver = next && next->account == self.account;
+    if ((group.owner != self.account && !takesOver) || group.needsUpdate || group.isCatchingUp(tx))
         return;
     const GroupLogs::Log log = m_logs.of(tx, group);
     if (!log->holdsAll(group.heads))
         return;
     const bool hasLeft = group.seatOf(self.account) == nullptr;
-    if (hasLeft || group.epoch.term == 0) {
+    if (takesOver) {
+        if (!m_handovers.isContested(group.id, group.epoch.term + 1))
+            commit(tx, group, {.kind = Kind::HandOver, .people = {self}, .inPlaceOf = group.owner});
+    } else if (hasLeft || group.epoch.term == 0) {
         // The user left while the group was being handed to them, or it is one of 0.1.
-        const auto next = hasLeft ? group.successor(tx) : self;
-        if (next && !m_handovers.isContested(group.id, group.epoch.term + 1))
-            commit(tx, group, {Kind::HandOver, {*next}});
+        const auto heir = hasLeft ? group.successor(tx) : self;
+        if (heir && !m_handovers.isContested(group.id, group.epoch.term + 1))
+            commit(tx, group, {Kind::HandOver, {*heir}});
     } else if (mayCheckpoint && group.membership == Membership::Member) {
         for (const e2ee::GroupPerson& person : peopleOf(group)) {
             if (store::soundValue(tx.peers().find(person.account)).role == protocol::TeamRole::Removed &&
@@ -183,6 +205,13 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
     if (const auto checked = log.check(*change); !checked) {
         taking.outcome.incomplete = checked.is(ErrorCode::UnknownGroup);
         return false;
+    }
+    if (change->isTakeover()) {
+        if (taking.group.isOpen())
+            applyTaken(tx, taking);
+        taking.outcome.waits = !bearsOutTakeover(tx, m_context, taking.group, *change);
+        if (taking.outcome.waits)
+            return false;
     }
     if (change->kind == Kind::HandOver) {
         const Handovers::Status status = m_handovers.statusOf(m_context.crypto, *change);

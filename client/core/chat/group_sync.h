@@ -17,7 +17,8 @@ public:
     /// Signs, applies and sends a change of which kind, people and title are set, and that the user may make.
     /// An empty `group` becomes a new one. A handover applies only once the server has taken it.
     void commit(Tx tx, GroupView& group, e2ee::GroupChange change);
-    /// Signs the checkpoint or the handover that the group's owner owes, if that is the user.
+    /// Signs the checkpoint or the handover that the group's owner owes, if that is the user; or takes the
+    /// place of one whom the team has put out, if the user is next.
     void actAsOwner(Tx tx, GroupView& group, bool mayCheckpoint);
 
     struct Outcome {

@@ -16,7 +16,11 @@ ArchiveWriter::ArchiveWriter(const crypto::Provider& crypto, const ArchiveKey& k
 
 void ArchiveWriter::add(ByteView record) {
     m_pending.append(Writer().count(record.size()).take());
-    m_pending.append(record);
+    append(record);
+}
+
+void ArchiveWriter::append(ByteView records) {
+    m_pending.append(records);
     if (m_pending.size() <= ArchiveChunk)
         return;
     ByteView rest = m_pending.view();

@@ -12,13 +12,23 @@ namespace sotto::core {
 /// Seals one archive only.
 using ArchiveKey = Secret<32, struct ArchiveKeyRole>;
 
-class ArchiveWriter {
+class RecordSink {
+public:
+    virtual ~RecordSink() = default;
+
+    virtual void add(ByteView record) = 0;
+    /// The bytes that it would take if it ended now.
+    virtual qint64 size() const = 0;
+};
+
+class ArchiveWriter final : public RecordSink {
 public:
     ArchiveWriter(const crypto::Provider& crypto, const ArchiveKey& key, QFileDevice& file);
 
-    void add(ByteView record);
-    /// What the file would take if the archive ended now.
-    qint64 size() const { return m_file.pos() + m_pending.size() + crypto::TagSize; }
+    void add(ByteView record) override;
+    /// For records that have their lengths in front already, cut anywhere.
+    void append(ByteView records);
+    qint64 size() const override { return m_file.pos() + m_pending.size() + crypto::TagSize; }
     /// Fails with FileUnwritable if any write did.
     Result<> finish();
 

@@ -15,7 +15,7 @@ constexpr qint64 ArchivedChunkOverhead = 128;
 constexpr qint64 LargestLinkArchive = qint64{1024} * 1024 * 1024;
 
 /// The rows of the messages whose copies are whole, the most needed first.
-std::vector<qint64> rowsWithCopies(store::Transaction<> tx, const Context& context) {
+std::vector<qint64> rowsWithCopies(store::Transaction<> tx, const Context& context, bool onlyThoseThatLeave) {
     const std::chrono::seconds retention = FileSettings::load(tx).retention;
     std::vector<qint64> gone;
     std::vector<qint64> others;
@@ -23,16 +23,17 @@ std::vector<qint64> rowsWithCopies(store::Transaction<> tx, const Context& conte
         if (const FileStatus status = attachment.status(context, retention); status.kept)
             (status.gone ? gone : others).push_back(attachment.record.message);
     });
-    gone.insert(gone.end(), others.begin(), others.end());
+    if (!onlyThoseThatLeave || retention > 0s)
+        gone.insert(gone.end(), others.begin(), others.end());
     return gone;
 }
 
 } // namespace
 
-qint64 writeKeptFiles(store::Transaction<store::MessageStore> tx, const Context& context,
-                      ArchiveWriter& archive, qint64 budget, const std::set<store::Tag>& messagesLeftOut) {
+qint64 writeKeptFiles(store::Transaction<store::MessageStore> tx, const Context& context, RecordSink& archive,
+                      qint64 budget, const std::set<store::Tag>& messagesLeftOut, bool onlyThoseThatLeave) {
     qint64 damaged = 0;
-    for (const qint64 row : rowsWithCopies(tx, context)) {
+    for (const qint64 row : rowsWithCopies(tx, context, onlyThoseThatLeave)) {
         const Attachment attachment = store::soundValue(Attachment::at(tx, context, row));
         const protocol::FileLayout layout{attachment.record.size};
         if (messagesLeftOut.contains(tx.messages().get(row).tag) ||

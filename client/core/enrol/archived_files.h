@@ -17,8 +17,8 @@ inline constexpr std::uint8_t KeptFileRecord = 10;
 
 /// Writes as many as fit into an archive of `budget` bytes in all: first those that the server is known to
 /// lack, and then the oldest. Returns how many could not be read.
-qint64 writeKeptFiles(store::Transaction<store::MessageStore> tx, const Context& context,
-                      ArchiveWriter& archive, qint64 budget, const std::set<store::Tag>& messagesLeftOut);
+qint64 writeKeptFiles(store::Transaction<store::MessageStore> tx, const Context& context, RecordSink& archive,
+                      qint64 budget, const std::set<store::Tag>& messagesLeftOut, bool onlyThoseThatLeave);
 
 /// The budget of a link's archive, which is staged in the profile's folder and passes through the server.
 /// `fileLimits` is the server's reply to that request.

@@ -2,6 +2,7 @@
 
 #include "client/core/model/peers.h"
 #include "client/core/model/prekey_ring.h"
+#include "client/core/net/next_authority.h"
 
 namespace sotto::core {
 
@@ -29,12 +30,19 @@ void ProfileMaker::findServer(const protocol::ServerAddress& server, const crypt
                               const std::function<void()>& found) {
     m_account.server = server;
     Q_EMIT progressed(EnrolmentStep::FindingServer, 0);
+    const auto take = [this, found](const Result<QByteArray>& authority) {
+        if (!check(authority))
+            return;
+        m_account.authority = *authority;
+        found();
+    };
     m_environment.network.fetchAuthority(*this, m_environment.crypto, server, authorityHash, m_timeout,
-                                         [this, found](const Result<QByteArray>& authority) {
-                                             if (!check(authority))
-                                                 return;
-                                             m_account.authority = *authority;
-                                             found();
+                                         [=, this](const Result<QByteArray>& authority) {
+                                             if (authority.is(ErrorCode::WrongServer))
+                                                 findNextAuthority(*this, m_environment, server,
+                                                                   authorityHash, m_timeout, {}, take);
+                                             else
+                                                 take(authority);
                                          });
 }
 

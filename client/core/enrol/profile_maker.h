@@ -6,7 +6,7 @@
 
 namespace sotto::core {
 
-/// What Joiner, DeviceJoiner and Restorer share. Enrolment says how they behave.
+/// What Joiner, DeviceJoiner, Restorer and Recoverer share. Enrolment says how they behave.
 class ProfileMaker : public QObject {
     Q_OBJECT
 

@@ -53,7 +53,8 @@ void Restorer::proveIdentity(const QJsonObject& challenge) {
     const QByteArray proof =
         protocol::SignedRecord::signatureOf(*m_identity, protocol::RestoreProofLabel, body);
     const QJsonObject fields{{u"identity_key"_s, protocol::toBase64(m_identity->publicDer())},
-                             {u"proof"_s, protocol::toBase64(proof)}};
+                             {u"proof"_s, protocol::toBase64(proof)},
+                             {u"account"_s, m_account.address.account.toHex()}};
     request(protocol::op::Restore, fields, [this](const QJsonObject& reply) { replacePrimary(reply); });
 }
 
@@ -67,6 +68,11 @@ void Restorer::replacePrimary(const QJsonObject& reply) {
     const auto follows = served->checkFollows(crypto, *saved);
     if (follows.is(ErrorCode::ForkedDeviceList)) {
         finish(Error{ErrorCode::ForkedDeviceList, m_account.name});
+        return;
+    }
+
+    if (follows && (served->identityKey() != m_identity->publicDer() || served->isExhausted())) {
+        finish(ErrorCode::IdentityReplaced);
         return;
     }
 

@@ -6,6 +6,7 @@
 #include "client/core/model/limits.h"
 #include "client/core/model/message_kinds.h"
 #include "client/core/model/peers.h"
+#include "client/core/model/recovery_keys.h"
 #include "client/core/model/team_log.h"
 #include "client/core/sync/catch_up.h"
 #include "client/core/sync/device_names.h"
@@ -41,7 +42,7 @@ SecretWriter beginRecord(SnapshotRecord kind) {
 }
 
 void writeConversation(store::Transaction<store::GroupStore> tx, const store::Conversation& conversation,
-                       ArchiveWriter& archive) {
+                       RecordSink& archive) {
     archive.add(beginRecord(SnapshotRecord::Conversation)
                     .u64(conversation.id)
                     .u64(conversation.lamport)
@@ -56,7 +57,7 @@ void writeConversation(store::Transaction<store::GroupStore> tx, const store::Co
             beginRecord(SnapshotRecord::GroupChange).u64(conversation.id).bytes(change.view()).take().view());
 }
 
-void writeMessage(const store::StoredMessage& message, ArchiveWriter& archive) {
+void writeMessage(const store::StoredMessage& message, RecordSink& archive) {
     SecretWriter writer = beginRecord(SnapshotRecord::Message);
     writer.u64(message.conversation).u64(message.lamport).u8(static_cast<std::uint8_t>(message.progress));
     writer.flag(message.unread).flag(message.amended).u64(message.heldFor);
@@ -77,7 +78,7 @@ std::optional<store::StoredMessage> standInFor(store::StoredMessage message) {
 }
 
 /// Returns the tags of those that were left out.
-std::set<store::Tag> writeMessages(store::Transaction<store::MessageStore> tx, ArchiveWriter& archive,
+std::set<store::Tag> writeMessages(store::Transaction<store::MessageStore> tx, RecordSink& archive,
                                    SnapshotUse use) {
     std::set<store::Tag> leftOut;
     for (auto page = tx.messages().afterRow(0, MaxBatch); !page.empty();
@@ -97,7 +98,7 @@ std::set<store::Tag> writeMessages(store::Transaction<store::MessageStore> tx, A
 
 /// What each other account has yet to confirm of the user's, so that the reader can stand by for it.
 void writeUnconfirmed(store::Transaction<store::DeliveryStore, store::MessageStore> tx,
-                      const Context& context, ArchiveWriter& archive, const std::set<store::Tag>& leftOut) {
+                      const Context& context, RecordSink& archive, const std::set<store::Tag>& leftOut) {
     store::DeliveryStore deliveries = tx.deliveries();
     const store::PeerId self = context.self(tx).id;
     for (auto page = deliveries.unconfirmedAfter(0, MaxPage); !page.empty();
@@ -143,7 +144,8 @@ public:
         switch (static_cast<SnapshotRecord>(reader.u8())) {
         case SnapshotRecord::Setting: {
             const QString name = reader.text();
-            sound = std::ranges::count(SharedSettings, name) > 0 || TeamStatus::isItsSetting(name);
+            sound = std::ranges::count(SharedSettings, name) > 0 || TeamStatus::isItsSetting(name) ||
+                    name == RecoveryKeys::Setting;
             tx.settings().set(name, reader.bytes());
             break;
         }
@@ -313,9 +315,11 @@ private:
 qint64 writeSnapshot(store::Transaction<store::AmendmentStore, store::ConversationStore, store::GroupStore,
                                         store::MessageStore, store::PeerStore, store::SettingStore>
                          tx,
-                     const Context& context, ArchiveWriter& archive, SnapshotUse use, qint64 budget) {
+                     const Context& context, RecordSink& archive, SnapshotUse use, qint64 budget) {
     QStringList settings = TeamStatus::load(tx).settings();
     settings.append(QStringList(SharedSettings.begin(), SharedSettings.end()));
+    if (use == SnapshotUse::Restore)
+        settings.append(RecoveryKeys::Setting);
     for (const QString& setting : std::as_const(settings))
         archive.add(beginRecord(SnapshotRecord::Setting)
                         .text(setting)
@@ -346,8 +350,7 @@ qint64 writeSnapshot(store::Transaction<store::AmendmentStore, store::Conversati
         }
     }
     for (const store::ParkedMessage& parked : tx.groups().allParked()) {
-        if (use == SnapshotUse::Restore &&
-            store::soundValue(e2ee::Message::fromJson(parked.json)).lifetime > 0s)
+        if (use != SnapshotUse::Link && store::soundValue(e2ee::Message::fromJson(parked.json)).lifetime > 0s)
             continue;
         archive.add(beginRecord(SnapshotRecord::Parked)
                         .u64(parked.from.peer)
@@ -357,7 +360,7 @@ qint64 writeSnapshot(store::Transaction<store::AmendmentStore, store::Conversati
                         .view());
     }
     writeUnconfirmed(tx, context, archive, leftOut);
-    return writeKeptFiles(tx, context, archive, budget, leftOut);
+    return writeKeptFiles(tx, context, archive, budget, leftOut, use == SnapshotUse::Recovery);
 }
 
 Result<> readSnapshot(store::Transaction<> tx, const Context& context, ArchiveReader& archive,

@@ -8,7 +8,12 @@
 
 namespace sotto::core {
 
-enum class SnapshotUse : std::uint8_t { Link, Restore };
+enum class SnapshotUse : std::uint8_t {
+    Link,
+    Restore,
+    /// For writing: as Restore, without the files that the server keeps anyway.
+    Recovery,
+};
 
 /// The kept files come last, as far as the archive stays within `budget` bytes. Returns how many of them were
 /// left out for damage.
@@ -16,7 +21,7 @@ enum class SnapshotUse : std::uint8_t { Link, Restore };
 qint64 writeSnapshot(store::Transaction<store::AmendmentStore, store::ConversationStore, store::GroupStore,
                                         store::MessageStore, store::PeerStore, store::SettingStore>
                          tx,
-                     const Context& context, ArchiveWriter& archive, SnapshotUse use,
+                     const Context& context, RecordSink& archive, SnapshotUse use,
                      qint64 budget = std::numeric_limits<qint64>::max());
 /// Into a profile that has no conversation yet. A restore fails if the disk has no room for a file, of which
 /// the backup may be the last copy. A link leaves that file out.

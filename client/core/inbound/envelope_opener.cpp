@@ -49,7 +49,7 @@ void EnvelopeOpener::open(Tx tx, store::Peer sender, const protocol::DeviceRecor
                           const e2ee::ChannelEnvelope& envelope) {
     const store::PeerDevice from{sender.id, device.id};
     const e2ee::ChannelHeader& header = envelope.header;
-    auto [json, message, expected] = m_managers.channels.decrypt(tx, sender, device, envelope);
+    auto [json, message, expected, logNote] = m_managers.channels.decrypt(tx, sender, device, envelope);
     if (json.is(ErrorCode::MissingPrekey))
         m_managers.prekeys.distrustStock(tx);
     // A blocked person is told nothing. The ratchet moves on all the same, for when the block is lifted.
@@ -64,7 +64,8 @@ void EnvelopeOpener::open(Tx tx, store::Peer sender, const protocol::DeviceRecor
         return;
 
     tx.channels().addEnvelope(envelope.addresses, m_context.today());
-
+    if (std::exchange(m_logNotes[from], logNote) != logNote)
+        m_managers.log.hear(tx, sender, device.id, logNote);
     if (!message)
         return;
     const Incoming incoming{std::move(sender), device.id, std::move(*message), json->view(), header.channel};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/core/inbound/dispatcher.h"
+#include "client/core/outbound/directory_log.h"
 #include "client/core/outbound/prekey_publisher.h"
 #include "client/core/outbound/step_counter.h"
 
@@ -22,6 +23,7 @@ public:
         PrekeyPublisher& prekeys;
         CatchUp& catchUp;
         StepCounter& steps;
+        DirectoryLog& log;
     };
 
     EnvelopeOpener(const Context& context, const Managers& managers)
@@ -47,6 +49,8 @@ private:
     Managers m_managers;
     std::map<store::PeerDevice, std::vector<e2ee::ResendBody>> m_missing;
     std::map<store::PeerId, Verdicts> m_verdicts;
+    /// Each device's latest in this batch.
+    std::map<store::PeerDevice, QByteArray> m_logNotes;
     /// Those whose mail the server says that it has dropped.
     std::set<store::PeerId> m_missed;
 };

@@ -66,7 +66,7 @@ void GroupUpkeep::noteLogin(Tx tx, bool serverWentBack) {
     for (const store::Conversation& conversation : tx.conversations().all()) {
         const auto group =
             isGroupId(conversation.name) ? GroupView::named(tx, conversation.name) : ErrorCode::UnknownGroup;
-        if (group && group->owner == m_context.account.address.account)
+        if (group && (group->owner == m_context.account.address.account || group->hasLostOwner(tx)))
             m_groups.insert(conversation.name);
         if (group && m_repeats)
             *m_repeats += m_parts.logs.of(tx, *group)->claims();
@@ -92,6 +92,9 @@ void GroupUpkeep::run() {
     // If this fails, as on a full disk, the next login has the same to do.
     std::ignore = m_context.profile.write([this](Tx tx) -> Result<> {
         for (const QString& id : std::exchange(m_groups, {})) {
+            // A takeover may have come before the team's word.
+            if (const auto group = GroupView::named(tx, id); group && group->hasLostOwner(tx))
+                m_parts.dispatcher.dispatchParked(tx, group->id);
             if (auto group = GroupView::named(tx, id))
                 m_parts.groups.actAsOwner(tx, *group, m_context.account.isPrimary());
         }

@@ -44,6 +44,13 @@ void Account::save(Tx tx) const {
     tx.settings().set(AccountSetting, writer.take().view());
 }
 
+void Account::change(Tx tx, const std::function<void(Account&)>& edit) {
+    Account stored = load(tx);
+    edit(stored);
+    stored.save(tx);
+    tx.afterCommit([this, edit] { edit(*this); });
+}
+
 std::unique_ptr<crypto::RsaPrivateKey> Account::signer(const crypto::Provider& crypto) const {
     return store::soundValue(crypto.rsaPrivateKey(signingKey.view()));
 }

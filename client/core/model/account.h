@@ -31,6 +31,8 @@ struct Account {
 
     static Account load(Tx tx);
     void save(Tx tx) const;
+    /// Edits the stored account, and this one once that has been committed.
+    void change(Tx tx, const std::function<void(Account&)>& edit);
     std::unique_ptr<crypto::RsaPrivateKey> signer(const crypto::Provider& crypto) const;
 };
 

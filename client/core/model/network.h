@@ -50,8 +50,9 @@ public:
     virtual std::unique_ptr<Wire> dial(const protocol::ServerAddress& address,
                                        const Credentials& credentials) const = 0;
 
-    /// Takes the certificate whose SHA-256 is `hash` from the chain at `address`, and sends nothing. That
-    /// proves nothing about the server: only dial() does. Nothing is called once `owner` is gone.
+    /// Takes the certificate whose SHA-256 is `hash`, or with zeros the last, from the chain at `address`,
+    /// and sends nothing. That proves nothing about the server: only dial() does. Nothing is called once
+    /// `owner` is gone.
     virtual void fetchAuthority(QObject& owner, const crypto::Provider& crypto,
                                 const protocol::ServerAddress& address, const crypto::Digest& hash,
                                 std::chrono::milliseconds timeout, Callback<QByteArray> done) const = 0;

@@ -1,6 +1,7 @@
 #include "client/core/model/prekey_ring.h"
 
 #include "client/core/model/limits.h"
+#include "client/core/model/recovery_keys.h"
 #include "client/core/model/team_log.h"
 #include "client/e2ee/key_pair_encoding.h"
 
@@ -118,6 +119,8 @@ protocol::JoinRequest PrekeyRing::joinRequest(Tx tx, const std::optional<protoco
         account.name,     token, m_context.self(tx).devices.encoded, account.address.device,
         signedRecord(tx), {}};
     join.guest = TeamStatus::load(tx).isGuest;
+    if (const auto keys = RecoveryKeys::load(tx, m_context))
+        join.sealedIdentity = keys->sealedIdentity;
     join.prove(*account.signer(m_context.crypto), m_context.crypto.sha256({account.authority}));
     return join;
 }

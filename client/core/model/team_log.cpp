@@ -21,7 +21,7 @@ TeamStatus TeamStatus::load(Tx tx) {
             reader.flag(),
             static_cast<qint64>(std::min<std::uint64_t>(reader.u64(), 2 * protocol::MaxTeamRecords)),
             static_cast<qint64>(std::min<std::uint64_t>(reader.u64(), protocol::MaxJsonInteger)),
-            reader.fixed<protocol::TeamRecordId>()};
+            reader.fixed<crypto::Digest>()};
 }
 
 void TeamStatus::save(Tx tx) const {
@@ -32,7 +32,7 @@ void TeamStatus::save(Tx tx) const {
                                        .flag(isGuest)
                                        .u64(size)
                                        .u64(place)
-                                       .raw(last)
+                                       .raw(digest)
                                        .take());
 }
 
@@ -71,8 +71,10 @@ bool TeamLog::take(Tx tx, const protocol::TeamRecord& record) {
             ? m_records.empty() && status.id.value_or(record.id) == record.id
             : id() == record.team &&
                   std::ranges::all_of(record.parents, [this](const auto& parent) { return holds(parent); });
-    // A join follows its invite. Anyone can sign one that has none.
-    const bool isStray = record.kind == protocol::TeamRecord::Kind::Join && !invite(record.invite);
+    // Anyone can sign a join that has no invite, or reclaim a name that they never had.
+    const bool isStray = record.kind == protocol::TeamRecord::Kind::Join
+                             ? !invite(record.invite)
+                             : record.comesWithJoin() && !hasBeenOut(record.subject);
     if (!isNext || isStray || holds(record.id) || status.size >= 2 * protocol::MaxTeamRecords)
         return false;
     tx.settings().set(settingOfRecord(status.size++), record.encoded);
@@ -118,13 +120,26 @@ QList<protocol::AccountId> TeamLog::signers() const {
     return found;
 }
 
-void TeamLog::setRole(const protocol::AccountId& account, protocol::TeamRole role, const QString& name) {
-    Person& person = m_people[account];
-    if (protocol::isColleague(person.role))
-        m_names.remove(person.name);
-    person = {name.isEmpty() ? person.name : name, role};
-    if (protocol::isColleague(role))
-        m_names.insert(person.name);
+std::vector<protocol::TeamMembership> TeamLog::admins() {
+    std::vector<protocol::TeamMembership> found;
+    std::ranges::copy_if(m_people, std::back_inserter(found), [](const protocol::TeamMembership& person) {
+        return person.role >= protocol::TeamRole::Admin;
+    });
+    return found;
+}
+
+std::optional<protocol::AccountId> TeamLog::colleagueNamed(const QString& name) {
+    return m_names.contains(name) ? std::optional(m_names.value(name)) : std::nullopt;
+}
+
+void TeamLog::setMembership(const protocol::TeamMembership& membership) {
+    if (const protocol::TeamMembership before = std::exchange(m_people[membership.account], membership);
+        protocol::isColleague(before.role))
+        m_names.remove(before.name);
+    if (protocol::isColleague(membership.role))
+        m_names.insert(membership.name, membership.account);
+    if (protocol::isOut(membership.role))
+        m_putOut.insert(membership.account);
 }
 
 void TeamLog::revokeInvitesOf(const protocol::AccountId& inviter) {
@@ -132,6 +147,20 @@ void TeamLog::revokeInvitesOf(const protocol::AccountId& inviter) {
         if (invite.inviter == inviter && invite.state == protocol::TeamInvite::State::Open)
             invite.state = protocol::TeamInvite::State::Revoked;
     }
+}
+
+bool namesAuthority(store::Transaction<store::PeerStore> tx, const crypto::Provider& crypto,
+                    const QByteArray& record, const crypto::Digest& authority) {
+    TeamLog team = TeamLog::load(tx, crypto);
+    const auto named = protocol::TeamRecord::verify(crypto, record);
+    // One that is here already came from a server that had that CA, or a later one.
+    if (!team.status.isAdopted || !named || named->kind != protocol::TeamRecord::Kind::Authority ||
+        named->subject.bytes != authority.bytes || named->team != team.id() || team.holds(named->id) ||
+        team.roleOf(named->author.account) != protocol::TeamRole::Owner)
+        return false;
+    const auto owner = tx.peers().find(named->author.account);
+    return owner && (owner->devices.number == 0 ||
+                     !owner->devices.disowns(named->author.device, named->authorDevices));
 }
 
 } // namespace sotto::core

@@ -22,7 +22,8 @@ struct TeamStatus {
     qint64 size = 0;
     /// The server's records up to this place include all of those. Zero if that is not known.
     qint64 place = 0;
-    protocol::TeamRecordId last;
+    /// Their protocol::teamDigest().
+    crypto::Digest digest;
 
     static TeamStatus load(Tx tx);
     void save(Tx tx) const;
@@ -36,11 +37,6 @@ class TeamLog final : public protocol::TeamBook {
 public:
     using Tx = store::Transaction<store::SettingStore>;
 
-    struct Person {
-        QString name;
-        protocol::TeamRole role = protocol::TeamRole::None;
-    };
-
     static TeamLog load(Tx tx, const crypto::Provider& crypto);
     /// Stores a verified record, which counts if its author had the right. Returns false, and stores nothing,
     /// if it is here already, is of another team, or follows one that is missing.
@@ -48,15 +44,19 @@ public:
 
     std::optional<protocol::TeamId> id() override;
     bool holds(const protocol::TeamRecordId& record) override { return m_ids.contains(record); }
-    protocol::TeamRole roleOf(const protocol::AccountId& account) override {
-        return m_people.value(account).role;
+    protocol::TeamMembership membership(const protocol::AccountId& account) override {
+        return m_people.value(account, {account});
     }
+    std::vector<protocol::TeamMembership> admins() override;
+    std::optional<protocol::AccountId> colleagueNamed(const QString& name) override;
+    /// Even if they have come back.
+    bool hasBeenOut(const protocol::AccountId& account) const { return m_putOut.contains(account); }
     std::optional<protocol::TeamInvite> invite(const protocol::InviteKey& key) override;
 
     const std::vector<protocol::TeamRecord>& records() const { return m_records; }
     /// The latest of those that no other follows.
     std::vector<protocol::TeamRecordId> heads() const;
-    const QHash<protocol::AccountId, Person>& people() const { return m_people; }
+    const QHash<protocol::AccountId, protocol::TeamMembership>& people() const { return m_people; }
     const QHash<protocol::InviteKey, protocol::TeamInvite>& invites() const { return m_invites; }
     /// The owner and the admins who have signed anything.
     QList<protocol::AccountId> signers() const;
@@ -65,8 +65,7 @@ public:
 
 private:
     void keep(const protocol::TeamRecord& record);
-    bool hasColleagueNamed(const QString& name) override { return m_names.contains(name); }
-    void setRole(const protocol::AccountId& account, protocol::TeamRole role, const QString& name) override;
+    void setMembership(const protocol::TeamMembership& membership) override;
     void setInvite(const protocol::InviteKey& key, const protocol::TeamInvite& invite) override {
         m_invites.insert(key, invite);
     }
@@ -76,9 +75,17 @@ private:
     QSet<protocol::TeamRecordId> m_ids;
     QSet<protocol::TeamRecordId> m_followed;
     QSet<protocol::AccountId> m_authors;
-    QHash<protocol::AccountId, Person> m_people;
-    QSet<QString> m_names;
+    QHash<protocol::AccountId, protocol::TeamMembership> m_people;
+    QHash<QString, protocol::AccountId> m_names;
+    QSet<protocol::AccountId> m_putOut;
     QHash<protocol::InviteKey, protocol::TeamInvite> m_invites;
 };
+
+/// The hash of a CA that the user has chosen by its link. If they own the team, it has yet to be told.
+inline constexpr QLatin1StringView ChosenAuthoritySetting("chosen authority");
+
+/// Whether `record` is the word of the owner of the user's team that the server has this CA now.
+bool namesAuthority(store::Transaction<store::PeerStore> tx, const crypto::Provider& crypto,
+                    const QByteArray& record, const crypto::Digest& authority);
 
 } // namespace sotto::core

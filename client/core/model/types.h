@@ -96,6 +96,8 @@ struct TeamMember {
     Contact contact;
     /// Zero until they have been looked up.
     int devices = 0;
+    /// Whom this admin wants in the place of a lost owner, if anyone.
+    QString nominee;
 };
 
 struct OpenInvite {
@@ -131,6 +133,7 @@ enum class EntryKind : std::uint8_t {
     Accepted,
     Declined,
     KeyChanged,
+    KeyRenewed,  ///< by their recovery link; the safety number stays
     Lost,        ///< a gap: stands for what cannot come, and is replaced if that comes after all
     Unsupported, ///< needs a newer version
     File,        ///< its text is the file's name
@@ -306,7 +309,38 @@ enum class KeychainAnswer : std::uint8_t {
     Silent,
 };
 
-enum class EnrolmentStep : std::uint8_t { FindingServer, MakingKeys, Registering };
+enum class EnrolmentStep : std::uint8_t { FindingServer, MakingKeys, FetchingBackup, Registering };
+
+/// How a recovery link is used in an empty profile.
+struct RecoveryChoice {
+    /// Replace the identity key, and drop every other device.
+    bool newKey = false;
+    /// Take no backup from this time on, since a thief may have written it.
+    WallTime before = WallTime::max();
+};
+
+struct RecoveryInfo {
+    bool hasLink = false;
+    bool isPrimary = false;
+    /// It is time to ask the user to make one.
+    bool needsReminder = false;
+    /// By the server's word. Zero if there is none, or it has not been asked.
+    WallTime backedUpAt{};
+    /// From when a device can replace the link without it. Zero unless one has asked to.
+    WallTime releaseAt{};
+};
+
+/// The server's directory log, as far as it has been checked.
+struct LogInfo {
+    qint64 size = 0;
+    QString root;
+    qint64 epoch = 0;
+};
+
+/// Whether the server has been caught, and this device stays offline for that.
+constexpr bool isLie(ErrorCode code) {
+    return code >= ErrorCode::LogForked && code <= ErrorCode::LogHidesTeam;
+}
 
 /// Fails with EmptyMessage, MessageTooLong or NotText.
 Result<> checkText(const QString& text);

@@ -2,6 +2,10 @@
 
 #include "client/core/model/back_off.h"
 #include "client/core/model/prekey_ring.h"
+#include "client/core/model/team_log.h"
+#include "client/core/net/next_authority.h"
+#include "common/crypto/certificates.h"
+#include "common/protocol/invite_link.h"
 
 namespace sotto::core {
 namespace {
@@ -36,6 +40,13 @@ void Session::retryNow() {
 
 void Session::connectToServer() {
     m_retry.stop();
+    if (m_bar) {
+        QTimer::singleShot(0, this, [this] {
+            if (m_bar)
+                goOffline(*m_bar);
+        });
+        return;
+    }
     const Account& account = m_context.account;
     m_connection = Connection::open(*this, m_context.network, account.server,
                                     {account.authority, account.certificate, account.signingKey.view()},
@@ -110,6 +121,8 @@ void Session::completeLogin(const QJsonObject& fields) {
                                       fail(reply.error());
                               });
     }
+    if (!crypto::hasIssued(m_context.account.authority, m_context.account.certificate))
+        renewCertificate();
     m_status.cause.reset();
     m_steady.start(SteadyConnection);
     setState(State::Online);
@@ -125,15 +138,63 @@ void Session::dispatch(const protocol::Frame& frame) {
         Q_EMIT eventReceived(fields->value("event"_L1).toString(), *fields);
 }
 
+/// A restored server takes back only the devices that its present CA has certified.
+void Session::renewCertificate() {
+    m_connection->request(protocol::op::Certificate, {}, [this](const Result<QJsonObject>& reply) {
+        const QByteArray issued = reply ? protocol::fromBase64(reply->value("certificate"_L1)) : QByteArray();
+        // If this fails, the next login asks again.
+        if (crypto::hasIssued(m_context.account.authority, issued))
+            std::ignore = m_context.profile.write([&](Tx tx) -> Result<> {
+                m_context.account.change(tx, [issued](Account& account) { account.certificate = issued; });
+                return {};
+            });
+    });
+}
+
 void Session::handleClosed(const Error& cause) {
-    const bool wasOnline = isOnline();
     m_steady.stop();
     m_connection.reset();
-    m_retry.start(backOff(m_context.crypto, m_failures++, FirstReconnectWait, LongestReconnectWait));
+    if (cause.code != ErrorCode::WrongServer) {
+        goOffline(cause);
+        return;
+    }
+    const protocol::ServerAddress server = m_context.account.server;
+    findAuthority(server, ConnectPatience, [this, server](const Result<QByteArray>& next) {
+        // The user may have moved on meanwhile.
+        if (m_connection || server != m_context.account.server)
+            return;
+        if (const Result<> stored = next ? storeServer(server, *next) : next.error())
+            start();
+        else
+            goOffline(stored.error());
+    });
+}
+
+void Session::goOffline(const Error& cause) {
+    const bool wasOnline = isOnline();
+    if (!m_bar)
+        m_retry.start(backOff(m_context.crypto, m_failures++, FirstReconnectWait, LongestReconnectWait));
     m_status.cause = cause;
     setState(State::Offline);
     if (wasOnline)
         Q_EMIT wentOffline();
+}
+
+void Session::setBar(const std::optional<Error>& bar) {
+    m_bar = bar;
+    if (bar)
+        fail(*bar);
+}
+
+void Session::findAuthority(const protocol::ServerAddress& address, std::chrono::milliseconds timeout,
+                            const Callback<QByteArray>& done) {
+    const auto teamVouches = [this](const QByteArray& record, const crypto::Digest& authority) {
+        const auto named = m_context.profile.read(
+            [&](Tx tx) -> Result<bool> { return namesAuthority(tx, m_context.crypto, record, authority); });
+        return named && *named;
+    };
+    findNextAuthority(*this, m_context, address, m_context.crypto.sha256({m_context.account.authority}),
+                      timeout, teamVouches, done);
 }
 
 void Session::setState(State state) {
@@ -141,36 +202,68 @@ void Session::setState(State state) {
     Q_EMIT statusChanged(m_status);
 }
 
-void Session::moveTo(const QString& address, std::chrono::milliseconds timeout, Callback<> done) {
-    const auto parsed = protocol::ServerAddress::parse(address);
-    if (!parsed) {
-        QTimer::singleShot(0, this, [done = std::move(done), error = parsed.error()] { done(error); });
+void Session::moveTo(const QString& address, std::chrono::milliseconds timeout, const Callback<>& done) {
+    if (protocol::InviteLink::isOfKind(address, protocol::InviteLink::Kind::Server)) {
+        moveByLink(address, timeout, done);
         return;
     }
-    // A child of this session until it has answered.
-    Connection* probe =
-        Connection::open(*this, m_context.network, *parsed, {m_context.account.authority, {}, {}}, timeout)
-            .release();
-    connect(probe, &Connection::closed, this, [probe, done](const Error& cause) {
-        Connection::Release()(probe);
-        done(cause);
-    });
-    connect(probe, &Connection::opened, this, [this, probe, done, server = *parsed] {
-        Connection::Release()(probe);
-        done(storeAddress(server));
-    });
+    const auto parsed = protocol::ServerAddress::parse(address);
+    if (!parsed) {
+        QTimer::singleShot(0, this, [done, error = parsed.error()] { done(error); });
+        return;
+    }
+    const auto store = [this, done, server = *parsed](const Result<QByteArray>& authority) {
+        done(authority ? storeServer(server, *authority) : authority.error());
+    };
+    askOnce(*this, m_context.network, *parsed, {m_context.account.authority, {}, {}}, timeout,
+            protocol::op::Authorities,
+            [this, store, timeout, server = *parsed](const Result<QJsonObject>& reply) {
+                if (reply.is(ErrorCode::WrongServer))
+                    findAuthority(server, timeout, store);
+                else
+                    store(reply ? Result<QByteArray>(m_context.account.authority) : reply.error());
+            });
 }
 
-Result<> Session::storeAddress(const protocol::ServerAddress& address) {
-    Account& account = m_context.account;
-    const protocol::ServerAddress before = std::exchange(account.server, address);
+void Session::moveByLink(const QString& pasted, std::chrono::milliseconds timeout, const Callback<>& done) {
+    const auto link = protocol::InviteLink::parse(pasted, protocol::InviteLink::Kind::Server);
+    if (!link) {
+        QTimer::singleShot(0, this, [done, error = link.error()] { done(error); });
+        return;
+    }
+    const protocol::ServerAddress server = link->server;
+    m_context.network.fetchAuthority(
+        *this, m_context.crypto, server, link->authority, timeout,
+        [=, this](const Result<QByteArray>& authority) {
+            if (!authority) {
+                done(authority.error());
+                return;
+            }
+            // A server that does not know this device is another one.
+            const Account& account = m_context.account;
+            askOnce(*this, m_context.network, server,
+                    {*authority, account.certificate, account.signingKey.view()}, timeout,
+                    protocol::op::Login, [=, this](const Result<QJsonObject>& login) {
+                        if (login.is(ErrorCode::UnknownDevice))
+                            done(Error{ErrorCode::WrongServer, server.toString()});
+                        else
+                            done(login ? storeServer(server, *authority, true) : login.error());
+                    });
+        });
+}
+
+Result<> Session::storeServer(const protocol::ServerAddress& address, const QByteArray& authority,
+                              bool isUsersWord) {
     auto saved = m_context.profile.write([&](Tx tx) -> Result<> {
-        account.save(tx);
+        m_context.account.change(tx, [address, authority](Account& account) {
+            account.server = address;
+            account.authority = authority;
+        });
+        if (isUsersWord)
+            tx.settings().set(ChosenAuthoritySetting, m_context.crypto.sha256({authority}));
         return {};
     });
-    if (!saved) {
-        account.server = before;
-    } else if (m_connection || m_retry.isActive()) {
+    if (saved && (m_connection || m_status.cause)) {
         fail({ErrorCode::Disconnected, {}});
         retryNow();
     }

@@ -27,8 +27,11 @@ public:
     protocol::ServerAddress serverAddress() const { return m_context.account.server; }
     /// Where the connection went. Null while offline, and behind a proxy.
     QHostAddress peerAddress() const { return isOnline() ? m_connection->peerAddress() : QHostAddress(); }
-    /// Stores a new address, as typed, once this profile's own server has answered there.
-    void moveTo(const QString& address, std::chrono::milliseconds timeout, Callback<> done);
+    /// Stores a new address, as typed, or the address and the CA in a link from `rotate-ca`, once this
+    /// profile's own server has answered there.
+    void moveTo(const QString& address, std::chrono::milliseconds timeout, const Callback<>& done);
+    /// While there is one, the session stays offline, and that is the cause.
+    void setBar(const std::optional<Error>& bar);
 
     /// Answers once the server has made durable all that was sent before.
     void sync(Callback<> done);
@@ -62,11 +65,18 @@ private:
     void completeLogin(const QJsonObject& fields);
     void dispatch(const protocol::Frame& frame);
     void handleClosed(const Error& cause);
-    Result<> storeAddress(const protocol::ServerAddress& address);
+    void goOffline(const Error& cause);
+    void findAuthority(const protocol::ServerAddress& address, std::chrono::milliseconds timeout,
+                       const Callback<QByteArray>& done);
+    void moveByLink(const QString& pasted, std::chrono::milliseconds timeout, const Callback<>& done);
+    Result<> storeServer(const protocol::ServerAddress& address, const QByteArray& authority,
+                         bool isUsersWord = false);
+    void renewCertificate();
     void setState(ConnectionStatus::State state);
 
     const Context& m_context;
     ConnectionStatus m_status;
+    std::optional<Error> m_bar;
     Connection::Pointer m_connection;
     QTimer m_retry;
     int m_failures = 0;

@@ -135,7 +135,10 @@ void TlsNetwork::fetchAuthority(QObject& owner, const crypto::Provider& crypto,
         });
     };
     const auto authorityAt = [&crypto, hash](const QSslSocket& socket) {
-        for (const QSslCertificate& certificate : socket.peerCertificateChain()) {
+        const QList<QSslCertificate> chain = socket.peerCertificateChain();
+        if (hash == crypto::Digest())
+            return chain.value(chain.size() - 1).toDer();
+        for (const QSslCertificate& certificate : chain) {
             if (crypto.sha256({certificate.toDer()}) == hash)
                 return certificate.toDer();
         }

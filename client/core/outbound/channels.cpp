@@ -45,11 +45,12 @@ Channels::Decryption Channels::decrypt(Tx tx, const store::Peer& peer, const pro
                                    : acceptHandshake(tx, channels, {peer.account, device}, envelope);
     if (!json)
         return {std::move(json), std::nullopt, channel != nullptr ? due : std::nullopt};
+    const QByteArray logNote = e2ee::takeLogNote(*json);
     auto message = e2ee::Message::fromJson(json->view());
     channels.promote(envelope.header.channel, envelope.header.position);
     channels.noteHeard(message ? std::min(message->time, m_context.clock.now()) : WallTime());
     save(tx, {peer.id, device.id}, channels);
-    return {std::move(json), std::move(message), due};
+    return {std::move(json), std::move(message), due, logNote};
 }
 
 void Channels::eraseSpentKeys(Tx tx, std::chrono::milliseconds limit) {

@@ -28,6 +28,7 @@ public:
         std::optional<e2ee::Message> message;
         /// As expected() was before, but nothing after a failure on a channel that is not here.
         std::optional<e2ee::Position> expected;
+        QByteArray logNote;
     };
 
     /// The position that is due next on a channel of `channels`; 0 on one that this profile has never had,

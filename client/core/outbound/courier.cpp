@@ -30,20 +30,21 @@ ErrorCode causeOf(SendStatus status) {
 
 } // namespace
 
-Courier::Courier(const Context& context, Session& session, KeyLookup& keys, Channels& channels,
-                 Outbox& outbox, StepCounter& steps, Changes& changes)
-    : m_context(context), m_session(session), m_keys(keys), m_channels(channels), m_outbox(outbox),
-      m_steps(steps), m_changes(changes) {
+Courier::Courier(const Context& context, Session& session, DirectoryLog& log, KeyLookup& keys,
+                 Channels& channels, Outbox& outbox, StepCounter& steps, Changes& changes)
+    : m_context(context), m_session(session), m_log(log), m_keys(keys), m_channels(channels),
+      m_outbox(outbox), m_steps(steps), m_changes(changes) {
     m_pump.setSingleShot(true);
     connect(&m_pump, &QTimer::timeout, this, &Courier::pump);
     connect(&outbox, &Outbox::filled, this, &Courier::wake);
+    connect(&log, &DirectoryLog::cleared, &m_pump, qOverload<>(&QTimer::start));
     connect(&session, &Session::wentOnline, this, &Courier::begin);
     connect(&session, &Session::wentOffline, this, &Courier::reset);
     connect(&session, &Session::frameReceived, this, &Courier::handleStored);
 }
 
 bool Courier::isIdle() const {
-    return m_session.isOnline() && m_inFlight.empty() && !m_pump.isActive() &&
+    return m_log.isClear() && m_inFlight.empty() && !m_pump.isActive() &&
            std::ranges::none_of(m_lanes, [](const auto& lane) { return lane.second.opening; });
 }
 
@@ -98,11 +99,14 @@ bool Courier::hasRoom() const {
 }
 
 void Courier::pump() {
+    if (!m_log.isClear())
+        return;
     const auto pumped = m_context.profile.readOnce([this](Tx tx) -> Result<> {
+        const LogView view = LogView::load(tx);
         for (bool sent = true; std::exchange(sent, false);) {
             for (auto& [to, lane] : m_lanes) {
                 if (lane.canSend() && hasRoom()) {
-                    sendSome(tx, to, lane);
+                    sendSome(tx, view, to, lane);
                     sent = true;
                 }
             }
@@ -115,10 +119,15 @@ void Courier::pump() {
         Q_EMIT idle();
 }
 
-void Courier::sendSome(Tx tx, const PeerDevice& to, Lane& lane) {
+void Courier::sendSome(Tx tx, const LogView& view, const PeerDevice& to, Lane& lane) {
     store::DeliveryStore deliveries = tx.deliveries();
     const store::Peer peer = tx.peers().get(to.peer);
     lane.name = peer.name;
+    if (view.awaitsListOf(peer) && !peer.gone && peer.devices.find(to.device) != nullptr) {
+        lane.opening = true;
+        awaitDevices(peer.account, to);
+        return;
+    }
 
     const int most = lane.isTrying() ? 1 : EnvelopesPerTurn;
     const auto envelopes = deliveries.queuedAfter(to, lane.cursor, most);
@@ -183,13 +192,29 @@ void Courier::refreshDevices(const protocol::AccountId& account, const PeerDevic
                 // server has forgotten gets them when MemberResolver finds it again.
                 m_outbox.postpone(tx, peer);
                 tx.afterCommit([&postponed] { postponed = true; });
-            } else if (peer.devices.find(to.device) != nullptr) {
+            } else if (to.device == 0 ? !found : peer.devices.find(to.device) != nullptr) {
                 return ErrorCode::UnknownUser;
             }
             return {};
         }));
         if (postponed)
             m_lanes[to].mayHaveMore = false;
+    });
+}
+
+/// One of that account's devices has named a newer list, which may drop a stolen one.
+void Courier::awaitDevices(const protocol::AccountId& account, const PeerDevice& to) {
+    m_keys.lookUp(account, [this, to](const Result<Contact>& found) {
+        if (!found && !found.is(ErrorCode::Removed)) {
+            finishOpening(to, found.error());
+            return;
+        }
+        finishOpening(to, m_context.profile.write([&](Tx tx) -> Result<> {
+            const store::Peer peer = tx.peers().get(to.peer);
+            if (!found)
+                giveUpOn(tx, peer);
+            return found && LogView::load(tx).awaitsListOf(peer) ? ErrorCode::DevicesWithheld : Result<>();
+        }));
     });
 }
 

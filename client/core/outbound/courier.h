@@ -18,8 +18,8 @@ class Courier : public QObject {
 public:
     using Tx = store::Transaction<store::ConversationStore, store::DeliveryStore, store::PeerStore>;
 
-    Courier(const Context& context, Session& session, KeyLookup& keys, Channels& channels, Outbox& outbox,
-            StepCounter& steps, Changes& changes);
+    Courier(const Context& context, Session& session, DirectoryLog& log, KeyLookup& keys, Channels& channels,
+            Outbox& outbox, StepCounter& steps, Changes& changes);
 
     /// The session is online, and all in the outbox has been stored or is held up.
     bool isIdle() const;
@@ -61,10 +61,11 @@ private:
     void wake(const store::PeerDevice& to);
     bool hasRoom() const;
     void pump();
-    void sendSome(Tx tx, const store::PeerDevice& to, Lane& lane);
+    void sendSome(Tx tx, const LogView& view, const store::PeerDevice& to, Lane& lane);
 
     void openChannel(const store::Peer& peer, const store::PeerDevice& to, Lane& lane);
     void refreshDevices(const protocol::AccountId& account, const store::PeerDevice& to);
+    void awaitDevices(const protocol::AccountId& account, const store::PeerDevice& to);
     void finishOpening(const store::PeerDevice& to, const Result<>& outcome);
     void giveUpOn(Tx tx, store::Peer peer);
     Result<> useBundle(const store::PeerDevice& to, const protocol::PrekeyBundle& bundle);
@@ -76,6 +77,7 @@ private:
 
     const Context& m_context;
     Session& m_session;
+    DirectoryLog& m_log;
     KeyLookup& m_keys;
     Channels& m_channels;
     Outbox& m_outbox;

@@ -131,6 +131,9 @@ Result<> KeyPinning::updateDevices(Tx tx, Peer& peer, const protocol::DeviceList
             hook(tx, peer, before);
     }
     redirection.reportUnrestored(tx);
+    if (before.number > 0 && before.generation() < list.generation() && peer.standing != Standing::Self &&
+        !peer.blocked)
+        m_timeline.addKeyRenewal(tx, peer);
     if (peer.standing == Standing::Self)
         m_changes.noteAccount(tx);
     return {};

@@ -1,6 +1,7 @@
 #include "client/core/outbound/outbox.h"
 
 #include "client/core/model/limits.h"
+#include "client/core/model/log_view.h"
 
 #include <set>
 
@@ -126,12 +127,14 @@ void Outbox::seal(Tx tx, const store::PeerDevice& to) {
     store::DeliveryStore deliveries = tx.deliveries();
     const store::Peer peer = tx.peers().get(to.peer);
     protocol::EnvelopeHeader header{{}, m_context.account.address, {peer.account, to.device}};
+    const QByteArray logNote = LogNote::own(tx);
     for (bool more = true; more;) {
         const store::Deliveries batch = deliveries.waiting(to, MaxPage, !awaitsTrust(peer));
         for (const Delivery& delivery : batch) {
             header.id = m_context.crypto.randomId<protocol::EnvelopeId>();
             const e2ee::Position position = channel->sendPosition();
-            const QByteArray json = jsonOf(tx, delivery, header.to.account == header.from.account);
+            const QByteArray json =
+                e2ee::withLogNote(jsonOf(tx, delivery, header.to.account == header.from.account), logNote);
             deliveries.queue(delivery, channel->id(), position,
                              store::soundValue(channel->encryptMessage(m_channels.cipher(), header, json,
                                                                        m_context.clock.now())));

@@ -4,15 +4,17 @@
 
 namespace sotto::core {
 
-TeamSync::TeamSync(const Context& context, Session& session, Colleagues& colleagues, Changes& changes)
-    : m_context(context), m_session(session), m_colleagues(colleagues), m_changes(changes) {
-    connect(&session, &Session::wentOnline, this, [this] {
-        fetch([this](const Result<>& /*fetched*/) {
-            m_caughtUp = m_session.isOnline();
-            Q_EMIT caughtUp();
-        });
+TeamSync::TeamSync(const Context& context, Session& session, DirectoryLog& directory, Colleagues& colleagues,
+                   Changes& changes)
+    : m_context(context), m_session(session), m_directory(directory), m_colleagues(colleagues),
+      m_changes(changes) {
+    connect(&session, &Session::wentOnline, this, [this] { fetch([](const Result<>& /*fetched*/) {}); });
+    connect(&session, &Session::wentOffline, this, [this] {
+        m_caughtUp = false;
+        m_seen.reset();
+        m_disagreement.reset();
     });
-    connect(&session, &Session::wentOffline, this, [this] { m_caughtUp = false; });
+    connect(&directory, &DirectoryLog::checked, this, &TeamSync::compareWithLog);
     connect(&session, &Session::eventReceived, this, [this](const QString& event) {
         if (event == protocol::event::TeamChanged && m_next.empty())
             fetch([](const Result<>& /*fetched*/) {});
@@ -45,14 +47,15 @@ void TeamSync::begin() {
     // If this fails, so does taking the first page.
     std::ignore = m_context.profile.read([this](Tx tx) -> Result<> {
         m_pass->place = log(tx).status.place;
-        m_pass->last = log(tx).status.last;
+        m_pass->digest = log(tx).status.digest;
         return {};
     });
     askForPage();
 }
 
 void TeamSync::askForPage() {
-    const QJsonObject fields{{u"after"_s, m_pass.value().place}, {u"last"_s, m_pass.value().last.toHex()}};
+    const QJsonObject fields{{u"after"_s, m_pass.value().place},
+                             {u"digest"_s, m_pass.value().digest.toHex()}};
     m_session.request(protocol::op::Team, fields, [this](const Result<QJsonObject>& page) {
         Pass& pass = m_pass.value();
         const qint64 before = pass.place;
@@ -74,19 +77,21 @@ QByteArrayList TeamSync::takePage(Tx tx, const QJsonObject& page) {
     const TeamStatus before = team.status;
     if (pass.place == 0 || protocol::naturalNumber(page["after"_L1]) != pass.place) {
         pass.place = 0;
+        pass.digest = {};
         pass.shown.emplace();
         // Nothing but the server's word spoke for these.
         if (!team.status.isAdopted)
             team = TeamLog();
     }
     for (const auto& encoded : page["records"_L1].toArray()) {
-        const auto record = protocol::TeamRecord::verify(m_context.crypto, protocol::fromBase64(encoded));
+        const QByteArray bytes = protocol::fromBase64(encoded);
+        const auto record = protocol::TeamRecord::verify(m_context.crypto, bytes);
         ++pass.place;
-        pass.last = record ? record->id : protocol::TeamRecordId();
+        pass.digest = protocol::teamDigest(m_context.crypto, pass.digest, bytes);
         if (record)
             team.take(tx, *record);
-        if (pass.shown)
-            pass.shown->insert(pass.last);
+        if (record && pass.shown)
+            pass.shown->insert(record->id);
     }
 
     QByteArrayList lost;
@@ -96,14 +101,15 @@ QByteArrayList TeamSync::takePage(Tx tx, const QJsonObject& page) {
     }
     TeamStatus& status = team.status;
     status.place = lost.isEmpty() ? pass.place : 0;
-    status.last = pass.last;
+    status.digest = pass.digest;
+    pass.isGuest = page["guest"_L1].toBool();
     // A server that has forgotten its team has not made a guest anything else.
-    status.isGuest = page["guest"_L1].toBool() || (before.isGuest && !team.id());
+    status.isGuest = pass.isGuest || (before.isGuest && !team.id());
     status.isAdopted = status.isAdopted || Colleagues::mayAdopt(tx, team);
     const bool mayFound = std::exchange(m_mayFound, page["may_found"_L1].toBool());
     const bool hasChanged = std::tie(status.id, status.size, status.isAdopted, status.isGuest) !=
                             std::tie(before.id, before.size, before.isAdopted, before.isGuest);
-    if (hasChanged || status.place != before.place)
+    if (hasChanged || status.place != before.place || status.digest != before.digest)
         status.save(tx);
     if (hasChanged && status.isAdopted)
         m_colleagues.follow(tx, team);
@@ -128,11 +134,61 @@ void TeamSync::restore(QByteArrayList records) {
 
 void TeamSync::end(const Result<>& outcome) {
     const std::vector<Callback<>> waiting = std::move(m_pass.value().waiting);
+    if (outcome)
+        m_seen = {m_pass.value().place, m_pass.value().digest, m_pass.value().isGuest};
     m_pass.reset();
+    // Nothing can be sent without them.
+    if (!outcome && !outcome.is(ErrorCode::Disconnected))
+        m_session.fail(outcome.error());
     if (!m_next.empty())
         begin();
     for (const Callback<>& done : waiting)
         done(outcome);
+    compareWithLog();
+}
+
+Result<bool> TeamSync::agrees(const Sighting& seen, const protocol::LogHead& head) {
+    return m_context.profile.write([&](Tx tx) -> Result<bool> {
+        LogView view = LogView::load(tx);
+        // Only a restore makes a colleague a guest again.
+        if (seen.isGuest)
+            return view.colleagueIn != head.epoch + 1;
+        if (seen.size != head.teamSize || seen.digest != head.team)
+            return false;
+        if (protocol::isColleague(log(tx).roleOf(m_context.account.address.account)))
+            view.colleagueIn = head.epoch + 1;
+        view.save(tx);
+        return true;
+    });
+}
+
+void TeamSync::compareWithLog() {
+    if (!m_seen || !m_directory.isChecked())
+        return;
+    const Sighting seen = *m_seen;
+    const protocol::LogHead head = m_directory.head();
+    const auto same = agrees(seen, head);
+    if (!same) {
+        m_session.fail(same.error());
+        return;
+    }
+    if (*same) {
+        m_disagreement.reset();
+        m_caughtUp = true;
+        Q_EMIT caughtUp();
+    }
+    m_directory.setTeamAgrees(*same && m_caughtUp);
+    if (*same || m_isComparing || m_pass)
+        return;
+    const std::pair disagreement(seen, Writer().u32(head.epoch).u32(head.teamSize).raw(head.team).take());
+    if (std::exchange(m_disagreement, disagreement) == disagreement) {
+        m_directory.reportLie({ErrorCode::LogHidesTeam, {}});
+        return;
+    }
+    m_isComparing = true;
+    m_directory.check([this](const Result<>& /*checked*/) {
+        fetch([this](const Result<>& /*fetched*/) { m_isComparing = false; });
+    });
 }
 
 void TeamSync::adoptIfTrusted() {

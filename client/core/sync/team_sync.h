@@ -1,21 +1,22 @@
 #pragma once
 
 #include "client/core/chat/colleagues.h"
-#include "client/core/net/session.h"
+#include "client/core/outbound/directory_log.h"
 
 namespace sotto::core {
 
-/// Fetches the team's records at each login and whenever there are more, and gives a restored server those
-/// that it has lost.
+/// Fetches the team's records at each login and whenever there are more, holds them against the directory
+/// log, and gives a restored server those that it has lost.
 class TeamSync : public QObject {
     Q_OBJECT
 
 public:
     using Tx = store::Transaction<store::SettingStore>;
 
-    TeamSync(const Context& context, Session& session, Colleagues& colleagues, Changes& changes);
+    TeamSync(const Context& context, Session& session, DirectoryLog& directory, Colleagues& colleagues,
+             Changes& changes);
 
-    /// The first fetch on this connection has ended.
+    /// They have been fetched on this connection, and are those that the log names.
     bool isCaughtUp() const { return m_caughtUp; }
     bool mayFound() const { return m_mayFound; }
     TeamLog& log(Tx tx);
@@ -26,19 +27,32 @@ public:
     void submit(protocol::TeamRecord record, const Callback<>& done);
 
 Q_SIGNALS:
+    /// Also after each later fetch or check that bears that out.
     void caughtUp();
 
 private:
     /// One reading of the server's records, to their end.
     struct Pass {
         qint64 place = 0;
-        protocol::TeamRecordId last;
+        crypto::Digest digest;
+        bool isGuest = false;
         /// Those that it showed, if it began at the first.
         std::optional<QSet<protocol::TeamRecordId>> shown;
         bool hasRestored = false;
         std::vector<Callback<>> waiting;
     };
 
+    /// What a pass came to.
+    struct Sighting {
+        qint64 size = 0;
+        crypto::Digest digest;
+        bool isGuest = false;
+
+        bool operator==(const Sighting&) const = default;
+    };
+
+    void compareWithLog();
+    Result<bool> agrees(const Sighting& seen, const protocol::LogHead& head);
     void begin();
     void askForPage();
     /// Returns the records that the server lacks.
@@ -50,12 +64,17 @@ private:
 
     const Context& m_context;
     Session& m_session;
+    DirectoryLog& m_directory;
     Colleagues& m_colleagues;
     Changes& m_changes;
     std::optional<TeamLog> m_log;
     std::optional<Pass> m_pass;
     /// They asked after the present pass had begun.
     std::vector<Callback<>> m_next;
+    std::optional<Sighting> m_seen;
+    /// The last that did not agree. Each is fetched again, since the team may have changed between the two.
+    std::optional<std::pair<Sighting, QByteArray>> m_disagreement;
+    bool m_isComparing = false;
     bool m_caughtUp = false;
     bool m_mayFound = false;
 };

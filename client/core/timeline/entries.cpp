@@ -34,7 +34,8 @@ void fillFromChange(store::Transaction<> tx, const Context& context, const Store
     entry.kind = kindOfChange(change.kind);
     entry.text = entry.kind == EntryKind::OwnerChanged ? QString() : change.title;
     entry.time = change.time;
-    entry.from = nameOf(tx, {stored.author, stored.authorName});
+    // Nobody has handed over a group whose owner the team has put out.
+    entry.from = change.isTakeover() ? QString() : nameOf(tx, {stored.author, stored.authorName});
     if (const auto roster = entry.kind == EntryKind::GroupCreated ? change.roster() : std::nullopt) {
         for (const e2ee::Seat& seat : roster->seats)
             entry.subjects.append(nameOf(tx, seat.person));
@@ -116,8 +117,10 @@ std::optional<e2ee::MessageRef> fillEntry(store::Transaction<> tx, const Context
         fillFromChange(tx, context, stored, entry);
     } else if (stored.origin == Origin::Damaged) {
         entry.kind = EntryKind::Damaged;
-    } else if (stored.origin == Origin::KeyChangeNotice || stored.origin == Origin::LostNotice) {
-        entry.kind = stored.origin == Origin::LostNotice ? EntryKind::Lost : EntryKind::KeyChanged;
+    } else if (stored.origin == Origin::KeyChangeNotice) {
+        entry.kind = stored.json.isEmpty() ? EntryKind::KeyChanged : EntryKind::KeyRenewed;
+    } else if (stored.origin == Origin::LostNotice) {
+        entry.kind = EntryKind::Lost;
     } else {
         const e2ee::Message message = store::soundValue(e2ee::Message::fromJson(stored.json));
         entry.time = message.time;

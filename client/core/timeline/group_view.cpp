@@ -102,6 +102,11 @@ void GroupView::narrowTo(e2ee::Stamp earlier) {
     std::erase_if(seats, [earlier](const Seat& seat) { return seat.since > earlier; });
 }
 
+bool GroupView::hasLostOwner(Tx tx) const {
+    const auto peer = isOpen() && epoch.term > 0 ? tx.peers().find(owner) : std::nullopt;
+    return peer && peer->role == protocol::TeamRole::Removed;
+}
+
 std::optional<e2ee::GroupPerson> GroupView::successor(Tx tx) const {
     const Seat* chosen = nullptr;
     for (const Seat& seat : seats) {

@@ -48,6 +48,8 @@ struct GroupView {
     store::Holder holder() const { return -conversation; }
     /// These seats may be out of date, so nothing may go to them yet.
     bool isCatchingUp(Tx tx) const;
+    /// The team has put its owner out, and the user is still in it.
+    bool hasLostOwner(Tx tx) const;
     /// How a message names this state.
     e2ee::GroupRef reference() const;
     /// Takes all that a log's state decides.

@@ -245,6 +245,19 @@ void Timeline::addKeyChange(Tx tx, const store::Peer& candidate) {
     show(tx, row, candidate.name);
 }
 
+void Timeline::addKeyRenewal(Tx tx, const store::Peer& peer) {
+    for (const store::Conversation& conversation : tx.conversations().all()) {
+        const auto group = GroupView::named(tx, conversation.name);
+        if (group ? group->membership != Membership::Member || group->seatOf(peer.account) == nullptr
+                  : conversation.name != peer.name || peer.standing != store::Standing::Pinned)
+            continue;
+        StoredMessage row = newRow(tx, {conversation}, {peer.account, peer.name},
+                                   m_context.crypto.randomId<e2ee::MessageId>(), 0, Origin::KeyChangeNotice);
+        row.json = Writer().u32(peer.devices.generation()).take();
+        show(tx, row, conversation.name);
+    }
+}
+
 std::optional<qint64> Timeline::addLost(Tx tx, const Audience& audience, const store::Peer& author,
                                         const e2ee::LostBody::Lost& lost, store::Holder heldFor) {
     store::MessageStore messages = tx.messages();

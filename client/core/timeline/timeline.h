@@ -51,6 +51,8 @@ public:
     /// nobody. `lamport` is as on the wire.
     void learnTimer(Tx tx, const Audience& audience, std::chrono::seconds timer, qint64 lamport);
     void addKeyChange(Tx tx, const store::Peer& candidate);
+    /// Their recovery link has replaced their identity key. In their chat, and in each group with them.
+    void addKeyRenewal(Tx tx, const store::Peer& peer);
     /// Adds a gap row, and returns its lamport, unless that message or its gap has been seen.
     std::optional<qint64> addLost(Tx tx, const Audience& audience, const store::Peer& author,
                                   const e2ee::LostBody::Lost& lost, store::Holder heldFor = 0);

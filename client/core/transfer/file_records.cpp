@@ -132,6 +132,7 @@ void FileRecords::notePosted(Tx tx, const Entry& entry) {
         markKept(m_context, record);
     tx.attachments().save(record);
     m_holds.add(tx, entry.row);
+    FileSettings::change(tx, [&](FileSettings& settings) { settings.postedRow = entry.row; });
 }
 
 void FileRecords::noteOutcome(const Attachment& attachment, const Result<>& outcome) {

@@ -11,7 +11,8 @@ FileSettings FileSettings::load(Tx tx) {
     const SecretBytes record = tx.settings().get(FilesSetting);
     Reader reader(record.view());
     const FileSettings stored{static_cast<qint64>(reader.u64()), std::chrono::seconds(reader.u64()),
-                              static_cast<qint64>(reader.u64()), reader.flag()};
+                              static_cast<qint64>(reader.u64()), reader.flag(),
+                              reader.remaining() > 0 ? static_cast<qint64>(reader.u64()) : 0};
     return reader.ok() ? stored : FileSettings();
 }
 
@@ -20,7 +21,7 @@ void FileSettings::change(Tx tx, const std::function<void(FileSettings&)>& edit)
     edit(settings);
     Writer writer;
     writer.u64(settings.fetchLimit).u64(settings.retention.count()).u64(settings.indexedRow);
-    tx.settings().set(FilesSetting, writer.flag(settings.serverWentBack).take());
+    tx.settings().set(FilesSetting, writer.flag(settings.serverWentBack).u64(settings.postedRow).take());
 }
 
 FileSettings readFileSettings(const Context& context) {

@@ -16,6 +16,8 @@ struct FileSettings {
     qint64 indexedRow = 0;
     /// The server has been restored, and may lack uploads that this device can put back.
     bool serverWentBack = false;
+    /// The latest message with an upload. Until the server has stored it, no mark covers that upload.
+    qint64 postedRow = 0;
 
     static FileSettings load(Tx tx);
     static void change(Tx tx, const std::function<void(FileSettings&)>& edit);

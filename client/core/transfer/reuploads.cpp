@@ -17,8 +17,15 @@ constexpr int ReuploadAttempts = 4;
 Reuploads::Reuploads(const Context& context, Session& session, ServerFiles& server)
     : m_context(context), m_session(session), m_server(server) {
     session.onLogin([](Tx tx, const protocol::LoginReply& login) {
-        if (login.wentBack)
-            FileSettings::change(tx, [](FileSettings& settings) { settings.serverWentBack = true; });
+        const qint64 row = FileSettings::load(tx).postedRow;
+        if (!login.wentBack && row == 0)
+            return;
+        const auto posted = tx.messages().findVisible(row);
+        const bool waits = posted && posted->progress == store::Progress::Sending;
+        FileSettings::change(tx, [&](FileSettings& settings) {
+            settings.serverWentBack = settings.serverWentBack || login.wentBack || waits || !posted;
+            settings.postedRow = waits ? row : 0;
+        });
     });
     connect(&session, &Session::wentOnline, this, &Reuploads::begin);
     connect(&session, &Session::wentOffline, this, [this] { m_thread.reset(); });

@@ -2,11 +2,14 @@
 
 #include "client/gui/features/call/sound_sheet.h"
 #include "client/gui/features/connection/connection_banner.h"
+#include "client/gui/features/connection/notice_banner.h"
 #include "client/gui/features/connection/problem_banner.h"
 #include "client/gui/features/desktop/idle_watch.h"
 #include "client/gui/features/files/storage_banner.h"
 #include "client/gui/features/search/search_sheet.h"
 #include "client/gui/features/settings/new_device_banner.h"
+#include "client/gui/features/settings/recovery_banner.h"
+#include "client/gui/features/settings/recovery_sheet.h"
 #include "client/gui/features/settings/settings_sheet.h"
 #include "client/gui/features/sidebar/account_bar.h"
 #include "client/gui/features/team/team_sheet.h"
@@ -72,7 +75,8 @@ void Messenger::buildLayout() {
 
     QBoxLayout* column =
         makeColumn({new ConnectionBanner(m_workspace.core), new ProblemBanner(m_workspace.core),
-                    new NewDeviceBanner(m_workspace.core), new StorageBanner(m_workspace), m_callPanel},
+                    new NewDeviceBanner(m_workspace.core), new NoticeBanner(m_workspace.core),
+                    new RecoveryBanner(m_workspace.core), new StorageBanner(m_workspace), m_callPanel},
                    0);
     column->addWidget(splitter, 1);
     setLayout(column);
@@ -160,6 +164,8 @@ void Messenger::showSettings() {
     auto* sheet = new SettingsSheet(m_workspace, m_preferences, this);
     sheet->addPage(tr("Team"), u"teamSettings"_s, [this] { return new TeamSheet(m_workspace, this); });
     sheet->addPage(tr("Sound"), u"soundSettings"_s, [this] { return new SoundSheet(m_calls, this); });
+    sheet->addPage(tr("Recovery"), u"recoverySettings"_s,
+                   [this] { return new RecoverySheet(m_workspace.core, this); });
     sheet->open();
 }
 

@@ -53,10 +53,13 @@ core::Enrolment& CoreThread::newEnrolment(const std::shared_ptr<SecretBytes>& pa
     return *m_enrolment;
 }
 
-void CoreThread::join(const QString& link, const QString& name, const QString& passphrase) {
-    toCore([this, link, name, secret = shareSecret(passphrase)] {
+void CoreThread::join(const QString& link, const QString& name, const QString& passphrase,
+                      const core::RecoveryChoice& choice) {
+    toCore([this, link, name, choice, secret = shareSecret(passphrase)] {
         if (core::Enrolment::isDeviceLink(link))
             newEnrolment(secret).link(link);
+        else if (core::Enrolment::isRecoveryLink(link))
+            newEnrolment(secret).recover(link, choice);
         else
             newEnrolment(secret).join(link, name);
     });

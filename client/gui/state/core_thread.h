@@ -33,8 +33,10 @@ public:
     /// While online, it gives the outbox a moment to reach the server.
     ~CoreThread() override;
 
-    /// These two end in joinFailed(), or go on as open() does. A device link needs no name.
-    void join(const QString& link, const QString& name, const QString& passphrase);
+    /// These two end in joinFailed(), or go on as open() does. A device link needs no name, and a recovery
+    /// link takes `choice` instead.
+    void join(const QString& link, const QString& name, const QString& passphrase,
+              const core::RecoveryChoice& choice = {});
     void restore(const QString& path, const QString& server, const QString& passphrase);
     /// Ends in opened() or openFailed().
     void open(const QString& passphrase);

@@ -43,6 +43,8 @@ QString EntryWording::event(const core::Entry& entry) {
     case EntryKind::Declined:
         return entry.outgoing ? tr("You declined the request") : tr("%1 declined your request").arg(name);
     case EntryKind::KeyChanged: return tr("Your safety number with %1 has changed").arg(name);
+    case EntryKind::KeyRenewed:
+        return tr("%1 replaced their key with their recovery link. Your safety number stays.").arg(name);
     case EntryKind::Lost: return tr("A message from %1 did not arrive. Ask them to send it again.").arg(name);
     case EntryKind::Damaged: return tr("A message is damaged on this computer and cannot be read");
     case EntryKind::Unsupported: return tr("%1 sent something that needs a newer version of Sotto").arg(name);
@@ -79,7 +81,9 @@ QString EntryWording::groupEvent(const core::Entry& entry) {
     case EntryKind::MemberLeft: return tr("%1 left the group").arg(name);
     case EntryKind::AdminAdded: return tr("%1 made %2 an admin").arg(name, people);
     case EntryKind::AdminRemoved: return tr("%1 dismissed %2 as admin").arg(name, people);
-    case EntryKind::OwnerChanged: return tr("%1 handed the group to %2").arg(name, people);
+    case EntryKind::OwnerChanged:
+        return entry.from.isEmpty() ? tr("%1 owns the group now").arg(people)
+                                    : tr("%1 handed the group to %2").arg(name, people);
     case EntryKind::TimerRestricted: return tr("%1 kept the timer to admins").arg(name);
     case EntryKind::TimerShared: return tr("%1 let every member set the timer").arg(name);
     default: return {};

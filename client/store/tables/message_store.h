@@ -36,7 +36,8 @@ struct StoredMessage {
     /// By this device's clock.
     WallTime storedAt{};
     /// As it went through the channel, so that it can go again, and a later version can read more of it.
-    /// For a GroupNotice, the change.
+    /// For a GroupNotice, the change. For a KeyChangeNotice, nothing, or the generation of a key that the
+    /// same account has renewed.
     QByteArray json;
 
     /// The fields from `origin` on.

@@ -38,7 +38,7 @@ struct Peer {
     qint64 lamportBase = 0;
     QString displayName;
     qint64 cardRevision = 0;
-    /// By the records of a team that the user has adopted. Never Guest.
+    /// By the records of a team that the user has adopted. Never Guest or Replaced.
     protocol::TeamRole role = protocol::TeamRole::None;
 
     /// By the word of the user or of the team, and not only the server's, nothing is for it any more.

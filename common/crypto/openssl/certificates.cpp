@@ -22,6 +22,13 @@ struct Extension {
     QByteArray value;
 };
 
+using DigestContext = openssl::Handle<EVP_MD_CTX, EVP_MD_CTX_free>;
+
+Certificate certificateIn(ByteView der) {
+    const std::uint8_t* cursor = openssl::nonNullData(der);
+    return Certificate(d2i_X509(nullptr, &cursor, der.size()));
+}
+
 openssl::Key generateP256() {
     openssl::Key key(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"));
     require(key != nullptr, "ECDSA key generation");
@@ -85,8 +92,7 @@ CertificateAuthority CertificateAuthority::create() {
 
 Result<CertificateAuthority> CertificateAuthority::load(ByteView certificate, ByteView privateKey) {
     auto signer = std::make_shared<Signer>();
-    const std::uint8_t* cursor = openssl::nonNullData(certificate);
-    signer->certificate.reset(d2i_X509(nullptr, &cursor, certificate.size()));
+    signer->certificate = certificateIn(certificate);
     signer->key = openssl::parseKey(d2i_PrivateKey, EVP_PKEY_EC, privateKey);
     if (!signer->certificate || !signer->key)
         return ErrorCode::Damaged;
@@ -120,6 +126,36 @@ Result<QByteArray> CertificateAuthority::issueClient(ByteView rsaPublicKey) cons
         return ErrorCode::BadKey;
     const openssl::Key key = openssl::parseKey(d2i_PublicKey, EVP_PKEY_RSA, rsaPublicKey);
     return m_signer->issueLeaf("Sotto device", key.get(), {{NID_ext_key_usage, "clientAuth"_ba}});
+}
+
+QByteArray CertificateAuthority::sign(ByteView statement) const {
+    const DigestContext context(EVP_MD_CTX_new());
+    QByteArray signature(EVP_PKEY_get_size(m_signer->key.get()), Qt::Uninitialized);
+    std::size_t size = signature.size();
+    require(context &&
+                EVP_DigestSignInit(context.get(), nullptr, EVP_sha256(), nullptr, m_signer->key.get()) == 1 &&
+                EVP_DigestSign(context.get(), mutableBytes(signature).data(), &size,
+                               openssl::nonNullData(statement), statement.size()) == 1,
+            "signing with the CA's key");
+    return signature.first(static_cast<qsizetype>(size));
+}
+
+bool hasSigned(ByteView authority, ByteView statement, ByteView signature) {
+    const Certificate signer = certificateIn(authority);
+    EVP_PKEY* key = signer ? X509_get0_pubkey(signer.get()) : nullptr;
+    const DigestContext context(EVP_MD_CTX_new());
+    return openssl::succeeded(key != nullptr && context &&
+                              EVP_DigestVerifyInit(context.get(), nullptr, EVP_sha256(), nullptr, key) == 1 &&
+                              EVP_DigestVerify(context.get(), openssl::nonNullData(signature),
+                                               signature.size(), openssl::nonNullData(statement),
+                                               statement.size()) == 1);
+}
+
+bool hasIssued(ByteView authority, ByteView certificate) {
+    const Certificate issuer = certificateIn(authority);
+    const Certificate issued = certificateIn(certificate);
+    return openssl::succeeded(issuer && issued &&
+                              X509_verify(issued.get(), X509_get0_pubkey(issuer.get())) == 1);
 }
 
 } // namespace sotto::crypto

@@ -84,11 +84,29 @@ inline constexpr std::array SecondPostgresSchema{
     " account bytea NOT NULL, released integer NOT NULL, PRIMARY KEY (file, account))",
     "CREATE TABLE slots (id bytea PRIMARY KEY, value bytea NOT NULL, filler bytea NOT NULL)",
     "CREATE INDEX slots_by_filler ON slots (filler)",
-    "CREATE TABLE team_records (place bigint PRIMARY KEY, id bytea NOT NULL UNIQUE, record bytea NOT NULL)",
-    "CREATE TABLE team_roles (account bytea PRIMARY KEY, role bigint NOT NULL, name text NOT NULL)",
+    "CREATE TABLE team_records (place bigint PRIMARY KEY, id bytea NOT NULL UNIQUE, digest bytea NOT NULL, "
+    "record bytea NOT NULL)",
+    "CREATE TABLE team_roles (account bytea PRIMARY KEY, role bigint NOT NULL, name text NOT NULL, nominee "
+    "bytea NOT NULL, due bigint NOT NULL)",
+    "CREATE INDEX team_roles_by_role ON team_roles (role)",
     "CREATE INDEX team_roles_by_name ON team_roles (name)",
     "CREATE TABLE team_invites (id bytea PRIMARY KEY, inviter bytea NOT NULL, name text NOT NULL,"
     " expires_at bigint NOT NULL, state bigint NOT NULL)",
+    "CREATE TABLE log_nodes (id bigint PRIMARY KEY, hash bytea NOT NULL)",
+    "CREATE TABLE log_labels (bucket bigint NOT NULL, label bytea NOT NULL, leaf bytea NOT NULL, PRIMARY KEY "
+    "(bucket, label))",
+    "CREATE TABLE log_branches (id bigint PRIMARY KEY, hashes bytea NOT NULL)",
+    "CREATE TABLE log_salts (account bytea PRIMARY KEY, salt bytea NOT NULL)",
+    "CREATE TABLE recoveries (account bytea PRIMARY KEY, recovery_key bytea NOT NULL, device_list bytea NOT "
+    "NULL, sealed_identity bytea NOT NULL, contested_at bigint NOT NULL, used bigint NOT NULL)",
+    "CREATE INDEX recoveries_by_key ON recoveries (recovery_key)",
+    "CREATE TABLE backups (account bytea NOT NULL, number bigint NOT NULL, made_at bigint NOT NULL, "
+    "dropped_at bigint NOT NULL, root bytea NOT NULL, PRIMARY KEY (account, number))",
+    "CREATE INDEX backups_dropped ON backups (dropped_at) WHERE dropped_at > 0",
+    "CREATE TABLE backup_parts (account bytea NOT NULL, id bytea NOT NULL, dropped_at bigint NOT NULL, "
+    "charge bigint NOT NULL, sealed bytea NOT NULL, PRIMARY KEY (account, id))",
+    "CREATE INDEX backup_parts_dropped ON backup_parts (dropped_at) WHERE dropped_at > 0",
+    "CREATE INDEX backup_parts_uncommitted ON backup_parts (account) WHERE dropped_at < 0",
     // They are of suite 1.
     "DELETE FROM one_time_prekeys",
     "DELETE FROM signed_prekeys",

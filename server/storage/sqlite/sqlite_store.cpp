@@ -51,11 +51,30 @@ constexpr std::array SecondServerSchema{
     " account BLOB NOT NULL, released INTEGER NOT NULL, PRIMARY KEY (file, account)) WITHOUT ROWID",
     "CREATE TABLE slots (id BLOB PRIMARY KEY, value BLOB NOT NULL, filler BLOB NOT NULL) WITHOUT ROWID",
     "CREATE INDEX slots_by_filler ON slots (filler)",
-    "CREATE TABLE team_records (place INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE, record BLOB NOT NULL)",
-    "CREATE TABLE team_roles (account BLOB PRIMARY KEY, role INTEGER NOT NULL, name TEXT NOT NULL)",
+    "CREATE TABLE team_records (place INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE, digest BLOB NOT NULL, "
+    "record BLOB NOT NULL)",
+    "CREATE TABLE team_roles (account BLOB PRIMARY KEY, role INTEGER NOT NULL, name TEXT NOT NULL, nominee "
+    "BLOB NOT NULL, due INTEGER NOT NULL)",
+    "CREATE INDEX team_roles_by_role ON team_roles (role)",
     "CREATE INDEX team_roles_by_name ON team_roles (name)",
     "CREATE TABLE team_invites (id BLOB PRIMARY KEY, inviter BLOB NOT NULL, name TEXT NOT NULL,"
     " expires_at INTEGER NOT NULL, state INTEGER NOT NULL)",
+    "CREATE TABLE log_nodes (id INTEGER PRIMARY KEY, hash BLOB NOT NULL)",
+    "CREATE TABLE log_labels (bucket INTEGER NOT NULL, label BLOB NOT NULL, leaf BLOB NOT NULL, PRIMARY KEY "
+    "(bucket, label)) WITHOUT ROWID",
+    "CREATE TABLE log_branches (id INTEGER PRIMARY KEY, hashes BLOB NOT NULL)",
+    "CREATE TABLE log_salts (account BLOB PRIMARY KEY, salt BLOB NOT NULL) WITHOUT ROWID",
+    "CREATE TABLE recoveries (account BLOB PRIMARY KEY, recovery_key BLOB NOT NULL, device_list BLOB NOT "
+    "NULL, sealed_identity BLOB NOT NULL, contested_at INTEGER NOT NULL, used INTEGER NOT NULL)",
+    "CREATE INDEX recoveries_by_key ON recoveries (recovery_key)",
+    "CREATE TABLE backups (account BLOB NOT NULL, number INTEGER NOT NULL, made_at INTEGER NOT NULL, "
+    "dropped_at INTEGER NOT NULL, root BLOB NOT NULL, PRIMARY KEY (account, number))",
+    "CREATE INDEX backups_dropped ON backups (dropped_at) WHERE dropped_at > 0",
+    "CREATE TABLE backup_parts (account BLOB NOT NULL, id BLOB NOT NULL, dropped_at INTEGER NOT NULL, charge "
+    "INTEGER NOT NULL, sealed "
+    "BLOB NOT NULL, PRIMARY KEY (account, id))",
+    "CREATE INDEX backup_parts_dropped ON backup_parts (dropped_at) WHERE dropped_at > 0",
+    "CREATE INDEX backup_parts_uncommitted ON backup_parts (account) WHERE dropped_at < 0",
     // They are of suite 1.
     "DELETE FROM one_time_prekeys",
     "DELETE FROM signed_prekeys",

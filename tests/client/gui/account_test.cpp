@@ -182,12 +182,12 @@ private Q_SLOTS:
     void aPageOfTheSettingsTakesTheirPlaceAndGivesItBack() {
         m_driver->click("settings");
         QStringList visited;
-        for (int presses = 0; presses < 7; ++presses) {
+        for (int presses = 0; presses < 8; ++presses) {
             m_driver->press(Qt::Key_Tab);
             visited << m_driver->focus();
         }
-        QCOMPARE(visited.mid(4),
-                 QStringList({u"backupSettings"_s, u"storageSettings"_s, u"soundSettings"_s}));
+        QCOMPARE(visited.mid(4), QStringList({u"backupSettings"_s, u"storageSettings"_s, u"teamSettings"_s,
+                                              u"soundSettings"_s}));
         m_driver->press(Qt::Key_Return);
         QVERIFY(m_driver->shows("pushToTalk") && !m_driver->shows("darkTheme"));
         m_driver->press(Qt::Key_Escape);

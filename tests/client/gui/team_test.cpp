@@ -43,8 +43,9 @@ private Q_SLOTS:
         m_ana->click("makeInvites");
         auto& open = m_ana->widget<QListWidget>("openInvites");
         EVENTUALLY_EQUAL(open.count(), 3);
-        EVENTUALLY_EQUAL(
-            (m_links = m_ana->widget<QTextEdit>("inviteLinks").toPlainText().split(u'\n')).size(), 3);
+        const auto& links = m_ana->widget<QTextEdit>("inviteLinks");
+        EVENTUALLY_EQUAL(links.toPlainText().count(u'\n'), 2);
+        m_links = links.toPlainText().split(u'\n');
         QCOMPARE(m_ana->flaws(), QStringList());
         open.setCurrentItem(open.findItems(u"ben"_s, Qt::MatchStartsWith).value(0));
         m_ana->click("revokeInvite");

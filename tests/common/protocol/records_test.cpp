@@ -82,6 +82,16 @@ private Q_SLOTS:
         QVERIFY(signedList(again).checkFollows(m_crypto, without).is(ErrorCode::ForkedDeviceList));
     }
 
+    void aSignerCannotBorrowTheIdOfAListedDevice() {
+        const DeviceList list = withAnotherDevice(firstList());
+        const DeviceList later = withAnotherDevice(list);
+        QVERIFY(!list.disowns(1, firstList().encoded) && !list.disowns(3, later.encoded));
+        QVERIFY(list.disowns(1, signedList({.devices = {device(1, *m_identity)}}).encoded));
+        DeviceList changed = list;
+        changed.keyChanges.emplace_back();
+        QVERIFY2(changed.disowns(3, later.encoded), "That list lacks a change of keys.");
+    }
+
     void aPrekeyBelongsToOneDevice() {
         const DeviceList list = withAnotherDevice(firstList());
         const AccountId account = list.account(m_crypto);

@@ -456,6 +456,29 @@ private Q_SLOTS:
         QCOMPARE(ben.run({u"group"_s, u"list"_s}).values(u"owner"_s), QStringList{ben.name});
         QVERIFY(ana.succeeds({u"team"_s, u"remove"_s, ben.name}) && !ben.succeeds({u"receive"_s}));
     }
+
+    void theLogRecoveryAndANewCaHoldOnEveryNode() {
+        Campus campus(m_services);
+        const QString east = campus.east.server.address();
+        const QString west = campus.west.server.address();
+        const Cli ana(u"ana"_s);
+        const Cli ben(u"ben"_s);
+        QVERIFY(ana.join(campus.east.server.invite({u"--host"_s, east})) &&
+                ben.join(campus.east.server.invite({u"--host"_s, west})));
+        QVERIFY(ben.befriend(ana) && ben.send(ana, u"before"_s));
+        QString link = ben.run({u"recovery"_s}).values(u"link"_s).value(0);
+        QCOMPARE(campus.west.server.admin({u"rotate-ca"_s}).exitCode, 0);
+        SOON(campus.east.server.log().contains("the CA has been replaced"));
+        QVERIFY(ana.send(ben, u"after"_s));
+
+        const Cli again(u"ben"_s);
+        QVERIFY(again.succeeds({u"join"_s, link.replace(west, east)}) && again.succeeds({u"receive"_s}));
+        QVERIFY(ana.succeeds({u"receive"_s}) && again.succeeds({u"receive"_s}));
+        QCOMPARE(again.history(ana), (QStringList{u"before"_s, u"after"_s}));
+        QVERIFY(!ben.succeeds({u"receive"_s}));
+        const Outcome log = ana.run({u"log"_s});
+        QVERIFY(log.exitCode == 0 && log.out == again.run({u"log"_s}).out);
+    }
 };
 
 } // namespace sotto::test

@@ -71,7 +71,7 @@ private Q_SLOTS:
     void cleanup() { m_store.reset(); }
 
     void keepsWhatCommitsAndNothingOfWhatFails() {
-        const QByteArray authority = Snapshot::load(*m_store)->authority.certificate();
+        const QByteArray authority = Snapshot::load(*m_store, test::testCrypto())->authority.certificate();
         const auto failed = m_store->write([&] {
             m_store->history().record({7, 3});
             QVERIFY(m_store->mailboxes().append(1, 1, "never", Noon, {5, 5}));
@@ -86,7 +86,7 @@ private Q_SLOTS:
         }));
 
         m_store = open();
-        QCOMPARE(Snapshot::load(*m_store)->authority.certificate(), authority);
+        QCOMPARE(Snapshot::load(*m_store, test::testCrypto())->authority.certificate(), authority);
         QCOMPARE(mailIn(1), QByteArrayList{"\0'\\\xff;"_ba});
         QVERIFY(m_store->read([&] {
             QVERIFY(m_store->history().includes({-8, 2}) && m_store->history().load().includes({-8, 2}));

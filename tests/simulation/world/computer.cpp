@@ -85,6 +85,8 @@ bool Computer::boot() {
         return false;
     m_client = *std::move(client);
     connect(&m_client->connectivity(), &core::Connectivity::statusChanged, this, [this](const auto& status) {
+        if (status.cause && core::isLie(status.cause->code))
+            m_scene.note(label, u"raises the alarm"_s, QString::number(static_cast<int>(status.cause->code)));
         if (status.cause && status.cause->code == ErrorCode::Removed && isUp()) {
             m_scene.note(label, u"finds that it was unlinked"_s);
             throwAway();

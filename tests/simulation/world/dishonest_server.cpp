@@ -21,6 +21,7 @@ protocol::Frame frameIn(const QByteArray& bytes) {
 
 DishonestServer::DishonestServer(World& world) : impostor(world.scene.crypto), m_world(world) {
     world.exchange.meddler = this;
+    tamper([this](server::Store& store) { enter(store, u"eve"_s, impostor.devices); });
 }
 
 DishonestServer::~DishonestServer() {
@@ -68,9 +69,10 @@ void DishonestServer::toClient(Cable& cable, const QByteArray& bytes) {
                 answer.status = protocol::SendStatus::RecipientRemoved;
         }
         passed = stored.encode();
-    } else if (frame.type == FrameType::Deliver &&
-               protocol::EnvelopeHeader::parse(protocol::DeliverFrame::parse(frame.body)->envelope)
-                       ->to.account == m_removed) {
+    } else if ((frame.type == FrameType::Deliver &&
+                protocol::EnvelopeHeader::parse(protocol::DeliverFrame::parse(frame.body)->envelope)
+                        ->to.account == m_removed) ||
+               (frame.type == FrameType::Event && &cable.owner == m_victim)) {
         passed.clear();
     } else if (frame.type == FrameType::Chunk && alterChunk) {
         alterChunk(passed);
@@ -86,11 +88,12 @@ void DishonestServer::passReply(Cable& cable, QJsonObject reply) {
         return;
     }
     const QJsonObject request = m_requests.take({&cable, id});
-    if (request["account"_L1] == impostor.address.account.toHex()) {
-        reply = request["op"_L1] == protocol::op::Info
-                    ? protocol::ClientInfo{u"eve"_s, true, impostor.devices.encoded}.toJson()
-                    : protocol::PrekeyBundle{impostor.prekeyFor(impostor.address), {}}.toJson();
-    }
+    if (request["account"_L1] == impostor.address.account.toHex() &&
+        request["op"_L1] == protocol::op::FetchPrekeys)
+        reply = protocol::PrekeyBundle{impostor.prekeyFor(impostor.address), {}}.toJson();
+    if (&cable.owner == m_victim &&
+        (request["op"_L1] == protocol::op::Info || request["op"_L1] == protocol::op::Log))
+        reply = answerFromFork(request);
     if (request["account"_L1] == m_removed.toHex() || request["name"_L1] == m_removedName) {
         cable.down.push(protocol::errorFrame(id, ErrorCode::Removed));
         return;
@@ -98,6 +101,59 @@ void DishonestServer::passReply(Cable& cable, QJsonObject reply) {
     if (alterReply)
         alterReply(request, reply);
     cable.down.push(protocol::replyFrame(id, reply));
+}
+
+void DishonestServer::tamper(const std::function<void(server::Store&)>& change) {
+    const auto store = server::SqliteStore::open(m_world.server.disk.path() + "/server.db"_L1);
+    if (!store || !(*store)->write([&] { change(**store); }))
+        qFatal("The server's data cannot be changed.");
+}
+
+void DishonestServer::fork(const Computer& victim, const std::function<void(server::Store&)>& change) {
+    m_victimAccount = addressOf(victim).account;
+    m_victim = &victim;
+    m_forkDisk.replaceWith(m_world.server.disk.image());
+    m_fork = *server::SqliteStore::open(m_forkDisk.path() + "/server.db"_L1);
+    if (!m_fork->write([&] { change(*m_fork); }))
+        qFatal("The copy cannot be changed.");
+}
+
+void DishonestServer::enter(server::Store& store, const QString& name,
+                            const protocol::DeviceList& devices) const {
+    const crypto::Provider& crypto = m_world.scene.crypto;
+    auto keyed = server::KeyedDeviceList::from(crypto, devices);
+    const server::UserName user = server::UserName::from(name).value();
+    for (const protocol::AccountId& account :
+         {keyed.account, store.accounts().ownerOfName(user).value_or(keyed.account)}) {
+        if (const auto client = store.accounts().find(account))
+            store.accounts().remove(*client);
+    }
+    store.accounts().add(user, keyed);
+    store.log(crypto).addDevices(name, keyed.account, devices.encoded);
+}
+
+QJsonObject DishonestServer::answerFromFork(const QJsonObject& request) {
+    QJsonObject reply;
+    std::ignore = m_fork->read([&] {
+        const auto name = server::UserName::from(request["name"_L1].toString());
+        const auto account = name ? m_fork->accounts().ownerOfName(*name)
+                                  : protocol::AccountId::fromHex(request["account"_L1].toString());
+        server::LogTable log = m_fork->log(m_world.scene.crypto);
+        server::LoggedAccount found = log.find(account.value_or(m_victimAccount)).value();
+        found.proof.head = found.head.sign(*m_fork->settings().authority());
+        reply = protocol::ClientInfo{found.name, true, found.deviceList, {}, found.proof.encode()}.toJson();
+        QJsonArray paths;
+        for (const QJsonValue head : request["heads"_L1].toArray()) {
+            Writer path;
+            protocol::writePath(
+                path, log.pathFrom(protocol::LogHead::parse(protocol::fromBase64(head)).value().tree,
+                                   found.head.tree.size)
+                          .value_or(protocol::HashPath()));
+            paths.append(protocol::toBase64(path.take()));
+        }
+        reply["paths"_L1] = paths;
+    });
+    return reply;
 }
 
 QJsonObject DishonestServer::query(QLatin1StringView op, const QJsonObject& fields) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/storage/sqlite/sqlite_store.h"
 #include "tests/simulation/world/impostor.h"
 #include "tests/simulation/world/world.h"
 
@@ -31,6 +32,13 @@ public:
 
     /// From now on it refuses mail for this user, and says that they were removed. Empty for nobody.
     void callRemoved(const QString& user);
+    /// Changes the honest server's data behind its back.
+    void tamper(const std::function<void(server::Store&)>& change);
+    /// From now on `victim` is told of keys and of the log from a copy of the data as it is, with this
+    /// change.
+    void fork(const Computer& victim, const std::function<void(server::Store&)>& change);
+    /// Registers and logs a list under a name, in the place of whoever has either.
+    void enter(server::Store& store, const QString& name, const protocol::DeviceList& devices) const;
     void announce(const Computer& to, const QString& name, const QByteArray& deviceList);
     void deliver(const Computer& to, const QByteArray& envelope);
     /// Seals `message` with the impostor's keys, whoever `from` is, and delivers it.
@@ -41,6 +49,7 @@ private:
     void toClient(Cable& cable, const QByteArray& bytes) override;
     void record(ByteView envelope);
     void passReply(Cable& cable, QJsonObject reply);
+    QJsonObject answerFromFork(const QJsonObject& request);
     /// Asks the honest server, on someone's connection.
     QJsonObject query(QLatin1StringView op, const QJsonObject& fields);
 
@@ -51,6 +60,10 @@ private:
     QSet<protocol::EnvelopeId> m_forImpostor;
     QString m_removedName;
     protocol::AccountId m_removed;
+    const Party* m_victim = nullptr;
+    protocol::AccountId m_victimAccount;
+    Disk m_forkDisk;
+    std::unique_ptr<server::SqliteStore> m_fork;
 
     QSet<protocol::EnvelopeId> m_refused;
 };

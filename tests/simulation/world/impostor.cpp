@@ -31,7 +31,7 @@ QByteArray Impostor::seal(const protocol::DeviceAddress& from, const e2ee::Remot
     channel.setKey(*e2ee::initiate(crypto, {from, m_agreementKey}, to, bundle.signedPrekey, bundle.oneTime));
     return *channel.encryptMessage(
         m_cipher, {crypto.randomId<protocol::EnvelopeId>(), from, {to.account, to.record.id}},
-        message.toJson());
+        e2ee::withLogNote(message.toJson(), logNote));
 }
 
 std::optional<e2ee::Message> Impostor::open(ByteView envelope) {

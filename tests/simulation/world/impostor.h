@@ -13,6 +13,8 @@ public:
 
     const std::unique_ptr<crypto::RsaPrivateKey> key;
     protocol::DeviceList devices;
+    /// What its messages say of the directory log.
+    QByteArray logNote;
     protocol::DeviceAddress address;
 
     /// A signed prekey that claims to be `owner`'s.

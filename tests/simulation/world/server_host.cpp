@@ -173,7 +173,7 @@ QString ServerHost::invite(bool isForFounder) {
 bool ServerHost::boot() {
     const QString path = disk.path() + "/server.db"_L1;
     auto store = server::SqliteStore::open(path);
-    auto snapshot = store ? server::Snapshot::load(**store) : store.error();
+    auto snapshot = store ? server::Snapshot::load(**store, m_scene.crypto) : store.error();
     auto fileStore = snapshot ? server::SqliteStore::open(path) : snapshot.error();
     if (!fileStore || !isUp())
         return false;

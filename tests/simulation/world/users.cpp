@@ -1,5 +1,6 @@
 #include "tests/simulation/world/users.h"
 
+#include "client/core/api/account_recovery.h"
 #include "client/core/api/backups.h"
 #include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
@@ -335,24 +336,51 @@ void Users::changeDevices(Computer& primary) {
 void Users::backUp(Computer& primary) {
     const QString user = primary.user();
     const bool mayBeForgotten = user == "dan"_L1 && m_ledger.serverMayForgetDan;
-    if (m_backedUp.contains(user) || mayBeForgotten || !mayChangeDevices(primary) ||
-        !tell(primary, u"backs up"_s, {},
-              primary->backups().write(m_backups.path() + u'/' + user, Computer::passphrase())))
+    if (m_backedUp.contains(user) || mayBeForgotten || !mayChangeDevices(primary))
         return;
     m_backedUp.append(user);
-    QTimer::singleShot(m_dice.upTo(4s), &m_later, [this, &primary, user] {
-        m_world.scene.note(primary.label, u"is lost"_s);
-        primary.throwAway();
-        m_ledger.noteLostPrimary(user);
-        QTimer::singleShot(m_dice.anyUpTo(4s), &m_later, [this, user] { restore(user); });
+    // A server that goes back to before a link was made cannot open it.
+    if (!m_ledger.disksMayGoBack && !m_dice.oneIn(3))
+        backUpOnServer(primary);
+    else if (tell(primary, u"backs up"_s, {},
+                  primary->backups().write(m_backups.path() + u'/' + user, Computer::passphrase())))
+        loseSoon(primary, {});
+}
+
+void Users::backUpOnServer(Computer& primary) {
+    core::AccountRecovery& recovery = primary->recovery();
+    recovery.draftLink({}, false, [this, &primary, &recovery](const Result<QString>& link) {
+        if (!link)
+            return;
+        recovery.activateLink([this, &primary, &recovery, link](const Result<>& activated) {
+            if (activated)
+                recovery.backUpNow([this, &primary, link](const Result<>& stored) {
+                    if (tell(primary, u"backs up on the server"_s, {}, stored))
+                        loseSoon(primary, *link);
+                });
+        });
     });
 }
 
-void Users::restore(const QString& user) {
-    Computer& computer = m_world.restore(user, m_backups.path() + u'/' + user, [this, user] {
-        QTimer::singleShot(10s, &m_later, [this, user] { restore(user); });
+void Users::loseSoon(Computer& primary, const QString& link) {
+    QTimer::singleShot(m_dice.upTo(4s), &m_later, [this, &primary, link, user = primary.user()] {
+        m_world.scene.note(primary.label, u"is lost"_s);
+        primary.throwAway();
+        m_ledger.noteLostPrimary(user);
+        QTimer::singleShot(m_dice.anyUpTo(4s), &m_later, [this, user, link] { restore(user, link); });
     });
-    m_world.scene.note(computer.label, u"restores a backup"_s);
+}
+
+void Users::restore(const QString& user, const QString& link) {
+    const auto again = [this, user, link] {
+        QTimer::singleShot(10s, &m_later, [this, user, link] { restore(user, link); });
+    };
+    const bool newKey = std::ranges::count(m_world.present(), user, &Computer::user) == 0 && m_dice.oneIn(2);
+    Computer& computer = link.isEmpty() ? m_world.restore(user, m_backups.path() + u'/' + user, again)
+                                        : m_world.recover(user, link, {newKey}, again);
+    m_world.scene.note(computer.label, link.isEmpty() ? u"restores a backup"_s
+                                       : newKey       ? u"recovers with a new key"_s
+                                                      : u"recovers"_s);
     watch(computer);
 }
 

@@ -46,7 +46,11 @@ private:
     void changeDevices(Computer& primary);
     /// A little later the primary is lost, and the backup is restored on a new computer.
     void backUp(Computer& primary);
-    void restore(const QString& user);
+    /// The same with a recovery link.
+    void backUpOnServer(Computer& primary);
+    void loseSoon(Computer& primary, const QString& link);
+    /// From the file, unless there is a link.
+    void restore(const QString& user, const QString& link);
     Computer* primaryOf(const QString& user);
 
     World& m_world;

@@ -4,6 +4,7 @@
 #include "client/core/api/wording.h"
 #include "client/core/enrol/device_joiner.h"
 #include "client/core/enrol/joiner.h"
+#include "client/core/enrol/recoverer.h"
 #include "client/core/enrol/restorer.h"
 
 namespace sotto::simulation {
@@ -56,9 +57,10 @@ Computer& World::addComputer(const QString& user) {
     return computer;
 }
 
-core::Callback<QString> World::startWhenEnrolled(Computer& computer, QObject* enrolment) {
+core::Callback<QString> World::startWhenEnrolled(Computer& computer, QObject* enrolment,
+                                                 const std::function<void()>& failed) {
     enrolment->setParent(&m_enrolments);
-    return [this, &computer, enrolment](const Result<QString>& outcome) {
+    return [this, &computer, enrolment, failed](const Result<QString>& outcome) {
         scene.note(computer.label,
                    outcome ? u"is enrolled"_s : "fails to enrol: "_L1 + core::describe(outcome.error()));
         enrolment->deleteLater();
@@ -66,6 +68,8 @@ core::Callback<QString> World::startWhenEnrolled(Computer& computer, QObject* en
         if (outcome) {
             computer.isGone = false;
             QTimer::singleShot(1ms, &computer, &Party::start);
+        } else if (failed) {
+            failed();
         }
     };
 }
@@ -102,11 +106,17 @@ Computer& World::restore(const QString& user, const QString& backup, const std::
     auto* restorer =
         new core::Restorer(computer.environment(), *store::ProfileFolder::lock(computer.disk.path()));
     restorer->start(backup, {}, Computer::passphrase(), EnrolmentPatience,
-                    [failed, start = startWhenEnrolled(computer, restorer)](const Result<QString>& outcome) {
-                        start(outcome);
-                        if (!outcome)
-                            failed();
-                    });
+                    startWhenEnrolled(computer, restorer, failed));
+    return computer;
+}
+
+Computer& World::recover(const QString& user, const QString& link, const core::RecoveryChoice& choice,
+                         const std::function<void()>& failed) {
+    Computer& computer = addComputer(user);
+    auto* recoverer =
+        new core::Recoverer(computer.environment(), *store::ProfileFolder::lock(computer.disk.path()));
+    recoverer->start(link, choice, Computer::passphrase(), EnrolmentPatience,
+                     startWhenEnrolled(computer, recoverer, failed));
     return computer;
 }
 

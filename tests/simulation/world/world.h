@@ -45,12 +45,16 @@ public:
     Computer& link(Computer& primary);
     Computer& restore(const QString& user, const QString& backup, const std::function<void()>& failed);
 
+    Computer& recover(const QString& user, const QString& link, const core::RecoveryChoice& choice,
+                      const std::function<void()>& failed);
+
     /// Runs until everyone is online and only pings have passed for longer than any client waits to retry.
     [[nodiscard]] bool settle();
 
 private:
     Computer& addComputer(const QString& user);
-    core::Callback<QString> startWhenEnrolled(Computer& computer, QObject* enrolment);
+    core::Callback<QString> startWhenEnrolled(Computer& computer, QObject* enrolment,
+                                              const std::function<void()>& failed = {});
 
     /// Owns the enrolments, which must end before their computers.
     QObject m_enrolments;

@@ -9,10 +9,10 @@ AddressSheet::AddressSheet(CoreThread& core, QWidget* parent)
     : Sheet(tr("Server address"), u"addressSheet"_s, parent), m_core(core),
       m_address(makeField(tr("Server address"), u"address"_s, tr("host:port"))),
       m_error(makeErrorLabel(u"addressError"_s)), m_save(makeButton({}, u"saveAddress"_s, "primary")) {
-    body().addWidget(
-        makeLabel(tr("If your server has moved, enter its new address. Sotto checks that it is the "
-                     "same server before it changes anything."),
-                  "muted"));
+    body().addWidget(makeLabel(
+        tr("If your server has moved, enter its new address; Sotto checks that it is the same server. If it "
+           "has a new certificate, paste the link from your admin, and from nobody else."),
+        "muted"));
     body().addWidget(m_address);
     body().addWidget(m_error);
     body().addLayout(makeRow({nullptr, m_save}));

@@ -22,6 +22,9 @@ TeamSheet::TeamSheet(Workspace& workspace, QWidget* opener)
       m_list(makeList(tr("Colleagues"), u"colleagues"_s, 220)), m_admin(makeButton({}, u"toggleTeamAdmin"_s)),
       m_handOver(makeButton(tr("Make owner"), u"handOverTeam"_s)),
       m_remove(makeButton(tr("Remove"), u"removeColleague"_s, "danger")),
+      m_replace(makeButton(tr("Lost everything…"), u"replaceColleague"_s)),
+      m_nominate(makeButton(tr("Nominate as owner…"), u"nominateOwner"_s)),
+      m_newLink(makeField(tr("Their new link"), u"replacementLink"_s)),
       m_error(makeErrorLabel(u"teamError"_s)),
       m_invite(makeButton(tr("Invite people"), u"inviteColleagues"_s, "primary")) {
     body().addWidget(m_title);
@@ -29,6 +32,10 @@ TeamSheet::TeamSheet(Workspace& workspace, QWidget* opener)
     body().addLayout(makeRow({m_newTitle, m_found}));
     body().addWidget(m_list);
     body().addLayout(makeRow({m_admin, m_handOver, m_remove, nullptr}));
+    body().addLayout(makeRow({m_replace, m_nominate, nullptr}));
+    body().addWidget(m_newLink);
+    m_newLink->setReadOnly(true);
+    m_newLink->hide();
     body().addWidget(m_error);
     body().addLayout(makeRow({nullptr, m_verifyOwner, m_invite}));
     m_list->setItemDelegate(new TwoLineDelegate(m_list));
@@ -66,6 +73,24 @@ void TeamSheet::connectButtons() {
                 tr("Hand over"),
                 [this, name] { act([name](core::Team& team, Done done) { team.handOver(name, done); }); });
     });
+    connect(m_replace, &QPushButton::clicked, this, [this] {
+        const QString name = chosen().contact.name;
+        confirm(
+            this, tr("Let them start anew"),
+            tr("Only if %1 has lost every device and the recovery link. Their account is taken off the "
+               "server, and you get a link by which they take their name again. Everyone sees a changed key.")
+                .arg(name),
+            tr("Make the link"), [this, name] { replace(name); });
+    });
+    connect(m_nominate, &QPushButton::clicked, this, [this] {
+        const QString name = chosen().contact.name;
+        confirm(this, tr("Replace a lost owner"),
+                tr("%1 will own the team 14 days after most admins have nominated them, unless the owner "
+                   "comes online.")
+                    .arg(name),
+                tr("Nominate"),
+                [this, name] { act([name](core::Team& team, Done done) { team.nominate(name, done); }); });
+    });
     connect(m_remove, &QPushButton::clicked, this, [this] {
         const QString name = chosen().contact.name;
         confirm(this, tr("Remove from the team"),
@@ -95,9 +120,10 @@ void TeamSheet::showTeam() {
     m_members.clear();
     m_list->clear();
     m_members = team.members;
-    for (const auto& [contact, devices] : std::as_const(m_members)) {
+    for (const core::TeamMember& member : std::as_const(m_members)) {
+        const core::Contact& contact = member.contact;
         auto* item = new QListWidgetItem(labelOf(contact.name, contact.displayName), m_list);
-        item->setData(TwoLineDelegate::DetailRole, RoleWording::of(contact.role));
+        item->setData(TwoLineDelegate::DetailRole, detailOf(member));
         if (contact.name == before)
             m_list->setCurrentItem(item);
     }
@@ -107,7 +133,8 @@ void TeamSheet::showTeam() {
     m_found->setVisible(team.mayFound);
     m_verifyOwner->setVisible(!team.title.isEmpty() && !team.isAdopted);
     m_list->setVisible(team.isAdopted);
-    for (QPushButton* button : {m_remove, m_invite})
+    m_nominate->setVisible(team.role == TeamRole::Admin);
+    for (QPushButton* button : {m_remove, m_replace, m_invite})
         button->setVisible(team.role >= TeamRole::Admin);
     for (QPushButton* button : {m_admin, m_handOver})
         button->setVisible(team.role == TeamRole::Owner);
@@ -117,7 +144,8 @@ void TeamSheet::showTeam() {
 void TeamSheet::showMemberButtons() {
     const TeamRole role = chosen().contact.role;
     m_admin->setText(role == TeamRole::Admin ? tr("Dismiss as admin") : tr("Make admin"));
-    for (QPushButton* button : {m_admin, m_handOver, m_remove})
+    m_nominate->setEnabled(role == TeamRole::Admin);
+    for (QPushButton* button : {m_admin, m_handOver, m_remove, m_replace})
         button->setEnabled(protocol::isColleague(role) && role < m_workspace.team.role);
 }
 
@@ -133,12 +161,34 @@ void TeamSheet::countDevices() {
             });
         },
         [this, name](const Result<core::TeamInfo>& team) {
-            for (const auto& [contact, devices] : team ? team->members : QList<core::TeamMember>()) {
-                if (contact.name == name && name == chosen().contact.name && devices > 0)
+            for (const core::TeamMember& member : team ? team->members : QList<core::TeamMember>()) {
+                if (member.contact.name == name && name == chosen().contact.name && member.devices > 0)
                     m_list->currentItem()->setData(
                         TwoLineDelegate::DetailRole,
-                        tr("%1 · devices: %2").arg(RoleWording::of(contact.role)).arg(devices));
+                        tr("%1 · devices: %2").arg(detailOf(member)).arg(member.devices));
             }
+        });
+}
+
+QString TeamSheet::detailOf(const core::TeamMember& member) {
+    const QString role = RoleWording::of(member.contact.role);
+    return member.nominee.isEmpty() ? role : tr("%1 · nominates %2").arg(role, member.nominee);
+}
+
+void TeamSheet::replace(const QString& name) {
+    setFocus();
+    m_workspace.core.ask<QString>(
+        this,
+        [name](core::Client& client, const core::Callback<QString>& done) {
+            client.team().replace(name, done);
+        },
+        [this](const Result<QString>& link) {
+            if (!showOutcome(m_error, link))
+                return;
+            m_newLink->setText(*link);
+            m_newLink->show();
+            m_newLink->setFocus();
+            m_newLink->selectAll();
         });
 }
 

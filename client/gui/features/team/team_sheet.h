@@ -21,6 +21,8 @@ private:
     QString explanation() const;
     void showMemberButtons();
     void countDevices();
+    void replace(const QString& name);
+    static QString detailOf(const core::TeamMember& member);
     core::TeamMember chosen() const { return m_members.value(m_list->currentRow()); }
     void act(const Act& work);
 
@@ -35,6 +37,9 @@ private:
     QPushButton* m_admin;
     QPushButton* m_handOver;
     QPushButton* m_remove;
+    QPushButton* m_replace;
+    QPushButton* m_nominate;
+    QLineEdit* m_newLink;
     QLabel* m_error;
     QPushButton* m_invite;
 };

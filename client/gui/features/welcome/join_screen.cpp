@@ -14,7 +14,7 @@ namespace sotto::gui {
 
 JoinScreen::JoinScreen(CoreThread& core, const QString& passphrase)
     : FormScreen(u"joinScreen"_s, tr("Welcome to Sotto"),
-                 tr("Paste an invite, or a link from your other device.")),
+                 tr("Paste an invite, a link from your other device, or your recovery link.")),
       m_core(core), m_link(makeField(tr("Invite link"), u"link"_s, u"sotto://…"_s)),
       m_linkError(makeErrorLabel(u"linkError"_s)),
       m_name(makeField(tr("Your name"), u"name"_s, tr("Such as ana or ana.silva"))),
@@ -25,7 +25,10 @@ JoinScreen::JoinScreen(CoreThread& core, const QString& passphrase)
       m_restore(makeButton(tr("Restore a backup…"), u"restoreBackup"_s, "quiet")),
       m_proxy(makeButton(tr("Proxy…"), u"joinProxy"_s, "quiet")),
       m_proposal(makeButton({}, u"proposedName"_s, "quiet")), m_code(makeLabel({}, "title", u"joinCode"_s)),
-      m_progress(makeProgressBar(u"joinProgress"_s)), m_step(makeLabel({}, "muted", u"joinStep"_s)) {
+      m_progress(makeProgressBar(u"joinProgress"_s)), m_step(makeLabel({}, "muted", u"joinStep"_s)),
+      m_stolen(makeSwitch(tr("A device was stolen: shut all others out"), u"deviceStolen"_s, false)),
+      m_older(makeSwitch(tr("Take a backup from before"), u"olderBackup"_s, false)),
+      m_before(new QDateEdit(QDate::currentDate())) {
     buildForm();
     for (QLineEdit* secret : {m_passphrase, m_repeated}) {
         secret->setEchoMode(QLineEdit::Password);
@@ -36,14 +39,16 @@ JoinScreen::JoinScreen(CoreThread& core, const QString& passphrase)
         connect(field, &QLineEdit::returnPressed, this, &JoinScreen::submit);
     connect(m_link, &QLineEdit::textChanged, this, [this](const QString& text) {
         m_linkError->setVisible(!text.isEmpty() && !checkLink());
-        m_nameCaption->setHidden(isDeviceLink());
-        m_name->setHidden(isDeviceLink());
+        m_nameCaption->setHidden(needsNoName());
+        m_name->setHidden(needsNoName());
+        showRecoveryChoice();
         if (const auto link = protocol::InviteLink::parse(text); link && !link->name.isEmpty())
             m_name->setText(link->name);
         m_nameError->setVisible(!m_name->text().isEmpty() && !checkName());
     });
     connect(m_name, &QLineEdit::textChanged, this,
             [this](const QString& text) { m_nameError->setVisible(!checkName() && !text.isEmpty()); });
+    connect(m_stolen, &QCheckBox::toggled, this, &JoinScreen::showRecoveryChoice);
     connect(m_join, &QPushButton::clicked, this, &JoinScreen::submit);
     connect(m_restore, &QPushButton::clicked, this, [this] { (new RestoreSheet(m_core, this))->open(); });
     connect(m_proxy, &QPushButton::clicked, this, [this] { (new ProxySheet(m_core, this))->open(); });
@@ -70,6 +75,15 @@ void JoinScreen::buildForm() {
     };
     addCaption(m_link);
     form().addLayout(makeColumn({m_link, m_linkError}, 4));
+    m_before->setObjectName(u"backupBefore"_s);
+    m_before->setAccessibleName(m_older->text());
+    m_before->findChild<QLineEdit*>()->setAccessibleName(m_older->text());
+    m_before->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    m_before->setDisplayFormat(u"yyyy-MM-dd"_s);
+    QBoxLayout* recovery = makeColumn({m_stolen}, 4);
+    recovery->addLayout(makeRow({m_older, m_before}));
+    form().addLayout(recovery);
+    showRecoveryChoice();
     m_nameCaption = addCaption(m_name);
     form().addLayout(makeColumn({m_name, m_nameError, m_proposal}, 4));
     m_proposal->hide();
@@ -95,21 +109,35 @@ void JoinScreen::setLink(const QString& link) {
     m_link->setText(link);
     m_link->setCursorPosition(0);
     if (checkLink())
-        (isDeviceLink() ? m_passphrase : m_name)->setFocus();
+        (needsNoName() ? m_passphrase : m_name)->setFocus();
 }
 
-bool JoinScreen::isDeviceLink() const {
-    return core::Enrolment::isDeviceLink(m_link->text());
+bool JoinScreen::needsNoName() const {
+    return core::Enrolment::isDeviceLink(m_link->text()) || core::Enrolment::isRecoveryLink(m_link->text());
+}
+
+void JoinScreen::showRecoveryChoice() {
+    const bool recovers = core::Enrolment::isRecoveryLink(m_link->text());
+    m_stolen->setVisible(recovers);
+    m_older->setVisible(recovers && m_stolen->isChecked());
+    m_before->setVisible(recovers && m_stolen->isChecked());
+}
+
+core::RecoveryChoice JoinScreen::recoveryChoice() const {
+    core::RecoveryChoice choice{m_stolen->isChecked()};
+    if (choice.newKey && m_older->isChecked())
+        choice.before = WallTime(m_before->date().startOfDay().toMSecsSinceEpoch());
+    return choice;
 }
 
 bool JoinScreen::checkLink() {
-    // The core judges a device link when it is used.
+    // The core judges those links when they are used.
     return showOutcome(
-        m_linkError, isDeviceLink() ? Result<>() : withoutValue(protocol::InviteLink::parse(m_link->text())));
+        m_linkError, needsNoName() ? Result<>() : withoutValue(protocol::InviteLink::parse(m_link->text())));
 }
 
 bool JoinScreen::checkName() {
-    const Result<> name = isDeviceLink() ? Result<>() : withoutValue(text::newUserName(m_name->text()));
+    const Result<> name = needsNoName() ? Result<>() : withoutValue(text::newUserName(m_name->text()));
     m_proposal->setVisible(name.is(ErrorCode::NameUnfit));
     if (name.is(ErrorCode::NameUnfit))
         m_proposal->setText(tr("Use %1").arg(name.error().detail));
@@ -142,7 +170,7 @@ void JoinScreen::submit() {
         showMessage(m_error, {});
         showProgress(core::EnrolmentStep::FindingServer, 0);
         setBusy(true);
-        m_core.join(m_link->text(), m_name->text(), m_passphrase->text());
+        m_core.join(m_link->text(), m_name->text(), m_passphrase->text(), recoveryChoice());
     }
 }
 
@@ -162,6 +190,7 @@ void JoinScreen::showProgress(core::EnrolmentStep step, int percent) {
     switch (step) {
     case core::EnrolmentStep::FindingServer: m_step->setText(tr("Finding your server…")); break;
     case core::EnrolmentStep::MakingKeys: m_step->setText(tr("Making your keys…")); break;
+    case core::EnrolmentStep::FetchingBackup: m_step->setText(tr("Fetching your history…")); break;
     case core::EnrolmentStep::Registering: m_step->setText(tr("Registering your name…")); break;
     }
 }
@@ -173,10 +202,10 @@ void JoinScreen::showFailure(const Error& error) {
     setBusy(false);
     const bool aboutName = error.code == ErrorCode::NameTaken || error.code == ErrorCode::InviteForAnother;
     const bool aboutLink =
-        isDeviceLink() || QList{ErrorCode::InviteUnknown, ErrorCode::InviteUsed,  ErrorCode::InviteRevoked,
-                                ErrorCode::InviteExpired, ErrorCode::WrongServer, ErrorCode::Unreachable,
-                                ErrorCode::NeedsProxy}
-                              .contains(error.code);
+        needsNoName() || QList{ErrorCode::InviteUnknown, ErrorCode::InviteUsed,  ErrorCode::InviteRevoked,
+                               ErrorCode::InviteExpired, ErrorCode::WrongServer, ErrorCode::Unreachable,
+                               ErrorCode::NeedsProxy}
+                             .contains(error.code);
     QLabel* place = aboutLink ? m_linkError : m_error;
     showMessage(aboutName ? m_nameError : place, core::describe(error));
     QLineEdit* field = aboutLink ? m_link : m_name;

@@ -3,6 +3,7 @@
 #include "client/gui/features/welcome/form_screen.h"
 #include "client/gui/state/core_thread.h"
 
+#include <QDateEdit>
 #include <QProgressBar>
 
 namespace sotto::gui {
@@ -18,7 +19,9 @@ public:
 
 private:
     void buildForm();
-    bool isDeviceLink() const;
+    bool needsNoName() const;
+    void showRecoveryChoice();
+    core::RecoveryChoice recoveryChoice() const;
     bool checkLink();
     bool checkName();
     bool checkPassphrase();
@@ -45,6 +48,9 @@ private:
     QLabel* m_code;
     QProgressBar* m_progress;
     QLabel* m_step;
+    QCheckBox* m_stolen;
+    QCheckBox* m_older;
+    QDateEdit* m_before;
 };
 
 } // namespace sotto::gui

@@ -1,0 +1,202 @@
+#include "client/core/api/account_recovery.h"
+#include "client/core/api/connectivity.h"
+#include "client/core/api/contacts.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/editing.h"
+#include "client/core/api/team.h"
+#include "client/core/enrol/open_grant.h"
+#include "client/core/net/session.h"
+#include "client/e2ee/recovery_secret.h"
+#include "common/protocol/recovery_requests.h"
+#include "common/protocol/requests.h"
+#include "tests/simulation/world/world.h"
+
+#include <QTest>
+
+using namespace sotto;
+using namespace sotto::simulation;
+
+/// What takes days, and what a thief with Cy's primary can try meanwhile.
+class RecoveryTest : public QObject {
+    Q_OBJECT
+
+    std::optional<World> m_world;
+    QString m_link;
+
+    Computer& the(const char* label) { return (*m_world)[label]; }
+
+    template <typename T = std::monostate>
+    Result<T> outcomeOf(const std::type_identity_t<std::function<void(core::Callback<T>)>>& start) {
+        Result<T> outcome = ErrorCode::Unreachable;
+        start([&](const Result<T>& answer) { outcome = answer; });
+        return m_world->settle() ? outcome : ErrorCode::Unreachable;
+    }
+
+    Result<QString> newLink(const char* label, bool isLost) {
+        auto link =
+            outcomeOf<QString>([&](const auto& done) { the(label)->recovery().draftLink({}, isLost, done); });
+        const auto activated =
+            link ? outcomeOf([&](const auto& done) { the(label)->recovery().activateLink(done); })
+                 : link.error();
+        return activated ? link : activated.error();
+    }
+
+    Result<QJsonObject> thiefAsks(QLatin1StringView op, const QJsonObject& fields) {
+        return outcomeOf<QJsonObject>(
+            [&](const auto& done) { the("cy1")->session().request(op, fields, done); });
+    }
+
+    /// The thief's program signs the next list as it likes.
+    Result<QJsonObject> thiefPublishes(const std::function<void(protocol::DeviceList&)>& edit) {
+        Disk copy;
+        copy.replaceWith(the("cy1").disk.image());
+        const crypto::Provider& crypto = m_world->scene.crypto;
+        const auto profile =
+            *store::Profile::open(crypto, copy.path() + "/profile.db"_L1, Computer::passphrase());
+        const auto list = profile->read([&](store::Transaction<> tx) -> Result<protocol::DeviceList> {
+            core::Account account = core::Account::load(tx);
+            const core::Context context{the("cy1").environment(), *profile, account, {}};
+            protocol::DeviceList next = core::nextDeviceList(tx, context);
+            edit(next);
+            next.sign(*core::identityOf(context));
+            return next;
+        });
+        return thiefAsks(protocol::op::PublishDevices,
+                         {{u"device_list"_s, protocol::toBase64(list->encoded)}});
+    }
+
+    /// The server starts again, so everyone logs in.
+    bool wait(int days) {
+        m_world->scene.skipped += std::chrono::days(days);
+        m_world->server.kill(1s);
+        return m_world->settle();
+    }
+
+    Computer* recover(const core::RecoveryChoice& choice) {
+        Computer& computer = m_world->recover(u"cy"_s, m_link, choice, {});
+        return m_world->settle() && !computer.isGone ? &computer : nullptr;
+    }
+
+    bool say(const QString& text) {
+        return the("cy1")->conversations().send(u"dan"_s, {text}) && m_world->settle();
+    }
+
+    bool isTold(const char* label, ErrorCode code) {
+        return std::ranges::count(*the(label)->connectivity().notices(), code, &Error::code) > 0;
+    }
+
+public:
+    static void initMain() { VirtualTime::install(); }
+
+private Q_SLOTS:
+    void init() {
+        m_world.emplace(1, Beginning::usual()).start();
+        QVERIFY(m_world->settle() && say(u"before"_s));
+        m_link = *newLink("cy1", false);
+        QVERIFY(outcomeOf([this](const auto& done) { the("cy1")->recovery().backUpNow(done); }));
+    }
+
+    void cleanup() { m_world.reset(); }
+
+    void aBackupGoesEachDayWithoutWhatDisappears() {
+        QVERIFY(say(u"later"_s) && the("cy1")->editing().setTimer(u"dan"_s, std::chrono::days(28)) &&
+                say(u"fleeting"_s) && wait(1));
+        the("cy1").throwAway();
+        const Computer* cy = recover({});
+        QVERIFY(cy != nullptr);
+        QCOMPARE(cy->texts(u"dan"_s), u"before later"_s.split(u' '));
+    }
+
+    void whatWasDeletedLeavesTheBackups() {
+        const core::RecoveryChoice oldest{false, the("cy1").now() + 1h};
+        QVERIFY(the("cy1")->editing().remove(the("cy1").timeline(u"dan"_s).last().row) && wait(1) &&
+                wait(15));
+        QVERIFY(recover(oldest) == nullptr);
+        const Computer* cy = recover({false, the("cy1").now() - 24h});
+        QVERIFY(cy != nullptr && cy->texts(u"dan"_s).isEmpty());
+    }
+
+    void aLostLinkIsReplacedOnlyAfterTheOldOneHasHadItsTime() {
+        QVERIFY(newLink("cy1", false).is(ErrorCode::RecoveryLinkExists));
+        QVERIFY(newLink("cy1", true).is(ErrorCode::RecoveryDelayed) && wait(13) &&
+                isTold("cy1", ErrorCode::RecoveryContested));
+        QVERIFY(
+            outcomeOf([this](const auto& done) { the("cy1")->recovery().recover(m_link, false, done); }) &&
+            wait(2));
+        QVERIFY2(newLink("cy1", true).is(ErrorCode::RecoveryDelayed), "The link has objected.");
+        QVERIFY(wait(15));
+        const auto link = newLink("cy1", true);
+        QVERIFY(link && recover({}) == nullptr);
+        m_link = *link;
+        QVERIFY(recover({}) != nullptr);
+    }
+
+    void aThiefCannotVoidTheLinkUseUpTheListsOrWipeTheBackups() {
+        const e2ee::RecoverySecret own(m_world->scene.crypto, {});
+        QVERIFY(thiefPublishes([&](auto& list) {
+                    list.keyChanges.push_back(own.consentTo(list, "mine"));
+                }).is(ErrorCode::RecoveryLinkExists));
+        QVERIFY(thiefPublishes([&](auto& list) { list.keyChanges = {}; }).is(ErrorCode::ForkedDeviceList));
+        QVERIFY(thiefPublishes([&](auto& list) {
+                    list.keyChanges.clear();
+                    list.keyChanges.push_back(own.consentTo(list, "mine"));
+                }).is(ErrorCode::ForkedDeviceList));
+        const auto parts = thiefAsks(protocol::op::BackupParts, {});
+        QVERIFY(!(*parts)["parts"_L1].toString().isEmpty());
+        QVERIFY(thiefAsks(protocol::op::BackupCommit,
+                          {{u"root"_s, u"AAAA"_s}, {u"unneeded"_s, (*parts)["parts"_L1]}}));
+        QVERIFY(thiefAsks(protocol::op::BackupGet, {{u"number"_s, 1}}).is(ErrorCode::RecoveryUnknown));
+        QVERIFY(thiefPublishes([](auto& list) { list.nextDeviceId = protocol::NumbersPerGeneration; }));
+
+        the("cy1").throwAway();
+        QVERIFY(wait(13));
+        const Computer* cy = recover({});
+        QVERIFY(cy != nullptr && (*cy)->conversations().send(u"dan"_s, {u"back"_s}) && m_world->settle());
+        QCOMPARE(cy->texts(u"dan"_s), u"before back"_s.split(u' '));
+        QCOMPARE(the("dan1").texts(u"cy"_s), cy->texts(u"dan"_s));
+    }
+
+    void aThiefLeavesRoomForTheNextBackup() {
+        for (int commit = 0; commit < 400; ++commit)
+            QVERIFY(thiefAsks(protocol::op::BackupCommit, {{u"root"_s, u"AAAA"_s}}));
+        the("cy1").throwAway();
+        Computer* cy = recover({true, the("dan1").now() + 1h});
+        QVERIFY(cy != nullptr && (*cy)->conversations().send(u"dan"_s, {u"back"_s}) && m_world->settle());
+        QVERIFY(outcomeOf([cy](const auto& done) { (*cy)->recovery().backUpNow(done); }));
+        cy->throwAway();
+        cy = recover({});
+        QVERIFY(cy != nullptr);
+        QCOMPARE(cy->texts(u"dan"_s), u"before back"_s.split(u' '));
+    }
+
+    void mostAdminsReplaceAnOwnerWhoStaysAway() {
+        QVERIFY(outcomeOf([this](const auto& done) { the("ana1")->team().found(u"Gazette"_s, done); }));
+        for (const char* label : {"ben1", "cy1"}) {
+            const QString number = *the(label)->contacts().safetyNumber(u"ana"_s);
+            QVERIFY(the(label)->contacts().verify(u"ana"_s, number));
+            QVERIFY(outcomeOf(
+                [&](const auto& done) { the("ana1")->team().vouch(the(label).user(), number, done); }));
+            QVERIFY(outcomeOf(
+                [&](const auto& done) { the("ana1")->team().setAdmin(the(label).user(), true, done); }));
+        }
+        const auto nominate = [this](const char* label) {
+            return outcomeOf([&](const auto& done) { the(label)->team().nominate(u"ben"_s, done); });
+        };
+        const auto owner = [this] { return the("cy1")->team().info()->owner; };
+        QVERIFY(nominate("ben1") && nominate("cy1") && wait(16));
+        QVERIFY(owner() == "ana"_L1 &&
+                (isTold("ana1", ErrorCode::OwnerContested) || isTold("ana2", ErrorCode::OwnerContested)));
+
+        the("ana1").throwAway();
+        the("ana2").throwAway();
+        QVERIFY(nominate("ben1") && wait(16));
+        QVERIFY2(owner() == "ana"_L1, "One of two is no majority.");
+        QVERIFY(nominate("cy1") && wait(13));
+        QVERIFY2(owner() == "ana"_L1, "The server keeps the time.");
+        QVERIFY(wait(1));
+        QCOMPARE(owner(), u"ben"_s);
+    }
+};
+
+QTEST_GUILESS_MAIN(RecoveryTest)
+#include "recovery_test.moc"
