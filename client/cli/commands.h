@@ -89,6 +89,27 @@ void runGroupAccept(Job& job);
 void runGroupLeave(Job& job);
 void runGroupList(Job& job);
 void declineInvitation(Job& job);
+void printGroup(Job& job, const core::Group& group);
+
+// room_commands.cpp
+void runRoomCreate(Job& job);
+void runRoomList(Job& job);
+void runRoomJoin(Job& job);
+void runRoomTopic(Job& job);
+void runRoomPicture(Job& job);
+void runRoomSet(Job& job);
+void runImportSlack(Job& job);
+/// Runs `then` once this device has the last `count` rows of that chat, or all of them, or cannot get them
+/// now.
+void withHistory(Job& job, const QString& name, std::optional<int> count, const Job::Step& then);
+
+// attention_commands.cpp
+void runPinned(Job& job);
+void runMentions(Job& job);
+void runThreads(Job& job);
+void runFollow(Job& job);
+void runUnfollow(Job& job);
+void runChat(Job& job);
 
 // send_command.cpp
 void runSend(Job& job);
@@ -98,6 +119,8 @@ void runEdit(Job& job);
 void runDelete(Job& job);
 void runReact(Job& job);
 void runTimer(Job& job);
+void runPin(Job& job);
+void runUnpin(Job& job);
 void runRead(Job& job);
 
 // reading_commands.cpp
@@ -152,5 +175,10 @@ using Action = std::function<Result<QString>()>;
 /// server has what that sent. If the server is silent, it runs `action` all the same, into the outbox.
 void actAndTell(Job& job, const QStringList& names, const Action& action,
                 const std::function<Result<>()>& check = {});
+
+/// Prints a room once the server has taken the change of it that `action` makes.
+void changeRoom(Job& job, const QStringList& names, const Action& action);
+/// What a command whose first argument is TO writes to or reads: that chat, or the thread of --thread.
+Result<QString> targetOf(Job& job);
 
 } // namespace sotto::cli

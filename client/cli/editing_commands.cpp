@@ -36,6 +36,14 @@ void runReact(Job& job) {
                  [&job](core::Editing& editing, qint64 row) { return editing.react(row, job.argument(1)); });
 }
 
+void runPin(Job& job) {
+    amendMessage(job, [](core::Editing& editing, qint64 row) { return editing.setPinned(row, true); });
+}
+
+void runUnpin(Job& job) {
+    amendMessage(job, [](core::Editing& editing, qint64 row) { return editing.setPinned(row, false); });
+}
+
 void runTimer(Job& job) {
     const auto lifetime = core::parseDuration(job.argument(1));
     if (!job.check(lifetime))

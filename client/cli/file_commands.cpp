@@ -112,9 +112,11 @@ void followUpload(Job& job, core::TransferId id) {
 
 /// Nothing if the job has failed.
 std::optional<core::TransferId> beginUpload(Job& job) {
-    const auto id =
-        job.client().files().send(job.argument(0), job.argument(1),
-                                  job.invocation().original ? core::Metadata::Keep : core::Metadata::Remove);
+    const auto target = targetOf(job);
+    const auto id = !target ? target.error()
+                            : job.client().files().send(*target, job.argument(1),
+                                                        job.invocation().original ? core::Metadata::Keep
+                                                                                  : core::Metadata::Remove);
     if (id.is(ErrorCode::Uncleanable)) {
         job.finish(ExitCode::Failed, core::describe(id.error()) +
                                          " Export it as JPEG, or send it as it is with --original."_L1);
@@ -172,7 +174,8 @@ void runSendFile(Job& job) {
         return;
     core::Files& files = job.client().files();
     // Running the command again after an interruption goes on with the same upload.
-    if (const auto unfinished = files.findUpload(job.argument(0), job.argument(1))) {
+    const auto target = targetOf(job);
+    if (const auto unfinished = target ? files.findUpload(*target, job.argument(1)) : std::nullopt) {
         if (!job.check(files.resume(*unfinished)))
             return;
         job.whenCaughtUp([] {});

@@ -17,6 +17,24 @@ QString membershipName(core::Membership membership) {
     }
 }
 
+/// `change` gets the command's first argument.
+void changeGroup(Job& job, const QStringList& newcomers,
+                 const std::function<Result<Group>(Groups&, const QString&)>& change) {
+    const bool isRoom = core::isRoomId(job.argument(0));
+    const Action action = [&job, change, isRoom]() -> Result<QString> {
+        const auto group = change(job.client().groups(), job.argument(0));
+        if (group && !isRoom)
+            printGroup(job, *group);
+        return group ? Result<QString>(group->id) : group.error();
+    };
+    if (isRoom)
+        changeRoom(job, newcomers, action);
+    else
+        actAndTell(job, newcomers, action);
+}
+
+} // namespace
+
 void printGroup(Job& job, const Group& group) {
     QStringList members;
     QStringList admins;
@@ -34,30 +52,31 @@ void printGroup(Job& job, const Group& group) {
         group.owner.isEmpty() ? u"none"_s : group.owner);
     if (!gone.isEmpty())
         line += "; removed from the server: "_L1 + gone.join(", "_L1);
-    job.print({{u"id"_s, group.id},
-               {u"title"_s, group.title},
-               {u"members"_s, QJsonArray::fromStringList(members)},
-               {u"admins"_s, QJsonArray::fromStringList(admins)},
-               {u"owner"_s, group.owner},
-               {u"gone"_s, QJsonArray::fromStringList(gone)},
-               {u"timer_set_by"_s, group.timerForAdmins ? "admins"_L1 : "all"_L1},
-               {u"state"_s, state}},
-              line);
+    QJsonObject json{{u"id"_s, group.id},
+                     {u"title"_s, group.title},
+                     {u"members"_s, QJsonArray::fromStringList(members)},
+                     {u"admins"_s, QJsonArray::fromStringList(admins)},
+                     {u"owner"_s, group.owner},
+                     {u"gone"_s, QJsonArray::fromStringList(gone)},
+                     {u"timer_set_by"_s, group.timerForAdmins ? "admins"_L1 : "all"_L1},
+                     {u"state"_s, state}};
+    if (const auto& room = group.room) {
+        json["open"_L1] = room->isOpen;
+        json["topic"_L1] = room->topic;
+        json["member_count"_L1] = room->memberCount;
+        json["announcements"_L1] = room->onlyAdminsPost;
+        json["archived"_L1] = room->isArchived;
+        json["default"_L1] = room->isDefault;
+        json["all_for_admins"_L1] = room->onlyAdminsCallAll;
+        if (group.members.isEmpty())
+            line = u"%1 %2\n    members: %3"_s.arg(group.id, group.title, QString::number(room->memberCount));
+        line += (room->isOpen ? "; open"_L1 : "; private"_L1) +
+                QString(room->isArchived ? "; archived"_L1 : ""_L1);
+        if (!room->topic.isEmpty())
+            line += "; topic: "_L1 + room->topic;
+    }
+    job.print(json, line);
 }
-
-/// `change` gets the command's first argument.
-void changeGroup(Job& job, const QStringList& newcomers,
-                 const std::function<Result<Group>(Groups&, const QString&)>& change) {
-    actAndTell(job, newcomers, [&job, change]() -> Result<QString> {
-        const auto group = change(job.client().groups(), job.argument(0));
-        if (!group)
-            return group.error();
-        printGroup(job, *group);
-        return group->id;
-    });
-}
-
-} // namespace
 
 void runGroupCreate(Job& job) {
     const QStringList names = job.invocation().arguments.sliced(1);

@@ -23,6 +23,7 @@ QList<Option> generalOptions() {
 /// Each belongs to the commands whose usage names it, and is required where it stands outside brackets.
 QList<Option> commandOptions() {
     return {{u"accept"_s},
+            {u"also-in-chat"_s},
             {u"before"_s, u"DATE"_s},
             {u"follow"_s},
             {u"force"_s},
@@ -35,12 +36,14 @@ QList<Option> commandOptions() {
             {u"name"_s, u"NAME"_s},
             {u"new-key"_s},
             {u"new-passphrase-file"_s, u"FILE"_s},
+            {u"open"_s},
             {u"original"_s},
             {u"output"_s, u"FILE"_s},
             {u"replace"_s, u"LINK"_s},
             {u"reply"_s, u"ID"_s},
             {u"seconds"_s, u"N"_s},
-            {u"server"_s, u"HOST:PORT"_s}};
+            {u"server"_s, u"HOST:PORT"_s},
+            {u"thread"_s, u"ID"_s}};
 }
 
 qsizetype wordsInName(const Command& command) {
@@ -83,7 +86,7 @@ Misuse misuse(const QString& problem) {
 QString helpText() {
     constexpr int Column = 32;
     QString help =
-        u"Usage: sotto-cli [OPTION...] COMMAND [--] [ARGUMENT...]\n\nCommands (TO is a user name or a group's id):\n"_s;
+        u"Usage: sotto-cli [OPTION...] COMMAND [--] [ARGUMENT...]\n\nCommands (TO is a user name, or the id of a group or a room):\n"_s;
     for (const Command& command : commands())
         help += helpRow(command.name + u' ' + command.usage, command.summary, Column);
     return help + "\nOptions:\n"_L1 + helpRows(generalOptions(), Column) +
@@ -108,7 +111,8 @@ std::variant<Invocation, Misuse, Inquiry> parseCommandLine(const QStringList& wo
     });
     if (command == commands().end())
         return misuse(u"There is no command \"%1\"."_s.arg(
-            positional.mid(0, positional.first() == "group"_L1 || positional.first() == "team"_L1 ? 2 : 1)
+            positional
+                .mid(0, QStringList{u"group"_s, u"room"_s, u"team"_s}.contains(positional.first()) ? 2 : 1)
                 .join(u' ')));
     if (const QString problem = misuseOf(*command, arguments); !problem.isEmpty())
         return misuse(problem);
@@ -118,6 +122,9 @@ std::variant<Invocation, Misuse, Inquiry> parseCommandLine(const QStringList& wo
     invocation.name = arguments.value(u"name"_s);
     invocation.expires = arguments.value(u"expires"_s);
     invocation.reply = arguments.value(u"reply"_s);
+    invocation.thread = arguments.value(u"thread"_s);
+    invocation.open = arguments.isSet(u"open"_s);
+    invocation.alsoInChat = arguments.isSet(u"also-in-chat"_s);
     invocation.server = arguments.value(u"server"_s);
     invocation.newPassphraseFile = arguments.value(u"new-passphrase-file"_s);
     invocation.input = arguments.value(u"input"_s);

@@ -28,6 +28,7 @@ struct Invocation {
     QString before;
     QString replace;
     QString reply;
+    QString thread;
     QString server;
     QString newPassphraseFile;
     QString input;
@@ -42,6 +43,8 @@ struct Invocation {
     bool newKey = false;
     bool lost = false;
     bool accept = false;
+    bool open = false;
+    bool alsoInChat = false;
 };
 
 /// One line that says what is wrong with a command line.

@@ -38,7 +38,8 @@ QString commandFor(const Error& error) {
     case ErrorCode::NotAContact: return "request "_L1 + error.detail;
     case ErrorCode::AwaitingYourAnswer:
     case ErrorCode::GroupInvitationOpen: return "accept "_L1 + error.detail;
-    case ErrorCode::UnknownGroup: return u"group list"_s;
+    case ErrorCode::UnknownGroup: return core::isRoomId(error.detail) ? u"room list"_s : u"group list"_s;
+    case ErrorCode::RoomNotOpen: return u"room list --open"_s;
     case ErrorCode::RecoveryLinkExists: return u"recovery --replace LINK, or --lost"_s;
     case ErrorCode::RecoveryNeedsLink: return u"recover LINK, or recovery"_s;
     case ErrorCode::RecoveryContested: return u"recover LINK --new-key"_s;

@@ -28,11 +28,10 @@ QString speaker(const QString& from, const QString& conversation) {
 }
 
 void printAmendment(Job& job, const core::Amendment& amendment) {
-    using Kind = core::Amendment::Kind;
-    const auto [type, action] = amendment.kind == Kind::Edit ? std::pair("edit"_L1, " edited "_L1)
-                                : amendment.kind == Kind::Delete
-                                    ? std::pair("delete"_L1, " deleted "_L1)
-                                    : std::pair("reaction"_L1, " reacted to "_L1);
+    constexpr std::array Words{std::pair("edit"_L1, " edited "_L1), std::pair("delete"_L1, " deleted "_L1),
+                               std::pair("reaction"_L1, " reacted to "_L1),
+                               std::pair("pin"_L1, " pinned "_L1), std::pair("unpin"_L1, " unpinned "_L1)};
+    const auto [type, action] = Words.at(static_cast<std::size_t>(amendment.kind));
     job.print({{u"type"_s, type},
                {u"id"_s, amendment.id},
                {u"target"_s, amendment.target},
@@ -91,6 +90,38 @@ bool checkConversation(Job& job, const Result<T>& result) {
     return job.check(result);
 }
 
+void printHistory(Job& job) {
+    const auto target = targetOf(job);
+    if (!job.check(target))
+        return;
+    const std::optional<int> limit = job.invocation().limit;
+    qint64 damaged = 0;
+    const auto printed =
+        job.client().conversations().forEachPage(*target, limit, [&](const QList<Entry>& page) {
+            for (const Entry& entry : page)
+                printEntry(job, entry);
+            damaged += std::ranges::count(page, core::EntryKind::Damaged, &Entry::kind);
+            return job.flush();
+        });
+    if (!checkConversation(job, printed))
+        return;
+    job.noteSkipped(damaged);
+    if (!limit)
+        job.noteSkipped(job.client().integrity().skipped(job.argument(0)));
+    job.finish(ExitCode::Done);
+}
+
+void writeExport(Job& job) {
+    const QString path = job.argument(1);
+    const auto format =
+        path.endsWith(".json"_L1, Qt::CaseInsensitive) ? core::ExportFormat::Json : core::ExportFormat::Html;
+    if (!checkConversation(job, job.client().backups().exportConversation(job.argument(0), path, format)))
+        return;
+    job.print({{u"path"_s, path}}, u"Wrote %1. It is not encrypted."_s.arg(path));
+    job.noteSkipped(job.client().integrity().skipped(job.argument(0)));
+    job.finish(ExitCode::Done);
+}
+
 } // namespace
 
 void printEntry(Job& job, const Entry& entry) {
@@ -105,6 +136,12 @@ void printEntry(Job& job, const Entry& entry) {
     if (entry.quote)
         words.append(u"(in reply to %1)"_s.arg(entry.quote->row != 0 ? entry.quote->from
                                                                      : u"a message that is gone"_s));
+    if (!entry.thread.isEmpty())
+        words.append(u"(in the thread %1)"_s.arg(entry.thread));
+    if (entry.replies > 0)
+        words.append(u"(replies: %1, in the thread %2)"_s.arg(entry.replies).arg(entry.id));
+    if (entry.pinned)
+        words.append(u"(pinned)"_s);
     if (entry.edited)
         words.append(u"(edited)"_s);
     if (entry.outgoing && entry.delivery == core::DeliveryState::Sending)
@@ -147,35 +184,16 @@ void runReceive(Job& job) {
 }
 
 void runHistory(Job& job) {
-    if (!job.openProfile())
-        return;
-    const std::optional<int> limit = job.invocation().limit;
-    qint64 damaged = 0;
-    const auto printed =
-        job.client().conversations().forEachPage(job.argument(0), limit, [&](const QList<Entry>& page) {
-            for (const Entry& entry : page)
-                printEntry(job, entry);
-            damaged += std::ranges::count(page, core::EntryKind::Damaged, &Entry::kind);
-            return job.flush();
-        });
-    if (!checkConversation(job, printed))
-        return;
-    job.noteSkipped(damaged);
-    if (!limit)
-        job.noteSkipped(job.client().integrity().skipped(job.argument(0)));
-    job.finish(ExitCode::Done);
+    // A thread may stand anywhere in it.
+    if (job.openProfile())
+        withHistory(job, job.argument(0),
+                    job.invocation().thread.isNull() ? job.invocation().limit : std::nullopt,
+                    [&job] { printHistory(job); });
 }
 
 void runExport(Job& job) {
-    const QString path = job.argument(1);
-    const auto format =
-        path.endsWith(".json"_L1, Qt::CaseInsensitive) ? core::ExportFormat::Json : core::ExportFormat::Html;
-    if (!job.openProfile() ||
-        !checkConversation(job, job.client().backups().exportConversation(job.argument(0), path, format)))
-        return;
-    job.print({{u"path"_s, path}}, u"Wrote %1. It is not encrypted."_s.arg(path));
-    job.noteSkipped(job.client().integrity().skipped(job.argument(0)));
-    job.finish(ExitCode::Done);
+    if (job.openProfile())
+        withHistory(job, job.argument(0), std::nullopt, [&job] { writeExport(job); });
 }
 
 } // namespace sotto::cli

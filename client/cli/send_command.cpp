@@ -2,6 +2,7 @@
 #include "client/cli/text_input.h"
 #include "client/core/api/connectivity.h"
 #include "client/core/api/conversations.h"
+#include "client/core/api/rooms.h"
 #include "client/core/api/wording.h"
 #include "client/platform/console.h"
 
@@ -43,8 +44,12 @@ private:
                 return;
             m_replyTo = source->row;
         }
+        const auto target = targetOf(m_job);
+        if (!m_job.check(target))
+            return;
+        m_target = *target;
         // Sending nothing tells whether sending is allowed, before any input is awaited.
-        const auto allowed = m_job.client().conversations().send(m_job.argument(0), {}, m_replyTo);
+        const auto allowed = m_job.client().conversations().send(m_target, {}, m_replyTo);
         if (m_job.check(allowed))
             proceed();
     }
@@ -70,7 +75,8 @@ private:
     void commitSome() {
         const QStringList batch = m_texts.mid(0, MessagesPerCommit);
         m_texts.remove(0, batch.size());
-        const auto entries = m_job.client().conversations().send(m_job.argument(0), batch, m_replyTo);
+        const auto entries =
+            m_job.client().conversations().send(m_target, batch, m_replyTo, m_job.invocation().alsoInChat);
         if (!m_job.check(entries))
             return;
         for (const core::Entry& entry : *entries) {
@@ -87,8 +93,12 @@ private:
             if (id.isEmpty())
                 continue;
             if (change.state == core::DeliveryState::Failed) {
-                m_job.fail({core::isGroupId(m_recipient) ? ErrorCode::NotInGroup : ErrorCode::UnknownUser,
-                            m_recipient});
+                m_job.fail(m_job.client()
+                               .rooms()
+                               .takeRefusal(m_recipient)
+                               .value_or(Error{core::isGroupId(m_recipient) ? ErrorCode::NotInGroup
+                                                                            : ErrorCode::UnknownUser,
+                                               m_recipient}));
                 return;
             }
             m_job.print({{u"id"_s, id}}, id);
@@ -136,6 +146,7 @@ private:
     }
 
     Job& m_job;
+    QString m_target;
     QString m_recipient;
     qint64 m_replyTo = 0;
     /// Read, and not in the outbox yet.

@@ -3,6 +3,8 @@
 #include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
 #include "client/core/api/directory.h"
+#include "client/core/api/groups.h"
+#include "client/core/api/rooms.h"
 
 namespace sotto::cli {
 namespace {
@@ -33,6 +35,10 @@ void reportDelivery(Job& job, const QString& conversation, qint64 row) {
         job.leaveInOutbox(*holdUp);
         return;
     }
+    if (const auto refusal = job.client().rooms().takeRefusal(conversation)) {
+        job.fail(*refusal);
+        return;
+    }
     const core::Entry last = lastEntry(job, conversation);
     if (last.row == row && last.delivery == core::DeliveryState::Failed)
         job.fail(
@@ -51,12 +57,12 @@ void afterLookUp(Job& job, const QString& name, const Job::Step& then) {
     if (const auto known = job.client().contacts().find(name);
         !known.is(ErrorCode::UnknownUser) && !job.check(known))
         return;
-    job.ask<core::Contact>(
-        [&job, name](auto done) { job.client().directory().lookUp(name, std::move(done)); },
-        [&job, name, then](const Result<core::Contact>& found) {
-            if ((found.is(ErrorCode::UnknownUser) && job.client().contacts().find(name)) || job.check(found))
-                then();
-        });
+    job.ask<core::Contact>([&job, name](const auto& done) { job.client().directory().lookUp(name, done); },
+                           [&job, name, then](const Result<core::Contact>& found) {
+                               if ((found.is(ErrorCode::UnknownUser) && job.client().contacts().find(name)) ||
+                                   job.check(found))
+                                   then();
+                           });
 }
 
 void actAndTell(Job& job, const QStringList& names, const Action& action,
@@ -81,6 +87,35 @@ void actAndTell(Job& job, const QStringList& names, const Action& action,
                 reportDelivery(job, name, row);
         });
     });
+}
+
+void changeRoom(Job& job, const QStringList& names, const Action& action) {
+    const auto room = std::make_shared<QString>();
+    actAndTell(
+        job, names,
+        [action, room] {
+            auto id = action();
+            *room = id ? *id : QString();
+            return id;
+        },
+        [&job, room]() -> Result<> {
+            if (const auto refusal = job.client().rooms().takeRefusal(*room))
+                return *refusal;
+            const auto group = job.client().groups().find(*room);
+            if (group)
+                printGroup(job, *group);
+            return group || job.client().connectivity().holdUp(*room) ? Result<>() : group.error();
+        });
+}
+
+Result<QString> targetOf(Job& job) {
+    const QString id = job.invocation().thread;
+    if (id.isNull())
+        return job.argument(0);
+    auto thread = job.client().conversations().threadOf(id);
+    if (thread && core::chatOf(*thread) != job.argument(0).trimmed().toLower())
+        return Error{ErrorCode::UnknownMessage, id};
+    return thread;
 }
 
 } // namespace sotto::cli

@@ -1,7 +1,5 @@
 #include "client/e2ee/group_rule.h"
 
-#include "client/e2ee/limits.h"
-
 namespace sotto::e2ee {
 
 using Kind = GroupChange::Kind;
@@ -29,6 +27,8 @@ QSet<ChangeId> ancestorsOf(const std::vector<ChangeId>& heads, const GroupChange
 GroupState::GroupState(Start start, GroupChanges changes)
     : m_start(std::move(start)), m_roster(m_start.roster), m_titledBy(m_start.titledBy),
       m_heads(m_start.heads.begin(), m_start.heads.end()) {
+    for (const Seat& seat : m_roster.seats)
+        m_seated.insert(seat.person.account);
     // Most were taken in long ago, and need not be sorted.
     std::erase_if(changes, [this](const GroupChange* change) {
         const Seat* seat =
@@ -129,18 +129,23 @@ bool GroupState::hasTheRight(const GroupChange& change) const {
 
 void GroupState::apply(const GroupChange& change) {
     m_counting.insert(change.id);
-    Seat* subject = change.people.empty() ? nullptr : m_roster.find(change.people.front().account);
+    Seat* subject = change.people.empty() || change.kind == Kind::Add
+                        ? nullptr
+                        : m_roster.find(change.people.front().account);
     switch (change.kind) {
     case Kind::Add:
         for (const GroupPerson& person : change.people) {
-            if (std::ssize(m_roster.seats) < MaxGroupMembers && m_roster.find(person.account) == nullptr)
-                m_roster.seats.push_back(
-                    {person, change.stamp, person.account == m_roster.owner ? change.stamp : 0});
+            if (std::ssize(m_roster.seats) >= m_start.capacity || m_seated.contains(person.account))
+                continue;
+            m_seated.insert(person.account);
+            m_roster.seats.push_back(
+                {person, change.stamp, person.account == m_roster.owner ? change.stamp : 0});
         }
         break;
     case Kind::Remove:
     case Kind::Leave:
         std::erase_if(m_roster.seats, [&](const Seat& seat) { return change.concerns(seat.person.account); });
+        m_seated.remove(change.people.front().account);
         break;
     case Kind::Promote:
     case Kind::Demote:

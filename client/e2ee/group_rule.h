@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/e2ee/group_change.h"
+#include "client/e2ee/limits.h"
 
 #include <QSet>
 
@@ -23,6 +24,7 @@ public:
         Roster roster;
         std::vector<ChangeId> heads;
         ChangeId titledBy;
+        qsizetype capacity = MaxGroupMembers;
     };
 
     GroupState() = default;
@@ -52,6 +54,7 @@ private:
 
     Start m_start;
     Roster m_roster;
+    QSet<protocol::AccountId> m_seated;
     ChangeId m_titledBy;
     GroupChanges m_changes;
     std::set<ChangeId> m_heads;

@@ -24,6 +24,8 @@ bool readRareFields(const QJsonObject& object, Message& message) {
     if (!object.contains("group"_L1))
         return true;
 
+    message.thread = MessageId::fromHex(object["thread"_L1].toString());
+    message.alsoInChat = object["also_in_chat"_L1].toBool();
     const auto group = GroupId::fromHex(object["group"_L1].toString());
     const QJsonArray state = object["state"_L1].toArray();
     // 0.1 named none, and the stamps of its changes are their lamports.
@@ -61,6 +63,9 @@ QByteArray Message::toJson() const {
         field("group"_L1, group->id);
         field("heads"_L1, group->heads);
         field("state"_L1, std::vector{group->epoch.term, group->epoch.stamp, group->stamp});
+        field("thread"_L1, thread);
+        if (alsoInChat)
+            field("also_in_chat"_L1, true);
     }
     writeTypeAndBody(field, body);
     return field.finish();

@@ -48,6 +48,10 @@ struct Message {
     /// For one that is no row: a reader who does not know its kind must not write on in its conversation.
     bool required = false;
 
+    /// In a group or a room: the message that it stands under, and whether it shows in the chat as well.
+    std::optional<MessageId> thread;
+    bool alsoInChat = false;
+
     // These two differ between the copies of a message. routed() adds them.
     /// In the copy for the author's other devices: to whom it was written.
     std::optional<protocol::AccountId> to;

@@ -18,9 +18,20 @@ void fields(auto& field, MessageRef& reference) {
     field("id"_L1, reference.id);
 }
 
+void fields(auto& field, TextBody::Import::Reaction& reaction) {
+    field("from"_L1, reaction.from, 4 * MaxLabelLength);
+    field("emoji"_L1, reaction.emoji, 4 * MaxLabelLength);
+}
+
+void fields(auto& field, TextBody::Import& imported) {
+    field("author"_L1, imported.author, 4 * MaxLabelLength);
+    field("reactions"_L1, imported.reactions, MaxListedMessages);
+}
+
 void fields(auto& field, TextBody& body) {
     field("text"_L1, body.text, protocol::MaxTextSize);
     field("quote"_L1, body.quote);
+    field("imported"_L1, body.imported);
 }
 
 void fields(auto& field, RequestBody& body) {
@@ -57,6 +68,33 @@ void fields(auto& field, EditBody& body) {
 
 void fields(auto& field, DeleteBody& body) {
     field("target"_L1, body.target);
+    field("author"_L1, body.author);
+}
+
+void fields(auto& field, PinBody& body) {
+    field("target"_L1, body.target);
+    field("revision"_L1, body.revision);
+    field("pinned"_L1, body.pinned);
+}
+
+void fields(auto& field, RoomKeysBody& body) {
+    field("room"_L1, body.room);
+    field("keys"_L1, body.keys);
+}
+
+void fields(auto& field, RoomKeyQuestionBody& body) {
+    field("room"_L1, body.room);
+}
+
+void fields(auto& field, OptionsBody& body) {
+    field("conversation"_L1, body.conversation, 2 * MaxLabelLength);
+    field("revision"_L1, body.revision);
+    field("mentions_only"_L1, body.mentionsOnly);
+    field("pinned"_L1, body.pinned);
+    field("archived"_L1, body.archived);
+    field("muted_until"_L1, body.mutedUntil);
+    field("marked_unread"_L1, body.markedUnread);
+    field("following"_L1, body.following);
 }
 
 void fields(auto& field, ReactionBody& body) {
@@ -209,6 +247,11 @@ bool isSound(const Body& body) {
         return body.key.size() == 32 && body.size <= protocol::FileLayout::MaxSize;
     else if constexpr (std::is_same_v<Body, ReactionBody>)
         return body.emoji.isEmpty() || isOneSymbol(body.emoji);
+    else if constexpr (std::is_same_v<Body, TextBody>)
+        return !body.imported || (isLabel(body.imported->author) &&
+                                  std::ranges::all_of(body.imported->reactions, [](const auto& one) {
+                                      return isLabel(one.from) && isLabel(one.emoji);
+                                  }));
     else if constexpr (std::is_same_v<Body, CardBody>)
         return isLabel(body.displayName);
     else if constexpr (std::is_same_v<Body, ContactBody>)

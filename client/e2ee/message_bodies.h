@@ -13,9 +13,9 @@
 
 namespace sotto::e2ee {
 
-using MessageId = FixedBytes<16, struct MessageRole>;
-/// The hash of a change of a group. A group's id is that of its creation.
-using ChangeId = FixedBytes<32, struct ChangeRole>;
+using protocol::ChangeId;
+using protocol::MessageId;
+/// That of its creation.
 using GroupId = ChangeId;
 
 struct MessageRef {
@@ -34,6 +34,16 @@ struct TextBody {
     static constexpr QLatin1StringView Type{"text"};
     QString text;
     std::optional<MessageRef> quote;
+    /// Written elsewhere, by whom the message's author says.
+    struct Import {
+        struct Reaction {
+            QString from;
+            QString emoji;
+        };
+        QString author;
+        std::vector<Reaction> reactions;
+    };
+    std::optional<Import> imported;
 };
 
 /// A communication request.
@@ -71,6 +81,16 @@ struct EditBody {
 struct DeleteBody {
     static constexpr QLatin1StringView Type{"delete"};
     MessageId target;
+    /// Counts only in a room, from an admin.
+    std::optional<protocol::AccountId> author;
+};
+
+/// Of all that anyone has said about one message, the highest revision holds.
+struct PinBody {
+    static constexpr QLatin1StringView Type{"pin"};
+    MessageRef target;
+    qint64 revision = 0;
+    bool pinned = false;
 };
 
 struct ReactionBody {
@@ -125,7 +145,32 @@ struct GroupQuestionBody {
     bool unowned = false;
 };
 
+struct RoomKeysBody {
+    static constexpr QLatin1StringView Type{"room_keys"};
+    GroupId room;
+    /// 32 bytes each, and as secret as a message's text.
+    QByteArray keys;
+};
+
+struct RoomKeyQuestionBody {
+    static constexpr QLatin1StringView Type{"room_key_question"};
+    GroupId room;
+};
+
 // Between the devices of one account.
+
+/// How much attention a chat or a thread gets.
+struct OptionsBody {
+    static constexpr QLatin1StringView Type{"options"};
+    QString conversation;
+    qint64 revision = 0;
+    bool mentionsOnly = false;
+    bool pinned = false;
+    bool archived = false;
+    qint64 mutedUntil = 0;
+    bool markedUnread = false;
+    bool following = false;
+};
 
 struct ContactBody {
     static constexpr QLatin1StringView Type{"contact"};
@@ -274,7 +319,7 @@ using MessageBody =
                  EditBody, DeleteBody, ReactionBody, ReadBody, CardBody, GroupChangesBody, GroupQuestionBody,
                  ContactBody, GroupJoinBody, PrivacyBody, ResendBody, MovedBody, LostBody, ReminderBody,
                  StateQuestionBody, StateBody, DeviceNameBody, CatchUpBody, InventoryBody, RowCopyBody,
-                 AmendmentCopyBody, UndeliveredBody>;
+                 AmendmentCopyBody, UndeliveredBody, PinBody, RoomKeysBody, RoomKeyQuestionBody, OptionsBody>;
 
 class BodyWriter;
 

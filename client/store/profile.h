@@ -13,7 +13,9 @@
 #include "client/store/tables/peer_store.h"
 #include "client/store/tables/prekey_store.h"
 #include "client/store/tables/reminder_store.h"
+#include "client/store/tables/room_store.h"
 #include "client/store/tables/setting_store.h"
+#include "client/store/tables/thread_store.h"
 #include "client/store/tables/transfer_store.h"
 #include "client/store/transaction.h"
 
@@ -86,6 +88,11 @@ public:
 
     /// Erases old pages from the log.
     Result<> checkpoint() { return database().checkpoint(); }
+    /// Spends up to 32 MiB of memory and 64 MiB of disk on writing many rows faster.
+    void setBulk(bool isOn) {
+        std::ignore = tune(isOn ? u"cache_size = -32768"_s : u"cache_size = -2000"_s);
+        std::ignore = tune(isOn ? u"wal_autocheckpoint = 16000"_s : u"wal_autocheckpoint = 1000"_s);
+    }
     /// Sets one of SQLite's PRAGMAs for this connection.
     Result<> tune(const QString& pragma) { return database().runAlone("PRAGMA "_L1 + pragma); }
 

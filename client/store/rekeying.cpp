@@ -44,6 +44,8 @@ constexpr auto SealedTables = std::to_array<SealedTable>({
      [](const sql::Rows& row) { return cell::groupChange(row.integer(2)); }},
     {SOTTO_SEALED("parked", "peer, device"),
      [](const sql::Rows& row) { return cell::parked(deviceIn(row)); }},
+    {SOTTO_SEALED("room_records", "tag, conversation, kind"),
+     [](const sql::Rows& row) { return cell::roomRecord(row.blob(2), row.integer(3), row.integer(4)); }},
     {SOTTO_SEALED("transfers", "id"), [](const sql::Rows& row) { return cell::transfer(row.integer(2)); }},
     {SOTTO_SEALED("attachments", "message"),
      [](const sql::Rows& row) { return cell::attachment(row.integer(2)); }},

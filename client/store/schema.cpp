@@ -95,6 +95,27 @@ constexpr std::array Version2{
     // `answered` is the day on which the server did, or 0.
     "CREATE TABLE file_chores (id INTEGER PRIMARY KEY AUTOINCREMENT, kind INTEGER NOT NULL,"
     " answered INTEGER NOT NULL, sealed BLOB NOT NULL) STRICT",
+
+    // `thread` is a keyed hash of the message that this one stands under, or 0. See store::Aside.
+    "ALTER TABLE messages ADD COLUMN thread INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE messages ADD COLUMN aside INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE messages ADD COLUMN mention INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE messages ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0",
+    "CREATE INDEX messages_in_threads ON messages (thread, lamport) WHERE thread != 0",
+    "CREATE INDEX messages_unread_aside ON messages (conversation) WHERE unread = 1 AND aside = 1",
+    "CREATE INDEX messages_mentioning ON messages (id) WHERE mention = 1",
+    "CREATE INDEX messages_unread_mentioning ON messages (conversation) WHERE unread = 1 AND mention = 1",
+    "CREATE INDEX messages_pinned ON messages (conversation, lamport) WHERE pinned = 1",
+    // See store::RoomRecord. `body` is sealed under its room's key.
+    "CREATE TABLE room_records (id INTEGER PRIMARY KEY, tag BLOB NOT NULL UNIQUE, conversation INTEGER NOT "
+    "NULL,"
+    " kind INTEGER NOT NULL, place INTEGER NOT NULL, subject BLOB NOT NULL, lacks BLOB NOT NULL, day INTEGER "
+    "NOT NULL,"
+    " sealed BLOB NOT NULL, body BLOB NOT NULL) STRICT",
+    "CREATE INDEX room_records_in_order ON room_records (conversation, kind, place)",
+    "CREATE INDEX room_records_by_subject ON room_records (subject) WHERE subject != x''",
+    "CREATE INDEX room_records_locked ON room_records (lacks) WHERE lacks != x''",
+
     // Nothing more is sent under suite 1. All that is unconfirmed is sealed anew.
     "DELETE FROM outbox",
     "UPDATE deliveries SET stage = 0, channel = NULL, position = NULL WHERE stage IN (1, 2)",

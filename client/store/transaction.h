@@ -19,7 +19,9 @@ class PeerWriter;
 class PrekeyStore;
 class Profile;
 class ReminderStore;
+class RoomStore;
 class SettingStore;
+class ThreadStore;
 class TransferStore;
 
 /// What every Transaction is made of.
@@ -68,7 +70,9 @@ public:
     auto peers() const { return get<PeerStore>(); }
     auto prekeys() const { return get<PrekeyStore>(); }
     auto reminders() const { return get<ReminderStore>(); }
+    auto rooms() const { return get<RoomStore>(); }
     auto settings() const { return get<SettingStore>(); }
+    auto threads() const { return get<ThreadStore>(); }
     auto transfers() const { return get<TransferStore>(); }
 
 private:

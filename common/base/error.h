@@ -197,6 +197,19 @@ enum class ErrorCode : std::uint8_t {
     BackupQuota,
     BackupFailed,
     OwnerContested,
+
+    // Rooms and threads
+    RoomBehind,
+    RoomQuota,
+    RoomFull,
+    RoomArchived,
+    RoomForAnnouncements,
+    RoomNotOpen,
+    RoomsNeedATeam,
+    NotARoom,
+    BadTopic,
+    NoThreadsHere,
+    NotASlackExport, ///< the cause
 };
 
 struct Error {

@@ -58,6 +58,8 @@ struct DeviceList {
     const QByteArray& identityKey() const;
     /// How often that has been replaced.
     std::uint32_t generation() const;
+    /// Rises whenever a device is unlinked, or the identity key replaced.
+    qint64 droppedCount() const { return qint64{nextDeviceId} - 1 - std::ssize(devices); }
     /// Only a new identity key can sign another list.
     bool isExhausted() const;
     /// What the key change at this index follows. See KeyChange::statement().

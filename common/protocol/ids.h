@@ -10,6 +10,9 @@ using AccountId = FixedBytes<32, struct AccountRole>;
 /// Counts from 1 within an account and is never reused.
 using DeviceId = std::uint32_t;
 using EnvelopeId = FixedBytes<16, struct EnvelopeRole>;
+using MessageId = FixedBytes<16, struct MessageRole>;
+/// The hash of a change of a group, or of an entry of a room.
+using ChangeId = FixedBytes<32, struct ChangeRole>;
 using InviteToken = FixedBytes<16, struct InviteTokenRole>;
 /// A point in the server's history. Clients treat it as opaque.
 using Mark = FixedBytes<16, struct MarkRole>;

@@ -25,6 +25,9 @@ inline constexpr auto Devices = "devices"_L1;
 inline constexpr auto Claim = "claim"_L1;
 inline constexpr auto Team = "team"_L1;
 inline constexpr auto TeamPut = "team_put"_L1;
+inline constexpr auto Rooms = "rooms"_L1;
+inline constexpr auto RoomRead = "room_read"_L1;
+inline constexpr auto RoomAppend = "room_append"_L1;
 inline constexpr auto Log = "log"_L1;
 inline constexpr auto Authorities = "authorities"_L1;
 inline constexpr auto Certificate = "certificate"_L1;
@@ -35,6 +38,8 @@ inline constexpr auto DeviceListChanged = "device_list"_L1;
 inline constexpr auto Presence = "presence"_L1;
 inline constexpr auto PrekeysLow = "prekeys_low"_L1;
 inline constexpr auto TeamChanged = "team"_L1;
+inline constexpr auto RoomsChanged = "rooms"_L1;
+inline constexpr auto RoomGrew = "room"_L1;
 } // namespace event
 
 struct JoinRequest {

@@ -13,6 +13,8 @@ void measureJoin(const SuiteContext& context);
 void measureLines(const SuiteContext& context);
 void measureGroupSend(const SuiteContext& context);
 void measureGroupChanges(const SuiteContext& context);
+void measureRoomMembers(const SuiteContext& context);
+void measureRoomHistory(const SuiteContext& context);
 void measureFileSpeed(const SuiteContext& context);
 void measureFileMemory(const SuiteContext& context);
 void measureBacklog(const SuiteContext& context);

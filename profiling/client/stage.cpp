@@ -59,7 +59,7 @@ Stage::Stage() {
 void Stage::restartServer() {
     m_server.reset();
     m_server = std::make_unique<ProgramRun>(
-        u"sotto-server"_s, QStringList{u"run"_s, u"--data"_s, path(u"server"_s), u"--listen"_s, m_address});
+        u"sotto-server"_s, QStringList{u"run"_s, u"--data"_s, serverData(), u"--listen"_s, m_address});
     QProcess& process = m_server->process();
     while (!process.canReadLine()) {
         if (!process.waitForReadyRead())
@@ -69,9 +69,12 @@ void Stage::restartServer() {
     m_address = QString::fromUtf8(process.readLine()).trimmed().section(u' ', -1);
 }
 
+void Stage::skipServerLog() const {
+    m_server->process().waitForReadyRead(0);
+}
+
 QString Stage::invite(int uses) const {
-    const QStringList arguments{u"invite"_s, u"--data"_s, path(u"server"_s), u"--uses"_s,
-                                QString::number(uses)};
+    const QStringList arguments{u"invite"_s, u"--data"_s, serverData(), u"--uses"_s, QString::number(uses)};
     return QString::fromUtf8(ProgramRun(u"sotto-server"_s, arguments).finish());
 }
 

@@ -38,9 +38,12 @@ public:
     Stage();
 
     QString path(const QString& name) const { return m_folder.filePath(name); }
+    QString serverData() const { return path(u"server"_s); }
     QString invite(int uses = 1) const;
     /// Kills the server, which cuts every link, and starts it again on the same port.
     void restartServer();
+    /// Or the server would wait for its log to be read.
+    void skipServerLog() const;
     qint64 serverProcessId() const { return m_server->process().processId(); }
 
     /// sotto-cli --json, on the profile at path(`member`).

@@ -97,14 +97,6 @@
         <translation>Loslösen</translation>
     </message>
     <message>
-        <source>Mute</source>
-        <translation>Stummschalten</translation>
-    </message>
-    <message>
-        <source>Unmute</source>
-        <translation>Stummschaltung aufheben</translation>
-    </message>
-    <message>
         <source>Archive</source>
         <translation>Archivieren</translation>
     </message>
@@ -131,6 +123,34 @@
     <message>
         <source>Mark as read</source>
         <translation>Als gelesen markieren</translation>
+    </message>
+    <message>
+        <source>Mark as unread</source>
+        <translation>Als ungelesen markieren</translation>
+    </message>
+    <message>
+        <source>Notify me of</source>
+        <translation>Benachrichtigen bei</translation>
+    </message>
+    <message>
+        <source>All messages</source>
+        <translation>Allen Nachrichten</translation>
+    </message>
+    <message>
+        <source>Mentions only</source>
+        <translation>Nur Erwähnungen</translation>
+    </message>
+    <message>
+        <source>Nothing until %1, %2</source>
+        <translation>Nichts bis %1, %2</translation>
+    </message>
+    <message>
+        <source>Nothing for %1</source>
+        <translation>Nichts für %1</translation>
+    </message>
+    <message>
+        <source>Nothing</source>
+        <translation>Nichts</translation>
     </message>
 </context>
 <context>
@@ -516,6 +536,85 @@ Speichere sie vorher.</translation>
     <message>
         <source>%1 owns the group now</source>
         <translation>Die Gruppe gehört jetzt %1</translation>
+    </message>
+    <message>
+        <source>The server has not delivered a message here. If this stays, tell your admin.</source>
+        <translation>Der Server hat hier eine Nachricht nicht geliefert. Bleibt das so, sag deinem Admin Bescheid.</translation>
+    </message>
+    <message>
+        <source>%1 deleted a message of %2, as an admin</source>
+        <translation>%1 hat als Admin eine Nachricht von %2 gelöscht</translation>
+    </message>
+    <message>
+        <source>%1 created the room “%2”</source>
+        <translation>%1 hat den Raum „%2“ erstellt</translation>
+    </message>
+    <message>
+        <source>%1 renamed the room to “%2”</source>
+        <translation>%1 hat den Raum in „%2“ umbenannt</translation>
+    </message>
+    <message>
+        <source>%1 joined the room</source>
+        <translation>%1 ist dem Raum beigetreten</translation>
+    </message>
+    <message>
+        <source>%1 left the room</source>
+        <translation>%1 hat den Raum verlassen</translation>
+    </message>
+    <message>
+        <source>%1 is no longer in the room</source>
+        <translation>%1 ist nicht mehr im Raum</translation>
+    </message>
+    <message>
+        <source>%1 handed the room to %2</source>
+        <translation>%1 hat den Raum an %2 übergeben</translation>
+    </message>
+    <message>
+        <source>%1 removed the topic</source>
+        <translation>%1 hat das Thema entfernt</translation>
+    </message>
+    <message>
+        <source>%1 set the topic to “%2”</source>
+        <translation>%1 hat das Thema auf „%2“ gesetzt</translation>
+    </message>
+    <message>
+        <source>%1 archived the room</source>
+        <translation>%1 hat den Raum archiviert</translation>
+    </message>
+    <message>
+        <source>%1 reopened the room</source>
+        <translation>%1 hat den Raum wieder geöffnet</translation>
+    </message>
+    <message>
+        <source>%1 changed the room&apos;s settings</source>
+        <translation>%1 hat die Einstellungen des Raums geändert</translation>
+    </message>
+    <message>
+        <source>View the thread</source>
+        <translation>Thread ansehen</translation>
+    </message>
+    <message>
+        <source>1 reply</source>
+        <translation>1 Antwort</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n replies</source>
+        <translation>
+            <numerusform>%n Antwort</numerusform>
+            <numerusform>%n Antworten</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>%1 · %2 new</source>
+        <translation>%1 · %2 neu</translation>
+    </message>
+    <message>
+        <source>pinned</source>
+        <translation>angeheftet</translation>
+    </message>
+    <message>
+        <source>Imported by %1 · %2</source>
+        <translation>Importiert von %1 · %2</translation>
     </message>
 </context>
 <context>
@@ -1124,6 +1223,50 @@ Speichere sie vorher.</translation>
         <source>Only an admin can follow a lost owner, 14 days after most admins have nominated them.</source>
         <translation>Nur ein Admin kann einem verlorenen Eigentümer folgen, 14 Tage nachdem die Mehrheit der Admins ihn vorgeschlagen hat.</translation>
     </message>
+    <message>
+        <source>The server&apos;s copy of this room does not match this device&apos;s. Sotto keeps trying; if it stays so, tell your admin.</source>
+        <translation>Der Raum auf dem Server passt nicht zu dem auf diesem Gerät. Sotto versucht es weiter; bleibt das so, sag deinem Admin Bescheid.</translation>
+    </message>
+    <message>
+        <source>What you have written to rooms fills your share of the server. Delete messages, or ask your admin to raise room_quota.</source>
+        <translation>Was du in Räume geschrieben hast, füllt deinen Anteil am Server. Lösche Nachrichten oder bitte deinen Admin, room_quota zu erhöhen.</translation>
+    </message>
+    <message>
+        <source>A room holds at most 10,000 members. Remove some first.</source>
+        <translation>Ein Raum fasst höchstens 10.000 Mitglieder. Entferne zuerst einige.</translation>
+    </message>
+    <message>
+        <source>This room is archived. Ask one of its admins to reopen it.</source>
+        <translation>Dieser Raum ist archiviert. Bitte einen seiner Admins, ihn wieder zu öffnen.</translation>
+    </message>
+    <message>
+        <source>Only admins write in this room. Ask one of them.</source>
+        <translation>In diesem Raum schreiben nur Admins. Wende dich an einen von ihnen.</translation>
+    </message>
+    <message>
+        <source>No open room goes by that. Check the list of open rooms, or ask an admin of the room to add you.</source>
+        <translation>So heißt kein offener Raum. Sieh in der Liste der offenen Räume nach oder bitte einen Admin des Raums, dich hinzuzufügen.</translation>
+    </message>
+    <message>
+        <source>Only a colleague in the team can start this kind of room. Start a group, or ask a team admin to vouch for you.</source>
+        <translation>Einen solchen Raum kann nur erstellen, wer zum Team gehört. Erstelle eine Gruppe oder bitte einen Admin des Teams, für dich zu bürgen.</translation>
+    </message>
+    <message>
+        <source>That is a group, and only a room has this. Check the list of your rooms.</source>
+        <translation>Das ist eine Gruppe, und dies gibt es nur in Räumen. Sieh in der Liste deiner Räume nach.</translation>
+    </message>
+    <message>
+        <source>A topic is one line of up to 250 characters. Shorten it.</source>
+        <translation>Ein Thema ist eine Zeile mit bis zu 250 Zeichen. Kürze es.</translation>
+    </message>
+    <message>
+        <source>Only rooms and groups have threads. Reply to the message instead.</source>
+        <translation>Threads gibt es nur in Räumen und Gruppen. Antworte stattdessen auf die Nachricht.</translation>
+    </message>
+    <message>
+        <source>This is not a whole Slack export (%1). Download the ZIP file from Slack again, and give it as it is.</source>
+        <translation>Das ist kein vollständiger Slack-Export (%1). Lade die ZIP-Datei erneut bei Slack herunter und wähle sie unverändert aus.</translation>
+    </message>
 </context>
 <context>
     <name>Names</name>
@@ -1478,6 +1621,10 @@ Speichere sie vorher.</translation>
         <source>Blocked</source>
         <translation>Blockiert</translation>
     </message>
+    <message>
+        <source>mentions you</source>
+        <translation>erwähnt dich</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::ChatPage</name>
@@ -1492,6 +1639,10 @@ Speichere sie vorher.</translation>
     <message>
         <source>This device does not know yet who is in this group now. What you write waits until a member, or another device of yours, has been online.</source>
         <translation>Dieses Gerät weiß noch nicht, wer jetzt in dieser Gruppe ist. Was du schreibst, wartet, bis ein Mitglied oder ein anderes deiner Geräte online war.</translation>
+    </message>
+    <message>
+        <source>Some messages wait for this room&apos;s key. They show once another member has been online.</source>
+        <translation>Einige Nachrichten warten auf den Schlüssel dieses Raums. Sie erscheinen, sobald ein anderes Mitglied online war.</translation>
     </message>
 </context>
 <context>
@@ -1519,6 +1670,18 @@ Speichere sie vorher.</translation>
     <message>
         <source>Reply to %1</source>
         <translation>Antwort an %1</translation>
+    </message>
+    <message>
+        <source>Reply in the thread…</source>
+        <translation>Im Thread antworten…</translation>
+    </message>
+    <message>
+        <source>Also send to the room</source>
+        <translation>Auch an den Raum senden</translation>
+    </message>
+    <message>
+        <source>Also send to the group</source>
+        <translation>Auch an die Gruppe senden</translation>
     </message>
 </context>
 <context>
@@ -1836,6 +1999,45 @@ Speichere sie vorher.</translation>
     </message>
 </context>
 <context>
+    <name>sotto::gui::EntryListSheet</name>
+    <message>
+        <source>Pinned messages</source>
+        <translation>Angeheftete Nachrichten</translation>
+    </message>
+    <message>
+        <source>Nothing is pinned.</source>
+        <translation>Nichts ist angeheftet.</translation>
+    </message>
+    <message>
+        <source>Mentions and threads</source>
+        <translation>Erwähnungen und Threads</translation>
+    </message>
+    <message>
+        <source>Mentions</source>
+        <translation>Erwähnungen</translation>
+    </message>
+    <message>
+        <source>Messages that mention you or reply to you gather here.</source>
+        <translation>Hier sammeln sich Nachrichten, die dich erwähnen oder dir antworten.</translation>
+    </message>
+    <message>
+        <source>Threads</source>
+        <translation>Threads</translation>
+    </message>
+    <message>
+        <source>Threads that you take part in or follow gather here.</source>
+        <translation>Hier sammeln sich Threads, an denen du teilnimmst oder denen du folgst.</translation>
+    </message>
+    <message>
+        <source>New</source>
+        <translation>Neu</translation>
+    </message>
+    <message>
+        <source>A disappearing message</source>
+        <translation>Eine verschwindende Nachricht</translation>
+    </message>
+</context>
+<context>
     <name>sotto::gui::ExportSheet</name>
     <message>
         <source>Export the chat</source>
@@ -1901,6 +2103,26 @@ Speichere sie vorher.</translation>
     <message>
         <source>You are not in this group any more.</source>
         <translation>Du bist nicht mehr in dieser Gruppe.</translation>
+    </message>
+    <message>
+        <source>Someone who is not your contact added you to this room. Its info shows who is in it.</source>
+        <translation>Jemand, der nicht dein Kontakt ist, hat dich zu diesem Raum hinzugefügt. Die Info zeigt, wer darin ist.</translation>
+    </message>
+    <message>
+        <source>This room is archived.</source>
+        <translation>Dieser Raum ist archiviert.</translation>
+    </message>
+    <message>
+        <source>Only admins write in this room.</source>
+        <translation>In diesem Raum schreiben nur Admins.</translation>
+    </message>
+    <message>
+        <source>Join this room to write in it, and to get what is new.</source>
+        <translation>Tritt diesem Raum bei, um darin zu schreiben und Neues zu erhalten.</translation>
+    </message>
+    <message>
+        <source>You are not in this room any more.</source>
+        <translation>Du bist nicht mehr in diesem Raum.</translation>
     </message>
 </context>
 <context>
@@ -2012,6 +2234,117 @@ Speichere sie vorher.</translation>
     <message>
         <source>%1 · owner</source>
         <translation>%1 · Leitung</translation>
+    </message>
+    <message>
+        <source>Room info</source>
+        <translation>Rauminfo</translation>
+    </message>
+    <message>
+        <source>Settings…</source>
+        <translation>Einstellungen…</translation>
+    </message>
+    <message>
+        <source>%1 will be out of this room. As it is open, a colleague can still read it and join again.</source>
+        <translation>%1 ist dann nicht mehr in diesem Raum. Da er offen ist, kann ihn jeder im Team weiter lesen und wieder beitreten.</translation>
+    </message>
+    <message>
+        <source>%1 will get no new messages from this room.</source>
+        <translation>%1 erhält keine neuen Nachrichten aus diesem Raum.</translation>
+    </message>
+    <message>
+        <source>Hand the room over</source>
+        <translation>Raum übergeben</translation>
+    </message>
+    <message>
+        <source>%1 will own this room, and alone appoint its admins. You stay an admin, and cannot take it back.</source>
+        <translation>Der Raum gehört dann %1, und nur diese Person ernennt seine Admins. Du bleibst Admin und kannst das nicht zurücknehmen.</translation>
+    </message>
+    <message>
+        <source>You keep what you have of its history.</source>
+        <translation>Was du von seinem Verlauf hast, behältst du.</translation>
+    </message>
+    <message>
+        <source>%1 will own the room, unless you first make someone else its owner.</source>
+        <translation>Der Raum geht an %1, wenn du ihn nicht vorher jemand anderem übergibst.</translation>
+    </message>
+    <message>
+        <source>Leave the room</source>
+        <translation>Raum verlassen</translation>
+    </message>
+    <message>
+        <source>Open: every colleague can read this room, joined or not.</source>
+        <translation>Offen: Jeder im Team kann diesen Raum lesen, auch ohne beizutreten.</translation>
+    </message>
+    <message>
+        <source>Private: only its members can read this room.</source>
+        <translation>Privat: Nur seine Mitglieder können diesen Raum lesen.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ImportSheet</name>
+    <message>
+        <source>Import from Slack</source>
+        <translation>Aus Slack importieren</translation>
+    </message>
+    <message>
+        <source>Imported rooms</source>
+        <translation>Importierte Räume</translation>
+    </message>
+    <message>
+        <source>Public channels become open rooms. If you close this, another import of the file goes on from here.</source>
+        <translation>Öffentliche Channels werden zu offenen Räumen. Wenn du dies schließt, macht ein neuer Import der Datei hier weiter.</translation>
+    </message>
+    <message>
+        <source>Imported: %1 · skipped: %2</source>
+        <translation>Importiert: %1 · übersprungen: %2</translation>
+    </message>
+    <message>
+        <source>%1 · left out: %2</source>
+        <translation>%1 · ausgelassen: %2</translation>
+    </message>
+    <message>
+        <source>The import is complete.</source>
+        <translation>Der Import ist abgeschlossen.</translation>
+    </message>
+    <message>
+        <source>The import is complete. Left out: %1.</source>
+        <translation>Der Import ist abgeschlossen. Ausgelassen: %1.</translation>
+    </message>
+    <message>
+        <source>private channels (%1)</source>
+        <translation>private Channels (%1)</translation>
+    </message>
+    <message>
+        <source>direct chats (%1)</source>
+        <translation>Direktnachrichten (%1)</translation>
+    </message>
+    <message>
+        <source>files (%1)</source>
+        <translation>Dateien (%1)</translation>
+    </message>
+    <message>
+        <source>pins (%1)</source>
+        <translation>Pins (%1)</translation>
+    </message>
+    <message>
+        <source>reactions (%1)</source>
+        <translation>Reaktionen (%1)</translation>
+    </message>
+    <message>
+        <source>Slack&apos;s notices (%1)</source>
+        <translation>Hinweise von Slack (%1)</translation>
+    </message>
+    <message>
+        <source>empty messages (%1)</source>
+        <translation>leere Nachrichten (%1)</translation>
+    </message>
+    <message>
+        <source>overlong messages (%1)</source>
+        <translation>zu lange Nachrichten (%1)</translation>
+    </message>
+    <message>
+        <source>unreadable parts (%1)</source>
+        <translation>unlesbare Teile (%1)</translation>
     </message>
 </context>
 <context>
@@ -2274,6 +2607,18 @@ Speichere sie vorher.</translation>
         <source>Who has it…</source>
         <translation>Wer hat sie…</translation>
     </message>
+    <message>
+        <source>Reply in a thread</source>
+        <translation>In einem Thread antworten</translation>
+    </message>
+    <message>
+        <source>Unpin</source>
+        <translation>Loslösen</translation>
+    </message>
+    <message>
+        <source>Pin</source>
+        <translation>Anheften</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::Messenger</name>
@@ -2451,6 +2796,18 @@ Speichere sie vorher.</translation>
         <source>Nobody is chosen. Tick at least one person.</source>
         <translation>Niemand ist ausgewählt. Wähle mindestens eine Person.</translation>
     </message>
+    <message>
+        <source>New room</source>
+        <translation>Neuer Raum</translation>
+    </message>
+    <message>
+        <source>Open: every colleague can find it, read it and join</source>
+        <translation>Offen: Jeder im Team kann ihn finden, lesen und beitreten</translation>
+    </message>
+    <message>
+        <source>A room keeps its history for newcomers, so a stolen key opens all of it. For a source, use a group.</source>
+        <translation>Ein Raum bewahrt seinen Verlauf für Neue auf; ein gestohlener Schlüssel öffnet daher alles. Nimm für eine Quelle eine Gruppe.</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::PictureSheet</name>
@@ -2469,6 +2826,13 @@ Speichere sie vorher.</translation>
     <message>
         <source>This picture cannot be shown. You can still try to save it.</source>
         <translation>Dieses Bild lässt sich nicht anzeigen. Du kannst trotzdem versuchen, es zu speichern.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::PinnedBar</name>
+    <message>
+        <source>%1 pinned</source>
+        <translation>%1 angeheftet</translation>
     </message>
 </context>
 <context>
@@ -2787,6 +3151,115 @@ Speichere sie vorher.</translation>
     </message>
 </context>
 <context>
+    <name>sotto::gui::RoomSettingsSheet</name>
+    <message>
+        <source>Room settings</source>
+        <translation>Raumeinstellungen</translation>
+    </message>
+    <message>
+        <source>Choose a picture…</source>
+        <translation>Bild wählen…</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>Entfernen</translation>
+    </message>
+    <message>
+        <source>Topic</source>
+        <translation>Thema</translation>
+    </message>
+    <message>
+        <source>Set</source>
+        <translation>Festlegen</translation>
+    </message>
+    <message>
+        <source>Announcements: only admins write</source>
+        <translation>Ankündigungen: Nur Admins schreiben</translation>
+    </message>
+    <message>
+        <source>Only admins can mention @all</source>
+        <translation>Nur Admins können @all erwähnen</translation>
+    </message>
+    <message>
+        <source>Every new colleague starts here</source>
+        <translation>Wer neu im Team ist, beginnt hier</translation>
+    </message>
+    <message>
+        <source>Archived: nobody writes</source>
+        <translation>Archiviert: Niemand schreibt</translation>
+    </message>
+    <message>
+        <source>Choose a picture</source>
+        <translation>Bild wählen</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::RoomsSheet</name>
+    <message>
+        <source>Rooms</source>
+        <translation>Räume</translation>
+    </message>
+    <message>
+        <source>Search open rooms</source>
+        <translation>Offene Räume suchen</translation>
+    </message>
+    <message>
+        <source>Open rooms</source>
+        <translation>Offene Räume</translation>
+    </message>
+    <message>
+        <source>Look in</source>
+        <translation>Hineinsehen</translation>
+    </message>
+    <message>
+        <source>Join</source>
+        <translation>Beitreten</translation>
+    </message>
+    <message>
+        <source>New room…</source>
+        <translation>Neuer Raum…</translation>
+    </message>
+    <message>
+        <source>Import from Slack…</source>
+        <translation>Aus Slack importieren…</translation>
+    </message>
+    <message>
+        <source>Choose Slack&apos;s export</source>
+        <translation>Slack-Export wählen</translation>
+    </message>
+    <message>
+        <source>Looking for rooms…</source>
+        <translation>Räume werden gesucht…</translation>
+    </message>
+    <message>
+        <source>The open rooms appear here once you are online.</source>
+        <translation>Die offenen Räume erscheinen hier, sobald du online bist.</translation>
+    </message>
+    <message>
+        <source>1 member</source>
+        <translation>1 Mitglied</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n members</source>
+        <translation>
+            <numerusform>%n Mitglied</numerusform>
+            <numerusform>%n Mitglieder</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>archived</source>
+        <translation>archiviert</translation>
+    </message>
+    <message>
+        <source>There is no open room that you are not in.</source>
+        <translation>Es gibt keinen offenen Raum, in dem du nicht bist.</translation>
+    </message>
+    <message>
+        <source>No open room matches.</source>
+        <translation>Kein offener Raum passt.</translation>
+    </message>
+</context>
+<context>
     <name>sotto::gui::RowDelegate</name>
     <message>
         <source>Draft:</source>
@@ -2925,6 +3398,18 @@ Speichere sie vorher.</translation>
         <source>Proxy…</source>
         <translation>Proxy…</translation>
     </message>
+    <message>
+        <source>Quiet hours</source>
+        <translation>Ruhezeit</translation>
+    </message>
+    <message>
+        <source>Quiet from</source>
+        <translation>Ruhe ab</translation>
+    </message>
+    <message>
+        <source>Quiet until</source>
+        <translation>Ruhe bis</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::Sheet</name>
@@ -3018,6 +3503,14 @@ Speichere sie vorher.</translation>
     <message>
         <source>Check the spelling, or try a part of the name.</source>
         <translation>Prüfe die Schreibweise oder versuche einen Teil des Namens.</translation>
+    </message>
+    <message>
+        <source>Rooms (Ctrl+Shift+R)</source>
+        <translation>Räume (Strg+Umschalt+R)</translation>
+    </message>
+    <message>
+        <source>Mentions and threads (Ctrl+T)</source>
+        <translation>Erwähnungen und Threads (Strg+T)</translation>
     </message>
 </context>
 <context>
@@ -3312,6 +3805,21 @@ Speichere sie vorher.</translation>
     <message>
         <source>%1 · nominates %2</source>
         <translation>%1 · schlägt %2 vor</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ThreadPane</name>
+    <message>
+        <source>Follow</source>
+        <translation>Folgen</translation>
+    </message>
+    <message>
+        <source>Thread</source>
+        <translation>Thread</translation>
+    </message>
+    <message>
+        <source>Close the thread (Esc)</source>
+        <translation>Thread schließen (Esc)</translation>
     </message>
 </context>
 <context>

@@ -24,6 +24,8 @@ enum class Notice : std::uint8_t {
     Voice = 5,
     /// Empty: the sender has just connected, and knows of no seats.
     Hello = 6,
+    /// `room id`, then each account that may have come or gone: the store holds more of its log.
+    Room = 7,
 };
 
 /// Carries notices between nodes, at most once. Those of one round for one node share a NATS message:

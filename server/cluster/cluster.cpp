@@ -56,6 +56,14 @@ void Cluster::take(NodeId from, Notice kind, ByteView body) {
         m_router.delivery().pass(mailbox, reader.rest());
         break;
     }
+    case Notice::Room: {
+        const auto room = reader.fixed<protocol::RoomId>();
+        std::vector<protocol::AccountId> concerned;
+        while (reader.remaining() > 0)
+            concerned.push_back(reader.fixed<protocol::AccountId>());
+        m_router.rooms().announce(room, {}, concerned);
+        break;
+    }
     case Notice::News: m_router.node().jobs.demand(); break;
     case Notice::Seats: m_trunk.takeSeats(from, body); break;
     case Notice::Voice: m_trunk.takeVoice(body); break;
@@ -72,6 +80,15 @@ void Cluster::tick(SteadyTime now) {
 void Cluster::wake(MailboxId mailbox) {
     if (const auto node = m_listenerDirectory.nodeOf(mailbox))
         m_bus.post(*node, Notice::Mail, Writer(sizeof mailbox).u64(mailbox).take());
+}
+
+void Cluster::spreadRoomNews(const protocol::RoomId& room,
+                             const std::vector<protocol::AccountId>& concerned) {
+    Writer writer;
+    writer.raw(room);
+    for (const protocol::AccountId& account : concerned)
+        writer.raw(account);
+    m_bus.post(Bus::Everyone, Notice::Room, writer.take());
 }
 
 void Cluster::pass(MailboxId mailbox, ByteView frame) {

@@ -34,6 +34,8 @@ public:
     }
     void wake(MailboxId mailbox) override;
     void pass(MailboxId mailbox, ByteView frame) override;
+    void spreadRoomNews(const protocol::RoomId& room,
+                        const std::vector<protocol::AccountId>& concerned) override;
     void spreadNews() override { m_bus.post(Bus::Everyone, Notice::News); }
     void willApply(const AccountChange& change) override { m_listenerDirectory.forget(change); }
     const AccountChange* recentChange(const protocol::AccountId& account) const override {

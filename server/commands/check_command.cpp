@@ -50,6 +50,7 @@ struct StoredFacts {
     std::optional<protocol::ServerAddress> address;
     /// Those of a cluster are shared out among its nodes.
     qint64 users = 0;
+    RoomTotals rooms;
 };
 
 void checkFolder(Findings& findings, const DataFolder& folder, const Config& config) {
@@ -90,7 +91,7 @@ void checkFolder(Findings& findings, const DataFolder& folder, const Config& con
 StoredFacts factsIn(Store& store) {
     const auto authority = store.settings().authority();
     return {authority ? authority->certificate() : QByteArray(), store.settings().publicAddress(),
-            std::ssize(store.accounts().all())};
+            std::ssize(store.accounts().all()), store.rooms().totals()};
 }
 
 StoredFacts checkDatabase(Findings& findings, SqliteStore& store, const DataFolder& folder) {
@@ -206,6 +207,10 @@ Result<> checkSetUp(Invocation& call) {
     checkFolder(findings, call.folder, config ? *config : Config());
     const StoredFacts facts = *cluster ? checkClusterDatabase(findings, call.folder, **cluster)
                                        : checkDatabase(findings, **store, call.folder);
+    if (facts.rooms.rooms > 0)
+        Findings::fine(u"Rooms: %1, with %2 entries that take %3."_s.arg(facts.rooms.rooms)
+                           .arg(facts.rooms.entries)
+                           .arg(formatSize(facts.rooms.bytes)));
     if (*cluster)
         checkNats(findings, **cluster);
 

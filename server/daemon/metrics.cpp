@@ -57,6 +57,10 @@ QByteArray renderMetrics(Router& router, const Gateway& gateway, const Switchboa
     page.add("sotto_envelopes_delivered_total", "Stored envelopes sent to recipients.", counters.delivered);
     page.add("sotto_envelopes_acknowledged_total", "Envelopes deleted on acknowledgement.",
              counters.acknowledged);
+    page.add("sotto_room_entries_total", "Entries appended to rooms.", counters.roomEntries);
+    page.add("sotto_room_deliveries_total", "Entries announced, for each connected member.",
+             counters.roomDeliveries);
+    page.add("sotto_room_over_quota_total", "Appends refused for room_quota.", counters.roomAppendsOverQuota);
     page.add("sotto_commits_total", "Transactions synced to disk.", node.jobs.statistics().commits);
     page.add("sotto_storage_failures_total", "Transactions that failed.", node.jobs.statistics().failures);
     page.add("sotto_storage_healthy", "0 while the server cannot store messages.",

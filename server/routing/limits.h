@@ -17,6 +17,8 @@ struct Policy {
     /// A share holds a bot's 100,000 short messages more than twice over.
     MailQuota quota{128 * MiB, 2 * GiB};
     FilePolicy files{8 * GiB, {100'000, 32 * GiB}, std::nullopt, std::chrono::days(7)};
+    /// What one account has written to all rooms: about a million short messages.
+    qint64 roomQuota = 2 * GiB;
 };
 
 /// For this long, the holder of an old invite is told why it fails.

@@ -49,6 +49,9 @@ struct Counters {
     qint64 delivered = 0;
     qint64 acknowledged = 0;
     qint64 damagedEnvelopes = 0;
+    qint64 roomEntries = 0;
+    qint64 roomDeliveries = 0;
+    qint64 roomAppendsOverQuota = 0;
     qint64 fileBytesReceived = 0;
     qint64 fileBytesSent = 0;
     qint64 fileFailures = 0;

@@ -17,6 +17,9 @@ public:
     /// A frame that is never stored, for the device that listens to that mailbox on another node.
     virtual void pass(MailboxId mailbox, ByteView frame) = 0;
 
+    /// Entries have been committed to that room, by which those who are `concerned` may have come or gone.
+    virtual void spreadRoomNews(const protocol::ChangeId& room,
+                                const std::vector<protocol::AccountId>& concerned) = 0;
     /// This node has committed a change to an account.
     virtual void spreadNews() = 0;
     /// The registry is about to take a change from any node.

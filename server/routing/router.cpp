@@ -26,6 +26,7 @@ void Router::closed(const SessionPtr& session) {
     m_delivery.closed(*session);
     m_presence.closed(*session);
     m_steps.closed(session);
+    m_rooms.closed(*session);
     m_files.closed(*session);
     if (m_calls != nullptr)
         m_calls->closed(*session);
@@ -117,6 +118,9 @@ const Router::Operation* Router::findOperation(const QString& name) {
         {Claim, Known, [](Router& r, Ask a, With w) { claimSlot(r.m_node, a, w); }},
         {Team, Known, [](Router& r, Ask a, With w) { r.m_team.read(a, w); }},
         {TeamPut, Known, [](Router& r, Ask a, With w) { r.m_team.put(a, w); }},
+        {Rooms, Known, [](Router& r, Ask a, With w) { r.m_rooms.list(a, w); }},
+        {RoomRead, Known, [](Router& r, Ask a, With w) { r.m_rooms.read(a, w); }},
+        {RoomAppend, Known, [](Router& r, Ask a, With w) { r.m_rooms.append(a, w); }},
         {Users, Known, [](Router& r, Ask a, With w) { r.m_directory.users(a, w); }},
         {Info, Known, [](Router& r, Ask a, With w) { r.m_directory.info(a, w); }},
         {Watch, Known, [](Router& r, Ask a, With w) { r.m_presence.watch(a, w); }},

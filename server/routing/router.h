@@ -8,6 +8,7 @@
 #include "server/routing/membership.h"
 #include "server/routing/prekey_requests.h"
 #include "server/routing/recovery_requests.h"
+#include "server/routing/room_requests.h"
 #include "server/routing/step_requests.h"
 #include "server/routing/sweeper.h"
 #include "server/routing/team_requests.h"
@@ -49,6 +50,7 @@ public:
     Membership& membership() { return m_membership; }
     Presence& presence() { return m_presence; }
     Delivery& delivery() { return m_delivery; }
+    RoomRequests& rooms() { return m_rooms; }
     qsizetype onlineCount() const { return m_presence.onlineCount(); }
     qint64 backlog() const { return m_backlog; }
 
@@ -73,6 +75,7 @@ private:
     PrekeyRequests m_prekeys{m_node, m_delivery};
     LinkRequests m_links{m_node};
     RecoveryRequests m_recovery{m_node};
+    RoomRequests m_rooms{m_node};
     StepRequests m_steps{m_node};
     FileRequests m_files;
     Sweeper m_sweeper{m_node};

@@ -22,6 +22,9 @@ void Sweeper::step(WallTime now, MailPosition from) {
             if (from == 0) {
                 store.invites().forgetExpiredBefore(now - ExpiredInviteMemory);
                 store.links().expire(now);
+                store.lockRooms();
+                if (store.rooms().eraseExpired(now))
+                    store.scrubAfterCommit();
             }
             return store.mailboxes().expire(
                 retention ? std::optional<WallTime>(now - *retention) : std::nullopt, from);

@@ -60,7 +60,8 @@ struct ConfigKey {
 
 /// Nodes that differed in these would delete or refuse what the others keep.
 constexpr std::array ClusterWideKeys{"retention"_L1,     "mailbox_share"_L1, "sender_quota"_L1,
-                                     "max_file_size"_L1, "file_quota"_L1,    "file_retention"_L1};
+                                     "max_file_size"_L1, "file_quota"_L1,    "file_retention"_L1,
+                                     "room_quota"_L1};
 
 constexpr auto SizeHint = "a size of 1M or more, such as 500M or 2G"_L1;
 constexpr auto RetentionHint = "a time in s, m, h or d, such as 30d, or off to keep without end"_L1;
@@ -88,6 +89,8 @@ constexpr auto ConfigKeys = std::to_array<ConfigKey>({
      [](Config& c, const QString& text) { return assignSize(c.policy.files.quota.bytes, text); }},
     {"file_retention"_L1, RetentionHint,
      [](Config& c, const QString& text) { return assignRetention(c.policy.files.retention, text); }},
+    {"room_quota"_L1, SizeHint,
+     [](Config& c, const QString& text) { return assignSize(c.policy.roomQuota, text); }},
     {"max_database_size"_L1, SizeHint,
      [](Config& c, const QString& text) { return assignSize(c.maxDatabaseSize, text); }},
     {"max_connections"_L1, "a whole number above 0, such as 5000"_L1,

@@ -41,6 +41,12 @@ constexpr auto CopiedTables = std::to_array<CopiedTable>({
     {"recoveries"_L1, "account,recovery_key,device_list,sealed_identity,contested_at,used"_L1},
     {"backups"_L1, "account,number,made_at,dropped_at,root"_L1},
     {"backup_parts"_L1, "account,id,dropped_at,charge,sealed"_L1},
+    {"rooms"_L1, "id,owner,flags,last_place,last_change,lamport,stored_at"_L1},
+    {"room_members"_L1, "room,account,role,since,until"_L1},
+    {"room_entries"_L1,
+     "room,place,id,kind,author,signer,subject,stored_at,expires_at,header,signature,body"_L1},
+    {"room_signers"_L1, "hash,name,device_list"_L1},
+    {"room_usage"_L1, "account,bytes"_L1},
 });
 
 } // namespace

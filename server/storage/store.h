@@ -9,6 +9,7 @@
 #include "server/storage/mailboxes.h"
 #include "server/storage/prekey_table.h"
 #include "server/storage/recovery_table.h"
+#include "server/storage/room_table.h"
 #include "server/storage/setting_table.h"
 #include "server/storage/slot_table.h"
 #include "server/storage/team_table.h"
@@ -35,6 +36,8 @@ public:
     /// write that relies on it go under one. These are free where writers take turns anyway.
     void lockRegistry() { lock(0); }
     void lockFilesOf(AccountNumber owner) { lock(owner); }
+    /// One for all rooms, since a commit holds entries of many, and two locks could be taken in either order.
+    void lockRooms() { lockRegistry(); }
 
     /// Whether the open transaction has changed anything so far.
     virtual bool hasChanges() = 0;
@@ -53,6 +56,7 @@ public:
     TeamTable team() { return TeamTable(database()); }
     LogTable log(const crypto::Provider& crypto) { return {database(), crypto}; }
     RecoveryTable recoveries() { return RecoveryTable(database()); }
+    RoomTable rooms() { return RoomTable(database()); }
     FileTable files() { return FileTable(database()); }
     SettingTable settings() { return SettingTable(database()); }
     HistoryTable history() { return HistoryTable(database()); }

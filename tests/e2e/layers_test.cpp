@@ -112,7 +112,7 @@ private Q_SLOTS:
     void foldersIncludeOnlyThoseBelow_data() {
         QTest::addColumn<QString>("order");
         QTest::newRow("client/core")
-            << "api mending enrol transfer inbound sync chat outbound timeline net model";
+            << "api mending enrol transfer inbound rooms sync chat outbound timeline net model";
         QTest::newRow("client/gui") << "main.cpp app features state widgets images theme";
         QTest::newRow("server")
             << "main.cpp commands daemon setup cluster voice net routing storage registry";

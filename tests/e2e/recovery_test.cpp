@@ -91,7 +91,8 @@ private Q_SLOTS:
         QStringList news = ana.run(words("receive")).values(u"type"_s);
         news += ana.run(words("receive")).values(u"type"_s);
         news.sort();
-        QCOMPARE(news, words("key_renewed key_renewed message"));
+        QCOMPARE(news,
+                 words("key_renewed key_renewed key_renewed message")); // In their chat, group and room.
         QCOMPARE(field(ana, words("info ben"), "safety_number"), m_number);
         const QStringList steal{u"restore"_s, m_files.filePath(u"first"_s)};
         QVERIFY(!ben.succeeds(words("receive")) &&

@@ -2,6 +2,7 @@
 
 #include "client/e2ee/group_log.h"
 #include "client/e2ee/recovery_secret.h"
+#include "client/e2ee/room_keys.h"
 #include "common/protocol/authority_change.h"
 #include "common/protocol/directory_log.h"
 #include "common/protocol/signed_prekey.h"
@@ -25,7 +26,8 @@ enum class RecordKind : std::uint8_t {
     Team,
     Log,
     BackupRoot,
-    Authority
+    Authority,
+    Room
 };
 
 class Signer {
@@ -57,6 +59,7 @@ public:
                 begin(RecordKind::PrekeyBody).raw(SignedRecord::split(prekey)->body).take(),
                 groupHistory(),
                 teamJoin(),
+                roomHistory(),
                 begin(RecordKind::Roster)
                     .raw(e2ee::Roster{{}, {{{address().account, u"ana"_s}, 1, 1, {{1, 2}}}}}.encode())
                     .take()};
@@ -71,6 +74,7 @@ public:
         case RecordKind::Team:
             std::ignore = TeamRecord::verify(provider(), reader.rest().toByteArray());
             return;
+        case RecordKind::Room: return readRoom(reader);
         case RecordKind::Roster: return readRoster(reader.rest());
         case RecordKind::Log: return readProof(reader.rest());
         case RecordKind::BackupRoot: std::ignore = m_secret.openRoot(reader.rest()); return;
@@ -111,6 +115,42 @@ private:
             writer.bytes(item.roster.value_or(QByteArray())).bytes(item.claim.value_or(QByteArray()));
         }
         return writer.take();
+    }
+
+    QByteArray roomHistory() const {
+        const auto ben = provider().randomId<AccountId>();
+        Writer writer = begin(RecordKind::Room);
+        RoomEntry entry{.room = roomIdOf(provider(), address().account, {}), .author = address()};
+        using enum RoomEntry::Kind;
+        for (const RoomEntry::Kind kind : {Create, Add, Promote, Key, HandOver, Configure, Leave, Post}) {
+            entry.kind = kind;
+            ++entry.lamport;
+            entry.people.assign(kind == Add || kind == Promote || kind == HandOver ? 1 : 0, ben);
+            entry.parents.assign(kind == Create || kind == Post ? 0 : 1, entry.id);
+            entry.finish(provider());
+            writer.bytes(entry.header);
+        }
+        return writer.take();
+    }
+
+    static void readRoom(Reader& reader) {
+        std::optional<e2ee::RoomLog> log;
+        for (qint64 place = 1; reader.remaining() > 0; ++place) {
+            auto entry = RoomEntry::parse(provider(), reader.bytes());
+            if (!entry)
+                continue;
+            entry->place = place;
+            if (!log)
+                log.emplace(entry->room, std::make_shared<e2ee::TeamFacts>());
+            if (entry->isChange())
+                log->add(*entry);
+            else
+                std::ignore = log->allows(*entry);
+            std::ignore = e2ee::RoomKeys(provider()).unwrap(*log, nullptr);
+            const e2ee::Roster& roster = log->state().roster;
+            expect(roster.find(roster.owner) == nullptr || roster.isAdmin(roster.owner),
+                   "an owner is an admin");
+        }
     }
 
     void readDevices(const QByteArray& record) const {

@@ -96,7 +96,7 @@ class DishonestServerTest : public QObject {
             for (const core::Chat& chat : QList(*(*computer)->conversations().chats())) {
                 for (const core::Entry& entry : computer->timeline(chat.contact.name))
                     shown << computer->label + entry.id + entry.text;
-                for (const core::Member& member : chat.group.value_or(core::Group()).members)
+                for (const core::Member& member : chat.group ? chat.group->members : QList<core::Member>())
                     shown << computer->label + member.name;
             }
         }

@@ -46,8 +46,9 @@ std::optional<CallSignal> latestRingIn(store::Transaction<store::MessageStore> t
 
 } // namespace
 
-CallSignals::CallSignals(const Context& context, Composer& composer, Timeline& timeline, Changes& changes)
-    : m_context(context), m_composer(composer), m_timeline(timeline) {
+CallSignals::CallSignals(const Context& context, Composer& composer, Timeline& timeline, RoomLogs& rooms,
+                         Changes& changes)
+    : m_context(context), m_composer(composer), m_timeline(timeline), m_rooms(rooms) {
     connect(&changes, &Changes::groupChanged, this, &CallSignals::membersChanged);
 }
 
@@ -61,6 +62,14 @@ Result<QList<Participant>> CallSignals::members(const QString& conversation) {
         if (!audience)
             return audience.error();
         QList<Participant> participants;
+        if (auto room = audience->isRoom() ? m_rooms.find(tx, audience->group->id) : std::nullopt) {
+            for (const e2ee::Seat& seat : room->log->state().roster.seats) {
+                if (room->log->mayRead(seat.person.account))
+                    participants.append(
+                        {seat.person.account, RoomLogs::nameIn(tx, *room, seat.person.account)});
+            }
+            return participants;
+        }
         for (const store::Peer& reader : audience->readers(tx, m_context))
             participants.append({reader.account, reader.name});
         return participants;
@@ -72,7 +81,7 @@ Result<QList<CallSignal>> CallSignals::latestRings() {
         QList<CallSignal> rings;
         for (const store::Conversation& conversation : tx.conversations().all()) {
             if (const auto ring = latestRingIn(tx, m_context, conversation);
-                ring && m_composer.check(tx, conversation.name))
+                ring && m_composer.audience(tx, conversation.name))
                 rings.append(*ring);
         }
         return rings;
@@ -101,7 +110,10 @@ Result<> CallSignals::broadcast(const QString& conversation, const QJsonObject& 
 Result<> CallSignals::tell(const QString& conversation, const protocol::DeviceAddress& to,
                            const QJsonObject& fields) {
     return writeTo(m_context, m_composer, conversation, [&](Tx tx, const Audience& audience) -> Result<> {
-        for (const store::Peer& reader : audience.readers(tx, m_context)) {
+        const auto room = audience.isRoom() ? m_rooms.find(tx, audience.group->id) : std::nullopt;
+        const auto member =
+            room && room->log->standingOf(to.account).isIn ? tx.peers().find(to.account) : std::nullopt;
+        for (const store::Peer& reader : member ? std::vector{*member} : audience.readers(tx, m_context)) {
             if (reader.account != to.account || to == self() || reader.devices.find(to.device) == nullptr)
                 continue;
             m_composer.signal(tx, audience, {reader.id, to.device},

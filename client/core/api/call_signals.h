@@ -12,6 +12,7 @@ namespace sotto::core {
 
 class Changes;
 class Composer;
+class RoomLogs;
 class Timeline;
 struct Context;
 
@@ -25,9 +26,11 @@ class CallSignals : public QObject {
     Q_OBJECT
 
 public:
-    using Tx = store::Transaction<store::AmendmentStore, store::ConversationStore, store::MessageStore>;
+    using Tx = store::Transaction<store::AmendmentStore, store::ConversationStore, store::MessageStore,
+                                  store::PeerStore>;
 
-    CallSignals(const Context& context, Composer& composer, Timeline& timeline, Changes& changes);
+    CallSignals(const Context& context, Composer& composer, Timeline& timeline, RoomLogs& rooms,
+                Changes& changes);
 
     protocol::DeviceAddress self() const;
     /// The user included. Fails unless the user may write there.
@@ -58,6 +61,7 @@ private:
     const Context& m_context;
     Composer& m_composer;
     Timeline& m_timeline;
+    RoomLogs& m_rooms;
 };
 
 } // namespace sotto::core

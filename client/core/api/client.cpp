@@ -14,7 +14,9 @@
 #include "client/core/api/integrity.h"
 #include "client/core/api/keychain.h"
 #include "client/core/api/persona.h"
+#include "client/core/api/rooms.h"
 #include "client/core/api/search.h"
+#include "client/core/api/slack_import.h"
 #include "client/core/api/team.h"
 #include "client/core/api/typing.h"
 #include "client/core/chat/member_resolver.h"
@@ -23,6 +25,7 @@
 #include "client/core/mending/rebuild.h"
 #include "client/core/outbound/housekeeping.h"
 #include "client/core/outbound/reminders.h"
+#include "client/core/rooms/room_sync.h"
 #include "client/core/sync/recovery.h"
 #include "client/core/sync/team_duties.h"
 #include "client/core/timeline/expiry.h"
@@ -45,9 +48,19 @@ struct Client::Parts {
             };
         };
         QObject::connect(&session, &Session::wentOnline, &inbox, setMailbox(Housekeeping::Mailbox::Unread));
+        QObject::connect(&inbox, &Inbox::caughtUp, &roomSync, &RoomSync::noteMailboxRead);
         QObject::connect(&inbox, &Inbox::caughtUp, &inbox, setMailbox(Housekeeping::Mailbox::Emptied));
         QObject::connect(&session, &Session::wentOffline, &inbox,
                          setMailbox(Housekeeping::Mailbox::OutOfReach));
+    }
+
+    /// A member of a room may be known here by no device, and the answer goes to theirs.
+    void noteCallInRoom(store::Transaction<> tx, const CallSignal& signal) {
+        tx.afterCommit([this, signal] {
+            keys.lookUp(signal.from.account, [this, signal](const Result<Contact>& /*found*/) {
+                Q_EMIT callSignals.received(signal);
+            });
+        });
     }
 
     std::shared_ptr<store::ProfileFolder> folder;
@@ -64,7 +77,10 @@ struct Client::Parts {
     Outbox outbox{context, channels, timeline};
     KeyPinning pinning{context, outbox, timeline, changes};
     PersonaExchange personas{context, outbox, changes};
-    Composer composer{context, timeline, outbox, personas};
+    RoomLogs roomLogs{context};
+    RoomDrafts roomDrafts{context};
+    Composer composer{context, timeline, outbox, personas, roomDrafts};
+    ChatSettings chatSettings{context, outbox, timeline, changes};
     Admission admission{context, composer, timeline, personas, changes};
     Amendments amendments{context, timeline, changes};
     GroupLogs groupLogs{context};
@@ -82,25 +98,35 @@ struct Client::Parts {
     Gaps gaps{context, timeline, receipts, groupSync, siblings};
 
     Contacts contacts{context, composer, pinning, timeline, changes};
-    Conversations conversations{context, composer, receipts, changes};
-    Editing editing{context, composer, amendments};
-    Groups groups{context, groupSync, composer, outbox};
+    Conversations conversations{context, composer, receipts, chatSettings, changes};
     Persona persona{context, personas, outbox};
-    CallSignals callSignals{context, composer, timeline, changes};
+    CallSignals callSignals{context, composer, timeline, roomLogs, changes};
+    RoomRows roomRows{context, roomLogs, timeline, amendments, std::bind_front(&Parts::noteCallInRoom, this)};
+    RoomKeyExchange roomKeys{context, roomLogs, roomRows, roomDrafts, outbox};
+    RoomReader roomReader{context, roomLogs, roomRows, roomKeys, changes};
+    RoomWriter roomWriter{context, roomLogs, timeline};
     Backups backups{context, conversations};
     Search search{context};
     Keychain keychain{context};
     Dispatcher dispatcher{context,
                           {outbox, timeline, admission, amendments, receipts, repair, gaps, personas, pinning,
                            groupSync, std::bind_front(&CallSignals::note, &callSignals), catchUp, standby,
-                           siblings, copies, deviceNames}};
+                           siblings, copies, deviceNames, chatSettings, roomLogs, roomKeys}};
 
     Session session{context};
     Colleagues colleagues{context, pinning, admission, outbox, changes};
     DirectoryLog log{context, session, pinning, changes};
     TeamSync teamSync{context, session, log, colleagues, changes};
     TeamDuties duties{context, session, teamSync, changes};
-    Team team{context, teamSync, contacts};
+    RoomSync roomSync{context,
+                      {session, teamSync, roomLogs, roomDrafts, roomReader, roomWriter, roomKeys,
+                       std::bind_front(&Dispatcher::dispatchParked, &dispatcher)},
+                      changes};
+    Rooms rooms{context, roomLogs, roomDrafts, roomReader, roomSync, changes};
+    SlackImport slackImport{context, rooms, composer};
+    Editing editing{context, composer, amendments, rooms};
+    Groups groups{context, groupSync, composer, outbox, rooms};
+    Team team{context, teamSync, contacts, rooms, roomKeys};
     Integrity integrity{context, changes, session};
     PrekeyPublisher prekeys{context, session};
     KeyLookup keys{session, log, pinning};
@@ -118,7 +144,8 @@ struct Client::Parts {
         context, {session, courier, inbox, dispatcher, groupSync, groupLogs, handovers}, changes};
     DailyBackups dailyBackups{context, session, inbox, changes};
     AccountRecovery accountRecovery{context, session, keys, pinning, dailyBackups, changes};
-    Connectivity connectivity{context, {session, log, courier, upkeep, teamSync, duties, dailyBackups}};
+    Connectivity connectivity{context,
+                              {session, log, courier, upkeep, teamSync, duties, dailyBackups, roomSync}};
     Typing typing{context, session, channels, composer, personas};
     Devices devices{context, session, keys, pinning, inbox, deviceNames, changes};
     Files files{context, session, composer, changes};
@@ -198,6 +225,14 @@ Editing& Client::editing() {
 
 Groups& Client::groups() {
     return m_parts->groups;
+}
+
+Rooms& Client::rooms() {
+    return m_parts->rooms;
+}
+
+SlackImport& Client::slackImport() {
+    return m_parts->slackImport;
 }
 
 Team& Client::team() {

@@ -22,7 +22,9 @@ class Groups;
 class Integrity;
 class Keychain;
 class Persona;
+class Rooms;
 class Search;
+class SlackImport;
 class Session;
 class Team;
 class Typing;
@@ -56,6 +58,8 @@ public:
     Search& search();
     Editing& editing();
     Groups& groups();
+    Rooms& rooms();
+    SlackImport& slackImport();
     Team& team();
     Files& files();
     Typing& typing();

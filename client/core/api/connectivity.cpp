@@ -3,6 +3,7 @@
 #include "client/core/enrol/daily_backups.h"
 #include "client/core/inbound/group_upkeep.h"
 #include "client/core/model/notices.h"
+#include "client/core/rooms/room_sync.h"
 #include "client/core/sync/team_duties.h"
 
 namespace sotto::core {
@@ -15,6 +16,7 @@ Connectivity::Connectivity(const Context& context, const Parts& parts) : m_conte
             Q_EMIT caughtUp();
     };
     connect(&parts.upkeep, &GroupUpkeep::caughtUp, this, noteCaughtUp);
+    connect(&parts.rooms, &RoomSync::caughtUp, this, noteCaughtUp);
     connect(&parts.team, &TeamSync::caughtUp, this, [this, noteCaughtUp] {
         if (!std::exchange(m_knowsTeam, true))
             noteCaughtUp();
@@ -26,6 +28,7 @@ Connectivity::Connectivity(const Context& context, const Parts& parts) : m_conte
     };
     connect(&parts.courier, &Courier::idle, this, noteIdle);
     connect(&parts.upkeep, &GroupUpkeep::idle, this, noteIdle);
+    connect(&parts.rooms, &RoomSync::idle, this, noteIdle);
     connect(&parts.log, &DirectoryLog::idle, this, noteIdle);
     connect(&parts.duties, &TeamDuties::idle, this, noteIdle);
     connect(&parts.backups, &DailyBackups::idle, this, noteIdle);
@@ -60,17 +63,19 @@ void Connectivity::sync(Callback<> done) {
 }
 
 bool Connectivity::isCaughtUp() const {
-    return m_parts.upkeep.isCaughtUp() && m_parts.team.isCaughtUp();
+    return m_parts.upkeep.isCaughtUp() && m_parts.team.isCaughtUp() && m_parts.rooms.isCaughtUp();
 }
 
 bool Connectivity::isIdle() const {
     return m_parts.courier.isIdle() &&
            (!isCaughtUp() || (m_parts.upkeep.isIdle() && m_parts.log.isIdle() && m_parts.duties.isIdle() &&
-                              m_parts.backups.isIdle()));
+                              m_parts.backups.isIdle() && m_parts.rooms.isIdle()));
 }
 
 std::optional<Error> Connectivity::holdUp(const QString& conversation) const {
-    return m_parts.courier.holdUp(conversation);
+    const QString chat = chatOf(conversation).trimmed();
+    return isRoomId(chat) ? m_parts.rooms.holdUp(RoomId::fromHex(chat).value())
+                          : m_parts.courier.holdUp(chat);
 }
 
 LogInfo Connectivity::log() const {

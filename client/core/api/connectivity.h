@@ -11,6 +11,7 @@ class Courier;
 class DailyBackups;
 class DirectoryLog;
 class GroupUpkeep;
+class RoomSync;
 class Session;
 class TeamDuties;
 class TeamSync;
@@ -29,6 +30,7 @@ public:
         TeamSync& team;
         TeamDuties& duties;
         DailyBackups& backups;
+        RoomSync& rooms;
     };
 
     Connectivity(const Context& context, const Parts& parts);
@@ -48,8 +50,8 @@ public:
 
     /// All that was waiting on the server when this connection began has been taken in.
     bool isCaughtUp() const;
-    /// It is online, all in the outbox has been stored or is held up, and no group, record or backup waits
-    /// for an answer of the server.
+    /// It is online, all in the outbox has been stored or is held up, and no group, room, record or backup
+    /// waits for an answer of the server.
     bool isIdle() const;
     /// Why something of that conversation cannot leave now.
     std::optional<Error> holdUp(const QString& conversation) const;

@@ -7,6 +7,7 @@ namespace sotto::core {
 
 class Amendments;
 class Composer;
+class Rooms;
 struct Context;
 
 /// Acting on messages, each named by its Entry::row. All of it works offline.
@@ -14,14 +15,16 @@ class Editing {
 public:
     using Tx = store::Transaction<store::AmendmentStore, store::ConversationStore, store::MessageStore>;
 
-    Editing(const Context& context, Composer& composer, Amendments& amendments);
+    Editing(const Context& context, Composer& composer, Amendments& amendments, Rooms& rooms);
 
     /// For the user's own texts. Fails with NotYourMessage or UnknownMessage.
     Result<> edit(qint64 row, const QString& text);
-    /// Deletes one of the user's own texts or files for everyone.
+    /// Deletes one of the user's own texts or files for everyone or, as a room's admin, anyone's.
     Result<> remove(qint64 row);
     /// Replaces the user's earlier reaction. An empty emoji takes it back.
     Result<> react(qint64 row, const QString& emoji);
+    /// For everyone in its chat.
+    Result<> setPinned(qint64 row, bool pinned);
 
     /// Makes later messages of everyone in the conversation disappear, from 1 second to a year after they
     /// were sent or read. Zero turns that off.
@@ -37,6 +40,7 @@ private:
     const Context& m_context;
     Composer& m_composer;
     Amendments& m_amendments;
+    Rooms& m_rooms;
 };
 
 } // namespace sotto::core

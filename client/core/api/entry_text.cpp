@@ -31,7 +31,11 @@ constexpr std::array WordsForKinds{
     KindWords{EntryKind::Declined, "reply"_L1, {}, "declined the request"_L1},
     KindWords{EntryKind::KeyChanged, "key_changed"_L1, {}, "has a new key; compare safety numbers"_L1},
     KindWords{EntryKind::KeyRenewed, "key_renewed"_L1, {}, "replaced their key with their recovery link"_L1},
-    KindWords{EntryKind::Lost, "lost"_L1, {}, "sent a message that could not be recovered"_L1},
+    KindWords{EntryKind::Lost,
+              "lost"_L1,
+              {},
+              "sent a message that could not be recovered"_L1,
+              "(the server has not delivered a message here)"_L1},
     KindWords{EntryKind::Damaged, "damaged"_L1, {}, "(a damaged row that cannot be read)"_L1},
     KindWords{EntryKind::File, "file"_L1, {}, "sent a file"_L1},
     KindWords{EntryKind::Deleted, "deleted"_L1, {}, "deleted a message"_L1},
@@ -57,6 +61,11 @@ constexpr std::array WordsForKinds{
               "(only admins set the timer)"_L1},
     KindWords{EntryKind::TimerShared, "group"_L1, "timer_all"_L1, "let every member set the timer"_L1,
               "(every member sets the timer)"_L1},
+    KindWords{EntryKind::MemberJoined, "group"_L1, "join"_L1, "joined the room"_L1},
+    KindWords{EntryKind::TopicChanged, "group"_L1, "topic"_L1, "set the topic"_L1},
+    KindWords{EntryKind::RoomArchived, "group"_L1, "archive"_L1, "archived the room"_L1},
+    KindWords{EntryKind::RoomReopened, "group"_L1, "reopen"_L1, "reopened the room"_L1},
+    KindWords{EntryKind::RoomConfigured, "group"_L1, "settings"_L1, "changed the room's settings"_L1},
 };
 
 /// Longest first.
@@ -86,7 +95,13 @@ void addMessageFields(const Entry& entry, QJsonObject& json) {
     }
     json["links"_L1] = links;
     json["mentioned"_L1] = entry.mentioned;
-    if (entry.outgoing && isGroupId(entry.conversation)) {
+    if (entry.pinned)
+        json["pinned"_L1] = true;
+    if (!entry.importedAuthor.isEmpty()) {
+        json["imported"_L1] = true;
+        json["author"_L1] = entry.importedAuthor;
+    }
+    if (entry.outgoing && isGroupId(entry.conversation) && !isRoomId(entry.conversation)) {
         json["delivered_to"_L1] = QJsonArray::fromStringList(entry.deliveredTo);
         json["read_by"_L1] = QJsonArray::fromStringList(entry.readBy);
     }
@@ -109,6 +124,12 @@ QJsonObject toJson(const Entry& entry) {
     }
     if (has(entry.kind, Post))
         addMessageFields(entry, json);
+    if (!entry.thread.isEmpty())
+        json["thread"_L1] = entry.thread;
+    if (entry.replies > 0)
+        json["replies"_L1] = entry.replies;
+    if (!entry.deletedBy.isEmpty())
+        json["deleted_by"_L1] = entry.deletedBy;
     if (entry.namesake != Namesake::Present)
         json["account"_L1] = entry.namesake == Namesake::Former ? "former"_L1 : "untrusted"_L1;
     if (!entry.failedFor.isEmpty())
@@ -141,6 +162,8 @@ QJsonObject toJson(const Entry& entry) {
 }
 
 QString authorOf(const Entry& entry) {
+    if (!entry.importedAuthor.isEmpty())
+        return u"%1 (imported by %2)"_s.arg(entry.importedAuthor, entry.from);
     if (entry.namesake == Namesake::Present)
         return entry.from;
     return entry.from +
@@ -149,9 +172,13 @@ QString authorOf(const Entry& entry) {
 
 QString actionOf(const Entry& entry) {
     const KindWords& words = wordsFor(entry.kind);
-    return QString(entry.from.isEmpty() && !words.outcome.isEmpty() ? words.outcome : words.action)
-        .replace("%1"_L1, entry.kind == EntryKind::TimerSet ? formatDuration(entry.lifetime)
-                                                            : entry.subjects.join(", "_L1));
+    if (!entry.deletedBy.isEmpty())
+        return u"(deleted by %1)"_s.arg(entry.deletedBy);
+    QString action = entry.from.isEmpty() && !words.outcome.isEmpty() ? words.outcome : words.action;
+    if (isRoomId(entry.conversation))
+        action.replace("the group of %1"_L1, "the room"_L1).replace("the group"_L1, "the room"_L1);
+    return action.replace("%1"_L1, entry.kind == EntryKind::TimerSet ? formatDuration(entry.lifetime)
+                                                                     : entry.subjects.join(", "_L1));
 }
 
 QString formatDuration(std::chrono::seconds duration) {

@@ -28,6 +28,10 @@ QString toHtml(const Entry& entry) {
     QString html = u"<article><header><b>%1</b> <i>%2</i> <time>%3</time></header>"_s.arg(
         authorOf(entry).toHtmlEscaped(), (entry.edited ? u"(edited)"_s : actionOf(entry)).toHtmlEscaped(),
         time.toString(u"yyyy-MM-dd HH:mm t"));
+    if (!entry.thread.isEmpty())
+        html += u"<p><a href=\"#%1\">in a thread</a></p>"_s.arg(entry.thread);
+    else if (entry.replies > 0)
+        html += u"<p id=\"%1\"><i>replies: %2</i></p>"_s.arg(entry.id).arg(entry.replies);
     if (entry.quote && entry.quote->row != 0)
         html += u"<blockquote>%1: <bdi>%2</bdi></blockquote>"_s.arg(entry.quote->from.toHtmlEscaped(),
                                                                     entry.quote->text.toHtmlEscaped());
@@ -52,14 +56,17 @@ Result<> exportTo(QIODevice& output, Conversations& conversations, const QString
                : "["_ba);
 
     const char* separator = "\n";
-    auto written = conversations.forEachPage(name, std::nullopt, [&](const QList<Entry>& page) {
-        for (const Entry& entry : page) {
-            output.write(isHtml ? toHtml(entry).toUtf8()
-                                : std::exchange(separator, ",\n") +
-                                      QJsonDocument(toJson(entry)).toJson(QJsonDocument::Compact));
-        }
-        return true;
-    });
+    auto written = conversations.forEachPage(
+        name, std::nullopt,
+        [&](const QList<Entry>& page) {
+            for (const Entry& entry : page) {
+                output.write(isHtml ? toHtml(entry).toUtf8()
+                                    : std::exchange(separator, ",\n") +
+                                          QJsonDocument(toJson(entry)).toJson(QJsonDocument::Compact));
+            }
+            return true;
+        },
+        true);
     if (!written)
         return written;
     output.write(isHtml ? "</html>\n" : "\n]\n");

@@ -1,5 +1,6 @@
 #include "client/core/api/groups.h"
 
+#include "client/core/api/rooms.h"
 #include "client/core/chat/composer.h"
 #include "client/core/chat/group_sync.h"
 #include "client/e2ee/labels.h"
@@ -77,8 +78,8 @@ Result<GroupChange> asOwner(store::Transaction<> tx, const Context& context, con
 
 } // namespace
 
-Groups::Groups(const Context& context, GroupSync& sync, Composer& composer, Outbox& outbox)
-    : m_context(context), m_sync(sync), m_composer(composer), m_outbox(outbox) {}
+Groups::Groups(const Context& context, GroupSync& sync, Composer& composer, Outbox& outbox, Rooms& rooms)
+    : m_context(context), m_sync(sync), m_composer(composer), m_outbox(outbox), m_rooms(rooms) {}
 
 Result<Group> Groups::create(const QString& title, const QStringList& names) {
     auto creation = titled(GroupChange::Kind::Create, title);
@@ -97,7 +98,7 @@ Result<Group> Groups::create(const QString& title, const QStringList& names) {
 Result<Group> Groups::carryOn(const QString& id) {
     return m_context.profile.write([&](Tx tx) -> Result<Group> {
         const auto earlier = m_composer.presentAudience(tx, id);
-        if (!earlier || !earlier->group)
+        if (!earlier || !earlier->group || earlier->isRoom())
             return earlier ? Error{ErrorCode::UnknownGroup, id} : earlier.error();
         auto creation = titled(GroupChange::Kind::Create, earlier->group->title);
         if (!creation)
@@ -119,6 +120,8 @@ Result<Group> Groups::carryOn(const QString& id) {
 }
 
 Result<Group> Groups::find(const QString& id) {
+    if (isRoomId(id))
+        return m_rooms.find(id);
     return m_context.profile.read([&](Tx tx) -> Result<Group> {
         const auto group = GroupView::named(tx, id);
         return group ? Result<Group>(group->describe(tx, m_context)) : group.error();
@@ -129,7 +132,8 @@ Result<QList<Group>> Groups::list() {
     return m_context.profile.read([this](Tx tx) -> Result<QList<Group>> {
         QList<Group> groups;
         for (const store::Conversation& conversation : tx.conversations().all()) {
-            if (const auto group = GroupView::named(tx, conversation.name); group && group->isOpen())
+            if (const auto group = GroupView::named(tx, conversation.name);
+                group && group->isOpen() && !group->room)
                 groups.append(group->describe(tx, m_context));
         }
         return groups;
@@ -180,6 +184,8 @@ Result<Group> Groups::changeAsAdmin(const QString& id, const Draft& draft) {
 }
 
 Result<Group> Groups::add(const QString& id, const QStringList& names) {
+    if (isRoomId(id))
+        return m_rooms.add(id, names);
     return changeAsAdmin(id, [&](Tx tx, const GroupView& group) -> Result<GroupChange> {
         GroupChange addition{GroupChange::Kind::Add};
         const auto gathered =
@@ -189,6 +195,8 @@ Result<Group> Groups::add(const QString& id, const QStringList& names) {
 }
 
 Result<Group> Groups::remove(const QString& id, const QString& name) {
+    if (isRoomId(id))
+        return m_rooms.setRank(id, name, Rooms::Rank::Out);
     return changeAsAdmin(id, [&](Tx tx, const GroupView& group) -> Result<GroupChange> {
         const auto seat = seatNamed(tx, group, name);
         if (!seat)
@@ -202,18 +210,24 @@ Result<Group> Groups::remove(const QString& id, const QString& name) {
 }
 
 Result<Group> Groups::rename(const QString& id, const QString& title) {
+    if (isRoomId(id))
+        return m_rooms.rename(id, title);
     return changeAsAdmin(id, [&](store::Transaction<> /*tx*/, const GroupView&) {
         return titled(GroupChange::Kind::Rename, title);
     });
 }
 
 Result<Group> Groups::keepTimerToAdmins(const QString& id, bool keep) {
+    if (isRoomId(id))
+        return keep ? m_rooms.find(id) : ErrorCode::TimerForAdmins;
     return changeAsAdmin(id, [keep](Tx /*tx*/, const GroupView&) -> Result<GroupChange> {
         return GroupChange{keep ? GroupChange::Kind::RestrictTimer : GroupChange::Kind::ShareTimer};
     });
 }
 
 Result<Group> Groups::setAdmin(const QString& id, const QString& name, bool admin) {
+    if (isRoomId(id))
+        return m_rooms.setRank(id, name, admin ? Rooms::Rank::Admin : Rooms::Rank::Member);
     return changeAsAdmin(id, [&](Tx tx, const GroupView& group) {
         return asOwner(tx, m_context, group, admin ? GroupChange::Kind::Promote : GroupChange::Kind::Demote,
                        name);
@@ -221,6 +235,8 @@ Result<Group> Groups::setAdmin(const QString& id, const QString& name, bool admi
 }
 
 Result<Group> Groups::handOver(const QString& id, const QString& name) {
+    if (isRoomId(id))
+        return m_rooms.setRank(id, name, Rooms::Rank::Owner);
     return changeAsAdmin(id, [&](Tx tx, const GroupView& group) -> Result<GroupChange> {
         auto handover = asOwner(tx, m_context, group, GroupChange::Kind::HandOver, name);
         const auto heir = handover ? tx.peers().find(handover->people.front().account) : std::nullopt;
@@ -246,6 +262,8 @@ Result<Group> Groups::accept(const QString& id) {
 }
 
 Result<Group> Groups::leave(const QString& id) {
+    if (isRoomId(id))
+        return m_rooms.leave(id);
     return change(id, [this](Tx /*tx*/, const GroupView&) -> Result<GroupChange> {
         return GroupChange{GroupChange::Kind::Leave,
                            {{m_context.account.address.account, m_context.account.name}}};

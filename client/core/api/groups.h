@@ -12,22 +12,24 @@ namespace sotto::core {
 class Composer;
 class GroupSync;
 class Outbox;
+class Rooms;
 struct Context;
 struct GroupView;
 
 /// The user's groups. All of it works offline, but Directory::lookUp() must have found the people to be
-/// added; they need not be contacts. A group's id is also the name of its conversation.
+/// added; they need not be contacts. A group's id is also the name of its conversation. These work on a room
+/// too, where a change shows only once the server has taken it.
 class Groups {
 public:
     using Tx = store::Transaction<store::ConversationStore, store::PeerStore>;
 
-    Groups(const Context& context, GroupSync& sync, Composer& composer, Outbox& outbox);
+    Groups(const Context& context, GroupSync& sync, Composer& composer, Outbox& outbox, Rooms& rooms);
 
     Result<Group> create(const QString& title, const QStringList& names);
     /// Starts a new group, which the user owns, with that one's title, members and timer.
     Result<Group> carryOn(const QString& id);
     Result<Group> find(const QString& id);
-    /// Those that the user is in, or is invited to.
+    /// Those that the user is in, or is invited to, without the rooms.
     Result<QList<Group>> list();
 
     // For admins.
@@ -56,6 +58,7 @@ private:
     GroupSync& m_sync;
     Composer& m_composer;
     Outbox& m_outbox;
+    Rooms& m_rooms;
 };
 
 } // namespace sotto::core

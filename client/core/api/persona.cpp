@@ -48,12 +48,18 @@ Result<> Persona::setDisplayName(const QString& name) {
                       [&](e2ee::CardBody& card) { card.displayName = name.trimmed(); });
 }
 
-Result<> Persona::setAvatar(const QByteArray& image) {
+Result<QByteArray> Persona::asAvatar(const QByteArray& image) {
     const bool isImage = image.startsWith("\x89PNG") || image.startsWith("\xff\xd8\xff");
-    const QByteArray clean = isImage ? pictures::withoutMetadata(image).value_or(QByteArray()) : QByteArray();
+    QByteArray clean = isImage ? pictures::withoutMetadata(image).value_or(QByteArray()) : QByteArray();
     if (std::max(image.size(), clean.size()) > MaxAvatarSize || clean.isEmpty() != image.isEmpty())
         return ErrorCode::BadAvatar;
-    return changeCard(m_context, m_personas, [&](e2ee::CardBody& card) { card.avatar = clean; });
+    return clean;
+}
+
+Result<> Persona::setAvatar(const QByteArray& image) {
+    const auto clean = asAvatar(image);
+    return clean ? changeCard(m_context, m_personas, [&](e2ee::CardBody& card) { card.avatar = *clean; })
+                 : clean.error();
 }
 
 Result<QByteArray> Persona::avatar(const QString& name) {

@@ -26,6 +26,8 @@ public:
     Result<> setAvatar(const QByteArray& image);
     /// The user's own or an accepted contact's, else empty. Decode it under a cap on its pixels.
     Result<QByteArray> avatar(const QString& name);
+    /// Without its metadata. Fails with BadAvatar.
+    static Result<QByteArray> asAvatar(const QByteArray& image);
 
     Result<Privacy> privacy();
     Result<> setPrivacy(const Privacy& privacy);

@@ -26,11 +26,11 @@ public:
     std::optional<Entry> hit(Tx tx, const store::MessageGlimpse& message) {
         if (!mayMatch(tx, message))
             return std::nullopt;
-        Entry entry = toEntry(tx, m_context, tx.messages().get(message.row), {});
+        const Entry entry = toEntry(tx, m_context, tx.messages().get(message.row), {});
         if (!has(entry.kind, Searchable) || !matches(entry.text))
             return std::nullopt;
-        entry.conversation = tx.conversations().get(message.conversation).name;
-        return entry;
+        return toEntry(tx, m_context, tx.messages().get(message.row),
+                       tx.conversations().get(message.conversation).name);
     }
 
 private:

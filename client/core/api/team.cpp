@@ -1,6 +1,8 @@
 #include "client/core/api/team.h"
 
 #include "client/core/api/contacts.h"
+#include "client/core/api/rooms.h"
+#include "client/core/rooms/room_key_exchange.h"
 #include "client/core/sync/team_sync.h"
 #include "client/e2ee/labels.h"
 #include "client/text/names.h"
@@ -22,8 +24,8 @@ QLatin1StringView nameOfRole(TeamRole role) {
     }
 }
 
-Team::Team(const Context& context, TeamSync& sync, Contacts& contacts)
-    : m_context(context), m_sync(sync), m_contacts(contacts) {}
+Team::Team(const Context& context, TeamSync& sync, Contacts& contacts, Rooms& rooms, RoomKeyExchange& keys)
+    : m_context(context), m_sync(sync), m_contacts(contacts), m_rooms(rooms), m_keys(keys) {}
 
 Result<TeamInfo> Team::info() {
     return m_context.profile.read([this](Tx tx) -> Result<TeamInfo> { return describe(tx); });
@@ -101,7 +103,12 @@ void Team::found(const QString& title, const Callback<>& done) {
             return TeamRecord{TeamRecord::Kind::Found, m_context.account.address.account,
                               m_context.account.name, title};
         },
-        done);
+        [this, done](const Result<>& founded) {
+            const auto room = founded
+                                  ? m_rooms.create({.title = u"general"_s, .isOpen = true, .isDefault = true})
+                                  : founded.error();
+            done(room ? Result<>() : room.error());
+        });
 }
 
 void Team::submitInvite(const Draft& draft, std::chrono::seconds lifetime, const Callback<QString>& done) {
@@ -120,8 +127,11 @@ void Team::submitInvite(const Draft& draft, std::chrono::seconds lifetime, const
             record->expires = m_context.clock.now() + lifetime;
             return record;
         },
-        [link, done](const Result<>& stored) {
-            done(stored ? Result<QString>(link->toString()) : stored.error());
+        [this, link, done](const Result<>& stored) {
+            done(!stored ? stored.error() : m_context.profile.write([&](Tx tx) -> Result<QString> {
+                m_keys.publishInvite(tx, link->token);
+                return link->toString();
+            }));
         });
 }
 
@@ -174,7 +184,13 @@ void Team::vouch(const QString& name, const QString& number, const Callback<>& d
                 return peer ? Error{ErrorCode::KeyChanged, peer->name} : peer.error();
             return TeamRecord{TeamRecord::Kind::Vouch, peer->account, peer->name};
         },
-        done);
+        [this, name, done](const Result<>& vouched) {
+            done(!vouched ? vouched : m_context.profile.write([&](Tx tx) -> Result<> {
+                if (const auto peer = peerNamed(tx, m_context, name))
+                    m_keys.welcome(tx, peer->account);
+                return {};
+            }));
+        });
 }
 
 void Team::remove(const QString& name, const Callback<>& done) {

@@ -12,6 +12,8 @@ struct TeamRecord;
 namespace sotto::core {
 
 class Contacts;
+class RoomKeyExchange;
+class Rooms;
 class TeamSync;
 struct Context;
 
@@ -23,13 +25,13 @@ public:
 
     static constexpr std::chrono::seconds UsualInviteLifetime = std::chrono::days(7);
 
-    Team(const Context& context, TeamSync& sync, Contacts& contacts);
+    Team(const Context& context, TeamSync& sync, Contacts& contacts, Rooms& rooms, RoomKeyExchange& keys);
 
     Result<TeamInfo> info();
     /// Nobody is told of a new or a revoked invite.
     void refresh(Callback<> done);
 
-    /// For the member whom the server's admin has named.
+    /// For the member whom the server's admin has named. It also starts the room "general".
     void found(const QString& title, const Callback<>& done);
 
     // For admins.
@@ -64,6 +66,8 @@ private:
     const Context& m_context;
     TeamSync& m_sync;
     Contacts& m_contacts;
+    Rooms& m_rooms;
+    RoomKeyExchange& m_keys;
 };
 
 /// As sotto-cli prints it: "owner", "admin", "colleague", "removed" or "guest".

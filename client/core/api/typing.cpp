@@ -36,7 +36,9 @@ void Typing::notify(const QString& conversation) {
     // A notice that cannot be sent is not missed.
     std::ignore = m_context.profile.read([&](Tx tx) -> Result<> {
         const auto audience = m_composer.presentAudience(tx, conversation);
-        if (!audience || !m_personas.privacy(tx).typing)
+        const bool isCrowd = audience && audience->isRoom() &&
+                             audience->group->room->memberCount > std::ssize(audience->group->seats);
+        if (!audience || isCrowd || !m_personas.privacy(tx).typing)
             return {};
         const e2ee::TypingNotice notice{audience->group ? std::optional(audience->group->id) : std::nullopt,
                                         m_context.clock.now()};

@@ -1,6 +1,7 @@
 #include "client/core/chat/amendments.h"
 
 #include "client/core/model/limits.h"
+#include "client/core/model/message_kinds.h"
 #include "client/core/timeline/entries.h"
 
 namespace sotto::core {
@@ -24,6 +25,12 @@ StoredAmendment Amendments::toStored(const store::Peer& actor, const e2ee::Messa
         amendment.targetId = reaction->target.id.toByteArray();
         amendment.revision = reaction->revision;
         amendment.value = reaction->emoji;
+    } else if (const auto* pin = std::get_if<e2ee::PinBody>(&message.body)) {
+        amendment.kind = AmendmentKind::Pin;
+        amendment.targetAuthor = pin->target.author;
+        amendment.targetId = pin->target.id.toByteArray();
+        amendment.revision = pin->revision;
+        amendment.value = pin->pinned ? u"pinned"_s : QString();
     } else {
         amendment.kind = AmendmentKind::Delete;
         amendment.targetId = std::get<e2ee::DeleteBody>(message.body).target.toByteArray();
@@ -39,6 +46,10 @@ Handling Amendments::handlingOf(Tx tx, const Context& context, const e2ee::Messa
     case AmendmentKind::Edit: return {store::Keeping::Lasting, target};
     default: return {store::Keeping::UntilConfirmed, target};
     }
+}
+
+bool isShared(AmendmentKind kind) {
+    return kind <= AmendmentKind::Reaction || kind == AmendmentKind::Pin;
 }
 
 bool canAmend(EntryKind kind, AmendmentKind amendment) {
@@ -75,6 +86,19 @@ bool Amendments::apply(Tx tx, qint64 conversation, const store::Peer& actor, con
 }
 
 bool Amendments::apply(Tx tx, const StoredAmendment& amendment, bool isHeld) {
+    return take(tx, amendment, isHeld, m_context.today(), true);
+}
+
+void Amendments::applyInRoom(Tx tx, const StoredAmendment& amendment, bool isNews) {
+    take(tx, amendment, false, store::LastDay, isNews);
+}
+
+bool Amendments::take(Tx tx, const StoredAmendment& amendment, bool isHeld, store::Day waitsFrom,
+                      bool mayBeNews) {
+    // Nobody pins a message for good by a revision that the others cannot outbid.
+    if (amendment.kind == AmendmentKind::Pin &&
+        amendment.revision > (m_context.clock.now() + std::chrono::years(10)).count())
+        return false;
     const qint64 conversation = amendment.conversation;
     store::MessageStore messages = tx.messages();
     const store::Tag tag = messages.tagOf(amendment.targetAuthor, amendment.targetId);
@@ -90,7 +114,7 @@ bool Amendments::apply(Tx tx, const StoredAmendment& amendment, bool isHeld) {
         // If it has expired, an edit would bring its text back. A deletion waits however long it takes.
         const bool waits = mayWait && (target || !messages.hasSeen(tag));
         if (waits)
-            tx.amendments().save(amendment, isDeletion ? store::LastDay : m_context.today());
+            tx.amendments().save(amendment, isDeletion ? store::LastDay : waitsFrom);
         return waits;
     }
     if (target->conversation != conversation ||
@@ -99,11 +123,12 @@ bool Amendments::apply(Tx tx, const StoredAmendment& amendment, bool isHeld) {
 
     if (amendment.kind == AmendmentKind::Delete)
         m_timeline.blank(tx, *target);
-    const bool isNews = amendment.actor != m_context.account.address.account && target->heldFor == 0;
+    const bool isNews =
+        mayBeNews && amendment.actor != m_context.account.address.account && target->heldFor == 0;
     tx.amendments().save(amendment, m_context.today(), isNews);
     if (isNews)
         m_changes.noteAmendment(tx);
-    if (amendment.kind != AmendmentKind::Delete) {
+    if (amendment.kind != AmendmentKind::Delete || amendment.actor != amendment.targetAuthor) {
         messages.markAmended(target->row);
         m_timeline.refresh(tx, target->row);
     }

@@ -4,7 +4,7 @@
 
 namespace sotto::core {
 
-/// Applies edits, deletions and reactions, the user's own and others', in whatever order they and their
+/// Applies edits, deletions, reactions and pins, the user's own and others', in whatever order they and their
 /// messages come.
 class Amendments {
 public:
@@ -22,12 +22,16 @@ public:
                bool isHeld);
 
     bool apply(Tx tx, const store::StoredAmendment& amendment, bool isHeld);
+    /// In a room it waits for its message for good, since history is read backwards.
+    void applyInRoom(Tx tx, const store::StoredAmendment& amendment, bool isNews);
 
     /// That person's present one of that kind.
     std::optional<store::StoredAmendment> find(Tx tx, const store::Tag& target, qint64 conversation,
                                                store::AmendmentKind kind, const protocol::AccountId& actor);
 
 private:
+    bool take(Tx tx, const store::StoredAmendment& amendment, bool isHeld, store::Day waitsFrom,
+              bool mayBeNews);
     bool supersedes(Tx tx, const store::StoredAmendment& amendment, const store::Tag& target);
 
     const Context& m_context;
@@ -35,6 +39,8 @@ private:
     Changes& m_changes;
 };
 
+/// Whether every device of a chat applies this kind.
+bool isShared(store::AmendmentKind kind);
 /// Whether a row of this kind can be edited, deleted or reacted to.
 bool canAmend(EntryKind kind, store::AmendmentKind amendment);
 

@@ -31,18 +31,25 @@ Result<Audience> unlessBarred(store::Transaction<> tx, Audience audience) {
 
 } // namespace
 
-Composer::Composer(const Context& context, Timeline& timeline, Outbox& outbox, PersonaExchange& personas)
-    : m_context(context), m_timeline(timeline), m_outbox(outbox), m_personas(personas) {}
+Composer::Composer(const Context& context, Timeline& timeline, Outbox& outbox, PersonaExchange& personas,
+                   RoomDrafts& rooms)
+    : m_context(context), m_timeline(timeline), m_outbox(outbox), m_personas(personas), m_rooms(rooms) {}
 
 Result<Audience> Composer::audience(Tx tx, const QString& to) {
-    if (isGroupId(to)) {
-        auto group = GroupView::named(tx, to);
+    if (isGroupId(chatOf(to))) {
+        auto group = GroupView::named(tx, chatOf(to));
         if (!group)
             return group.error();
         if (group->membership != Membership::Member)
             return Error{group->isOpen() ? ErrorCode::GroupInvitationOpen : ErrorCode::NotInGroup,
                          group->id.toHex()};
-        return unlessBarred(tx, Audience::of(tx, std::move(*group)));
+        if (group->isRoomWith(protocol::ArchivedRoom))
+            return ErrorCode::RoomArchived;
+        Audience members = Audience::of(tx, std::move(*group));
+        members.thread = e2ee::MessageId::fromHex(rootOf(to));
+        if (!members.thread && !rootOf(to).isEmpty())
+            return Error{ErrorCode::UnknownMessage, rootOf(to)};
+        return unlessBarred(tx, std::move(members));
     }
     const auto peer = peerNamed(tx, m_context, to);
     if (!peer)
@@ -59,13 +66,21 @@ Result<Audience> Composer::presentAudience(Tx tx, const QString& to) {
     return found;
 }
 
+Result<Audience> Composer::audienceOfPosts(Tx tx, const QString& to) {
+    auto found = audience(tx, to);
+    if (found && found->group && found->group->isRoomWith(protocol::OnlyAdminsPost) &&
+        !found->group->isAdmin(m_context.account.address.account))
+        return ErrorCode::RoomForAnnouncements;
+    return found;
+}
+
 Result<> Composer::check(Tx tx, const QString& to) {
-    const auto found = audience(tx, to);
+    const auto found = audienceOfPosts(tx, to);
     return found ? Result<>() : found.error();
 }
 
 Result<Entry> Composer::post(Tx tx, const QString& to, e2ee::MessageBody body) {
-    const auto found = audience(tx, to);
+    const auto found = audienceOfPosts(tx, to);
     if (!found)
         return found.error();
     return post(tx, *found, {compose(tx, *found, std::move(body))}).first();
@@ -79,6 +94,8 @@ e2ee::Message Composer::compose(Tx tx, const Audience& audience, e2ee::MessageBo
     }
     if (audience.group)
         message.group = audience.group->reference();
+    if (has(message.body, Post))
+        message.thread = audience.thread;
     return message;
 }
 
@@ -101,8 +118,12 @@ QList<Entry> Composer::post(Tx tx, const Audience& audience, std::vector<e2ee::M
     QList<Entry> entries;
     store::Deliveries parcels;
     for (e2ee::Message& message : messages) {
+        const RoomDraft draft{RoomEntry::Kind::Post, message.id};
         Timeline::Added added = m_timeline.addSent(tx, audience, std::move(message));
-        parcels.push_back(addressed(audience, {.tag = added.row.tag, .message = added.row.row}));
+        if (audience.isRoom())
+            m_rooms.add(tx, *audience.group, draft, added.row.tag);
+        else
+            parcels.push_back(addressed(audience, {.tag = added.row.tag, .message = added.row.row}));
         entries.append(std::move(added.entry));
     }
     if (parcels.empty() || defer(tx, audience, parcels))
@@ -116,6 +137,10 @@ QList<Entry> Composer::post(Tx tx, const Audience& audience, std::vector<e2ee::M
 
 void Composer::signal(Tx tx, const Audience& audience, const e2ee::Message& message,
                       const Handling& handling) {
+    if (audience.isRoom()) {
+        m_rooms.signal(tx, *audience.group, message, handling.subject);
+        return;
+    }
     const store::Deliveries parcels{addressed(audience, m_outbox.parcel(tx, message, handling))};
     if (!defer(tx, audience, parcels))
         m_outbox.send(tx, parcels, audience.addressees(tx, m_context));

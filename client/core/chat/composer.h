@@ -1,23 +1,27 @@
 #pragma once
 
 #include "client/core/chat/persona_exchange.h"
+#include "client/core/outbound/room_drafts.h"
 #include "client/core/timeline/audience.h"
 #include "client/core/timeline/timeline.h"
 
 namespace sotto::core {
 
 /// Writes to a conversation: to every device of the other person or of each member, and to the user's own
-/// other devices. `to` is a user name as typed, or a group's id.
+/// other devices; or to a room's log. `to` is a user name as typed, a group's id or a thread's name.
 class Composer {
 public:
     using Tx = store::Transaction<store::DeliveryStore, store::OutdatedStore>;
 
-    Composer(const Context& context, Timeline& timeline, Outbox& outbox, PersonaExchange& personas);
+    Composer(const Context& context, Timeline& timeline, Outbox& outbox, PersonaExchange& personas,
+             RoomDrafts& rooms);
 
     /// Who reads that conversation, if the user may write there.
     Result<Audience> audience(Tx tx, const QString& to);
     /// The same, for what cannot wait: it fails with CatchingUp while a group's members are in doubt.
     Result<Audience> presentAudience(Tx tx, const QString& to);
+    /// The same, for a row.
+    Result<Audience> audienceOfPosts(Tx tx, const QString& to);
     Result<> check(Tx tx, const QString& to);
     Result<Entry> post(Tx tx, const QString& to, e2ee::MessageBody body);
 
@@ -41,6 +45,7 @@ private:
     Timeline& m_timeline;
     Outbox& m_outbox;
     PersonaExchange& m_personas;
+    RoomDrafts& m_rooms;
 };
 
 } // namespace sotto::core

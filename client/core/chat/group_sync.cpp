@@ -150,7 +150,7 @@ void GroupSync::actAsOwner(Tx tx, GroupView& group, bool mayCheckpoint) {
 GroupSync::Outcome GroupSync::take(Tx tx, const Incoming& incoming, const e2ee::GroupChangesBody& body) {
     const auto found = GroupView::find(tx, body.group);
     const GroupView before = found.value_or(GroupView{body.group});
-    if (incoming.author.blocked && !before.isOpen())
+    if ((incoming.author.blocked && !before.isOpen()) || protocol::isRoomId(body.group))
         return {};
     Taking taking{incoming, before, found ? m_logs.of(tx, before) : std::make_shared<GroupLog>(),
                   !before.isOpen() || before.seatOf(incoming.author.account) != nullptr};
@@ -303,6 +303,8 @@ void GroupSync::correct(Tx tx, const Incoming& message, const GroupView& group) 
 
 void GroupSync::tellChanges(Tx tx, const store::Peer& to, protocol::DeviceId device, const GroupView& group,
                             const std::optional<e2ee::GroupRef>& known) {
+    if (group.room)
+        return;
     // What a message's heads lack is less than a question asks for, and must not take that answer's place.
     m_outbox.answer(tx, {to.id, device},
                     Writer().raw(group.id).flag(known.has_value()).flag(known && known->heads.empty()).take(),

@@ -2,6 +2,7 @@
 
 #include "client/core/model/limits.h"
 #include "client/core/timeline/entries.h"
+#include "client/core/timeline/threads.h"
 
 #include <map>
 
@@ -72,7 +73,7 @@ bool Receipts::isReader(Tx tx, const store::Peer& peer, const store::StoredMessa
         return name == peer.name && row.lamport > peer.lamportBase;
     auto group = GroupView::named(tx, name);
     const auto message = e2ee::Message::fromJson(row.json);
-    if (!group || !message || !message->group)
+    if (!group || group->room || !message || !message->group)
         return false;
     if (!tx.deliveries().of(row.tag, peer.id).empty() ||
         toEntry(tx, m_context, row, name).failedFor.contains(peer.name))
@@ -117,10 +118,10 @@ qint64 Receipts::takeVerdict(Tx tx, const Incoming& incoming, const e2ee::Messag
     return delivery ? delivery->envelope : 0;
 }
 
-void Receipts::markRead(Tx tx, const store::Conversation& conversation, qint64 upToLamport) {
+void Receipts::markRead(Tx tx, const store::Conversation& conversation, const store::Scope& scope,
+                        qint64 upToLamport) {
     store::MessageStore messages = tx.messages();
-    for (store::StoredMessages rows;
-         !(rows = messages.unread(conversation.id, upToLamport, MaxBatch)).empty();)
+    for (store::StoredMessages rows; !(rows = messages.unread(scope, upToLamport, MaxBatch)).empty();)
         markRead(tx, conversation, rows);
 }
 
@@ -138,8 +139,14 @@ void Receipts::markSeen(Tx tx, const store::Conversation& conversation, const QL
 }
 
 void Receipts::markRead(Tx tx, const store::Conversation& conversation, const store::StoredMessages& rows) {
-    for (const store::StoredMessage& row : rows)
+    QSet<QString> threads;
+    for (const store::StoredMessage& row : rows) {
         tx.messages().markRead(row.row, m_context.clock.now());
+        threads.insert(threadOf(row));
+    }
+    threads.remove({});
+    for (const QString& root : std::as_const(threads))
+        m_timeline.refreshThread(tx, conversation, root);
     announceRead(tx, conversation, rows);
     m_changes.noteChat(tx, conversation.name);
 }
@@ -149,7 +156,7 @@ bool Receipts::mayTellAuthors(Tx tx, const store::Conversation& conversation) {
         return false;
     if (isGroupId(conversation.name)) {
         const auto group = GroupView::named(tx, conversation.name);
-        return group && group->membership == Membership::Member;
+        return group && group->membership == Membership::Member && !group->room;
     }
     const auto peer = peerNamed(tx, m_context, conversation.name);
     return peer && peer->relation == store::Relation::Accepted;

@@ -38,7 +38,8 @@ public:
     /// Returns the newest envelope that it answers, or 0.
     qint64 take(Tx tx, const Incoming& incoming, const e2ee::ReceiptBody& receipt);
 
-    void markRead(Tx tx, const store::Conversation& conversation, qint64 upToLamport);
+    void markRead(Tx tx, const store::Conversation& conversation, const store::Scope& scope,
+                  qint64 upToLamport);
     void markSeen(Tx tx, const store::Conversation& conversation, const QList<qint64>& rows);
     void take(Tx tx, const Incoming& incoming, const e2ee::ReadBody& read);
 

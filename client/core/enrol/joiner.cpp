@@ -1,6 +1,7 @@
 #include "client/core/enrol/joiner.h"
 
 #include "client/core/model/team_log.h"
+#include "client/core/timeline/room_logs.h"
 #include "client/text/names.h"
 
 namespace sotto::core {
@@ -43,7 +44,7 @@ bool Joiner::resumeEarlierJoin() {
 }
 
 Result<QByteArray> Joiner::enterTeam(const protocol::InviteLink& link) {
-    return m_profile->write([&](Tx tx) -> Result<QByteArray> {
+    return m_profile->write([&](store::Transaction<store::SettingStore> tx) -> Result<QByteArray> {
         protocol::TeamRecord record{.kind = protocol::TeamRecord::Kind::Join,
                                     .subject = m_account.address.account,
                                     .name = m_account.name,
@@ -53,6 +54,7 @@ Result<QByteArray> Joiner::enterTeam(const protocol::InviteLink& link) {
         record.sign(m_environment.crypto, context().self(tx).devices,
                     *m_account.signer(m_environment.crypto));
         TeamStatus{.id = record.team, .isAdopted = true, .joinedByLink = true}.save(tx);
+        tx.settings().set(InviteSecretSetting, link.token);
         return record.encoded;
     });
 }

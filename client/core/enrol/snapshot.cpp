@@ -10,6 +10,9 @@
 #include "client/core/model/team_log.h"
 #include "client/core/sync/catch_up.h"
 #include "client/core/sync/device_names.h"
+#include "client/core/timeline/entries.h"
+#include "client/core/timeline/room_logs.h"
+#include "client/core/timeline/threads.h"
 #include "client/core/timeline/unknown_messages.h"
 #include "client/e2ee/limits.h"
 
@@ -31,9 +34,12 @@ enum class SnapshotRecord : std::uint8_t {
     Parked,
     Unconfirmed,
     KeptFile = KeptFileRecord,
+    Room,
+    RoomRecord,
 };
 
-constexpr std::array SharedSettings{PersonaExchange::PrivacySetting, DeviceNames::Setting};
+constexpr std::array SharedSettings{PersonaExchange::PrivacySetting, DeviceNames::Setting,
+                                    InviteSecretSetting, DefaultRoomsSetting};
 
 SecretWriter beginRecord(SnapshotRecord kind) {
     SecretWriter writer;
@@ -57,6 +63,29 @@ void writeConversation(store::Transaction<store::GroupStore> tx, const store::Co
             beginRecord(SnapshotRecord::GroupChange).u64(conversation.id).bytes(change.view()).take().view());
 }
 
+/// Its other entries are on the server, and the rows hold what they say.
+void writeRoom(store::Transaction<store::RoomStore, store::SettingStore> tx, qint64 conversation,
+               RecordSink& archive) {
+    store::SettingStore settings = tx.settings();
+    archive.add(beginRecord(SnapshotRecord::Room)
+                    .u64(conversation)
+                    .bytes(settings.get(RoomLogs::cursorSetting(conversation)).view())
+                    .bytes(settings.get(RoomLogs::keysSetting(conversation)).view())
+                    .take()
+                    .view());
+    for (const auto kind : {store::RoomRecord::Kind::Signer, store::RoomRecord::Kind::Change}) {
+        for (const store::RoomRecord& record : tx.rooms().all(conversation, kind))
+            archive.add(beginRecord(SnapshotRecord::RoomRecord)
+                            .u64(conversation)
+                            .flag(kind == store::RoomRecord::Kind::Change)
+                            .u64(record.place)
+                            .bytes(record.value)
+                            .bytes(record.body)
+                            .take()
+                            .view());
+    }
+}
+
 void writeMessage(const store::StoredMessage& message, RecordSink& archive) {
     SecretWriter writer = beginRecord(SnapshotRecord::Message);
     writer.u64(message.conversation).u64(message.lamport).u8(static_cast<std::uint8_t>(message.progress));
@@ -78,8 +107,8 @@ std::optional<store::StoredMessage> standInFor(store::StoredMessage message) {
 }
 
 /// Returns the tags of those that were left out.
-std::set<store::Tag> writeMessages(store::Transaction<store::MessageStore> tx, RecordSink& archive,
-                                   SnapshotUse use) {
+std::set<store::Tag> writeMessages(store::Transaction<store::ConversationStore, store::MessageStore> tx,
+                                   RecordSink& archive, SnapshotUse use) {
     std::set<store::Tag> leftOut;
     for (auto page = tx.messages().afterRow(0, MaxBatch); !page.empty();
          page = tx.messages().afterRow(page.back().row, MaxBatch)) {
@@ -89,7 +118,10 @@ std::set<store::Tag> writeMessages(store::Transaction<store::MessageStore> tx, R
                 continue;
             }
             leftOut.insert(message.tag);
-            if (const auto gap = standInFor(message))
+            // A room's is fetched again.
+            if (const auto gap = isRoomId(tx.conversations().get(message.conversation).name)
+                                     ? std::nullopt
+                                     : standInFor(message))
                 writeMessage(*gap, archive);
         }
     }
@@ -131,9 +163,9 @@ bool isLifetime(std::chrono::seconds time) {
 /// Stores records under new ids, and translates the ids by which later records refer to them.
 class SnapshotImport {
 public:
-    using Tx =
-        store::Transaction<store::AmendmentStore, store::ConversationStore, store::DeliveryStore,
-                           store::GroupStore, store::MessageStore, store::PeerStore, store::SettingStore>;
+    using Tx = store::Transaction<store::AmendmentStore, store::ConversationStore, store::DeliveryStore,
+                                  store::GroupStore, store::MessageStore, store::PeerStore, store::RoomStore,
+                                  store::SettingStore>;
 
     SnapshotImport(const Context& context, SnapshotUse use)
         : m_context(context), m_use(use), m_files(context) {}
@@ -162,6 +194,8 @@ public:
             tx.groups().addChange(conversation, decodeChange(m_context, change).id, change);
             break;
         }
+        case SnapshotRecord::Room: takeRoom(tx, reader); break;
+        case SnapshotRecord::RoomRecord: takeRoomRecord(tx, reader); break;
         case SnapshotRecord::Message: sound = takeMessage(tx, reader); break;
         case SnapshotRecord::Amendment: sound = takeAmendment(tx, reader); break;
         case SnapshotRecord::Parked: sound = takeParked(tx, reader); break;
@@ -177,6 +211,11 @@ public:
     }
 
     void finish(Tx tx) {
+        for (const qint64 row : m_marked) {
+            const store::StoredMessage message = tx.messages().get(row);
+            markRow(tx, message,
+                    toEntry(tx, m_context, message, tx.conversations().get(message.conversation).name));
+        }
         if (m_use != SnapshotUse::Restore)
             return;
         // Their envelopes were in the outbox of a device that is gone, and nothing says whom they were for.
@@ -190,6 +229,30 @@ public:
 private:
     qint64 conversationOf(Reader& reader) const {
         return m_conversations.value(static_cast<qint64>(reader.u64()));
+    }
+
+    void takeRoom(Tx tx, Reader& reader) {
+        const qint64 conversation = conversationOf(reader);
+        RoomCursor cursor = RoomCursor::decode(reader.bytes());
+        if (cursor.oldest > 0)
+            cursor.forgetHistory();
+        cursor.askedAt = {};
+        RoomLogs::saveCursor(tx, conversation, cursor);
+        tx.settings().set(RoomLogs::keysSetting(conversation), reader.bytes());
+    }
+
+    void takeRoomRecord(Tx tx, Reader& reader) {
+        using Kind = store::RoomRecord::Kind;
+        store::RoomRecord record{.conversation = conversationOf(reader),
+                                 .kind = reader.flag() ? Kind::Change : Kind::Signer,
+                                 .place = static_cast<qint64>(reader.u64()) % e2ee::MaxJsonInteger,
+                                 .value = reader.bytes().toByteArray(),
+                                 .body = reader.bytes().toByteArray()};
+        const crypto::Digest id = record.kind == Kind::Change
+                                      ? crypto::Digest{RoomLogs(m_context).entryOf(record).id.bytes}
+                                      : m_context.crypto.sha256({Reader(record.value).bytes()});
+        record.tag = tx.rooms().tagOf(record.conversation, record.kind, id);
+        tx.rooms().save(record, m_context.today());
     }
 
     bool takePeer(Tx tx, Reader& reader) {
@@ -236,6 +299,8 @@ private:
             message.expiresAt == WallTime::zero())
             message.expiresAt = m_context.clock.now() + message.lifetime;
         tx.messages().add(message, false);
+        if (message.heldFor == 0 && mayHaveMarks(message))
+            m_marked.push_back(message.row);
         if (message.origin == store::Origin::Sent && message.progress == store::Progress::Sending)
             m_unsent.emplace_back(message.row, message.tag);
         if (message.heldFor == 0)
@@ -308,6 +373,7 @@ private:
     QHash<qint64, qint64> m_peers;
     QHash<qint64, qint64> m_conversations;
     std::vector<std::pair<qint64, store::Tag>> m_unsent;
+    std::vector<qint64> m_marked;
 };
 
 } // namespace
@@ -333,8 +399,11 @@ qint64 writeSnapshot(store::Transaction<store::AmendmentStore, store::Conversati
                         .bytes(tx.peers().avatar(peer.id))
                         .take()
                         .view());
-    for (const store::Conversation& conversation : tx.conversations().all())
+    for (const store::Conversation& conversation : tx.conversations().all()) {
         writeConversation(tx, conversation, archive);
+        if (isRoomId(conversation.name))
+            writeRoom(tx, conversation.id, archive);
+    }
 
     const std::set<store::Tag> leftOut = writeMessages(tx, archive, use);
     for (auto page = tx.amendments().after(0, MaxBatch); !page.empty();

@@ -38,7 +38,8 @@ Verdict Dispatcher::route(Tx tx, const Incoming& incoming, const Body& body) {
     // A device that its account has dropped may be a thief's. What it wrote before still shows, and it
     // decides nothing.
     constexpr bool Decides = Way == Route::Sibling || std::is_same_v<Body, e2ee::GroupChangesBody> ||
-                             std::is_same_v<Body, e2ee::StateBody> || std::is_same_v<Body, e2ee::CardBody>;
+                             std::is_same_v<Body, e2ee::StateBody> || std::is_same_v<Body, e2ee::CardBody> ||
+                             std::is_same_v<Body, e2ee::RoomKeyQuestionBody>;
     if (Decides && (incoming.author.devices.find(incoming.device) == nullptr ||
                     incoming.author.role == protocol::TeamRole::Removed))
         return Verdict::None;
@@ -66,6 +67,8 @@ Verdict Dispatcher::dispatch(Tx tx, const Incoming& incoming) {
 
 Verdict Dispatcher::intoConversation(Tx tx, const Incoming& incoming) {
     const e2ee::Message& message = incoming.message;
+    if (message.group && protocol::isRoomId(message.group->id))
+        return besideRoom(tx, incoming);
     if (isRow(message) && m_to.timeline.hasSeen(tx, incoming.author, message.id))
         return verdictOf(tx, incoming);
     if (std::holds_alternative<e2ee::RequestBody>(message.body) ||
@@ -86,6 +89,23 @@ Verdict Dispatcher::intoConversation(Tx tx, const Incoming& incoming) {
                    : deposit(tx, incoming, *placement);
     m_to.groups.correct(tx, incoming, *group);
     return refuse(tx, incoming, *group);
+}
+
+Verdict Dispatcher::besideRoom(Tx tx, const Incoming& incoming) {
+    const auto* call = std::get_if<e2ee::CallBody>(&incoming.message.body);
+    const auto room = call != nullptr && incoming.message.lamport == 0
+                          ? m_to.rooms.find(tx, incoming.message.group.value().id)
+                          : std::nullopt;
+    if (!room || room->view.membership != Membership::Member ||
+        !room->log->standingOf(incoming.author.account).isIn)
+        return Verdict::Refused;
+    m_to.noteCall(tx, {room->view.id.toHex(),
+                       {incoming.author.account, incoming.device},
+                       incoming.author.name,
+                       call->fields,
+                       0,
+                       incoming.message.time});
+    return Verdict::Stored;
 }
 
 Verdict Dispatcher::refuse(Tx tx, const Incoming& incoming, const GroupView& group) {
@@ -212,7 +232,8 @@ Verdict Dispatcher::park(Tx tx, const Incoming& incoming, const e2ee::GroupId& g
         MaxHeldMessages)
         return Verdict::None;
     // All of the account's devices are asked, since the sending one may be gone before it answers.
-    if (asks && !incoming.author.blocked && !groups.hasParked(group, incoming.author.id))
+    if (asks && !protocol::isRoomId(group) && !incoming.author.blocked &&
+        !groups.hasParked(group, incoming.author.id))
         m_to.outbox.send(tx, incoming.author, m_to.groups.question(tx, group));
     groups.park(group, {incoming.sender(), incoming.json.toByteArray()}, m_context.today());
     return Verdict::Kept;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "client/core/chat/chat_settings.h"
 #include "client/core/inbound/gaps.h"
 #include "client/core/model/call_signal.h"
 #include "client/core/outbound/key_pinning.h"
 #include "client/core/outbound/repair.h"
+#include "client/core/rooms/room_key_exchange.h"
 #include "client/core/sync/catch_up.h"
 #include "client/core/sync/sibling_copies.h"
 #include "client/core/sync/standby.h"
@@ -32,6 +34,9 @@ public:
         SiblingSource& siblings;
         SiblingCopies& copies;
         DeviceNames& deviceNames;
+        ChatSettings& settings;
+        RoomLogs& rooms;
+        RoomKeyExchange& roomKeys;
     };
 
     Dispatcher(const Context& context, const Managers& managers) : m_context(context), m_to(managers) {}
@@ -68,8 +73,13 @@ private:
     Verdict take(Tx tx, const Incoming& incoming, const e2ee::RowCopyBody& row);
     Verdict take(Tx tx, const Incoming& incoming, const e2ee::AmendmentCopyBody& amendment);
     Verdict take(Tx tx, const Incoming& incoming, const e2ee::UndeliveredBody& undelivered);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::RoomKeysBody& keys);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::RoomKeyQuestionBody& question);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::OptionsBody& options);
 
     Verdict intoConversation(Tx tx, const Incoming& incoming);
+    /// All but the signals of a call come through a room's log.
+    Verdict besideRoom(Tx tx, const Incoming& incoming);
     Verdict negotiate(Tx tx, const Incoming& incoming);
     Verdict deposit(Tx tx, const Incoming& incoming, const Placement& placement);
     void takeGroupChanges(Tx tx, const Incoming& incoming, const e2ee::GroupChangesBody& changes);

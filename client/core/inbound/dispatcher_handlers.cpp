@@ -50,6 +50,22 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupQuest
     return Verdict::Stored;
 }
 
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::RoomKeysBody& keys) {
+    return m_to.roomKeys.take(tx, keys) ? Verdict::Stored : park(tx, incoming, keys.room, false);
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::RoomKeyQuestionBody& question) {
+    if (m_to.roomKeys.answer(tx, incoming, question) ||
+        tx.groups().hasParked(question.room, incoming.author.id))
+        return Verdict::Stored;
+    return park(tx, incoming, question.room, false);
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::OptionsBody& options) {
+    m_to.settings.take(tx, options);
+    return Verdict::Stored;
+}
+
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::MovedBody& moved) {
     m_to.repair.askForTail(tx, incoming.sender(), moved);
     return Verdict::None;

@@ -168,7 +168,11 @@ private:
 
     void rebuildGroup(Tx tx, const store::Conversation& conversation) {
         auto view = GroupView::find(tx, store::soundValue(e2ee::GroupId::fromHex(conversation.name)));
-        rebuildLog(tx, conversation, view);
+        if (!isRoomId(conversation.name))
+            rebuildLog(tx, conversation, view);
+        // The server has a room's log, which is read again.
+        if (!view)
+            return;
         for (const GroupView::Seat& seat : view->seats) {
             if (tx.peers().find(seat.person.account))
                 continue;

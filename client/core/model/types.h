@@ -69,12 +69,33 @@ enum class Membership : std::uint8_t {
     Member,
     /// Left or removed. The history stays.
     Out,
+    /// Looking into an open room, without having joined it.
+    Visitor,
 };
 
+/// What a room has beyond a group.
+struct RoomInfo {
+    QString topic;
+    int memberCount = 0;
+    bool isOpen = false;
+    bool onlyAdminsPost = false;
+    bool isArchived = false;
+    /// New colleagues start in it.
+    bool isDefault = false;
+    bool onlyAdminsCallAll = false;
+    /// The server has older entries than this device.
+    bool hasOlder = false;
+    /// Some entries wait for a key from another member.
+    bool awaitsKey = false;
+};
+
+/// A group or a room.
 struct Group {
     QString id;
     QString title;
-    /// Oldest first, the user included. Accounts that can no longer be written to are left out.
+    /// Oldest first, the user included. Accounts that can no longer be written to are left out. In a Chat, a
+    /// room
+    /// lists only its first few and its admins.
     QList<Member> members;
     Membership membership = Membership::Member;
     bool userIsAdmin = false;
@@ -90,6 +111,7 @@ struct Group {
     /// Members whom the server says it has removed. Their copies are kept until an admin removes them here
     /// too.
     QList<Member> gone;
+    std::optional<RoomInfo> room;
 };
 
 struct TeamMember {
@@ -153,6 +175,12 @@ enum class EntryKind : std::uint8_t {
     TimerRestricted,
     TimerShared,
     Damaged, ///< a stored row that cannot be read
+    // Of a room. Rows store all kinds by number.
+    MemberJoined,
+    TopicChanged,
+    RoomArchived,
+    RoomReopened,
+    RoomConfigured,
 };
 
 enum class DeliveryState : std::uint8_t { Sending, Sent, Delivered, Failed, Read };
@@ -229,6 +257,24 @@ struct Entry {
     QStringList deliveredTo;
     QStringList readBy;
 
+    /// The id of the message that it stands under, if any.
+    QString thread;
+    /// It shows only there.
+    bool isAside = false;
+    /// Of the thread that it is in, or that stands under it.
+    bool isFollowed = false;
+    int replies = 0;
+    int unreadReplies = 0;
+    /// The last few who have replied.
+    QStringList repliers;
+    bool pinned = false;
+    /// The admin who deleted someone else's message.
+    QString deletedBy;
+    /// Who wrote it elsewhere, by the word of `from`, who has imported it.
+    QString importedAuthor;
+
+    /// Whether the chat or the thread of that name shows it.
+    bool showsIn(const QString& name) const;
     /// The display order, which every device agrees on. A new entry may belong before the last one.
     bool isBefore(const Entry& other) const {
         return std::tie(lamport, author, id) < std::tie(other.lamport, other.author, other.id);
@@ -242,9 +288,9 @@ struct DeliveryChange {
     std::optional<Reach> reach;
 };
 
-/// An edit, deletion or reaction by someone else, for scripts.
+/// An edit, deletion, reaction or pin by someone else, for scripts.
 struct Amendment {
-    enum class Kind : std::uint8_t { Edit, Delete, Reaction };
+    enum class Kind : std::uint8_t { Edit, Delete, Reaction, Pin, Unpin };
 
     qint64 row = 0;
     Kind kind = Kind::Edit;
@@ -256,11 +302,21 @@ struct Amendment {
     QString text;
 };
 
-/// These stay on this device.
+/// The same on all the user's devices.
 struct ChatOptions {
-    bool muted = false;
+    static constexpr WallTime ForGood{qint64{1} << 52};
+
+    bool mentionsOnly = false;
     bool pinned = false;
     bool archived = false;
+    /// Until then not even a mention notifies.
+    WallTime mutedUntil{};
+    /// Until it is opened, or marked as read.
+    bool markedUnread = false;
+    /// Of a thread.
+    bool following = false;
+
+    bool isQuiet(WallTime now) const { return mentionsOnly || mutedUntil > now; }
 };
 
 struct Chat {
@@ -275,6 +331,10 @@ struct Chat {
     /// The lifetime of new messages, or zero.
     std::chrono::seconds timer{};
     ChatOptions options;
+    /// Unread, in its threads too.
+    int mentions = 0;
+    /// They are not in `unread`.
+    int unreadReplies = 0;
 };
 
 /// What the user's contacts are told.
@@ -344,8 +404,17 @@ constexpr bool isLie(ErrorCode code) {
 
 /// Fails with EmptyMessage, MessageTooLong or NotText.
 Result<> checkText(const QString& text);
-/// Whether the name of a conversation is a group's id. No user name is as long.
+/// Whether the name of a conversation is the id of a group or a room. No user name is as long.
 bool isGroupId(const QString& conversation);
+/// A room's id is also a group's.
+bool isRoomId(const QString& conversation);
+
+// A thread goes by a name of its own wherever a chat is read or written to.
+QString threadName(const QString& conversation, const QString& root);
+/// The name itself, unless it is a thread's.
+QString chatOf(const QString& name);
+/// Empty unless it is a thread's.
+QString rootOf(const QString& name);
 
 /// As "1.5 MiB", in no language.
 QString sizeInWords(qint64 bytes);

@@ -18,7 +18,7 @@ std::vector<Audience> liveAudiences(store::Transaction<store::ConversationStore,
                                     const Context& context) {
     std::vector<Audience> audiences;
     for (const store::Conversation& conversation : tx.conversations().all()) {
-        if (auto group = GroupView::named(tx, conversation.name); group && group->isOpen()) {
+        if (auto group = GroupView::named(tx, conversation.name); group && group->isOpen() && !group->room) {
             if (Audience audience{conversation, std::nullopt, std::move(*group)};
                 hasOtherMember(tx, context, audience))
                 audiences.push_back(std::move(audience));
@@ -85,6 +85,8 @@ void CatchUp::ask(Tx tx, const Audience& audience) {
     e2ee::Message question = m_outbox.compose(e2ee::StateQuestionBody{});
     if (audience.group) {
         question.group = audience.group->reference();
+        for (const store::Peer& reader : audience.readers(tx, m_context))
+            m_asked[audience.conversation.id].insert(reader.id);
         m_changes.noteGroup(tx, audience.conversation.name);
         const auto isLost = [&](const e2ee::ChangeId& head) {
             return !tx.groups().hasChange(audience.conversation.id, head);
@@ -124,7 +126,7 @@ void CatchUp::tellAll(Tx tx, const store::Peer& peer) {
         tellState(tx, restored, Audience::of(tx, peer));
     for (const store::Conversation& conversation : tx.conversations().all()) {
         auto group = GroupView::named(tx, conversation.name);
-        if (!group || !group->isOpen() || group->seatOf(peer.account) == nullptr)
+        if (!group || !group->isOpen() || group->room || group->seatOf(peer.account) == nullptr)
             continue;
         m_groups.tellChanges(tx, peer, restored.device, *group);
         tellState(tx, restored, {conversation, std::nullopt, std::move(*group)});
@@ -172,9 +174,13 @@ void CatchUp::review(Tx tx, const e2ee::GroupId& id) {
     auto group = GroupView::find(tx, id);
     if (!group || !group->isCatchingUp(tx))
         return;
-    if (const Audience audience = Audience::of(tx, std::move(*group));
-        !hasOtherMember(tx, m_context, audience))
+    const Audience audience = Audience::of(tx, std::move(*group));
+    const QSet<qint64> asked = m_asked.value(audience.conversation.id);
+    if (!hasOtherMember(tx, m_context, audience))
         settle(tx, audience);
+    else if (std::ranges::any_of(audience.readers(tx, m_context),
+                                 [&](const store::Peer& reader) { return !asked.contains(reader.id); }))
+        ask(tx, audience);
 }
 
 void CatchUp::settle(Tx tx, const Audience& audience) {

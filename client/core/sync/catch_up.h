@@ -58,6 +58,9 @@ private:
     GroupSync& m_groups;
     Standby& m_standby;
     Changes& m_changes;
+    /// The peers who were asked, by group. They may all have left, and others have come.
+    QHash<qint64, QSet<qint64>> m_asked;
+
     std::function<void(store::Transaction<>)> m_onSignOfLoss;
 };
 

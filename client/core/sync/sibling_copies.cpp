@@ -20,7 +20,7 @@ bool hasDeclined(const Audience& audience) {
 std::optional<Audience> SiblingCopies::audienceNamed(Tx tx, const QString& conversation) {
     if (const auto id = e2ee::GroupId::fromHex(conversation)) {
         auto group = GroupView::find(tx, *id);
-        if (!group)
+        if (!group || group->room)
             return std::nullopt;
         // The user joined and left it while this device was away.
         if (!group->membership) {
@@ -85,7 +85,7 @@ bool SiblingCopies::take(Tx tx, const e2ee::AmendmentCopyBody& copy) {
     if (!audience || !amendment)
         return audience.has_value();
     amendment->conversation = audience->conversation.id;
-    if (amendment->kind <= store::AmendmentKind::Reaction) {
+    if (isShared(amendment->kind)) {
         m_amendments.apply(tx, *amendment, holderOf(*audience) != 0);
         return true;
     }

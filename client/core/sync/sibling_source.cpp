@@ -1,6 +1,7 @@
 #include "client/core/sync/sibling_source.h"
 
 #include "client/core/chat/amendments.h"
+#include "client/core/chat/chat_settings.h"
 #include "client/core/model/limits.h"
 #include "client/core/model/message_kinds.h"
 #include "client/core/outbound/key_pinning.h"
@@ -27,9 +28,13 @@ bool isCopied(const StoredMessage& row) {
 }
 
 bool isCopied(const store::StoredAmendment& amendment) {
-    return amendment.kind <= store::AmendmentKind::Reaction ||
-           amendment.kind == store::AmendmentKind::NotReceived ||
+    return isShared(amendment.kind) || amendment.kind == store::AmendmentKind::NotReceived ||
            amendment.kind == store::AmendmentKind::Readers;
+}
+
+/// Each device reads a room by itself.
+bool hasRowsToCopy(const store::Conversation& conversation) {
+    return !isRoomId(conversation.name) && rootOf(conversation.name).isEmpty();
 }
 
 } // namespace
@@ -75,6 +80,7 @@ void SiblingSource::askForAll(Tx tx) {
     if (siblings(tx).empty())
         return;
     std::vector<store::Conversation> conversations = tx.conversations().all();
+    std::erase_if(conversations, [](const store::Conversation& one) { return !hasRowsToCopy(one); });
     conversations.resize(std::min<std::size_t>(conversations.size(), e2ee::MaxListedConversations));
     e2ee::CatchUpBody question;
     std::ranges::transform(conversations, std::back_inserter(question.conversations),
@@ -120,6 +126,8 @@ void SiblingSource::answer(Tx tx, protocol::DeviceId sibling, const e2ee::CatchU
     for (const store::Conversation& conversation : tx.conversations().all()) {
         if (const auto group = GroupView::named(tx, conversation.name))
             copyGroup(tx, to, *group);
+        if (conversation.optionsRevision > 0)
+            m_outbox.tell(tx, to, ChatSettings::bodyOf(conversation));
         if (!listed.contains(conversation.name))
             answer(tx, sibling, e2ee::InventoryBody{conversation.name, 0, e2ee::MaxJsonInteger});
     }
@@ -131,7 +139,7 @@ void SiblingSource::answer(Tx tx, protocol::DeviceId sibling, const e2ee::CatchU
 
 void SiblingSource::answer(Tx tx, protocol::DeviceId sibling, const e2ee::InventoryBody& inventory) {
     const auto conversation = tx.conversations().find(inventory.conversation);
-    if (!conversation)
+    if (!conversation || !hasRowsToCopy(*conversation))
         return;
     QSet<QByteArray> theirs;
     for (qsizetype at = 0; at < inventory.fingerprints.size(); at += FingerprintSize)
@@ -184,6 +192,7 @@ void SiblingSource::forward(Tx tx, const Incoming& incoming, const store::PeerDe
                                     std::holds_alternative<e2ee::ContactBody>(body) ||
                                     std::holds_alternative<e2ee::PrivacyBody>(body) ||
                                     std::holds_alternative<e2ee::ReadBody>(body) ||
+                                    std::holds_alternative<e2ee::OptionsBody>(body) ||
                                     std::holds_alternative<e2ee::GroupJoinBody>(body))) {
         m_outbox.tell(tx, to, body);
     }

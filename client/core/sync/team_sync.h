@@ -18,6 +18,8 @@ public:
 
     /// They have been fetched on this connection, and are those that the log names.
     bool isCaughtUp() const { return m_caughtUp; }
+    /// How many records the server had at the last fetch.
+    qint64 serverSize() const { return m_seen ? m_seen->size : 0; }
     bool mayFound() const { return m_mayFound; }
     TeamLog& log(Tx tx);
 

@@ -11,12 +11,15 @@ struct Audience {
     store::Conversation conversation;
     std::optional<store::Peer> peer;
     std::optional<GroupView> group;
+    /// The message under which posts go, if any.
+    std::optional<e2ee::MessageId> thread;
 
     static Audience of(Tx tx, const store::Peer& peer);
     static Audience of(Tx tx, GroupView group);
 
+    bool isRoom() const { return group && group->room; }
     qint64 lamportBase() const { return peer ? peer->lamportBase : 0; }
-    /// The accounts that can be written to, the user's own included.
+    /// The accounts that can be written to (in a room, of those in its view), the user's own included.
     std::vector<store::Peer> readers(Tx tx, const Context& context) const;
     /// Those, and the members whom the server says it has removed. It could be lying.
     std::vector<store::Peer> addressees(Tx tx, const Context& context) const;

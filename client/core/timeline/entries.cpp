@@ -3,6 +3,7 @@
 #include "client/core/model/message_kinds.h"
 #include "client/core/timeline/group_view.h"
 #include "client/core/timeline/readers.h"
+#include "client/core/timeline/threads.h"
 #include "client/text/graphemes.h"
 
 namespace sotto::core {
@@ -45,11 +46,29 @@ void fillFromChange(store::Transaction<> tx, const Context& context, const Store
         entry.subjects.append(nameOf(tx, person));
 }
 
+void fillFromRoomNotice(ByteView notice, Entry& entry) {
+    Reader reader(notice);
+    entry.kind = static_cast<EntryKind>(reader.u8());
+    entry.time = WallTime(reader.u64());
+    entry.text = reader.text();
+    entry.lifetime = std::chrono::seconds(reader.u64());
+    entry.subjects = reader.text().split(u'\n', Qt::SkipEmptyParts);
+}
+
+void fillFromImport(const e2ee::TextBody::Import& imported, Entry& entry) {
+    entry.importedAuthor = imported.author.isEmpty() ? u"?"_s : imported.author;
+    entry.outgoing = false;
+    for (const auto& [from, emoji] : imported.reactions)
+        entry.reactions.append({from, emoji});
+}
+
 /// Returns what it quotes.
 std::optional<e2ee::MessageRef> fillFromBody(const e2ee::MessageBody& body, Entry& entry) {
     entry.kind = kindOf(body).entry.value_or(EntryKind::Unsupported);
     if (const auto* text = std::get_if<e2ee::TextBody>(&body)) {
         entry.text = text->text;
+        if (text->imported)
+            fillFromImport(*text->imported, entry);
         return text->quote;
     }
     if (const auto* request = std::get_if<e2ee::RequestBody>(&body)) {
@@ -79,8 +98,15 @@ void unifyReactions(Entry& entry) {
 
 void applyAmendments(store::Transaction<store::AmendmentStore> tx, const StoredMessage& stored,
                      Entry& entry) {
+    std::pair<qint64, QByteArray> latestPin;
     for (const store::StoredAmendment& amendment : tx.amendments().of(stored.tag, stored.conversation)) {
-        if (amendment.kind == store::AmendmentKind::Edit && has(entry.kind, Editable)) {
+        if (amendment.kind == store::AmendmentKind::Pin &&
+            std::pair(amendment.revision, amendment.id) > latestPin) {
+            latestPin = {amendment.revision, amendment.id};
+            entry.pinned = !amendment.value.isEmpty();
+        } else if (amendment.kind == store::AmendmentKind::Delete && amendment.actor != stored.author) {
+            entry.deletedBy = amendment.actorName;
+        } else if (amendment.kind == store::AmendmentKind::Edit && has(entry.kind, Editable)) {
             entry.text = amendment.value;
             entry.edited = true;
         } else if (amendment.kind == store::AmendmentKind::Reaction && !amendment.value.isEmpty()) {
@@ -115,6 +141,8 @@ std::optional<e2ee::MessageRef> fillEntry(store::Transaction<> tx, const Context
     std::optional<e2ee::MessageRef> quoted;
     if (stored.origin == Origin::GroupNotice) {
         fillFromChange(tx, context, stored, entry);
+    } else if (stored.origin == Origin::RoomNotice) {
+        fillFromRoomNotice(stored.json, entry);
     } else if (stored.origin == Origin::Damaged) {
         entry.kind = EntryKind::Damaged;
     } else if (stored.origin == Origin::KeyChangeNotice) {
@@ -124,6 +152,10 @@ std::optional<e2ee::MessageRef> fillEntry(store::Transaction<> tx, const Context
     } else {
         const e2ee::Message message = store::soundValue(e2ee::Message::fromJson(stored.json));
         entry.time = message.time;
+        if (message.thread && message.thread->view() != stored.id) {
+            entry.thread = message.thread->toHex();
+            entry.isAside = !message.alsoInChat;
+        }
         quoted = fillFromBody(message.body, entry);
     }
     // When it was written, unless the sender's clock claims that this was after it arrived.
@@ -147,7 +179,23 @@ Quote resolveQuote(store::Transaction<store::MessageStore> tx, const Context& co
                : Quote{entry.row, entry.lamport, entry.from, entry.text};
 }
 
+bool callsOnAll(store::Transaction<> tx, const StoredMessage& stored, const Entry& entry) {
+    if (std::ranges::count(entry.spans, "all"_L1, &text::Span::mention) == 0)
+        return false;
+    const auto group = GroupView::named(tx, entry.conversation);
+    return group && (!group->isRoomWith(protocol::OnlyAdminsCallAll) || group->isAdmin(stored.author));
+}
+
 } // namespace
+
+QByteArray encodeRoomNotice(const Entry& notice) {
+    Writer writer;
+    writer.u8(static_cast<std::uint8_t>(notice.kind))
+        .u64(notice.time.count())
+        .text(notice.text)
+        .u64(notice.lifetime.count());
+    return writer.text(notice.subjects.join(u'\n')).take();
+}
 
 DeliveryState toDeliveryState(store::Progress progress) {
     switch (progress) {
@@ -163,7 +211,8 @@ Entry toEntry(store::Transaction<store::PeerStore> tx, const Context& context, c
               const QString& conversation) {
     Entry entry;
     entry.conversation = conversation;
-    if (const auto quoted = fillEntry(tx, context, stored, entry)) {
+    const auto quoted = fillEntry(tx, context, stored, entry);
+    if (quoted) {
         entry.quote = resolveQuote(tx, context, stored.conversation, *quoted);
         entry.quote->id = quoted->id.toHex();
     }
@@ -171,10 +220,14 @@ Entry toEntry(store::Transaction<store::PeerStore> tx, const Context& context, c
         const QString& reader = context.account.name;
         entry.spans = text::findSpans(entry.text, reader);
         entry.mentioned =
-            !entry.outgoing && std::ranges::count(entry.spans, reader, &text::Span::mention) > 0;
+            !entry.outgoing && entry.importedAuthor.isEmpty() &&
+            (std::ranges::count(entry.spans, reader, &text::Span::mention) > 0 ||
+             (quoted && quoted->author == context.account.address.account) || callsOnAll(tx, stored, entry));
     }
-    store::PeerStore peers = tx.peers();
-    if (isGroupId(conversation) && peers.countNamed(entry.from) > 1) {
+    if (!isGroupId(conversation))
+        return entry;
+    describeThread(tx, context, stored, entry);
+    if (store::PeerStore peers = tx.peers(); peers.countNamed(entry.from) > 1) {
         if (const auto author = peers.find(stored.author))
             entry.namesake = namesakeOf(tx, *author);
     }

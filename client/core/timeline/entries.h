@@ -9,6 +9,9 @@ namespace sotto::core {
 Entry toEntry(store::Transaction<store::PeerStore> tx, const Context& context,
               const store::StoredMessage& stored, const QString& conversation);
 
+/// What a row of store::Origin::RoomNotice holds: an entry's kind, time, text, subjects and lifetime.
+QByteArray encodeRoomNotice(const Entry& notice);
+
 DeliveryState toDeliveryState(store::Progress progress);
 
 /// By Entry::id, as typed. Fails with UnknownMessage.

@@ -18,7 +18,7 @@ std::optional<GroupView> GroupView::find(Tx tx, const e2ee::GroupId& id) {
     view.title = reader.text();
     for (qsizetype left = reader.count(reader.remaining()); left > 0; --left)
         view.heads.push_back(reader.fixed<e2ee::ChangeId>());
-    for (qsizetype left = reader.count(e2ee::MaxGroupMembers); left > 0; --left)
+    for (qsizetype left = reader.count(protocol::MaxRoomMembers); left > 0; --left)
         view.seats.push_back({{reader.fixed<protocol::AccountId>(), reader.text()}, reader.flag()});
     // A view of 0.1 ends here, and is made anew when its profile is opened.
     if (reader.remaining() > 0) {
@@ -32,6 +32,10 @@ std::optional<GroupView> GroupView::find(Tx tx, const e2ee::GroupId& id) {
         view.needsUpdate = reader.flag();
         view.revision = reader.fixed<e2ee::MessageId>();
     }
+    if (reader.remaining() > 0)
+        view.room = {
+            reader.text(), reader.u8(),  static_cast<int>(reader.u32()), static_cast<qint64>(reader.u64()),
+            reader.flag(), reader.flag()};
     store::requireSound(reader.ok());
     return view;
 }
@@ -58,7 +62,15 @@ void GroupView::save(Tx tx) const {
     for (const Seat& seat : seats)
         writer.u64(seat.since);
     writer.raw(owner).u64(epoch.term).u64(epoch.stamp).u64(stamp).flag(timerForAdmins).flag(needsUpdate);
-    tx.groups().saveView(conversation, writer.raw(revision).take());
+    writer.raw(revision);
+    if (room)
+        writer.text(room->topic)
+            .u8(room->flags)
+            .count(room->memberCount)
+            .u64(room->pictureRevision)
+            .flag(room->hasOlder)
+            .flag(room->awaitsKey);
+    tx.groups().saveView(conversation, writer.take());
 }
 
 const GroupView::Seat* GroupView::seatOf(const protocol::AccountId& account) const {
@@ -125,6 +137,16 @@ Group GroupView::describe(Tx tx, const Context& context) const {
     group.catchingUp = isOpen() && isCatchingUp(tx);
     group.userIsOwner = group.userIsAdmin && owner == self;
     group.timerForAdmins = timerForAdmins;
+    if (room)
+        group.room = {room->topic,
+                      room->memberCount,
+                      isRoomWith(protocol::OpenRoom),
+                      isRoomWith(protocol::OnlyAdminsPost),
+                      isRoomWith(protocol::ArchivedRoom),
+                      isRoomWith(protocol::DefaultRoom),
+                      isRoomWith(protocol::OnlyAdminsCallAll),
+                      room->hasOlder,
+                      room->awaitsKey};
     if (const auto next = group.userIsOwner ? successor(tx) : std::nullopt)
         group.successor = nameOf(tx, *next);
     for (const Seat& seat : seats) {

@@ -3,6 +3,7 @@
 #include "client/core/model/context.h"
 #include "client/core/model/types.h"
 #include "client/e2ee/group_change.h"
+#include "common/protocol/room_entry.h"
 
 namespace sotto::e2ee {
 class GroupLog;
@@ -37,6 +38,18 @@ struct GroupView {
     /// Differs whenever the stored changes do.
     e2ee::MessageId revision;
 
+    /// A room's `seats` are only the first few, the admins and the user. RoomLogs has the rest.
+    struct Room {
+        QString topic;
+        std::uint8_t flags = 0;
+        int memberCount = 0;
+        /// Differs whenever its picture does.
+        qint64 pictureRevision = 0;
+        bool hasOlder = false;
+        bool awaitsKey = false;
+    };
+    std::optional<Room> room;
+
     static std::optional<GroupView> find(Tx tx, const e2ee::GroupId& id);
     /// By its id as typed. Fails with UnknownGroup.
     static Result<GroupView> named(Tx tx, const QString& id);
@@ -44,6 +57,7 @@ struct GroupView {
 
     const Seat* seatOf(const protocol::AccountId& account) const;
     bool isAdmin(const protocol::AccountId& account) const;
+    bool isRoomWith(protocol::RoomFlag flag) const { return room && (room->flags & flag) != 0; }
     bool isOpen() const { return membership == Membership::Member || membership == Membership::Invited; }
     store::Holder holder() const { return -conversation; }
     /// These seats may be out of date, so nothing may go to them yet.

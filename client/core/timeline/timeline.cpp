@@ -2,6 +2,7 @@
 
 #include "client/core/model/limits.h"
 #include "client/core/timeline/entries.h"
+#include "client/core/timeline/threads.h"
 
 namespace sotto::core {
 namespace {
@@ -11,8 +12,13 @@ using store::StoredMessage;
 
 QByteArray deletedJson(const StoredMessage& row) {
     const e2ee::Message original = store::soundValue(e2ee::Message::fromJson(row.json));
-    return e2ee::Message{original.id, original.lamport, original.time, e2ee::DeleteBody{original.id}}
-        .toJson();
+    e2ee::Message blank{original.id, original.lamport, original.time, e2ee::DeleteBody{original.id}};
+    if (original.thread) {
+        blank.group = original.group;
+        blank.thread = original.thread;
+        blank.alsoInChat = original.alsoInChat;
+    }
+    return blank.toJson();
 }
 
 /// How many others the user's row in a group was written to.
@@ -61,12 +67,43 @@ StoredMessage Timeline::newRow(Tx tx, const Audience& audience, const e2ee::Grou
     return row;
 }
 
-Entry Timeline::show(Tx tx, StoredMessage& row, const QString& conversation) {
+void Timeline::file(Tx tx, const StoredMessage& row, Entry& entry) {
+    if (!entry.thread.isEmpty() || entry.mentioned || entry.pinned)
+        markRow(tx, row, entry);
+    if (entry.replies > 0)
+        setRooted(tx, row, true);
+    if (entry.thread.isEmpty() || !isGroupId(entry.conversation))
+        return;
+    // Until the user has chosen, they follow a thread that they have a part in.
+    if (!entry.isFollowed && (entry.outgoing || entry.mentioned)) {
+        store::Conversation thread =
+            tx.conversations().findOrAdd(threadName(entry.conversation, entry.thread));
+        entry.isFollowed = thread.following = thread.optionsRevision == 0;
+        tx.conversations().update(thread);
+    }
+    refreshThread(tx, {row.conversation, entry.conversation}, entry.thread);
+}
+
+void Timeline::setRooted(Tx tx, const StoredMessage& root, bool isRooted) {
+    store::ThreadStore threads = tx.threads();
+    for (const qint64 moved : threads.setRooted(threads.keyOf(root.conversation, root.id), isRooted))
+        refresh(tx, moved);
+}
+
+void Timeline::refreshThread(Tx tx, const store::Conversation& conversation, const QString& root) {
+    m_changes.noteChat(tx, threadName(conversation.name, root));
+    if (const auto row = findRoot(tx, conversation.id, root))
+        m_changes.noteUpdate(tx, toEntry(tx, m_context, *row, conversation.name));
+}
+
+Entry Timeline::show(Tx tx, StoredMessage& row, const QString& conversation, bool isNews) {
     tx.messages().add(row, row.unread);
-    tx.conversations().advance(row.conversation, row.lamport, row.row);
     Entry entry = toEntry(tx, m_context, row, conversation);
+    tx.conversations().advance(row.conversation, row.lamport,
+                               isNews && (!entry.isAside || entry.mentioned) ? row.row : 0);
+    file(tx, row, entry);
     applyTimer(tx, row, entry);
-    if (row.unread && row.origin != Origin::GroupNotice)
+    if (row.unread && row.origin != Origin::GroupNotice && !entry.isAside)
         bringBack(tx, row.conversation);
     m_changes.noteEntry(tx, entry);
     return entry;
@@ -75,7 +112,7 @@ Entry Timeline::show(Tx tx, StoredMessage& row, const QString& conversation) {
 /// An archived chat that is not muted must not hide what comes.
 void Timeline::bringBack(Tx tx, qint64 conversation) {
     store::Conversation stored = tx.conversations().get(conversation);
-    if (stored.archived && !stored.muted) {
+    if (stored.archived && !stored.mentionsOnly && stored.mutedUntil <= m_context.clock.now()) {
         stored.archived = false;
         tx.conversations().update(stored);
     }
@@ -149,7 +186,12 @@ void Timeline::addCopy(Tx tx, StoredMessage row, const QString& conversation) {
     admit(tx, row, conversation);
 }
 
-qint64 Timeline::admit(Tx tx, StoredMessage& row, const QString& conversation) {
+void Timeline::addFromRoom(Tx tx, StoredMessage row, const QString& conversation, bool isNews) {
+    row.storedAt = m_context.clock.now();
+    admit(tx, row, conversation, isNews);
+}
+
+qint64 Timeline::admit(Tx tx, StoredMessage& row, const QString& conversation, bool isNews) {
     store::MessageStore messages = tx.messages();
     if (const auto placeholder = messages.find(messages.tagOf(row.author, row.id)))
         remove(tx, *placeholder);
@@ -162,7 +204,7 @@ qint64 Timeline::admit(Tx tx, StoredMessage& row, const QString& conversation) {
     }
     if (!row.unread && row.lifetime > 0s && row.expiresAt == WallTime::zero())
         row.expiresAt = row.storedAt + row.lifetime;
-    show(tx, row, conversation);
+    show(tx, row, conversation, isNews);
     for (const QString& reader : earlyReaders)
         noteReader(tx, row, reader, true);
     return row.row;
@@ -179,8 +221,11 @@ QStringList Timeline::applyEarlyAmendments(Tx tx, StoredMessage& row) {
             readers << nameOf(tx, {amendment.actor, {}});
         if (amendment.kind == Kind::Delete) {
             row.json = deletedJson(row);
-            row.amended = false;
+            row.amended = amendment.actor != row.author;
             tx.amendments().removeAll(tag);
+            tx.rooms().eraseAbout(tag);
+            if (row.amended)
+                tx.amendments().save(amendment, m_context.today());
             break;
         }
     }
@@ -215,6 +260,7 @@ void Timeline::release(Tx tx, store::Holder holder, const QString& conversation)
         const StoredMessage row = tx.messages().get(id);
         Entry entry = toEntry(tx, m_context, row, conversation);
         applyTimer(tx, row, entry);
+        file(tx, row, entry);
         tx.conversations().advance(row.conversation, row.lamport, row.row);
         m_changes.noteEntry(tx, std::move(entry));
     }
@@ -324,6 +370,7 @@ void Timeline::eraseTraces(Tx tx, const StoredMessage& row, bool forEveryone) {
         m_changes.noteErasedFile(tx, file->file, forEveryone && row.origin == Origin::Sent);
     tx.amendments().removeAll(row.tag);
     tx.deliveries().removeWithSubject(row.tag);
+    tx.rooms().eraseAbout(row.tag);
 }
 
 /// A device that has yet to confirm it gets its envelope, if that is on its way, or else a gap row.
@@ -356,25 +403,39 @@ void Timeline::blank(Tx tx, StoredMessage row) {
 }
 
 void Timeline::expire(Tx tx, const StoredMessage& row) {
-    // A recipient's timer starts only when they read it, so they may still need the file.
-    eraseTraces(tx, row, false);
+    // A recipient's timer starts only when they read it, so they may still need the file. In a
+    // room it ends for all at once.
+    eraseTraces(tx, row, isRoomId(tx.conversations().get(row.conversation).name));
     withdrawExpired(tx, row);
     tx.messages().addTombstone(row.tag, m_context.today());
     remove(tx, row);
 }
 
 void Timeline::remove(Tx tx, const StoredMessage& row) {
+    const store::Conversation conversation = tx.conversations().get(row.conversation);
     tx.messages().remove(row.row);
     m_changes.noteRemoval(tx, {.row = row.row,
                                .id = QString::fromLatin1(row.id.toHex()),
-                               .conversation = tx.conversations().get(row.conversation).name,
+                               .conversation = conversation.name,
                                .lamport = row.lamport});
+    if (!isGroupId(conversation.name))
+        return;
+    if (const QString root = threadOf(row); root.isEmpty())
+        setRooted(tx, row, false);
+    else
+        refreshThread(tx, conversation, root);
 }
 
 void Timeline::refresh(Tx tx, qint64 row) {
-    if (const auto stored = tx.messages().findVisible(row))
-        m_changes.noteUpdate(
-            tx, toEntry(tx, m_context, *stored, tx.conversations().get(stored->conversation).name));
+    const auto stored = tx.messages().findVisible(row);
+    if (!stored)
+        return;
+    const store::Conversation conversation = tx.conversations().get(stored->conversation);
+    const Entry entry = toEntry(tx, m_context, *stored, conversation.name);
+    markRow(tx, *stored, entry);
+    m_changes.noteUpdate(tx, entry);
+    if (!entry.thread.isEmpty())
+        refreshThread(tx, conversation, entry.thread);
 }
 
 void Timeline::raiseProgress(Tx tx, qint64 row, store::Progress progress) {

@@ -16,7 +16,7 @@ std::chrono::seconds shorterLifetime(std::chrono::seconds one, std::chrono::seco
 class Timeline {
 public:
     using Tx = store::Transaction<store::AmendmentStore, store::ConversationStore, store::DeliveryStore,
-                                  store::MessageStore>;
+                                  store::MessageStore, store::RoomStore, store::ThreadStore>;
 
     Timeline(const Context& context, Changes& changes) : m_context(context), m_changes(changes) {}
 
@@ -40,6 +40,9 @@ public:
     qint64 addIncoming(Tx tx, const Audience& audience, const Incoming& incoming, store::Holder heldFor = 0);
     /// Adds a row that has not been seen, with the state that another of the user's devices has for it.
     void addCopy(Tx tx, store::StoredMessage row, const QString& conversation);
+    /// Adds a row of a room that has not been seen. Unless it `isNews`, it leaves the room where it is in the
+    /// list.
+    void addFromRoom(Tx tx, store::StoredMessage row, const QString& conversation, bool isNews);
     void release(Tx tx, store::Holder holder, const QString& conversation);
     void dropHeld(Tx tx, store::Holder holder);
     /// `hook` is told of the messages that either of these has decided on.
@@ -72,6 +75,8 @@ public:
 
     /// Announces that a row reads differently now.
     void refresh(Tx tx, qint64 row);
+    /// The same for the message that a thread stands under.
+    void refreshThread(Tx tx, const store::Conversation& conversation, const QString& root);
     /// Does nothing for row 0.
     void raiseProgress(Tx tx, qint64 row, store::Progress progress);
     /// `reader` has the user's own row or, with `hasRead`, has read it.
@@ -88,8 +93,11 @@ private:
     /// Returns the names of those who have read it already.
     QStringList applyEarlyAmendments(Tx tx, store::StoredMessage& row);
     /// Stores a row that came from elsewhere, in the place of its placeholder if it has one.
-    qint64 admit(Tx tx, store::StoredMessage& row, const QString& conversation);
-    Entry show(Tx tx, store::StoredMessage& row, const QString& conversation);
+    qint64 admit(Tx tx, store::StoredMessage& row, const QString& conversation, bool isNews = true);
+    Entry show(Tx tx, store::StoredMessage& row, const QString& conversation, bool isNews = true);
+    /// Follows each row that has begun to show.
+    void file(Tx tx, const store::StoredMessage& row, Entry& entry);
+    void setRooted(Tx tx, const store::StoredMessage& root, bool isRooted);
     void bringBack(Tx tx, qint64 conversation);
     void applyTimer(Tx tx, const store::StoredMessage& row, const Entry& entry);
     /// Erases all that repeats or refers to a row's content, but for its own deliveries.

@@ -35,7 +35,8 @@ bool Holds::hold(Tx tx, Attachment attachment) {
     const auto conversation = tx.conversations().find(attachment.entry.conversation);
     if (conversation && tx.outdated().since(conversation->id))
         return false;
-    if (attachment.entry.lifetime == 0s)
+    // In a room, its uploader deletes it when its time is up.
+    if (attachment.entry.lifetime == 0s || isRoomId(attachment.entry.conversation))
         return true;
     store::StoredAttachment& record = attachment.record;
     record.disappears = true;

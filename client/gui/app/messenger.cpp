@@ -1,11 +1,13 @@
 #include "client/gui/app/messenger.h"
 
+#include "client/gui/features/activity/entry_list_sheet.h"
 #include "client/gui/features/call/sound_sheet.h"
 #include "client/gui/features/connection/connection_banner.h"
 #include "client/gui/features/connection/notice_banner.h"
 #include "client/gui/features/connection/problem_banner.h"
 #include "client/gui/features/desktop/idle_watch.h"
 #include "client/gui/features/files/storage_banner.h"
+#include "client/gui/features/rooms/rooms_sheet.h"
 #include "client/gui/features/search/search_sheet.h"
 #include "client/gui/features/settings/new_device_banner.h"
 #include "client/gui/features/settings/recovery_banner.h"
@@ -41,6 +43,8 @@ Messenger::Messenger(CoreThread& core, Attendance& attendance, Preferences& pref
     connect(&m_page->timeline(), &TimelineView::placeChanged, &m_bookmark, &Bookmark::moveTo);
     connect(m_sidebar, &Sidebar::chosen, this, &Messenger::openChat);
     connect(m_page, &ChatPage::groupContinued, m_sidebar, &Sidebar::choose);
+    connect(m_sidebar, &Sidebar::roomsRequested, this, &Messenger::showRooms);
+    connect(m_sidebar, &Sidebar::activityRequested, this, &Messenger::showActivity);
     connect(m_sidebar, &Sidebar::dismissed, m_page, &ChatPage::focusInput);
     connect(m_noChat, &EmptyState::actionChosen, m_sidebar, &Sidebar::searchPeople);
     connect(&m_workspace, &Workspace::teamChanged, this, [this] {
@@ -153,9 +157,27 @@ void Messenger::openNeighbour(int step) {
 
 void Messenger::showSearch(bool everywhere) {
     auto* sheet = new SearchSheet(m_workspace, m_page->name(), everywhere, this);
-    connect(sheet, &SearchSheet::chosen, this, [this](const core::Entry& entry) {
+    connect(sheet, &SearchSheet::chosen, this, &Messenger::reveal);
+    sheet->open();
+}
+
+void Messenger::reveal(const core::Entry& entry) {
+    openChat(entry.conversation);
+    m_page->reveal(entry);
+}
+
+void Messenger::showRooms() {
+    auto* sheet = new RoomsSheet(m_workspace, this);
+    connect(sheet, &RoomsSheet::chosen, m_sidebar, &Sidebar::choose);
+    sheet->open();
+}
+
+void Messenger::showActivity() {
+    EntryListSheet* sheet = EntryListSheet::ofActivity(m_workspace, this);
+    connect(sheet, &EntryListSheet::chosen, this, &Messenger::reveal);
+    connect(sheet, &EntryListSheet::threadChosen, this, [this](const core::Entry& entry) {
         openChat(entry.conversation);
-        m_page->timeline().reveal(entry.row, entry.lamport);
+        m_page->openThread(entry);
     });
     sheet->open();
 }

@@ -32,6 +32,9 @@ private:
     void openNeighbour(int step);
     void addHeaderButtons();
     void showSearch(bool everywhere);
+    void showRooms();
+    void showActivity();
+    void reveal(const core::Entry& entry);
     void showSettings();
 
     Preferences& m_preferences;

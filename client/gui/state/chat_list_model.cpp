@@ -21,11 +21,14 @@ ChatListModel::ChatListModel(QList<core::Chat> chats, QObject* parent)
 }
 
 void ChatListModel::update(const core::Chat& chat) {
+    if (!core::rootOf(chat.contact.name).isEmpty())
+        return;
     const int from = rowOf(chat.contact.name);
     if (from < 0 || gui::titleOf(m_chats.at(from)) != gui::titleOf(chat))
         m_namesByLook.clear();
-    if (chat.activity == 0 && chat.draft.isEmpty() && !chat.group) {
-        m_unlisted.insert(chat.contact.name, chat.contact);
+    if (chat.activity == 0 && chat.draft.isEmpty() &&
+        (!chat.group || chat.group->membership == core::Membership::Visitor)) {
+        m_unlisted.insert(chat.contact.name, chat);
         if (from >= 0) {
             beginRemoveRows({}, from, from);
             m_chats.remove(from);
@@ -70,7 +73,8 @@ int ChatListModel::rowOf(const QString& name) const {
 }
 
 core::Chat ChatListModel::chatWith(const QString& name) const {
-    return m_chats.value(rowOf(name), {.contact = m_unlisted.value(name, {.name = name})});
+    const QString chat = core::chatOf(name);
+    return m_chats.value(rowOf(chat), m_unlisted.value(chat, {.contact = {.name = chat}}));
 }
 
 QString ChatListModel::distinctTitle(const core::Chat& chat) const {
@@ -100,8 +104,17 @@ QStringList ChatListModel::names() const {
 
 int ChatListModel::unread() const {
     return std::transform_reduce(m_chats.begin(), m_chats.end(), 0, std::plus(), [](const core::Chat& chat) {
-        return chat.options.muted || chat.options.archived ? 0 : chat.unread;
+        if (chat.options.mutedUntil > wallNow())
+            return 0;
+        return chat.options.mentionsOnly || chat.options.archived
+                   ? chat.mentions
+                   : std::max({chat.unread, chat.mentions, chat.options.markedUnread ? 1 : 0});
     });
+}
+
+int ChatListModel::mentions() const {
+    return std::transform_reduce(m_chats.begin(), m_chats.end(), 0, std::plus(),
+                                 std::mem_fn(&core::Chat::mentions));
 }
 
 bool ChatListModel::hasArchive() const {
@@ -127,8 +140,12 @@ QVariant ChatListModel::data(const QModelIndex& index, int role) const {
     case ListRow::Role: return QVariant::fromValue(listRow(chat));
     case Qt::AccessibleTextRole: {
         const ListRow row = listRow(chat);
-        QStringList parts{row.title, chat.unread > 0 ? tr("%n unread", nullptr, chat.unread) : QString(),
-                          row.prefix, row.detail, row.time};
+        QStringList parts{row.title,
+                          chat.unread > 0 ? tr("%n unread", nullptr, chat.unread) : QString(),
+                          row.mentioned ? tr("mentions you") : QString(),
+                          row.prefix,
+                          row.detail,
+                          row.time};
         parts.removeAll(QString());
         return parts.join(u", "_s);
     }
@@ -140,9 +157,12 @@ ListRow ChatListModel::listRow(const core::Chat& chat) const {
     ListRow row{.title = distinctTitle(chat),
                 .draft = EntryWording::oneLine(chat.draft),
                 .unread = chat.unread,
+                .mentioned = chat.mentions > 0,
+                .markedUnread = chat.options.markedUnread,
+                .isRoom = chat.group && chat.group->room,
                 .verified = chat.contact.verified,
                 .pinned = chat.options.pinned,
-                .muted = chat.options.muted,
+                .muted = chat.options.isQuiet(wallNow()),
                 .showsTyping = true};
     if (chat.last) {
         const core::Entry& last = *chat.last;

@@ -27,14 +27,16 @@ public:
     const QList<core::Chat>& chats() const { return m_chats; }
     /// -1 if it is not listed.
     int rowOf(const QString& name) const;
-    /// A chat without rows if it is not listed.
+    /// A chat without rows if it is not listed. For a thread, the one that it is in.
     core::Chat chatWith(const QString& name) const;
     /// A display name that could pass for another person's name gets its user name in front.
     QString titleOf(const QString& name) const { return distinctTitle(chatWith(name)); }
     /// Of the people; groups are left out.
     QStringList names() const;
-    /// Muted and archived chats do not count.
+    /// Of a chat that is archived or set to mentions only those count, and of a muted one nothing.
     int unread() const;
+    /// Unread, in all chats.
+    int mentions() const;
     bool hasArchive() const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -47,8 +49,8 @@ private:
     QList<core::Chat> m_chats;
     /// The user names of those whose user name or display name has each look. Empty until it is needed.
     mutable QMultiHash<QString, QString> m_namesByLook;
-    /// People with whom there is no chat yet, such as colleagues.
-    QHash<QString, core::Contact> m_unlisted;
+    /// People with whom there is no chat yet, such as colleagues, and rooms that the user only looks into.
+    QHash<QString, core::Chat> m_unlisted;
 };
 
 } // namespace sotto::gui

@@ -4,6 +4,7 @@
 #include "client/text/names.h"
 
 #include <QCoreApplication>
+#include <QDateTime>
 
 namespace sotto::gui {
 
@@ -29,7 +30,23 @@ QString labelOf(const QString& name, const QString& displayName, core::Namesake 
 }
 
 bool canWriteTo(const core::Chat& chat) {
-    return chat.group ? chat.group->membership == core::Membership::Member : showsCard(chat.contact);
+    return canReactIn(chat) &&
+           !(chat.group && chat.group->room && chat.group->room->onlyAdminsPost && !chat.group->userIsAdmin);
+}
+
+bool canReactIn(const core::Chat& chat) {
+    if (!chat.group)
+        return showsCard(chat.contact);
+    return chat.group->membership == core::Membership::Member &&
+           !(chat.group->room && chat.group->room->isArchived);
+}
+
+int memberCountOf(const core::Group& group) {
+    return group.room ? group.room->memberCount : static_cast<int>(group.members.size());
+}
+
+WallTime wallNow() {
+    return WallTime(QDateTime::currentMSecsSinceEpoch());
 }
 
 } // namespace sotto::gui

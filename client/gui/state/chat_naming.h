@@ -12,5 +12,11 @@ QString titleOf(const core::Chat& chat);
 QString labelOf(const QString& name, const QString& displayName,
                 core::Namesake namesake = core::Namesake::Present);
 bool canWriteTo(const core::Chat& chat);
+/// Also in a room where only admins write.
+bool canReactIn(const core::Chat& chat);
+
+int memberCountOf(const core::Group& group);
+
+WallTime wallNow();
 
 } // namespace sotto::gui

@@ -45,10 +45,15 @@ QString EntryWording::event(const core::Entry& entry) {
     case EntryKind::KeyChanged: return tr("Your safety number with %1 has changed").arg(name);
     case EntryKind::KeyRenewed:
         return tr("%1 replaced their key with their recovery link. Your safety number stays.").arg(name);
-    case EntryKind::Lost: return tr("A message from %1 did not arrive. Ask them to send it again.").arg(name);
+    case EntryKind::Lost:
+        if (entry.from.isEmpty() && core::isRoomId(entry.conversation))
+            return tr("The server has not delivered a message here. If this stays, tell your admin.");
+        return tr("A message from %1 did not arrive. Ask them to send it again.").arg(name);
     case EntryKind::Damaged: return tr("A message is damaged on this computer and cannot be read");
     case EntryKind::Unsupported: return tr("%1 sent something that needs a newer version of Sotto").arg(name);
     case EntryKind::Deleted:
+        if (!entry.deletedBy.isEmpty())
+            return tr("%1 deleted a message of %2, as an admin").arg(entry.deletedBy, name);
         return entry.outgoing ? tr("You deleted a message") : tr("%1 deleted a message").arg(name);
     case EntryKind::TimerSet: return timerEvent(entry);
     case EntryKind::Call: return callEvent(entry);
@@ -71,6 +76,9 @@ QString EntryWording::groupEvent(const core::Entry& entry) {
     const QString people = entry.subjects.size() > MostNames
                                ? tr("%n people", nullptr, static_cast<int>(entry.subjects.size()))
                                : QLocale().createSeparatedList(entry.subjects);
+    if (QString event = core::isRoomId(entry.conversation) ? roomEvent(entry, name, people) : QString();
+        !event.isEmpty())
+        return event;
     if (entry.from.isEmpty())
         return groupOutcome(entry, people);
     switch (entry.kind) {
@@ -88,6 +96,33 @@ QString EntryWording::groupEvent(const core::Entry& entry) {
     case EntryKind::TimerShared: return tr("%1 let every member set the timer").arg(name);
     default: return {};
     }
+}
+
+QString EntryWording::roomEvent(const core::Entry& entry, const QString& name, const QString& people) {
+    switch (entry.kind) {
+    case EntryKind::GroupCreated: return tr("%1 created the room “%2”").arg(name, isolated(entry.text));
+    case EntryKind::GroupRenamed: return tr("%1 renamed the room to “%2”").arg(name, isolated(entry.text));
+    case EntryKind::MemberJoined: return tr("%1 joined the room").arg(name);
+    case EntryKind::MemberLeft: return tr("%1 left the room").arg(name);
+    case EntryKind::MemberRemoved:
+        return entry.from.isEmpty() ? tr("%1 is no longer in the room").arg(people) : QString();
+    case EntryKind::OwnerChanged: return tr("%1 handed the room to %2").arg(name, people);
+    case EntryKind::TopicChanged:
+        return entry.text.isEmpty() ? tr("%1 removed the topic").arg(name)
+                                    : tr("%1 set the topic to “%2”").arg(name, isolated(entry.text));
+    case EntryKind::RoomArchived: return tr("%1 archived the room").arg(name);
+    case EntryKind::RoomReopened: return tr("%1 reopened the room").arg(name);
+    case EntryKind::RoomConfigured: return tr("%1 changed the room's settings").arg(name);
+    default: return {};
+    }
+}
+
+QString EntryWording::threadLink(const core::Entry& entry) {
+    if (entry.replies == 0)
+        return entry.thread.isEmpty() ? QString() : tr("View the thread");
+    const QString replies = entry.replies == 1 ? tr("1 reply") : tr("%n replies", nullptr, entry.replies);
+    return entry.unreadReplies > 0 ? tr("%1 · %2 new").arg(replies, QLocale().toString(entry.unreadReplies))
+                                   : replies;
 }
 
 QString EntryWording::groupOutcome(const core::Entry& entry, const QString& person) {
@@ -143,6 +178,10 @@ QString EntryWording::spoken(const core::Entry& entry) {
         parts << tr("in reply to %1: %2").arg(entry.quote->from, oneLine(entry.quote->text));
     if (entry.edited)
         parts << tr("edited");
+    if (entry.pinned)
+        parts << tr("pinned");
+    if (entry.replies > 0)
+        parts << threadLink(entry);
     for (const core::Reaction& reaction : entry.reactions)
         parts << tr("%1: %2").arg(reaction.from, reaction.emoji);
     parts << clock(localTime(entry).time());
@@ -175,6 +214,8 @@ QString EntryWording::progress(const core::Entry& entry) {
 }
 
 QString EntryWording::author(const core::Entry& entry) {
+    if (!entry.importedAuthor.isEmpty())
+        return tr("Imported by %1 · %2").arg(entry.from, isolated(entry.importedAuthor));
     return labelOf(entry.from, {}, entry.namesake);
 }
 

@@ -46,9 +46,15 @@ public:
     /// As short as the entry's age allows: a time, a weekday or a date.
     static QString age(const core::Entry& entry);
 
+    /// What leads from a chat to the thread that an entry is in, or that stands under it. Empty if there is
+    /// none.
+    static QString threadLink(const core::Entry& entry);
+
 private:
     static QString timerEvent(const core::Entry& entry);
     static QString groupEvent(const core::Entry& entry);
+    /// Empty where it reads as in a group.
+    static QString roomEvent(const core::Entry& entry, const QString& name, const QString& people);
     /// For a change whose author is not known.
     static QString groupOutcome(const core::Entry& entry, const QString& person);
     static QString callEvent(const core::Entry& entry);

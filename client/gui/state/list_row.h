@@ -20,6 +20,10 @@ struct ListRow {
     /// The icon for the state of our last message.
     QString deliveryIcon;
     int unread = 0;
+    bool mentioned = false;
+    /// It has a badge without a number.
+    bool markedUnread = false;
+    bool isRoom = false;
     bool verified = false;
     bool pinned = false;
     bool muted = false;

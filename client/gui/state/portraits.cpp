@@ -1,7 +1,11 @@
 #include "client/gui/state/portraits.h"
 
 #include "client/core/api/persona.h"
+#include "client/core/api/rooms.h"
 #include "client/gui/images/pictures.h"
+
+#include <QFile>
+#include <QPainter>
 
 namespace sotto::gui {
 
@@ -18,7 +22,8 @@ QImage Portraits::of(const QString& name, qint64 revision) {
         m_core.call<QImage>(
             this,
             [name](core::Client& client) {
-                const auto bytes = client.persona().avatar(name);
+                const auto bytes =
+                    core::isRoomId(name) ? client.rooms().picture(name) : client.persona().avatar(name);
                 return bytes && !bytes->isEmpty() ? decodePicture(*bytes, {Side, Side}) : QImage();
             },
             [this, name](const Result<QImage>& picture) {
@@ -27,6 +32,26 @@ QImage Portraits::of(const QString& name, qint64 revision) {
             });
     }
     return portrait.picture;
+}
+
+Result<QByteArray> avatarFrom(const QString& path) {
+    if (path.isEmpty())
+        return QByteArray();
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        return Error{ErrorCode::FileUnreadable, u"%1: %2"_s.arg(path, file.errorString())};
+    const QImage picture =
+        decodePicture(file.read(std::min(file.size(), core::LargestShownFile)), {1024, 1024});
+    if (picture.isNull())
+        return ErrorCode::BadAvatar;
+    const int side = std::min(picture.width(), picture.height());
+    const QImage square =
+        picture.copy((picture.width() - side) / 2, (picture.height() - side) / 2, side, side)
+            .scaled(Portraits::Side, Portraits::Side, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+    QImage drawn(square.size(), QImage::Format_RGB888);
+    drawn.fill(backdropFor(square));
+    QPainter(&drawn).drawImage(0, 0, square);
+    return encodePicture(drawn, "png");
 }
 
 } // namespace sotto::gui

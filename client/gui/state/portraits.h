@@ -32,4 +32,8 @@ private:
     QHash<QString, Portrait> m_portraits;
 };
 
+/// The middle square of a picture, drawn anew, so that nothing else in the file, such as a location, goes
+/// along. Empty for no path.
+Result<QByteArray> avatarFrom(const QString& path);
+
 } // namespace sotto::gui

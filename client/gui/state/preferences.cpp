@@ -25,6 +25,9 @@ Preferences::Preferences(const QString& profileFolder)
     m_values.textSize = allowedTextSize(file.value("textSize"_L1, m_values.textSize).toInt());
     m_values.notify = file.value("notify"_L1, m_values.notify).toBool();
     m_values.notifyWithText = file.value("notifyWithText"_L1, m_values.notifyWithText).toBool();
+    m_values.hasQuietHours = file.value("quietHours"_L1).toBool();
+    m_values.quietFrom = std::clamp(file.value("quietFrom"_L1, m_values.quietFrom).toInt(), 0, 23);
+    m_values.quietUntil = std::clamp(file.value("quietUntil"_L1, m_values.quietUntil).toInt(), 0, 23);
     m_values.closeToTray = file.value("closeToTray"_L1, m_values.closeToTray).toBool();
     m_values.lockAfter = std::clamp<std::chrono::seconds>(1s * file.value("lockAfter"_L1).toInt(), 0s, 24h);
     m_values.windowSize = file.value("windowSize"_L1, m_values.windowSize).toSize();
@@ -41,6 +44,9 @@ void Preferences::store(Values values) {
     file.setValue("textSize"_L1, values.textSize);
     file.setValue("notify"_L1, values.notify);
     file.setValue("notifyWithText"_L1, values.notifyWithText);
+    file.setValue("quietHours"_L1, values.hasQuietHours);
+    file.setValue("quietFrom"_L1, values.quietFrom);
+    file.setValue("quietUntil"_L1, values.quietUntil);
     file.setValue("closeToTray"_L1, values.closeToTray);
     file.setValue("lockAfter"_L1, qint64{values.lockAfter.count()});
     file.setValue("windowSize"_L1, values.windowSize);

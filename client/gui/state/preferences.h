@@ -22,12 +22,19 @@ public:
         bool notify = true;
         /// Whether a notification shows the sender and the text.
         bool notifyWithText = true;
+        /// Nothing notifies from the one hour until the other, by this computer's clock.
+        bool hasQuietHours = false;
+        int quietFrom = 22;
+        int quietUntil = 7;
         /// Whether closing the window leaves the program running, where there is a tray.
         bool closeToTray = true;
         /// Of no use of the window. Zero is never.
         std::chrono::seconds lockAfter{};
         QSize windowSize = theme::WindowSize;
 
+        bool isQuietAt(int hour) const {
+            return hasQuietHours && (hour + 24 - quietFrom) % 24 <= (quietUntil + 23 - quietFrom) % 24;
+        }
         bool operator==(const Values&) const = default;
     };
 

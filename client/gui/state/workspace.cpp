@@ -40,7 +40,7 @@ Face Workspace::face(const QString& name) {
     if (name == ownName)
         return {name, name, portraits.of(name, 0), core.isOnline()};
     const core::Chat chat = chats.chatWith(name);
-    const bool hasCard = chat.contact.cardRevision != 0 && showsCard(chat.contact);
+    const bool hasCard = chat.contact.cardRevision != 0 && (chat.group || showsCard(chat.contact));
     return {name, titleOf(chat), hasCard ? portraits.of(name, chat.contact.cardRevision) : QImage(),
             presence.isOnline(name)};
 }

@@ -28,6 +28,8 @@ public:
     Typists typists;
     /// As of its last change.
     core::TeamInfo team;
+    /// The name of the chat that shows, if any.
+    QString openChat;
 
 Q_SIGNALS:
     /// Someone's presence, picture or typing.

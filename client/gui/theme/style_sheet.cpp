@@ -14,6 +14,7 @@ QWidget { font-size: {body}; }
 [look="sidebar"] { background: {sidebar}; }
 [look="topBar"] { background: {surface}; border-bottom: 1px solid {line}; }
 [look="bottomBar"] { border-top: 1px solid {line}; }
+[look="sidePane"] { border-left: 1px solid {line}; }
 [look="card"] { background: {sidebar}; border: 1px solid {line}; border-radius: 12px; }
 [look="banner"] { background: {warningSoft}; }
 QSplitter::handle { background: {line}; }

@@ -14,6 +14,7 @@ inline constexpr int SidebarMinWidth = 260;
 inline constexpr int SidebarWidth = 300;
 inline constexpr int SidebarMaxWidth = 440;
 inline constexpr int ChatMinWidth = 380;
+inline constexpr int ThreadMinWidth = 310;
 inline constexpr QSize WindowSize(1000, 680);
 inline constexpr QSize WindowMinSize(SidebarMinWidth + 1 + ChatMinWidth, 480);
 inline constexpr int TopBarHeight = 54;

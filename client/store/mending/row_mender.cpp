@@ -316,6 +316,10 @@ void RowMender::mendOtherRows() {
                    "SELECT id, iif(peer IN (SELECT id FROM peers), sealed, x''), peer, device FROM parked",
                    "DELETE FROM parked WHERE id = ?",
                    [](const sql::Rows& rows) { return cell::parked(deviceInColumns(rows, 2)); });
+    dropUnreadable(u"room_records"_s, "SELECT id, sealed, tag, conversation, kind FROM room_records",
+                   "DELETE FROM room_records WHERE id = ?", [](const sql::Rows& rows) {
+                       return cell::roomRecord(rows.blob(2), rows.integer(3), rows.integer(4));
+                   });
     dropUnreadable(u"transfers"_s, "SELECT id, sealed FROM transfers", "DELETE FROM transfers WHERE id = ?",
                    [](const sql::Rows& rows) { return cell::transfer(rows.integer(0)); });
     dropUnreadable(u"attachments"_s, "SELECT message, sealed FROM attachments",

@@ -18,6 +18,8 @@ enum class AmendmentKind : std::uint8_t {
     NotReceived,
     /// Who has the user's message in a group.
     Readers,
+    /// Its value is empty for one that is taken back.
+    Pin,
 };
 
 /// What one person did to one message, which may have yet to come. Each has one of a kind at most.

@@ -50,6 +50,10 @@ inline Cell parked(const PeerDevice& from) {
     return {"parked.sealed", Writer().u64(from.peer).u32(from.device).take()};
 }
 
+inline Cell roomRecord(ByteView tag, qint64 conversation, qint64 kind) {
+    return {"room_records.sealed", Writer().raw(tag).u64(conversation).u64(kind).take()};
+}
+
 inline Cell transfer(qint64 id) {
     return {"transfers.sealed", QByteArray::number(id)};
 }

@@ -14,9 +14,13 @@ QByteArray Conversation::encode() const {
         .text(draft)
         .u64(timer.count())
         .u64(timerSetAt)
-        .flag(muted)
+        .flag(mentionsOnly)
         .flag(pinned)
         .flag(archived)
+        .u64(mutedUntil.count())
+        .flag(markedUnread)
+        .flag(following)
+        .u64(optionsRevision)
         .take();
 }
 
@@ -30,6 +34,13 @@ std::optional<Conversation> Conversation::decode(ByteView record) {
                               reader.flag(),
                               reader.flag(),
                               reader.flag()};
+    // One of 0.1 ends here.
+    if (reader.remaining() > 0) {
+        conversation.mutedUntil = WallTime(reader.u64());
+        conversation.markedUnread = reader.flag();
+        conversation.following = reader.flag();
+        conversation.optionsRevision = static_cast<qint64>(reader.u64());
+    }
     return reader.ok() ? std::optional(std::move(conversation)) : std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/store/tables/table.h"
+#include "common/base/clock.h"
 
 namespace sotto::store {
 
@@ -12,9 +13,15 @@ struct Conversation {
     /// The lifetime of new messages, and the lamport of the row that set it.
     std::chrono::seconds timer{};
     qint64 timerSetAt = 0;
-    bool muted = false;
+    bool mentionsOnly = false;
     bool pinned = false;
     bool archived = false;
+    WallTime mutedUntil{};
+    bool markedUnread = false;
+    /// Of a thread, which has a row here for this and its draft, and no messages.
+    bool following = false;
+    /// Orders the user's choices of these among their devices.
+    qint64 optionsRevision = 0;
 
     /// The highest of its messages.
     qint64 lamport = 0;

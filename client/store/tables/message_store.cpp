@@ -1,6 +1,7 @@
 #include "client/store/tables/message_store.h"
 
 #include "client/store/tables/cells.h"
+#include "client/store/tables/thread_store.h"
 
 #include <limits>
 
@@ -18,8 +19,18 @@
 #define SOTTO_START_TIMER                                                                                    \
     "expires_at = iif(lifetime > 0 AND expires_at = 0, ? + 1000 * lifetime, expires_at) "
 
+// A statement about a Scope. Its first two arguments are the conversation and selectorOf().
+#define SOTTO_SCOPED(start, end)                                                                             \
+    (scope.thread != 0                                                                                       \
+         ? start "WHERE +held = 0 AND +conversation = ? AND thread != 0 AND thread = ? AND " end             \
+         : start "WHERE held = 0 AND conversation = ? AND (aside != ? OR thread = 0) AND " end)
+
 namespace sotto::store {
 namespace {
+
+qint64 selectorOf(const Scope& scope) {
+    return scope.thread != 0 ? scope.thread : scope.isChat ? static_cast<qint64>(Aside::Yes) : -1;
+}
 
 Cell messageCell(const auto& message) {
     return cell::message(message.tag, message.conversation, message.lamport);
@@ -215,38 +226,36 @@ std::optional<WallTime> MessageStore::nextExpiry() {
     return next ? std::optional(WallTime(*next)) : std::nullopt;
 }
 
-StoredMessages MessageStore::before(qint64 conversation, qint64 lamport, int limit) {
-    const auto lowest =
-        database().integer("SELECT lamport FROM messages WHERE held = 0 AND conversation = ?"
-                           " AND lamport < ? AND " SOTTO_SHOWS "ORDER BY lamport DESC LIMIT 1 OFFSET ?",
-                           conversation, lamport, m_hiddenUpTo.count(), limit - 1);
+StoredMessages MessageStore::before(const Scope& scope, qint64 lamport, int limit) {
+    const auto lowest = database().integer(
+        SOTTO_SCOPED("SELECT lamport FROM messages ",
+                     "lamport < ? AND " SOTTO_SHOWS "ORDER BY lamport DESC LIMIT 1 OFFSET ?"),
+        scope.conversation, selectorOf(scope), lamport, m_hiddenUpTo.count(), limit - 1);
     return readAll(database().query(
-        SOTTO_SELECT_MESSAGES
-        "WHERE held = 0 AND conversation = ? AND lamport >= ? AND lamport < ? AND " SOTTO_SHOWS,
-        conversation, lowest.value_or(0), lamport, m_hiddenUpTo.count()));
+        SOTTO_SCOPED(SOTTO_SELECT_MESSAGES, "lamport >= ? AND lamport < ? AND " SOTTO_SHOWS),
+        scope.conversation, selectorOf(scope), lowest.value_or(0), lamport, m_hiddenUpTo.count()));
 }
 
-StoredMessages MessageStore::after(qint64 conversation, qint64 lamport, int limit) {
+StoredMessages MessageStore::after(const Scope& scope, qint64 lamport, int limit) {
     const auto highest =
-        database().integer("SELECT lamport FROM messages WHERE held = 0 AND conversation = ?"
-                           " AND lamport > ? AND " SOTTO_SHOWS "ORDER BY lamport LIMIT 1 OFFSET ?",
-                           conversation, lamport, m_hiddenUpTo.count(), limit - 1);
-    return readAll(database().query(
-        SOTTO_SELECT_MESSAGES
-        "WHERE held = 0 AND conversation = ? AND lamport > ? AND lamport <= ? AND " SOTTO_SHOWS,
-        conversation, lamport, highest.value_or(std::numeric_limits<qint64>::max()), m_hiddenUpTo.count()));
+        database().integer(SOTTO_SCOPED("SELECT lamport FROM messages ",
+                                        "lamport > ? AND " SOTTO_SHOWS "ORDER BY lamport LIMIT 1 OFFSET ?"),
+                           scope.conversation, selectorOf(scope), lamport, m_hiddenUpTo.count(), limit - 1);
+    return readAll(
+        database().query(SOTTO_SCOPED(SOTTO_SELECT_MESSAGES, "lamport > ? AND lamport <= ? AND " SOTTO_SHOWS),
+                         scope.conversation, selectorOf(scope), lamport,
+                         highest.value_or(std::numeric_limits<qint64>::max()), m_hiddenUpTo.count()));
 }
 
-TimelinePlace MessageStore::startOfLast(qint64 conversation, int count) {
-    const auto lowest =
-        database().integer("SELECT lamport FROM messages WHERE held = 0 AND conversation = ? AND " SOTTO_SHOWS
-                           "ORDER BY lamport DESC LIMIT 1 OFFSET ?",
-                           conversation, m_hiddenUpTo.count(), count - 1);
+TimelinePlace MessageStore::startOfLast(const Scope& scope, int count) {
+    const auto lowest = database().integer(
+        SOTTO_SCOPED("SELECT lamport FROM messages ", SOTTO_SHOWS "ORDER BY lamport DESC LIMIT 1 OFFSET ?"),
+        scope.conversation, selectorOf(scope), m_hiddenUpTo.count(), count - 1);
     if (!lowest)
         return {};
-    const auto fromThere = database().integer(
-        "SELECT count(*) FROM messages WHERE held = 0 AND conversation = ? AND lamport >= ? AND " SOTTO_SHOWS,
-        conversation, *lowest, m_hiddenUpTo.count());
+    const auto fromThere =
+        database().integer(SOTTO_SCOPED("SELECT count(*) FROM messages ", "lamport >= ? AND " SOTTO_SHOWS),
+                           scope.conversation, selectorOf(scope), *lowest, m_hiddenUpTo.count());
     return {*lowest - 1, soundValue(fromThere) - count};
 }
 
@@ -288,18 +297,19 @@ int MessageStore::unreadCount(qint64 conversation) {
             .value_or(0));
 }
 
-std::optional<qint64> MessageStore::firstUnread(qint64 conversation) {
+std::optional<qint64> MessageStore::firstUnread(const Scope& scope) {
     return database().integer(
-        "SELECT lamport FROM messages WHERE unread = 1 AND conversation = ? AND " SOTTO_SHOWS
-        "ORDER BY lamport LIMIT 1",
-        conversation, m_hiddenUpTo.count());
+        "SELECT lamport FROM messages INDEXED BY messages_unread WHERE unread = 1 AND conversation = ? AND "
+        "iif(?, thread = ?, aside != ? OR thread = 0) AND " SOTTO_SHOWS "ORDER BY lamport LIMIT 1",
+        scope.conversation, scope.thread != 0, scope.thread, selectorOf(scope), m_hiddenUpTo.count());
 }
 
-StoredMessages MessageStore::unread(qint64 conversation, qint64 upToLamport, int limit) {
+StoredMessages MessageStore::unread(const Scope& scope, qint64 upToLamport, int limit) {
     return readAll(database().query(SOTTO_SELECT_MESSAGES
-                                    "WHERE unread = 1 AND conversation = ? AND lamport <= ? AND " SOTTO_SHOWS
-                                    "LIMIT ?",
-                                    conversation, upToLamport, m_hiddenUpTo.count(), limit),
+                                    "WHERE unread = 1 AND conversation = ? AND iif(?, thread = ?, aside != ? "
+                                    "OR thread = 0) AND lamport <= ? AND " SOTTO_SHOWS "LIMIT ?",
+                                    scope.conversation, scope.thread != 0, scope.thread, selectorOf(scope),
+                                    upToLamport, m_hiddenUpTo.count(), limit),
                    PageBytes);
 }
 

@@ -5,7 +5,15 @@
 
 namespace sotto::store {
 
-enum class Origin : std::uint8_t { Received, Sent, KeyChangeNotice, LostNotice, GroupNotice, Damaged };
+enum class Origin : std::uint8_t {
+    Received,
+    Sent,
+    KeyChangeNotice,
+    LostNotice,
+    GroupNotice,
+    Damaged,
+    RoomNotice
+};
 
 /// It rises, but for MessageStore::undoFailure(). Failed stands above Sent, since a copy for the user's other
 /// devices may still leave.
@@ -46,6 +54,21 @@ struct StoredMessage {
 };
 
 using StoredMessages = std::vector<StoredMessage>;
+
+/// Some of a conversation's messages.
+struct Scope {
+    Scope(qint64 whole) : conversation(whole) {}
+    static Scope ofChat(qint64 conversation) { return {conversation, true, 0}; }
+    static Scope ofThread(qint64 conversation, qint64 key) { return {conversation, false, key}; }
+
+    qint64 conversation = 0;
+    /// Without the replies that show only in their threads.
+    bool isChat = false;
+    qint64 thread = 0;
+
+private:
+    Scope(qint64 id, bool chat, qint64 key) : conversation(id), isChat(chat), thread(key) {}
+};
 
 struct TimelinePlace {
     /// It lies above this lamport,
@@ -122,11 +145,11 @@ public:
     std::optional<WallTime> nextExpiry();
 
     /// `limit` messages next to `lamport`, and all that share a lamport with them, in no order.
-    StoredMessages before(qint64 conversation, qint64 lamport, int limit);
-    StoredMessages after(qint64 conversation, qint64 lamport, int limit);
+    StoredMessages before(const Scope& scope, qint64 lamport, int limit);
+    StoredMessages after(const Scope& scope, qint64 lamport, int limit);
 
     /// Where the last `count` messages of a conversation begin.
-    TimelinePlace startOfLast(qint64 conversation, int count);
+    TimelinePlace startOfLast(const Scope& scope, int count);
     /// Fails with Damaged unless before() and after() can find all of a conversation. It reads the whole
     /// table.
     void checkOrderOf(qint64 conversation);
@@ -136,9 +159,9 @@ public:
     qint64 lastRow();
 
     int unreadCount(qint64 conversation);
-    std::optional<qint64> firstUnread(qint64 conversation);
+    std::optional<qint64> firstUnread(const Scope& scope);
     /// A page.
-    StoredMessages unread(qint64 conversation, qint64 upToLamport, int limit);
+    StoredMessages unread(const Scope& scope, qint64 upToLamport, int limit);
     /// A page.
     StoredMessages unreported(int limit);
 

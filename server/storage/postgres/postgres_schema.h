@@ -107,6 +107,22 @@ inline constexpr std::array SecondPostgresSchema{
     "charge bigint NOT NULL, sealed bytea NOT NULL, PRIMARY KEY (account, id))",
     "CREATE INDEX backup_parts_dropped ON backup_parts (dropped_at) WHERE dropped_at > 0",
     "CREATE INDEX backup_parts_uncommitted ON backup_parts (account) WHERE dropped_at < 0",
+    "CREATE TABLE rooms (id bytea NOT NULL PRIMARY KEY, owner bytea NOT NULL, flags bigint NOT NULL, "
+    "last_place bigint NOT NULL, last_change bigint NOT NULL, lamport bigint NOT NULL, stored_at bigint NOT "
+    "NULL)",
+    "CREATE TABLE room_members (room bytea NOT NULL, account bytea NOT NULL, role bigint NOT NULL, since "
+    "bigint NOT NULL, until bigint NOT NULL, PRIMARY KEY (room, account))",
+    "CREATE INDEX room_members_by_account ON room_members (account, room)",
+    "CREATE TABLE room_entries (room bytea NOT NULL, place bigint NOT NULL, id bytea NOT NULL UNIQUE, kind "
+    "bigint NOT NULL, author bytea NOT NULL, signer bytea NOT NULL, subject bytea NOT NULL, stored_at bigint "
+    "NOT NULL, expires_at bigint NOT NULL, header bytea NOT NULL, signature bytea NOT NULL, body bytea NOT "
+    "NULL, PRIMARY KEY (room, place))",
+    "CREATE INDEX room_changes ON room_entries (room, place) WHERE kind >= 16",
+    "CREATE INDEX room_entries_by_subject ON room_entries (subject, kind, room)",
+    "CREATE INDEX room_entries_expiring ON room_entries (expires_at) WHERE expires_at > 0",
+    "CREATE TABLE room_signers (hash bytea NOT NULL PRIMARY KEY, name TEXT NOT NULL, device_list bytea NOT "
+    "NULL)",
+    "CREATE TABLE room_usage (account bytea NOT NULL PRIMARY KEY, bytes bigint NOT NULL)",
     // They are of suite 1.
     "DELETE FROM one_time_prekeys",
     "DELETE FROM signed_prekeys",

@@ -75,6 +75,22 @@ constexpr std::array SecondServerSchema{
     "BLOB NOT NULL, PRIMARY KEY (account, id))",
     "CREATE INDEX backup_parts_dropped ON backup_parts (dropped_at) WHERE dropped_at > 0",
     "CREATE INDEX backup_parts_uncommitted ON backup_parts (account) WHERE dropped_at < 0",
+    "CREATE TABLE rooms (id BLOB NOT NULL PRIMARY KEY, owner BLOB NOT NULL, flags INTEGER NOT NULL, "
+    "last_place INTEGER NOT NULL, last_change INTEGER NOT NULL, lamport INTEGER NOT NULL, stored_at INTEGER "
+    "NOT NULL)",
+    "CREATE TABLE room_members (room BLOB NOT NULL, account BLOB NOT NULL, role INTEGER NOT NULL, since "
+    "INTEGER NOT NULL, until INTEGER NOT NULL, PRIMARY KEY (room, account))",
+    "CREATE INDEX room_members_by_account ON room_members (account, room)",
+    "CREATE TABLE room_entries (room BLOB NOT NULL, place INTEGER NOT NULL, id BLOB NOT NULL UNIQUE, kind "
+    "INTEGER NOT NULL, author BLOB NOT NULL, signer BLOB NOT NULL, subject BLOB NOT NULL, stored_at INTEGER "
+    "NOT NULL, expires_at INTEGER NOT NULL, header BLOB NOT NULL, signature BLOB NOT NULL, body BLOB NOT "
+    "NULL, PRIMARY KEY (room, place))",
+    "CREATE INDEX room_changes ON room_entries (room, place) WHERE kind >= 16",
+    "CREATE INDEX room_entries_by_subject ON room_entries (subject, kind, room)",
+    "CREATE INDEX room_entries_expiring ON room_entries (expires_at) WHERE expires_at > 0",
+    "CREATE TABLE room_signers (hash BLOB NOT NULL PRIMARY KEY, name TEXT NOT NULL, device_list BLOB NOT "
+    "NULL)",
+    "CREATE TABLE room_usage (account BLOB NOT NULL PRIMARY KEY, bytes INTEGER NOT NULL)",
     // They are of suite 1.
     "DELETE FROM one_time_prekeys",
     "DELETE FROM signed_prekeys",

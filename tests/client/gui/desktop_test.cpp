@@ -254,7 +254,7 @@ private Q_SLOTS:
         QCOMPARE(m_desktop.calls(u"Notify"_s)[1].mid(3, 2), QVariantList({u"Sotto"_s, u"New message"_s}));
 
         driver.click("chatOptions");
-        WindowDriver::chooseFromMenu({u"Mute"_s});
+        WindowDriver::chooseFromMenu({u"Notify me of"_s, u"Mentions only"_s});
         EVENTUALLY(driver.row("chatList", u"ben"_s).muted);
         other.activateWindow();
         EVENTUALLY(!driver.window().isActiveWindow());

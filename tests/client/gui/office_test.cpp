@@ -76,7 +76,7 @@ private Q_SLOTS:
 
     void aReplyQuotesAndJumpsToItsSource() {
         m_ben->openMenuOf(u"Meet at nine"_s);
-        QCOMPARE(WindowDriver::menuItems(), QStringList({u"Copy text"_s, u"Reply"_s, u"React"_s}));
+        QCOMPARE(WindowDriver::menuItems(), QStringList({u"Copy text"_s, u"Reply"_s, u"React"_s, u"Pin"_s}));
         WindowDriver::chooseFromMenu({u"Reply"_s});
         QCOMPARE(m_ben->text("composeSubject"), u"Meet at nine"_s);
         m_ben->send(u"Where?"_s);

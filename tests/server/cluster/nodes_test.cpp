@@ -250,6 +250,8 @@ private Q_SLOTS:
         const Cli ben(u"ben"_s);
         QVERIFY(ana.join(single.server.invite()) && ben.join(single.server.invite()) && ana.befriend(ben));
         QVERIFY(ana.send(ben, u"before"_s));
+        const QString room = ana.run({u"room"_s, u"create"_s, u"Desk"_s, ben.name}).values(u"id"_s).value(0);
+        const QString early = ana.run({u"send"_s, room, u"early"_s}).values(u"id"_s).value(0);
         const Person cy = single.member(u"cy"_s);
         Person dee = newPerson(u"dee"_s);
         const protocol::InviteLink unused = single.invite();
@@ -278,7 +280,15 @@ private Q_SLOTS:
         QCOMPARE(other.mailOf(cy), QByteArrayList{"note"});
         QCOMPARE(dee.join(unused), QString());
         QVERIFY(ben.succeeds({u"server"_s, other.server.address()}) && ana.send(ben, u"after"_s));
-        QCOMPARE(ben.receive(), (QStringList{u"before"_s, u"after"_s}));
+        QStringList received = ben.receive();
+        QVERIFY(received.removeOne(u"early"_s));
+        QCOMPARE(received, (QStringList{u"before"_s, u"after"_s}));
+        const auto listening = ben.start({u"receive"_s, u"--follow"_s});
+        QVERIFY(ana.succeeds({u"send"_s, room, u"late"_s}) && listening->waitForOutput("late"));
+        QVERIFY(ana.succeeds({u"edit"_s, early, u"amended"_s}) && listening->waitForOutput("amended"));
+        QVERIFY(ana.succeeds({u"delete"_s, early}) && listening->waitForOutput("delete"));
+        listening->process().terminate();
+        listening->finish();
 
         const auto primary = ben.start({u"link"_s});
         QVERIFY(primary->waitForOutput("\n"));
@@ -292,6 +302,7 @@ private Q_SLOTS:
         QCOMPARE(ben.receive(), QStringList{u"to both"_s});
         QVERIFY(laptop.receive().endsWith(u"to both"_s));
         QCOMPARE(laptop.history(ana), (QStringList{u"before"_s, u"after"_s, u"to both"_s}));
+        QVERIFY(laptop.run({u"history"_s, room}).values(u"text"_s).contains(u"late"_s));
     }
 
     void aBackupRestoresIntoAClusterOrASingleServer() {

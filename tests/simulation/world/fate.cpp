@@ -117,7 +117,8 @@ bool Fate::owesAmendment(const QString& user) const {
 
 QString Fate::faultOfPresence(const Sight& sight, const Entry& entry) const {
     const QString user = sight.device->user();
-    if (!m_written.readers.contains(user) && !m_written.isDeferred)
+    // Whoever comes into a room reads its past.
+    if (!m_written.readers.contains(user) && !m_written.isDeferred && !core::isRoomId(m_written.conversation))
         return u"must not show"_s;
     if (m_written.inDoubt && !m_written.isOrphan() && !m_ledger.mayDisappear(m_written) &&
         !showsFor(m_writer))

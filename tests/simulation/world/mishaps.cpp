@@ -50,6 +50,11 @@ Mishaps::~Mishaps() {
     m_world.exchange.meddler = nullptr;
 }
 
+void Mishaps::copyAll() {
+    for (const Party* party : m_world.parties())
+        m_copies.insert(party->label, party->disk.image());
+}
+
 void Mishaps::strike() {
     (this->*m_dice.pick(m_kinds))();
 }

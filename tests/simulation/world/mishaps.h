@@ -13,6 +13,8 @@ public:
     Mishaps(World& world, Ledger& ledger, const Beginning& beginning);
     ~Mishaps() override;
 
+    /// No disk goes back to before now.
+    void copyAll();
     void strike();
     /// Nothing more goes wrong, except that clocks stay as they are.
     void heal();

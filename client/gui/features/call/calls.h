@@ -2,6 +2,7 @@
 
 #include "client/gui/features/call/sound_card.h"
 #include "client/gui/state/chat_list_model.h"
+#include "client/gui/state/chat_naming.h"
 #include "client/gui/state/core_thread.h"
 #include "client/voice/call/types.h"
 
@@ -58,7 +59,9 @@ Q_SIGNALS:
 
 private:
     void withPhone(std::function<void(voice::Phone&)> work);
-    bool isHushed(const QString& conversation) const { return m_chats.chatWith(conversation).options.muted; }
+    bool isHushed(const QString& conversation) const {
+        return m_chats.chatWith(conversation).options.isQuiet(wallNow());
+    }
     void listOpenCalls();
     void markHandledRingsRead(const QList<core::Entry>& entries);
     void applyMuting();

@@ -2,6 +2,7 @@
 
 #include "client/gui/features/chat/chat_menu.h"
 #include "client/gui/state/entry_wording.h"
+#include "client/gui/widgets/bidi.h"
 
 #include <QMenu>
 #include <QMouseEvent>
@@ -68,8 +69,7 @@ QString ChatHeader::status() const {
         parts << u'@' + name;
     if (const QString typing = m_workspace.typists.describe(name); !typing.isEmpty())
         parts << typing;
-    else if (const auto members = static_cast<int>(m_chat.group.value_or(core::Group()).members.size());
-             m_chat.group)
+    else if (const auto members = memberCountOf(m_chat.group.value_or(core::Group())); m_chat.group)
         parts << (members == 1 ? tr("1 member") : tr("%n members", nullptr, members));
     else if (m_workspace.core.isOnline())
         parts << (m_workspace.presence.isOnline(name) ? tr("online") : tr("offline"));
@@ -77,6 +77,8 @@ QString ChatHeader::status() const {
         parts << tr("verified");
     if (m_chat.timer > 0s)
         parts << tr("disappears after %1").arg(EntryWording::duration(m_chat.timer));
+    if (m_chat.group && m_chat.group->room && !m_chat.group->room->topic.isEmpty())
+        parts << isolated(m_chat.group->room->topic);
     return parts.join(u" · "_s);
 }
 

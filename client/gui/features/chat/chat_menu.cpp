@@ -8,16 +8,36 @@
 
 namespace sotto::gui {
 
+namespace {
+
+QAction* addChoice(QMenu& menu, const QString& text, CoreThread& core, const QString& name,
+                   const core::ChatOptions& options) {
+    return menu.addAction(text, [&core, name, options] {
+        core.attempt([name, options](core::Client& client) {
+            return client.conversations().setOptions(name, options);
+        });
+    });
+}
+
+} // namespace
+
 QMenu* ChatMenu::make(Workspace& workspace, const QString& name, QWidget* opener) {
     const core::Chat chat = workspace.chats.chatWith(name);
     QMenu* menu = makeMenu(opener, u"chatMenu"_s);
-    if (chat.unread > 0 && chat.last) {
-        menu->addAction(tr("Mark as read"), [&core = workspace.core, name, lamport = chat.last->lamport] {
+    if (core::ChatOptions marked = chat.options;
+        chat.unread + chat.unreadReplies == 0 && !std::exchange(marked.markedUnread, true)) {
+        addChoice(*menu, tr("Mark as unread"), workspace.core, name, marked);
+    } else {
+        // What comes while the menu is open stays unread, unless it is in a thread.
+        const qint64 lamport =
+            chat.last && chat.unreadReplies == 0 ? chat.last->lamport : std::numeric_limits<qint64>::max();
+        menu->addAction(tr("Mark as read"), [&core = workspace.core, name, lamport] {
             core.attempt([name, lamport](core::Client& client) {
                 return client.conversations().markRead(name, lamport);
             });
         });
     }
+    addNotifications(*menu->addMenu(tr("Notify me of")), workspace.core, chat);
     addOptions(*menu, workspace.core, chat);
     menu->addSeparator();
     if (canWriteTo(chat))
@@ -30,15 +50,37 @@ void ChatMenu::addOptions(QMenu& menu, CoreThread& core, const core::Chat& chat)
     const auto add = [&](bool core::ChatOptions::* option, const QString& turnOn, const QString& turnOff) {
         core::ChatOptions options = chat.options;
         options.*option = !(options.*option);
-        menu.addAction(options.*option ? turnOn : turnOff, [&core, name = chat.contact.name, options] {
-            core.attempt([name, options](core::Client& client) {
-                return client.conversations().setOptions(name, options);
-            });
-        });
+        addChoice(menu, options.*option ? turnOn : turnOff, core, chat.contact.name, options);
     };
     add(&core::ChatOptions::pinned, tr("Pin"), tr("Unpin"));
-    add(&core::ChatOptions::muted, tr("Mute"), tr("Unmute"));
+
     add(&core::ChatOptions::archived, tr("Archive"), tr("Unarchive"));
+}
+
+void ChatMenu::addNotifications(QMenu& menu, CoreThread& core, const core::Chat& chat) {
+    const bool isMuted = chat.options.mutedUntil > wallNow();
+    const auto add = [&](const QString& text, bool mentionsOnly, WallTime mutedUntil, bool isChosen) {
+        core::ChatOptions options = chat.options;
+        options.mentionsOnly = mentionsOnly;
+        options.mutedUntil = mutedUntil;
+        QAction* action = addChoice(menu, text, core, chat.contact.name, options);
+        action->setCheckable(true);
+        action->setChecked(isChosen);
+    };
+    const bool mentionsOnly = chat.options.mentionsOnly;
+    add(tr("All messages"), false, {}, !isMuted && !mentionsOnly);
+    add(tr("Mentions only"), true, {}, !isMuted && mentionsOnly);
+    menu.addSeparator();
+    if (isMuted && chat.options.mutedUntil < core::ChatOptions::ForGood) {
+        const QDateTime end = QDateTime::fromMSecsSinceEpoch(chat.options.mutedUntil.count());
+        add(tr("Nothing until %1, %2")
+                .arg(EntryWording::shortDate(end.date()), EntryWording::clock(end.time())),
+            mentionsOnly, chat.options.mutedUntil, true);
+    }
+    for (const auto time : std::initializer_list<std::chrono::seconds>{1h, 8h, 7 * 24h})
+        add(tr("Nothing for %1").arg(EntryWording::duration(time)), mentionsOnly, wallNow() + time, false);
+    add(tr("Nothing"), mentionsOnly, core::ChatOptions::ForGood,
+        chat.options.mutedUntil >= core::ChatOptions::ForGood);
 }
 
 void ChatMenu::addTimers(QMenu& menu, CoreThread& core, const core::Chat& chat) {

@@ -16,6 +16,7 @@ public:
 
 private:
     static void addOptions(QMenu& menu, CoreThread& core, const core::Chat& chat);
+    static void addNotifications(QMenu& menu, CoreThread& core, const core::Chat& chat);
     static void addTimers(QMenu& menu, CoreThread& core, const core::Chat& chat);
     static void addExports(QMenu& menu, CoreThread& core, const QString& name, QWidget* opener);
 };

@@ -1,5 +1,6 @@
 #include "client/gui/features/chat/chat_page.h"
 
+#include "client/core/api/conversations.h"
 #include "client/core/api/directory.h"
 #include "client/gui/features/chat/message_actions.h"
 #include "client/gui/features/contact/contact_sheet.h"
@@ -17,15 +18,21 @@ ChatPage::ChatPage(Workspace& workspace)
       m_header(new ChatHeader(workspace)), m_timeline(new TimelineView(workspace, *m_model)),
       m_empty(new EmptyState(u"lock"_s, u"noMessages"_s)), m_transfers(new TransferPanel(workspace.core)),
       m_catchingUp(new Banner(u"sending"_s, u"catchingUp"_s)), m_contactBar(new ContactBar(workspace.core)),
-      m_groupBar(new GroupBar(workspace.core)), m_composeBar(new ComposeBar(workspace)) {
-    QBoxLayout* column = makeColumn(
-        {m_header, m_timeline, m_empty, m_transfers, m_catchingUp, m_contactBar, m_groupBar, m_composeBar},
-        0);
+      m_groupBar(new GroupBar(workspace.core)),
+      m_composeBar(new ComposeBar(workspace, ComposeBar::Use::Chat)), m_pins(new PinnedBar(workspace)),
+      m_main(new QWidget) {
+    QBoxLayout* column = makeColumn({m_header, m_pins, m_timeline, m_empty, m_transfers, m_catchingUp,
+                                     m_contactBar, m_groupBar, m_composeBar},
+                                    0);
     column->setStretchFactor(m_timeline, 1);
     column->setStretchFactor(m_empty, 1);
-    setLayout(column);
+    m_main->setLayout(column);
+    setLayout(makeRow({m_main}, 0));
+    layout()->setSizeConstraint(QLayout::SetNoConstraint);
     setAcceptDrops(true);
-    new MessageActions(workspace, *m_timeline, *m_composeBar);
+    connect(new MessageActions(workspace, *m_timeline, *m_composeBar), &MessageActions::threadRequested, this,
+            &ChatPage::openThread);
+    connect(m_pins, &PinnedBar::chosen, this, &ChatPage::reveal);
 
     connect(m_header, &ChatHeader::infoRequested, this, &ChatPage::showInfo);
     connect(m_timeline, &TimelineView::safetyNumberRequested, this, &ChatPage::showInfo);
@@ -50,8 +57,15 @@ ChatPage::ChatPage(Workspace& workspace)
 
 void ChatPage::open(const core::Chat& chat) {
     const QString& other = chat.contact.name;
+    closeThread();
+    m_workspace.openChat = other;
+    if (core::ChatOptions options = chat.options; std::exchange(options.markedUnread, false))
+        m_workspace.core.attempt([other, options](core::Client& client) {
+            return client.conversations().setOptions(other, options);
+        });
     setChat(chat);
     m_model->open(chat);
+    m_pins->open(other);
     m_transfers->open(other);
     if (chat.group)
         return;
@@ -69,7 +83,8 @@ void ChatPage::open(const core::Chat& chat) {
 
 void ChatPage::setChat(const core::Chat& chat) {
     const auto input = [](const core::Chat& each) {
-        return std::tuple(each.contact.name, each.contact.state, each.contact.keyChanged,
+        return std::tuple(each.contact.name, each.contact.state, each.contact.keyChanged, canWriteTo(each),
+                          canReactIn(each),
                           each.group ? std::optional(each.group->membership) : std::nullopt);
     };
     const bool inputChanges = input(chat) != input(m_chat);
@@ -80,6 +95,8 @@ void ChatPage::setChat(const core::Chat& chat) {
         chat.group && chat.group->catchingUp && canWriteTo(chat)
             ? tr("This device does not know yet who is in this group now. What you write waits "
                  "until a member, or another device of yours, has been online.")
+        : chat.group && chat.group->room && chat.group->room->awaitsKey && canReactIn(chat)
+            ? tr("Some messages wait for this room's key. They show once another member has been online.")
             : QString());
     if (inputChanges)
         swapInput();
@@ -132,6 +149,55 @@ void ChatPage::showInfo() {
     }
 }
 
+void ChatPage::reveal(const core::Entry& entry) {
+    if (entry.isAside) {
+        openThread(entry);
+        return;
+    }
+    if (m_main->isHidden())
+        closeThread();
+    m_timeline->reveal(entry.row, entry.lamport);
+}
+
+void ChatPage::openThread(const core::Entry& entry) {
+    closeThread();
+    const bool isReply = !entry.thread.isEmpty();
+    m_thread = new ThreadPane(m_workspace, core::threadName(name(), isReply ? entry.thread : entry.id),
+                              isReply ? entry.row : 0, entry.lamport);
+    setLook(m_thread, "sidePane");
+    m_thread->layout()->setContentsMargins(isRightToLeft() ? QMargins(0, 0, 1, 0) : QMargins(1, 0, 0, 0));
+    layout()->addWidget(m_thread);
+    connect(m_thread, &ThreadPane::closed, this, [this] {
+        closeThread();
+        focusInput();
+    });
+    setFocus();
+    makeRoomForThread();
+}
+
+void ChatPage::closeThread() {
+    if (m_thread == nullptr)
+        return;
+    // Or the focus would pass to a button.
+    if (m_thread->isAncestorOf(window()->focusWidget()))
+        setFocus();
+    m_thread->hide();
+
+    std::exchange(m_thread, nullptr)->deleteLater();
+    makeRoomForThread();
+}
+
+void ChatPage::makeRoomForThread() {
+    const bool isNarrow = width() < theme::ChatMinWidth + theme::ThreadMinWidth;
+    m_main->setHidden(m_thread != nullptr && isNarrow);
+    if (m_thread != nullptr)
+        m_thread->setFixedWidth(isNarrow ? width() : std::max(theme::ThreadMinWidth, width() * 2 / 5));
+}
+
+void ChatPage::resizeEvent(QResizeEvent* /*event*/) {
+    makeRoomForThread();
+}
+
 void ChatPage::editLastMessage() {
     const QList<core::Entry>& entries = m_model->entries();
     const auto last = std::find_if(entries.rbegin(), entries.rend(), [](const core::Entry& entry) {
@@ -162,7 +228,9 @@ void ChatPage::dragEnterEvent(QDragEnterEvent* event) {
 
 void ChatPage::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
-    Attachments::offer(m_workspace, name(), *event->mimeData(), this);
+    // What is dropped on a thread goes there.
+    const bool isOnThread = m_thread != nullptr && m_thread->geometry().contains(event->position().toPoint());
+    Attachments::offer(m_workspace, isOnThread ? m_thread->name() : name(), *event->mimeData(), this);
 }
 
 } // namespace sotto::gui

@@ -2,6 +2,8 @@
 
 #include "client/gui/features/chat/chat_header.h"
 #include "client/gui/features/chat/compose_bar.h"
+#include "client/gui/features/chat/pinned_bar.h"
+#include "client/gui/features/chat/thread_pane.h"
 #include "client/gui/features/contact/contact_bar.h"
 #include "client/gui/features/files/transfer_panel.h"
 #include "client/gui/features/groups/group_bar.h"
@@ -26,6 +28,10 @@ public:
     /// Puts the cursor where the user would type.
     void focusInput();
     void showInfo();
+    /// An entry of the open chat, in its thread if it shows only there.
+    void reveal(const core::Entry& entry);
+    /// The one that an entry of the open chat is in, or that stands under it.
+    void openThread(const core::Entry& entry);
 
     ChatHeader& header() { return *m_header; }
     TimelineView& timeline() { return *m_timeline; }
@@ -38,6 +44,7 @@ Q_SIGNALS:
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
@@ -46,6 +53,9 @@ private:
     void swapInput();
     void showTimelineOrEmptyState();
     void editLastMessage();
+    void closeThread();
+    /// In a narrow window a thread takes its chat's place.
+    void makeRoomForThread();
 
     Workspace& m_workspace;
     core::Chat m_chat;
@@ -58,6 +68,9 @@ private:
     ContactBar* m_contactBar;
     GroupBar* m_groupBar;
     ComposeBar* m_composeBar;
+    PinnedBar* m_pins;
+    QWidget* m_main;
+    ThreadPane* m_thread = nullptr;
 };
 
 } // namespace sotto::gui

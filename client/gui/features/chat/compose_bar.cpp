@@ -15,15 +15,15 @@
 
 namespace sotto::gui {
 
-ComposeBar::ComposeBar(Workspace& workspace)
+ComposeBar::ComposeBar(Workspace& workspace, Use use)
     : m_workspace(workspace), m_drafts(workspace.core), m_composer(new Composer),
       m_mentions(new MentionBar(*m_composer)), m_context(new QWidget),
       m_contextTitle(makeLineLabel("accent", u"composeMode"_s)),
       m_contextText(makeLineLabel("caption", u"composeSubject"_s)),
       m_send(
           makeIconButton(themedIcon(u"send"_s, &theme::Colors::onAccent), tr("Send"), u"send"_s, "primary")),
-      m_error(makeErrorLabel(u"composeError"_s)) {
-    buildLayout();
+      m_error(makeErrorLabel(u"composeError"_s)), m_alsoInChat(makeSwitch({}, u"alsoInChat"_s, false)) {
+    buildLayout(use);
     connect(m_composer, &Composer::textChanged, this, &ComposeBar::noteEdit);
     connect(m_composer, &Composer::submitted, this, &ComposeBar::submit);
     connect(m_composer, &Composer::lastEditRequested, this, &ComposeBar::lastEditRequested);
@@ -40,12 +40,17 @@ ComposeBar::ComposeBar(Workspace& workspace)
     connect(&workspace.core, &CoreThread::entriesRemoved, this, &ComposeBar::followSubject);
 }
 
-void ComposeBar::buildLayout() {
+void ComposeBar::buildLayout(Use use) {
     QToolButton* attach = makeIconButton(themedIcon(u"attach"_s), tr("Send files (Ctrl+O)"), u"attach"_s);
     QToolButton* emoji = makeIconButton(themedIcon(u"emoji"_s), tr("Emoji (Ctrl+E)"), u"emoji"_s);
     QToolButton* cancel = makeIconButton(themedIcon(u"close"_s), tr("Cancel"), u"cancelCompose"_s);
-    attach->setShortcut(Qt::CTRL | Qt::Key_O);
-    emoji->setShortcut(Qt::CTRL | Qt::Key_E);
+    if (use == Use::Chat) {
+        attach->setShortcut(Qt::CTRL | Qt::Key_O);
+        emoji->setShortcut(Qt::CTRL | Qt::Key_E);
+    } else {
+        m_composer->setObjectName(u"threadComposer"_s);
+        m_composer->setPlaceholderText(tr("Reply in the thread…"));
+    }
     connect(attach, &QToolButton::clicked, this,
             [this] { Attachments::choose(m_workspace, m_chat.contact.name, this); });
     connect(emoji, &QToolButton::clicked, this, &ComposeBar::pickEmoji);
@@ -62,8 +67,10 @@ void ComposeBar::buildLayout() {
         row->setAlignment(button, Qt::AlignBottom);
     QBoxLayout* column = makeColumn({m_error, m_context, m_mentions}, 6);
     column->addLayout(row);
+    column->addWidget(m_alsoInChat);
     column->setContentsMargins(8, 10, theme::TimelineMargin, 9);
     setLayout(column);
+    m_alsoInChat->setHidden(use == Use::Chat);
     setTabOrder(m_composer, attach);
     setLook(this, "bottomBar");
     setFocusProxy(m_composer);
@@ -75,7 +82,16 @@ void ComposeBar::setChat(const core::Chat& chat) {
         if (member.name != m_workspace.ownName)
             others << member.name;
     }
+    const bool isRoom = chat.group && chat.group->room;
+    for (const core::TeamMember& colleague : isRoom&& memberCountOf(*chat.group) > others.size() + 1
+                                                 ? m_workspace.team.members
+                                                 : QList<core::TeamMember>())
+        others << colleague.contact.name;
+    if (chat.group && (chat.group->userIsAdmin || !isRoom || !chat.group->room->onlyAdminsCallAll))
+        others << u"all"_s;
+    others.removeDuplicates();
     m_mentions->setNames(others);
+    m_alsoInChat->setText(isRoom ? tr("Also send to the room") : tr("Also send to the group"));
     if (chat.contact.name == m_chat.contact.name)
         return;
     // A word that is still being composed belongs to the chat that it was typed in.
@@ -130,7 +146,7 @@ void ComposeBar::noteEdit() {
     if (m_loading || m_mode == Mode::Editing || text == m_drafts.of(m_chat))
         return;
     m_drafts.edit(name, text);
-    if (!text.isEmpty())
+    if (!text.isEmpty() && core::rootOf(name).isEmpty())
         m_workspace.core.run([name](core::Client& client) { client.typing().notify(name); });
 }
 
@@ -152,7 +168,7 @@ void ComposeBar::submit() {
 }
 
 void ComposeBar::send(const QString& text) {
-    m_drafts.send(m_chat.contact.name, text, m_subject,
+    m_drafts.send(m_chat.contact.name, text, m_subject, m_alsoInChat->isChecked(),
                   [this, name = m_chat.contact.name](const Result<>& result) {
                       if (result)
                           return;
@@ -165,6 +181,7 @@ void ComposeBar::send(const QString& text) {
                   });
     setMode(Mode::Writing);
     load({});
+    m_alsoInChat->setChecked(false);
     Q_EMIT sent();
 }
 

@@ -4,14 +4,18 @@
 #include "client/gui/features/chat/mention_bar.h"
 #include "client/gui/state/workspace.h"
 
+class QCheckBox;
+
 namespace sotto::gui {
 
-/// The composer and its buttons, for the chat that is open.
+/// The composer and its buttons, for the chat or the thread that is open.
 class ComposeBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ComposeBar(Workspace& workspace);
+    enum class Use : std::uint8_t { Chat, Thread };
+
+    ComposeBar(Workspace& workspace, Use use);
 
     /// For another chat, this also swaps the drafts.
     void setChat(const core::Chat& chat);
@@ -29,7 +33,7 @@ protected:
 private:
     enum class Mode : std::uint8_t { Writing, Replying, Editing };
 
-    void buildLayout();
+    void buildLayout(Use use);
     void setMode(Mode mode, const core::Entry& subject = {});
     void followSubject(const QList<core::Entry>& entries);
     void load(const QString& text);
@@ -53,6 +57,7 @@ private:
     QLabel* m_contextText;
     QToolButton* m_send;
     QLabel* m_error;
+    QCheckBox* m_alsoInChat;
 };
 
 } // namespace sotto::gui

@@ -21,13 +21,14 @@ void Drafts::edit(const QString& name, const QString& text) {
         m_saveSoon.start();
 }
 
-void Drafts::send(const QString& name, const QString& text, qint64 replyTo, const core::Callback<>& done) {
+void Drafts::send(const QString& name, const QString& text, qint64 replyTo, bool alsoInChat,
+                  const core::Callback<>& done) {
     m_texts.insert(name, {});
     m_unsaved.remove(name);
     m_core.call<>(
         this,
-        [name, text, replyTo](core::Client& client) {
-            const auto sent = client.conversations().send(name, {text}, replyTo);
+        [name, text, replyTo, alsoInChat](core::Client& client) {
+            const auto sent = client.conversations().send(name, {text}, replyTo, alsoInChat);
             // Here and not in the answer, which a closed window would never get. Only the sending is
             // reported.
             std::ignore = client.conversations().saveDraft(name, sent ? QString() : text);

@@ -16,7 +16,8 @@ public:
     QString of(const core::Chat& chat) const { return m_texts.value(chat.contact.name, chat.draft); }
     void edit(const QString& name, const QString& text);
     /// Sends `text` in place of the draft. If that fails, it is back in the draft when `done` is called.
-    void send(const QString& name, const QString& text, qint64 replyTo, const core::Callback<>& done);
+    void send(const QString& name, const QString& text, qint64 replyTo, bool alsoInChat,
+              const core::Callback<>& done);
 
 private:
     void save();

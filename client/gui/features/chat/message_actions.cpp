@@ -34,15 +34,24 @@ void MessageActions::fillMenu(QMenu* menu, const core::Entry& entry) {
         menu->addAction(tr("Save…"), this, [this, entry] { activate(entry, Bubble::Part::File); });
     if (isMessage(entry) && hasReaders(entry))
         menu->addAction(tr("Who has it…"), this, [this, entry] { activate(entry, Bubble::Part::Status); });
-    if (!isMessage(entry) || m_composeBar.isHidden())
+    const core::Chat chat = m_workspace.chats.chatWith(entry.conversation);
+    if (!isMessage(entry) || !canReactIn(chat))
         return;
-    menu->addAction(tr("Reply"), this, [this, entry] { m_composeBar.startReply(entry); });
+    if (!m_composeBar.isHidden())
+        menu->addAction(tr("Reply"), this, [this, entry] { m_composeBar.startReply(entry); });
+    if (chat.group && !m_composeBar.isHidden() && m_timeline.linksToThreads())
+        menu->addAction(tr("Reply in a thread"), this, [this, entry] { Q_EMIT threadRequested(entry); });
     addReactions(menu->addMenu(tr("React")), entry);
-    if (!entry.outgoing)
-        return;
-    if (has(entry.kind, core::Editable))
+    menu->addAction(entry.pinned ? tr("Unpin") : tr("Pin"), this,
+                    [this, row = entry.row, pinned = !entry.pinned] {
+                        m_workspace.core.attempt([row, pinned](core::Client& client) {
+                            return client.editing().setPinned(row, pinned);
+                        });
+                    });
+    if (entry.outgoing && has(entry.kind, core::Editable) && !m_composeBar.isHidden())
         menu->addAction(tr("Edit"), this, [this, entry] { m_composeBar.startEdit(entry); });
-    if (has(entry.kind, core::Deletable))
+    const bool moderates = chat.group && chat.group->room && chat.group->userIsAdmin;
+    if ((entry.outgoing || moderates) && has(entry.kind, core::Deletable))
         menu->addAction(tr("Delete for everyone…"), this, [this, entry] { remove(entry); });
 }
 
@@ -64,6 +73,8 @@ void MessageActions::activate(const core::Entry& entry, Bubble::Part part) {
         Attachments::save(m_workspace.core, entry, &m_timeline);
     else if (part == Bubble::Part::Status && hasReaders(entry))
         (new ReadersSheet(m_workspace.core, entry.row, &m_timeline))->open();
+    else if (part == Bubble::Part::Thread)
+        Q_EMIT threadRequested(entry);
     else if (part == Bubble::Part::Picture)
         showPicture(entry);
     else if (part == Bubble::Part::Quote && entry.quote && entry.quote->row != 0)

@@ -12,6 +12,10 @@ class MessageActions : public QObject {
 public:
     MessageActions(Workspace& workspace, TimelineView& timeline, ComposeBar& composeBar);
 
+Q_SIGNALS:
+    /// `entry` is in it, or is the message that it stands under.
+    void threadRequested(const sotto::core::Entry& entry);
+
 private:
     void fillMenu(QMenu* menu, const core::Entry& entry);
     void addReactions(QMenu* menu, const core::Entry& entry);

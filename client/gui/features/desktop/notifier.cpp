@@ -46,7 +46,11 @@ void Notifier::collect(const QList<core::Entry>& entries) {
     for (const core::Entry& entry : entries) {
         if (!entry.unread || entry.kind == core::EntryKind::Call)
             continue;
-        if (!m_workspace.chats.chatWith(entry.conversation).options.muted || entry.mentioned)
+        const core::ChatOptions options = m_workspace.chats.chatWith(entry.conversation).options;
+        const bool isWanted = entry.mentioned || (entry.isAside ? entry.isFollowed : !options.mentionsOnly);
+        // A mention is not pushed aside by what came with it.
+        if (isWanted && options.mutedUntil <= wallNow() &&
+            (entry.mentioned || !m_arrived.value(entry.conversation).mentioned))
             m_arrived.insert(entry.conversation, entry);
     }
 }
@@ -54,10 +58,10 @@ void Notifier::collect(const QList<core::Entry>& entries) {
 void Notifier::noteChat(const core::Chat& chat) {
     const QString& name = chat.contact.name;
     const core::Entry entry = m_arrived.take(name);
-    if (chat.unread == 0) {
+    if (chat.unread + chat.unreadReplies == 0) {
         m_held.remove(name);
         withdraw(name);
-    } else if (entry.row != 0 && m_workspace.attendance.isAttended()) {
+    } else if (entry.row != 0 && m_workspace.attendance.isAttended() && !interrupts(entry)) {
         m_held.insert(name, entry);
     } else if (entry.row != 0) {
         m_held.remove(name);
@@ -65,12 +69,16 @@ void Notifier::noteChat(const core::Chat& chat) {
     }
 }
 
+bool Notifier::interrupts(const core::Entry& entry) const {
+    return entry.mentioned && (entry.isAside || entry.conversation != m_workspace.openChat);
+}
+
 void Notifier::announce(const core::Entry& entry) {
     const QString text = EntryWording::preview(entry);
     const bool inGroup = m_workspace.chats.chatWith(entry.conversation).group.has_value();
     notify(entry.conversation,
            inGroup && isMessage(entry) ? tr("%1: %2").arg(EntryWording::author(entry), text) : text,
-           tr("New message"));
+           tr("New message"), interrupts(entry));
     m_announced.insert(entry.conversation, entry.row);
 }
 
@@ -87,8 +95,11 @@ void Notifier::forget(const QList<qint64>& rows) {
     }
 }
 
-void Notifier::notify(const QString& conversation, const QString& text, const QString& neutral) {
-    if (!m_preferences.values().notify || m_workspace.attendance.isAttended())
+void Notifier::notify(const QString& conversation, const QString& text, const QString& neutral,
+                      bool evenIfAttended) {
+    const Preferences::Values& wishes = m_preferences.values();
+    if (!wishes.notify || wishes.isQuietAt(QTime::currentTime().hour()) ||
+        (m_workspace.attendance.isAttended() && !evenIfAttended))
         return;
     m_announced.remove(conversation);
     const bool withText = m_preferences.values().notifyWithText;

@@ -26,12 +26,15 @@ Q_SIGNALS:
 private:
     void collect(const QList<core::Entry>& entries);
     void noteChat(const core::Chat& chat);
+    /// A mention that is out of sight notifies even while someone is at the window.
+    bool interrupts(const core::Entry& entry) const;
     void announce(const core::Entry& entry);
     void forget(const QList<qint64>& rows);
 
-    /// Does nothing while someone is at the window, or notifications are off. `neutral` stands for `text`
-    /// where the user hides texts.
-    void notify(const QString& conversation, const QString& text, const QString& neutral);
+    /// Does nothing while someone is at the window, in the quiet hours, or if notifications are off.
+    /// `neutral` stands for `text` where the user hides texts.
+    void notify(const QString& conversation, const QString& text, const QString& neutral,
+                bool evenIfAttended = false);
     void withdraw(const QString& name);
 
     const Workspace& m_workspace;

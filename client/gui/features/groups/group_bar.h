@@ -5,7 +5,7 @@
 
 namespace sotto::gui {
 
-/// Takes the composer's place in a group that the user is only invited to, or is no longer in.
+/// Takes the composer's place in a group or a room that the user cannot write to.
 class GroupBar : public QWidget {
     Q_OBJECT
 
@@ -16,6 +16,7 @@ public:
 
 private:
     QString m_id;
+    bool m_isInvited = false;
     QLabel* m_explanation;
     QPushButton* m_join;
     QPushButton* m_decline;

@@ -3,6 +3,8 @@
 #include "client/core/api/groups.h"
 #include "client/gui/features/contact/contact_sheet.h"
 #include "client/gui/features/groups/pick_people_sheet.h"
+#include "client/gui/features/groups/room_settings_sheet.h"
+#include "client/gui/widgets/bidi.h"
 #include "client/gui/widgets/prompts.h"
 
 namespace sotto::gui {
@@ -10,7 +12,7 @@ namespace sotto::gui {
 using core::Groups;
 
 GroupSheet::GroupSheet(Workspace& workspace, const core::Group& group, QWidget* opener)
-    : Sheet(tr("Group info"), u"groupSheet"_s, opener), m_workspace(workspace),
+    : Sheet(group.room ? tr("Room info") : tr("Group info"), u"groupSheet"_s, opener), m_workspace(workspace),
       m_title(makeField(tr("Title"), u"title"_s)), m_rename(makeButton(tr("Rename"), u"renameGroup"_s)),
       m_members(makeList(tr("Members"), u"members"_s, 176)), m_info(makeButton(tr("Info"), u"memberInfo"_s)),
       m_admin(makeButton({}, u"toggleAdmin"_s)), m_handOver(makeButton(tr("Make owner"), u"handOver"_s)),
@@ -21,20 +23,23 @@ GroupSheet::GroupSheet(Workspace& workspace, const core::Group& group, QWidget* 
           makeLabel(tr("This group's owner is gone. Any member can carry it on."), "muted", u"ownerless"_s)),
       m_carryOn(makeButton(tr("Carry on as a new group"), u"carryOn"_s)),
       m_error(makeErrorLabel(u"groupError"_s)), m_leave(makeButton(tr("Leave"), u"leaveGroup"_s, "danger")),
-      m_add(makeButton(tr("Add people"), u"addPeople"_s, "primary")) {
+      m_add(makeButton(tr("Add people"), u"addPeople"_s, "primary")),
+      m_about(makeLabel({}, "muted", u"roomAbout"_s)),
+      m_settings(makeButton(tr("Settings…"), u"roomSettings"_s)) {
     body().addLayout(makeRow({m_title, m_rename}));
+    body().addWidget(m_about);
     body().addWidget(m_members);
     body().addLayout(makeRow({m_info, m_admin, m_handOver, m_remove, nullptr}));
     body().addWidget(m_timer);
     body().addWidget(m_ownerless);
     body().addWidget(m_error);
-    body().addLayout(makeRow({m_leave, m_carryOn, nullptr, m_add}));
+    body().addLayout(makeRow({m_leave, m_carryOn, m_settings, nullptr, m_add}));
     connectButtons();
-    showGroup(group);
+    showAllOf(group);
     connect(m_members, &QListWidget::currentRowChanged, this, &GroupSheet::showMemberButtons);
     connect(&workspace.core, &CoreThread::chatChanged, this, [this](const core::Chat& chat) {
         if (chat.group && chat.group->id == m_group.id)
-            showGroup(*chat.group);
+            showAllOf(*chat.group);
     });
 }
 
@@ -54,16 +59,23 @@ void GroupSheet::connectButtons() {
     });
     connect(m_remove, &QPushButton::clicked, this, [this] {
         const QString name = chosenMember().name;
-        confirm(this, tr("Remove a member"), tr("%1 will get no new messages from this group.").arg(name),
+        confirm(this, tr("Remove a member"),
+                !m_group.room          ? tr("%1 will get no new messages from this group.").arg(name)
+                : m_group.room->isOpen ? tr("%1 will be out of this room. As it is open, a colleague can "
+                                            "still read it and join again.")
+                                             .arg(name)
+                                       : tr("%1 will get no new messages from this room.").arg(name),
                 tr("Remove"), [this, name] {
                     change([name](Groups& groups, const QString& id) { return groups.remove(id, name); });
                 });
     });
     connect(m_handOver, &QPushButton::clicked, this, [this] {
         const QString name = chosenMember().name;
-        confirm(this, tr("Hand the group over"),
-                tr("%1 will own this group, and alone appoint its admins. You stay an admin, and cannot take "
-                   "it back.")
+        confirm(this, m_group.room ? tr("Hand the room over") : tr("Hand the group over"),
+                (m_group.room ? tr("%1 will own this room, and alone appoint its admins. You stay an admin, "
+                                   "and cannot take it back.")
+                              : tr("%1 will own this group, and alone appoint its admins. You stay an admin, "
+                                   "and cannot take it back."))
                     .arg(name),
                 tr("Hand over"), [this, name] {
                     change([name](Groups& groups, const QString& id) { return groups.handOver(id, name); });
@@ -78,18 +90,24 @@ void GroupSheet::connectButtons() {
                    "this one."),
                 tr("Start the group"), [this] { carryOn(); });
     });
+    connect(m_settings, &QPushButton::clicked, this,
+            [this] { (new RoomSettingsSheet(m_workspace, m_group, this))->open(); });
     connect(m_leave, &QPushButton::clicked, this, &GroupSheet::askToLeave);
     connect(m_add, &QPushButton::clicked, this,
             [this] { (new PickPeopleSheet(m_workspace, m_group, this))->open(); });
 }
 
 void GroupSheet::askToLeave() {
-    QString question = tr("You keep the history. Only an admin can add you again.");
+    QString question = m_group.room && m_group.room->isOpen
+                           ? tr("You keep what you have of its history.")
+                           : tr("You keep the history. Only an admin can add you again.");
     if (!m_group.successor.isEmpty())
         question +=
-            u' ' +
-            tr("%1 will own the group, unless you first make someone else its owner.").arg(m_group.successor);
-    confirm(this, tr("Leave the group"), question, tr("Leave"), [this] { change(&Groups::leave); });
+            u' ' + (m_group.room ? tr("%1 will own the room, unless you first make someone else its owner.")
+                                 : tr("%1 will own the group, unless you first make someone else its owner."))
+                       .arg(m_group.successor);
+    confirm(this, m_group.room ? tr("Leave the room") : tr("Leave the group"), question, tr("Leave"),
+            [this] { change(&Groups::leave); });
 }
 
 void GroupSheet::carryOn() {
@@ -102,6 +120,19 @@ void GroupSheet::carryOn() {
                 m_workspace.chats.update({.contact = {.name = group->id}, .group = *group});
             accept();
             Q_EMIT continued(group->id);
+        });
+}
+
+void GroupSheet::showAllOf(const core::Group& group) {
+    if (memberCountOf(group) <= group.members.size() + group.gone.size() || m_group.id.isEmpty())
+        showGroup(group);
+    if (memberCountOf(group) <= group.members.size() + group.gone.size())
+        return;
+    m_workspace.core.call<core::Group>(
+        this, [id = group.id](core::Client& client) { return client.groups().find(id); },
+        [this](const Result<core::Group>& whole) {
+            if (showOutcome(m_error, whole))
+                showGroup(*whole);
         });
 }
 
@@ -132,6 +163,16 @@ void GroupSheet::showGroup(const core::Group& group) {
     m_timer->setChecked(group.timerForAdmins);
     m_ownerless->setVisible(isMember && group.owner.isEmpty());
     m_carryOn->setVisible(isMember && !group.userIsOwner);
+    m_settings->setVisible(isMember && group.userIsAdmin && group.room);
+    m_about->setVisible(group.room.has_value());
+    if (group.room) {
+        for (QWidget* control : std::initializer_list<QWidget*>{m_timer, m_ownerless, m_carryOn})
+            control->hide();
+        const QString access = group.room->isOpen
+                                   ? tr("Open: every colleague can read this room, joined or not.")
+                                   : tr("Private: only its members can read this room.");
+        m_about->setText(group.room->topic.isEmpty() ? access : isolated(group.room->topic) + u'\n' + access);
+    }
     m_leave->setVisible(isMember);
     showMemberButtons();
 }

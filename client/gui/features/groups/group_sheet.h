@@ -24,6 +24,8 @@ Q_SIGNALS:
 
 private:
     void connectButtons();
+    /// A chat lists only some of a large room's members.
+    void showAllOf(const core::Group& group);
     void showGroup(const core::Group& group);
     void showMemberButtons();
     void askToLeave();
@@ -48,6 +50,8 @@ private:
     QLabel* m_error;
     QPushButton* m_leave;
     QPushButton* m_add;
+    QLabel* m_about;
+    QPushButton* m_settings;
 };
 
 } // namespace sotto::gui

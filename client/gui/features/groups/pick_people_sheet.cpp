@@ -3,6 +3,7 @@
 #include "client/core/api/contacts.h"
 #include "client/core/api/directory.h"
 #include "client/core/api/groups.h"
+#include "client/core/api/rooms.h"
 #include "client/gui/widgets/prompts.h"
 #include "client/text/folding.h"
 
@@ -28,9 +29,12 @@ void lookUpStrangers(core::Client& client, QStringList names, const core::Callba
 } // namespace
 
 PickPeopleSheet::PickPeopleSheet(Workspace& workspace, const std::optional<core::Group>& group,
-                                 QWidget* opener)
-    : Sheet(group ? tr("Add people") : tr("New group"), u"pickPeopleSheet"_s, opener), m_workspace(workspace),
-      m_groupId(group ? group->id : QString()), m_known{workspace.ownName},
+                                 QWidget* opener, bool makesRoom)
+    : Sheet(group       ? tr("Add people")
+            : makesRoom ? tr("New room")
+                        : tr("New group"),
+            u"pickPeopleSheet"_s, opener),
+      m_workspace(workspace), m_groupId(group ? group->id : QString()), m_known{workspace.ownName},
       m_title(makeField(tr("Title"), u"groupTitle"_s, tr("Title"))),
       m_search(makeField(tr("Search people"), u"pickSearch"_s, tr("Search people"))),
       m_people(makeList(tr("People"), u"pickList"_s, 200)), m_error(makeErrorLabel(u"pickError"_s)),
@@ -39,6 +43,8 @@ PickPeopleSheet::PickPeopleSheet(Workspace& workspace, const std::optional<core:
         body().addWidget(part);
     body().addLayout(makeRow({nullptr, m_submit}));
     m_title->setHidden(group.has_value());
+    if (makesRoom)
+        addRoomChoices();
     (group ? m_search : m_title)->setFocus();
     m_people->setSelectionMode(QAbstractItemView::MultiSelection);
     m_people->setSortingEnabled(true);
@@ -68,6 +74,20 @@ PickPeopleSheet::PickPeopleSheet(Workspace& workspace, const std::optional<core:
                 offer(user.name);
             filter();
         });
+}
+
+void PickPeopleSheet::addRoomChoices() {
+    const bool isColleague = m_workspace.team.isAdopted && protocol::isColleague(m_workspace.team.role);
+    m_open =
+        makeSwitch(tr("Open: every colleague can find it, read it and join"), u"openRoom"_s, isColleague);
+    const int below = body().indexOf(m_title) + 1;
+    body().insertWidget(below, m_open);
+    body().insertWidget(below + 1, makeLabel(tr("A room keeps its history for newcomers, so a stolen key "
+                                                "opens all of it. For a source, use a group."),
+                                             "caption", u"roomTradeOff"_s));
+    m_open->setHidden(!isColleague);
+    m_people->setFixedHeight(130);
+    setTabOrder(m_title, m_open);
 }
 
 void PickPeopleSheet::offer(const QString& name) {
@@ -108,7 +128,7 @@ void PickPeopleSheet::submit() {
         if (m_people->item(row)->isSelected())
             names << m_people->item(row)->data(Qt::UserRole).toString();
     }
-    if (names.isEmpty()) {
+    if (names.isEmpty() && m_open == nullptr) {
         showMessage(m_error, tr("Nobody is chosen. Tick at least one person."));
         return;
     }
@@ -116,11 +136,14 @@ void PickPeopleSheet::submit() {
     m_submit->setEnabled(false);
     m_workspace.core.ask<core::Group>(
         this,
-        [id = m_groupId, title = m_title->text(), names](core::Client& client,
-                                                         const core::Callback<core::Group>& done) {
-            lookUpStrangers(client, names, [&client, id, title, names, done](const Result<>& found) {
+        [id = m_groupId, title = m_title->text(), names,
+         isOpen = m_open != nullptr ? std::optional(m_open->isChecked()) : std::nullopt](
+            core::Client& client, const core::Callback<core::Group>& done) {
+            lookUpStrangers(client, names, [&client, id, title, names, isOpen, done](const Result<>& found) {
                 if (!found)
                     done(found.error());
+                else if (isOpen)
+                    done(client.rooms().create({title, names, *isOpen}));
                 else
                     done(id.isEmpty() ? client.groups().create(title, names)
                                       : client.groups().add(id, names));

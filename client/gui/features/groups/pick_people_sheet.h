@@ -7,18 +7,20 @@
 
 namespace sotto::gui {
 
-/// Makes a new group, or adds people to one.
+/// Makes a new group or room, or adds people to one.
 class PickPeopleSheet : public Sheet {
     Q_OBJECT
 
 public:
     /// Without a `group`, it also asks for a title.
-    PickPeopleSheet(Workspace& workspace, const std::optional<core::Group>& group, QWidget* opener);
+    PickPeopleSheet(Workspace& workspace, const std::optional<core::Group>& group, QWidget* opener,
+                    bool makesRoom = false);
 
 Q_SIGNALS:
     void groupReady(const QString& id);
 
 private:
+    void addRoomChoices();
     void offer(const QString& name);
     void filter();
     void tickFirstMatch();
@@ -33,6 +35,8 @@ private:
     QListWidget* m_people;
     QLabel* m_error;
     QPushButton* m_submit;
+    /// Null unless it makes a room.
+    QCheckBox* m_open = nullptr;
 };
 
 } // namespace sotto::gui

@@ -1,36 +1,9 @@
 #include "client/gui/features/settings/profile_sheet.h"
 
 #include "client/core/api/persona.h"
-#include "client/gui/images/pictures.h"
 #include "client/gui/widgets/prompts.h"
 
-#include <QFile>
-#include <QPainter>
-
 namespace sotto::gui {
-namespace {
-
-/// The middle square of a picture, drawn anew, so that nothing else in the file, such as a location, goes
-/// along.
-Result<QByteArray> avatarFrom(const QString& path) {
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        return Error{ErrorCode::FileUnreadable, u"%1: %2"_s.arg(path, file.errorString())};
-    const QImage picture =
-        decodePicture(file.read(std::min(file.size(), core::LargestShownFile)), {1024, 1024});
-    if (picture.isNull())
-        return ErrorCode::BadAvatar;
-    const int side = std::min(picture.width(), picture.height());
-    const QImage square =
-        picture.copy((picture.width() - side) / 2, (picture.height() - side) / 2, side, side)
-            .scaled(Portraits::Side, Portraits::Side, Qt::KeepAspectRatio, Qt::SmoothTransformation);
-    QImage drawn(square.size(), QImage::Format_RGB888);
-    drawn.fill(backdropFor(square));
-    QPainter(&drawn).drawImage(0, 0, square);
-    return encodePicture(drawn, "png");
-}
-
-} // namespace
 
 ProfileSheet::ProfileSheet(Workspace& workspace, QWidget* opener)
     : Sheet(tr("Profile"), u"profileSheet"_s, opener), m_core(workspace.core),
@@ -80,7 +53,7 @@ void ProfileSheet::setPicture(const QString& path) {
     m_core.call<>(
         this,
         [path](core::Client& client) {
-            const auto bytes = path.isEmpty() ? Result<QByteArray>(QByteArray()) : avatarFrom(path);
+            const auto bytes = avatarFrom(path);
             return bytes ? client.persona().setAvatar(*bytes) : bytes.error();
         },
         [this](const Result<>& saved) { showOutcome(m_error, saved); });

@@ -9,8 +9,10 @@
 #include "client/gui/features/settings/devices_sheet.h"
 #include "client/gui/features/settings/privacy_sheet.h"
 #include "client/gui/features/settings/profile_sheet.h"
+#include "client/gui/state/entry_wording.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QSlider>
 
 namespace sotto::gui {
@@ -98,6 +100,24 @@ void SettingsSheet::addNotifications() {
         addSwitch(&Values::notifyWithText, tr("Show the sender and the text"), u"notifyWithText"_s);
     withText->setEnabled(notify->isChecked());
     connect(notify, &QCheckBox::toggled, withText, &QWidget::setEnabled);
+    QCheckBox* quiet = makeSwitch(tr("Quiet hours"), u"quietHours"_s, m_preferences.values().hasQuietHours);
+    connect(quiet, &QCheckBox::toggled, this,
+            [this](bool on) { m_preferences.set(&Values::hasQuietHours, on); });
+    const auto makeHours = [this, quiet](int Values::* field, const QString& label, const QString& name) {
+        auto* hours = new QComboBox;
+        hours->setObjectName(name);
+        hours->setAccessibleName(label);
+        for (int hour = 0; hour < 24; ++hour)
+            hours->addItem(EntryWording::clock({hour, 0}));
+        hours->setCurrentIndex(m_preferences.values().*field);
+        hours->setEnabled(quiet->isChecked());
+        connect(quiet, &QCheckBox::toggled, hours, &QWidget::setEnabled);
+        connect(hours, &QComboBox::currentIndexChanged, this,
+                [this, field](int hour) { m_preferences.set(field, hour); });
+        return hours;
+    };
+    body().addLayout(makeRow({quiet, nullptr, makeHours(&Values::quietFrom, tr("Quiet from"), u"quietFrom"_s),
+                              makeHours(&Values::quietUntil, tr("Quiet until"), u"quietUntil"_s)}));
     if (Tray::isShown())
         addSwitch(&Values::closeToTray, tr("Stay in the tray when the window closes"), u"closeToTray"_s);
 }

@@ -80,6 +80,8 @@ void paintNameLine(QPainter& painter, RowLine line, const QFont& font, const QSt
     line.draw(line.takeEnd(QFontMetrics(caption).horizontalAdvance(row.time)), row.time, caption, ink.muted);
     if (!row.deliveryIcon.isEmpty())
         paintIcon(painter, square(line.takeEnd(icon)), row.deliveryIcon, ink.accent);
+    if (row.isRoom)
+        paintIcon(painter, square(line.takeStart(icon)), u"room"_s, ink.muted);
     QStringList marks;
     if (row.verified)
         marks << u"shield"_s;
@@ -95,9 +97,9 @@ void paintNameLine(QPainter& painter, RowLine line, const QFont& font, const QSt
 
 void paintDetailLine(QPainter& painter, RowLine line, const QFont& font, const ListRow& row,
                      const RowInk& ink) {
-    if (row.unread > 0) {
+    if (row.unread > 0 || row.markedUnread) {
         const QFont digits = theme::strongFont(theme::captionFont(font));
-        const QString count = QLocale().toString(row.unread);
+        const QString count = row.unread > 0 ? QLocale().toString(row.unread) : QString();
         const int height = QFontMetrics(font).height() + 3;
         const QRect badge =
             line.takeEnd(std::max(QFontMetrics(digits).horizontalAdvance(count) + 12, height));
@@ -105,6 +107,13 @@ void paintDetailLine(QPainter& painter, RowLine line, const QFont& font, const L
         painter.setBrush(row.muted ? ink.muted : ink.badge);
         painter.drawRoundedRect(badge, badge.height() / 2.0, badge.height() / 2.0);
         line.draw(badge, count, digits, row.muted ? ink.onMuted : ink.onBadge);
+    }
+    if (row.mentioned) {
+        const QRect badge = line.takeEnd(QFontMetrics(font).height() + 3);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(ink.badge);
+        painter.drawEllipse(badge);
+        paintIcon(painter, badge.adjusted(2, 2, -2, -2), u"mention"_s, ink.onBadge);
     }
     QFont smaller = font;
     smaller.setPixelSize(font.pixelSize() - 1);

@@ -66,8 +66,15 @@ void Sidebar::buildLayout(QWidget* footer) {
     group->setShortcut(Qt::CTRL | Qt::Key_G);
     connect(group, &QToolButton::clicked, this, &Sidebar::newGroup);
 
+    QToolButton* rooms = makeIconButton(themedIcon(u"room"_s), tr("Rooms (Ctrl+Shift+R)"), u"rooms"_s);
+    QToolButton* activity =
+        makeIconButton(themedIcon(u"mention"_s), tr("Mentions and threads (Ctrl+T)"), u"activity"_s);
+    rooms->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_R);
+    activity->setShortcut(Qt::CTRL | Qt::Key_T);
+    connect(rooms, &QToolButton::clicked, this, &Sidebar::roomsRequested);
+    connect(activity, &QToolButton::clicked, this, &Sidebar::activityRequested);
     QBoxLayout* head = makeColumn({});
-    head->addLayout(makeRow({m_search, group}, 4));
+    head->addLayout(makeRow({m_search, activity, rooms, group}, 0));
     head->addLayout(makeRow({m_chatsTab, m_peopleTab, m_archiveTab}, 4));
     head->setContentsMargins(10, 9, 10, 6);
     QBoxLayout* column = makeColumn({}, 0);

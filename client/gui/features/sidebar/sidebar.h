@@ -24,6 +24,8 @@ public:
 
 Q_SIGNALS:
     void chosen(const QString& name);
+    void roomsRequested();
+    void activityRequested();
     /// The user gave up searching.
     void dismissed();
 

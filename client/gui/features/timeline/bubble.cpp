@@ -168,6 +168,7 @@ QRect Bubble::rectOf(Part part) const {
     case Part::File: return m_file;
     case Part::Status: return m_status;
     case Part::Reaction: return m_chips.value(0).rect;
+    case Part::Thread:
     case Part::None: break;
     }
     return {};
@@ -221,6 +222,8 @@ QStringList Bubble::statusIcons() const {
         icons << EntryWording::deliveryIcon(m_entry.reach.delivered > 0 ? counted : m_entry.delivery);
     if (m_entry.lifetime > 0s)
         icons << u"timer"_s;
+    if (m_entry.pinned)
+        icons << u"pin"_s;
     return icons;
 }
 

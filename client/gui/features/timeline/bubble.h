@@ -30,7 +30,7 @@ public:
         bool operator==(const Style&) const = default;
     };
 
-    enum class Part : std::uint8_t { None, Text, Quote, Picture, File, Reaction, Status };
+    enum class Part : std::uint8_t { None, Text, Quote, Picture, File, Reaction, Status, Thread };
 
     struct Chip {
         QString emoji;

@@ -60,6 +60,8 @@ TimelineInput::Hit TimelineInput::hitAt(QPoint point) const {
     Hit hit{.index = index,
             .onButton = row.buttonRect().contains(inRow),
             .onFailure = row.failureRect().contains(inRow)};
+    if (row.threadRect().contains(inRow))
+        hit.part = Bubble::Part::Thread;
     if (!row.bubbleRect().contains(inRow))
         return hit;
     const QPoint inBubble = inRow - row.bubbleRect().topLeft();

@@ -1,14 +1,23 @@
 #include "client/gui/features/timeline/timeline_model.h"
 
 #include "client/core/api/conversations.h"
+#include "client/core/api/rooms.h"
 #include "client/gui/state/entry_wording.h"
 
 namespace sotto::gui {
 
 using core::Entry;
 
+namespace {
+
+constexpr int HistoryPage = 500;
+constexpr int BackfilledPages = 20;
+
+} // namespace
+
 TimelineModel::TimelineModel(Workspace& workspace, QObject* parent)
-    : QAbstractListModel(parent), m_core(workspace.core), m_attendance(workspace.attendance) {
+    : QAbstractListModel(parent), m_core(workspace.core), m_attendance(workspace.attendance),
+      m_chats(workspace.chats) {
     connect(&m_core, &CoreThread::entriesAdded, this, &TimelineModel::addEntries);
     connect(&m_core, &CoreThread::entriesUpdated, this, &TimelineModel::updateEntries);
     connect(&m_core, &CoreThread::entriesRemoved, this, &TimelineModel::removeEntries);
@@ -19,8 +28,10 @@ TimelineModel::TimelineModel(Workspace& workspace, QObject* parent)
 void TimelineModel::open(const core::Chat& chat) {
     m_name = chat.contact.name;
     m_unread = chat.unread;
+    m_backfill = BackfilledPages;
     replace({});
     loadFirstUnread();
+    fetchHistory();
 }
 
 void TimelineModel::loadLatest() {
@@ -42,8 +53,27 @@ void TimelineModel::loadAround(qint64 row, qint64 lamport) {
 }
 
 void TimelineModel::loadOlder() {
-    if (!hasStart())
+    if (hasStart())
+        fetchHistory();
+    else
         loadPage(Side::Older);
+}
+
+void TimelineModel::fetchHistory() {
+    const core::Chat chat = m_chats.chatWith(m_name);
+    if (!chat.group || !chat.group->room || !chat.group->room->hasOlder || chat.contact.name != m_name ||
+        !m_core.isOnline() || std::exchange(m_fetching, true))
+        return;
+    m_core.ask<bool>(
+        this,
+        [name = m_name](core::Client& client, const core::Callback<bool>& done) {
+            client.rooms().fetchOlder(name, HistoryPage, done);
+        },
+        [this, name = m_name](const Result<bool>& hasMore) {
+            m_fetching = false;
+            if (name != m_name || (hasMore && *hasMore && --m_backfill > 0))
+                fetchHistory();
+        });
 }
 
 void TimelineModel::loadNewer() {
@@ -138,8 +168,15 @@ void TimelineModel::trim(Side side) {
 
 void TimelineModel::addEntries(const QList<Entry>& added) {
     for (const Entry& entry : added) {
-        if (entry.conversation != m_name)
+        if (!entry.showsIn(m_name))
             continue;
+        // A room's history comes in bulk, and shows as the reader scrolls up to it.
+        if (!entries().isEmpty() && entry.lamport < edge(Side::Older) && !entry.unread &&
+            core::isRoomId(entry.conversation)) {
+            if (std::exchange(m_window.hasStart, false))
+                Q_EMIT dataChanged(index(0), index(0));
+            continue;
+        }
         if (entry.unread && (m_window.firstUnread == 0 || entry.lamport < m_window.firstUnread))
             m_window.firstUnread = entry.lamport;
         place(entry);
@@ -166,9 +203,14 @@ void TimelineModel::place(const Entry& entry) {
 
 void TimelineModel::updateEntries(const QList<Entry>& updated) {
     for (const Entry& entry : updated) {
-        if (entry.conversation != m_name)
+        if (entry.conversation != core::chatOf(m_name))
             continue;
         updateQuotes(entry);
+        // A reply moves between its chat and its thread as the message that it stands under comes or goes.
+        if (!entry.thread.isEmpty() && entry.showsIn(m_name))
+            place(entry);
+        else if (!entry.showsIn(m_name) && std::ranges::count(entries(), entry.row, &Entry::row) > 0)
+            removeEntries({{.row = entry.row, .conversation = entry.conversation}});
         if (const auto shown = std::ranges::find(m_window.entries, entry.row, &Entry::row);
             shown != m_window.entries.end()) {
             *shown = entry;
@@ -181,7 +223,7 @@ void TimelineModel::updateEntries(const QList<Entry>& updated) {
 void TimelineModel::removeEntries(const QList<Entry>& removed) {
     const int rowsBefore = rowCount();
     for (const Entry& entry : removed) {
-        if (entry.conversation != m_name)
+        if (entry.conversation != core::chatOf(m_name))
             continue;
         updateQuotes(entry);
         const auto position =
@@ -226,7 +268,11 @@ void TimelineModel::updateDeliveries(const QList<core::DeliveryChange>& changes)
 void TimelineModel::updateUnread(const core::Chat& chat) {
     if (chat.contact.name != m_name)
         return;
-    m_unread = chat.unread;
+    // A thread's first message may be unread too.
+    m_unread = chat.unread + (!entries().isEmpty() && entries().front().unread &&
+                                      entries().front().id == core::rootOf(m_name)
+                                  ? 1
+                                  : 0);
     if (m_unread > 0) {
         m_core.call<qint64>(
             this, [name = m_name](core::Client& client) { return readFirstUnread(client, name); },

@@ -7,7 +7,7 @@
 
 namespace sotto::gui {
 
-/// A window of about MaxRows entries that slides over one conversation, however long that is.
+/// A window of about MaxRows entries that slides over one chat or thread, however long that is.
 class TimelineModel : public QAbstractListModel {
     Q_OBJECT
 
@@ -58,6 +58,8 @@ private:
     void load(const std::function<Result<Excerpt>(core::Client&, const QString&)>& read);
     void replace(Excerpt window);
     void loadPage(Side side);
+    /// Asks the server for more of a room's history.
+    void fetchHistory();
     qint64 edge(Side side) const;
     void addPage(Side side, const QList<core::Entry>& page);
     void trim(Side side);
@@ -71,11 +73,15 @@ private:
 
     CoreThread& m_core;
     const Attendance& m_attendance;
+    const ChatListModel& m_chats;
     QString m_name;
     Excerpt m_window;
     /// Counts loads, so that the answer to one that was superseded is dropped.
     int m_generation = 0;
     bool m_loading = false;
+    bool m_fetching = false;
+    /// Pages of history that are still to be fetched unasked, so that search and pins reach back.
+    int m_backfill = 0;
     bool m_following = true;
     /// In the whole conversation.
     int m_unread = 0;

@@ -10,6 +10,7 @@ namespace sotto::gui {
 namespace {
 
 constexpr auto LongestPauseInRun = 3min;
+constexpr int ReplierFace = 20;
 constexpr int NoticeFlags = Qt::AlignCenter | Qt::TextWordWrap;
 
 void paintPill(QPainter& painter, const QRect& rect, const QString& text) {
@@ -32,7 +33,8 @@ bool TimelineRow::shows(const core::Entry& entry) const {
     const auto looks = [](const core::Entry& each) {
         const core::Quote quote = each.quote.value_or(core::Quote());
         return std::tuple(each.kind, each.text, each.edited, each.call, each.failedFor, each.lifetime,
-                          quote.row, quote.text);
+                          quote.row, quote.text, each.pinned, each.replies, each.unreadReplies, each.repliers,
+                          each.deletedBy);
     };
     const auto sameReaction = [](const core::Reaction& one, const core::Reaction& other) {
         return one.from == other.from && one.emoji == other.emoji;
@@ -44,7 +46,8 @@ bool TimelineRow::shows(const core::Entry& entry) const {
 bool TimelineRow::runsInto(const TimelineRow& next) const {
     const core::Entry& other = next.m_entry;
     return isMessage(m_entry) && isMessage(other) && m_entry.outgoing == other.outgoing &&
-           m_entry.author == other.author && m_entry.from == other.from && m_date == next.m_date &&
+           m_entry.author == other.author && m_entry.from == other.from &&
+           m_entry.importedAuthor == other.importedAuthor && m_entry.replies == 0 && m_date == next.m_date &&
            other.time >= m_entry.time - LongestPauseInRun && other.time <= m_entry.time + LongestPauseInRun;
 }
 
@@ -112,7 +115,7 @@ void TimelineRow::layOut() {
     const QFontMetrics strong(theme::strongFont(theme::captionFont(m_font)));
     const int innerWidth = m_placement.width - (2 * theme::TimelineMargin);
     m_height = 0;
-    m_day = m_marker = m_notice = m_button = m_failure = {};
+    m_day = m_marker = m_notice = m_thread = m_button = m_failure = {};
     if (m_placement.startsDay)
         m_day = stack(14, {innerWidth, strong.height() + 8});
     if (m_placement.hasMarker)
@@ -130,7 +133,34 @@ void TimelineRow::layOut() {
         if (m_bubble)
             m_button.moveCenter({m_bubbleRect.center().x(), m_button.center().y()});
     }
+    layOutThread();
     layOutFailure();
+}
+
+int TimelineRow::facesWidth() const {
+    return m_entry.importedAuthor.isEmpty() ? static_cast<int>(m_entry.repliers.size()) * (ReplierFace + 3)
+                                            : 0;
+}
+
+void TimelineRow::layOutThread() {
+    const QString link = m_placement.linksToThread ? EntryWording::threadLink(m_entry) : QString();
+    if (link.isEmpty())
+        return;
+    const QFontMetrics strong(theme::strongFont(theme::captionFont(m_font)));
+    m_thread = stack(
+        3, {facesWidth() + strong.horizontalAdvance(link) + 12, std::max(strong.height(), ReplierFace) + 4});
+    if (m_bubble && m_entry.outgoing == (m_placement.direction == Qt::LeftToRight))
+        m_thread.moveRight(m_bubbleRect.right());
+    else if (m_bubble)
+        m_thread.moveLeft(m_bubbleRect.left());
+}
+
+QRect TimelineRow::replierRect(int index) const {
+    if (m_thread.isNull() || facesWidth() == 0)
+        return {};
+    const QRect face(m_thread.left() + 4 + (index * (ReplierFace + 3)),
+                     m_thread.center().y() + 1 - (ReplierFace / 2), ReplierFace, ReplierFace);
+    return QStyle::visualRect(m_placement.direction, m_thread, face);
 }
 
 void TimelineRow::layOutFailure() {
@@ -196,6 +226,12 @@ void TimelineRow::paintHeadings(QPainter& painter) const {
     }
     if (!m_marker.isNull())
         paintPill(painter, m_marker, tr("Unread messages"));
+    if (!m_thread.isNull()) {
+        painter.setPen(theme::colors().accentText);
+        painter.drawText(
+            QStyle::visualRect(m_placement.direction, m_thread, m_thread.adjusted(facesWidth() + 4, 0, 0, 0)),
+            Qt::AlignCenter, EntryWording::threadLink(m_entry));
+    }
     if (!m_button.isNull())
         paintPill(painter, m_button, buttonText());
 }

@@ -5,7 +5,8 @@
 namespace sotto::gui {
 
 /// One entry as the timeline shows it. From the top, each only where it applies: the day, the unread marker,
-/// a notice, a bubble, a button and a failure. Rectangles and points count from the row's top left.
+/// a notice, a bubble, the link to a thread, a button and a failure. Rectangles and points count from the
+/// row's top left.
 class TimelineRow {
     Q_DECLARE_TR_FUNCTIONS(TimelineRow)
 
@@ -24,6 +25,8 @@ public:
         bool indented = false;
         QString reader;
         QString fileNote;
+        /// Not inside a thread.
+        bool linksToThread = false;
 
         bool operator==(const Placement&) const = default;
     };
@@ -58,6 +61,9 @@ public:
     QPoint textOrigin() const { return rectOf(Bubble::Part::Text).topLeft(); }
     /// Null unless the row ends a run and is indented.
     QRect avatarRect() const;
+    QRect threadRect() const { return m_thread; }
+    /// Of Entry::repliers, which the view paints.
+    QRect replierRect(int index) const;
     QRect buttonRect() const { return m_button; }
     /// Null unless the row says whom it did not reach.
     QRect failureRect() const { return m_failure; }
@@ -66,6 +72,8 @@ private:
     void layOut();
     QRect stack(int gap, QSize size);
     void layOutBubble();
+    void layOutThread();
+    int facesWidth() const;
     void layOutFailure();
     QString noticeText() const;
     QString failureText() const;
@@ -84,6 +92,7 @@ private:
     QRect m_marker;
     QRect m_notice;
     QRect m_bubbleRect;
+    QRect m_thread;
     QRect m_button;
     QRect m_failure;
 };

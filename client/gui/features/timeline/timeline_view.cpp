@@ -127,6 +127,8 @@ void TimelineView::activate(int index) {
         m_anchor = {
             .row = chosen.entry().row, .lamport = chosen.entry().lamport, .bottom = top + chosen.height()};
         layOut();
+    } else if (!chosen.threadRect().isNull()) {
+        Q_EMIT partActivated(chosen.entry(), Bubble::Part::Thread);
     } else {
         const std::array parts{Bubble::Part::Picture, Bubble::Part::File, Bubble::Part::Quote};
         const auto* const part = std::ranges::find_if(
@@ -193,7 +195,8 @@ void TimelineView::arrangeRows() {
                                          .hasMarker = isMarked(index),
                                          .joinsPrevious = joins(index - 1),
                                          .joinsNext = joins(index),
-                                         .reader = m_workspace.ownName};
+                                         .reader = m_workspace.ownName,
+                                         .linksToThread = linksToThreads()};
         describeSender(row(index).entry(), chat, placement);
         describeFile(row(index).entry(), placement);
         m_rows[index]->arrange(placement, m_model.entries().at(index));
@@ -208,8 +211,11 @@ void TimelineView::describeSender(const core::Entry& entry, const core::Chat& ch
     if (!placement.indented || placement.joinsPrevious)
         return;
     const auto member = std::ranges::find(chat.group->members, entry.from, &core::Member::name);
-    placement.sender = labelOf(
-        entry.from, member == chat.group->members.end() ? QString() : member->displayName, entry.namesake);
+    placement.sender =
+        !entry.importedAuthor.isEmpty()
+            ? EntryWording::author(entry)
+            : labelOf(entry.from, member == chat.group->members.end() ? QString() : member->displayName,
+                      entry.namesake);
 }
 
 void TimelineView::describeFile(const core::Entry& entry, TimelineRow::Placement& placement) const {
@@ -328,8 +334,16 @@ void TimelineView::paintEvent(QPaintEvent* event) {
             const core::Entry& entry = row(index).entry();
             Face sender =
                 entry.namesake == core::Namesake::Present ? m_workspace.face(entry.from) : Face{{}, u"?"_s};
+            if (!entry.importedAuthor.isEmpty())
+                sender = {entry.importedAuthor, entry.importedAuthor};
             sender.online = false;
             paintAvatar(painter, avatar, sender);
+        }
+        for (int place = 0;
+             place < row(index).entry().repliers.size() && !row(index).replierRect(place).isNull(); ++place) {
+            Face replier = m_workspace.face(row(index).entry().repliers[place]);
+            replier.online = false;
+            paintAvatar(painter, row(index).replierRect(place), replier);
         }
     }
     m_readWatch.noteFrame();

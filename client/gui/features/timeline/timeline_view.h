@@ -22,6 +22,8 @@ class TimelineView : public QAbstractScrollArea {
 public:
     TimelineView(Workspace& workspace, TimelineModel& model);
 
+    /// False in a thread's own view.
+    bool linksToThreads() const { return core::rootOf(m_model.conversation()).isEmpty(); }
     void jumpToLatest();
     /// Scrolls to an entry, loading it if need be, and draws a ring around it.
     void reveal(qint64 entryRow, qint64 lamport);

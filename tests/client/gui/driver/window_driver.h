@@ -59,7 +59,7 @@ public:
     /// Clicks that row, once it is there.
     void choose(const char* list, const QString& name);
 
-    gui::TimelineView& timeline() const { return *m_window.findChild<gui::TimelineView*>(); }
+    gui::TimelineView& timeline() const { return *m_window.findChild<gui::TimelineView*>(u"timeline"_s); }
     /// The timeline's last row.
     core::Entry lastEntry() const;
     /// The texts of the rows that are at least partly in view.

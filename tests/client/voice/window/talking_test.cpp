@@ -96,14 +96,14 @@ private Q_SLOTS:
         const QSignalSpy rings(&m_ben->window().findChild<gui::Messenger*>()->calls(),
                                &gui::Calls::beganRinging);
         m_ben->click("chatOptions");
-        WindowDriver::chooseFromMenu({u"Mute"_s});
+        WindowDriver::chooseFromMenu({u"Notify me of"_s, u"Nothing"_s});
         EVENTUALLY(m_ben->row("chatList", m_anaName).muted);
         m_ana->click("startCall");
         EVENTUALLY_EQUAL(m_ben->text("callOfferText"), u"Call in progress · 1 in it"_s);
         QCOMPARE(rings.count(), 0);
 
         m_ben->click("chatOptions");
-        WindowDriver::chooseFromMenu({u"Unmute"_s});
+        WindowDriver::chooseFromMenu({u"Notify me of"_s, u"All messages"_s});
         EVENTUALLY_EQUAL(rings.count(), 1);
         m_ben->click("declineCall");
         EVENTUALLY(!m_ana->shows("callBar"));

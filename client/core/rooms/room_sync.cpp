@@ -1,0 +1,594 @@
+#include "client/core/rooms/room_sync.h"
+
+#include "client/core/model/back_off.h"
+#include "client/core/model/limits.h"
+#include "common/protocol/requests.h"
+
+namespace sotto::core {
+namespace {
+
+constexpr std::chrono::seconds RoomPollInterval = 1h;
+/// Where a notice may get lost.
+constexpr std::chrono::seconds ClusterPollInterval = 60s;
+constexpr int FirstRoomPage = 100;
+constexpr int MostSetbacks = 20;
+constexpr qsizetype PagesPerCommit = 16;
+constexpr auto BulkLingers = 10s;
+
+bool isPassingRefusal(ErrorCode code) {
+    return code == ErrorCode::ServerStorage || code == ErrorCode::RateLimited || code == ErrorCode::RoomQuota;
+}
+
+} // namespace
+
+RoomSync::RoomSync(const Context& context, Parts parts, Changes& changes)
+    : m_context(context), m_parts(std::move(parts)), m_changes(changes),
+      m_retries(std::make_unique<QObject>()) {
+    m_next.setSingleShot(true);
+    m_bulkEnd.setSingleShot(true);
+    connect(&m_bulkEnd, &QTimer::timeout, this, [this] { m_context.profile.setBulk(false); });
+    connect(&m_next, &QTimer::timeout, this, &RoomSync::run);
+    connect(&m_poll, &QTimer::timeout, this, [this] {
+        m_mustList = m_isRoutine = true;
+        m_next.start();
+    });
+    connect(&m_parts.session, &Session::wentOffline, this, &RoomSync::reset);
+    connect(&m_parts.session, &Session::eventReceived, this, &RoomSync::takeEvent);
+    connect(&m_parts.team, &TeamSync::caughtUp, &m_next, qOverload<>(&QTimer::start));
+    connect(&m_parts.drafts, &RoomDrafts::filled, this, &RoomSync::wake);
+    const auto listAgain = [this] {
+        m_mustList = true;
+        m_next.start();
+    };
+    connect(&changes, &Changes::teamChanged, this, listAgain);
+    connect(&changes, &Changes::accountChanged, this, [this] {
+        for (const auto& [id, lane] : m_lanes)
+            wake(id);
+    });
+    connect(&changes, &Changes::groupChanged, this, [this](const QString& name) {
+        if (isRoomId(name))
+            wake(RoomId::fromHex(name).value());
+    });
+    m_parts.writer.onRefusal([this](const RoomId& room, const Error& cause) {
+        if (m_refusals.insert_or_assign(room, cause).second || cause.code != ErrorCode::NotInGroup)
+            QTimer::singleShot(0, &m_changes, [this, cause] { Q_EMIT m_changes.problem(cause); });
+    });
+}
+
+void RoomSync::noteMailboxRead() {
+    m_hasReadMailbox = true;
+    m_next.start();
+}
+
+void RoomSync::reset() {
+    const auto lanes = std::exchange(m_lanes, {});
+    const auto browsers = std::exchange(m_browsers, {});
+    m_queue.clear();
+    m_poll.stop();
+    m_retries = std::make_unique<QObject>();
+    m_hasReadMailbox = m_caughtUp = m_busy = false;
+    m_mustList = m_isRoutine = true;
+    for (const auto& done : browsers)
+        done(ErrorCode::Disconnected);
+    for (const auto& [id, lane] : lanes) {
+        for (const Callback<bool>& done : lane.wantOlder)
+            done(ErrorCode::Disconnected);
+    }
+}
+
+std::optional<Error> RoomSync::holdUp(const RoomId& room) const {
+    const auto lane = m_lanes.find(room);
+    return lane != m_lanes.end() ? lane->second.holdUp : std::nullopt;
+}
+
+std::optional<Error> RoomSync::takeRefusal(const RoomId& room) {
+    auto refusal = m_refusals.extract(room);
+    return refusal ? std::optional(refusal.mapped()) : std::nullopt;
+}
+
+void RoomSync::browse(Callback<QList<RoomId>> done) {
+    if (!m_parts.session.isOnline()) {
+        QTimer::singleShot(0, this, [done] { done(ErrorCode::Disconnected); });
+        return;
+    }
+    m_browsers.push_back(std::move(done));
+    m_mustList = true;
+    m_next.start();
+}
+
+void RoomSync::fetchOlder(const RoomId& room, int count, Callback<bool> done) {
+    if (!m_parts.session.isOnline()) {
+        QTimer::singleShot(0, this, [done] { done(ErrorCode::Disconnected); });
+        return;
+    }
+    Lane& lane = m_lanes[room];
+    lane.olderCount = std::max(lane.olderCount, count);
+    lane.wantOlder.push_back(std::move(done));
+    wake(room);
+}
+
+void RoomSync::wake(const RoomId& room) {
+    if (!m_parts.session.isOnline() || std::exchange(m_lanes[room].isQueued, true))
+        return;
+    // Every open room's key hangs on the team's.
+    m_queue.insert(room == m_keyRoom ? m_queue.begin() : m_queue.end(), room);
+    m_next.start();
+}
+
+void RoomSync::markDue(const RoomId& id) {
+    m_lanes[id].isDue = true;
+    wake(id);
+}
+
+bool RoomSync::write(const std::function<void(store::Transaction<>)>& change) {
+    const auto written = m_context.profile.writeOnce([&](Tx tx) -> Result<> {
+        change(tx);
+        return {};
+    });
+    if (!written)
+        m_parts.session.fail(written.error());
+    return static_cast<bool>(written);
+}
+
+void RoomSync::request(QLatin1StringView op, const QJsonObject& fields,
+                       const Callback<QJsonObject>& answered) {
+    m_busy = true;
+    m_parts.session.request(op, fields, [this, answered](const Result<QJsonObject>& reply) {
+        if (reply.is(ErrorCode::Disconnected))
+            return;
+        m_busy = false;
+        answered(reply);
+        m_next.start();
+    });
+}
+
+void RoomSync::run() {
+    if (m_busy || !m_hasReadMailbox || !m_parts.team.isCaughtUp())
+        return;
+    if (std::exchange(m_mustList, false)) {
+        m_listed.clear();
+        m_open.clear();
+        list({});
+        return;
+    }
+    while (!m_busy && !m_queue.empty()) {
+        const RoomId id = m_queue.front();
+        m_queue.pop_front();
+        m_lanes[id].isQueued = false;
+        step(id);
+    }
+    if (m_parts.session.isOnline())
+        announce();
+}
+
+void RoomSync::announce() {
+    const bool isLevel = std::ranges::none_of(
+        m_lanes, [](const auto& lane) { return lane.second.isDue && !lane.second.holdUp; });
+    if (isLevel && isIdle()) {
+        for (const auto& done : std::exchange(m_browsers, {}))
+            done(m_open);
+    }
+    if (isLevel && !std::exchange(m_caughtUp, true))
+        Q_EMIT caughtUp();
+    if (isIdle())
+        Q_EMIT idle();
+}
+
+void RoomSync::list(const QString& after) {
+    request(protocol::op::Rooms, {{u"after"_s, after}}, [this, after](const Result<QJsonObject>& reply) {
+        m_poll.start(reply && !reply->value("poll"_L1).toBool() ? RoomPollInterval : ClusterPollInterval);
+        if (!reply)
+            return;
+        const QString next = reply->value("next"_L1).toString();
+        const bool taken = write([&](Tx tx) {
+            takeListing(tx, reply->value("rooms"_L1).toArray());
+            if (next <= after)
+                finishListing(tx);
+        });
+        if (taken && next > after)
+            list(next);
+    });
+}
+
+void RoomSync::takeListing(Tx tx, const QJsonArray& rooms) {
+    const auto team = m_parts.logs.team(tx);
+    m_keyRoom = team->keyRoom;
+    const bool isNewColleague = m_context.account.isPrimary() &&
+                                team->colleagues.contains(m_context.account.address.account) &&
+                                tx.settings().get(DefaultRoomsSetting).size() == 0;
+    for (const auto& row : rooms) {
+        const QJsonObject fields = row.toObject();
+        const auto id = RoomId::fromHex(fields["room"_L1].toString());
+        if (!id || !protocol::isRoomId(*id))
+            continue;
+        const int flags = fields["flags"_L1].toInt();
+        const bool isOpen = (flags & protocol::OpenRoom) != 0 && team->isKnown;
+        m_listed.insert(*id);
+        if (isOpen)
+            m_open.append(*id);
+        const bool startsThere =
+            isOpen && isNewColleague &&
+            (flags & (protocol::DefaultRoom | protocol::ArchivedRoom)) == protocol::DefaultRoom;
+        if (startsThere)
+            m_parts.drafts.add(tx, m_parts.logs.findOrAdd(tx, *id).view, {RoomEntry::Kind::Join});
+        const auto view = GroupView::find(tx, *id);
+        const bool matters =
+            fields["member"_L1].toBool() || *id == m_keyRoom || startsThere ||
+            (isOpen && !m_browsers.empty()) ||
+            (view && (view->isOpen() ||
+                      !tx.rooms().from(view->conversation, store::RoomRecord::Kind::Draft, 0, 1).empty()));
+        if (!matters)
+            continue;
+        Lane& lane = m_lanes[*id];
+        lane.isDue =
+            lane.isDue || protocol::fromBase64(fields["mark"_L1]) !=
+                              (view ? RoomLogs::cursorOf(tx, view->conversation).mark : QByteArray());
+        lane.mayAskForKeys = lane.mayAskForKeys || m_isRoutine;
+        lane.duties.gone.clear();
+        for (const auto& account : fields["gone"_L1].toArray())
+            lane.duties.gone.insert(
+                protocol::AccountId::fromHex(account.toString()).value_or(protocol::AccountId()));
+        wake(*id);
+    }
+}
+
+void RoomSync::finishListing(Tx tx) {
+    if (m_listed.contains(m_keyRoom) && m_context.account.isPrimary() &&
+        tx.settings().get(DefaultRoomsSetting).size() == 0)
+        tx.settings().set(DefaultRoomsSetting, "yes");
+    if (!std::exchange(m_isRoutine, false))
+        return;
+    for (const store::Conversation& conversation : tx.conversations().all()) {
+        const auto view =
+            isRoomId(conversation.name) ? GroupView::named(tx, conversation.name) : ErrorCode::UnknownGroup;
+        if (!view || !view->isOpen() || m_listed.contains(view->id))
+            continue;
+        // Either the server has lost it, or it has yet to be created.
+        m_lanes[view->id].isDue = true;
+        wake(view->id);
+    }
+}
+
+void RoomSync::takeEvent(const QString& event, const QJsonObject& fields) {
+    if (event == protocol::event::RoomsChanged) {
+        m_mustList = true;
+        m_next.start();
+    }
+    const auto id =
+        event == protocol::event::RoomGrew ? RoomId::fromHex(fields["room"_L1].toString()) : std::nullopt;
+    if (!id || !m_lanes.contains(*id))
+        return;
+    const auto page = protocol::RoomPage::fromJson(m_context.crypto, fields);
+    bool isTaken = false;
+    if (page && !page->entries.empty() && !m_lanes[*id].isDue && !m_lanes[*id].rereadFrom) {
+        const RoomEntry& last = page->entries.back();
+        write([&](Tx tx) {
+            auto room = m_parts.logs.find(tx, *id);
+            if (!room || page->entries.front().place != room->cursor.place + 1 ||
+                !m_parts.reader.knowsSignersOf(tx, *room, *page))
+                return;
+            if (m_parts.reader.takeNewer(tx, *room, *page, last.place, last.mark()))
+                m_parts.unpark(tx, *id);
+            isTaken = room->cursor.place == last.place;
+        });
+    }
+    if (!isTaken)
+        markDue(*id);
+    else if (page->entries.back().isChange())
+        wake(*id);
+}
+
+void RoomSync::step(const RoomId& id) {
+    std::function<void()> start;
+    const bool planned = write([&](Tx tx) {
+        Room room = m_parts.logs.findOrAdd(tx, id);
+        start = plan(tx, room, m_lanes[id]);
+    });
+    if (planned && start)
+        start();
+}
+
+void RoomSync::upkeep(Tx tx, Room& room, Lane& lane) {
+    RoomCursor& cursor = room.cursor;
+    const bool mustBegin = room.view.membership == Membership::Member && !cursor.isReading &&
+                           room.log->state().description != nullptr;
+    if (mustBegin || cursor.teamSize != room.log->team().size) {
+        const qint64 before = cursor.place;
+        m_parts.reader.review(tx, room);
+        lane.isDue = lane.isDue || cursor.place != before;
+        m_parts.unpark(tx, room.view.id);
+        room = m_parts.logs.findOrAdd(tx, room.view.id);
+    }
+    // An unlinked device may be a thief's, and has every key so far.
+    const qint64 dropped = m_context.self(tx).devices.droppedCount();
+    if (cursor.droppedDevices < dropped && m_context.account.isPrimary()) {
+        cursor.droppedDevices = dropped;
+        RoomLogs::saveCursor(tx, room.conversation(), cursor);
+        if (room.log->isKeyRoom() ? room.log->state().key != nullptr
+                                  : room.view.isOpen() && !room.view.isRoomWith(protocol::OpenRoom))
+            m_parts.drafts.add(tx, room.view, {.kind = RoomEntry::Kind::Key, .insists = true});
+    }
+    if (lane.isDue || !std::exchange(lane.mayAskForKeys, false))
+        return;
+    if (room.log->isKeyRoom() || room.view.isOpen())
+        m_parts.keys.askIfLacking(tx, room);
+    if (const qint64 last =
+            tx.rooms().removeContentBefore(room.conversation(), m_context.today() - MemoryDays);
+        last > 0) {
+        cursor.checkedFrom = std::max(cursor.checkedFrom, last + 1);
+        RoomLogs::saveCursor(tx, room.conversation(), cursor);
+    }
+}
+
+std::function<void()> RoomSync::plan(Tx tx, Room& room, Lane& lane) {
+    const RoomId id = room.view.id;
+    upkeep(tx, room, lane);
+    const RoomCursor& cursor = room.cursor;
+    const bool lacksChanges = std::ssize(room.log->changes()) < cursor.changeCount ||
+                              !room.log->state().isWhole || cursor.missingKey != crypto::Digest();
+    if (lacksChanges && !lane.isDue && !std::exchange(lane.hasReread, true))
+        lane.rereadFrom = 0;
+    if (lane.rereadFrom)
+        return
+            [this, id, from = *lane.rereadFrom, mark = lane.rereadMark] { readNewer(id, from, mark, true); };
+    if (lane.isDue)
+        return [this, id, cursor] { readNewer(id, cursor.place, cursor.mark, !cursor.isReading); };
+
+    if (const auto lost = lane.holdUp ? std::nullopt : m_parts.writer.nextLost(tx, room))
+        return [this, id, lost] { putBack(id, *lost); };
+    std::function<void()> readHistory;
+    if (cursor.wantsPage || !lane.wantOlder.empty()) {
+        const bool mayRead =
+            room.view.membership == Membership::Member || room.view.membership == Membership::Visitor;
+        if (mayRead || !lane.wantOlder.empty())
+            readHistory = [this, id, before = mayRead ? cursor.oldest : 0] { readOlder(id, before); };
+    }
+    const auto next =
+        lane.holdUp ? std::optional<RoomSubmission>() : m_parts.writer.next(tx, room, lane.duties);
+    if (!next)
+        hold(id, next.error());
+    if (!next || !*next)
+        return readHistory;
+    const RoomSubmission& submission = **next;
+    const auto target =
+        submission.first().room == id ? std::nullopt : GroupView::find(tx, submission.first().room);
+    return [this, id, submission,
+            known = target ? RoomLogs::cursorOf(tx, target->conversation).place : cursor.place] {
+        append(id, submission, known);
+    };
+}
+
+void RoomSync::readNewer(const RoomId& id, qint64 after, const QByteArray& mark, bool changesOnly,
+                         Replies earlier) {
+    const QJsonObject fields{{u"room"_s, id.toHex()},
+                             {u"after"_s, after},
+                             {u"mark"_s, protocol::toBase64(mark)},
+                             {u"changes"_s, changesOnly}};
+    request(protocol::op::RoomRead, fields,
+            [this, id, after, changesOnly, earlier = std::move(earlier)](const Result<QJsonObject>& reply) {
+                if (!reply) {
+                    takeReadError(id, reply.error());
+                    return;
+                }
+                Replies replies = earlier;
+                replies.append({after, *reply});
+                if (!changesOnly && reply->value("more"_L1).toBool() && replies.size() < PagesPerCommit) {
+                    expectBulk();
+                    readNewer(id, protocol::naturalNumber(reply->value("reached"_L1)),
+                              protocol::fromBase64(reply->value("mark"_L1)), false, replies);
+                    return;
+                }
+                write([&](Tx tx) {
+                    for (const auto& [from, page] : std::as_const(replies)) {
+                        const RoomCursor cursor = m_parts.logs.findOrAdd(tx, id).cursor;
+                        if (!m_lanes[id].rereadFrom &&
+                            (from != cursor.place || changesOnly == cursor.isReading))
+                            break;
+                        takeNewer(tx, id, page);
+                    }
+                });
+                wake(id);
+            });
+}
+
+void RoomSync::takeReadError(const RoomId& id, const Error& cause) {
+    Lane& lane = m_lanes[id];
+    lane.isDue = false;
+    lane.rereadFrom.reset();
+    if (cause.code != ErrorCode::UnknownGroup) {
+        hold(id, cause);
+        return;
+    }
+    // It has lost the room, or the user's addition.
+    write([&](Tx tx) {
+        Room room = m_parts.logs.findOrAdd(tx, id);
+        if (room.cursor.place > 0 && !std::exchange(lane.hasReturnedAll, true))
+            m_parts.reader.rewind(tx, room, room.cursor.place);
+    });
+    wake(id);
+}
+
+/// Rows are found by random tags, so many new ones touch every page of their indexes.
+void RoomSync::expectBulk() {
+    if (!m_bulkEnd.isActive())
+        m_context.profile.setBulk(true);
+    m_bulkEnd.start(BulkLingers);
+}
+
+void RoomSync::takeNewer(Tx tx, const RoomId& id, const QJsonObject& reply) {
+    Lane& lane = m_lanes[id];
+    Room room = m_parts.logs.findOrAdd(tx, id);
+    const auto page = protocol::RoomPage::fromJson(m_context.crypto, reply);
+    const qint64 from = lane.rereadFrom.value_or(room.cursor.place);
+    const qint64 reached = protocol::naturalNumber(reply["reached"_L1]);
+    const QByteArray mark = protocol::fromBase64(reply["mark"_L1]).left(RoomEntry().mark().size());
+    const bool hasMore = reply["more"_L1].toBool() && reached > from;
+    if (reply["went_back"_L1].toBool() && from > 0) {
+        lane.isDue = true;
+        if (!std::exchange(lane.rereadFrom, std::nullopt))
+            m_parts.reader.rewind(
+                tx, room,
+                std::exchange(lane.rewindBy, std::min(2 * lane.rewindBy, protocol::MaxJsonInteger)));
+        return;
+    }
+    if (!page || reached < from) {
+        lane.isDue = false;
+        lane.rereadFrom.reset();
+        hold(id, {ErrorCode::Malformed, {}});
+        return;
+    }
+    bool hasChanged = false;
+    if (lane.rereadFrom) {
+        hasChanged = m_parts.reader.takeChanges(tx, room, *page);
+        lane.rereadFrom = hasMore ? std::optional(reached) : std::nullopt;
+        lane.rereadMark = mark;
+    } else {
+        hasChanged = m_parts.reader.takeNewer(tx, room, *page, reached, mark);
+        lane.isDue = hasMore || room.cursor.place != reached;
+        lane.rewindBy = 1;
+    }
+    if (hasChanged)
+        m_parts.unpark(tx, id);
+}
+
+void RoomSync::readOlder(const RoomId& id, qint64 before) {
+    const auto finish = [waiting = std::exchange(m_lanes[id].wantOlder, {})](const Result<bool>& outcome) {
+        for (const Callback<bool>& done : waiting)
+            done(outcome);
+    };
+    const int count = std::max(std::exchange(m_lanes[id].olderCount, 0), FirstRoomPage);
+    if (before <= 1) {
+        write([&](Tx tx) {
+            if (Room room = m_parts.logs.findOrAdd(tx, id); room.cursor.wantsPage && before == 1)
+                m_parts.reader.takeOlder(tx, room, {});
+        });
+        finish(false);
+        return;
+    }
+    m_busy = true;
+    const QJsonObject fields{{u"room"_s, id.toHex()}, {u"before"_s, before}, {u"count"_s, count}};
+    m_parts.session.request(
+        protocol::op::RoomRead, fields, [this, id, before, finish](const Result<QJsonObject>& reply) {
+            if (reply.is(ErrorCode::Disconnected)) {
+                finish(reply.error());
+                return;
+            }
+            m_busy = false;
+            m_next.start();
+            const auto page = reply ? protocol::RoomPage::fromJson(m_context.crypto, *reply) : std::nullopt;
+            Result<bool> outcome = reply ? ErrorCode::Malformed : reply.error().code;
+            const bool taken = page && write([&](Tx tx) {
+                                   Room room = m_parts.logs.findOrAdd(tx, id);
+                                   if (room.cursor.oldest == before)
+                                       m_parts.reader.takeOlder(tx, room, *page);
+                                   outcome = room.cursor.oldest > 1;
+                               });
+            if (taken)
+                wake(id);
+            finish(page && !taken ? ErrorCode::Disconnected : outcome);
+        });
+}
+
+void RoomSync::append(const RoomId& forRoom, const RoomSubmission& submission, qint64 known) {
+    QJsonObject fields = submission.page.toJson();
+    fields["known"_L1] = known;
+    fields["team"_L1] = m_parts.team.serverSize();
+    request(protocol::op::RoomAppend, fields,
+            [this, forRoom, first = submission.first()](const Result<QJsonObject>& reply) {
+                if (!reply) {
+                    takeRefusal(forRoom, first, reply.error());
+                    return;
+                }
+                // Its drafts go only when it is read back.
+                const auto isReadBack = m_context.profile.read([&](Tx tx) -> Result<bool> {
+                    const qint64 conversation =
+                        store::soundValue(GroupView::find(tx, first.room)).conversation;
+                    return tx.rooms().has(
+                        tx.rooms().tagOf(conversation, store::RoomRecord::Kind::Change, first.id));
+                });
+                Lane& lane = m_lanes[forRoom];
+                lane.failures = 0;
+                lane.lastRefused.reset();
+                if (!isReadBack || !*isReadBack)
+                    markDue(first.room);
+                // A server that takes entries and never shows them must not be sent them for ever.
+                if (std::exchange(lane.lastWritten, first.message) != first.message &&
+                    first.kind != RoomEntry::Kind::Key)
+                    lane.setbacks = 0;
+                else if (++lane.setbacks > MostSetbacks)
+                    hold(forRoom, {ErrorCode::RoomBehind, {}});
+                if (first.kind == RoomEntry::Kind::Dismiss)
+                    lane.duties.gone.remove(first.people.front());
+                wake(forRoom);
+            });
+}
+
+void RoomSync::takeRefusal(const RoomId& forRoom, const RoomEntry& first, const Error& cause) {
+    Lane& lane = m_lanes[forRoom];
+    const bool isOutdated = cause.code == ErrorCode::RoomBehind || cause.code == ErrorCode::TeamBehind;
+    if (isPassingRefusal(cause.code) || (isOutdated && ++lane.setbacks > MostSetbacks)) {
+        hold(forRoom, cause);
+        return;
+    }
+    if (cause.code == ErrorCode::TeamBehind) {
+        m_busy = true;
+        m_parts.team.fetch([this](const Result<>& fetched) {
+            if (!fetched.is(ErrorCode::Disconnected))
+                m_busy = false;
+            m_next.start();
+        });
+    }
+    markDue(first.room);
+    wake(forRoom);
+    if (isOutdated)
+        return;
+    // The log may explain it, and then the draft fails by that. If not, the server may have lost something.
+    if (std::exchange(lane.lastRefused, first.kind) != first.kind)
+        return;
+    bool isDropped = false;
+    if (first.isChange() && cause.code != ErrorCode::NotInGroup && cause.code != ErrorCode::UnknownGroup)
+        write([&](Tx tx) {
+            isDropped = m_parts.writer.drop(tx, m_parts.logs.findOrAdd(tx, first.room), first.message, cause);
+        });
+    if (!isDropped && m_parts.session.isOnline() && std::exchange(m_lanes[forRoom].duties.areSuspended, true))
+        hold(forRoom, cause);
+}
+
+void RoomSync::putBack(const RoomId& id, const RoomSubmission& submission) {
+    const auto finish = [this, id, tags = submission.returned] {
+        write([&](Tx tx) {
+            for (const store::Tag& tag : tags) {
+                if (const auto record = tx.rooms().find(tag); record && record->place < 0)
+                    tx.rooms().setPlace(tag, 0);
+            }
+        });
+        markDue(id);
+    };
+    if (submission.page.entries.empty()) {
+        finish();
+        return;
+    }
+    QJsonObject fields = submission.page.toJson();
+    fields["repeat"_L1] = true;
+    request(protocol::op::RoomAppend, fields, [this, id, finish](const Result<QJsonObject>& reply) {
+        if (!reply && isPassingRefusal(reply.error().code))
+            hold(id, reply.error());
+        else
+            finish();
+    });
+}
+
+void RoomSync::hold(const RoomId& id, const Error& cause) {
+    Lane& lane = m_lanes[id];
+    if (std::exchange(lane.holdUp, cause))
+        return;
+    if (lane.failures == 0)
+        QTimer::singleShot(0, &m_changes, [this, cause] { Q_EMIT m_changes.problem(cause); });
+    QTimer::singleShot(backOff(m_context.crypto, lane.failures++, 1s, 30s), m_retries.get(), [this, id] {
+        m_lanes[id].holdUp.reset();
+        m_lanes[id].setbacks = 0;
+        markDue(id);
+    });
+}
+
+} // namespace sotto::core

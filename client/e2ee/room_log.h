@@ -1,0 +1,111 @@
+#pragma once
+
+#include "client/e2ee/group_rule.h"
+#include "common/protocol/room_entry.h"
+
+#include <deque>
+
+namespace sotto::e2ee {
+
+using protocol::RoomEntry;
+using protocol::RoomId;
+
+/// What the rule of rooms needs of the team.
+struct TeamFacts {
+    using Accounts = QSet<protocol::AccountId>;
+
+    /// Otherwise the rest is empty, and the server's word has to do.
+    bool isKnown = false;
+    /// The server has a team, whether or not the user can see it.
+    bool exists = false;
+    protocol::AccountId user;
+    RoomId keyRoom;
+    /// Of its records.
+    qint64 size = 0;
+    Accounts colleagues;
+    Accounts admins;
+    Accounts everColleagues;
+    /// Even if they have come back.
+    Accounts everOut;
+    Accounts out;
+
+    struct Invite {
+        protocol::AccountId inviter;
+        /// Zero once it has been used or revoked.
+        WallTime openUntil{};
+    };
+    QHash<protocol::AccountId, Invite> invites;
+};
+
+/// All the changes of one room that a device holds, and what they come to. Who is in it follows GroupState.
+class RoomLog {
+public:
+    RoomLog(const RoomId& id, std::shared_ptr<const TeamFacts> team) : m_id(id), m_team(std::move(team)) {}
+    RoomLog(const RoomLog&) = delete;
+    RoomLog& operator=(const RoomLog&) = delete;
+
+    /// For an authentic change. One that is here already gets its new place.
+    void add(const RoomEntry& change);
+    const RoomEntry* find(const protocol::EntryId& id) const { return m_byId.value(id); }
+    /// In the order in which they came.
+    const std::deque<RoomEntry>& changes() const { return m_changes; }
+    bool hasKey(const crypto::Digest& id) const { return m_keys.contains(id); }
+    /// The changes that bring in keys, the newest first.
+    std::vector<const RoomEntry*> keyChanges() const;
+    bool isKeyRoom() const { return m_id == m_team->keyRoom; }
+    const TeamFacts& team() const { return *m_team; }
+
+    struct Standing {
+        bool isIn = false;
+        bool isAdmin = false;
+        bool wasAdmin = false;
+        /// Admins lead from the creator to them, so that it takes no word of the team's, or the server's.
+        bool isVouchedFor = false;
+        /// The change that seated them last.
+        const RoomEntry* origin = nullptr;
+        /// The places of the changes that put them out, and that ended their being an admin. Zero if unknown.
+        qint64 outAt = 0;
+        qint64 demotedAt = 0;
+    };
+
+    struct State {
+        Roster roster;
+        /// Of all who have ever been in it.
+        QHash<protocol::AccountId, Standing> people;
+        QSet<protocol::EntryId> counting;
+        std::vector<protocol::EntryId> heads;
+        /// No change names a parent that is missing.
+        bool isWhole = true;
+        /// The changes that say what it is called, and how it is set up. Null until its creation has come.
+        const RoomEntry* description = nullptr;
+        const RoomEntry* configuration = nullptr;
+        std::uint8_t flags = 0;
+        /// The latest key of someone who is in it, and whether they knew of everyone who has gone.
+        const RoomEntry* key = nullptr;
+        bool keyIsFresh = false;
+        bool hasGuest = false;
+        /// Members whom the team has put out.
+        std::vector<protocol::AccountId> toDismiss;
+    };
+
+    const State& state();
+    Standing standingOf(const protocol::AccountId& account) { return state().people.value(account); }
+    /// Whether its author could write this, at its place, as far as this device can tell. It is no change.
+    bool allows(const RoomEntry& entry);
+    bool mayRead(const protocol::AccountId& account);
+    /// Who cannot see the team cannot tell a colleague who has joined from someone whom the server has made
+    /// up.
+    bool mayGiveKeysTo(const protocol::AccountId& account);
+
+private:
+    class Settlement;
+
+    RoomId m_id;
+    std::shared_ptr<const TeamFacts> m_team;
+    std::deque<RoomEntry> m_changes;
+    QHash<protocol::EntryId, RoomEntry*> m_byId;
+    QSet<crypto::Digest> m_keys;
+    std::optional<State> m_state;
+};
+
+} // namespace sotto::e2ee

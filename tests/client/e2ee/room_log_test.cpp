@@ -1,0 +1,93 @@
+#include "client/e2ee/room_log.h"
+
+#include <QTest>
+
+using namespace sotto;
+using namespace sotto::e2ee;
+using protocol::AccountId;
+using Kind = RoomEntry::Kind;
+
+/// What members, and a server that makes some up, can do with the changes of an open room that Ana created.
+class RoomLogTest : public QObject {
+    Q_OBJECT
+
+    static constexpr AccountId Ana{{1}};
+    static constexpr AccountId Ben{{2}};
+    static constexpr AccountId Cy{{3}};
+    static constexpr AccountId Dan{{4}};
+    static constexpr protocol::EntryId Creation{{1}};
+
+    std::shared_ptr<TeamFacts> m_team;
+    std::optional<RoomLog> m_log;
+
+    /// One that is backdated claims to follow the creation alone.
+    void append(const AccountId& author, Kind kind, const std::vector<AccountId>& people = {},
+                bool isBackdated = false) {
+        const auto place = static_cast<std::uint8_t>(m_log->changes().size() + 1);
+        m_log->add({.kind = kind,
+                    .author = {author, 1},
+                    .lamport = isBackdated ? 2 : place,
+                    .key = {{place}},
+                    .people = people,
+                    .parents = isBackdated ? std::vector{Creation} : m_log->state().heads,
+                    .flags = protocol::OpenRoom,
+                    .id = {{place}},
+                    .place = place});
+    }
+
+    bool isIn(const AccountId& account) { return m_log->standingOf(account).isIn; }
+
+private Q_SLOTS:
+    void init() {
+        m_team = std::make_shared<TeamFacts>(TeamFacts{.isKnown = true, .exists = true});
+        m_team->colleagues = m_team->everColleagues = {Ana, Ben, Cy};
+        m_log.emplace(RoomId{{9}}, m_team);
+        append(Ana, Kind::Create);
+    }
+
+    void onlyAColleagueJoins() {
+        append(Ben, Kind::Join);
+        append(Dan, Kind::Join);
+        append(Ben, Kind::Add, {Dan});
+        QVERIFY(isIn(Ben) && !isIn(Dan) && !m_log->mayGiveKeysTo(Dan));
+    }
+
+    void anAdminWhoBackdatesTheirLeavingUndoesNoRemoval() {
+        append(Ana, Kind::Add, {Ben, Dan});
+        append(Ana, Kind::Promote, {Ben});
+        append(Ben, Kind::Remove, {Dan});
+        append(Ben, Kind::Leave, {}, true);
+        QVERIFY(!isIn(Ben) && !isIn(Dan));
+    }
+
+    void aBackdatedDismissalOfTheOwnerChoosesNoHeirAndUndoesNothing() {
+        m_team->everOut = m_team->out = {Ana};
+        append(Ana, Kind::Add, {Ben, Cy, Dan});
+        append(Ana, Kind::Promote, {Cy});
+        append(Ana, Kind::Remove, {Dan});
+        append(Ben, Kind::Dismiss, {Ana}, true);
+        QVERIFY(m_log->state().roster.owner == Cy && isIn(Ben) && !isIn(Dan));
+    }
+
+    void aGuestSharesNoKeyWithSomeoneWhomTheServerMayHaveMadeUp() {
+        *m_team = {.exists = true, .user = Dan};
+        append(Ana, Kind::Add, {Dan, Cy});
+        append(Ben, Kind::Join);
+        append(Ben, Kind::Key);
+        QVERIFY(isIn(Ben) && !m_log->mayGiveKeysTo(Ben) && m_log->mayGiveKeysTo(Cy));
+        QVERIFY(m_log->state().key->id == Creation);
+    }
+
+    void aKeyIsStaleOnceAGuestIsOut() {
+        append(Ana, Kind::Add, {Dan});
+        QVERIFY(m_log->state().keyIsFresh);
+        append(Ana, Kind::Remove, {Dan});
+        append(Ana, Kind::Key, {}, true);
+        QVERIFY(!m_log->state().keyIsFresh);
+        append(Ana, Kind::Key);
+        QVERIFY(m_log->state().keyIsFresh);
+    }
+};
+
+QTEST_GUILESS_MAIN(RoomLogTest)
+#include "room_log_test.moc"
