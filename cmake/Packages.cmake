@@ -15,7 +15,7 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 
 set(CPACK_DEBIAN_SERVER_PACKAGE_NAME sotto-server)
 set(CPACK_DEBIAN_SERVER_DESCRIPTION "The server, which stores and forwards what it cannot read.")
-set(CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS "libqt6sql6-sqlite, systemd-standalone-sysusers | systemd-sysusers")
+set(CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS "systemd-standalone-sysusers | systemd-sysusers")
 set(CPACK_DEBIAN_SERVER_PACKAGE_RECOMMENDS libqt6sql6-psql)
 set(CPACK_DEBIAN_SERVER_PACKAGE_CONTROL_EXTRA
     "${PROJECT_SOURCE_DIR}/resources/debian/postinst" "${PROJECT_SOURCE_DIR}/resources/debian/prerm")
@@ -23,7 +23,7 @@ set(CPACK_DEBIAN_SERVER_PACKAGE_CONTROL_EXTRA
 set(CPACK_DEBIAN_CLIENTS_PACKAGE_NAME sotto)
 set(CPACK_DEBIAN_CLIENTS_DESCRIPTION "The desktop client, with sotto-cli for scripts and sotto-rsa for files.")
 # Qt opens links with xdg-open, and learns the desktop's proxy from libproxy's plugins.
-string(JOIN ", " CPACK_DEBIAN_CLIENTS_PACKAGE_DEPENDS libqt6sql6-sqlite qt6-qpa-plugins fonts-roboto-unhinted
+string(JOIN ", " CPACK_DEBIAN_CLIENTS_PACKAGE_DEPENDS qt6-qpa-plugins qt6-image-formats-plugins fonts-roboto-unhinted
     hicolor-icon-theme xdg-utils libproxy1-plugin-gsettings libproxy1-plugin-kconfig)
 set(CPACK_DEBIAN_CLIENTS_PACKAGE_RECOMMENDS
     "fonts-noto-core, fonts-noto-cjk, fonts-noto-color-emoji, libsecret-1-0, qt6-translations-l10n, qt6-wayland")

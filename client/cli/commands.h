@@ -117,6 +117,9 @@ void runSend(Job& job);
 // editing_commands.cpp
 void runEdit(Job& job);
 void runDelete(Job& job);
+void runClear(Job& job);
+void runPoll(Job& job);
+void runVote(Job& job);
 void runReact(Job& job);
 void runTimer(Job& job);
 void runPin(Job& job);
@@ -143,8 +146,11 @@ void runKeychain(Job& job);
 // pipe_command.cpp
 void runPipe(Job& job);
 
-// file_commands.cpp
+// upload_commands.cpp
 void runSendFile(Job& job);
+void runForward(Job& job);
+
+// file_commands.cpp
 void runSave(Job& job);
 void runTransfers(Job& job);
 void runCancel(Job& job);
@@ -178,7 +184,7 @@ void actAndTell(Job& job, const QStringList& names, const Action& action,
 
 /// Prints a room once the server has taken the change of it that `action` makes.
 void changeRoom(Job& job, const QStringList& names, const Action& action);
-/// What a command whose first argument is TO writes to or reads: that chat, or the thread of --thread.
-Result<QString> targetOf(Job& job);
+/// What a command whose argument at `place` is TO writes to or reads: that chat, or the thread of --thread.
+Result<QString> targetOf(Job& job, qsizetype place = 0);
 
 } // namespace sotto::cli

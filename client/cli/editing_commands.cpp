@@ -23,12 +23,45 @@ void amendMessage(Job& job, const std::function<Result<>(core::Editing&, qint64 
 
 void runEdit(Job& job) {
     if (job.check(core::checkText(job.argument(1))))
-        amendMessage(
-            job, [&job](core::Editing& editing, qint64 row) { return editing.edit(row, job.argument(1)); });
+        amendMessage(job, [&job](core::Editing& editing, qint64 row) {
+            return editing.edit(row, job.argument(1), job.invocation().markup);
+        });
 }
 
 void runDelete(Job& job) {
-    amendMessage(job, &core::Editing::remove);
+    amendMessage(job, [&job](core::Editing& editing, qint64 row) {
+        return job.invocation().forMe ? editing.forget({row}) : editing.remove(row);
+    });
+}
+
+void runClear(Job& job) {
+    // Before going online: what comes in only now has not been seen.
+    if (!job.openProfile() ||
+        !job.check(job.client().editing().clear(job.argument(0), job.invocation().remove)))
+        return;
+    job.onSilence([&job] { job.leaveInOutbox(job.silence()); });
+    job.finishWhenSettled();
+}
+
+void runPoll(Job& job) {
+    actAndTell(job, {job.argument(0)}, [&job]() -> Result<QString> {
+        const auto target = targetOf(job);
+        const auto poll = target ? job.client().conversations().sendPoll(*target, job.argument(1),
+                                                                         job.invocation().arguments.sliced(2),
+                                                                         job.invocation().single)
+                                 : target.error();
+        if (!poll)
+            return poll.error();
+        job.print({{u"id"_s, poll->id}}, poll->id);
+        return poll->conversation;
+    });
+}
+
+void runVote(Job& job) {
+    QList<int> options;
+    for (const QString& number : job.invocation().arguments.sliced(1))
+        options.append(std::max(number.toInt(), 0) - 1);
+    amendMessage(job, [options](core::Editing& editing, qint64 row) { return editing.vote(row, options); });
 }
 
 void runReact(Job& job) {

@@ -23,26 +23,35 @@ QList<Option> generalOptions() {
 /// Each belongs to the commands whose usage names it, and is required where it stands outside brackets.
 QList<Option> commandOptions() {
     return {{u"accept"_s},
+            {u"after"_s, u"DATE"_s},
             {u"also-in-chat"_s},
             {u"before"_s, u"DATE"_s},
+            {u"caption"_s, u"TEXT"_s},
             {u"follow"_s},
+            {u"for-me"_s},
             {u"force"_s},
+            {u"from"_s, u"NAME"_s},
+            {u"has"_s, u"KIND"_s},
+            {u"in"_s, u"TO"_s},
             {u"input"_s, u"FILE"_s},
             {u"expires"_s, u"TIME"_s},
             {u"limit"_s, u"N"_s},
             {u"lines"_s},
             {u"local"_s},
             {u"lost"_s},
+            {u"markdown"_s},
             {u"name"_s, u"NAME"_s},
             {u"new-key"_s},
             {u"new-passphrase-file"_s, u"FILE"_s},
             {u"open"_s},
             {u"original"_s},
             {u"output"_s, u"FILE"_s},
+            {u"remove"_s},
             {u"replace"_s, u"LINK"_s},
             {u"reply"_s, u"ID"_s},
             {u"seconds"_s, u"N"_s},
             {u"server"_s, u"HOST:PORT"_s},
+            {u"single"_s},
             {u"thread"_s, u"ID"_s}};
 }
 
@@ -57,7 +66,7 @@ QString misuseOf(const Command& command, const Arguments& arguments) {
                  (arguments.isSet(u"lines"_s) && given > 1);
     for (const Option& option : commandOptions()) {
         const QString flag = "--"_L1 + option.name;
-        const qsizetype at = command.usage.indexOf(flag);
+        const qsizetype at = QString(command.usage).replace(u']', u' ').indexOf(flag + u' ');
         if (arguments.isSet(option.name) && at < 0)
             return u"%1 does not take %2."_s.arg(command.name, flag);
         const QLatin1StringView before = command.usage.left(std::max<qsizetype>(at, 0));
@@ -134,6 +143,15 @@ std::variant<Invocation, Misuse, Inquiry> parseCommandLine(const QStringList& wo
     if (arguments.isSet(u"limit"_s))
         invocation.limit = arguments.value(u"limit"_s).toInt();
     invocation.before = arguments.value(u"before"_s);
+    invocation.after = arguments.value(u"after"_s);
+    invocation.from = arguments.value(u"from"_s);
+    invocation.in = arguments.value(u"in"_s);
+    invocation.has = arguments.value(u"has"_s);
+    invocation.caption = arguments.value(u"caption"_s);
+    invocation.forMe = arguments.isSet(u"for-me"_s);
+    invocation.remove = arguments.isSet(u"remove"_s);
+    invocation.single = arguments.isSet(u"single"_s);
+    invocation.markup = arguments.isSet(u"markdown"_s) ? core::Markup::Markdown : core::Markup::Plain;
     invocation.replace = arguments.value(u"replace"_s);
     invocation.newKey = arguments.isSet(u"new-key"_s);
     invocation.lost = arguments.isSet(u"lost"_s);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/cli/exit_code.h"
+#include "client/core/api/types.h"
 
 #include <QStringList>
 
@@ -26,6 +27,11 @@ struct Invocation {
     QString name;
     QString expires;
     QString before;
+    QString after;
+    QString from;
+    QString in;
+    QString has;
+    QString caption;
     QString replace;
     QString reply;
     QString thread;
@@ -45,6 +51,10 @@ struct Invocation {
     bool accept = false;
     bool open = false;
     bool alsoInChat = false;
+    bool forMe = false;
+    bool remove = false;
+    bool single = false;
+    core::Markup markup = core::Markup::Plain;
 };
 
 /// One line that says what is wrong with a command line.

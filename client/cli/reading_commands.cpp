@@ -28,9 +28,10 @@ QString speaker(const QString& from, const QString& conversation) {
 }
 
 void printAmendment(Job& job, const core::Amendment& amendment) {
-    constexpr std::array Words{std::pair("edit"_L1, " edited "_L1), std::pair("delete"_L1, " deleted "_L1),
-                               std::pair("reaction"_L1, " reacted to "_L1),
-                               std::pair("pin"_L1, " pinned "_L1), std::pair("unpin"_L1, " unpinned "_L1)};
+    constexpr std::array Words{
+        std::pair("edit"_L1, " edited "_L1),         std::pair("delete"_L1, " deleted "_L1),
+        std::pair("reaction"_L1, " reacted to "_L1), std::pair("pin"_L1, " pinned "_L1),
+        std::pair("unpin"_L1, " unpinned "_L1),      std::pair("vote"_L1, " voted in "_L1)};
     const auto [type, action] = Words.at(static_cast<std::size_t>(amendment.kind));
     job.print({{u"type"_s, type},
                {u"id"_s, amendment.id},
@@ -131,7 +132,9 @@ void printEntry(Job& job, const Entry& entry) {
     }
     QStringList words{QDateTime::fromMSecsSinceEpoch(entry.time.count()).toString(u"yyyy-MM-dd HH:mm"),
                       speaker(core::authorOf(entry), entry.conversation), core::actionOf(entry)};
-    if (entry.file)
+    if (entry.forwarded)
+        words.append(u"(forwarded)"_s);
+    if (entry.file || entry.kind == core::EntryKind::Poll)
         words.append(u"(%1)"_s.arg(entry.id));
     if (entry.quote)
         words.append(u"(in reply to %1)"_s.arg(entry.quote->row != 0 ? entry.quote->from
@@ -153,7 +156,7 @@ void printEntry(Job& job, const Entry& entry) {
     for (const core::Reaction& reaction : entry.reactions)
         words.append(u"(%1 %2)"_s.arg(reaction.emoji, reaction.from));
     words.removeAll(QString());
-    job.print({}, words.join(u' ') + indented(entry.text));
+    job.print({}, words.join(u' ') + indented(core::fullText(entry)));
 }
 
 bool reportEvents(Job& job) {

@@ -75,8 +75,8 @@ private:
     void commitSome() {
         const QStringList batch = m_texts.mid(0, MessagesPerCommit);
         m_texts.remove(0, batch.size());
-        const auto entries =
-            m_job.client().conversations().send(m_target, batch, m_replyTo, m_job.invocation().alsoInChat);
+        const auto entries = m_job.client().conversations().send(
+            m_target, batch, m_replyTo, m_job.invocation().alsoInChat, m_job.invocation().markup);
         if (!m_job.check(entries))
             return;
         for (const core::Entry& entry : *entries) {

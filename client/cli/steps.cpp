@@ -50,7 +50,7 @@ void reportDelivery(Job& job, const QString& conversation, qint64 row) {
 } // namespace
 
 void afterLookUp(Job& job, const QString& name, const Job::Step& then) {
-    if (core::isGroupId(name)) {
+    if (core::isGroupId(name) || job.client().contacts().find(name).is(ErrorCode::IsYourself)) {
         job.whenCaughtUp(then);
         return;
     }
@@ -108,12 +108,12 @@ void changeRoom(Job& job, const QStringList& names, const Action& action) {
         });
 }
 
-Result<QString> targetOf(Job& job) {
+Result<QString> targetOf(Job& job, qsizetype place) {
     const QString id = job.invocation().thread;
     if (id.isNull())
-        return job.argument(0);
+        return job.argument(place);
     auto thread = job.client().conversations().threadOf(id);
-    if (thread && core::chatOf(*thread) != job.argument(0).trimmed().toLower())
+    if (thread && core::chatOf(*thread) != job.argument(place).trimmed().toLower())
         return Error{ErrorCode::UnknownMessage, id};
     return thread;
 }

@@ -2,10 +2,24 @@
 
 #include "common/crypto/types.h"
 #include "common/protocol/file_requests.h"
+#include "common/protocol/ids.h"
 
 namespace sotto::e2ee {
 
 using protocol::FileId;
+
+/// What a sender says about a file, beside its content.
+struct FileDetails {
+    QString caption;
+    bool formatted = false;
+    /// The same for pictures that were sent together.
+    std::optional<protocol::MessageId> album;
+    // Of a voice note: its length, and its loudness from 0 to 255 at even steps.
+    qint64 milliseconds = 0;
+    QByteArray waveform;
+
+    bool operator==(const FileDetails&) const = default;
+};
 
 /// A message that offers a file, which lies encrypted on the server.
 struct FileBody {
@@ -21,6 +35,7 @@ struct FileBody {
     /// Zero unless the sender says that it is an image.
     int width = 0;
     int height = 0;
+    std::optional<FileDetails> details;
 };
 
 } // namespace sotto::e2ee

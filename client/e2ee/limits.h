@@ -36,6 +36,11 @@ inline constexpr qsizetype MaxLabelLength = 64;
 inline constexpr qsizetype MaxAvatarSize = qsizetype{64} * 1024;
 /// Bytes of UTF-8: the 255 UTF-16 units that Windows allows.
 inline constexpr qsizetype MaxFileNameSize = 1024;
+inline constexpr qsizetype MaxWaveformSize = 128;
+inline constexpr qsizetype MaxPollOptions = 12;
+/// Bytes of UTF-8 in a poll's question, and in one option.
+inline constexpr qsizetype MaxQuestionSize = 1000;
+inline constexpr qsizetype MaxOptionSize = 300;
 /// In one receipt, or one notice of read or lost messages.
 inline constexpr qsizetype MaxListedMessages = 1000;
 inline constexpr qsizetype MaxListedConversations = 4000;

@@ -18,6 +18,7 @@ bool readRareFields(const QJsonObject& object, Message& message) {
     message.lifetime = std::min(std::chrono::seconds(naturalNumber(object["lifetime"_L1])), MaxLifetime);
     message.to = protocol::AccountId::fromHex(object["to"_L1].toString());
     message.unsure = object["unsure"_L1].toBool();
+    message.forwarded = object["forwarded"_L1].toBool();
     message.required = object["required"_L1].toBool();
     message.reach = static_cast<protocol::DeviceId>(std::clamp<qint64>(
         naturalNumber(object["reach"_L1]), FirstReach, std::numeric_limits<protocol::DeviceId>::max()));
@@ -59,6 +60,8 @@ QByteArray Message::toJson() const {
         field("unsure"_L1, true);
     if (required)
         field("required"_L1, true);
+    if (forwarded)
+        field("forwarded"_L1, true);
     if (group) {
         field("group"_L1, group->id);
         field("heads"_L1, group->heads);

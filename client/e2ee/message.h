@@ -48,6 +48,9 @@ struct Message {
     /// For one that is no row: a reader who does not know its kind must not write on in its conversation.
     bool required = false;
 
+    /// It repeats another, whose author it does not name.
+    bool forwarded = false;
+
     /// In a group or a room: the message that it stands under, and whether it shows in the chat as well.
     std::optional<MessageId> thread;
     bool alsoInChat = false;

@@ -32,6 +32,38 @@ void fields(auto& field, TextBody& body) {
     field("text"_L1, body.text, protocol::MaxTextSize);
     field("quote"_L1, body.quote);
     field("imported"_L1, body.imported);
+    field("formatted"_L1, body.formatted);
+}
+
+void fields(auto& field, PollBody& body) {
+    field("question"_L1, body.question);
+    field("options"_L1, body.options);
+    field("single"_L1, body.single);
+}
+
+void fields(auto& field, VoteBody& body) {
+    field("target"_L1, body.target);
+    field("revision"_L1, body.revision);
+    field("choices"_L1, body.choices);
+}
+
+void fields(auto& field, ForgetBody& body) {
+    field("messages"_L1, body.messages, MaxListedMessages);
+}
+
+void fields(auto& field, ClearBody& body) {
+    field("conversation"_L1, body.conversation, 2 * MaxLabelLength);
+    field("lamport"_L1, body.lamport);
+    field("stored_at"_L1, body.storedAt);
+    field("leaves_list"_L1, body.leavesList);
+}
+
+void fields(auto& field, FileDetails& details) {
+    field("caption"_L1, details.caption, protocol::MaxTextSize);
+    field("formatted"_L1, details.formatted);
+    field("album"_L1, details.album);
+    field("milliseconds"_L1, details.milliseconds);
+    field("waveform"_L1, details.waveform, MaxWaveformSize);
 }
 
 void fields(auto& field, RequestBody& body) {
@@ -50,6 +82,7 @@ void fields(auto& field, FileBody& body) {
     field("name"_L1, body.name, MaxFileNameSize);
     field("width"_L1, body.width);
     field("height"_L1, body.height);
+    field("details"_L1, body.details);
 }
 
 void fields(auto& field, TimerBody& body) {
@@ -64,6 +97,7 @@ void fields(auto& field, EditBody& body) {
     field("target"_L1, body.target);
     field("revision"_L1, body.revision);
     field("text"_L1, body.text, protocol::MaxTextSize);
+    field("formatted"_L1, body.formatted);
 }
 
 void fields(auto& field, DeleteBody& body) {
@@ -84,6 +118,7 @@ void fields(auto& field, RoomKeysBody& body) {
 
 void fields(auto& field, RoomKeyQuestionBody& body) {
     field("room"_L1, body.room);
+    field("lacks"_L1, body.lacks);
 }
 
 void fields(auto& field, OptionsBody& body) {
@@ -252,6 +287,8 @@ bool isSound(const Body& body) {
                                   std::ranges::all_of(body.imported->reactions, [](const auto& one) {
                                       return isLabel(one.from) && isLabel(one.emoji);
                                   }));
+    else if constexpr (std::is_same_v<Body, PollBody>)
+        return body.isSound();
     else if constexpr (std::is_same_v<Body, CardBody>)
         return isLabel(body.displayName);
     else if constexpr (std::is_same_v<Body, ContactBody>)
@@ -281,6 +318,14 @@ MessageBody parseAlternative(const QString& type, const QJsonObject& json) {
 }
 
 } // namespace
+
+bool PollBody::isSound() const {
+    const auto fits = [](const QString& text, qsizetype limit) {
+        return !text.trimmed().isEmpty() && text.isValidUtf16() && text.toUtf8().size() <= limit;
+    };
+    return fits(question, MaxQuestionSize) && options.size() >= 2 && std::ssize(options) <= MaxPollOptions &&
+           std::ranges::all_of(options, [&](const QString& option) { return fits(option, MaxOptionSize); });
+}
 
 void writeTypeAndBody(BodyWriter& field, const MessageBody& body) {
     std::visit(

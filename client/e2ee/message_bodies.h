@@ -44,6 +44,18 @@ struct TextBody {
         std::vector<Reaction> reactions;
     };
     std::optional<Import> imported;
+    /// Its text has markup.
+    std::optional<bool> formatted;
+};
+
+struct PollBody {
+    static constexpr QLatin1StringView Type{"poll"};
+    QString question;
+    std::vector<QString> options;
+    /// Each person chooses one option at most.
+    bool single = false;
+
+    bool isSound() const;
 };
 
 /// A communication request.
@@ -76,6 +88,15 @@ struct EditBody {
     MessageId target;
     qint64 revision = 0;
     QString text;
+    std::optional<bool> formatted;
+};
+
+struct VoteBody {
+    static constexpr QLatin1StringView Type{"vote"};
+    MessageRef target;
+    qint64 revision = 0;
+    /// A bit for each option, from the lowest.
+    std::uint16_t choices = 0;
 };
 
 struct DeleteBody {
@@ -155,6 +176,8 @@ struct RoomKeysBody {
 struct RoomKeyQuestionBody {
     static constexpr QLatin1StringView Type{"room_key_question"};
     GroupId room;
+    /// Changes that the server does not give whole, each by its id or by that of its key.
+    std::optional<std::vector<crypto::Digest>> lacks;
 };
 
 // Between the devices of one account.
@@ -170,6 +193,23 @@ struct OptionsBody {
     qint64 mutedUntil = 0;
     bool markedUnread = false;
     bool following = false;
+};
+
+/// The user has deleted these on their own devices.
+struct ForgetBody {
+    static constexpr QLatin1StringView Type{"forget"};
+    std::vector<MessageRef> messages;
+};
+
+/// The user has cleared a chat. Its messages are named by ForgetBody, since one that is late must still show;
+/// those of a room are not.
+struct ClearBody {
+    static constexpr QLatin1StringView Type{"clear"};
+    QString conversation;
+    qint64 lamport = 0;
+    /// Of a room: when the server stored its last entry.
+    qint64 storedAt = 0;
+    bool leavesList = false;
 };
 
 struct ContactBody {
@@ -319,7 +359,8 @@ using MessageBody =
                  EditBody, DeleteBody, ReactionBody, ReadBody, CardBody, GroupChangesBody, GroupQuestionBody,
                  ContactBody, GroupJoinBody, PrivacyBody, ResendBody, MovedBody, LostBody, ReminderBody,
                  StateQuestionBody, StateBody, DeviceNameBody, CatchUpBody, InventoryBody, RowCopyBody,
-                 AmendmentCopyBody, UndeliveredBody, PinBody, RoomKeysBody, RoomKeyQuestionBody, OptionsBody>;
+                 AmendmentCopyBody, UndeliveredBody, PinBody, RoomKeysBody, RoomKeyQuestionBody, OptionsBody,
+                 PollBody, VoteBody, ForgetBody, ClearBody>;
 
 class BodyWriter;
 

@@ -46,8 +46,9 @@ private:
         QSet<protocol::EntryId> followed;
         for (const RoomEntry& change : m_log.m_changes) {
             for (const protocol::EntryId& parent : change.parents) {
+                if (!followed.contains(parent) && m_log.find(parent) == nullptr)
+                    m_state.missing.push_back(parent);
                 followed.insert(parent);
-                m_state.isWhole = m_state.isWhole && m_log.find(parent) != nullptr;
             }
         }
         for (std::size_t left = m_log.m_changes.size(); left > 0; --left) {

@@ -74,8 +74,8 @@ public:
         QHash<protocol::AccountId, Standing> people;
         QSet<protocol::EntryId> counting;
         std::vector<protocol::EntryId> heads;
-        /// No change names a parent that is missing.
-        bool isWhole = true;
+        /// The parents that are named, and are not here.
+        std::vector<protocol::EntryId> missing;
         /// The changes that say what it is called, and how it is set up. Null until its creation has come.
         const RoomEntry* description = nullptr;
         const RoomEntry* configuration = nullptr;

@@ -2,7 +2,6 @@
 #include "client/gui/app/command_line.h"
 #include "client/gui/app/language.h"
 #include "client/gui/app/main_window.h"
-#include "client/gui/images/pictures.h"
 #include "client/gui/theme/icons.h"
 #include "client/platform/process.h"
 #include "common/base/core_dumps.h"
@@ -23,7 +22,7 @@ std::variant<Launch, int> readCommandLine(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     forbidCoreDumps();
-    limitJpegMemory();
+
     auto request = readCommandLine(argc, argv);
     auto* launch = std::get_if<Launch>(&request);
     if (!launch)

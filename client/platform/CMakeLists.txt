@@ -4,4 +4,5 @@ add_library(sotto_platform STATIC ${sources})
 target_link_libraries(sotto_platform PUBLIC sotto_base)
 sotto_configure_target(sotto_platform OFF)
 
+add_subdirectory(confinement)
 add_subdirectory(desktop)

@@ -206,7 +206,7 @@ Result<> Profile::mend() {
 }
 
 qint64 Profile::mendRows(Extent extent) {
-    const Transaction<DamageStore, SettingStore> tx(*this);
+    const Transaction<DamageStore, SearchStore, SettingStore> tx(*this);
     Findings findings(tx.damage());
     RowMender rows(tx.settings(), findings);
     mendKeySlot(m_crypto, database(), m_slot, findings);
@@ -222,6 +222,8 @@ qint64 Profile::mendRows(Extent extent) {
             findings.note(u"pages"_s);
         if (m_rebuild)
             m_rebuild(tx, *this, findings);
+        if (findings.count() > 0)
+            tx.search().clear();
     }
     rows.mendCounters();
     return findings.count();

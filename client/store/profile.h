@@ -14,6 +14,7 @@
 #include "client/store/tables/prekey_store.h"
 #include "client/store/tables/reminder_store.h"
 #include "client/store/tables/room_store.h"
+#include "client/store/tables/search_store.h"
 #include "client/store/tables/setting_store.h"
 #include "client/store/tables/thread_store.h"
 #include "client/store/tables/transfer_store.h"

@@ -4,6 +4,7 @@
 #include "client/store/tables/cells.h"
 #include "client/store/tables/conversation_store.h"
 #include "client/store/tables/peer_store.h"
+#include "client/store/tables/search_store.h"
 #include "client/store/tables/setting_store.h"
 
 namespace sotto::store {
@@ -85,6 +86,7 @@ void rekey(sql::Database& database, Vault& present, Vault& next) {
     for (const Conversation& conversation : ConversationStore(database, present).all())
         ConversationStore(database, next).rewrite(conversation);
     AmendmentStore(database, next).renewSlots();
+    SearchStore(database, next).clear();
 }
 
 void loadIdTagKey(sql::Database& database, Vault& vault) {

@@ -116,6 +116,9 @@ constexpr std::array Version2{
     "CREATE INDEX room_records_by_subject ON room_records (subject) WHERE subject != x''",
     "CREATE INDEX room_records_locked ON room_records (lacks) WHERE lacks != x''",
 
+    // See store::SearchStore.
+    "CREATE TABLE search_blocks (id INTEGER PRIMARY KEY, sealed BLOB NOT NULL) STRICT",
+
     // Nothing more is sent under suite 1. All that is unconfirmed is sealed anew.
     "DELETE FROM outbox",
     "UPDATE deliveries SET stage = 0, channel = NULL, position = NULL WHERE stage IN (1, 2)",

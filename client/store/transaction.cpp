@@ -32,6 +32,7 @@ template PeerWriter TransactionBase::open() const;
 template PrekeyStore TransactionBase::open() const;
 template ReminderStore TransactionBase::open() const;
 template RoomStore TransactionBase::open() const;
+template SearchStore TransactionBase::open() const;
 template ThreadStore TransactionBase::open() const;
 template SettingStore TransactionBase::open() const;
 template TransferStore TransactionBase::open() const;

@@ -20,6 +20,7 @@ class PrekeyStore;
 class Profile;
 class ReminderStore;
 class RoomStore;
+class SearchStore;
 class SettingStore;
 class ThreadStore;
 class TransferStore;
@@ -71,6 +72,7 @@ public:
     auto prekeys() const { return get<PrekeyStore>(); }
     auto reminders() const { return get<ReminderStore>(); }
     auto rooms() const { return get<RoomStore>(); }
+    auto search() const { return get<SearchStore>(); }
     auto settings() const { return get<SettingStore>(); }
     auto threads() const { return get<ThreadStore>(); }
     auto transfers() const { return get<TransferStore>(); }

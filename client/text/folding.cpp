@@ -1,5 +1,7 @@
 #include "client/text/folding.h"
 
+#include <QRegularExpression>
+
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/uniset.h>
@@ -139,6 +141,17 @@ QStringView Folding::fold(QStringView text) {
             put(part.unicode());
     }
     return {m_folded.data(), length};
+}
+
+QStringList Folding::terms(QStringView query) {
+    static const QRegularExpression Term(QStringLiteral(R"re("([^"]*)"|(\S+))re"));
+    const QString folded = needle(query);
+    QStringList found;
+    for (const QRegularExpressionMatch& match : Term.globalMatch(folded))
+        found.append(match.captured(match.lastCapturedIndex()).trimmed());
+    found.removeAll(QString());
+    found.removeDuplicates();
+    return found;
 }
 
 std::optional<TextRange> Folding::find(QStringView text, QStringView query) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <QHash>
-#include <QString>
+#include <QStringList>
 
 #include <optional>
 #include <vector>
@@ -25,6 +25,9 @@ public:
     QStringView fold(QStringView text);
     /// What to look for in folded texts. If it is empty, nothing matches.
     QString needle(QStringView query) { return fold(query).trimmed().toString(); }
+
+    /// What a text must hold, all of it, to match `query`: its words, and what stands in "quotation marks".
+    QStringList terms(QStringView query);
 
     /// The first place where a search for `query` matches `text`, for highlights and excerpts.
     std::optional<TextRange> find(QStringView text, QStringView query);

@@ -7,14 +7,24 @@
 
 namespace sotto::text {
 
-/// A part of a message that is shown in a special way. Its characters all stay as they were written.
+/// A part of a message that is shown in a special way.
 struct Span {
+    /// Block, Quote and Item are whole lines.
+    enum class Look : std::uint8_t { Code, Bold, Italic, Struck, Spoiler, Block, Quote, Item };
+
     int start = 0;
     int length = 0;
     /// An http, https or mailto address; empty for code and for a mention.
     QUrl link;
     /// The user name after an @.
     QString mention;
+    /// Of what is neither a link nor a mention.
+    Look look = Look::Code;
+    /// A labelled link's address as it was typed, or a Block's language.
+    QString label;
+
+    bool is(Look wanted) const { return look == wanted && link.isEmpty() && mention.isEmpty(); }
+    int end() const { return start + length; }
 };
 
 /// The links, @mentions, `code` and ```blocks of code```, in order. Dots after a name end the sentence,

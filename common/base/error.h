@@ -210,6 +210,14 @@ enum class ErrorCode : std::uint8_t {
     BadTopic,
     NoThreadsHere,
     NotASlackExport, ///< the cause
+
+    // Acting on messages
+    BadPoll,
+    NotAPoll,
+    BadVote,
+    NotForwardable,
+    StillSending,
+    Unplayable,
 };
 
 struct Error {

@@ -1,37 +1,19 @@
 #include "common/sql/database.h"
 
+#include "common/sql/sqlite_statement.h"
+
 #include <QFileInfo>
 #include <QScopeGuard>
-#include <QSqlDatabase>
-#include <QSqlError>
-#include <QSqlQuery>
 #include <QStorageInfo>
 
-#include <atomic>
+#include <sqlite3.h>
 
 namespace sotto::sql {
 namespace {
 
-// https://sqlite.org/rescode.html
-constexpr int SqliteCorrupt = 11;
-constexpr int SqliteFull = 13;
-constexpr int SqliteNotADatabase = 26;
-
 constexpr int BusyTimeoutMs = 30'000;
 /// A reader such as a backup can hold the log for minutes, and a checkpoint keeps writers out while it waits.
 constexpr int CheckpointTimeoutMs = 100;
-
-std::atomic<quint64> connectionsMade;
-
-Error translateSqlite(const QSqlError& error) {
-    switch (error.nativeErrorCode().toInt() & 0xff) {
-    case SqliteFull: return {ErrorCode::DiskFull, {}};
-    case SqliteCorrupt:
-    case SqliteNotADatabase: return {ErrorCode::Damaged, {}};
-    default:
-        return {ErrorCode::Storage, error.databaseText().isEmpty() ? error.text() : error.databaseText()};
-    }
-}
 
 /// SQLite gives its journal the permissions of the database file.
 Result<> createForOwner(const QString& path) {
@@ -44,45 +26,12 @@ Result<> createForOwner(const QString& path) {
 
 } // namespace
 
-Rows::~Rows() {
-    m_query.finish();
-}
-
-bool Rows::next() {
-    if (m_query.next())
-        return true;
-    if (m_query.lastError().isValid())
-        throw Failure(translateSqlite(m_query.lastError()));
-    return false;
-}
-
-qint64 Rows::integer(int column) const {
-    return m_query.value(column).toLongLong();
-}
-
-QByteArray Rows::blob(int column) const {
-    return m_query.value(column).toByteArray();
-}
-
-QString Rows::text(int column) const {
-    return m_query.value(column).toString();
-}
-
-Database::Database() : m_connection(u"sotto-%1"_s.arg(++connectionsMade)) {}
-
 Database::~Database() {
-    m_statements.clear();
-    QSqlDatabase::removeDatabase(m_connection);
+    close();
 }
 
-/// The driver goes first, or each statement would try to free itself on a connection that is gone.
-void Database::disconnect() {
-    QSqlDatabase::removeDatabase(m_connection);
-    m_statements.clear();
-}
-
-Error Database::translate(const QSqlError& error) const {
-    return translateSqlite(error);
+std::unique_ptr<Statement> Database::prepare(const QString& statement) {
+    return prepareSqlite(m_connection, statement);
 }
 
 Result<std::unique_ptr<Database>> Database::openSqlite(const QString& path, std::int32_t applicationId,
@@ -114,33 +63,35 @@ Result<std::unique_ptr<Database>> Database::openInMemory(std::int32_t applicatio
 }
 
 Result<> Database::connectToSqlite(const QString& name) {
-    QSqlDatabase connection = QSqlDatabase::addDatabase(u"QSQLITE"_s, m_connection);
-    connection.setDatabaseName(name);
-    connection.setConnectOptions(u"QSQLITE_BUSY_TIMEOUT=%1"_s.arg(BusyTimeoutMs));
-    return connection.open() ? Result<>() : explained(translateSqlite(connection.lastError()));
+    // Counting its memory would take a lock for each allocation.
+    [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    if (sqlite3_open_v2(name.toUtf8().constData(), &m_connection,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+                        nullptr) != SQLITE_OK)
+        return explained(sqliteError(m_connection));
+    sqlite3_busy_timeout(m_connection, BusyTimeoutMs);
+    return {};
 }
 
 void Database::swap(Database& other) noexcept {
-    m_connection.swap(other.m_connection);
+    std::swap(m_connection, other.m_connection);
     m_folder.swap(other.m_folder);
     m_statements.swap(other.m_statements);
 }
 
 void Database::close() {
     m_statements.clear();
-    QSqlDatabase::database(m_connection, false).close();
+    sqlite3_close_v2(std::exchange(m_connection, nullptr));
 }
 
 qint64 Database::rowCount() {
-    const QSqlDatabase connection = QSqlDatabase::database(m_connection, false);
     qint64 total = 0;
     for (Rows tables =
              query("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'");
          tables.next();) {
-        QSqlQuery count(connection);
-        if (!count.exec(u"SELECT count(*) FROM \"%1\""_s.arg(tables.text(0))) || !count.next())
-            throw Failure(translate(count.lastError()));
-        total += count.value(0).toLongLong();
+        const auto count = prepare(u"SELECT count(*) FROM \"%1\""_s.arg(tables.text(0)));
+        count->run({});
+        total += count->next() ? count->integer(0) : 0;
     }
     return total;
 }
@@ -188,51 +139,38 @@ Result<> Database::checkpoint() {
     const auto waitUpTo = [this](int ms) { std::ignore = runAlone(u"PRAGMA busy_timeout = %1"_s.arg(ms)); };
     waitUpTo(CheckpointTimeoutMs);
     const auto restore = qScopeGuard([&] { waitUpTo(BusyTimeoutMs); });
-    QSqlQuery query(QSqlDatabase::database(m_connection, false));
-    if (!query.exec(u"PRAGMA wal_checkpoint(TRUNCATE)"_s) || !query.next())
-        return explained(translate(query.lastError()));
-    const bool busy = query.value(0).toBool();
-    return busy ? Error{ErrorCode::Storage, u"another program is reading the database"_s} : Result<>();
+    try {
+        const bool isBusy = integer("PRAGMA wal_checkpoint(TRUNCATE)") != 0;
+        return isBusy ? Error{ErrorCode::Storage, u"another program is reading the database"_s} : Result<>();
+    } catch (const Failure& failure) {
+        return explained(failure.error);
+    }
 }
 
 Result<> Database::runAlone(const QString& statement) {
-    expectAnswer(Work::Ordinary);
-    QSqlQuery query(QSqlDatabase::database(m_connection, false));
-    return query.exec(statement) ? Result<>() : explained(translate(query.lastError()));
+    const bool isDone =
+        sqlite3_exec(m_connection, statement.toUtf8().constData(), nullptr, nullptr, nullptr) == SQLITE_OK;
+    return isDone ? Result<>() : explained(sqliteError(m_connection));
 }
 
-QSqlQuery& Database::run(const char* statement, std::initializer_list<QVariant> arguments) {
+Statement& Database::run(const char* statement, std::initializer_list<Argument> arguments) {
     expectAnswer(Work::Ordinary);
-    std::unique_ptr<QSqlQuery>& query = m_statements[statement];
-    if (!query) {
-        auto prepared = std::make_unique<QSqlQuery>(QSqlDatabase::database(m_connection, false));
-        // PostgreSQL's driver drops the rest of a forward-only result when another statement runs.
-        prepared->setForwardOnly(!isConcurrent());
-        if (!prepared->prepare(QString::fromLatin1(statement)))
-            throw Failure(translate(prepared->lastError()));
-        query = std::move(prepared);
-    }
-    int position = 0;
-    for (const QVariant& value : arguments)
-        query->bindValue(position++, value);
-    if (!query->exec()) {
-        const Error error = translate(query->lastError());
-        query->finish();
-        throw Failure(error);
-    }
+    std::unique_ptr<Statement>& query = m_statements[statement];
+    if (!query)
+        query = prepare(QString::fromLatin1(statement));
+    query->run(arguments);
     return *query;
 }
 
-int Database::finish(QSqlQuery& query) {
-    const int changed = query.numRowsAffected();
+int Database::finish(Statement& query) {
+    const int changed = query.changedRows();
     query.finish();
     return changed;
 }
 
-qint64 Database::insertedRow(QSqlQuery& query) {
-    const qint64 row = query.lastInsertId().toLongLong();
+qint64 Database::insertedRow(Statement& query) {
     query.finish();
-    return row;
+    return sqlite3_last_insert_rowid(m_connection);
 }
 
 /// SQLite reports a full disk as a plain I/O error when it is the log's index that cannot grow.

@@ -1,40 +1,30 @@
 #pragma once
 
-#include "common/base/bytes.h"
-#include "common/base/result.h"
+#include "common/base/literals.h"
+#include "common/sql/statement.h"
 
-#include <QVariant>
-
-#include <exception>
 #include <functional>
 #include <memory>
 #include <unordered_map>
 #include <vector>
 
-class QSqlError;
-class QSqlQuery;
+struct sqlite3;
 
 namespace sotto::sql {
-
-/// Thrown inside Database::write() and read(), which roll back and return its error. It never leaves them.
-struct Failure : std::exception {
-    explicit Failure(Error cause) : error(std::move(cause)) {}
-    Error error;
-};
 
 /// The result of a query. While it lives, the same statement must not run again.
 class Rows {
 public:
-    explicit Rows(QSqlQuery& query) : m_query(query) {}
+    explicit Rows(Statement& query) : m_query(query) {}
     Rows(const Rows&) = delete;
     Rows& operator=(const Rows&) = delete;
-    ~Rows();
+    ~Rows() { m_query.finish(); }
 
-    bool next();
+    bool next() { return m_query.next(); }
     /// NULL reads as zero or empty.
-    qint64 integer(int column) const;
-    QByteArray blob(int column) const;
-    QString text(int column) const;
+    qint64 integer(int column) const { return m_query.integer(column); }
+    QByteArray blob(int column) const { return m_query.blob(column); }
+    QString text(int column) const { return m_query.text(column); }
 
     /// T is a FixedBytes.
     template <typename T>
@@ -45,7 +35,7 @@ public:
     }
 
 private:
-    QSqlQuery& m_query;
+    Statement& m_query;
 };
 
 /// The statements that take a database from one format version to the next.
@@ -92,7 +82,7 @@ public:
     Result<> checkpoint();
 
     /// Runs a statement that cannot be part of a transaction, such as a PRAGMA or VACUUM.
-    Result<> runAlone(const QString& statement);
+    virtual Result<> runAlone(const QString& statement);
 
     /// Runs those of `migrations` that an SQLite database has not had.
     Result<> migrate(std::int32_t applicationId, std::span<const Migration> migrations);
@@ -105,9 +95,10 @@ public:
 
     /// Whether other connections write while a write() is open, so that each statement may see new rows.
     virtual bool isConcurrent() const { return false; }
-    /// For statements that are put together at run time.
-    const QString& connectionName() const { return m_connection; }
-    virtual Error translate(const QSqlError& error) const;
+    /// For a statement that is put together at run time. Throws Failure.
+    virtual std::unique_ptr<Statement> prepare(const QString& statement);
+    /// The same for a result that may not fit into memory. No other statement runs while it is read.
+    virtual std::unique_ptr<Statement> prepareStream(const QString& statement) { return prepare(statement); }
     enum class Work : std::uint8_t { Ordinary, Bulk };
     /// Comes before each call to the driver. A database that is another program gives that call a deadline,
     /// and a longer one for the rest of a transaction that has done Bulk work.
@@ -145,15 +136,14 @@ public:
 protected:
     enum class Access : std::uint8_t { Read, Write };
 
-    Database();
+    Database() = default;
 
     /// These two throw Failure.
     virtual void begin(Access access);
     virtual void finishTransaction();
     virtual void abandonTransaction();
     virtual Error explained(const Error& error) const;
-    /// Closes the connection, and forgets what was prepared on it.
-    void disconnect();
+    void forgetStatements() { m_statements.clear(); }
 
 private:
     template <typename Body>
@@ -173,30 +163,28 @@ private:
     }
 
     template <typename T>
-    static QVariant argument(const T& value) {
+    static Argument argument(const T& value) {
         if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
             return static_cast<qint64>(value);
         else if constexpr (std::is_same_v<T, std::nullopt_t>)
             return {};
         else if constexpr (std::is_same_v<T, QString>)
-            return value.isNull() ? u""_s : value;
-        else if constexpr (std::is_same_v<T, QByteArray>)
-            return value.isNull() ? ""_ba : value;
+            return QStringView(value);
         else
-            return argument(ByteView(value).toByteArray());
+            return ByteView(value);
     }
 
-    QSqlQuery& run(const char* statement, std::initializer_list<QVariant> arguments);
-    static int finish(QSqlQuery& query);
-    static qint64 insertedRow(QSqlQuery& query);
+    Statement& run(const char* statement, std::initializer_list<Argument> arguments);
+    static int finish(Statement& query);
+    qint64 insertedRow(Statement& query);
     void commit();
     void rollBack();
     Result<qint64> formatVersion(std::int32_t applicationId, std::size_t newest);
     Result<> connectToSqlite(const QString& name);
 
-    QString m_connection;
+    sqlite3* m_connection = nullptr;
     QString m_folder;
-    std::unordered_map<const char*, std::unique_ptr<QSqlQuery>> m_statements;
+    std::unordered_map<const char*, std::unique_ptr<Statement>> m_statements;
     std::vector<std::function<void()>> m_afterCommit;
 };
 

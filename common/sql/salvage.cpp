@@ -1,9 +1,6 @@
 #include "common/sql/salvage.h"
 
 #include <QScopeGuard>
-#include <QSqlDatabase>
-#include <QSqlError>
-#include <QSqlQuery>
 
 #include <map>
 
@@ -313,7 +310,7 @@ private:
         }
         const QString statement =
             u"UPDATE %1 SET %2 = ? WHERE %3"_s.arg(table.name, RowId, conditions.join(" AND "_L1));
-        return !key.empty() && execute(statement, values).numRowsAffected() > 0;
+        return !key.empty() && execute(statement, values).changedRows() > 0;
     }
 
     /// False if another row has its id or key.
@@ -326,20 +323,15 @@ private:
         }
         const QString statement = u"INSERT OR IGNORE INTO %1 (%2) VALUES (%3)"_s.arg(
             table, columns.join(u','), QStringList(values.size(), u"?"_s).join(u','));
-        return execute(statement, values).numRowsAffected() > 0;
+        return execute(statement, values).changedRows() > 0;
     }
 
-    QSqlQuery& execute(const QString& statement, const QVariantList& values) {
-        const auto [entry, isNew] =
-            m_statements.try_emplace(statement, QSqlDatabase::database(m_to.connectionName(), false));
-        QSqlQuery& query = entry->second;
-        if (isNew && !query.prepare(statement))
-            throw Failure(m_to.translate(query.lastError()));
-        for (int position = 0; position < values.size(); ++position)
-            query.bindValue(position, values[position]);
-        if (!query.exec())
-            throw Failure(m_to.translate(query.lastError()));
-        return query;
+    Statement& execute(const QString& statement, const QVariantList& values) {
+        std::unique_ptr<Statement>& query = m_statements[statement];
+        if (!query)
+            query = m_to.prepare(statement);
+        query->runWith(values);
+        return *query;
     }
 
     PageFile& m_from;
@@ -349,7 +341,7 @@ private:
     std::vector<bool> m_claimed;
     std::map<std::pair<QString, qint64>, QByteArray> m_unreadable;
     std::vector<std::pair<QString, Row>> m_displaced;
-    std::map<QString, QSqlQuery> m_statements;
+    std::map<QString, std::unique_ptr<Statement>> m_statements;
 };
 
 } // namespace

@@ -2,12 +2,14 @@
 
 #include "client/core/api/client.h"
 #include "client/core/api/groups.h"
+#include "client/core/api/search.h"
 #include "client/core/model/prekey_ring.h"
 #include "client/core/timeline/group_view.h"
 #include "client/e2ee/message.h"
 #include "common/crypto/certificates.h"
 #include "common/protocol/limits.h"
 #include "profiling/archive/prose.h"
+#include "profiling/harness/timing.h"
 
 #include <cmath>
 
@@ -83,8 +85,8 @@ QStringList createArchiveGroups(core::Client& client, int groups, int colleagues
 /// Fills the chats with messages. All of it runs inside one transaction.
 class HistoryWriter {
 public:
-    HistoryWriter(ArchiveTx tx, const core::Context& context, qint64 messages)
-        : m_context(context), m_tx(tx), m_messages(messages) {}
+    HistoryWriter(ArchiveTx tx, const core::Context& context, const LargeProfileSize& size)
+        : m_context(context), m_tx(tx), m_size(size) {}
 
     void addChat(const QString& name) {
         ChatState chat{m_tx.conversations().findOrAdd(name).id};
@@ -102,7 +104,7 @@ public:
 
     void write() {
         const auto chats = static_cast<double>(m_chats.size());
-        for (qint64 number = 0; number < m_messages; ++number) {
+        for (qint64 number = 0; number < m_size.messages; ++number) {
             // Each chat gets one. Then the first of 200 gets a sixth of all, and the last a six-hundredth.
             const auto skewed = static_cast<qint64>(chats * std::pow(m_random.generateDouble(), 3));
             addMessage(m_chats.at(number < std::ssize(m_chats) ? number : skewed), number);
@@ -128,7 +130,7 @@ private:
     }
 
     e2ee::MessageBody bodyFor(const ChatState& chat, qint64 number) {
-        if (number % OccasionalWordInterval == 0)
+        if (number % m_size.occasionalInterval() == 0)
             return e2ee::TextBody{u"%1 %2 %3"_s.arg(m_prose.message(), OccasionalWord,
                                                     number == 0 ? OldestWord : QStringView(u"office"))};
         if (chance(2))
@@ -144,15 +146,15 @@ private:
         const e2ee::GroupPerson& author = anyoneIn(chat);
         const bool own = author.account == m_context.account.address.account;
         const e2ee::Message message{m_context.crypto.randomId<e2ee::MessageId>(), ++chat.lamport,
-                                    m_end - TimeBetweenMessages * (m_messages - number),
+                                    m_end - TimeBetweenMessages * (m_size.messages - number),
                                     bodyFor(chat, number), chat.group};
         const bool reacted = chance(5);
-        const bool edited = chance(1) && number % OccasionalWordInterval != 0 &&
+        const bool edited = chance(1) && number % m_size.occasionalInterval() != 0 &&
                             std::holds_alternative<e2ee::TextBody>(message.body);
         store::StoredMessage row{.conversation = chat.id,
                                  .lamport = message.lamport,
                                  .progress = own ? store::Progress::Read : store::Progress::Sent,
-                                 .unread = !own && m_messages - number <= UnreadMessages,
+                                 .unread = !own && m_size.messages - number <= UnreadMessages,
                                  .amended = reacted || edited,
                                  .origin = own ? store::Origin::Sent : store::Origin::Received,
                                  .author = author.account,
@@ -178,7 +180,7 @@ private:
 
     const core::Context& m_context;
     ArchiveTx m_tx;
-    qint64 m_messages;
+    LargeProfileSize m_size;
     WallTime m_end = m_context.clock.now();
     QRandomGenerator m_random{1};
     Prose m_prose{m_random};
@@ -207,7 +209,7 @@ void buildLargeProfile(const crypto::Provider& provider, const QString& folder, 
     valueOf(profile->write([&](ArchiveTx tx) -> Result<> {
         core::Account account = core::Account::load(tx);
         const core::Context context{environment, *profile, account, folder};
-        HistoryWriter history(tx, context, size.messages);
+        HistoryWriter history(tx, context, size);
         for (int number = 0; number < colleagues; ++number) {
             history.addChat(colleagueName(number));
             if (number < groups)
@@ -217,6 +219,16 @@ void buildLargeProfile(const crypto::Provider& provider, const QString& folder, 
         return {};
     }));
     valueOf(profile->tune(u"journal_mode = WAL"_s));
+}
+
+double buildIndex(const crypto::Provider& provider, const QString& folder, const SecretBytes& passphrase) {
+    const SystemClock clock;
+    const auto client = valueOf(
+        core::Client::open({provider, clock}, valueOf(store::ProfileFolder::lock(folder)), passphrase));
+    return secondsFor([&client] {
+        while (valueOf(client->search().extendIndex()) < 100) {
+        }
+    });
 }
 
 } // namespace sotto::bench

@@ -9,12 +9,14 @@ struct LargeProfileSize {
     qint64 messages = 500'000;
     /// One in ten is a group.
     int chats = 200;
+
+    /// One message in so many has the OccasionalWord, the oldest first: one in 1,000, and 500 at most.
+    qint64 occasionalInterval() const { return std::max<qint64>(1000, messages / 500); }
 };
 
 // Words that stand nowhere else in a large profile.
-/// In every message whose number, from 0, is a multiple of OccasionalWordInterval.
 inline constexpr QStringView OccasionalWord = u"Zürich";
-inline constexpr qint64 OccasionalWordInterval = 1000;
+
 /// In the oldest message alone.
 inline constexpr QStringView OldestWord = u"Ærøskøbing";
 
@@ -24,5 +26,8 @@ inline constexpr QStringView OldestWord = u"Ærøskøbing";
 /// no devices. Failures throw.
 void buildLargeProfile(const crypto::Provider& provider, const QString& folder, const SecretBytes& passphrase,
                        const LargeProfileSize& size = {});
+
+/// Builds the index for searching, as a client does by itself, and gives the seconds that it took.
+double buildIndex(const crypto::Provider& provider, const QString& folder, const SecretBytes& passphrase);
 
 } // namespace sotto::bench

@@ -19,9 +19,11 @@ void measureFileSpeed(const SuiteContext& context);
 void measureFileMemory(const SuiteContext& context);
 void measureBacklog(const SuiteContext& context);
 void measureSearch(const SuiteContext& context);
+void measureArchiveSearch(const SuiteContext& context);
 void measureLog(const SuiteContext& context);
 void measureRecovery(const SuiteContext& context);
 void measureWindow(const SuiteContext& context);
+void measureRichScrolling(const SuiteContext& context);
 void measureIdleWindow(const SuiteContext& context);
 
 } // namespace sotto::bench

@@ -6,7 +6,9 @@
 
 #include <QDateTime>
 #include <QDeadlineTimer>
+#include <QImage>
 #include <QJsonArray>
+#include <QRandomGenerator>
 #include <QScopeGuard>
 #include <QStandardPaths>
 #include <QThread>
@@ -83,6 +85,15 @@ double idlePercentOf(qint64 processId, qint64 milliseconds) {
     return (cpuSeconds(processId) - before) / seconds * 100;
 }
 
+/// Of a phone's size, and as hard to pack as a photo.
+QString savePhoto(const QString& path, quint32 seed) {
+    QImage noise(400, 300, QImage::Format_RGB32);
+    QRandomGenerator(seed).fillRange(reinterpret_cast<quint32*>(noise.bits()), noise.sizeInBytes() / 4);
+    ensure(noise.scaled(3200, 2400, Qt::KeepAspectRatio, Qt::SmoothTransformation).save(path),
+           "A photo could not be saved.");
+    return path;
+}
+
 bool isOnline(const Stage& stage, const QString& name) {
     return stage.cli(u"ben"_s, {u"users"_s, name})->objects().value(0)["online"_L1].toBool();
 }
@@ -95,6 +106,7 @@ void measureWindow(const SuiteContext& context) {
     const QTemporaryDir folder;
     const QString profile = folder.filePath(u"profile"_s);
     buildLargeProfile(context.provider, profile, SecretBytes::fromPassphrase(StagePassphrase), size);
+    buildIndex(context.provider, profile, SecretBytes::fromPassphrase(StagePassphrase));
     drawOffscreenWithoutDisplay();
 
     const bool besideQtox = hasDisplay() && !QStandardPaths::findExecutable(u"qtox"_s).isEmpty();
@@ -126,6 +138,30 @@ void measureWindow(const SuiteContext& context) {
     } else {
         report.note(u"With qTox installed and an X11 display, it is measured beside these."_s);
     }
+}
+
+void measureRichScrolling(const SuiteContext& context) {
+    const Stage stage;
+    stage.introduce(u"ana"_s, u"ben"_s);
+    QStringList album{u"send-file"_s, u"ben"_s};
+    for (quint32 photo = 0; photo < 4; ++photo)
+        album.append(savePhoto(stage.path(u"%1.jpg"_s.arg(photo)), photo));
+    const QString formatted = u"**The vote** is *tonight*, see [the agenda](https://example.org/a).\n"
+                              "> They said ~~Monday~~ ||Friday||\n- the `budget`\n- the harbour\n"
+                              "```sql\nSELECT name\nFROM donors;\n```"_s;
+    const QByteArray lines = "**Bold**, *italic*, `code` and [a link](https://example.org) in a line\n";
+    // Enough that the scrolling does not reach the top.
+    for (qint64 round = scaledCount(context, 60); round > 0; --round) {
+        stage.cli(u"ana"_s, album)->finish();
+        stage.cli(u"ana"_s, {u"send"_s, u"ben"_s, u"--markdown"_s, formatted})->finish();
+        stage.cli(u"ana"_s, {u"send"_s, u"ben"_s, u"--markdown"_s, u"--lines"_s})->finish(lines.repeated(10));
+    }
+    drawOffscreenWithoutDisplay();
+    const QJsonObject figures = probeWindow(stage.path(u"ana"_s), scaledCount(context, 20));
+    context.report.heading(u"Scrolling through formatted text and albums"_s);
+    context.report.figure(u"gui.rich_frame_ms"_s, percentile(numbersIn(figures["frames"_L1]), 0.99), u"ms"_s,
+                          u"p99"_s);
+    context.report.figure(u"gui.rich_rss_mib"_s, figures["resident"_L1].toDouble(), u"MiB"_s);
 }
 
 void measureIdleWindow(const SuiteContext& context) {

@@ -109,10 +109,9 @@ bool areOneSubmission(const protocol::RoomEntries& entries) {
 void RoomRequests::list(const Request& request, const QJsonObject& fields) {
     Session* session = request.session.get();
     const protocol::AccountId asker = session->member().address.account;
-    if (!m_subscriptions.contains(session)) {
-        m_subscriptions.insert(session, {});
+    if (!m_subscribers.contains(session)) {
+        m_subscribers.insert(session, {++m_lastArrival});
         m_sessions.insert(asker, session);
-        m_arrivals.insert(session, ++m_lastArrival);
     }
     request.defer(
         m_node.jobs, Effect::Reads,
@@ -122,10 +121,10 @@ void RoomRequests::list(const Request& request, const QJsonObject& fields) {
         [this, session](const Result<RoomListing>& listing) -> Result<QJsonObject> {
             if (!listing)
                 return listing.error();
-            if (const auto subscribed = m_subscriptions.find(session); subscribed != m_subscriptions.end()) {
+            if (const auto subscribed = m_subscribers.find(session); subscribed != m_subscribers.end()) {
                 for (const RoomId& room : listing->joined) {
-                    subscribed->insert(room);
-                    m_readers[room].insert(m_arrivals.value(session), session);
+                    subscribed->rooms.insert(room);
+                    m_readers[room].insert(subscribed->arrival, session);
                 }
             }
             QJsonObject reply = listing->reply;
@@ -206,25 +205,26 @@ void RoomRequests::announce(const RoomId& room, const protocol::RoomEntries& ent
     const QByteArray changed = protocol::eventFrame(protocol::event::RoomsChanged);
     for (const protocol::AccountId& account : concerned) {
         for (Session* session : m_sessions.values(account)) {
-            m_subscriptions[session].remove(room);
-            unsubscribe(*session, room);
+            Subscriber& subscriber = m_subscribers[session];
+            subscriber.rooms.remove(room);
+            unsubscribe(subscriber.arrival, room);
             session->send(changed);
         }
     }
 }
 
-void RoomRequests::unsubscribe(Session& session, const RoomId& room) {
+void RoomRequests::unsubscribe(quint64 arrival, const RoomId& room) {
     const auto readers = m_readers.find(room);
-    if (readers != m_readers.end() && readers->remove(m_arrivals.value(&session)) > 0 && readers->isEmpty())
+    if (readers != m_readers.end() && readers->remove(arrival) > 0 && readers->isEmpty())
         m_readers.erase(readers);
 }
 
 void RoomRequests::closed(Session& session) {
-    if (!m_subscriptions.contains(&session))
+    if (!m_subscribers.contains(&session))
         return;
-    for (const RoomId& room : m_subscriptions.take(&session))
-        unsubscribe(session, room);
-    m_arrivals.remove(&session);
+    const Subscriber subscriber = m_subscribers.take(&session);
+    for (const RoomId& room : subscriber.rooms)
+        unsubscribe(subscriber.arrival, room);
     m_sessions.remove(session.member().address.account, &session);
 }
 

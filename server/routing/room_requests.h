@@ -20,14 +20,19 @@ public:
                   const std::vector<protocol::AccountId>& concerned);
 
 private:
-    void unsubscribe(Session& session, const protocol::RoomId& room);
+    void unsubscribe(quint64 arrival, const protocol::RoomId& room);
 
     Node& m_node;
-    /// In the order in which they came, so that a simulated run repeats.
+    struct Subscriber {
+        quint64 arrival = 0;
+        QSet<protocol::RoomId> rooms;
+    };
+
+    /// By arrival, so that a simulated run repeats.
     QHash<protocol::RoomId, QMap<quint64, Session*>> m_readers;
-    QHash<const Session*, quint64> m_arrivals;
+
     quint64 m_lastArrival = 0;
-    QHash<Session*, QSet<protocol::RoomId>> m_subscriptions;
+    QHash<Session*, Subscriber> m_subscribers;
     QMultiHash<protocol::AccountId, Session*> m_sessions;
 };
 

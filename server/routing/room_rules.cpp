@@ -279,6 +279,8 @@ bool isKeyRoom(Store& store, const crypto::Provider& crypto, const protocol::Roo
 Result<RoomGrowth> appendToRoom(Store& store, const crypto::Provider& crypto, RoomSubmission submission,
                                 qint64 quota, WallTime now) {
     store.lockRooms();
+    if (const RoomEntry& first = submission.entries.front(); submission.isRepeat && first.isChange())
+        store.rooms().mend(first, submission.deviceList);
     if (!mayHandInEntries(store, submission, now))
         return ErrorCode::UnknownDevice;
     // A batch stays whole, since only its last entry is signed.

@@ -118,6 +118,14 @@ void RoomTable::add(const protocol::RoomEntry& entry, const crypto::Digest& subj
         entry.storedAt.count(), expiresAt.count(), entry.header, entry.signature, entry.body);
 }
 
+void RoomTable::mend(const protocol::RoomEntry& entry, const QByteArray& deviceList) {
+    m_database.execute("UPDATE room_entries SET kind = ?, signer = ?, header = ?, signature = ? WHERE id = ?",
+                       entry.kind, entry.signer, entry.header, entry.signature, entry.id);
+    if (!entry.body.isEmpty())
+        m_database.execute("UPDATE room_entries SET body = ? WHERE id = ?", entry.body, entry.id);
+    m_database.execute("UPDATE room_signers SET device_list = ? WHERE hash = ?", deviceList, entry.signer);
+}
+
 bool RoomTable::refund(sql::Rows&& authorsAndBytes) {
     std::map<AccountId, qint64> freed;
     while (authorsAndBytes.next())

@@ -59,6 +59,8 @@ public:
     /// `subject` is a key's id, or stands for a post and its edits.
     bool holds(const protocol::RoomId& room, const crypto::Digest& subject, protocol::RoomEntry::Kind kind);
     void add(const protocol::RoomEntry& entry, const crypto::Digest& subject, WallTime expiresAt);
+    /// Replaces what damage has made of an entry that is here.
+    void mend(const protocol::RoomEntry& entry, const QByteArray& deviceList);
     /// These two give back the room that the bodies took, and return whether there were any.
     bool eraseBodies(const crypto::Digest& subject);
     bool eraseExpired(WallTime now);

@@ -1,4 +1,4 @@
-#include "client/core/timeline/text_peek.h"
+#include "client/core/search/text_peek.h"
 #include "client/core/transfer/file_name.h"
 #include "client/core/transfer/image_size.h"
 #include "client/e2ee/message.h"

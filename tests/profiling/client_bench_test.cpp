@@ -37,7 +37,7 @@ private Q_SLOTS:
     /// The suite fails unless each search finds as many messages as the builder wrote.
     void theSearchAndTheWindowAreMeasuredOnAProfileThatItHasBuilt() {
         const test::Outcome outcome =
-            test::runBench(u"client --json --parts search,window,idle --percent 2"_s.split(u' '));
+            test::runBench(u"client --json --parts search,window,rich,idle --percent 2"_s.split(u' '));
         QVERIFY2(outcome.exitCode == 0, outcome.err.constData());
         const auto figures = test::figuresOf(outcome);
         QCOMPARE_GE(figures[u"gui.switch_ms"_s], figures[u"gui.switch_median_ms"_s]);
@@ -46,6 +46,8 @@ private Q_SLOTS:
         // Neither bytes nor gibibytes.
         QVERIFY(figures[u"gui.rss_mib"_s] > 16 && figures[u"gui.rss_mib"_s] < 4096);
         QVERIFY(figures[u"search.all_ms"_s] >= figures[u"search.first_ms"_s]);
+        QVERIFY(figures[u"search.index_share"_s] > 0.05 && figures[u"search.index_share"_s] < 0.5);
+        QVERIFY(figures[u"gui.rich_frame_ms"_s] > 0);
         QVERIFY(figures.contains(u"gui.idle_online_cpu_percent"_s));
     }
 };

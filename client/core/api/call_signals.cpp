@@ -1,6 +1,7 @@
 #include "client/core/api/call_signals.h"
 
 #include "client/core/chat/composer.h"
+#include "client/core/rooms/room_calls.h"
 #include "client/core/timeline/entries.h"
 
 #include <limits>
@@ -110,22 +111,44 @@ Result<> CallSignals::broadcast(const QString& conversation, const QJsonObject& 
 Result<> CallSignals::tell(const QString& conversation, const protocol::DeviceAddress& to,
                            const QJsonObject& fields) {
     return writeTo(m_context, m_composer, conversation, [&](Tx tx, const Audience& audience) -> Result<> {
-        const auto room = audience.isRoom() ? m_rooms.find(tx, audience.group->id) : std::nullopt;
+        auto room = audience.isRoom() ? m_rooms.find(tx, audience.group->id) : std::nullopt;
         const auto member =
             room && room->log->standingOf(to.account).isIn ? tx.peers().find(to.account) : std::nullopt;
         for (const store::Peer& reader : member ? std::vector{*member} : audience.readers(tx, m_context)) {
             if (reader.account != to.account || to == self() || reader.devices.find(to.device) == nullptr)
                 continue;
-            m_composer.signal(tx, audience, {reader.id, to.device},
-                              m_composer.compose(tx, audience, e2ee::CallBody{fields}),
-                              {store::Keeping::Erased});
+            e2ee::Message message = m_composer.compose(tx, audience, e2ee::CallBody{fields});
+            if (room) {
+                const auto sealed = sealCallSignal(*room, self().account, message.id, fields);
+                if (!sealed)
+                    return ErrorCode::CatchingUp;
+                message.body = *sealed;
+            }
+            m_composer.signal(tx, audience, {reader.id, to.device}, message, {store::Keeping::Erased});
             return {};
         }
         return ErrorCode::NotAMember;
     });
 }
 
-Result<> CallSignals::setOutcome(qint64 row, CallOutcome outcome) {
+Result<> CallSignals::addLength(const QString& conversation, std::chrono::seconds length) {
+    const auto ring = m_context.profile.read([&](Tx tx) -> Result<Entry> {
+        const auto audience = m_composer.audience(tx, conversation);
+        if (!audience)
+            return audience.error();
+        Entry latest;
+        for (const store::StoredMessage& row : tx.messages().before(
+                 audience->conversation.id, std::numeric_limits<qint64>::max(), RowsSearchedForARing)) {
+            if (Entry entry = toEntry(tx, m_context, row, {});
+                entry.kind == EntryKind::Call && latest.isBefore(entry))
+                latest = std::move(entry);
+        }
+        return latest;
+    });
+    return ring ? setOutcome(ring->row, CallOutcome::Answered, ring->callLength + length) : ring.error();
+}
+
+Result<> CallSignals::setOutcome(qint64 row, CallOutcome outcome, std::chrono::seconds length) {
     return m_context.profile.write([&](Tx tx) -> Result<> {
         const auto ring = tx.messages().findVisible(row);
         if (!ring)
@@ -135,7 +158,8 @@ Result<> CallSignals::setOutcome(qint64 row, CallOutcome outcome) {
                               .targetId = ring->id,
                               .kind = store::AmendmentKind::CallOutcome,
                               .actor = self().account,
-                              .revision = static_cast<qint64>(outcome)},
+                              .revision = static_cast<qint64>(outcome),
+                              .value = QString::number(length.count())},
                              m_context.today());
         tx.messages().markAmended(row);
         m_timeline.refresh(tx, row);

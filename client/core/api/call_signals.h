@@ -47,7 +47,9 @@ public:
     Result<> broadcast(const QString& conversation, const QJsonObject& fields);
     /// The same, to one device of a member.
     Result<> tell(const QString& conversation, const protocol::DeviceAddress& to, const QJsonObject& fields);
-    Result<> setOutcome(qint64 row, CallOutcome outcome);
+    Result<> setOutcome(qint64 row, CallOutcome outcome, std::chrono::seconds length = {});
+    /// Adds to how long the user was in that conversation's latest call.
+    Result<> addLength(const QString& conversation, std::chrono::seconds length);
 
     /// For the dispatcher.
     void note(Tx tx, CallSignal signal);

@@ -81,6 +81,7 @@ struct Client::Parts {
     RoomDrafts roomDrafts{context};
     Composer composer{context, timeline, outbox, personas, roomDrafts};
     ChatSettings chatSettings{context, outbox, timeline, changes};
+    Forgetting forgetting{context, outbox, timeline, changes};
     Admission admission{context, composer, timeline, personas, changes};
     Amendments amendments{context, timeline, changes};
     GroupLogs groupLogs{context};
@@ -106,12 +107,29 @@ struct Client::Parts {
     RoomReader roomReader{context, roomLogs, roomRows, roomKeys, changes};
     RoomWriter roomWriter{context, roomLogs, timeline};
     Backups backups{context, conversations};
-    Search search{context};
+    Search search{context, changes};
     Keychain keychain{context};
     Dispatcher dispatcher{context,
-                          {outbox, timeline, admission, amendments, receipts, repair, gaps, personas, pinning,
-                           groupSync, std::bind_front(&CallSignals::note, &callSignals), catchUp, standby,
-                           siblings, copies, deviceNames, chatSettings, roomLogs, roomKeys}};
+                          {outbox,
+                           timeline,
+                           admission,
+                           amendments,
+                           receipts,
+                           repair,
+                           gaps,
+                           personas,
+                           pinning,
+                           groupSync,
+                           std::bind_front(&CallSignals::note, &callSignals),
+                           catchUp,
+                           standby,
+                           siblings,
+                           copies,
+                           deviceNames,
+                           chatSettings,
+                           forgetting,
+                           roomLogs,
+                           roomKeys}};
 
     Session session{context};
     Colleagues colleagues{context, pinning, admission, outbox, changes};
@@ -124,7 +142,7 @@ struct Client::Parts {
                       changes};
     Rooms rooms{context, roomLogs, roomDrafts, roomReader, roomSync, changes};
     SlackImport slackImport{context, rooms, composer};
-    Editing editing{context, composer, amendments, rooms};
+    Editing editing{context, composer, amendments, forgetting, rooms};
     Groups groups{context, groupSync, composer, outbox, rooms};
     Team team{context, teamSync, contacts, rooms, roomKeys};
     Integrity integrity{context, changes, session};

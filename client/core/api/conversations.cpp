@@ -69,7 +69,7 @@ Conversations::Conversations(const Context& context, Composer& composer, Receipt
 }
 
 Result<QList<Entry>> Conversations::send(const QString& name, const QStringList& texts, qint64 replyTo,
-                                         bool alsoInChat) {
+                                         bool alsoInChat, Markup markup) {
     for (const QString& text : texts) {
         if (const auto checked = checkText(text); !checked)
             return checked.error();
@@ -88,9 +88,36 @@ Result<QList<Entry>> Conversations::send(const QString& name, const QStringList&
         }
         std::vector<e2ee::Message> messages;
         for (const QString& text : texts)
-            messages.emplace_back(m_composer.compose(tx, *audience, e2ee::TextBody{text, quote})).alsoInChat =
-                alsoInChat && audience->thread;
+            messages
+                .emplace_back(m_composer.compose(
+                    tx, *audience, e2ee::TextBody{text, quote, {}, formattedFlag(text, markup)}))
+                .alsoInChat = alsoInChat && audience->thread;
         return m_composer.post(tx, *audience, std::move(messages));
+    });
+}
+
+Result<Entry> Conversations::sendPoll(const QString& name, const QString& question,
+                                      const QStringList& options, bool takesOneVote) {
+    const e2ee::PollBody poll{question, {options.begin(), options.end()}, takesOneVote};
+    if (!poll.isSound())
+        return ErrorCode::BadPoll;
+    return m_context.profile.write([&](Tx tx) { return m_composer.post(tx, name, poll); });
+}
+
+Result<Entry> Conversations::forward(qint64 row, const QString& name) {
+    return m_context.profile.write([&](Tx tx) -> Result<Entry> {
+        const auto stored = tx.messages().findVisible(row);
+        if (!stored)
+            return ErrorCode::UnknownMessage;
+        const Entry source = toEntry(tx, m_context, *stored, {});
+        if (source.kind == EntryKind::Poll)
+            return m_composer.post(tx, name, store::soundValue(e2ee::Message::fromJson(stored->json)).body,
+                                   true);
+        if (source.kind != EntryKind::Text)
+            return ErrorCode::NotForwardable;
+        const Markup markup = source.formatted ? Markup::Markdown : Markup::Plain;
+        return m_composer.post(tx, name,
+                               e2ee::TextBody{source.text, {}, {}, formattedFlag(source.text, markup)}, true);
     });
 }
 
@@ -106,6 +133,8 @@ std::optional<Chat> Conversations::summarize(Tx tx, const store::Conversation& c
         chat.contact.name = conversation.name;
         chat.contact.cardRevision = group->room ? group->room->pictureRevision : 0;
         chat.group = group->describe(tx, m_context);
+    } else if (conversation.name == m_context.account.name) {
+        chat.contact = {.name = conversation.name, .state = ContactState::Accepted, .isUser = true};
     } else if (const auto peer = tx.peers().newest(conversation.name)) {
         chat.contact = toContact(*peer);
     } else {

@@ -16,8 +16,8 @@ class Composer;
 class Receipts;
 struct Context;
 
-/// Writing and reading chats. `name` is a user name as typed, a group's id or a threadName(). All of it works
-/// offline.
+/// Writing and reading chats. `name` is a user name as typed (the user's own for their notes), a group's id
+/// or a threadName(). All of it works offline.
 class Conversations {
 public:
     using Tx = store::Transaction<store::ConversationStore, store::MessageStore, store::PeerStore,
@@ -30,7 +30,13 @@ public:
     /// With `replyTo`, the row of an entry of this conversation, each quotes that entry. `alsoInChat` is for
     /// a thread.
     Result<QList<Entry>> send(const QString& name, const QStringList& texts, qint64 replyTo = 0,
-                              bool alsoInChat = false);
+                              bool alsoInChat = false, Markup markup = Markup::Plain);
+    /// Fails with BadPoll.
+    Result<Entry> sendPoll(const QString& name, const QString& question, const QStringList& options,
+                           bool takesOneVote);
+    /// Sends the text or the poll in that Entry::row again, as it reads now and without its author.
+    /// Files::forward() is for files. Fails with NotForwardable.
+    Result<Entry> forward(qint64 row, const QString& name);
 
     /// Most recent first.
     Result<QList<Chat>> chats();

@@ -3,9 +3,12 @@
 #include "client/core/api/rooms.h"
 #include "client/core/chat/amendments.h"
 #include "client/core/chat/composer.h"
+#include "client/core/chat/forgetting.h"
 #include "client/core/timeline/entries.h"
 #include "client/e2ee/labels.h"
 #include "client/e2ee/limits.h"
+
+#include <bit>
 
 namespace sotto::core {
 namespace {
@@ -15,6 +18,7 @@ store::AmendmentKind storedKindOf(Amendment::Kind kind) {
     case Amendment::Kind::Edit: return store::AmendmentKind::Edit;
     case Amendment::Kind::Delete: return store::AmendmentKind::Delete;
     case Amendment::Kind::Reaction: return store::AmendmentKind::Reaction;
+    case Amendment::Kind::Vote: return store::AmendmentKind::Vote;
     default: return store::AmendmentKind::Pin;
     }
 }
@@ -24,14 +28,26 @@ Amendment::Kind kindOfAmendment(const store::StoredAmendment& stored) {
     case store::AmendmentKind::Edit: return Amendment::Kind::Edit;
     case store::AmendmentKind::Delete: return Amendment::Kind::Delete;
     case store::AmendmentKind::Reaction: return Amendment::Kind::Reaction;
+    case store::AmendmentKind::Vote: return Amendment::Kind::Vote;
     default: return stored.value.isEmpty() ? Amendment::Kind::Unpin : Amendment::Kind::Pin;
     }
 }
 
+QString textOfAmendment(const store::StoredAmendment& stored) {
+    if (stored.kind != store::AmendmentKind::Vote)
+        return stored.kind == store::AmendmentKind::Pin ? QString() : stored.value;
+    QStringList numbers;
+    for (uint left = stored.value.toUInt(); left != 0; left &= left - 1)
+        numbers.append(QString::number(std::countr_zero(left) + 1));
+    return numbers.join(u' ');
+}
+
 e2ee::MessageBody amendmentBody(Amendment::Kind kind, const e2ee::MessageRef& target, qint64 revision,
-                                const QString& value) {
+                                const QString& value, Markup markup) {
     switch (kind) {
-    case Amendment::Kind::Edit: return e2ee::EditBody{target.id, revision, value};
+    case Amendment::Kind::Edit:
+        return e2ee::EditBody{target.id, revision, value, formattedFlag(value, markup)};
+    case Amendment::Kind::Vote: return e2ee::VoteBody{target, revision, value.toUShort()};
     case Amendment::Kind::Delete: return e2ee::DeleteBody{target.id};
     case Amendment::Kind::Reaction: return e2ee::ReactionBody{target, revision, value};
     default: return e2ee::PinBody{target, revision, kind == Amendment::Kind::Pin};
@@ -40,12 +56,14 @@ e2ee::MessageBody amendmentBody(Amendment::Kind kind, const e2ee::MessageRef& ta
 
 } // namespace
 
-Editing::Editing(const Context& context, Composer& composer, Amendments& amendments, Rooms& rooms)
-    : m_context(context), m_composer(composer), m_amendments(amendments), m_rooms(rooms) {}
+Editing::Editing(const Context& context, Composer& composer, Amendments& amendments, Forgetting& forgetting,
+                 Rooms& rooms)
+    : m_context(context), m_composer(composer), m_amendments(amendments), m_forgetting(forgetting),
+      m_rooms(rooms) {}
 
-Result<> Editing::edit(qint64 row, const QString& text) {
+Result<> Editing::edit(qint64 row, const QString& text, Markup markup) {
     const auto checked = checkText(text);
-    return checked ? amend(row, Amendment::Kind::Edit, text) : checked;
+    return checked ? amend(row, Amendment::Kind::Edit, text, markup) : checked;
 }
 
 Result<> Editing::remove(qint64 row) {
@@ -63,7 +81,45 @@ Result<> Editing::setPinned(qint64 row, bool pinned) {
     return amend(row, pinned ? Amendment::Kind::Pin : Amendment::Kind::Unpin, {});
 }
 
-Result<> Editing::amend(qint64 row, Amendment::Kind kind, const QString& value) {
+Result<> Editing::vote(qint64 row, const QList<int>& options) {
+    const auto poll = m_context.profile.read([&](Tx tx) -> Result<Entry> {
+        const auto stored = tx.messages().findVisible(row);
+        return stored ? Result<Entry>(toEntry(tx, m_context, *stored, {})) : ErrorCode::UnknownMessage;
+    });
+    if (!poll || poll->kind != EntryKind::Poll)
+        return poll ? Error{ErrorCode::NotAPoll, {}} : poll.error();
+    uint choices = 0;
+    for (const int option : options) {
+        if (option < 0 || option >= poll->options.size())
+            return ErrorCode::BadVote;
+        choices |= 1U << option;
+    }
+    return poll->takesOneVote && std::popcount(choices) > 1
+               ? ErrorCode::BadVote
+               : amend(row, Amendment::Kind::Vote, QString::number(choices));
+}
+
+Result<> Editing::forget(const QList<qint64>& rows) {
+    return eraseFromLog(m_context.profile.write([&](Tx tx) { return m_forgetting.forget(tx, rows); }));
+}
+
+Result<> Editing::clear(const QString& conversation, bool leavesList) {
+    return eraseFromLog(m_context.profile.write([&](Tx tx) -> Result<> {
+        const auto name = conversationNamed(tx, m_context, conversation);
+        if (!name)
+            return name.error();
+        m_forgetting.clear(tx, tx.conversations().findOrAdd(*name), leavesList);
+        return {};
+    }));
+}
+
+/// Until a checkpoint, the sealed rows are still in the write-ahead log. Housekeeping makes up for a failure.
+Result<> Editing::eraseFromLog(Result<> written) {
+    std::ignore = m_context.profile.checkpoint();
+    return written;
+}
+
+Result<> Editing::amend(qint64 row, Amendment::Kind kind, const QString& value, Markup markup) {
     return m_context.profile.write([&](Tx tx) -> Result<> {
         const auto storedKind = storedKindOf(kind);
         const auto target = tx.messages().findVisible(row);
@@ -93,7 +149,7 @@ Result<> Editing::amend(qint64 row, Amendment::Kind kind, const QString& value) 
         const e2ee::MessageRef reference{target->author,
                                          store::soundValue(e2ee::MessageId::from(target->id))};
         e2ee::Message message = m_composer.compose(
-            tx, *audience, amendmentBody(kind, reference, m_context.nextRevision(revision), value));
+            tx, *audience, amendmentBody(kind, reference, m_context.nextRevision(revision), value, markup));
         if (moderates)
             std::get<e2ee::DeleteBody>(message.body).author = target->author;
         audience->narrowFor(tx, m_context, message);
@@ -128,7 +184,7 @@ Result<QList<Amendment>> Editing::unreported(int limit) {
             amendments.append({stored.row, kindOfAmendment(stored), QString::fromLatin1(stored.id.toHex()),
                                QString::fromLatin1(stored.targetId.toHex()),
                                tx.conversations().get(stored.conversation).name, stored.actorName,
-                               stored.kind == store::AmendmentKind::Pin ? QString() : stored.value});
+                               textOfAmendment(stored)});
         }
         return amendments;
     });

@@ -38,6 +38,7 @@ constexpr std::array WordsForKinds{
               "(the server has not delivered a message here)"_L1},
     KindWords{EntryKind::Damaged, "damaged"_L1, {}, "(a damaged row that cannot be read)"_L1},
     KindWords{EntryKind::File, "file"_L1, {}, "sent a file"_L1},
+    KindWords{EntryKind::Poll, "poll"_L1, {}, "asks"_L1},
     KindWords{EntryKind::Deleted, "deleted"_L1, {}, "deleted a message"_L1},
     KindWords{EntryKind::TimerSet,
               "timer"_L1,
@@ -91,12 +92,24 @@ void addMessageFields(const Entry& entry, QJsonObject& json) {
     QJsonArray links;
     for (const text::Span& span : entry.spans) {
         if (!span.link.isEmpty())
-            links.append(entry.text.sliced(span.start, span.length));
+            links.append(span.label.isEmpty() ? entry.words().sliced(span.start, span.length) : span.label);
     }
     json["links"_L1] = links;
     json["mentioned"_L1] = entry.mentioned;
     if (entry.pinned)
         json["pinned"_L1] = true;
+    if (entry.forwarded)
+        json["forwarded"_L1] = true;
+    if (entry.formatted)
+        json["markdown"_L1] = true;
+    QJsonArray options;
+    for (const PollOption& option : entry.options)
+        options.append(
+            QJsonObject{{u"text"_s, option.text}, {u"voters"_s, QJsonArray::fromStringList(option.voters)}});
+    if (!options.isEmpty()) {
+        json["options"_L1] = options;
+        json["single"_L1] = entry.takesOneVote;
+    }
     if (!entry.importedAuthor.isEmpty()) {
         json["imported"_L1] = true;
         json["author"_L1] = entry.importedAuthor;
@@ -139,6 +152,7 @@ QJsonObject toJson(const Entry& entry) {
     if (words.type == "reply"_L1)
         json["accepted"_L1] = entry.kind == EntryKind::Accepted;
     if (entry.file) {
+        json["text"_L1] = entry.fileDetails().caption;
         json["name"_L1] = entry.file->name;
         json["size"_L1] = entry.file->size;
     }
@@ -159,6 +173,16 @@ QJsonObject toJson(const Entry& entry) {
     if (!reactions.isEmpty())
         json["reactions"_L1] = reactions;
     return json;
+}
+
+QString fullText(const Entry& entry) {
+    QStringList lines{entry.text};
+    if (const QString caption = entry.fileDetails().caption; !caption.isEmpty())
+        lines.append(caption);
+    for (const PollOption& option : entry.options)
+        lines.append(u"%1. %2 [%3]"_s.arg(QString::number(lines.size()), option.text.simplified(),
+                                          option.voters.join(", "_L1)));
+    return lines.join(u'\n');
 }
 
 QString authorOf(const Entry& entry) {

@@ -22,4 +22,7 @@ QString formatDuration(std::chrono::seconds duration);
 /// Reads that, a bare number of seconds, "w" for weeks, or "off". Fails with BadTimer.
 Result<std::chrono::seconds> parseDuration(const QString& text);
 
+/// Its text as it was typed, with a file's caption or a poll's options below.
+QString fullText(const Entry& entry);
+
 } // namespace sotto::core

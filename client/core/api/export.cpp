@@ -32,11 +32,13 @@ QString toHtml(const Entry& entry) {
         html += u"<p><a href=\"#%1\">in a thread</a></p>"_s.arg(entry.thread);
     else if (entry.replies > 0)
         html += u"<p id=\"%1\"><i>replies: %2</i></p>"_s.arg(entry.id).arg(entry.replies);
+    if (entry.forwarded)
+        html += "<p><i>forwarded</i></p>"_L1;
     if (entry.quote && entry.quote->row != 0)
         html += u"<blockquote>%1: <bdi>%2</bdi></blockquote>"_s.arg(entry.quote->from.toHtmlEscaped(),
                                                                     entry.quote->text.toHtmlEscaped());
     if (!entry.text.isEmpty())
-        html += u"<p>%1</p>"_s.arg(entry.text.toHtmlEscaped());
+        html += u"<p>%1</p>"_s.arg(fullText(entry).toHtmlEscaped());
     for (const Reaction& reaction : entry.reactions)
         html += u"<footer><bdi>%1</bdi> %2</footer>"_s.arg(reaction.emoji.toHtmlEscaped(),
                                                            reaction.from.toHtmlEscaped());

@@ -103,12 +103,27 @@ Files::Files(const Context& context, Session& session, Composer& composer, Chang
 
 Files::~Files() = default;
 
-Result<TransferId> Files::send(const QString& to, const QString& path, Metadata metadata) {
-    return m_parts->uploads.send(to, path, metadata);
+Result<TransferId> Files::send(const QString& to, const QString& path, Metadata metadata,
+                               const FileRemarks& remarks) {
+    return m_parts->uploads.send(to, path, metadata, remarks);
 }
 
-Result<TransferId> Files::sendBytes(const QString& to, const QString& name, const QByteArray& content) {
-    return m_parts->uploads.sendBytes(to, name, content);
+Result<TransferId> Files::sendBytes(const QString& to, const QString& name, const QByteArray& content,
+                                    const FileRemarks& remarks) {
+    return m_parts->uploads.sendBytes(to, name, content, remarks);
+}
+
+void Files::forward(const QString& message, const QString& to, Metadata metadata,
+                    const Callback<TransferId>& done) {
+    const auto source = m_parts->downloads.find(message);
+    const auto send = [this, source, to, metadata, done](const Result<>& kept) {
+        done(kept ? m_parts->uploads.forward(to, *source, metadata) : kept.error());
+    };
+    const Result<> allowed = source ? m_parts->uploads.checkRecipient(to) : source.error();
+    if (!allowed || hasWholeCopy(m_parts->context, source->record))
+        QTimer::singleShot(0, this, [send, allowed] { send(allowed); });
+    else
+        m_parts->downloads.keep(*source, send);
 }
 
 std::optional<TransferId> Files::findUpload(const QString& to, const QString& path) const {

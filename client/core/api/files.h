@@ -28,9 +28,15 @@ public:
     /// cleaned, is copied at once; any other must stay as it is until then. Fails with FileUnreadable,
     /// FileChanged, the reason why nothing can be sent to `to`, or Uncleanable for a picture whose metadata
     /// cannot be removed.
-    Result<TransferId> send(const QString& to, const QString& path, Metadata metadata = Metadata::Remove);
+    Result<TransferId> send(const QString& to, const QString& path, Metadata metadata = Metadata::Remove,
+                            const FileRemarks& remarks = {});
     /// The same for pasted content, which never reaches the disk unsealed.
-    Result<TransferId> sendBytes(const QString& to, const QString& name, const QByteArray& content);
+    Result<TransferId> sendBytes(const QString& to, const QString& name, const QByteArray& content,
+                                 const FileRemarks& remarks = {});
+    /// Sends the file of the message with this Entry::id again, as an upload of the user's that outlives the
+    /// original. It is fetched first if need be, and a picture is cleaned as any other.
+    void forward(const QString& message, const QString& to, Metadata metadata,
+                 const Callback<TransferId>& done);
     /// The unfinished upload to `to` of the file that is at `path` now.
     std::optional<TransferId> findUpload(const QString& to, const QString& path) const;
 

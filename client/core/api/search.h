@@ -1,26 +1,22 @@
 #pragma once
 
 #include "client/core/api/types.h"
+#include "client/core/search/query.h"
 #include "client/store/transaction.h"
 #include "client/text/folding.h"
 
+#include <QObject>
+
 namespace sotto::core {
 
+class Changes;
+class Indexer;
 struct Context;
 
 /// Where a search stands.
 struct SearchCursor {
     qint64 row = 0;
     qint64 lamport = 0;
-};
-
-struct SearchQuery {
-    /// Any part of a text or of a file's name. One with nothing but spaces finds nothing.
-    QString text;
-    /// A user name or a group's id; empty for all chats.
-    QString conversation;
-    /// One chat goes by its display order, and all chats by the order of arrival.
-    bool oldestFirst = false;
 };
 
 struct SearchStep {
@@ -32,12 +28,15 @@ struct SearchStep {
     int percent = 100;
 };
 
-/// Finds messages by opening each in turn, so there is no index to leak or to fall behind. It works offline.
-class Search {
+/// Finds messages. The index only says which to open, and the rest are read through. It works offline.
+class Search : public QObject {
+    Q_OBJECT
+
 public:
     using Tx = store::Transaction<store::ConversationStore>;
 
-    explicit Search(const Context& context) : m_context(context) {}
+    Search(const Context& context, Changes& changes);
+    ~Search() override;
 
     /// Searches for a few milliseconds, or until it has `mostHits` or a mebibyte of them, from the start or
     /// from an earlier step's `next`. Return to the event loop between steps. Nothing is held between them:
@@ -45,8 +44,17 @@ public:
     /// UnknownUser, UnknownGroup or a storage error.
     Result<SearchStep> step(const SearchQuery& query, std::optional<SearchCursor> from, int mostHits);
 
+    /// Builds a part of what the index lacks, which also happens by itself. Gives how much is there, from 0
+    /// to 100.
+    Result<int> extendIndex();
+
+Q_SIGNALS:
+    /// While much of the index is being built by itself, and then with 100.
+    void indexing(int percent);
+
 private:
     const Context& m_context;
+    std::unique_ptr<Indexer> m_indexer;
     text::Folding m_folding;
 };
 

@@ -332,6 +332,18 @@ constexpr std::array Sentences{
         "Only rooms and groups have threads. Reply to the message instead.")},
     Sentence{ErrorCode::NotASlackExport, QT_TRANSLATE_NOOP("Error",
         "This is not a whole Slack export (%1). Download the ZIP file from Slack again, and give it as it is.")},
+    Sentence{ErrorCode::BadPoll, QT_TRANSLATE_NOOP("Error",
+        "A poll has a question of up to 1,000 bytes, and 2 to 12 options of up to 300. Shorten them, or fill in what is empty.")},
+    Sentence{ErrorCode::NotAPoll, QT_TRANSLATE_NOOP("Error",
+        "That message is no poll. Check its id.")},
+    Sentence{ErrorCode::BadVote, QT_TRANSLATE_NOOP("Error",
+        "This poll has no such option, or takes only one. Choose again.")},
+    Sentence{ErrorCode::NotForwardable, QT_TRANSLATE_NOOP("Error",
+        "Only texts, files and polls can be forwarded. Choose another message.")},
+    Sentence{ErrorCode::StillSending, QT_TRANSLATE_NOOP("Error",
+        "That message has not left yet. Wait until it has, or delete it for everyone.")},
+    Sentence{ErrorCode::Unplayable, QT_TRANSLATE_NOOP("Error",
+        "This file cannot be played here. Save it, and open it with another program.")},
 };
 // clang-format on
 

@@ -16,7 +16,7 @@ Admission::Admission(const Context& context, Composer& composer, Timeline& timel
 std::optional<Placement> Admission::placeDirect(Tx tx, const Incoming& incoming) {
     if (incoming.isOwn()) {
         const auto peer = incoming.message.to ? tx.peers().find(*incoming.message.to) : std::nullopt;
-        if (!peer || peer->standing == store::Standing::Self || peer->standing == store::Standing::Unresolved)
+        if (!peer || peer->standing == store::Standing::Unresolved)
             return std::nullopt;
         return Placement{Audience::of(tx, *peer)};
     }
@@ -139,7 +139,7 @@ void Admission::takeRelation(Tx tx, Peer peer, Relation relation) {
 /// The user asked or answered on another device.
 bool Admission::followOwnDevice(Tx tx, const Incoming& incoming) {
     auto placement = placeDirect(tx, incoming);
-    if (!placement)
+    if (!placement || placement->audience.peer.value().standing == store::Standing::Self)
         return false;
     m_timeline.addIncoming(tx, placement->audience, incoming);
     Peer& peer = placement->audience.peer.value();

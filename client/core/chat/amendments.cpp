@@ -19,6 +19,13 @@ StoredAmendment Amendments::toStored(const store::Peer& actor, const e2ee::Messa
         amendment.targetId = edit->target.toByteArray();
         amendment.revision = edit->revision;
         amendment.value = edit->text;
+        amendment.formatted = edit->formatted.value_or(false);
+    } else if (const auto* vote = std::get_if<e2ee::VoteBody>(&message.body)) {
+        amendment.kind = AmendmentKind::Vote;
+        amendment.targetAuthor = vote->target.author;
+        amendment.targetId = vote->target.id.toByteArray();
+        amendment.revision = vote->revision;
+        amendment.value = QString::number(vote->choices);
     } else if (const auto* reaction = std::get_if<e2ee::ReactionBody>(&message.body)) {
         amendment.kind = AmendmentKind::Reaction;
         amendment.targetAuthor = reaction->target.author;
@@ -49,13 +56,15 @@ Handling Amendments::handlingOf(Tx tx, const Context& context, const e2ee::Messa
 }
 
 bool isShared(AmendmentKind kind) {
-    return kind <= AmendmentKind::Reaction || kind == AmendmentKind::Pin;
+    return kind <= AmendmentKind::Reaction || kind == AmendmentKind::Pin || kind == AmendmentKind::Vote;
 }
 
 bool canAmend(EntryKind kind, AmendmentKind amendment) {
     // What is done to a row that needs a newer version is kept for that version.
     if (kind == EntryKind::Unsupported)
         return true;
+    if (amendment == AmendmentKind::Vote)
+        return kind == EntryKind::Poll;
     return has(kind, amendment == AmendmentKind::Edit     ? Editable
                      : amendment == AmendmentKind::Delete ? Deletable
                                                           : Post);
@@ -123,6 +132,8 @@ bool Amendments::take(Tx tx, const StoredAmendment& amendment, bool isHeld, stor
 
     if (amendment.kind == AmendmentKind::Delete)
         m_timeline.blank(tx, *target);
+    if (amendment.kind == AmendmentKind::Edit)
+        tx.search().removeWithRow(target->row);
     const bool isNews =
         mayBeNews && amendment.actor != m_context.account.address.account && target->heldFor == 0;
     tx.amendments().save(amendment, m_context.today(), isNews);

@@ -4,11 +4,11 @@
 
 namespace sotto::core {
 
-/// Applies edits, deletions, reactions and pins, the user's own and others', in whatever order they and their
-/// messages come.
+/// Applies edits, deletions, reactions, pins and votes, the user's own and others', in whatever order they
+/// and their messages come.
 class Amendments {
 public:
-    using Tx = store::Transaction<store::AmendmentStore, store::MessageStore>;
+    using Tx = store::Transaction<store::AmendmentStore, store::MessageStore, store::SearchStore>;
 
     Amendments(const Context& context, Timeline& timeline, Changes& changes);
 

@@ -8,6 +8,8 @@ namespace {
 
 Result<> checkMayWrite(const store::Peer& peer) {
     const auto refusal = [&](ErrorCode code) { return Error{code, peer.name}; };
+    if (peer.standing == store::Standing::Self)
+        return {};
     if (peer.blocked)
         return refusal(ErrorCode::Blocked);
     if (peer.standing == store::Standing::Candidate)
@@ -51,7 +53,7 @@ Result<Audience> Composer::audience(Tx tx, const QString& to) {
             return Error{ErrorCode::UnknownMessage, rootOf(to)};
         return unlessBarred(tx, std::move(members));
     }
-    const auto peer = peerNamed(tx, m_context, to);
+    const auto peer = counterpartNamed(tx, m_context, to);
     if (!peer)
         return peer.error();
     if (const auto allowed = checkMayWrite(*peer); !allowed)
@@ -63,6 +65,8 @@ Result<Audience> Composer::presentAudience(Tx tx, const QString& to) {
     auto found = audience(tx, to);
     if (found && found->group && found->group->isCatchingUp(tx))
         return ErrorCode::CatchingUp;
+    if (found && found->peer && found->peer->standing == store::Standing::Self)
+        return ErrorCode::IsYourself;
     return found;
 }
 
@@ -79,11 +83,13 @@ Result<> Composer::check(Tx tx, const QString& to) {
     return found ? Result<>() : found.error();
 }
 
-Result<Entry> Composer::post(Tx tx, const QString& to, e2ee::MessageBody body) {
+Result<Entry> Composer::post(Tx tx, const QString& to, e2ee::MessageBody body, bool isForwarded) {
     const auto found = audienceOfPosts(tx, to);
     if (!found)
         return found.error();
-    return post(tx, *found, {compose(tx, *found, std::move(body))}).first();
+    e2ee::Message message = compose(tx, *found, std::move(body));
+    message.forwarded = isForwarded;
+    return post(tx, *found, {std::move(message)}).first();
 }
 
 e2ee::Message Composer::compose(Tx tx, const Audience& audience, e2ee::MessageBody body) const {

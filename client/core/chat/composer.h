@@ -23,7 +23,7 @@ public:
     /// The same, for a row.
     Result<Audience> audienceOfPosts(Tx tx, const QString& to);
     Result<> check(Tx tx, const QString& to);
-    Result<Entry> post(Tx tx, const QString& to, e2ee::MessageBody body);
+    Result<Entry> post(Tx tx, const QString& to, e2ee::MessageBody body, bool isForwarded = false);
 
     /// A message for that audience, neither stored nor sent.
     e2ee::Message compose(Tx tx, const Audience& audience, e2ee::MessageBody body) const;

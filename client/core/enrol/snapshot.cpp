@@ -314,7 +314,11 @@ private:
         if (!amendment)
             return false;
         amendment->conversation = conversation;
-        const bool isDeletion = amendment->kind == store::AmendmentKind::Delete;
+        const bool isForgotten = amendment->kind == store::AmendmentKind::Forgotten;
+        if (isForgotten)
+            tx.messages().addTombstone(tx.messages().tagOf(amendment->targetAuthor, amendment->targetId),
+                                       m_context.today());
+        const bool isDeletion = isForgotten || amendment->kind == store::AmendmentKind::Delete;
         tx.amendments().save(*amendment, isDeletion ? store::LastDay : m_context.today());
         return true;
     }

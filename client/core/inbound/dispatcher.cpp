@@ -2,6 +2,7 @@
 
 #include "client/core/model/limits.h"
 #include "client/core/model/message_kinds.h"
+#include "client/core/rooms/room_calls.h"
 #include "client/core/timeline/unknown_messages.h"
 
 namespace sotto::core {
@@ -93,16 +94,20 @@ Verdict Dispatcher::intoConversation(Tx tx, const Incoming& incoming) {
 
 Verdict Dispatcher::besideRoom(Tx tx, const Incoming& incoming) {
     const auto* call = std::get_if<e2ee::CallBody>(&incoming.message.body);
-    const auto room = call != nullptr && incoming.message.lamport == 0
-                          ? m_to.rooms.find(tx, incoming.message.group.value().id)
-                          : std::nullopt;
+    auto room = call != nullptr && incoming.message.lamport == 0
+                    ? m_to.rooms.find(tx, incoming.message.group.value().id)
+                    : std::nullopt;
     if (!room || room->view.membership != Membership::Member ||
         !room->log->standingOf(incoming.author.account).isIn)
         return Verdict::Refused;
+    // Keys are asked for again.
+    const auto fields = openCallSignal(*room, incoming.author.account, incoming.message.id, *call);
+    if (!fields)
+        return Verdict::Stored;
     m_to.noteCall(tx, {room->view.id.toHex(),
                        {incoming.author.account, incoming.device},
                        incoming.author.name,
-                       call->fields,
+                       *fields,
                        0,
                        incoming.message.time});
     return Verdict::Stored;

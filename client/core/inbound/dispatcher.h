@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/core/chat/chat_settings.h"
+#include "client/core/chat/forgetting.h"
 #include "client/core/inbound/gaps.h"
 #include "client/core/model/call_signal.h"
 #include "client/core/outbound/key_pinning.h"
@@ -35,6 +36,7 @@ public:
         SiblingCopies& copies;
         DeviceNames& deviceNames;
         ChatSettings& settings;
+        Forgetting& forgetting;
         RoomLogs& rooms;
         RoomKeyExchange& roomKeys;
     };
@@ -76,6 +78,8 @@ private:
     Verdict take(Tx tx, const Incoming& incoming, const e2ee::RoomKeysBody& keys);
     Verdict take(Tx tx, const Incoming& incoming, const e2ee::RoomKeyQuestionBody& question);
     Verdict take(Tx tx, const Incoming& incoming, const e2ee::OptionsBody& options);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::ForgetBody& body);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::ClearBody& body);
 
     Verdict intoConversation(Tx tx, const Incoming& incoming);
     /// All but the signals of a call come through a room's log.

@@ -66,6 +66,16 @@ Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::Option
     return Verdict::Stored;
 }
 
+Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::ForgetBody& body) {
+    m_to.forgetting.take(tx, body);
+    return Verdict::Stored;
+}
+
+Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::ClearBody& body) {
+    m_to.forgetting.take(tx, body);
+    return Verdict::Stored;
+}
+
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::MovedBody& moved) {
     m_to.repair.askForTail(tx, incoming.sender(), moved);
     return Verdict::None;
@@ -115,6 +125,7 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::DeviceName
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::CatchUpBody& question) {
     m_to.standby.takeOver(tx, incoming.device);
+    m_to.forgetting.repeat(tx, incoming.sender());
     m_to.siblings.answer(tx, incoming.device, question);
     return Verdict::Stored;
 }

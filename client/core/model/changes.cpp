@@ -10,7 +10,8 @@ constexpr qsizetype SpanWeight = 256;
 } // namespace
 
 qsizetype weightOf(const Entry& entry) {
-    const qsizetype characters = entry.text.size() + (entry.quote ? entry.quote->text.size() : 0);
+    const qsizetype characters =
+        entry.text.size() + entry.rendered.size() + (entry.quote ? entry.quote->text.size() : 0);
     return qsizetype{sizeof(Entry)} + characters * qsizetype{sizeof(QChar)} +
            entry.reactions.size() * qsizetype{sizeof(Reaction)} + entry.spans.size() * SpanWeight;
 }

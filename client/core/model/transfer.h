@@ -39,6 +39,12 @@ struct Transfer {
     QString path;
 };
 
+/// What the message of a file says beside it.
+struct FileRemarks {
+    e2ee::FileDetails details;
+    bool forwarded = false;
+};
+
 /// What a picture says about where, when, by whom and with what it was made.
 enum class Metadata : std::uint8_t { Remove, Keep };
 

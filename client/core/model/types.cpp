@@ -1,6 +1,7 @@
 #include "client/core/model/types.h"
 
 #include "client/e2ee/message_bodies.h"
+#include "client/text/markup.h"
 #include "common/protocol/limits.h"
 #include "common/protocol/room_entry.h"
 
@@ -14,6 +15,10 @@ Result<> checkText(const QString& text) {
     if (text.size() > protocol::MaxTextSize || text.toUtf8().size() > protocol::MaxTextSize)
         return ErrorCode::MessageTooLong;
     return text.isValidUtf16() ? Result<>() : ErrorCode::NotText;
+}
+
+std::optional<bool> formattedFlag(const QString& text, Markup markup) {
+    return markup == Markup::Markdown && text::hasMarkup(text) ? std::optional(true) : std::nullopt;
 }
 
 bool isGroupId(const QString& conversation) {

@@ -43,6 +43,8 @@ struct Contact {
     qint64 cardRevision = 0;
     /// From Colleague on, an admin of the user's team has vouched for this key.
     protocol::TeamRole role = protocol::TeamRole::None;
+    /// In the chat that holds their notes.
+    bool isUser = false;
 };
 
 /// Which of the accounts that have gone by a name is meant.
@@ -181,7 +183,12 @@ enum class EntryKind : std::uint8_t {
     RoomArchived,
     RoomReopened,
     RoomConfigured,
+
+    Poll, ///< its text is the question
 };
+
+/// How a text that the user has written is to be read.
+enum class Markup : std::uint8_t { Plain, Markdown };
 
 enum class DeliveryState : std::uint8_t { Sending, Sent, Delivered, Failed, Read };
 
@@ -212,6 +219,13 @@ struct Quote {
 struct Reaction {
     QString from;
     QString emoji;
+};
+
+struct PollOption {
+    QString text;
+    QStringList voters;
+
+    bool operator==(const PollOption&) const = default;
 };
 
 /// One row of a timeline.
@@ -246,7 +260,7 @@ struct Entry {
     CallOutcome call = CallOutcome::Unknown;
     /// How long it lasts once it has been sent or read; for TimerSet, the new setting. Zero is for ever.
     std::chrono::seconds lifetime{};
-    /// Of what someone wrote.
+    /// Of words().
     QList<text::Span> spans;
     /// Someone else calls on the user in it.
     bool mentioned = false;
@@ -273,6 +287,23 @@ struct Entry {
     /// Who wrote it elsewhere, by the word of `from`, who has imported it.
     QString importedAuthor;
 
+    bool forwarded = false;
+    /// Its text, or its file's caption, has markup.
+    bool formatted = false;
+    /// See words().
+    QString rendered;
+    QList<PollOption> options;
+    bool takesOneVote = false;
+    /// How long the user was in a call.
+    std::chrono::seconds callLength{};
+
+    /// Its text, or its file's caption, as it reads: without markup.
+    const QString& words() const { return file || formatted ? rendered : text; }
+    /// Empty where it has none.
+    e2ee::FileDetails fileDetails() const {
+        return file ? file->details.value_or(e2ee::FileDetails()) : e2ee::FileDetails();
+    }
+
     /// Whether the chat or the thread of that name shows it.
     bool showsIn(const QString& name) const;
     /// The display order, which every device agrees on. A new entry may belong before the last one.
@@ -288,9 +319,9 @@ struct DeliveryChange {
     std::optional<Reach> reach;
 };
 
-/// An edit, deletion, reaction or pin by someone else, for scripts.
+/// An edit, deletion, reaction, pin or vote by someone else, for scripts.
 struct Amendment {
-    enum class Kind : std::uint8_t { Edit, Delete, Reaction, Pin, Unpin };
+    enum class Kind : std::uint8_t { Edit, Delete, Reaction, Pin, Unpin, Vote };
 
     qint64 row = 0;
     Kind kind = Kind::Edit;
@@ -298,7 +329,7 @@ struct Amendment {
     QString target;
     QString conversation;
     QString from;
-    /// The new text, or the emoji; empty for a reaction that was taken back.
+    /// The new text, the emoji, or the numbers of the options; empty for what was taken back.
     QString text;
 };
 
@@ -404,6 +435,8 @@ constexpr bool isLie(ErrorCode code) {
 
 /// Fails with EmptyMessage, MessageTooLong or NotText.
 Result<> checkText(const QString& text);
+/// A body's `formatted`, which is left out where it would change nothing.
+std::optional<bool> formattedFlag(const QString& text, Markup markup);
 /// Whether the name of a conversation is the id of a group or a room. No user name is as long.
 bool isGroupId(const QString& conversation);
 /// A room's id is also a group's.

@@ -3,12 +3,15 @@
 #include "client/core/model/limits.h"
 #include "common/protocol/team_record.h"
 
+#include <ranges>
+
 namespace sotto::core {
 namespace {
 
 constexpr auto KeyQuestionInterval = 1h;
 /// Beside whoever made the key.
 constexpr std::size_t AdminsAskedForAKey = 3;
+constexpr std::size_t MostChangesAskedFor = 16;
 
 } // namespace
 
@@ -98,15 +101,40 @@ void RoomKeyExchange::distribute(Tx tx, Room& room, const RoomEntry& change) {
     send(tx, room, to, bringsKey ? room.keys.encode(change.key) : room.keys.roots(*room.log));
 }
 
-void RoomKeyExchange::askIfLacking(Tx tx, Room& room) {
-    const RoomEntry* lacking = firstLackingKey(room);
+bool RoomKeyExchange::mayAskNow(Tx tx, Room& room) {
     const WallTime now = m_context.clock.now();
-    const protocol::AccountId& self = m_context.account.address.account;
-    if (lacking == nullptr || !room.log->mayRead(self) ||
-        (room.cursor.askedAt <= now && now < room.cursor.askedAt + KeyQuestionInterval))
-        return;
+    if (room.cursor.askedAt <= now && now < room.cursor.askedAt + KeyQuestionInterval)
+        return false;
     room.cursor.askedAt = now;
     RoomLogs::saveCursor(tx, room.conversation(), room.cursor);
+    return true;
+}
+
+void RoomKeyExchange::askForChanges(Tx tx, Room& room) {
+    std::vector<crypto::Digest> lacks;
+    for (const protocol::EntryId& parent :
+         room.log->state().missing | std::views::take(MostChangesAskedFor - 1))
+        lacks.push_back({parent.bytes});
+    if (room.cursor.missingKey != crypto::Digest())
+        lacks.push_back(room.cursor.missingKey);
+    if (lacks.empty() || !mayAskNow(tx, room))
+        return;
+    std::set<protocol::AccountId> asked{m_context.account.address.account};
+    for (const RoomEntry& change : std::views::reverse(room.log->changes())) {
+        if (asked.size() <= AdminsAskedForAKey)
+            asked.insert(change.author.account);
+    }
+    for (const protocol::AccountId& account : asked) {
+        if (const store::Peer peer = m_logs.peerIn(tx, room, account); !peer.gone && !peer.isDismissed())
+            m_outbox.send(tx, peer, e2ee::RoomKeyQuestionBody{room.view.id, lacks});
+    }
+}
+
+void RoomKeyExchange::askIfLacking(Tx tx, Room& room) {
+    const RoomEntry* lacking = firstLackingKey(room);
+    const protocol::AccountId& self = m_context.account.address.account;
+    if (lacking == nullptr || !room.log->mayRead(self) || !mayAskNow(tx, room))
+        return;
 
     std::vector<protocol::AccountId> others;
     if (room.log->isKeyRoom())
@@ -149,6 +177,14 @@ bool RoomKeyExchange::answer(Tx tx, const Incoming& incoming, const e2ee::RoomKe
     if (!room || !room->log->mayGiveKeysTo(incoming.author.account))
         return !room || room->log->standingOf(incoming.author.account).origin != nullptr ||
                incoming.author.isDismissed();
+    const std::vector<crypto::Digest> lacks = question.lacks.value_or(std::vector<crypto::Digest>());
+    for (const crypto::Digest& id : lacks | std::views::take(MostChangesAskedFor)) {
+        const auto change = std::ranges::find_if(room->log->changes(), [&](const RoomEntry& one) {
+            return one.id.bytes == id.bytes || (one.bringsKey() && one.key == id);
+        });
+        if (change != room->log->changes().end())
+            tx.afterCommit([this, in = question.room, wanted = change->id] { m_demand(in, wanted); });
+    }
     if (const SecretBytes keys = room->keys.roots(*room->log); keys.size() > 0)
         m_outbox.answer(tx, incoming.sender(), "keys of " + question.room.toByteArray(),
                         {m_outbox.parcel(tx, m_outbox.compose(e2ee::RoomKeysBody{

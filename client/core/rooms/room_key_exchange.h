@@ -19,6 +19,9 @@ public:
         : m_context(context), m_logs(logs), m_rows(rows), m_drafts(drafts), m_outbox(outbox) {}
 
     void onGain(Review review) { m_review = std::move(review); }
+    /// A member lacks this change, which the server is to be given again.
+    using Demand = std::function<void(const RoomId&, const protocol::EntryId&)>;
+    void onDemand(Demand demand) { m_demand = std::move(demand); }
 
     /// Takes the keys that `changes`, which are new in its log, lead to.
     void unwrap(Tx tx, Room& room, const protocol::RoomEntries& changes);
@@ -26,6 +29,8 @@ public:
     void distribute(Tx tx, Room& room, const RoomEntry& change);
     /// Asks for a key that the log names and that has not come.
     void askIfLacking(Tx tx, Room& room);
+    /// Asks those who changed the room last for the changes that the server has not given.
+    void askForChanges(Tx tx, Room& room);
 
     // These return false if the room's log has yet to bear the message out.
     bool take(Tx tx, const e2ee::RoomKeysBody& body);
@@ -37,6 +42,7 @@ public:
     void publishInvite(Tx tx, const protocol::InviteToken& secret);
 
 private:
+    bool mayAskNow(Tx tx, Room& room);
     void gain(Tx tx, Room& room, e2ee::RoomKeys::Ids added);
     void send(Tx tx, Room& room, const std::vector<protocol::AccountId>& to, const SecretBytes& keys);
 
@@ -46,6 +52,7 @@ private:
     RoomDrafts& m_drafts;
     Outbox& m_outbox;
     Review m_review;
+    Demand m_demand;
 };
 
 /// The newest change whose key is not here.

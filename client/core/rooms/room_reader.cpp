@@ -71,23 +71,24 @@ void RoomReader::verify(Tx tx, Room& room, protocol::RoomPage& page, bool isShow
     page.entries = std::move(sound);
 }
 
-bool RoomReader::keep(Tx tx, Room& room, const RoomEntry& entry) {
+void RoomReader::keep(Tx tx, Room& room, const RoomEntry& entry, bool mayFillGap) {
     store::RoomStore records = tx.rooms();
     store::RoomRecord record = RoomLogs::recordOf(tx, room.conversation(), entry);
     record.subject = RoomRows::subjectOf(tx, entry);
-    const bool isNew = !records.has(record.tag);
+    const bool isNew = records.add(record, m_context.today());
     // What the server has lost of an entry, this device may still have.
     if (const auto earlier = !isNew && entry.body.isEmpty() ? records.find(record.tag) : std::nullopt)
         record.body = earlier->body;
-    records.save(record, m_context.today());
-    if (isNew && records.remove(records.tagOf(room.conversation(), RecordKind::Wanted, entry.id)))
+    if (!isNew)
+        records.save(record, m_context.today());
+    if (isNew && mayFillGap &&
+        records.remove(records.tagOf(room.conversation(), RecordKind::Wanted, entry.id)))
         m_rows.removeGap(tx, entry.id);
     if (entry.author == m_context.account.address) {
         records.remove(records.tagOf(room.conversation(), RecordKind::Draft, entry.message));
         if (entry.place > room.cursor.place)
             room.cursor.lastOwn = {entry.id, entry.place};
     }
-    return isNew;
 }
 
 bool RoomReader::storeChanges(Tx tx, Room& room, const protocol::RoomEntries& entries) {
@@ -97,7 +98,7 @@ bool RoomReader::storeChanges(Tx tx, Room& room, const protocol::RoomEntries& en
         if (!entry.isChange() ||
             (known != nullptr && known->place == entry.place && known->storedAt == entry.storedAt))
             continue;
-        keep(tx, room, entry);
+        keep(tx, room, entry, true);
         m_logs.forget(room);
         room.log->add(entry);
         if (known == nullptr)
@@ -116,11 +117,12 @@ bool RoomReader::storeChanges(Tx tx, Room& room, const protocol::RoomEntries& en
 
 void RoomReader::storeAndShow(Tx tx, Room& room, const protocol::RoomEntries& entries) {
     const e2ee::RoomLog::Standing own = room.log->standingOf(m_context.account.address.account);
+    const bool hasGaps = !tx.rooms().from(room.conversation(), RecordKind::Wanted, 0, 1).empty();
     for (const RoomEntry& entry : entries) {
         if (room.view.membership == Membership::Out && own.outAt > 0 && entry.place > own.outAt)
             break;
         if (!entry.isChange())
-            keep(tx, room, entry);
+            keep(tx, room, entry, hasGaps);
         showOrHold(tx, room, entry);
     }
 }
@@ -219,9 +221,10 @@ bool RoomReader::takeChanges(Tx tx, Room& room, protocol::RoomPage page) {
 
 void RoomReader::takeOlder(Tx tx, Room& room, protocol::RoomPage page) {
     RoomCursor& cursor = room.cursor;
-    const qint64 oldest = page.entries.empty() ? 1
-                                               : std::clamp<qint64>(page.entries.front().place, 1,
-                                                                    std::max<qint64>(cursor.oldest - 1, 1));
+    const qint64 oldest =
+        page.entries.empty() || room.hasCleared(page.entries.front())
+            ? 1
+            : std::clamp<qint64>(page.entries.front().place, 1, std::max<qint64>(cursor.oldest - 1, 1));
     verify(tx, room, page, true);
     storeChanges(tx, room, page.entries);
     storeAndShow(tx, room, page.entries);

@@ -36,8 +36,7 @@ private:
     bool storeChanges(Tx tx, Room& room, const protocol::RoomEntries& entries);
     void storeAndShow(Tx tx, Room& room, const protocol::RoomEntries& entries);
     void showOrHold(Tx tx, Room& room, const RoomEntry& entry);
-    /// Returns false if it was here already.
-    bool keep(Tx tx, Room& room, const RoomEntry& entry);
+    void keep(Tx tx, Room& room, const RoomEntry& entry, bool mayFillGap);
     void noteNames(Tx tx, Room& room, const protocol::RoomEntries& entries);
     void showMissing(Tx tx, Room& room);
     std::optional<Membership> membershipIn(Tx tx, Room& room);

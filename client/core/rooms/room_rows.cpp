@@ -17,6 +17,19 @@ ByteView rowIdOf(const protocol::EntryId& entry) {
     return entry.view().first(e2ee::MessageId::Size);
 }
 
+/// Stands for the edits of that message whose bodies have not come.
+protocol::EntryId gapOfEdits(const e2ee::MessageId& target) {
+    protocol::EntryId gap;
+    std::ranges::transform(target.bytes, gap.bytes.end() - e2ee::MessageId::Size, std::bit_not());
+    return gap;
+}
+
+bool isDeletionHere(store::Transaction<store::AmendmentStore> tx, const store::Tag& message,
+                    qint64 conversation) {
+    return std::ranges::count(tx.amendments().of(message, conversation), store::AmendmentKind::Delete,
+                              &store::StoredAmendment::kind) > 0;
+}
+
 std::optional<e2ee::Message> messageIn(const std::optional<SecretBytes>& json, const RoomEntry& entry) {
     auto message = json ? e2ee::Message::fromJson(json->view()) : std::nullopt;
     const bool belongs =
@@ -59,6 +72,8 @@ std::optional<store::Tag> RoomRows::subjectOf(Tx tx, const RoomEntry& entry) {
 bool RoomRows::show(Tx tx, Room& room, const RoomEntry& entry) {
     if (entry.isChange() ? !room.log->state().counting.contains(entry.id) : !room.log->allows(entry))
         return true;
+    if (entry.kind != EntryType::Erase && room.hasCleared(entry))
+        return true;
     if (!entry.body.isEmpty() && !room.keys.has(entry.key))
         return false;
     if (entry.isChange())
@@ -67,6 +82,8 @@ bool RoomRows::show(Tx tx, Room& room, const RoomEntry& entry) {
         showPost(tx, room, entry);
     else if (entry.kind == EntryType::Erase)
         erase(tx, room, entry);
+    else if (entry.kind == EntryType::Edit && entry.body.isEmpty())
+        showMissingEdit(tx, room, entry);
     else
         showSignal(tx, room, entry);
     return true;
@@ -86,7 +103,8 @@ StoredMessage RoomRows::rowOf(const Room& room, const store::Peer& author, const
 void RoomRows::showPost(Tx tx, Room& room, const RoomEntry& entry) {
     store::MessageStore messages = tx.messages();
     const store::Tag tag = messages.tagOf(entry.author.account, entry.message);
-    if (messages.hasSeen(tag)) {
+    const bool hasSeen = messages.hasSeen(tag);
+    if (hasSeen) {
         const auto present = messages.find(tag);
         if (!present || isDeleted(*present))
             tx.rooms().eraseAbout(tag);
@@ -98,7 +116,7 @@ void RoomRows::showPost(Tx tx, Room& room, const RoomEntry& entry) {
             return;
     }
     const WallTime written = std::min(entry.time, m_context.clock.now());
-    const store::Peer author = m_logs.peerIn(tx, room, entry.author.account, &entry);
+    const store::Peer& author = m_logs.authorOf(tx, room, entry);
     if (entry.lifetime > 0s &&
         written + entry.lifetime <= m_context.clock.now() + (entry.body.isEmpty() ? ServersClockLead : 0s)) {
         tx.rooms().eraseAbout(tag);
@@ -108,6 +126,7 @@ void RoomRows::showPost(Tx tx, Room& room, const RoomEntry& entry) {
         return;
 
     StoredMessage row = rowOf(room, author, entry);
+    row.tag = tag;
     if (entry.body.isEmpty()) {
         row.lifetime = entry.lifetime;
         row.expiresAt = row.lifetime > 0s ? written + row.lifetime : WallTime::zero();
@@ -119,7 +138,7 @@ void RoomRows::showPost(Tx tx, Room& room, const RoomEntry& entry) {
     if (!message || !mayBePosted(message->body) ||
         (isImport(*message) && !room.log->standingOf(author.account).wasAdmin)) {
         row.origin = Origin::LostNotice;
-        if (!messages.hasSeen(tag))
+        if (!hasSeen)
             m_timeline.addFromRoom(tx, std::move(row), room.view.id.toHex(), isNewsIn(room, entry));
         return;
     }
@@ -127,7 +146,8 @@ void RoomRows::showPost(Tx tx, Room& room, const RoomEntry& entry) {
     row.unread = row.unread && !isImport(*message);
     row.lifetime = has(message->body, Expires) ? message->lifetime : 0s;
     row.expiresAt = row.lifetime > 0s ? written + row.lifetime : WallTime::zero();
-    m_timeline.addFromRoom(tx, std::move(row), room.view.id.toHex(), isNewsIn(room, entry));
+    m_timeline.addFromRoom(tx, std::move(row), room.view.id.toHex(), isNewsIn(room, entry),
+                           hasSeen ? nullptr : &*message);
     const auto* call = std::get_if<e2ee::CallBody>(&message->body);
     if (const auto ring = call != nullptr && isNewsIn(room, entry) ? messages.find(tag) : std::nullopt)
         m_noteCall(tx,
@@ -138,8 +158,7 @@ void RoomRows::addErased(Tx tx, const Room& room, StoredMessage row, WallTime ti
     const store::Tag tag = tx.messages().tagOf(row.author, row.id);
     const auto id = store::soundValue(e2ee::MessageId::from(row.id));
     row.unread = false;
-    if (std::ranges::count(tx.amendments().of(tag, row.conversation), store::AmendmentKind::Delete,
-                           &store::StoredAmendment::kind) > 0)
+    if (isDeletionHere(tx, tag, row.conversation))
         row.json = e2ee::Message{id, row.lamport, time, e2ee::DeleteBody{id}}.toJson();
     else if (tx.messages().hasSeen(tag))
         return;
@@ -164,10 +183,26 @@ void RoomRows::erase(Tx tx, Room& room, const RoomEntry& entry) {
                               .id = entry.message.toByteArray()},
                              isNewsIn(room, entry));
     tx.rooms().eraseAbout(tag);
+    removeGap(tx, gapOfEdits(entry.target));
     if (!target || target->origin != Origin::LostNotice)
         return;
     target->origin = author == m_context.account.address.account ? Origin::Sent : Origin::Received;
     addErased(tx, room, *target, entry.time);
+}
+
+void RoomRows::showMissingEdit(Tx tx, const Room& room, const RoomEntry& edit) {
+    const store::Tag tag = tx.messages().tagOf(edit.author.account, edit.target);
+    const auto target = tx.messages().find(tag);
+    const bool isGone = target ? isDeleted(*target)
+                               : tx.messages().hasSeen(tag) || isDeletionHere(tx, tag, room.conversation());
+    const bool hasExpired =
+        edit.lifetime > 0s && edit.time + edit.lifetime <= m_context.clock.now() + ServersClockLead;
+    const bool isApplied =
+        std::ranges::any_of(tx.amendments().of(tag, room.conversation()),
+                            [](const auto& known) { return known.kind == store::AmendmentKind::Edit; }) &&
+        !isNewsIn(room, edit);
+    if (!isGone && !hasExpired && !isApplied)
+        addGap(tx, room, gapOfEdits(edit.target), edit.lamport, isNewsIn(room, edit));
 }
 
 void RoomRows::showSignal(Tx tx, Room& room, const RoomEntry& entry) {
@@ -181,7 +216,8 @@ void RoomRows::showSignal(Tx tx, Room& room, const RoomEntry& entry) {
     const bool amends = entry.kind == EntryType::Edit
                             ? edit != nullptr && edit->target == entry.target
                             : std::holds_alternative<e2ee::ReactionBody>(message->body) ||
-                                  std::holds_alternative<e2ee::PinBody>(message->body);
+                                  std::holds_alternative<e2ee::PinBody>(message->body) ||
+                                  std::holds_alternative<e2ee::VoteBody>(message->body);
     if (author.blocked)
         return;
     if (call != nullptr && isNewsIn(room, entry) && entry.author != m_context.account.address)
@@ -193,10 +229,7 @@ void RoomRows::showSignal(Tx tx, Room& room, const RoomEntry& entry) {
     const store::Tag tag = tx.messages().tagOf(amendment.targetAuthor, amendment.targetId);
     const auto target = tx.messages().find(tag);
     const bool isGone =
-        target ? isDeleted(*target)
-               : entry.lifetime > 0s ||
-                     std::ranges::count(tx.amendments().of(tag, room.conversation()),
-                                        store::AmendmentKind::Delete, &store::StoredAmendment::kind) > 0;
+        target ? isDeleted(*target) : entry.lifetime > 0s || isDeletionHere(tx, tag, room.conversation());
     // That of a post which disappears may wait only as long as any other does, or it would outlive it.
     if (isGone && !target && entry.lifetime > 0s && entry.time + entry.lifetime > m_context.clock.now())
         m_amendments.apply(tx, amendment, false);

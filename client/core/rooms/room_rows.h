@@ -29,6 +29,8 @@ public:
 
 private:
     void showPost(Tx tx, Room& room, const RoomEntry& entry);
+    /// Only a deletion or a timer explains an edit without its body.
+    void showMissingEdit(Tx tx, const Room& room, const RoomEntry& edit);
     void showSignal(Tx tx, Room& room, const RoomEntry& entry);
     void erase(Tx tx, Room& room, const RoomEntry& entry);
     /// Adds the row of a post whose body is gone: a deleted one if its deletion is here, and otherwise a gap.

@@ -10,14 +10,6 @@ namespace {
 constexpr std::chrono::seconds RoomPollInterval = 1h;
 /// Where a notice may get lost.
 constexpr std::chrono::seconds ClusterPollInterval = 60s;
-constexpr int FirstRoomPage = 100;
-constexpr int MostSetbacks = 20;
-constexpr qsizetype PagesPerCommit = 16;
-constexpr auto BulkLingers = 10s;
-
-bool isPassingRefusal(ErrorCode code) {
-    return code == ErrorCode::ServerStorage || code == ErrorCode::RateLimited || code == ErrorCode::RoomQuota;
-}
 
 } // namespace
 
@@ -48,6 +40,10 @@ RoomSync::RoomSync(const Context& context, Parts parts, Changes& changes)
     connect(&changes, &Changes::groupChanged, this, [this](const QString& name) {
         if (isRoomId(name))
             wake(RoomId::fromHex(name).value());
+    });
+    m_parts.keys.onDemand([this](const RoomId& room, const protocol::EntryId& change) {
+        m_lanes[room].demanded.insert(change);
+        wake(room);
     });
     m_parts.writer.onRefusal([this](const RoomId& room, const Error& cause) {
         if (m_refusals.insert_or_assign(room, cause).second || cause.code != ErrorCode::NotInGroup)
@@ -308,7 +304,7 @@ void RoomSync::upkeep(Tx tx, Room& room, Lane& lane) {
                                   : room.view.isOpen() && !room.view.isRoomWith(protocol::OpenRoom))
             m_parts.drafts.add(tx, room.view, {.kind = RoomEntry::Kind::Key, .insists = true});
     }
-    if (lane.isDue || !std::exchange(lane.mayAskForKeys, false))
+    if (lane.isDue || lane.rereadFrom || !std::exchange(lane.mayAskForKeys, false))
         return;
     if (room.log->isKeyRoom() || room.view.isOpen())
         m_parts.keys.askIfLacking(tx, room);
@@ -320,14 +316,30 @@ void RoomSync::upkeep(Tx tx, Room& room, Lane& lane) {
     }
 }
 
+void RoomSync::lookForChanges(Tx tx, Room& room, Lane& lane) {
+    const bool lacksSome = std::ssize(room.log->changes()) < room.cursor.changeCount ||
+                           !room.log->state().missing.empty() || room.cursor.missingKey != crypto::Digest();
+    if (!lacksSome || lane.isDue || lane.rereadFrom)
+        return;
+    if (!std::exchange(lane.hasReread, true)) {
+        lane.rereadFrom = 0;
+        lane.rereadMark.clear();
+    } else if (!std::exchange(lane.hasAsked, true)) {
+        m_parts.keys.askForChanges(tx, room);
+        QTimer::singleShot(backOff(m_context.crypto, lane.rereads++, 2s, 1h), m_retries.get(),
+                           [this, id = room.view.id] {
+                               m_lanes[id].hasReread = m_lanes[id].hasAsked = false;
+                               wake(id);
+                           });
+    }
+}
+
 std::function<void()> RoomSync::plan(Tx tx, Room& room, Lane& lane) {
     const RoomId id = room.view.id;
+    lookForChanges(tx, room, lane);
     upkeep(tx, room, lane);
     const RoomCursor& cursor = room.cursor;
-    const bool lacksChanges = std::ssize(room.log->changes()) < cursor.changeCount ||
-                              !room.log->state().isWhole || cursor.missingKey != crypto::Digest();
-    if (lacksChanges && !lane.isDue && !std::exchange(lane.hasReread, true))
-        lane.rereadFrom = 0;
+
     if (lane.rereadFrom)
         return
             [this, id, from = *lane.rereadFrom, mark = lane.rereadMark] { readNewer(id, from, mark, true); };
@@ -336,6 +348,11 @@ std::function<void()> RoomSync::plan(Tx tx, Room& room, Lane& lane) {
 
     if (const auto lost = lane.holdUp ? std::nullopt : m_parts.writer.nextLost(tx, room))
         return [this, id, lost] { putBack(id, *lost); };
+    if (!lane.demanded.empty())
+        return [this, id,
+                again = RoomWriter::repeat(tx, room, lane.demanded.extract(lane.demanded.begin()).value())] {
+            putBack(id, again);
+        };
     std::function<void()> readHistory;
     if (cursor.wantsPage || !lane.wantOlder.empty()) {
         const bool mayRead =
@@ -356,226 +373,6 @@ std::function<void()> RoomSync::plan(Tx tx, Room& room, Lane& lane) {
             known = target ? RoomLogs::cursorOf(tx, target->conversation).place : cursor.place] {
         append(id, submission, known);
     };
-}
-
-void RoomSync::readNewer(const RoomId& id, qint64 after, const QByteArray& mark, bool changesOnly,
-                         Replies earlier) {
-    const QJsonObject fields{{u"room"_s, id.toHex()},
-                             {u"after"_s, after},
-                             {u"mark"_s, protocol::toBase64(mark)},
-                             {u"changes"_s, changesOnly}};
-    request(protocol::op::RoomRead, fields,
-            [this, id, after, changesOnly, earlier = std::move(earlier)](const Result<QJsonObject>& reply) {
-                if (!reply) {
-                    takeReadError(id, reply.error());
-                    return;
-                }
-                Replies replies = earlier;
-                replies.append({after, *reply});
-                if (!changesOnly && reply->value("more"_L1).toBool() && replies.size() < PagesPerCommit) {
-                    expectBulk();
-                    readNewer(id, protocol::naturalNumber(reply->value("reached"_L1)),
-                              protocol::fromBase64(reply->value("mark"_L1)), false, replies);
-                    return;
-                }
-                write([&](Tx tx) {
-                    for (const auto& [from, page] : std::as_const(replies)) {
-                        const RoomCursor cursor = m_parts.logs.findOrAdd(tx, id).cursor;
-                        if (!m_lanes[id].rereadFrom &&
-                            (from != cursor.place || changesOnly == cursor.isReading))
-                            break;
-                        takeNewer(tx, id, page);
-                    }
-                });
-                wake(id);
-            });
-}
-
-void RoomSync::takeReadError(const RoomId& id, const Error& cause) {
-    Lane& lane = m_lanes[id];
-    lane.isDue = false;
-    lane.rereadFrom.reset();
-    if (cause.code != ErrorCode::UnknownGroup) {
-        hold(id, cause);
-        return;
-    }
-    // It has lost the room, or the user's addition.
-    write([&](Tx tx) {
-        Room room = m_parts.logs.findOrAdd(tx, id);
-        if (room.cursor.place > 0 && !std::exchange(lane.hasReturnedAll, true))
-            m_parts.reader.rewind(tx, room, room.cursor.place);
-    });
-    wake(id);
-}
-
-/// Rows are found by random tags, so many new ones touch every page of their indexes.
-void RoomSync::expectBulk() {
-    if (!m_bulkEnd.isActive())
-        m_context.profile.setBulk(true);
-    m_bulkEnd.start(BulkLingers);
-}
-
-void RoomSync::takeNewer(Tx tx, const RoomId& id, const QJsonObject& reply) {
-    Lane& lane = m_lanes[id];
-    Room room = m_parts.logs.findOrAdd(tx, id);
-    const auto page = protocol::RoomPage::fromJson(m_context.crypto, reply);
-    const qint64 from = lane.rereadFrom.value_or(room.cursor.place);
-    const qint64 reached = protocol::naturalNumber(reply["reached"_L1]);
-    const QByteArray mark = protocol::fromBase64(reply["mark"_L1]).left(RoomEntry().mark().size());
-    const bool hasMore = reply["more"_L1].toBool() && reached > from;
-    if (reply["went_back"_L1].toBool() && from > 0) {
-        lane.isDue = true;
-        if (!std::exchange(lane.rereadFrom, std::nullopt))
-            m_parts.reader.rewind(
-                tx, room,
-                std::exchange(lane.rewindBy, std::min(2 * lane.rewindBy, protocol::MaxJsonInteger)));
-        return;
-    }
-    if (!page || reached < from) {
-        lane.isDue = false;
-        lane.rereadFrom.reset();
-        hold(id, {ErrorCode::Malformed, {}});
-        return;
-    }
-    bool hasChanged = false;
-    if (lane.rereadFrom) {
-        hasChanged = m_parts.reader.takeChanges(tx, room, *page);
-        lane.rereadFrom = hasMore ? std::optional(reached) : std::nullopt;
-        lane.rereadMark = mark;
-    } else {
-        hasChanged = m_parts.reader.takeNewer(tx, room, *page, reached, mark);
-        lane.isDue = hasMore || room.cursor.place != reached;
-        lane.rewindBy = 1;
-    }
-    if (hasChanged)
-        m_parts.unpark(tx, id);
-}
-
-void RoomSync::readOlder(const RoomId& id, qint64 before) {
-    const auto finish = [waiting = std::exchange(m_lanes[id].wantOlder, {})](const Result<bool>& outcome) {
-        for (const Callback<bool>& done : waiting)
-            done(outcome);
-    };
-    const int count = std::max(std::exchange(m_lanes[id].olderCount, 0), FirstRoomPage);
-    if (before <= 1) {
-        write([&](Tx tx) {
-            if (Room room = m_parts.logs.findOrAdd(tx, id); room.cursor.wantsPage && before == 1)
-                m_parts.reader.takeOlder(tx, room, {});
-        });
-        finish(false);
-        return;
-    }
-    m_busy = true;
-    const QJsonObject fields{{u"room"_s, id.toHex()}, {u"before"_s, before}, {u"count"_s, count}};
-    m_parts.session.request(
-        protocol::op::RoomRead, fields, [this, id, before, finish](const Result<QJsonObject>& reply) {
-            if (reply.is(ErrorCode::Disconnected)) {
-                finish(reply.error());
-                return;
-            }
-            m_busy = false;
-            m_next.start();
-            const auto page = reply ? protocol::RoomPage::fromJson(m_context.crypto, *reply) : std::nullopt;
-            Result<bool> outcome = reply ? ErrorCode::Malformed : reply.error().code;
-            const bool taken = page && write([&](Tx tx) {
-                                   Room room = m_parts.logs.findOrAdd(tx, id);
-                                   if (room.cursor.oldest == before)
-                                       m_parts.reader.takeOlder(tx, room, *page);
-                                   outcome = room.cursor.oldest > 1;
-                               });
-            if (taken)
-                wake(id);
-            finish(page && !taken ? ErrorCode::Disconnected : outcome);
-        });
-}
-
-void RoomSync::append(const RoomId& forRoom, const RoomSubmission& submission, qint64 known) {
-    QJsonObject fields = submission.page.toJson();
-    fields["known"_L1] = known;
-    fields["team"_L1] = m_parts.team.serverSize();
-    request(protocol::op::RoomAppend, fields,
-            [this, forRoom, first = submission.first()](const Result<QJsonObject>& reply) {
-                if (!reply) {
-                    takeRefusal(forRoom, first, reply.error());
-                    return;
-                }
-                // Its drafts go only when it is read back.
-                const auto isReadBack = m_context.profile.read([&](Tx tx) -> Result<bool> {
-                    const qint64 conversation =
-                        store::soundValue(GroupView::find(tx, first.room)).conversation;
-                    return tx.rooms().has(
-                        tx.rooms().tagOf(conversation, store::RoomRecord::Kind::Change, first.id));
-                });
-                Lane& lane = m_lanes[forRoom];
-                lane.failures = 0;
-                lane.lastRefused.reset();
-                if (!isReadBack || !*isReadBack)
-                    markDue(first.room);
-                // A server that takes entries and never shows them must not be sent them for ever.
-                if (std::exchange(lane.lastWritten, first.message) != first.message &&
-                    first.kind != RoomEntry::Kind::Key)
-                    lane.setbacks = 0;
-                else if (++lane.setbacks > MostSetbacks)
-                    hold(forRoom, {ErrorCode::RoomBehind, {}});
-                if (first.kind == RoomEntry::Kind::Dismiss)
-                    lane.duties.gone.remove(first.people.front());
-                wake(forRoom);
-            });
-}
-
-void RoomSync::takeRefusal(const RoomId& forRoom, const RoomEntry& first, const Error& cause) {
-    Lane& lane = m_lanes[forRoom];
-    const bool isOutdated = cause.code == ErrorCode::RoomBehind || cause.code == ErrorCode::TeamBehind;
-    if (isPassingRefusal(cause.code) || (isOutdated && ++lane.setbacks > MostSetbacks)) {
-        hold(forRoom, cause);
-        return;
-    }
-    if (cause.code == ErrorCode::TeamBehind) {
-        m_busy = true;
-        m_parts.team.fetch([this](const Result<>& fetched) {
-            if (!fetched.is(ErrorCode::Disconnected))
-                m_busy = false;
-            m_next.start();
-        });
-    }
-    markDue(first.room);
-    wake(forRoom);
-    if (isOutdated)
-        return;
-    // The log may explain it, and then the draft fails by that. If not, the server may have lost something.
-    if (std::exchange(lane.lastRefused, first.kind) != first.kind)
-        return;
-    bool isDropped = false;
-    if (first.isChange() && cause.code != ErrorCode::NotInGroup && cause.code != ErrorCode::UnknownGroup)
-        write([&](Tx tx) {
-            isDropped = m_parts.writer.drop(tx, m_parts.logs.findOrAdd(tx, first.room), first.message, cause);
-        });
-    if (!isDropped && m_parts.session.isOnline() && std::exchange(m_lanes[forRoom].duties.areSuspended, true))
-        hold(forRoom, cause);
-}
-
-void RoomSync::putBack(const RoomId& id, const RoomSubmission& submission) {
-    const auto finish = [this, id, tags = submission.returned] {
-        write([&](Tx tx) {
-            for (const store::Tag& tag : tags) {
-                if (const auto record = tx.rooms().find(tag); record && record->place < 0)
-                    tx.rooms().setPlace(tag, 0);
-            }
-        });
-        markDue(id);
-    };
-    if (submission.page.entries.empty()) {
-        finish();
-        return;
-    }
-    QJsonObject fields = submission.page.toJson();
-    fields["repeat"_L1] = true;
-    request(protocol::op::RoomAppend, fields, [this, id, finish](const Result<QJsonObject>& reply) {
-        if (!reply && isPassingRefusal(reply.error().code))
-            hold(id, reply.error());
-        else
-            finish();
-    });
 }
 
 void RoomSync::hold(const RoomId& id, const Error& cause) {

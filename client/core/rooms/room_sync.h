@@ -5,6 +5,7 @@
 #include "client/core/sync/team_sync.h"
 
 #include <deque>
+#include <set>
 
 namespace sotto::core {
 
@@ -64,6 +65,11 @@ private:
         std::optional<qint64> rereadFrom;
         QByteArray rereadMark;
         bool hasReread = false;
+        /// Members have been asked for what that did not bring.
+        bool hasAsked = false;
+        int rereads = 0;
+        /// Changes that members lack.
+        std::set<protocol::EntryId> demanded;
         bool hasReturnedAll = false;
         qint64 rewindBy = 1;
         int failures = 0;
@@ -93,6 +99,9 @@ private:
     void step(const RoomId& id);
     std::function<void()> plan(Tx tx, Room& room, Lane& lane);
     void upkeep(Tx tx, Room& room, Lane& lane);
+    void lookForChanges(Tx tx, Room& room, Lane& lane);
+
+    // room_sync_reading.cpp
     void readNewer(const RoomId& id, qint64 after, const QByteArray& mark, bool changesOnly,
                    Replies earlier = {});
     void takeReadError(const RoomId& id, const Error& cause);
@@ -100,9 +109,12 @@ private:
 
     void takeNewer(Tx tx, const RoomId& id, const QJsonObject& reply);
     void readOlder(const RoomId& id, qint64 before);
+
+    // room_sync_writing.cpp
     void append(const RoomId& forRoom, const RoomSubmission& submission, qint64 known);
     void takeRefusal(const RoomId& forRoom, const RoomEntry& first, const Error& cause);
     void putBack(const RoomId& id, const RoomSubmission& submission);
+
     void markDue(const RoomId& id);
     void hold(const RoomId& id, const Error& cause);
 

@@ -181,7 +181,7 @@ bool RoomWriter::drop(Tx tx, const Room& room, const e2ee::MessageId& message, c
 Result<std::optional<RoomSubmission>> RoomWriter::next(Tx tx, Room& room, const Duties& duties) {
     if (room.log->isKeyRoom())
         return nextInKeyRoom(tx, room, duties);
-    const bool isSure = room.log->state().isWhole && room.cursor.missingKey == crypto::Digest();
+    const bool isSure = room.log->state().missing.empty() && room.cursor.missingKey == crypto::Digest();
     if (auto owed = isSure && !duties.areSuspended ? duty(tx, room, duties) : std::nullopt)
         return owed;
     for (store::RoomRecords drafts;
@@ -434,6 +434,12 @@ std::optional<RoomSubmission> RoomWriter::nextInKeyRoom(Tx tx, Room& team, const
         batch.add(*invite);
     }
     return wrapForInvites(team, batch, key->key, team.keys.roots(*team.log), invite ? &*invite : nullptr);
+}
+
+RoomSubmission RoomWriter::repeat(Tx tx, const Room& room, const protocol::EntryId& change) {
+    const RoomEntry* entry = room.log->find(change);
+    const auto signer = entry != nullptr ? RoomLogs::signerOf(tx, room, entry->signer) : std::nullopt;
+    return signer ? RoomSubmission{{{*entry}, {*signer}}} : RoomSubmission();
 }
 
 std::optional<RoomSubmission> RoomWriter::nextLost(Tx tx, Room& room) {

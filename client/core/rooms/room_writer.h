@@ -43,6 +43,8 @@ public:
     Result<std::optional<RoomSubmission>> next(Tx tx, Room& room, const Duties& duties);
     /// Entries that the server has lost, in their order. Its page may be empty.
     std::optional<RoomSubmission> nextLost(Tx tx, Room& room);
+    /// A change that the server holds damaged. Its page may be empty.
+    static RoomSubmission repeat(Tx tx, const Room& room, const protocol::EntryId& change);
     /// Returns false if there is no such draft.
     bool drop(Tx tx, const Room& room, const e2ee::MessageId& message, const Error& cause);
 

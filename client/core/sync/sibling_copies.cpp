@@ -29,7 +29,8 @@ std::optional<Audience> SiblingCopies::audienceNamed(Tx tx, const QString& conve
         }
         return Audience::of(tx, std::move(*group));
     }
-    const auto peer = tx.peers().newest(conversation);
+    const auto peer =
+        conversation == m_context.account.name ? m_context.self(tx) : tx.peers().newest(conversation);
     return peer ? std::optional(Audience::of(tx, *peer)) : std::nullopt;
 }
 

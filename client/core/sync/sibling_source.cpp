@@ -193,6 +193,8 @@ void SiblingSource::forward(Tx tx, const Incoming& incoming, const store::PeerDe
                                     std::holds_alternative<e2ee::PrivacyBody>(body) ||
                                     std::holds_alternative<e2ee::ReadBody>(body) ||
                                     std::holds_alternative<e2ee::OptionsBody>(body) ||
+                                    std::holds_alternative<e2ee::ForgetBody>(body) ||
+                                    std::holds_alternative<e2ee::ClearBody>(body) ||
                                     std::holds_alternative<e2ee::GroupJoinBody>(body))) {
         m_outbox.tell(tx, to, body);
     }

@@ -21,7 +21,8 @@ std::vector<store::Peer> Audience::readers(Tx tx, const Context& context) const 
 
 std::vector<store::Peer> Audience::addressees(Tx tx, const Context& context) const {
     if (peer)
-        return {*peer, context.self(tx)};
+        return peer->standing == store::Standing::Self ? std::vector{*peer}
+                                                       : std::vector{*peer, context.self(tx)};
     std::vector<store::Peer> members;
     for (const GroupView::Seat& seat : group.value().seats) {
         store::Peer member = store::soundValue(tx.peers().find(seat.person.account));
@@ -57,12 +58,17 @@ Result<store::Peer> peerNamed(store::Transaction<store::PeerStore> tx, const Con
     return Error{ErrorCode::UnknownUser, *normal};
 }
 
+Result<store::Peer> counterpartNamed(store::Transaction<> tx, const Context& context, const QString& name) {
+    auto peer = peerNamed(tx, context, name);
+    return peer.is(ErrorCode::IsYourself) ? context.self(tx) : peer;
+}
+
 Result<QString> conversationNamed(store::Transaction<> tx, const Context& context, const QString& name) {
     if (isGroupId(name)) {
         const auto group = GroupView::named(tx, name);
         return group ? Result<QString>(group->id.toHex()) : group.error();
     }
-    const auto peer = peerNamed(tx, context, name);
+    const auto peer = counterpartNamed(tx, context, name);
     return peer ? Result<QString>(peer->name) : peer.error();
 }
 

@@ -31,6 +31,8 @@ struct Audience {
 /// The newest account of a name as typed.
 Result<store::Peer> peerNamed(store::Transaction<store::PeerStore> tx, const Context& context,
                               const QString& name);
+/// The same, or the user, whose chat with themselves holds their notes.
+Result<store::Peer> counterpartNamed(store::Transaction<> tx, const Context& context, const QString& name);
 /// The conversation's own name, for a user name or a group's id as typed.
 Result<QString> conversationNamed(store::Transaction<> tx, const Context& context, const QString& name);
 

@@ -5,6 +5,9 @@
 #include "client/core/timeline/readers.h"
 #include "client/core/timeline/threads.h"
 #include "client/text/graphemes.h"
+#include "client/text/markup.h"
+
+#include <bit>
 
 namespace sotto::core {
 namespace {
@@ -67,6 +70,7 @@ std::optional<e2ee::MessageRef> fillFromBody(const e2ee::MessageBody& body, Entr
     entry.kind = kindOf(body).entry.value_or(EntryKind::Unsupported);
     if (const auto* text = std::get_if<e2ee::TextBody>(&body)) {
         entry.text = text->text;
+        entry.formatted = text->formatted.value_or(false);
         if (text->imported)
             fillFromImport(*text->imported, entry);
         return text->quote;
@@ -78,6 +82,12 @@ std::optional<e2ee::MessageRef> fillFromBody(const e2ee::MessageBody& body, Entr
     } else if (const auto* file = std::get_if<e2ee::FileBody>(&body)) {
         entry.text = file->name;
         entry.file = *file;
+        entry.formatted = file->details && file->details->formatted;
+    } else if (const auto* poll = std::get_if<e2ee::PollBody>(&body)) {
+        entry.text = poll->question;
+        entry.takesOneVote = poll->single;
+        for (const QString& option : poll->options)
+            entry.options.append({option, {}});
     } else if (const auto* timer = std::get_if<e2ee::TimerBody>(&body)) {
         entry.lifetime = timer->lifetime;
     }
@@ -96,6 +106,24 @@ void unifyReactions(Entry& entry) {
         reaction.emoji = fullest.value(text::emojiKey(reaction.emoji));
 }
 
+void countVote(const store::StoredAmendment& vote, Entry& entry) {
+    const uint choices = vote.value.toUInt();
+    for (qsizetype index = 0;
+         index < entry.options.size() && (!entry.takesOneVote || std::has_single_bit(choices)); ++index) {
+        if (((choices >> index) & 1U) != 0)
+            entry.options[index].voters.append(vote.actorName);
+    }
+}
+
+void renderWords(Entry& entry, const QString& reader) {
+    const QString source = entry.file ? entry.fileDetails().caption : entry.text;
+    text::Rendering rendering = entry.formatted ? text::render(source, reader)
+                                                : text::Rendering{source, text::findSpans(source, reader)};
+    entry.spans = std::move(rendering.spans);
+    if (entry.file || entry.formatted)
+        entry.rendered = std::move(rendering.text);
+}
+
 void applyAmendments(store::Transaction<store::AmendmentStore> tx, const StoredMessage& stored,
                      Entry& entry) {
     std::pair<qint64, QByteArray> latestPin;
@@ -108,11 +136,15 @@ void applyAmendments(store::Transaction<store::AmendmentStore> tx, const StoredM
             entry.deletedBy = amendment.actorName;
         } else if (amendment.kind == store::AmendmentKind::Edit && has(entry.kind, Editable)) {
             entry.text = amendment.value;
+            entry.formatted = amendment.formatted;
             entry.edited = true;
+        } else if (amendment.kind == store::AmendmentKind::Vote) {
+            countVote(amendment, entry);
         } else if (amendment.kind == store::AmendmentKind::Reaction && !amendment.value.isEmpty()) {
             entry.reactions.append({amendment.actorName, amendment.value});
         } else if (amendment.kind == store::AmendmentKind::CallOutcome) {
             entry.call = static_cast<CallOutcome>(amendment.revision);
+            entry.callLength = 1s * amendment.value.toInt();
         } else if (amendment.kind == store::AmendmentKind::NotReceived) {
             entry.failedFor.append(amendment.actorName);
         } else if (amendment.kind == store::AmendmentKind::Readers) {
@@ -127,7 +159,8 @@ void applyAmendments(store::Transaction<store::AmendmentStore> tx, const StoredM
 
 /// All of an entry but its quote, which is returned.
 std::optional<e2ee::MessageRef> fillEntry(store::Transaction<> tx, const Context& context,
-                                          const StoredMessage& stored, Entry& entry) {
+                                          const StoredMessage& stored, Entry& entry,
+                                          const e2ee::Message* parsed = nullptr) {
     entry.row = stored.row;
     entry.id = QString::fromLatin1(stored.id.toHex());
     entry.from = stored.authorName;
@@ -150,8 +183,12 @@ std::optional<e2ee::MessageRef> fillEntry(store::Transaction<> tx, const Context
     } else if (stored.origin == Origin::LostNotice) {
         entry.kind = EntryKind::Lost;
     } else {
-        const e2ee::Message message = store::soundValue(e2ee::Message::fromJson(stored.json));
+        std::optional<e2ee::Message> read;
+        const e2ee::Message& message =
+            parsed != nullptr ? *parsed
+                              : read.emplace(store::soundValue(e2ee::Message::fromJson(stored.json)));
         entry.time = message.time;
+        entry.forwarded = message.forwarded;
         if (message.thread && message.thread->view() != stored.id) {
             entry.thread = message.thread->toHex();
             entry.isAside = !message.alsoInChat;
@@ -162,6 +199,8 @@ std::optional<e2ee::MessageRef> fillEntry(store::Transaction<> tx, const Context
     entry.time = entry.time > WallTime::zero() ? std::min(entry.time, stored.storedAt) : stored.storedAt;
     if (stored.amended)
         applyAmendments(tx, stored, entry);
+    if (has(entry.kind, Prose) || entry.file)
+        renderWords(entry, context.account.name);
     return quoted;
 }
 
@@ -176,7 +215,9 @@ Quote resolveQuote(store::Transaction<store::MessageStore> tx, const Context& co
     fillEntry(tx, context, *source, entry);
     return entry.kind == EntryKind::Deleted || entry.kind == EntryKind::Damaged
                ? Quote()
-               : Quote{entry.row, entry.lamport, entry.from, entry.text};
+               : Quote{entry.row, entry.lamport, entry.from,
+                       entry.words().isEmpty() ? entry.text
+                                               : text::withoutSpoilers(entry.words(), entry.spans)};
 }
 
 bool callsOnAll(store::Transaction<> tx, const StoredMessage& stored, const Entry& entry) {
@@ -208,17 +249,16 @@ DeliveryState toDeliveryState(store::Progress progress) {
 }
 
 Entry toEntry(store::Transaction<store::PeerStore> tx, const Context& context, const StoredMessage& stored,
-              const QString& conversation) {
+              const QString& conversation, const e2ee::Message* parsed) {
     Entry entry;
     entry.conversation = conversation;
-    const auto quoted = fillEntry(tx, context, stored, entry);
+    const auto quoted = fillEntry(tx, context, stored, entry, parsed);
     if (quoted) {
         entry.quote = resolveQuote(tx, context, stored.conversation, *quoted);
         entry.quote->id = quoted->id.toHex();
     }
-    if (has(entry.kind, Prose)) {
+    if (!entry.forwarded && (has(entry.kind, Prose) || entry.file)) {
         const QString& reader = context.account.name;
-        entry.spans = text::findSpans(entry.text, reader);
         entry.mentioned =
             !entry.outgoing && entry.importedAuthor.isEmpty() &&
             (std::ranges::count(entry.spans, reader, &text::Span::mention) > 0 ||

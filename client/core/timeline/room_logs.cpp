@@ -135,6 +135,9 @@ std::optional<Room> RoomLogs::find(Tx tx, const RoomId& id) {
     if (!view || !view->room)
         return std::nullopt;
     Room room{*view, cursorOf(tx, view->conversation), nullptr, e2ee::RoomKeys(m_context.crypto)};
+    const store::Conversation conversation = tx.conversations().get(view->conversation);
+    room.clearedLamport = conversation.clearedLamport;
+    room.clearedAt = conversation.clearedAt;
     room.keys.add(tx.settings().get(keysSetting(room.conversation())).view());
     team(tx);
     // After a rollback, the view names another revision.
@@ -248,6 +251,13 @@ store::Peer RoomLogs::peerIn(Tx tx, Room& room, const protocol::AccountId& accou
     if (auto peer = tx.peers().find(account))
         return std::move(*peer);
     return peers::addStranger(tx, account, nameIn(tx, room, account, entry));
+}
+
+const store::Peer& RoomLogs::authorOf(Tx tx, Room& room, const RoomEntry& entry) {
+    const protocol::AccountId& account = entry.author.account;
+    if (!room.authors.contains(account))
+        room.authors.emplace(account, peerIn(tx, room, account, &entry));
+    return room.authors.at(account);
 }
 
 Group RoomLogs::describe(Tx tx, Room& room) {

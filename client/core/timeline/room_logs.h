@@ -64,6 +64,15 @@ struct Room {
     e2ee::RoomKeys keys;
     /// By the word of the admins who added them.
     QHash<protocol::AccountId, QString> names;
+    /// See RoomLogs::authorOf().
+    std::map<protocol::AccountId, store::Peer> authors;
+    /// Up to where the user has cleared it.
+    qint64 clearedLamport = 0;
+    WallTime clearedAt{};
+
+    bool hasCleared(const RoomEntry& entry) const {
+        return entry.lamport <= clearedLamport && entry.storedAt <= clearedAt;
+    }
 
     qint64 conversation() const { return view.conversation; }
     /// Empty if its key is missing.
@@ -105,6 +114,8 @@ public:
     /// Adds them as a stranger if need be.
     store::Peer peerIn(Tx tx, Room& room, const protocol::AccountId& account,
                        const RoomEntry* entry = nullptr);
+    /// The same, read once for all entries of one transaction.
+    const store::Peer& authorOf(Tx tx, Room& room, const RoomEntry& entry);
     /// With all its members.
     Group describe(Tx tx, Room& room);
 

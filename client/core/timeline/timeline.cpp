@@ -96,9 +96,10 @@ void Timeline::refreshThread(Tx tx, const store::Conversation& conversation, con
         m_changes.noteUpdate(tx, toEntry(tx, m_context, *row, conversation.name));
 }
 
-Entry Timeline::show(Tx tx, StoredMessage& row, const QString& conversation, bool isNews) {
+Entry Timeline::show(Tx tx, StoredMessage& row, const QString& conversation, bool isNews,
+                     const e2ee::Message* parsed) {
     tx.messages().add(row, row.unread);
-    Entry entry = toEntry(tx, m_context, row, conversation);
+    Entry entry = toEntry(tx, m_context, row, conversation, parsed);
     tx.conversations().advance(row.conversation, row.lamport,
                                isNews && (!entry.isAside || entry.mentioned) ? row.row : 0);
     file(tx, row, entry);
@@ -137,7 +138,7 @@ Timeline::Added Timeline::addSent(Tx tx, const Audience& audience, e2ee::Message
     message.lamport = row.lamport - audience.lamportBase();
     row.lifetime = message.lifetime;
     row.json = message.toJson();
-    Entry entry = show(tx, row, audience.conversation.name);
+    Entry entry = show(tx, row, audience.conversation.name, true, &message);
     return {std::move(row), std::move(entry)};
 }
 
@@ -186,14 +187,18 @@ void Timeline::addCopy(Tx tx, StoredMessage row, const QString& conversation) {
     admit(tx, row, conversation);
 }
 
-void Timeline::addFromRoom(Tx tx, StoredMessage row, const QString& conversation, bool isNews) {
+void Timeline::addFromRoom(Tx tx, StoredMessage row, const QString& conversation, bool isNews,
+                           const e2ee::Message* fresh) {
     row.storedAt = m_context.clock.now();
-    admit(tx, row, conversation, isNews);
+    admit(tx, row, conversation, isNews, fresh);
 }
 
-qint64 Timeline::admit(Tx tx, StoredMessage& row, const QString& conversation, bool isNews) {
+qint64 Timeline::admit(Tx tx, StoredMessage& row, const QString& conversation, bool isNews,
+                       const e2ee::Message* fresh) {
     store::MessageStore messages = tx.messages();
-    if (const auto placeholder = messages.find(messages.tagOf(row.author, row.id)))
+    if (row.tag == store::Tag())
+        row.tag = messages.tagOf(row.author, row.id);
+    if (const auto placeholder = fresh != nullptr ? std::nullopt : messages.find(row.tag))
         remove(tx, *placeholder);
     const QStringList earlyReaders = isPlaceholder(row) ? QStringList() : applyEarlyAmendments(tx, row);
     if (row.heldFor != 0) {
@@ -204,7 +209,7 @@ qint64 Timeline::admit(Tx tx, StoredMessage& row, const QString& conversation, b
     }
     if (!row.unread && row.lifetime > 0s && row.expiresAt == WallTime::zero())
         row.expiresAt = row.storedAt + row.lifetime;
-    show(tx, row, conversation, isNews);
+    show(tx, row, conversation, isNews, fresh != nullptr && !isDeleted(row) ? fresh : nullptr);
     for (const QString& reader : earlyReaders)
         noteReader(tx, row, reader, true);
     return row.row;
@@ -213,7 +218,7 @@ qint64 Timeline::admit(Tx tx, StoredMessage& row, const QString& conversation, b
 QStringList Timeline::applyEarlyAmendments(Tx tx, StoredMessage& row) {
     QStringList readers;
     using Kind = store::AmendmentKind;
-    const store::Tag tag = tx.messages().tagOf(row.author, row.id);
+    const store::Tag& tag = row.tag;
     for (const store::StoredAmendment& amendment : tx.amendments().of(tag, row.conversation)) {
         row.amended = true;
         row.unread = row.unread && amendment.kind != Kind::ReadByUser && amendment.kind != Kind::Delete;
@@ -407,6 +412,12 @@ void Timeline::expire(Tx tx, const StoredMessage& row) {
     // room it ends for all at once.
     eraseTraces(tx, row, isRoomId(tx.conversations().get(row.conversation).name));
     withdrawExpired(tx, row);
+    tx.messages().addTombstone(row.tag, m_context.today());
+    remove(tx, row);
+}
+
+void Timeline::forget(Tx tx, const StoredMessage& row) {
+    eraseTraces(tx, row, false);
     tx.messages().addTombstone(row.tag, m_context.today());
     remove(tx, row);
 }

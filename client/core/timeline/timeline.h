@@ -42,7 +42,9 @@ public:
     void addCopy(Tx tx, store::StoredMessage row, const QString& conversation);
     /// Adds a row of a room that has not been seen. Unless it `isNews`, it leaves the room where it is in the
     /// list.
-    void addFromRoom(Tx tx, store::StoredMessage row, const QString& conversation, bool isNews);
+    /// `fresh` is the message of a row that has no placeholder.
+    void addFromRoom(Tx tx, store::StoredMessage row, const QString& conversation, bool isNews,
+                     const e2ee::Message* fresh = nullptr);
     void release(Tx tx, store::Holder holder, const QString& conversation);
     void dropHeld(Tx tx, store::Holder holder);
     /// `hook` is told of the messages that either of these has decided on.
@@ -70,7 +72,10 @@ public:
     void blank(Tx tx, store::StoredMessage row);
     /// Leaves nothing but a tag, by which a late copy is known.
     void expire(Tx tx, const store::StoredMessage& row);
+    /// The same, on this device alone.
+    void forget(Tx tx, const store::StoredMessage& row);
     /// Leaves nothing.
+
     void remove(Tx tx, const store::StoredMessage& row);
 
     /// Announces that a row reads differently now.
@@ -93,8 +98,10 @@ private:
     /// Returns the names of those who have read it already.
     QStringList applyEarlyAmendments(Tx tx, store::StoredMessage& row);
     /// Stores a row that came from elsewhere, in the place of its placeholder if it has one.
-    qint64 admit(Tx tx, store::StoredMessage& row, const QString& conversation, bool isNews = true);
-    Entry show(Tx tx, store::StoredMessage& row, const QString& conversation, bool isNews = true);
+    qint64 admit(Tx tx, store::StoredMessage& row, const QString& conversation, bool isNews = true,
+                 const e2ee::Message* fresh = nullptr);
+    Entry show(Tx tx, store::StoredMessage& row, const QString& conversation, bool isNews = true,
+               const e2ee::Message* parsed = nullptr);
     /// Follows each row that has begun to show.
     void file(Tx tx, const store::StoredMessage& row, Entry& entry);
     void setRooted(Tx tx, const store::StoredMessage& root, bool isRooted);

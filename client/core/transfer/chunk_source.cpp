@@ -161,23 +161,27 @@ void drawFileKey(const crypto::Provider& crypto, store::StoredUpload& upload) {
     crypto.random(upload.key.writable());
 }
 
-Result<crypto::Digest> writeSealedCopy(const crypto::Provider& crypto, const store::FileKey& key,
-                                       ByteView content, const QString& path) {
+Result<crypto::Digest> writeSealedCopy(const crypto::Provider& crypto, const store::StoredUpload& upload,
+                                       const PlainChunks& content, const QString& path) {
     const auto copy = platform::DiskFile::openInProfile(path);
     if (!copy)
         return copy.error();
-    const FileLayout layout{content.size()};
-    ChunkSealer sealer(crypto, key, layout);
+    const FileLayout layout{upload.size};
+    ChunkSealer sealer(crypto, upload.key, layout);
+    const auto hash = crypto.sha256Stream();
     for (qint64 index = 0; index < layout.chunks(); ++index) {
-        const ByteView plaintext = content.sliced(index * FileLayout::PlainChunk, layout.plainLength(index));
-        const auto written = copy->write(index * FileLayout::SealedChunk, sealer.seal(index, plaintext));
+        const auto plaintext = content(index);
+        if (!plaintext)
+            return plaintext.error();
+        hash->add(*plaintext);
+        const auto written = copy->write(index * FileLayout::SealedChunk, sealer.seal(index, *plaintext));
         if (!written)
             return written.error();
     }
     if (const auto synced = copy->sync(); !synced)
         return synced.error();
     platform::syncFolder(QFileInfo(path).path());
-    return crypto.sha256({content});
+    return hash->digest();
 }
 
 } // namespace sotto::core

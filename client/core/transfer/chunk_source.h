@@ -31,8 +31,11 @@ Result<std::unique_ptr<ChunkSource>> openChunkSource(const crypto::Provider& cry
 /// Gives `upload` a fresh id and key.
 void drawFileKey(const crypto::Provider& crypto, store::StoredUpload& upload);
 
+/// Gives one chunk of a file's content, which is valid until the next call.
+using PlainChunks = std::function<Result<ByteView>(qint64 index)>;
+
 /// Writes the sealed copy of `content` durably, and gives the hash of `content`.
-Result<crypto::Digest> writeSealedCopy(const crypto::Provider& crypto, const store::FileKey& key,
-                                       ByteView content, const QString& path);
+Result<crypto::Digest> writeSealedCopy(const crypto::Provider& crypto, const store::StoredUpload& upload,
+                                       const PlainChunks& content, const QString& path);
 
 } // namespace sotto::core

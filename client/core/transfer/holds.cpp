@@ -12,7 +12,7 @@ std::vector<store::Peer> readersOfConversation(store::Transaction<> tx, const Co
                                                const QString& name) {
     if (auto group = GroupView::named(tx, name))
         return Audience::of(tx, std::move(*group)).readers(tx, context);
-    const auto peer = peerNamed(tx, context, name);
+    const auto peer = counterpartNamed(tx, context, name);
     return peer ? Audience::of(tx, *peer).readers(tx, context) : std::vector<store::Peer>();
 }
 

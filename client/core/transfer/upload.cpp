@@ -1,5 +1,7 @@
 #include "client/core/transfer/upload.h"
 
+#include "client/core/transfer/remarks.h"
+
 #include <QLocale>
 
 namespace sotto::core {
@@ -130,13 +132,15 @@ void Upload::syncIfDue() {
 }
 
 e2ee::FileBody toFileBody(const store::StoredUpload& upload, const crypto::Digest& sha256) {
+    const e2ee::FileDetails details = decodeRemarks(upload.remarks).details;
     return {.file = upload.file,
             .key = upload.key.view().toByteArray(),
             .size = upload.size,
             .sha256 = sha256,
             .name = upload.name,
             .width = upload.width,
-            .height = upload.height};
+            .height = upload.height,
+            .details = details != e2ee::FileDetails() ? std::optional(details) : std::nullopt};
 }
 
 } // namespace sotto::core

@@ -2,7 +2,9 @@
 
 #include "client/core/chat/composer.h"
 #include "client/core/transfer/copies.h"
+#include "client/core/transfer/copy_reader.h"
 #include "client/core/transfer/image_size.h"
+#include "client/core/transfer/remarks.h"
 #include "client/core/transfer/tag_log.h"
 #include "client/core/transfer/upload.h"
 #include "client/pictures/metadata.h"
@@ -24,8 +26,13 @@ QString asConversation(const QString& typed) {
     return typed.trimmed().toLower();
 }
 
-store::StoredUpload draftUpload(const QString& to, const QString& name) {
-    return {.to = asConversation(to), .name = name.right(LongestOfferedName)};
+store::StoredUpload draftUpload(const QString& to, const QString& name, const FileRemarks& remarks) {
+    return {
+        .to = asConversation(to), .name = name.right(LongestOfferedName), .remarks = encodeRemarks(remarks)};
+}
+
+Result<> checkRemarks(const FileRemarks& remarks) {
+    return remarks.details.caption.isEmpty() ? Result<>() : checkText(remarks.details.caption);
 }
 
 bool mustBeCleaned(ByteView start, Metadata metadata) {
@@ -56,10 +63,13 @@ Result<> Uploads::checkRecipient(const QString& to) {
     return m_context.profile.write([&](Tx tx) { return m_composer.check(tx, to); });
 }
 
-Result<TransferId> Uploads::send(const QString& to, const QString& path, Metadata metadata) {
+Result<TransferId> Uploads::send(const QString& to, const QString& path, Metadata metadata,
+                                 const FileRemarks& remarks) {
+    if (const auto fit = checkRemarks(remarks); !fit)
+        return fit.error();
     if (const auto allowed = checkRecipient(to); !allowed)
         return allowed.error();
-    store::StoredUpload upload = draftUpload(to, QFileInfo(path).fileName());
+    store::StoredUpload upload = draftUpload(to, QFileInfo(path).fileName(), remarks);
     upload.path = QFileInfo(path).absoluteFilePath();
     if (const auto prepared = prepareFromPath(upload, metadata); !prepared)
         return prepared.error();
@@ -74,13 +84,56 @@ Result<TransferId> Uploads::send(const QString& to, const QString& path, Metadat
     return enqueue(std::move(upload));
 }
 
-Result<TransferId> Uploads::sendBytes(const QString& to, const QString& name, ByteView content) {
+Result<TransferId> Uploads::sendBytes(const QString& to, const QString& name, ByteView content,
+                                      const FileRemarks& remarks) {
+    if (const auto fit = checkRemarks(remarks); !fit)
+        return fit.error();
     if (const auto allowed = checkRecipient(to); !allowed)
         return allowed.error();
-    store::StoredUpload upload = draftUpload(to, name);
+    store::StoredUpload upload = draftUpload(to, name, remarks);
     if (const auto prepared = prepareFromBytes(upload, content, Metadata::Remove); !prepared)
         return prepared.error();
     return enqueue(std::move(upload));
+}
+
+Result<TransferId> Uploads::forward(const QString& to, const Attachment& source, Metadata metadata) {
+    FileRemarks remarks{source.entry.fileDetails(), true};
+    // The original's id would tell that two chats have the same album.
+    if (auto& album = remarks.details.album)
+        album = Reader(m_context.crypto.sha256({"Sotto album", *album, asConversation(to).toUtf8()}))
+                    .fixed<protocol::MessageId>();
+    store::StoredUpload upload = draftUpload(to, source.body().name, remarks);
+    if (const auto prepared = prepareFromCopy(upload, source, metadata); !prepared)
+        return prepared.error();
+    return enqueue(std::move(upload));
+}
+
+Result<> Uploads::prepareFromCopy(store::StoredUpload& upload, const Attachment& source, Metadata metadata) {
+    auto copy = CopyReader::open(m_context.crypto, source.body(), copyPath(m_context, source.record));
+    const auto start = copy ? copy->chunk(0) : copy.error();
+    if (!start)
+        return start.error();
+    upload.size = source.body().size;
+    if (mustBeCleaned(*start, metadata)) {
+        const auto content = upload.size <= pictures::LargestCleaned
+                                 ? copy->all()
+                                 : Error{ErrorCode::Uncleanable, upload.name};
+        return content ? prepareFromBytes(upload, content->view(), metadata) : content.error();
+    }
+    upload.width = source.body().width;
+    upload.height = source.body().height;
+    return writeCopy(upload, [&copy](qint64 index) { return copy->chunk(index); });
+}
+
+Result<> Uploads::writeCopy(store::StoredUpload& upload, const PlainChunks& content) {
+    drawFileKey(m_context.crypto, upload);
+    const auto hash = writeSealedCopy(m_context.crypto, upload, content, copyPath(m_context, upload.file));
+    if (!hash) {
+        QFile::remove(copyPath(m_context, upload.file));
+        return hash.error();
+    }
+    upload.copyHash = *hash;
+    return {};
 }
 
 std::optional<TransferId> Uploads::find(const QString& to, const QString& path) const {
@@ -144,15 +197,9 @@ Result<> Uploads::prepareFromBytes(store::StoredUpload& upload, ByteView content
     const QSize pixels = imageSize(content);
     upload.width = pixels.width();
     upload.height = pixels.height();
-    drawFileKey(m_context.crypto, upload);
-    const auto hash =
-        writeSealedCopy(m_context.crypto, upload.key, content, copyPath(m_context, upload.file));
-    if (!hash) {
-        QFile::remove(copyPath(m_context, upload.file));
-        return hash.error();
-    }
-    upload.copyHash = *hash;
-    return {};
+    return writeCopy(upload, [content, layout = protocol::FileLayout{upload.size}](qint64 index) {
+        return content.sliced(index * protocol::FileLayout::PlainChunk, layout.plainLength(index));
+    });
 }
 
 Result<TransferId> Uploads::enqueue(store::StoredUpload upload) {
@@ -293,7 +340,8 @@ Result<> Uploads::post(TransferId id, const crypto::Digest& sha256) {
     const store::StoredUpload& upload = m_items.at(id).upload;
     const auto entry = m_context.profile.write([&](Tx tx) {
         tx.transfers().remove(id);
-        auto posted = m_composer.post(tx, upload.to, toFileBody(upload, sha256));
+        auto posted = m_composer.post(tx, upload.to, toFileBody(upload, sha256),
+                                      decodeRemarks(upload.remarks).forwarded);
         if (posted)
             m_fileRecords.notePosted(tx, *posted);
         return posted;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/core/model/transfer.h"
+#include "client/core/transfer/chunk_source.h"
 #include "client/core/transfer/file_records.h"
 #include "client/core/transfer/file_task.h"
 #include "client/core/transfer/transfer_list.h"
@@ -20,8 +21,13 @@ public:
 
     /// One that an earlier run left, or that has just been stored.
     void adopt(TransferId id, store::StoredUpload upload);
-    Result<TransferId> send(const QString& to, const QString& path, Metadata metadata);
-    Result<TransferId> sendBytes(const QString& to, const QString& name, ByteView content);
+    Result<TransferId> send(const QString& to, const QString& path, Metadata metadata,
+                            const FileRemarks& remarks);
+    Result<TransferId> sendBytes(const QString& to, const QString& name, ByteView content,
+                                 const FileRemarks& remarks);
+    /// `source` has a whole copy.
+    Result<TransferId> forward(const QString& to, const Attachment& source, Metadata metadata);
+    Result<> checkRecipient(const QString& to);
     std::optional<TransferId> find(const QString& to, const QString& path) const;
 
     bool has(TransferId id) const { return m_items.contains(id); }
@@ -40,10 +46,11 @@ private:
         bool startedOver = false;
     };
 
-    Result<> checkRecipient(const QString& to);
     // These give `upload` a fresh key and what goes with it in the profile's folder.
     Result<> prepareFromPath(store::StoredUpload& upload, Metadata metadata);
     Result<> prepareFromBytes(store::StoredUpload& upload, ByteView content, Metadata metadata);
+    Result<> prepareFromCopy(store::StoredUpload& upload, const Attachment& source, Metadata metadata);
+    Result<> writeCopy(store::StoredUpload& upload, const PlainChunks& content);
     Result<TransferId> enqueue(store::StoredUpload upload);
     Result<> startOver(TransferId id);
     Result<> saveStop(TransferId id, std::optional<Error> cause);

@@ -18,6 +18,8 @@ MainWindow::MainWindow(const core::Environment& environment, const platform::Des
     setLayout(makeColumn({}));
     setMinimumSize(theme::WindowMinSize);
     resize(m_preferences.values().windowSize);
+    if (m_preferences.values().isMaximized)
+        setWindowState(Qt::WindowMaximized);
     showTitle({}, 0);
     new QShortcut(QuitKeys, this, this, &MainWindow::quitRequested);
     new QShortcut(CloseKeys, this, this, &QWidget::close);
@@ -28,7 +30,10 @@ MainWindow::MainWindow(const core::Environment& environment, const platform::Des
 
 MainWindow::~MainWindow() {
     hide();
-    if (m_folder && m_folder->hasProfile() && !isMaximized())
+    if (!m_folder || !m_folder->hasProfile())
+        return;
+    m_preferences.set(&Preferences::Values::isMaximized, isMaximized());
+    if (!isMaximized())
         m_preferences.set(&Preferences::Values::windowSize, size());
 }
 

@@ -1,5 +1,6 @@
 #include "client/gui/app/messenger.h"
 
+#include "client/gui/app/shortcuts_sheet.h"
 #include "client/gui/features/activity/entry_list_sheet.h"
 #include "client/gui/features/call/sound_sheet.h"
 #include "client/gui/features/connection/connection_banner.h"
@@ -8,6 +9,7 @@
 #include "client/gui/features/desktop/idle_watch.h"
 #include "client/gui/features/files/storage_banner.h"
 #include "client/gui/features/rooms/rooms_sheet.h"
+#include "client/gui/features/search/index_banner.h"
 #include "client/gui/features/search/search_sheet.h"
 #include "client/gui/features/settings/new_device_banner.h"
 #include "client/gui/features/settings/recovery_banner.h"
@@ -17,7 +19,6 @@
 #include "client/gui/features/team/team_sheet.h"
 
 #include <QShortcut>
-#include <QSplitter>
 
 namespace sotto::gui {
 
@@ -34,6 +35,15 @@ Messenger::Messenger(CoreThread& core, Attendance& attendance, Preferences& pref
     buildLayout();
     addHeaderButtons();
     addShortcuts();
+    addFirstSteps();
+    m_workspace.player.chosenDevice = [this](QAudioDevice::Mode mode) {
+        return m_calls.sound().chosen(mode);
+    };
+    const auto followSpelling = [this] {
+        m_workspace.speller.setEnabled(m_preferences.values().checksSpelling);
+    };
+    connect(&preferences, &Preferences::changed, this, followSpelling);
+    followSpelling();
 
     connect(&core, &CoreThread::chatChanged, this, [this] { Q_EMIT unreadChanged(unread()); });
     connect(new IdleWatch(preferences, this), &IdleWatch::idle, this, [this] {
@@ -52,12 +62,14 @@ Messenger::Messenger(CoreThread& core, Attendance& attendance, Preferences& pref
             (new TeamSheet(m_workspace, this))->open();
     });
     connect(account, &AccountBar::settingsRequested, this, &Messenger::showSettings);
+    connect(account, &AccountBar::notesRequested, this, [this] { openChat(m_workspace.ownName); });
     connect(account, &AccountBar::lockRequested, this, &Messenger::lockRequested);
 }
 
 Messenger::~Messenger() {
     // Before the members that they refer to.
-    qDeleteAll(findChildren<Sheet*>());
+    while (const auto* sheet = findChild<Sheet*>())
+        delete sheet;
     delete m_sidebar;
     delete m_page;
     delete m_callPanel;
@@ -69,32 +81,56 @@ void Messenger::buildLayout() {
     main->setLayout(makeColumn({m_noChat, m_page}));
     m_page->hide();
 
-    auto* splitter = new QSplitter;
-    splitter->setHandleWidth(1);
-    splitter->setChildrenCollapsible(false);
-    splitter->addWidget(m_sidebar);
-    splitter->addWidget(main);
-    splitter->setStretchFactor(1, 1);
-    splitter->setSizes({theme::SidebarWidth, theme::ChatMinWidth});
+    m_columns = new Columns(m_sidebar, main, m_preferences);
+    connect(m_columns, &Columns::listHidden, &m_page->header(), &ChatHeader::showBackButton);
+    connect(&m_page->header(), &ChatHeader::backRequested, this, [this] {
+        m_columns->showList();
+        m_sidebar->searchChats();
+    });
 
     QBoxLayout* column =
         makeColumn({new ConnectionBanner(m_workspace.core), new ProblemBanner(m_workspace.core),
                     new NewDeviceBanner(m_workspace.core), new NoticeBanner(m_workspace.core),
-                    new RecoveryBanner(m_workspace.core), new StorageBanner(m_workspace), m_callPanel},
+                    new RecoveryBanner(m_workspace.core), new StorageBanner(m_workspace),
+                    new IndexBanner(m_workspace.core), m_callPanel},
                    0);
-    column->addWidget(splitter, 1);
+    column->addWidget(m_columns, 1);
     setLayout(column);
+}
+
+void Messenger::addFirstSteps() {
+    const auto add = [this](const QString& text, const QString& name, const std::function<void()>& action) {
+        QPushButton* link = m_noChat->addLink(text, name);
+        connect(link, &QPushButton::clicked, this, action);
+        return link;
+    };
+    QPushButton* invite = add(tr("Invite a colleague"), u"firstInvite"_s,
+                              [this] { (new TeamSheet(m_workspace, this))->open(); });
+    add(tr("Browse the rooms"), u"firstRooms"_s, [this] { showRooms(); });
+    add(tr("Write yourself a note"), u"firstNote"_s, [this] { openChat(m_workspace.ownName); });
+    add(tr("See the keyboard shortcuts"), u"firstShortcuts"_s,
+        [this] { (new ShortcutsSheet(this))->open(); });
+    invite->hide();
+    connect(&m_workspace, &Workspace::teamChanged, invite, [this, invite] {
+        invite->setVisible(protocol::isColleague(m_workspace.team.role) &&
+                           m_workspace.team.role >= protocol::TeamRole::Admin);
+    });
 }
 
 void Messenger::addHeaderButtons() {
     QToolButton* search =
         makeIconButton(themedIcon(u"search"_s), tr("Search messages (Ctrl+F)"), u"searchMessages"_s);
     QToolButton* call = makeCallButton(m_calls, [this] { return m_page->name(); });
+    QToolButton* shared =
+        makeIconButton(themedIcon(u"picture"_s), tr("Media, files and links (Ctrl+Shift+D)"), u"shared"_s);
+    shared->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_D);
+    connect(shared, &QToolButton::clicked, m_page, &ChatPage::showShared);
+    m_page->header().addButton(shared);
     m_page->header().addButton(search);
     m_page->header().addButton(call);
     connect(search, &QToolButton::clicked, this, [this] { showSearch(false); });
     connect(m_page, &ChatPage::chatShown, call,
-            [call](const core::Chat& chat) { call->setVisible(canWriteTo(chat)); });
+            [call](const core::Chat& chat) { call->setVisible(canWriteTo(chat) && !chat.contact.isUser); });
 }
 
 void Messenger::addShortcuts() {
@@ -103,8 +139,16 @@ void Messenger::addShortcuts() {
     };
     const auto resizeText = [this](int size) { m_preferences.set(&Preferences::Values::textSize, size); };
     const auto growText = [this, resizeText] { resizeText(m_preferences.values().textSize + 1); };
-    add(Qt::CTRL | Qt::Key_K, [this] { m_sidebar->searchChats(); });
-    add(Qt::CTRL | Qt::Key_N, [this] { m_sidebar->searchPeople(); });
+    add(Qt::CTRL | Qt::Key_K, [this] {
+        m_columns->showList();
+        m_sidebar->searchChats();
+    });
+    add(Qt::CTRL | Qt::Key_N, [this] {
+        m_columns->showList();
+        m_sidebar->searchPeople();
+    });
+    add(Qt::CTRL | Qt::SHIFT | Qt::Key_N, [this] { openChat(m_workspace.ownName); });
+    add(Qt::CTRL | Qt::Key_Slash, [this] { (new ShortcutsSheet(this))->open(); });
     add(Qt::CTRL | Qt::Key_F, [this] { showSearch(false); });
     add(Qt::CTRL | Qt::SHIFT | Qt::Key_F, [this] { showSearch(true); });
     add(Qt::ALT | Qt::Key_Up, [this] { openNeighbour(-1); });
@@ -119,11 +163,15 @@ void Messenger::addShortcuts() {
 }
 
 void Messenger::openChat(const QString& name) {
-    // A notification can open a chat while a dialog covers it.
-    for (Sheet* sheet : findChildren<Sheet*>()) {
+    // A notification can open a chat while a dialog covers it. A search stays beside it.
+    for (Sheet* sheet : findChildren<Sheet*>(Qt::FindDirectChildrenOnly)) {
         if (sheet->isVisible())
             sheet->reject();
     }
+    if (Sheet* pane = m_columns->sidePane();
+        pane != nullptr && (m_columns->hidesChat() || !qobject_cast<SearchSheet*>(pane)))
+        pane->reject();
+    m_columns->showChat(true);
     if (name != m_page->name()) {
         m_page->open(m_workspace.chats.chatWith(name));
         m_bookmark.moveTo({name});
@@ -158,6 +206,8 @@ void Messenger::openNeighbour(int step) {
 void Messenger::showSearch(bool everywhere) {
     auto* sheet = new SearchSheet(m_workspace, m_page->name(), everywhere, this);
     connect(sheet, &SearchSheet::chosen, this, &Messenger::reveal);
+    connect(sheet, &SearchSheet::wordsChanged, &m_page->timeline(), &TimelineView::highlight);
+    connect(sheet, &QDialog::finished, this, [this] { m_page->timeline().highlight({}); });
     sheet->open();
 }
 
@@ -184,10 +234,10 @@ void Messenger::showActivity() {
 
 void Messenger::showSettings() {
     auto* sheet = new SettingsSheet(m_workspace, m_preferences, this);
-    sheet->addPage(tr("Team"), u"teamSettings"_s, [this] { return new TeamSheet(m_workspace, this); });
-    sheet->addPage(tr("Sound"), u"soundSettings"_s, [this] { return new SoundSheet(m_calls, this); });
-    sheet->addPage(tr("Recovery"), u"recoverySettings"_s,
-                   [this] { return new RecoverySheet(m_workspace.core, this); });
+    sheet->addSection(tr("Team"), u"teamSettings"_s, [this] { return new TeamSheet(m_workspace, this); });
+    sheet->addSection(tr("Sound"), u"soundSettings"_s, [this] { return new SoundSheet(m_calls, this); });
+    sheet->addSection(tr("Recovery"), u"recoverySettings"_s,
+                      [this] { return new RecoverySheet(m_workspace.core, this); });
     sheet->open();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/gui/app/bookmark.h"
+#include "client/gui/app/columns.h"
 #include "client/gui/features/call/call_panel.h"
 #include "client/gui/features/chat/chat_page.h"
 #include "client/gui/features/sidebar/sidebar.h"
@@ -36,6 +37,7 @@ private:
     void showActivity();
     void reveal(const core::Entry& entry);
     void showSettings();
+    void addFirstSteps();
 
     Preferences& m_preferences;
     Workspace m_workspace;
@@ -45,6 +47,7 @@ private:
     Sidebar* m_sidebar = nullptr;
     EmptyState* m_noChat;
     ChatPage* m_page;
+    Columns* m_columns = nullptr;
 };
 
 } // namespace sotto::gui

@@ -79,6 +79,11 @@ core::Chat ChatListModel::chatWith(const QString& name) const {
 
 QString ChatListModel::distinctTitle(const core::Chat& chat) const {
     QString title = gui::titleOf(chat);
+    if (chat.contact.isUser)
+        return title;
+    // Nothing else may pass for the user's own notes.
+    if (text::lookOf(title) == text::lookOf(gui::titleOf({.contact = {.isUser = true}})))
+        return chat.group ? tr("Group: %1").arg(title) : labelOf(chat.contact.name, title);
     if (chat.group || title == chat.contact.name)
         return title;
     if (m_namesByLook.isEmpty()) {

@@ -15,6 +15,8 @@ bool showsCard(const core::Contact& contact) {
 QString titleOf(const core::Chat& chat) {
     if (chat.group)
         return isolated(chat.group->title);
+    if (chat.contact.isUser)
+        return QCoreApplication::translate("Names", "Notes to self");
     const QString chosen = showsCard(chat.contact) ? isolated(chat.contact.displayName) : QString();
     return text::isBlank(chosen) ? chat.contact.name : chosen;
 }

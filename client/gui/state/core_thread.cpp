@@ -8,6 +8,7 @@
 #include "client/core/api/enrolment.h"
 #include "client/core/api/files.h"
 #include "client/core/api/keychain.h"
+#include "client/core/api/search.h"
 #include "client/core/api/types.h"
 #include "client/core/api/typing.h"
 
@@ -160,6 +161,7 @@ void CoreThread::forwardSignals() {
                 Q_EMIT problem(chat.error());
         });
     });
+    connect(&m_client->search(), &core::Search::indexing, this, &CoreThread::indexing);
     connect(&m_client->directory(), &core::Directory::presenceChanged, this, &CoreThread::presenceChanged);
     connect(&m_client->connectivity(), &core::Connectivity::statusChanged, this,
             [this](const core::ConnectionStatus& status) {
@@ -186,10 +188,15 @@ void CoreThread::stop() {
     QTimer::singleShot(LongestFarewell, connectivity, finish);
 }
 
+core::Chat emptyNotes(const QString& ownName) {
+    return {.contact = {.name = ownName, .state = core::ContactState::Accepted, .isUser = true}};
+}
+
 Result<core::Chat> readChat(core::Client& client, const QString& name) {
     const auto chat = client.conversations().chat(name);
-    if (chat.is(ErrorCode::UnknownUser) || chat.is(ErrorCode::IsYourself) ||
-        (chat && !*chat && core::isGroupId(name)))
+    if (chat && !*chat && name == client.name())
+        return emptyNotes(name);
+    if (chat.is(ErrorCode::UnknownUser) || (chat && !*chat && core::isGroupId(name)))
         return core::Chat{.contact = {.name = name}};
     if (!chat)
         return chat.error();

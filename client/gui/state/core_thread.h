@@ -107,6 +107,7 @@ Q_SIGNALS:
     void deliveriesChanged(const QList<sotto::core::DeliveryChange>& changes);
     /// Also for a person with whom there is no entry or draft yet.
     void chatChanged(const sotto::core::Chat& chat);
+    void indexing(int percent);
     void problem(const sotto::Error& error);
 
 private:
@@ -142,6 +143,8 @@ Result<> withoutValue(const Result<T>& result) {
     return result ? Result<>() : result.error();
 }
 
+/// The user's chat with themselves, before it has a row.
+core::Chat emptyNotes(const QString& ownName);
 /// The chat with `name`, which is empty if there is none yet. Call it on the core's thread.
 Result<core::Chat> readChat(core::Client& client, const QString& name);
 

@@ -1,8 +1,10 @@
 #include "client/gui/state/entry_wording.h"
 
+#include "client/gui/media/media_kind.h"
 #include "client/gui/state/chat_naming.h"
 #include "client/gui/widgets/bidi.h"
 #include "client/text/graphemes.h"
+#include "client/text/markup.h"
 
 #include <QLocale>
 
@@ -25,8 +27,18 @@ bool disappears(const core::Entry& entry) {
 }
 
 QString EntryWording::body(const core::Entry& entry) {
-    if (entry.kind != EntryKind::File)
-        return has(entry.kind, core::Prose) ? entry.text : QString();
+    if (entry.file && entry.words().isEmpty())
+        return fileName(entry);
+    return has(entry.kind, core::Searchable) ? entry.words() : QString();
+}
+
+QString EntryWording::discreetBody(const core::Entry& entry) {
+    return text::withoutSpoilers(body(entry), entry.spans);
+}
+
+QString EntryWording::fileName(const core::Entry& entry) {
+    if (mediaKindOf(entry) == MediaKind::VoiceNote)
+        return tr("Voice note");
     // A direction mark could disguise the file's type.
     const QString name = isolated(entry.text);
     return name.isEmpty() ? tr("File") : name;
@@ -146,6 +158,10 @@ QString EntryWording::callEvent(const core::Entry& entry) {
         return entry.outgoing ? tr("Your call was declined")
                               : tr("You declined a call from %1").arg(entry.from);
     case core::CallOutcome::Answered:
+        if (entry.callLength > 0s)
+            return entry.outgoing
+                       ? tr("Your call lasted %1").arg(playingTime(entry.callLength))
+                       : tr("The call from %1 lasted %2").arg(entry.from, playingTime(entry.callLength));
         return entry.outgoing ? tr("Your call was answered")
                               : tr("You answered a call from %1").arg(entry.from);
     case core::CallOutcome::Unknown: break;
@@ -154,7 +170,7 @@ QString EntryWording::callEvent(const core::Entry& entry) {
 }
 
 QString EntryWording::preview(const core::Entry& entry) {
-    const QString text = body(entry);
+    const QString text = discreetBody(entry);
     return text.isEmpty() ? event(entry) : oneLine(text);
 }
 
@@ -166,14 +182,19 @@ QString EntryWording::oneLine(const QString& text) {
     return text::startOf(line, Longest).toString() + u'…';
 }
 
-QString EntryWording::spoken(const core::Entry& entry) {
+QString EntryWording::spoken(const core::Entry& entry, bool tellsSpoilers) {
     QStringList parts;
     if (!isMessage(entry))
         parts << event(entry);
-    if (const QString text = body(entry); !text.isEmpty())
+    if (const QString text = tellsSpoilers ? body(entry) : discreetBody(entry); !text.isEmpty())
         parts << (entry.outgoing ? tr("You: %1").arg(text) : tr("%1: %2").arg(author(entry), text));
     if (entry.file)
-        parts << tr("File") << fileSize(entry.file->size);
+        parts << (entry.words().isEmpty() ? tr("File") : fileName(entry)) << fileSize(entry.file->size);
+    for (const core::PollOption& option : entry.options)
+        parts << tr("%1: %2").arg(option.text,
+                                  tr("%n votes", nullptr, static_cast<int>(option.voters.size())));
+    if (entry.forwarded)
+        parts << tr("forwarded");
     if (entry.quote)
         parts << tr("in reply to %1: %2").arg(entry.quote->from, oneLine(entry.quote->text));
     if (entry.edited)

@@ -18,13 +18,16 @@ class EntryWording {
 public:
     /// What stands in its bubble, if it has one.
     static QString body(const core::Entry& entry);
+    static QString fileName(const core::Entry& entry);
+    /// The body, with its spoilers hidden.
+    static QString discreetBody(const core::Entry& entry);
     /// What happened, for an entry that is no message.
     static QString event(const core::Entry& entry);
     /// The start of the text on one line, or else the event.
     static QString preview(const core::Entry& entry);
     static QString oneLine(const QString& text);
     /// Who said what, when, and how far it got.
-    static QString spoken(const core::Entry& entry);
+    static QString spoken(const core::Entry& entry, bool tellsSpoilers = false);
 
     static QString delivery(core::DeliveryState state);
     /// The same, with the numbers of a group.

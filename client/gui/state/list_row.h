@@ -1,5 +1,7 @@
 #pragma once
 
+#include "client/text/folding.h"
+
 #include <QMetaType>
 #include <QString>
 
@@ -14,6 +16,8 @@ struct ListRow {
     /// Stands before `detail`, in the accent colour.
     QString prefix;
     QString detail;
+    /// The parts of it that stand out.
+    QList<text::TextRange> matches;
     /// Shown in place of both, but not while the chat is open.
     QString draft;
     QString time;

@@ -3,6 +3,7 @@
 #include "client/core/api/persona.h"
 #include "client/core/api/rooms.h"
 #include "client/gui/images/pictures.h"
+#include "client/gui/media/decoder.h"
 
 #include <QFile>
 #include <QPainter>
@@ -19,16 +20,20 @@ Portraits::Portraits(CoreThread& core, const QString& ownName) : m_core(core) {
 QImage Portraits::of(const QString& name, qint64 revision) {
     Portrait& portrait = m_portraits[name];
     if (std::exchange(portrait.revision, revision) != revision) {
-        m_core.call<QImage>(
+        m_core.call<QByteArray>(
             this,
             [name](core::Client& client) {
-                const auto bytes =
-                    core::isRoomId(name) ? client.rooms().picture(name) : client.persona().avatar(name);
-                return bytes && !bytes->isEmpty() ? decodePicture(*bytes, {Side, Side}) : QImage();
+                return core::isRoomId(name) ? client.rooms().picture(name) : client.persona().avatar(name);
             },
-            [this, name](const Result<QImage>& picture) {
-                m_portraits[name].picture = *picture;
-                Q_EMIT changed();
+            [this, name, revision](const Result<QByteArray>& file) {
+                decodeStillLater(
+                    Decoder::Kind::Picture, [file] { return file ? *file : QByteArray(); }, {Side, Side},
+                    this,
+                    [this, name, revision](const Still& still) {
+                        if (m_portraits[name].revision == revision)
+                            m_portraits[name].picture = still.picture;
+                        Q_EMIT changed();
+                    });
             });
     }
     return portrait.picture;

@@ -30,6 +30,9 @@ Preferences::Preferences(const QString& profileFolder)
     m_values.quietUntil = std::clamp(file.value("quietUntil"_L1, m_values.quietUntil).toInt(), 0, 23);
     m_values.closeToTray = file.value("closeToTray"_L1, m_values.closeToTray).toBool();
     m_values.lockAfter = std::clamp<std::chrono::seconds>(1s * file.value("lockAfter"_L1).toInt(), 0s, 24h);
+    m_values.checksSpelling = file.value("spelling"_L1, m_values.checksSpelling).toBool();
+    m_values.isMaximized = file.value("maximized"_L1).toBool();
+    m_values.sidebarWidth = file.value("sidebarWidth"_L1, m_values.sidebarWidth).toInt();
     m_values.windowSize = file.value("windowSize"_L1, m_values.windowSize).toSize();
 }
 
@@ -49,6 +52,9 @@ void Preferences::store(Values values) {
     file.setValue("quietUntil"_L1, values.quietUntil);
     file.setValue("closeToTray"_L1, values.closeToTray);
     file.setValue("lockAfter"_L1, qint64{values.lockAfter.count()});
+    file.setValue("spelling"_L1, values.checksSpelling);
+    file.setValue("maximized"_L1, values.isMaximized);
+    file.setValue("sidebarWidth"_L1, values.sidebarWidth);
     file.setValue("windowSize"_L1, values.windowSize);
     Q_EMIT changed();
 }

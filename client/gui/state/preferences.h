@@ -30,7 +30,10 @@ public:
         bool closeToTray = true;
         /// Of no use of the window. Zero is never.
         std::chrono::seconds lockAfter{};
+        bool checksSpelling = true;
         QSize windowSize = theme::WindowSize;
+        bool isMaximized = false;
+        int sidebarWidth = theme::SidebarWidth;
 
         bool isQuietAt(int hour) const {
             return hasQuietHours && (hour + 24 - quietFrom) % 24 <= (quietUntil + 23 - quietFrom) % 24;

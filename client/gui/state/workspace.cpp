@@ -7,7 +7,9 @@ namespace sotto::gui {
 Workspace::Workspace(CoreThread& thread, Attendance& windowAttendance, const QString& name,
                      const QList<core::Chat>& initialChats)
     : core(thread), attendance(windowAttendance), ownName(name), chats(initialChats, this), presence(thread),
-      portraits(thread, name), typists(thread) {
+      portraits(thread, name), typists(thread), player(thread) {
+    if (chats.rowOf(name) < 0)
+        chats.update(emptyNotes(name));
     const auto watchChats = [this] { presence.watch(Presence::Audience::ChatList, chats.names()); };
     watchChats();
     connect(&chats, &ChatListModel::rowsInserted, this, watchChats);
@@ -34,6 +36,11 @@ void Workspace::loadTeam() {
             Q_EMIT teamChanged();
             Q_EMIT peopleChanged();
         });
+}
+
+bool Workspace::showsPicturesOf(const core::Entry& entry) const {
+    return entry.namesake == core::Namesake::Present &&
+           (entry.outgoing || showsCard(chats.chatWith(entry.from).contact));
 }
 
 Face Workspace::face(const QString& name) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "client/gui/media/player.h"
 #include "client/gui/state/attendance.h"
 #include "client/gui/state/chat_list_model.h"
 #include "client/gui/state/portraits.h"
 #include "client/gui/state/presence.h"
+#include "client/gui/state/speller.h"
 #include "client/gui/state/typists.h"
 #include "client/gui/widgets/avatar.h"
 
@@ -18,6 +20,8 @@ public:
               const QList<core::Chat>& initialChats);
 
     Face face(const QString& name);
+    /// A stranger in a group gets no picture decoded unasked.
+    bool showsPicturesOf(const core::Entry& entry) const;
 
     CoreThread& core;
     Attendance& attendance;
@@ -26,6 +30,8 @@ public:
     Presence presence;
     Portraits portraits;
     Typists typists;
+    Player player;
+    Speller speller;
     /// As of its last change.
     core::TeamInfo team;
     /// The name of the chat that shows, if any.

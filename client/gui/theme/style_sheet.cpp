@@ -11,6 +11,8 @@ QWidget { font-size: {body}; }
 [look="surface"] { background: {surface}; }
 [look="scrim"] { background: rgba(8, 9, 14, 55%); }
 [look="sheet"] { background: {surface}; border: 1px solid {line}; border-radius: 16px; }
+[look="popover"] { background: {surface}; border: 1px solid {outline}; border-radius: 16px; }
+[look="hoverBar"] { background: {surface}; border: 1px solid {line}; border-radius: 16px; }
 [look="sidebar"] { background: {sidebar}; }
 [look="topBar"] { background: {surface}; border-bottom: 1px solid {line}; }
 [look="bottomBar"] { border-top: 1px solid {line}; }
@@ -50,10 +52,14 @@ QPushButton[look="inBanner"]:hover { background: {surface}; }
 QPushButton[look="segment"] { background: transparent; color: {muted}; padding: 3px 6px; }
 QPushButton[look="segment"]:hover { background: {raised}; }
 QPushButton[look="segment"]:checked { background: {accentSoft}; color: {accentText}; }
+QPushButton[look="section"] { background: transparent; text-align: left; font-weight: 400; }
+QPushButton[look="section"]:hover { background: {raised}; }
+QPushButton[look="section"]:checked { background: {accentSoft}; color: {accentText}; font-weight: 600; }
 QPushButton:disabled, QPushButton[look="primary"]:disabled, QPushButton[look="danger"]:disabled {
     background: {raised}; color: {outline}; }
 
 QToolButton { background: transparent; border: 2px solid transparent; border-radius: 18px; outline: none; }
+QToolButton[look="small"] { border-radius: 14px; }
 QToolButton:hover { background: {hover}; }
 QToolButton[look="primary"] { background: {accent}; }
 QToolButton[look="primary"]:hover { background: {accentHover}; }

@@ -48,8 +48,8 @@ const Colors& colors() {
 }
 
 int widthForText(int width) {
-    return std::clamp(width * QApplication::font().pixelSize() / DefaultTextSize, width,
-                      WindowMinSize.width() - 48);
+    constexpr int Widest = 590;
+    return std::max(width, std::min(width * QApplication::font().pixelSize() / DefaultTextSize, Widest));
 }
 
 QFont captionFont(QFont base) {

@@ -15,8 +15,9 @@ inline constexpr int SidebarWidth = 300;
 inline constexpr int SidebarMaxWidth = 440;
 inline constexpr int ChatMinWidth = 380;
 inline constexpr int ThreadMinWidth = 310;
+inline constexpr int SidePaneWidth = 358;
 inline constexpr QSize WindowSize(1000, 680);
-inline constexpr QSize WindowMinSize(SidebarMinWidth + 1 + ChatMinWidth, 480);
+inline constexpr QSize WindowMinSize(ChatMinWidth, 480);
 inline constexpr int TopBarHeight = 54;
 inline constexpr int FormWidth = 380;
 inline constexpr int SheetWidth = 460;
@@ -38,6 +39,7 @@ inline constexpr int BubbleJoinRadius = 5;
 inline constexpr int GapInRun = 2;
 inline constexpr int GapBetweenRuns = 10;
 inline constexpr int PictureMaxSide = 300;
+inline constexpr int AlbumWidth = 360;
 inline constexpr int TimelineMargin = 16;
 
 inline constexpr int ComposerMinHeight = 36;
@@ -141,7 +143,7 @@ void apply(const Colors& colors, int textSize);
 /// The colours that were last applied.
 const Colors& colors();
 
-/// `width`, widened for large text as far as the smallest window allows.
+/// `width`, widened for large text.
 int widthForText(int width);
 
 QFont captionFont(QFont base);

@@ -21,6 +21,7 @@ namespace sotto::gui {
 inline constexpr QKeyCombination LockKeys(Qt::ControlModifier, Qt::Key_L);
 inline constexpr QKeyCombination QuitKeys(Qt::ControlModifier, Qt::Key_Q);
 inline constexpr QKeyCombination CloseKeys(Qt::ControlModifier, Qt::Key_W);
+inline constexpr QKeyCombination AnswerKeys(Qt::ControlModifier | Qt::ShiftModifier, Qt::Key_A);
 
 /// Wraps its text and never reads it as markup. Every label comes from these.
 QLabel* makeLabel(const QString& text, const char* look = "", const QString& name = {});

@@ -25,6 +25,13 @@ EmptyState::EmptyState(const QString& icon, const QString& name)
     connect(m_action, &QPushButton::clicked, this, &EmptyState::actionChosen);
 }
 
+QPushButton* EmptyState::addLink(const QString& text, const QString& name) {
+    QPushButton* link = makeButton(text, name, "quiet");
+    auto* column = static_cast<QBoxLayout*>(m_action->parentWidget()->layout());
+    column->insertWidget(column->count() - 1, link, 0, Qt::AlignHCenter);
+    return link;
+}
+
 void EmptyState::setContent(const QString& title, const QString& advice, const QString& action) {
     m_title->setText(title);
     m_advice->setText(advice);

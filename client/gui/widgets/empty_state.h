@@ -14,6 +14,9 @@ public:
     /// There is no button without an `action`.
     void setContent(const QString& title, const QString& advice, const QString& action = {});
 
+    /// A quieter one, below the first.
+    QPushButton* addLink(const QString& text, const QString& name);
+
 Q_SIGNALS:
     void actionChosen();
 

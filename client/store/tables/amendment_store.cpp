@@ -14,7 +14,7 @@ namespace sotto::store {
 QByteArray StoredAmendment::encode() const {
     Writer writer;
     writer.raw(targetAuthor).bytes(targetId).u8(static_cast<std::uint8_t>(kind));
-    return writer.raw(actor).text(actorName).u64(revision).bytes(id).text(value).take();
+    return writer.raw(actor).text(actorName).u64(revision).bytes(id).text(value).flag(formatted).take();
 }
 
 std::optional<StoredAmendment> StoredAmendment::decode(ByteView record) {
@@ -29,6 +29,8 @@ std::optional<StoredAmendment> StoredAmendment::decode(ByteView record) {
                               static_cast<qint64>(reader.u64()),
                               reader.bytes().toByteArray(),
                               reader.text()};
+    // One of 0.1 ends here.
+    amendment.formatted = reader.remaining() > 0 && reader.flag();
     return reader.ok() ? std::optional(std::move(amendment)) : std::nullopt;
 }
 

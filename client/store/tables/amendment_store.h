@@ -20,6 +20,10 @@ enum class AmendmentKind : std::uint8_t {
     Readers,
     /// Its value is empty for one that is taken back.
     Pin,
+    /// Its value is the number that has a bit for each option.
+    Vote,
+    /// The user has deleted it on their own devices.
+    Forgotten,
 };
 
 /// What one person did to one message, which may have yet to come. Each has one of a kind at most.
@@ -36,6 +40,8 @@ struct StoredAmendment {
     /// Of the message that brought it.
     QByteArray id;
     QString value;
+    /// The text of an edit has markup.
+    bool formatted = false;
 
     QByteArray encode() const;
     static std::optional<StoredAmendment> decode(ByteView record);

@@ -54,6 +54,10 @@ inline Cell roomRecord(ByteView tag, qint64 conversation, qint64 kind) {
     return {"room_records.sealed", Writer().raw(tag).u64(conversation).u64(kind).take()};
 }
 
+inline Cell searchBlock(qint64 id) {
+    return {"search_blocks.sealed", Writer().u64(id).take()};
+}
+
 inline Cell transfer(qint64 id) {
     return {"transfers.sealed", QByteArray::number(id)};
 }

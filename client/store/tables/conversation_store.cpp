@@ -21,6 +21,8 @@ QByteArray Conversation::encode() const {
         .flag(markedUnread)
         .flag(following)
         .u64(optionsRevision)
+        .u64(clearedLamport)
+        .u64(clearedAt.count())
         .take();
 }
 
@@ -40,6 +42,8 @@ std::optional<Conversation> Conversation::decode(ByteView record) {
         conversation.markedUnread = reader.flag();
         conversation.following = reader.flag();
         conversation.optionsRevision = static_cast<qint64>(reader.u64());
+        conversation.clearedLamport = static_cast<qint64>(reader.u64());
+        conversation.clearedAt = WallTime(reader.u64());
     }
     return reader.ok() ? std::optional(std::move(conversation)) : std::nullopt;
 }
@@ -97,6 +101,10 @@ void ConversationStore::advance(qint64 id, qint64 lamport, qint64 activity) {
     database().execute(
         "UPDATE conversations SET lamport = max(lamport, ?), activity = max(activity, ?) WHERE id = ?",
         lamport, activity, id);
+}
+
+void ConversationStore::retire(qint64 id) {
+    database().execute("UPDATE conversations SET activity = 0 WHERE id = ?", id);
 }
 
 qint64 ConversationStore::lamportOf(qint64 id) {

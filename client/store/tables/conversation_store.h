@@ -22,6 +22,9 @@ struct Conversation {
     bool following = false;
     /// Orders the user's choices of these among their devices.
     qint64 optionsRevision = 0;
+    /// Up to where the user has cleared it; for a room, by the server's clock as well.
+    qint64 clearedLamport = 0;
+    WallTime clearedAt{};
 
     /// The highest of its messages.
     qint64 lamport = 0;
@@ -48,6 +51,8 @@ public:
     /// The highest lamport so far.
     qint64 lamportOf(qint64 id);
     void advance(qint64 id, qint64 lamport, qint64 activity);
+    /// Takes it off the list until something shows in it.
+    void retire(qint64 id);
     /// Saves what encode() holds.
     void update(const Conversation& conversation);
     /// Also stores its tag, for a new profile key.

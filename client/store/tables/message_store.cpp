@@ -1,6 +1,7 @@
 #include "client/store/tables/message_store.h"
 
 #include "client/store/tables/cells.h"
+#include "client/store/tables/search_store.h"
 #include "client/store/tables/thread_store.h"
 
 #include <limits>
@@ -40,28 +41,6 @@ Cell messageCell(const auto& message) {
 bool hasPossibleMarks(const StoredMessage& message) {
     return message.progress <= Progress::Read && message.lifetime >= 0s && message.expiresAt >= 0s &&
            (message.lifetime > 0s || message.expiresAt == 0s);
-}
-
-/// The last field of what StoredMessage::encodeContent() wrote.
-ByteView jsonOfContent(ByteView record) {
-    Reader reader(record);
-    reader.raw(sizeof(Origin) + protocol::AccountId::Size);
-    reader.bytes();
-    reader.bytes();
-    reader.u64();
-    return reader.bytes();
-}
-
-sql::Rows rowsOfScan(sql::Database& database, const MessageScan& way) {
-    if (way.conversation == 0)
-        return database.query(way.ascending ? SOTTO_SCAN_MESSAGES "id > ? ORDER BY id"
-                                            : SOTTO_SCAN_MESSAGES "id < ? ORDER BY id DESC",
-                              way.now.count(), way.row);
-    return database.query(way.ascending ? SOTTO_SCAN_MESSAGES
-                              "conversation = ? AND (lamport, id) > (?, ?) ORDER BY lamport, id"
-                                        : SOTTO_SCAN_MESSAGES
-                              "conversation = ? AND (lamport, id) < (?, ?) ORDER BY lamport DESC, id DESC",
-                          way.now.count(), way.conversation, way.lamport, way.row);
 }
 
 } // namespace
@@ -119,7 +98,8 @@ bool MessageStore::hasSeen(const Tag& tag) {
 }
 
 void MessageStore::add(StoredMessage& message, bool unreported) {
-    message.tag = tagOf(message.author, message.id);
+    if (message.tag == Tag())
+        message.tag = tagOf(message.author, message.id);
     message.row =
         database().insert("INSERT INTO messages (tag, id_tag, conversation, lamport, progress, "
                           "unread, unreported, amended, held, lifetime,"
@@ -160,6 +140,7 @@ void MessageStore::replaceContent(const StoredMessage& message) {
     database().execute("UPDATE messages SET sealed = ?, unread = 0, unreported = 0 WHERE id = ?",
                        seal(message), message.row);
     database().execute("DELETE FROM damage WHERE message = ?", message.row);
+    unindex(message.row);
 }
 
 void MessageStore::markAmended(qint64 row) {
@@ -173,6 +154,7 @@ void MessageStore::setLifetime(qint64 row, std::chrono::seconds lifetime, WallTi
 
 void MessageStore::remove(qint64 row) {
     database().execute("DELETE FROM messages WHERE id = ?", row);
+    unindex(row);
 }
 
 void MessageStore::addTombstone(const Tag& tag, Day today) {
@@ -268,21 +250,58 @@ void MessageStore::checkOrderOf(qint64 conversation) {
                            conversation, conversation) == 1);
 }
 
+template <typename Visit>
+auto MessageStore::look(const sql::Rows& row, const Visit& visit) {
+    MessageGlimpse glimpse{row.integer(0), row.fixed<Tag>(1), row.integer(2), row.integer(3),
+                           row.integer(4) != 0};
+    const SecretBytes content = vault().open(messageCell(glimpse), row.blob(5));
+    // As StoredMessage::encodeContent() wrote it.
+    Reader reader(content.view());
+    reader.raw(sizeof(Origin) + protocol::AccountId::Size);
+    reader.bytes();
+    glimpse.authorName = reader.bytes();
+    glimpse.storedAt = WallTime(reader.u64());
+    glimpse.json = reader.bytes();
+    return visit(glimpse);
+}
+
 bool MessageStore::scan(const MessageScan& way, const std::function<bool(const MessageGlimpse&)>& visit) {
     qint64 last = way.row;
-    for (sql::Rows rows = rowsOfScan(database(), way); rows.next();) {
+    for (sql::Rows rows = database().query(way.ascending ? SOTTO_SCAN_MESSAGES "id > ? ORDER BY id"
+                                                         : SOTTO_SCAN_MESSAGES "id < ? ORDER BY id DESC",
+                                           way.now.count(), way.row);
+         rows.next();) {
         // Rows out of order could send a search round in circles.
-        requireSound(way.conversation != 0 ||
-                     (way.ascending ? rows.integer(0) > last : rows.integer(0) < last));
+        requireSound(way.ascending ? rows.integer(0) > last : rows.integer(0) < last);
         last = rows.integer(0);
-        MessageGlimpse glimpse{rows.integer(0), rows.fixed<Tag>(1), rows.integer(2), rows.integer(3),
-                               rows.integer(4) != 0};
-        const SecretBytes content = vault().open(messageCell(glimpse), rows.blob(5));
-        glimpse.json = jsonOfContent(content.view());
-        if (!visit(glimpse))
+        if (!look(rows, visit))
             return false;
     }
     return true;
+}
+
+bool MessageStore::walk(const MessageScan& way, const std::function<bool(qint64, qint64)>& visit) {
+    for (sql::Rows rows = database().query(
+             way.ascending ? "SELECT id, lamport FROM messages WHERE held = 0 AND conversation = ? AND "
+                             "(lamport, id) > (?, ?) ORDER BY lamport, id"
+                           : "SELECT id, lamport FROM messages WHERE held = 0 AND conversation = ? AND "
+                             "(lamport, id) < (?, ?) ORDER BY lamport DESC, id DESC",
+             way.conversation, way.lamport, way.row);
+         rows.next();) {
+        if (!visit(rows.integer(0), rows.integer(1)))
+            return false;
+    }
+    return true;
+}
+
+void MessageStore::glimpse(qint64 row, WallTime now,
+                           const std::function<void(const MessageGlimpse&)>& visit) {
+    if (sql::Rows rows = database().query(SOTTO_SCAN_MESSAGES "id = ?", now.count(), row); rows.next())
+        look(rows, visit);
+}
+
+void MessageStore::unindex(qint64 row) {
+    SearchStore(database(), vault()).removeWithRow(row);
 }
 
 qint64 MessageStore::lastRow() {
@@ -341,6 +360,9 @@ std::vector<qint64> MessageStore::releaseRows(Holder holder) {
         released.push_back(rows.integer(0));
     database().execute(
         "UPDATE messages SET held = 0, unread = 1, unreported = 1 WHERE held != 0 AND held = ?", holder);
+    // The index leaves out what is held.
+    for (const qint64 row : released)
+        unindex(row);
     return released;
 }
 

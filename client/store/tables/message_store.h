@@ -79,7 +79,7 @@ struct TimelinePlace {
 
 /// A way through the messages that are neither held nor past their time.
 struct MessageScan {
-    /// Zero for all conversations, by row; otherwise that one, by lamport and row.
+    /// For walk().
     qint64 conversation = 0;
     bool ascending = false;
     /// It starts beyond this place.
@@ -95,7 +95,9 @@ struct MessageGlimpse {
     qint64 conversation = 0;
     qint64 lamport = 0;
     bool amended = false;
-    /// Valid during the visit.
+    WallTime storedAt{};
+    // Valid during the visit.
+    ByteView authorName;
     ByteView json;
 };
 
@@ -110,7 +112,7 @@ public:
     Tag tagOf(const protocol::AccountId& author, ByteView id) const;
     /// It is here, or was and has expired.
     bool hasSeen(const Tag& tag);
-    /// Sets its row and its tag.
+    /// Sets its row and, if it has none, its tag.
     void add(StoredMessage& message, bool unreported);
     StoredMessage get(qint64 row);
     std::optional<StoredMessage> find(const Tag& tag);
@@ -154,8 +156,13 @@ public:
     /// table.
     void checkOrderOf(qint64 conversation);
 
-    /// Visits messages in turn until `visit` returns false. Returns whether it came to the end instead.
+    // These two go on until `visit` returns false, and return whether they came to the end instead.
+    /// Through all conversations, by row.
     bool scan(const MessageScan& way, const std::function<bool(const MessageGlimpse&)>& visit);
+    /// Through one, by lamport and row. It opens nothing, and includes those that are past their time.
+    bool walk(const MessageScan& way, const std::function<bool(qint64 row, qint64 lamport)>& visit);
+    /// Does nothing for a row that scan() would pass over.
+    void glimpse(qint64 row, WallTime now, const std::function<void(const MessageGlimpse&)>& visit);
     qint64 lastRow();
 
     int unreadCount(qint64 conversation);
@@ -180,6 +187,10 @@ public:
 
 private:
     StoredMessages readAll(sql::Rows rows, qsizetype mostBytes = std::numeric_limits<qsizetype>::max());
+
+    template <typename Visit>
+    auto look(const sql::Rows& row, const Visit& visit);
+    void unindex(qint64 row);
 
     WallTime m_hiddenUpTo;
 };

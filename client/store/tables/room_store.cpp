@@ -6,6 +6,11 @@
 #define SOTTO_SELECT_ROOM_RECORDS                                                                            \
     "SELECT id, tag, conversation, kind, place, subject, sealed, body FROM room_records "
 
+// The columns that insert() gives.
+#define SOTTO_INTO_ROOM_RECORDS                                                                              \
+    "INTO room_records (tag, conversation, kind, place, subject, lacks, day, sealed, body) VALUES (?, ?, "   \
+    "?, ?, ?, x'', ?, ?, ?)"
+
 namespace sotto::store {
 
 Tag RoomStore::tagOf(qint64 conversation, RoomRecord::Kind kind, ByteView id) const {
@@ -40,15 +45,21 @@ std::optional<RoomRecord> RoomStore::find(const Tag& tag) {
     return firstOf(readAll(database().query(SOTTO_SELECT_ROOM_RECORDS "WHERE tag = ?", tag)));
 }
 
+bool RoomStore::add(const RoomRecord& record, Day today) {
+    return insert("INSERT OR IGNORE " SOTTO_INTO_ROOM_RECORDS, record, today);
+}
+
 void RoomStore::save(const RoomRecord& record, Day today) {
-    database().execute(
-        "REPLACE INTO room_records (tag, conversation, kind, place, subject, lacks, day, sealed, body) "
-        "VALUES (?, ?, ?, ?, ?, x'', ?, ?, ?)",
-        record.tag, record.conversation, record.kind, record.place,
-        record.subject ? record.subject->toByteArray() : QByteArray(), today,
-        vault().seal(cell::roomRecord(record.tag, record.conversation, static_cast<qint64>(record.kind)),
-                     record.value),
-        record.body);
+    insert("REPLACE " SOTTO_INTO_ROOM_RECORDS, record, today);
+}
+
+bool RoomStore::insert(const char* statement, const RoomRecord& record, Day today) {
+    return database().execute(statement, record.tag, record.conversation, record.kind, record.place,
+                              record.subject ? record.subject->view() : ByteView(), today,
+                              vault().seal(cell::roomRecord(record.tag, record.conversation,
+                                                            static_cast<qint64>(record.kind)),
+                                           record.value),
+                              record.body) > 0;
 }
 
 bool RoomStore::setPlace(const Tag& tag, qint64 place) {

@@ -39,6 +39,8 @@ public:
     Tag tagOf(qint64 conversation, RoomRecord::Kind kind, ByteView id) const;
     bool has(const Tag& tag);
     std::optional<RoomRecord> find(const Tag& tag);
+    /// False, and nothing is stored, if one has that tag.
+    bool add(const RoomRecord& record, Day today);
     /// Replaces one with that tag.
     void save(const RoomRecord& record, Day today);
     /// False if it is not here.
@@ -68,6 +70,7 @@ public:
     qint64 removeContentBefore(qint64 conversation, Day day);
 
 private:
+    bool insert(const char* statement, const RoomRecord& record, Day today);
     RoomRecords readAll(sql::Rows rows, qsizetype mostBytes = PageBytes);
 };
 

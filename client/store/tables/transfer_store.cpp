@@ -14,6 +14,7 @@ void writeTransfer(SecretWriter& writer, const StoredUpload& upload) {
     writer.flag(upload.stoppedBy.has_value());
     if (upload.stoppedBy)
         writer.u8(static_cast<std::uint8_t>(upload.stoppedBy->code)).text(upload.stoppedBy->detail);
+    writer.bytes(upload.remarks);
 }
 
 void writeTransfer(SecretWriter& writer, const StoredSave& save) {
@@ -33,6 +34,9 @@ StoredUpload readUpload(Reader& reader) {
                         crypto::Digest::from(reader.bytes())};
     if (reader.flag())
         upload.stoppedBy = Error{static_cast<ErrorCode>(reader.u8()), reader.text()};
+    // One of 0.1 ends here.
+    if (reader.remaining() > 0)
+        upload.remarks = reader.bytes().toByteArray();
     return upload;
 }
 

@@ -25,9 +25,12 @@ struct StoredUpload {
     /// Set if the profile holds a sealed copy, which is sent in the place of `path`.
     std::optional<crypto::Digest> copyHash;
     std::optional<Error> stoppedBy;
+    /// What else its message says, in a form of the core's.
+    QByteArray remarks;
 
     StoredUpload clone() const {
-        return {to, name, path, size, modified, width, height, file, key.clone(), copyHash, stoppedBy};
+        return {to,     name, path,        size,     modified,  width,
+                height, file, key.clone(), copyHash, stoppedBy, remarks};
     }
 };
 

@@ -45,6 +45,10 @@ Call::~Call() {
     // The seat goes first, so that those who then ask the server find it free.
     m_seat.reset();
     settleRing(core::CallOutcome::Missed);
+    if (m_hadCompany)
+        std::ignore = m_client.callSignals().addLength(
+            conversation(),
+            std::chrono::ceil<std::chrono::seconds>(m_environment.clock.now() - m_talkingSince));
     // If this fails, the server's roster tells them.
     if (m_announced)
         std::ignore =
@@ -195,7 +199,8 @@ void Call::publish() {
     m_status.overUdp = m_report.overUdp;
 
     if (!m_status.others.isEmpty()) {
-        m_hadCompany = true;
+        if (!std::exchange(m_hadCompany, true))
+            m_talkingSince = m_environment.clock.now();
         settleRing(core::CallOutcome::Answered);
         m_loneliness.stop();
     } else if (!m_loneliness.isActive() && !m_options.outlastsOthers) {

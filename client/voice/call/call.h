@@ -59,6 +59,7 @@ private:
     bool m_mustRing = false;
     bool m_announced = false;
     bool m_hadCompany = false;
+    WallTime m_talkingSince{};
     bool m_over = false;
 };
 

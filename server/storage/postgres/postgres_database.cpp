@@ -1,5 +1,7 @@
 #include "server/storage/postgres/postgres_database.h"
 
+#include "server/storage/postgres/postgres_statement.h"
+
 #include <QHostAddress>
 #include <QSqlDatabase>
 #include <QSqlDriver>
@@ -91,6 +93,17 @@ Error PostgresDatabase::translate(const QSqlError& error) const {
     return {lost ? ErrorCode::Unreachable : ErrorCode::Storage, text.section(u'\n', 0, 0).simplified()};
 }
 
+std::unique_ptr<sql::Statement> PostgresDatabase::prepare(const QString& statement, bool streams) {
+    return std::make_unique<PostgresStatement>(QSqlDatabase::database(m_name, false), statement, streams,
+                                               std::bind_front(&PostgresDatabase::translate, this));
+}
+
+Result<> PostgresDatabase::runAlone(const QString& statement) {
+    expectAnswer(Work::Ordinary);
+    QSqlQuery query(QSqlDatabase::database(m_name, false));
+    return query.exec(statement) ? Result<>() : translate(query.lastError());
+}
+
 void PostgresDatabase::expectAnswer(Work work) {
     m_work = std::max(m_work, work);
     m_deadline.start(m_address.callTimeout * (m_work == Work::Bulk ? BulkPatienceFactor : 1));
@@ -120,14 +133,14 @@ void PostgresDatabase::abandonTransaction() {
 }
 
 bool PostgresDatabase::isOpen() const {
-    return m_connected && QSqlDatabase::database(connectionName(), false).isOpen();
+    return m_connected && QSqlDatabase::database(m_name, false).isOpen();
 }
 
 void PostgresDatabase::connect() {
     hangUp();
     auto parameters = defaultParameters();
     parameters.insert(m_address.parameters);
-    QSqlDatabase connection = QSqlDatabase::addDatabase(u"QPSQL"_s, connectionName());
+    QSqlDatabase connection = QSqlDatabase::addDatabase(u"QPSQL"_s, m_name);
     // Among the options, Qt would turn a semicolon into a space.
     connection.setUserName(parameters.take(u"user"_s));
     connection.setPassword(parameters.take(u"password"_s));
@@ -163,7 +176,9 @@ void PostgresDatabase::checkPrivacy(const pg_conn* connection) const {
 void PostgresDatabase::hangUp() {
     m_connected = false;
     m_deadline.watch(-1);
-    disconnect();
+    // The driver goes first, or each statement would try to free itself on a connection that is gone.
+    QSqlDatabase::removeDatabase(m_name);
+    forgetStatements();
 }
 
 /// For statements that PostgreSQL cannot prepare.

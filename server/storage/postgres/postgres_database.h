@@ -4,6 +4,7 @@
 #include "server/storage/postgres/postgres_address.h"
 #include "server/storage/postgres/socket_deadline.h"
 
+class QSqlError;
 struct pg_conn;
 
 namespace sotto::server {
@@ -21,7 +22,13 @@ public:
     ~PostgresDatabase() override;
 
     bool isConcurrent() const override { return true; }
-    Error translate(const QSqlError& error) const override;
+    std::unique_ptr<sql::Statement> prepare(const QString& statement) override {
+        return prepare(statement, false);
+    }
+    std::unique_ptr<sql::Statement> prepareStream(const QString& statement) override {
+        return prepare(statement, true);
+    }
+    Result<> runAlone(const QString& statement) override;
     void expectAnswer(Work work) override;
     /// How often it has connected. The server may be another one each time.
     int connectionCount() const { return m_connectionCount; }
@@ -35,6 +42,8 @@ private:
     void abandonTransaction() override;
     Error explained(const Error& error) const override { return error; }
 
+    std::unique_ptr<sql::Statement> prepare(const QString& statement, bool streams);
+    Error translate(const QSqlError& error) const;
     bool isOpen() const;
     void connect();
     void checkPrivacy(const pg_conn* connection) const;
@@ -42,6 +51,7 @@ private:
     void require(const QString& statement);
     Result<> upgrade(std::int32_t applicationId, std::span<const sql::Migration> migrations);
 
+    const QString m_name = u"sotto-%1"_s.arg(reinterpret_cast<quintptr>(this));
     PostgresAddress m_address;
     QString m_setUp;
     SocketDeadline m_deadline;

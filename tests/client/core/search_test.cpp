@@ -1,7 +1,7 @@
 #include "client/core/api/editing.h"
 #include "client/core/api/groups.h"
 #include "client/core/api/search.h"
-#include "client/core/timeline/text_peek.h"
+#include "client/core/search/text_peek.h"
 #include "client/e2ee/message.h"
 #include "tests/client/core/live_client.h"
 #include "tests/e2e/newsroom.h"

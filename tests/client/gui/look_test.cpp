@@ -5,6 +5,7 @@
 #include "client/gui/features/contact/qr_code.h"
 #include "client/gui/features/timeline/timeline_row.h"
 #include "client/gui/images/pictures.h"
+#include "client/gui/media/decoder.h"
 #include "client/gui/state/chat_list_model.h"
 #include "client/gui/state/entry_wording.h"
 #include "client/gui/theme/theme.h"
@@ -123,7 +124,7 @@ private Q_SLOTS:
         QImage picture(text.size(), QImage::Format_RGB32);
         picture.fill(Qt::white);
         QPainter painter(&picture);
-        text.paint(painter, {}, picture.rect(), {}, {});
+        text.paint(painter, {}, picture.rect(), {});
         const QColor middle = picture.pixelColor(8, picture.height() / 2);
         QVERIFY2(middle.red() > 180 && middle.green() < 120, qPrintable(middle.name()));
     }

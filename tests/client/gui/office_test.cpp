@@ -205,7 +205,8 @@ private Q_SLOTS:
             m_ana->choosePath(m_folder.filePath(name));
         };
         const auto sizeOf = [this](const QString& name) {
-            return m_ben->rowWith(name).entry().file.value_or(e2ee::FileBody()).size;
+            const auto& file = m_ben->rowWith(name).entry().file;
+            return file ? file->size : 0;
         };
         for (const QString& name : {u"cleaned.png"_s, u"whole.png"_s, u"torn.png"_s})
             QVERIFY(logo.save(m_folder.filePath(name)));

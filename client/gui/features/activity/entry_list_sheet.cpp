@@ -29,8 +29,8 @@ EntryListSheet* EntryListSheet::ofActivity(Workspace& workspace, QWidget* opener
 
 EntryListSheet::EntryListSheet(Workspace& workspace, const QString& title, const QList<Source>& sources,
                                QWidget* opener)
-    : Sheet(title, u"entryListSheet"_s, opener), m_workspace(workspace), m_source(sources.first()),
-      m_list(makeList(title, u"entryList"_s, std::clamp(opener->window()->height() - 260, 180, 380))),
+    : Sheet(title, u"entryListSheet"_s, opener, Place::Side), m_workspace(workspace),
+      m_source(sources.first()), m_list(makeList(title, u"entryList"_s, 180)),
       m_empty(makeLabel({}, "muted", u"noEntries"_s)) {
     QBoxLayout* tabs = makeRow({}, 4);
     for (const Source& source : sources.size() > 1 ? sources : QList<Source>()) {
@@ -43,7 +43,8 @@ EntryListSheet::EntryListSheet(Workspace& workspace, const QString& title, const
     }
     m_list->setItemDelegate(new TwoLineDelegate(m_list));
     body().addLayout(tabs);
-    body().addWidget(m_list);
+    m_list->setMaximumHeight(QWIDGETSIZE_MAX);
+    body().addWidget(m_list, 1);
     body().addWidget(m_empty);
     m_list->setFocus();
 

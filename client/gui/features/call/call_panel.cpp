@@ -4,6 +4,7 @@
 #include "client/gui/features/call/call_bar.h"
 
 #include <QApplication>
+#include <QShortcut>
 
 namespace sotto::gui {
 
@@ -42,6 +43,7 @@ QWidget* CallPanel::buildOffer() {
         if (m_offered)
             m_calls.join(QString(m_offered->conversation));
     });
+    new QShortcut(AnswerKeys, offer, m_answer, &QPushButton::click);
     connect(m_decline, &QPushButton::clicked, this, [this] {
         if (m_offered)
             m_calls.decline(m_offered->conversation);

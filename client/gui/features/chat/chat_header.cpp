@@ -4,6 +4,7 @@
 #include "client/gui/state/entry_wording.h"
 #include "client/gui/widgets/bidi.h"
 
+#include <QGuiApplication>
 #include <QMenu>
 #include <QMouseEvent>
 
@@ -14,12 +15,16 @@ ChatHeader::ChatHeader(Workspace& workspace)
       m_name(makeLineLabel("strong", u"chatName"_s)),
       m_verified(makeIconView(themedIcon(u"shield"_s, &theme::Colors::accentText), 16)),
       m_status(makeLineLabel("caption", u"chatStatus"_s)),
+      m_back(makeIconButton(themedIcon(QGuiApplication::isRightToLeft() ? u"right"_s : u"left"_s),
+                            tr("Back to the chats (Alt+Left)"), u"back"_s)),
       m_menu(makeIconButton(themedIcon(u"more"_s), tr("Chat options"), u"chatOptions"_s)) {
     QToolButton* info = makeIconButton(themedIcon(u"info"_s), tr("Info (Ctrl+I)"), u"contactInfo"_s);
     m_buttons = makeRow({info, m_menu}, 0);
     QBoxLayout* lines = makeColumn({nullptr, m_status, nullptr}, 0);
     lines->insertLayout(1, makeRow({m_name, m_verified, nullptr}, 4));
-    QBoxLayout* row = makeRow({m_avatar}, 10);
+    QBoxLayout* row = makeRow({m_back, m_avatar}, 8);
+    m_back->hide();
+    m_back->setShortcut(Qt::ALT | Qt::Key_Left);
     row->addLayout(lines, 1);
     row->addLayout(m_buttons);
     row->setContentsMargins(theme::TimelineMargin, 4, 8, 5);
@@ -28,6 +33,7 @@ ChatHeader::ChatHeader(Workspace& workspace)
     setLook(this, "topBar");
     setCursor(Qt::PointingHandCursor);
 
+    connect(m_back, &QToolButton::clicked, this, &ChatHeader::backRequested);
     connect(info, &QToolButton::clicked, this, &ChatHeader::infoRequested);
     connect(m_menu, &QToolButton::clicked, this, [this] {
         // It opens towards the middle, so that it stays inside the window.
@@ -55,16 +61,18 @@ void ChatHeader::mouseReleaseEvent(QMouseEvent* event) {
 
 void ChatHeader::refresh() {
     m_avatar->setFace(m_workspace.face(m_chat.contact.name));
-    m_name->setText(titleOf(m_chat));
+    m_name->setText(m_chat.group ? m_workspace.chats.titleOf(m_chat.contact.name) : titleOf(m_chat));
     m_verified->setVisible(m_chat.contact.verified);
     m_status->setText(status());
     m_status->setVisible(!m_status->text().isEmpty());
-    m_menu->setEnabled(m_chat.last.has_value());
+    m_menu->setEnabled(m_chat.activity > 0);
 }
 
 QString ChatHeader::status() const {
     const QString& name = m_chat.contact.name;
     QStringList parts;
+    if (m_chat.contact.isUser)
+        return tr("Only on your own devices");
     if (!m_chat.group && titleOf(m_chat) != name)
         parts << u'@' + name;
     if (const QString typing = m_workspace.typists.describe(name); !typing.isEmpty())

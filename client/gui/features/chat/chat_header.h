@@ -15,9 +15,12 @@ public:
     void setChat(const core::Chat& chat);
     /// Before the header's own buttons.
     void addButton(QToolButton* button);
+    /// For a window of one column.
+    void showBackButton(bool shows) { m_back->setVisible(shows); }
 
 Q_SIGNALS:
     void infoRequested();
+    void backRequested();
 
 protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
@@ -32,6 +35,7 @@ private:
     QLabel* m_name;
     QWidget* m_verified;
     QLabel* m_status;
+    QToolButton* m_back;
     QToolButton* m_menu;
     QBoxLayout* m_buttons;
 };

@@ -43,6 +43,23 @@ QMenu* ChatMenu::make(Workspace& workspace, const QString& name, QWidget* opener
     if (canWriteTo(chat))
         addTimers(*menu->addMenu(tr("Disappearing messages")), workspace.core, chat);
     addExports(*menu->addMenu(tr("Export, unencrypted")), workspace.core, name, opener);
+    menu->addSeparator();
+    const auto addClearing = [&](const QString& item, const QString& title, bool leavesList) {
+        menu->addAction(item, [&core = workspace.core, name, opener, title, leavesList] {
+            confirm(opener, title,
+                    tr("Its messages and files are removed from all your devices. Everyone else keeps them."),
+                    tr("Delete"), [&core, name, leavesList] {
+                        core.attempt([name, leavesList](core::Client& client) {
+                            return client.editing().clear(name, leavesList);
+                        });
+                    });
+        });
+    };
+    addClearing(tr("Clear the history…"), tr("Clear the history"), false);
+    // One that the user is still in, or has to answer, must stay within reach.
+    if (chat.group ? chat.group->membership == core::Membership::Out
+                   : chat.contact.state != core::ContactState::Pending)
+        addClearing(tr("Delete the chat…"), tr("Delete the chat"), true);
     return menu;
 }
 

@@ -3,9 +3,11 @@
 #include "client/core/api/conversations.h"
 #include "client/core/api/directory.h"
 #include "client/gui/features/chat/message_actions.h"
+#include "client/gui/features/chat/selection_bar.h"
 #include "client/gui/features/contact/contact_sheet.h"
 #include "client/gui/features/files/attachments.h"
 #include "client/gui/features/groups/group_sheet.h"
+#include "client/gui/features/search/shared_sheet.h"
 
 #include <QKeyEvent>
 #include <QScrollBar>
@@ -21,17 +23,18 @@ ChatPage::ChatPage(Workspace& workspace)
       m_groupBar(new GroupBar(workspace.core)),
       m_composeBar(new ComposeBar(workspace, ComposeBar::Use::Chat)), m_pins(new PinnedBar(workspace)),
       m_main(new QWidget) {
-    QBoxLayout* column = makeColumn({m_header, m_pins, m_timeline, m_empty, m_transfers, m_catchingUp,
-                                     m_contactBar, m_groupBar, m_composeBar},
-                                    0);
+    auto* actions = new MessageActions(workspace, *m_timeline, *m_composeBar);
+    QBoxLayout* column =
+        makeColumn({m_header, m_pins, m_timeline, m_empty, new SelectionBar(*m_timeline, *actions),
+                    m_transfers, m_catchingUp, m_contactBar, m_groupBar, m_composeBar},
+                   0);
     column->setStretchFactor(m_timeline, 1);
     column->setStretchFactor(m_empty, 1);
     m_main->setLayout(column);
     setLayout(makeRow({m_main}, 0));
     layout()->setSizeConstraint(QLayout::SetNoConstraint);
     setAcceptDrops(true);
-    connect(new MessageActions(workspace, *m_timeline, *m_composeBar), &MessageActions::threadRequested, this,
-            &ChatPage::openThread);
+    connect(actions, &MessageActions::threadRequested, this, &ChatPage::openThread);
     connect(m_pins, &PinnedBar::chosen, this, &ChatPage::reveal);
 
     connect(m_header, &ChatHeader::infoRequested, this, &ChatPage::showInfo);
@@ -58,6 +61,7 @@ ChatPage::ChatPage(Workspace& workspace)
 void ChatPage::open(const core::Chat& chat) {
     const QString& other = chat.contact.name;
     closeThread();
+    m_timeline->clearPicked();
     m_workspace.openChat = other;
     if (core::ChatOptions options = chat.options; std::exchange(options.markedUnread, false))
         m_workspace.core.attempt([other, options](core::Client& client) {
@@ -67,7 +71,7 @@ void ChatPage::open(const core::Chat& chat) {
     m_model->open(chat);
     m_pins->open(other);
     m_transfers->open(other);
-    if (chat.group)
+    if (chat.group || chat.contact.isUser)
         return;
     m_workspace.presence.watch(Presence::Audience::OpenChat, {other});
     // Someone with no chat may still be blocked or verified, and a changed key is best known before typing.
@@ -144,9 +148,17 @@ void ChatPage::showInfo() {
         auto* sheet = new GroupSheet(m_workspace, *m_chat.group, this);
         connect(sheet, &GroupSheet::continued, this, &ChatPage::groupContinued);
         sheet->open();
+    } else if (m_chat.contact.isUser) {
+        showShared();
     } else if (!name().isEmpty()) {
         (new ContactSheet(m_workspace, name(), this))->open();
     }
+}
+
+void ChatPage::showShared() {
+    auto* sheet = new SharedSheet(m_workspace, name(), this);
+    connect(sheet, &SharedSheet::chosen, this, &ChatPage::reveal);
+    sheet->open();
 }
 
 void ChatPage::reveal(const core::Entry& entry) {

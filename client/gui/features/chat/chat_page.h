@@ -28,6 +28,8 @@ public:
     /// Puts the cursor where the user would type.
     void focusInput();
     void showInfo();
+    /// Its media, files and links.
+    void showShared();
     /// An entry of the open chat, in its thread if it shows only there.
     void reveal(const core::Entry& entry);
     /// The one that an entry of the open chat is in, or that stands under it.

@@ -3,6 +3,8 @@
 #include "client/core/api/conversations.h"
 #include "client/core/api/editing.h"
 #include "client/core/api/typing.h"
+#include "client/gui/features/chat/poll_sheet.h"
+#include "client/gui/features/chat/spell_check.h"
 #include "client/gui/features/emoji/emoji_sheet.h"
 #include "client/gui/features/files/attachments.h"
 #include "client/gui/state/entry_wording.h"
@@ -17,8 +19,10 @@ namespace sotto::gui {
 
 ComposeBar::ComposeBar(Workspace& workspace, Use use)
     : m_workspace(workspace), m_drafts(workspace.core), m_composer(new Composer),
-      m_mentions(new MentionBar(*m_composer)), m_context(new QWidget),
-      m_contextTitle(makeLineLabel("accent", u"composeMode"_s)),
+      m_completions(new CompletionBar(*m_composer)), m_formatting(new Formatting(*m_composer)),
+      m_recording(new RecordingBar(workspace)), m_input(new QWidget),
+      m_record(makeIconButton(themedIcon(u"microphone"_s), tr("Record a voice note (Ctrl+M)"), u"record"_s)),
+      m_context(new QWidget), m_contextTitle(makeLineLabel("accent", u"composeMode"_s)),
       m_contextText(makeLineLabel("caption", u"composeSubject"_s)),
       m_send(
           makeIconButton(themedIcon(u"send"_s, &theme::Colors::onAccent), tr("Send"), u"send"_s, "primary")),
@@ -27,8 +31,23 @@ ComposeBar::ComposeBar(Workspace& workspace, Use use)
     connect(m_composer, &Composer::textChanged, this, &ComposeBar::noteEdit);
     connect(m_composer, &Composer::submitted, this, &ComposeBar::submit);
     connect(m_composer, &Composer::lastEditRequested, this, &ComposeBar::lastEditRequested);
-    connect(m_composer, &Composer::overflowed, this,
-            [this] { showMessage(m_error, core::describe({ErrorCode::MessageTooLong})); });
+    connect(m_composer, &Composer::overflowed, this, [this](const QString& pasted) {
+        Attachments::offerText(m_workspace, m_chat.contact.name, pasted, this);
+    });
+    m_composer->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_composer, &QWidget::customContextMenuRequested, this,
+            [this, spelling = new SpellCheck(*m_composer, workspace.speller)](QPoint point) {
+                QMenu* menu = m_composer->createStandardContextMenu();
+                menu->setAttribute(Qt::WA_DeleteOnClose);
+                spelling->addSuggestions(*menu, m_composer->cursorForPosition(point));
+                m_formatting->addTo(*menu->addMenu(tr("Format")));
+                menu->popup(m_composer->viewport()->mapToGlobal(point));
+            });
+    connect(m_record, &QToolButton::clicked, this, &ComposeBar::record);
+    connect(m_recording, &RecordingBar::stopped, this, [this] {
+        m_input->show();
+        m_composer->setFocus();
+    });
     connect(m_composer, &Composer::filesOffered, this, [this](const QMimeData* data) {
         Attachments::offer(m_workspace, m_chat.contact.name, *data, this);
     });
@@ -43,17 +62,20 @@ ComposeBar::ComposeBar(Workspace& workspace, Use use)
 void ComposeBar::buildLayout(Use use) {
     QToolButton* attach = makeIconButton(themedIcon(u"attach"_s), tr("Send files (Ctrl+O)"), u"attach"_s);
     QToolButton* emoji = makeIconButton(themedIcon(u"emoji"_s), tr("Emoji (Ctrl+E)"), u"emoji"_s);
+    QToolButton* more = makeIconButton(themedIcon(u"format"_s), tr("Formatting and polls"), u"composeMore"_s);
     QToolButton* cancel = makeIconButton(themedIcon(u"close"_s), tr("Cancel"), u"cancelCompose"_s);
     if (use == Use::Chat) {
         attach->setShortcut(Qt::CTRL | Qt::Key_O);
         emoji->setShortcut(Qt::CTRL | Qt::Key_E);
+        m_record->setShortcut(Qt::CTRL | Qt::Key_M);
     } else {
         m_composer->setObjectName(u"threadComposer"_s);
         m_composer->setPlaceholderText(tr("Reply in the thread…"));
     }
     connect(attach, &QToolButton::clicked, this,
             [this] { Attachments::choose(m_workspace, m_chat.contact.name, this); });
-    connect(emoji, &QToolButton::clicked, this, &ComposeBar::pickEmoji);
+    connect(emoji, &QToolButton::clicked, this, [this, emoji] { pickEmoji(emoji); });
+    connect(more, &QToolButton::clicked, this, [this, more] { showMore(more); });
     connect(cancel, &QToolButton::clicked, this, [this] { setMode(Mode::Writing); });
 
     QBoxLayout* context = makeRow({cancel});
@@ -62,12 +84,15 @@ void ComposeBar::buildLayout(Use use) {
     m_context->setLayout(context);
     m_context->hide();
 
-    QBoxLayout* row = makeRow({attach, m_composer, emoji, m_send}, 4);
-    for (QToolButton* button : {attach, emoji, m_send})
+    QBoxLayout* row = makeRow({attach, m_composer, more, emoji, m_record, m_send}, 2);
+    for (QToolButton* button : {attach, more, emoji, m_record, m_send})
         row->setAlignment(button, Qt::AlignBottom);
-    QBoxLayout* column = makeColumn({m_error, m_context, m_mentions}, 6);
-    column->addLayout(row);
-    column->addWidget(m_alsoInChat);
+    m_input->setLayout(row);
+    QBoxLayout* column = makeColumn({m_error, m_context, m_completions, m_input, m_recording}, 6);
+    QBoxLayout* below = makeRow({m_alsoInChat});
+    below->setContentsMargins(8, 0, 0, use == Use::Thread ? 2 : 0);
+    column->addLayout(below);
+    m_send->hide();
     column->setContentsMargins(8, 10, theme::TimelineMargin, 9);
     setLayout(column);
     m_alsoInChat->setHidden(use == Use::Chat);
@@ -76,24 +101,31 @@ void ComposeBar::buildLayout(Use use) {
     setFocusProxy(m_composer);
 }
 
+void ComposeBar::offerMentions(const core::Chat& chat) {
+    QList<CompletionBar::Person> others;
+    const auto add = [&](const QString& name, const QString& displayName) {
+        if (name != m_workspace.ownName &&
+            std::ranges::count(others, name, &CompletionBar::Person::name) == 0)
+            others.append({name, displayName});
+    };
+    const core::Group group = chat.group.value_or(core::Group());
+    for (const core::Member& member : group.members)
+        add(member.name, member.displayName);
+    for (const core::TeamMember& colleague :
+         memberCountOf(group) > group.members.size() ? m_workspace.team.members : QList<core::TeamMember>())
+        add(colleague.contact.name, colleague.contact.displayName);
+    if (chat.group && (group.userIsAdmin || !group.room || !group.room->onlyAdminsCallAll))
+        add(u"all"_s, {});
+    m_completions->setPeople(others);
+}
+
 void ComposeBar::setChat(const core::Chat& chat) {
-    QStringList others;
-    for (const core::Member& member : chat.group.value_or(core::Group()).members) {
-        if (member.name != m_workspace.ownName)
-            others << member.name;
-    }
+    offerMentions(chat);
     const bool isRoom = chat.group && chat.group->room;
-    for (const core::TeamMember& colleague : isRoom&& memberCountOf(*chat.group) > others.size() + 1
-                                                 ? m_workspace.team.members
-                                                 : QList<core::TeamMember>())
-        others << colleague.contact.name;
-    if (chat.group && (chat.group->userIsAdmin || !isRoom || !chat.group->room->onlyAdminsCallAll))
-        others << u"all"_s;
-    others.removeDuplicates();
-    m_mentions->setNames(others);
     m_alsoInChat->setText(isRoom ? tr("Also send to the room") : tr("Also send to the group"));
     if (chat.contact.name == m_chat.contact.name)
         return;
+    m_recording->stop();
     // A word that is still being composed belongs to the chat that it was typed in.
     if (m_composer->hasFocus())
         QGuiApplication::inputMethod()->commit();
@@ -108,6 +140,9 @@ void ComposeBar::startReply(const core::Entry& entry) {
 
 void ComposeBar::startEdit(const core::Entry& entry) {
     setMode(Mode::Editing, entry);
+    m_editMarkup = entry.formatted || !core::formattedFlag(entry.text, core::Markup::Markdown)
+                       ? core::Markup::Markdown
+                       : core::Markup::Plain;
     load(entry.text);
 }
 
@@ -142,6 +177,8 @@ void ComposeBar::noteEdit() {
     const QString text = m_composer->text();
     const QString& name = m_chat.contact.name;
     m_send->setEnabled(!QStringView(text).trimmed().isEmpty());
+    m_record->setVisible(text.isEmpty() && m_mode != Mode::Editing);
+    m_send->setVisible(m_record->isHidden());
     showMessage(m_error, {});
     if (m_loading || m_mode == Mode::Editing || text == m_drafts.of(m_chat))
         return;
@@ -160,7 +197,10 @@ void ComposeBar::submit() {
         return;
     }
     m_workspace.core.call<>(
-        this, [row = m_subject, text](core::Client& client) { return client.editing().edit(row, text); },
+        this,
+        [row = m_subject, text, markup = m_editMarkup](core::Client& client) {
+            return client.editing().edit(row, text, markup);
+        },
         [this, row = m_subject](const Result<>& edited) {
             if (showOutcome(m_error, edited) && m_mode == Mode::Editing && row == m_subject)
                 setMode(Mode::Writing);
@@ -185,9 +225,24 @@ void ComposeBar::send(const QString& text) {
     Q_EMIT sent();
 }
 
-void ComposeBar::pickEmoji() {
+void ComposeBar::record() {
+    m_recording->start(m_chat.contact.name);
+    m_input->hide();
+}
+
+void ComposeBar::showMore(QWidget* anchor) {
+    QMenu* menu = makeMenu(this, u"composeMenu"_s);
+    m_formatting->addTo(*menu);
+    menu->addSeparator();
+    menu->addAction(tr("New poll…"), this,
+                    [this] { (new PollSheet(m_workspace.core, m_chat.contact.name, this))->open(); });
+    menu->popup(anchor->mapToGlobal(QPoint(anchor->width(), 0)) -
+                QPoint(menu->sizeHint().width(), menu->sizeHint().height()));
+}
+
+void ComposeBar::pickEmoji(QWidget* anchor) {
     m_composer->setFocus();
-    auto* sheet = new EmojiSheet(this);
+    auto* sheet = new EmojiSheet(anchor);
     connect(sheet, &EmojiSheet::picked, m_composer, &Composer::insertPlainText);
     sheet->open();
 }

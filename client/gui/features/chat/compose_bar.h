@@ -1,7 +1,9 @@
 #pragma once
 
+#include "client/gui/features/chat/completion_bar.h"
 #include "client/gui/features/chat/drafts.h"
-#include "client/gui/features/chat/mention_bar.h"
+#include "client/gui/features/chat/formatting.h"
+#include "client/gui/features/chat/recording_bar.h"
 #include "client/gui/state/workspace.h"
 
 class QCheckBox;
@@ -40,7 +42,10 @@ private:
     void noteEdit();
     void submit();
     void send(const QString& text);
-    void pickEmoji();
+    void pickEmoji(QWidget* anchor);
+    void showMore(QWidget* anchor);
+    void record();
+    void offerMentions(const core::Chat& chat);
 
     Workspace& m_workspace;
     Drafts m_drafts;
@@ -48,10 +53,16 @@ private:
     Mode m_mode = Mode::Writing;
     /// The Entry::row that is being answered or edited.
     qint64 m_subject = 0;
+    /// What was plain stays so in an edit, unless that would make no difference.
+    core::Markup m_editMarkup = core::Markup::Markdown;
     bool m_loading = false;
 
     Composer* m_composer;
-    MentionBar* m_mentions;
+    CompletionBar* m_completions;
+    Formatting* m_formatting;
+    RecordingBar* m_recording;
+    QWidget* m_input;
+    QToolButton* m_record;
     QWidget* m_context;
     QLabel* m_contextTitle;
     QLabel* m_contextText;

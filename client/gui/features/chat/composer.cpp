@@ -83,7 +83,7 @@ void Composer::insertFromMimeData(const QMimeData* source) {
     const QString result =
         text().replace(cursor.selectionStart(), cursor.selectionEnd() - cursor.selectionStart(), pasted);
     if (result.toUtf8().size() > protocol::MaxTextSize) {
-        Q_EMIT overflowed();
+        Q_EMIT overflowed(pasted);
         return;
     }
     chooseWrapping(result);

@@ -19,8 +19,8 @@ public:
 
 Q_SIGNALS:
     void submitted();
-    /// A paste was refused, because the message would be over the limit.
-    void overflowed();
+    /// With this paste, the message would be over the limit.
+    void overflowed(const QString& pasted);
     /// Files or a picture were pasted or dropped. `data` lasts only as long as the signal.
     void filesOffered(const QMimeData* data);
     /// Up was pressed with nothing typed.

@@ -28,7 +28,8 @@ void Drafts::send(const QString& name, const QString& text, qint64 replyTo, bool
     m_core.call<>(
         this,
         [name, text, replyTo, alsoInChat](core::Client& client) {
-            const auto sent = client.conversations().send(name, {text}, replyTo, alsoInChat);
+            const auto sent =
+                client.conversations().send(name, {text}, replyTo, alsoInChat, core::Markup::Markdown);
             // Here and not in the answer, which a closed window would never get. Only the sending is
             // reported.
             std::ignore = client.conversations().saveDraft(name, sent ? QString() : text);

@@ -1,6 +1,7 @@
 #include "client/gui/features/chat/message_actions.h"
 
 #include "client/core/api/editing.h"
+#include "client/gui/features/chat/forward_sheet.h"
 #include "client/gui/features/chat/readers_sheet.h"
 #include "client/gui/features/emoji/emoji_sheet.h"
 #include "client/gui/features/files/attachments.h"
@@ -23,6 +24,9 @@ MessageActions::MessageActions(Workspace& workspace, TimelineView& timeline, Com
     connect(&timeline, &TimelineView::menuOpening, this, &MessageActions::fillMenu);
     connect(&timeline, &TimelineView::partActivated, this, &MessageActions::activate);
     connect(&timeline, &TimelineView::reactionChosen, this, &MessageActions::toggleReaction);
+    connect(&timeline, &TimelineView::reactionRequested, this, &MessageActions::pickReaction);
+    connect(&timeline, &TimelineView::optionChosen, this, &MessageActions::toggleVote);
+    connect(&timeline, &TimelineView::seekRequested, &workspace.player, &Player::seek);
     connect(&timeline, &TimelineView::replyRequested, this, [this](const core::Entry& entry) {
         if (isMessage(entry) && !m_composeBar.isHidden())
             m_composeBar.startReply(entry);
@@ -31,12 +35,33 @@ MessageActions::MessageActions(Workspace& workspace, TimelineView& timeline, Com
 
 void MessageActions::fillMenu(QMenu* menu, const core::Entry& entry) {
     if (entry.file)
-        menu->addAction(tr("Save…"), this, [this, entry] { activate(entry, Bubble::Part::File); });
+        menu->addAction(tr("Save…"), this,
+                        [this, entry] { Attachments::save(m_workspace.core, entry, &m_timeline); });
     if (isMessage(entry) && hasReaders(entry))
         menu->addAction(tr("Who has it…"), this, [this, entry] { activate(entry, Bubble::Part::Status); });
     const core::Chat chat = m_workspace.chats.chatWith(entry.conversation);
-    if (!isMessage(entry) || !canReactIn(chat))
+    if (!isMessage(entry))
         return;
+    if (canReactIn(chat))
+        addAnswers(menu, entry, chat);
+    menu->addAction(tr("Forward…"), this, [this, entry] { forward({entry}); });
+    menu->addAction(tr("Select"), this, [this, entry] { m_timeline.togglePicked(entry); });
+    menu->addAction(tr("Delete for me…"), this, [this, entry] { forget({entry}); });
+    const bool moderates = chat.group && chat.group->room && chat.group->userIsAdmin;
+    if ((entry.outgoing || moderates) && has(entry.kind, core::Deletable) && canReactIn(chat) &&
+        !chat.contact.isUser)
+        menu->addAction(tr("Delete for everyone…"), this, [this, entry] { remove(entry); });
+}
+
+void MessageActions::addAnswers(QMenu* menu, const core::Entry& entry, const core::Chat& chat) {
+    QMenu* votes = entry.options.isEmpty() ? nullptr : menu->addMenu(tr("Vote"));
+    for (int option = 0; option < entry.options.size(); ++option) {
+        QAction* vote =
+            votes->addAction(entry.options[option].text.simplified().left(60).replace(u'&', "&&"_L1), this,
+                             [this, entry, option] { toggleVote(entry, option); });
+        vote->setCheckable(true);
+        vote->setChecked(entry.options[option].voters.contains(m_workspace.ownName));
+    }
     if (!m_composeBar.isHidden())
         menu->addAction(tr("Reply"), this, [this, entry] { m_composeBar.startReply(entry); });
     if (chat.group && !m_composeBar.isHidden() && m_timeline.linksToThreads())
@@ -50,9 +75,6 @@ void MessageActions::fillMenu(QMenu* menu, const core::Entry& entry) {
                     });
     if (entry.outgoing && has(entry.kind, core::Editable) && !m_composeBar.isHidden())
         menu->addAction(tr("Edit"), this, [this, entry] { m_composeBar.startEdit(entry); });
-    const bool moderates = chat.group && chat.group->room && chat.group->userIsAdmin;
-    if ((entry.outgoing || moderates) && has(entry.kind, core::Deletable))
-        menu->addAction(tr("Delete for everyone…"), this, [this, entry] { remove(entry); });
 }
 
 void MessageActions::addReactions(QMenu* menu, const core::Entry& entry) {
@@ -60,23 +82,56 @@ void MessageActions::addReactions(QMenu* menu, const core::Entry& entry) {
         menu->addAction(emoji, this, [this, entry, emoji] { toggleReaction(entry, emoji); })
             ->setFont(theme::emojiFont(m_timeline.font()));
     }
-    menu->addAction(tr("More…"), this, [this, entry] {
-        auto* sheet = new EmojiSheet(&m_timeline);
-        connect(sheet, &EmojiSheet::picked, this,
-                [this, entry](const QString& emoji) { toggleReaction(entry, emoji); });
-        sheet->open();
-    });
+    menu->addAction(tr("More…"), this, [this, entry] { pickReaction(entry, &m_timeline); });
+}
+
+void MessageActions::pickReaction(const core::Entry& entry, QWidget* anchor) {
+    auto* sheet = new EmojiSheet(anchor);
+    connect(sheet, &EmojiSheet::picked, this,
+            [this, entry](const QString& emoji) { toggleReaction(entry, emoji); });
+    sheet->open();
+}
+
+void MessageActions::toggleVote(const core::Entry& entry, int option) {
+    QList<int> chosen;
+    for (int each = 0; each < entry.options.size(); ++each) {
+        const bool wasChosen = entry.options[each].voters.contains(m_workspace.ownName);
+        if (each == option ? !wasChosen : wasChosen && !entry.takesOneVote)
+            chosen.append(each);
+    }
+    m_workspace.core.attempt(
+        [row = entry.row, chosen](core::Client& client) { return client.editing().vote(row, chosen); });
+}
+
+void MessageActions::forward(const QList<core::Entry>& entries) {
+    auto* sheet = new ForwardSheet(m_workspace, entries, &m_timeline);
+    connect(sheet, &QDialog::accepted, &m_timeline, &TimelineView::clearPicked);
+    sheet->open();
+}
+
+void MessageActions::forget(const QList<core::Entry>& entries) {
+    QList<qint64> rows;
+    for (const core::Entry& entry : entries)
+        rows.append(entry.row);
+    confirm(&m_timeline, tr("Delete for me"),
+            tr("This is removed from all your devices. Everyone else keeps it."), tr("Delete"), [this, rows] {
+                m_workspace.core.attempt(
+                    [rows](core::Client& client) { return client.editing().forget(rows); });
+            });
 }
 
 void MessageActions::activate(const core::Entry& entry, Bubble::Part part) {
-    if (part == Bubble::Part::File)
+    const bool plays = mediaKindOf(entry) > MediaKind::Picture && fitsInMemory(entry, true);
+    if (plays && (part == Bubble::Part::File || part == Bubble::Part::Picture))
+        m_workspace.player.toggle(entry);
+    else if (part == Bubble::Part::File)
         Attachments::save(m_workspace.core, entry, &m_timeline);
     else if (part == Bubble::Part::Status && hasReaders(entry))
         (new ReadersSheet(m_workspace.core, entry.row, &m_timeline))->open();
     else if (part == Bubble::Part::Thread)
         Q_EMIT threadRequested(entry);
     else if (part == Bubble::Part::Picture)
-        showPicture(entry);
+        (new PictureSheet(m_workspace.core, entry, &m_timeline))->open();
     else if (part == Bubble::Part::Quote && entry.quote && entry.quote->row != 0)
         m_timeline.reveal(entry.quote->row, entry.quote->lamport);
 }
@@ -98,15 +153,6 @@ void MessageActions::remove(const core::Entry& entry) {
                 m_workspace.core.attempt(
                     [row](core::Client& client) { return client.editing().remove(row); });
             });
-}
-
-void MessageActions::showPicture(const core::Entry& entry) {
-    auto* sheet = new PictureSheet(m_workspace.core, entry, &m_timeline);
-    connect(sheet, &PictureSheet::saveRequested, this, [this, entry, sheet] {
-        sheet->accept();
-        activate(entry, Bubble::Part::File);
-    });
-    sheet->open();
 }
 
 } // namespace sotto::gui

@@ -12,18 +12,24 @@ class MessageActions : public QObject {
 public:
     MessageActions(Workspace& workspace, TimelineView& timeline, ComposeBar& composeBar);
 
+    // Both ask first.
+    void forward(const QList<core::Entry>& entries);
+    void forget(const QList<core::Entry>& entries);
+
 Q_SIGNALS:
     /// `entry` is in it, or is the message that it stands under.
     void threadRequested(const sotto::core::Entry& entry);
 
 private:
     void fillMenu(QMenu* menu, const core::Entry& entry);
+    void addAnswers(QMenu* menu, const core::Entry& entry, const core::Chat& chat);
+    void pickReaction(const core::Entry& entry, QWidget* anchor);
+    void toggleVote(const core::Entry& entry, int option);
     void addReactions(QMenu* menu, const core::Entry& entry);
     void activate(const core::Entry& entry, Bubble::Part part);
     /// The user's present reaction is taken back.
     void toggleReaction(const core::Entry& entry, const QString& emoji);
     void remove(const core::Entry& entry);
-    void showPicture(const core::Entry& entry);
 
     Workspace& m_workspace;
     TimelineView& m_timeline;

@@ -1,7 +1,7 @@
 #include "client/gui/features/chat/thread_pane.h"
 
 #include "client/core/api/conversations.h"
-#include "client/gui/features/chat/message_actions.h"
+#include "client/gui/features/chat/selection_bar.h"
 #include "client/gui/features/files/transfer_panel.h"
 #include "client/gui/theme/icons.h"
 
@@ -27,11 +27,12 @@ ThreadPane::ThreadPane(Workspace& workspace, const QString& name, qint64 row, qi
     setLook(header, "topBar");
     auto* transfers = new TransferPanel(workspace.core);
     transfers->open(name);
-    QBoxLayout* column = makeColumn({header, m_timeline, transfers, m_composeBar}, 0);
+    auto* selection =
+        new SelectionBar(*m_timeline, *new MessageActions(workspace, *m_timeline, *m_composeBar));
+    QBoxLayout* column = makeColumn({header, m_timeline, selection, transfers, m_composeBar}, 0);
     column->setStretchFactor(m_timeline, 1);
     setLayout(column);
     setFocusProxy(m_composeBar);
-    new MessageActions(workspace, *m_timeline, *m_composeBar);
 
     connect(close, &QToolButton::clicked, this, &ThreadPane::closed);
     connect(m_follow, &QCheckBox::clicked, this, &ThreadPane::setFollowing);

@@ -25,8 +25,8 @@ QString inRowsOfFour(const QString& safetyNumber) {
 using core::Contacts;
 
 ContactSheet::ContactSheet(Workspace& workspace, const QString& name, QWidget* parent)
-    : Sheet(tr("Contact info"), u"contactSheet"_s, parent), m_workspace(workspace), m_core(workspace.core),
-      m_name(name), m_title(makeLineLabel("heading", u"contactName"_s)),
+    : Sheet(tr("Contact info"), u"contactSheet"_s, parent, Place::Side), m_workspace(workspace),
+      m_core(workspace.core), m_name(name), m_title(makeLineLabel("heading", u"contactName"_s)),
       m_trustState(makeLabel(tr("Fetching the safety number…"), "muted", u"trustState"_s)),
       m_code(new QrCode), m_digits(makeLabel({}, "digits", u"safetyNumber"_s)),
       m_theirNumber(makeField(tr("Their safety number"), u"theirNumber"_s,
@@ -69,9 +69,9 @@ void ContactSheet::buildLayout(const Face& face) {
     m_digits->setAccessibleDescription(tr("Safety number"));
     auto* card = new QWidget;
     setLook(card, "card");
-    QBoxLayout* number = makeRow({m_code}, 16);
-    number->addLayout(makeColumn({nullptr, makeLabel(tr("Safety number"), "caption"), m_digits, nullptr}, 6),
-                      1);
+    QBoxLayout* number = makeColumn({makeLabel(tr("Safety number"), "caption"), m_code, m_digits});
+    for (QWidget* part : std::initializer_list<QWidget*>{m_code, m_digits})
+        number->setAlignment(part, Qt::AlignHCenter);
     number->setContentsMargins(10, 10, 10, 10);
     card->setLayout(number);
 
@@ -85,7 +85,8 @@ void ContactSheet::buildLayout(const Face& face) {
                   "caption"));
     body().addWidget(m_theirNumber);
     body().addWidget(m_error);
-    body().addLayout(makeRow({m_block, m_unblock, nullptr, m_unverify, m_vouch, m_verify}));
+    body().addLayout(makeRow({m_block, m_unblock, nullptr, m_unverify, m_verify}));
+    body().addWidget(m_vouch);
     for (QWidget* control : std::initializer_list<QWidget*>{m_theirNumber, m_block, m_unblock, m_unverify,
                                                             m_verify, m_teamState, m_vouch})
         control->hide();

@@ -1,26 +1,20 @@
 #include "client/gui/features/emoji/emoji_sheet.h"
 
-#include <QFile>
+#include "client/gui/features/emoji/emoji_list.h"
+
 #include <QListView>
-#include <QRegularExpression>
 #include <QSortFilterProxyModel>
 #include <QStandardItemModel>
 
 namespace sotto::gui {
 namespace {
 
-/// Reads lines such as "1F600 ; fully-qualified # 😀 E1.0 grinning face". Skin tones would make the list
-/// twice as long, and Qt 6.4 draws keycaps in two pieces.
 QStandardItemModel* readEmoji(QObject* parent) {
-    static const QRegularExpression line(
-        uR"(; fully-qualified +# (\S+) E[\d.]+ (?!keycap)(?!.*skin tone)(.+))"_s);
-    QFile list(u":/emoji-test.txt"_s);
-    const QString text = list.open(QIODevice::ReadOnly) ? QString::fromUtf8(list.readAll()) : QString();
     auto* model = new QStandardItemModel(parent);
-    for (const QRegularExpressionMatch& match : line.globalMatch(text)) {
-        auto* item = new QStandardItem(match.captured(1));
-        item->setToolTip(match.captured(2));
-        item->setAccessibleText(match.captured(2));
+    for (const auto& [symbol, name] : allEmoji()) {
+        auto* item = new QStandardItem(symbol);
+        item->setToolTip(name);
+        item->setAccessibleText(name);
         item->setTextAlignment(Qt::AlignCenter);
         item->setSizeHint({39, 40});
         item->setEditable(false);
@@ -31,7 +25,7 @@ QStandardItemModel* readEmoji(QObject* parent) {
 
 } // namespace
 
-EmojiSheet::EmojiSheet(QWidget* opener) : Sheet(tr("Emoji"), u"emojiSheet"_s, opener) {
+EmojiSheet::EmojiSheet(QWidget* opener) : Sheet(tr("Emoji"), u"emojiSheet"_s, opener, Place::Popover) {
     auto* matching = new QSortFilterProxyModel(this);
     matching->setSourceModel(readEmoji(this));
     matching->setFilterRole(Qt::ToolTipRole);
@@ -48,7 +42,7 @@ EmojiSheet::EmojiSheet(QWidget* opener) : Sheet(tr("Emoji"), u"emojiSheet"_s, op
     grid->setResizeMode(QListView::Adjust);
     grid->setUniformItemSizes(true);
     grid->setTextElideMode(Qt::ElideNone);
-    grid->setFixedHeight(280);
+    grid->setFixedHeight(240);
     setLook(grid, "emoji");
     for (QWidget* part : std::initializer_list<QWidget*>{search, nothing, grid})
         body().addWidget(part);

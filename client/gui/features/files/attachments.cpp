@@ -1,12 +1,9 @@
 #include "client/gui/features/files/attachments.h"
 
 #include "client/core/api/files.h"
+#include "client/gui/features/files/send_sheet.h"
 #include "client/gui/images/pictures.h"
-#include "client/gui/widgets/bidi.h"
 #include "client/gui/widgets/prompts.h"
-#include "client/gui/widgets/sheet.h"
-#include "client/pictures/metadata.h"
-#include "client/platform/disk_file.h"
 
 #include <QFileInfo>
 #include <QMimeData>
@@ -14,19 +11,6 @@
 
 namespace sotto::gui {
 namespace {
-
-void sendOriginal(CoreThread& core, const QString& to, const QString& path) {
-    core.attempt([to, path](core::Client& client) {
-        return withoutValue(client.files().send(to, path, core::Metadata::Keep));
-    });
-}
-
-bool holdsPicture(const QString& path) {
-    const auto file = platform::DiskFile::openSource(path);
-    std::array<std::uint8_t, pictures::SignatureSize> signature{};
-    const auto start = file ? file->read(0, signature) : file.error();
-    return start && pictures::isPicture(*start);
-}
 
 QStringList localPaths(const QMimeData& data) {
     QStringList paths;
@@ -37,11 +21,19 @@ QStringList localPaths(const QMimeData& data) {
     return paths;
 }
 
+QList<Offer> offersOf(const QStringList& paths) {
+    QList<Offer> offers;
+    for (const QString& path : paths)
+        offers.append({QFileInfo(path).fileName(), path});
+    return offers;
+}
+
 } // namespace
 
 void Attachments::choose(Workspace& workspace, const QString& to, QWidget* opener) {
     chooseFiles(opener, tr("Send files"), [&workspace, to, opener](const QStringList& paths) {
-        offerFiles(workspace, to, paths, opener);
+        if (!paths.isEmpty())
+            (new SendSheet(workspace, to, offersOf(paths), opener))->open();
     });
 }
 
@@ -51,69 +43,14 @@ bool Attachments::areIn(const QMimeData& data) {
 }
 
 void Attachments::offer(Workspace& workspace, const QString& to, const QMimeData& data, QWidget* opener) {
-    CoreThread& core = workspace.core;
-    const QString recipient = workspace.chats.titleOf(to);
-    const QStringList paths = localPaths(data);
-    if (paths.isEmpty()) {
-        confirm(opener, tr("Send a picture"), tr("Send the pasted picture to %1?").arg(recipient), tr("Send"),
-                [&core, to, picture = data.imageData().value<QImage>()] {
-                    core.attempt([to, picture](core::Client& client) {
-                        return withoutValue(
-                            client.files().sendBytes(to, tr("picture.png"), encodePicture(picture, "png")));
-                    });
-                });
-    } else {
-        offerFiles(workspace, to, paths, opener);
-    }
+    QList<Offer> offers = offersOf(localPaths(data));
+    if (offers.isEmpty())
+        offers.append({tr("picture.png"), {}, encodePicture(data.imageData().value<QImage>(), "png")});
+    (new SendSheet(workspace, to, offers, opener))->open();
 }
 
-void Attachments::offerFiles(Workspace& workspace, const QString& to, const QStringList& paths,
-                             QWidget* opener) {
-    const QString what = paths.size() == 1 ? isolated(QFileInfo(paths.front()).fileName())
-                                           : tr("%n files", nullptr, static_cast<int>(paths.size()));
-    auto* sheet = new Sheet(tr("Send files"), u"confirmSheet"_s, opener);
-    QLabel* cleaned =
-        makeLabel(tr("Pictures go without their place, author and camera."), "caption", u"cleaned"_s);
-    QCheckBox* originals = makeSwitch(tr("Send the originals, with all of that"), u"originals"_s, false);
-    QLabel* uncleaned = makeLabel(
-        tr("Other files go as they are. A video or a document can tell where it was made, and by whom."),
-        "caption", u"uncleaned"_s);
-    QPushButton* cancel = makeButton(Sheet::tr("Cancel"), u"cancel"_s);
-    QPushButton* send = makeButton(tr("Send"), u"confirm"_s, "primary");
-    const QString question = tr("Send %1 to %2?").arg(what, workspace.chats.titleOf(to));
-    sheet->body().addLayout(
-        makeColumn({makeLabel(question, "", u"question"_s), cleaned, originals, uncleaned}));
-    sheet->body().addLayout(makeRow({nullptr, cancel, send}));
-    const auto pictureCount = std::ranges::count_if(paths, holdsPicture);
-    cleaned->setHidden(pictureCount == 0);
-    originals->setHidden(pictureCount == 0);
-    uncleaned->setHidden(pictureCount == paths.size());
-
-    QObject::connect(cancel, &QPushButton::clicked, sheet, &QDialog::reject);
-    QObject::connect(send, &QPushButton::clicked, sheet, &QDialog::accept);
-    QObject::connect(sheet, &QDialog::accepted, opener,
-                     [&core = workspace.core, to, paths, originals, opener] {
-                         for (const QString& path : paths) {
-                             if (originals->isChecked())
-                                 sendOriginal(core, to, path);
-                             else
-                                 sendCleaned(core, to, path, opener);
-                         }
-                     });
-    sheet->open();
-}
-
-void Attachments::sendCleaned(CoreThread& core, const QString& to, const QString& path, QWidget* opener) {
-    core.call<>(
-        opener, [to, path](core::Client& client) { return withoutValue(client.files().send(to, path)); },
-        [&core, to, path, opener](const Result<>& sent) {
-            if (sent.is(ErrorCode::Uncleanable))
-                confirm(opener, tr("Send the original?"),
-                        core::describe({ErrorCode::Uncleanable, isolated(sent.error().detail)}),
-                        tr("Send it as it is"), [&core, to, path] { sendOriginal(core, to, path); });
-            else if (!sent)
-                Q_EMIT core.problem(sent.error());
-        });
+void Attachments::offerText(Workspace& workspace, const QString& to, const QString& text, QWidget* opener) {
+    (new SendSheet(workspace, to, {{tr("text.txt"), {}, text.toUtf8()}}, opener))->open();
 }
 
 void Attachments::save(CoreThread& core, const core::Entry& entry, QWidget* opener) {

@@ -16,14 +16,9 @@ public:
     static bool areIn(const QMimeData& data);
     /// Asks first: a slip of the hand must not send a file.
     static void offer(Workspace& workspace, const QString& to, const QMimeData& data, QWidget* opener);
+    /// What is too long for a message goes as a file.
+    static void offerText(Workspace& workspace, const QString& to, const QString& text, QWidget* opener);
     static void save(CoreThread& core, const core::Entry& entry, QWidget* opener);
-
-private:
-    /// Says what each kind of file gives away, and asks.
-    static void offerFiles(Workspace& workspace, const QString& to, const QStringList& paths,
-                           QWidget* opener);
-    /// Asks again if the picture turns out to be one that cannot be cleaned.
-    static void sendCleaned(CoreThread& core, const QString& to, const QString& path, QWidget* opener);
 };
 
 } // namespace sotto::gui

@@ -2,6 +2,7 @@
 
 #include "client/core/api/groups.h"
 #include "client/gui/features/contact/contact_sheet.h"
+#include "client/gui/features/groups/member_delegate.h"
 #include "client/gui/features/groups/pick_people_sheet.h"
 #include "client/gui/features/groups/room_settings_sheet.h"
 #include "client/gui/widgets/bidi.h"
@@ -12,13 +13,13 @@ namespace sotto::gui {
 using core::Groups;
 
 GroupSheet::GroupSheet(Workspace& workspace, const core::Group& group, QWidget* opener)
-    : Sheet(group.room ? tr("Room info") : tr("Group info"), u"groupSheet"_s, opener), m_workspace(workspace),
-      m_title(makeField(tr("Title"), u"title"_s)), m_rename(makeButton(tr("Rename"), u"renameGroup"_s)),
+    : Sheet(group.room ? tr("Room info") : tr("Group info"), u"groupSheet"_s, opener, Place::Side),
+      m_workspace(workspace), m_title(makeField(tr("Title"), u"title"_s)),
+      m_rename(makeButton(tr("Rename"), u"renameGroup"_s)),
       m_members(makeList(tr("Members"), u"members"_s, 176)), m_info(makeButton(tr("Info"), u"memberInfo"_s)),
       m_admin(makeButton({}, u"toggleAdmin"_s)), m_handOver(makeButton(tr("Make owner"), u"handOver"_s)),
       m_remove(makeButton(tr("Remove"), u"removeMember"_s, "danger")),
-      m_timer(
-          makeSwitch(tr("Only admins set the timer for disappearing messages"), u"timerForAdmins"_s, false)),
+      m_timer(makeSwitch(tr("Only admins set the timer"), u"timerForAdmins"_s, false)),
       m_ownerless(
           makeLabel(tr("This group's owner is gone. Any member can carry it on."), "muted", u"ownerless"_s)),
       m_carryOn(makeButton(tr("Carry on as a new group"), u"carryOn"_s)),
@@ -28,12 +29,20 @@ GroupSheet::GroupSheet(Workspace& workspace, const core::Group& group, QWidget* 
       m_settings(makeButton(tr("Settings…"), u"roomSettings"_s)) {
     body().addLayout(makeRow({m_title, m_rename}));
     body().addWidget(m_about);
-    body().addWidget(m_members);
-    body().addLayout(makeRow({m_info, m_admin, m_handOver, m_remove, nullptr}));
+    m_members->setMaximumHeight(QWIDGETSIZE_MAX);
+    m_members->setItemDelegate(new MemberDelegate(workspace, m_members));
+    m_members->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_members->setUniformItemSizes(true);
+    connect(&workspace, &Workspace::peopleChanged, m_members->viewport(), qOverload<>(&QWidget::update));
+    body().setSpacing(8);
+    body().addWidget(m_members, 1);
+    body().addLayout(makeRow({m_info, m_remove}));
+    body().addLayout(makeRow({m_admin, m_handOver}));
     body().addWidget(m_timer);
     body().addWidget(m_ownerless);
     body().addWidget(m_error);
-    body().addLayout(makeRow({m_leave, m_carryOn, m_settings, nullptr, m_add}));
+    body().addWidget(m_carryOn);
+    body().addLayout(makeRow({m_leave, m_settings, nullptr, m_add}, 6));
     connectButtons();
     showAllOf(group);
     connect(m_members, &QListWidget::currentRowChanged, this, &GroupSheet::showMemberButtons);
@@ -150,6 +159,10 @@ void GroupSheet::showGroup(const core::Group& group) {
                            : member.owner ? tr("%1 · owner").arg(label)
                            : member.admin ? tr("%1 · admin").arg(label)
                                           : label);
+        m_members->item(m_members->count() - 1)
+            ->setData(MemberDelegate::NameRole,
+                      member.namesake == core::Namesake::Present ? member.name : QString());
+        m_members->item(m_members->count() - 1)->setData(MemberDelegate::LabelRole, label);
         if (member.name == chosen)
             m_members->setCurrentRow(m_members->count() - 1);
     }

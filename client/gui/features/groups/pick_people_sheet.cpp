@@ -62,7 +62,7 @@ PickPeopleSheet::PickPeopleSheet(Workspace& workspace, const std::optional<core:
     for (const core::Member& member : group.value_or(core::Group()).members)
         m_known << member.name;
     for (const core::Chat& chat : workspace.chats.chats()) {
-        if (!chat.group && canWriteTo(chat))
+        if (!chat.group && !chat.contact.isUser && canWriteTo(chat))
             offer(chat.contact.name);
     }
     using Users = QList<core::User>;

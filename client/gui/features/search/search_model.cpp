@@ -16,15 +16,17 @@ SearchModel::SearchModel(Workspace& workspace, QObject* parent)
     connect(&workspace.core, &CoreThread::entriesRemoved, this, &SearchModel::refresh);
 }
 
-void SearchModel::search(const core::SearchQuery& query) {
+void SearchModel::search(const core::SearchQuery& query, std::function<bool(const core::Entry&)> keeps) {
     ++m_generation;
     beginResetModel();
     m_query = query;
+    m_terms = m_folding.terms(query.text);
+    m_keeps = std::move(keeps);
     m_hits.clear();
     m_next.reset();
     m_percent = 0;
     m_wanted = HitsPerPage;
-    m_searching = !query.text.trimmed().isEmpty();
+    m_searching = !m_terms.isEmpty() || query.hasFilter();
     endResetModel();
     if (m_searching)
         step();
@@ -47,9 +49,11 @@ void SearchModel::step() {
 }
 
 void SearchModel::take(const core::SearchStep& found) {
-    if (!found.hits.isEmpty()) {
-        beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(found.hits.size()) - 1);
-        for (const core::Entry& entry : found.hits)
+    QList<core::Entry> hits = found.hits;
+    hits.removeIf([this](const core::Entry& entry) { return m_keeps && !m_keeps(entry); });
+    if (!hits.isEmpty()) {
+        beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(hits.size()) - 1);
+        for (const core::Entry& entry : std::as_const(hits))
             m_hits.append({entry, excerptOf(entry)});
         endInsertRows();
     }
@@ -61,13 +65,22 @@ void SearchModel::take(const core::SearchStep& found) {
     Q_EMIT progressed();
 }
 
-/// Empty if the entry does not match.
+bool SearchModel::matches(const core::Entry& entry) {
+    const QString text = m_folding.fold(core::searchedText(entry)).toString();
+    return !EntryWording::body(entry).isEmpty() &&
+           std::ranges::all_of(m_terms, [&](const QString& term) { return text.contains(term); });
+}
+
 QString SearchModel::excerptOf(const core::Entry& entry) {
-    const QString text = EntryWording::body(entry);
-    const auto match = m_folding.find(text, m_query.text);
-    if (!match)
-        return {};
-    if (match->start <= ContextBeforeMatch)
+    QString text = EntryWording::discreetBody(entry);
+    if (entry.file && !entry.words().isEmpty())
+        text = EntryWording::fileName(entry) + u" · "_s + text;
+    const auto link =
+        std::ranges::find_if(entry.spans, [](const text::Span& span) { return !span.link.isEmpty(); });
+    if (m_terms.isEmpty() && m_query.holding == core::SearchQuery::Holding::Link && link != entry.spans.end())
+        return link->link.toString(QUrl::FullyEncoded | QUrl::RemoveUserInfo).left(200);
+    const auto match = m_folding.find(text, m_terms.value(0));
+    if (!match || match->start <= ContextBeforeMatch)
         return EntryWording::oneLine(text);
     const qsizetype space = text.indexOf(u' ', match->start - ContextBeforeMatch);
     return u'…' +
@@ -81,8 +94,8 @@ void SearchModel::refresh(const QList<core::Entry>& entries) {
         if (found == m_hits.end())
             continue;
         const auto row = static_cast<int>(found - m_hits.begin());
-        if (const QString excerpt = excerptOf(entry); !excerpt.isEmpty()) {
-            *found = {entry, excerpt};
+        if (matches(entry)) {
+            *found = {entry, excerptOf(entry)};
             Q_EMIT dataChanged(index(row), index(row));
         } else {
             beginRemoveRows({}, row, row);
@@ -103,10 +116,14 @@ QVariant SearchModel::data(const QModelIndex& index, int role) const {
     const auto& [entry, excerpt] = m_hits.at(index.row());
     if (role == Qt::DisplayRole)
         return entry.conversation;
-    const ListRow row{.title = m_workspace.chats.titleOf(entry.conversation),
-                      .prefix = entry.outgoing ? tr("You:") : tr("%1:").arg(entry.from),
-                      .detail = excerpt,
-                      .time = EntryWording::age(entry)};
+    ListRow row{.title = m_workspace.chats.titleOf(entry.conversation),
+                .prefix = entry.outgoing ? tr("You:") : tr("%1:").arg(entry.from),
+                .detail = excerpt,
+                .time = EntryWording::age(entry)};
+    for (const QString& term : m_terms) {
+        if (const auto match = m_folding.find(excerpt, term))
+            row.matches.append(*match);
+    }
     if (role == Qt::AccessibleTextRole)
         return QStringList{row.title, row.prefix, row.detail, row.time}.join(u", "_s);
     return role == ListRow::Role ? QVariant::fromValue(row) : QVariant();

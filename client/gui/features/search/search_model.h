@@ -13,7 +13,8 @@ class SearchModel : public QAbstractListModel {
 public:
     SearchModel(Workspace& workspace, QObject* parent);
 
-    void search(const core::SearchQuery& query);
+    /// Only the hits that `keeps` accepts are listed.
+    void search(const core::SearchQuery& query, std::function<bool(const core::Entry&)> keeps = {});
     bool isSearching() const { return m_searching; }
     int percent() const { return m_percent; }
     const core::Entry& hit(int row) const { return m_hits.at(row).entry; }
@@ -33,13 +34,16 @@ private:
     };
 
     void step();
+    bool matches(const core::Entry& entry);
     void take(const core::SearchStep& found);
     QString excerptOf(const core::Entry& entry);
     void refresh(const QList<core::Entry>& entries);
 
     Workspace& m_workspace;
-    text::Folding m_folding;
+    mutable text::Folding m_folding;
     core::SearchQuery m_query;
+    QStringList m_terms;
+    std::function<bool(const core::Entry&)> m_keeps;
     QList<Hit> m_hits;
     std::optional<core::SearchCursor> m_next;
     int m_wanted = 0;

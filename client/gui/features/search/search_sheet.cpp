@@ -1,6 +1,7 @@
 #include "client/gui/features/search/search_sheet.h"
 
 #include "client/core/api/integrity.h"
+#include "client/gui/features/search/typed_query.h"
 #include "client/gui/widgets/prompts.h"
 
 #include <QKeyEvent>
@@ -8,8 +9,8 @@
 namespace sotto::gui {
 
 SearchSheet::SearchSheet(Workspace& workspace, const QString& conversation, bool everywhere, QWidget* opener)
-    : Sheet(tr("Search messages"), u"searchSheet"_s, opener), m_model(new SearchModel(workspace, this)),
-      m_query(makeField(tr("Search messages"), u"query"_s)),
+    : Sheet(tr("Search messages"), u"searchSheet"_s, opener, Place::Side),
+      m_model(new SearchModel(workspace, this)), m_query(makeField(tr("Search messages"), u"query"_s)),
       m_hits(
           new ListPane(*m_model, *new RowDelegate(workspace, this), u"hits"_s, tr("Results"), u"search"_s)),
       m_progress(makeProgressBar(u"searchProgress"_s)) {
@@ -21,18 +22,23 @@ SearchSheet::SearchSheet(Workspace& workspace, const QString& conversation, bool
     QSizePolicy keepsItsRoom = m_progress->sizePolicy();
     keepsItsRoom.setRetainSizeWhenHidden(true);
     m_progress->setSizePolicy(keepsItsRoom);
-    m_hits->setFixedHeight(std::clamp(opener->window()->height() - 230, 200, 420));
+    QToolButton* filters = makeIconButton(themedIcon(u"filter"_s), tr("Filters"), u"searchFilters"_s);
+    connect(filters, &QToolButton::clicked, this,
+            [this, &workspace, filters] { showFilters(workspace, filters); });
     body().setSpacing(6);
-    body().addWidget(m_query);
+    body().addLayout(makeRow({m_query, filters}, 2));
     body().addLayout(makeRow({here, allChats}, 4));
     body().addWidget(m_progress);
-    body().addWidget(m_hits);
+    body().addWidget(m_hits, 1);
     body().addWidget(skipped);
     m_query->setFocus();
     showProgress();
 
     const auto search = [this, here, conversation] {
-        m_model->search({m_query->text(), here->isChecked() ? conversation : QString()});
+        core::SearchQuery query = parseTypedQuery(m_query->text()).value_or(core::SearchQuery());
+        query.conversation = here->isChecked() ? conversation : QString();
+        m_model->search(query);
+        Q_EMIT wordsChanged(query.text);
     };
     connect(m_query, &QLineEdit::textChanged, this, search);
     connect(here, &QPushButton::toggled, this, search);
@@ -50,11 +56,33 @@ SearchSheet::SearchSheet(Workspace& workspace, const QString& conversation, bool
             },
             [skipped](const Result<qint64>& rows) { showSkipped(skipped, rows ? *rows : 0); });
     });
-    connect(m_hits, &ListPane::rowChosen, this, [this](int row) {
-        const core::Entry entry = m_model->hit(row);
-        accept();
-        Q_EMIT chosen(entry);
-    });
+    connect(m_hits, &ListPane::rowChosen, this,
+            [this](int row) { Q_EMIT chosen(core::Entry(m_model->hit(row))); });
+}
+
+void SearchSheet::showFilters(const Workspace& workspace, QWidget* anchor) {
+    constexpr qsizetype MostSenders = 25;
+    const auto add = [this](QMenu* menu, const QString& text, const QString& filter) {
+        menu->addAction(text, this, [this, filter] {
+            m_query->setText((m_query->text().trimmed() + u' ' + filter).trimmed() + u' ');
+            m_query->setFocus();
+        });
+    };
+    QMenu* menu = makeMenu(this, u"filterMenu"_s);
+    QStringList names = QStringList{workspace.ownName} + workspace.chats.names();
+    for (const core::TeamMember& colleague : workspace.team.members)
+        names.append(colleague.contact.name);
+    names.removeDuplicates();
+    QMenu* senders = menu->addMenu(tr("From"));
+    for (const QString& name : names.mid(0, MostSenders))
+        add(senders, name, "from:"_L1 + name);
+    const QDate today = QDate::currentDate();
+    add(menu, tr("In the last week"), "after:"_L1 + today.addDays(-7).toString(Qt::ISODate));
+    add(menu, tr("In the last month"), "after:"_L1 + today.addMonths(-1).toString(Qt::ISODate));
+    add(menu, tr("Over a year ago"), "before:"_L1 + today.addYears(-1).toString(Qt::ISODate));
+    add(menu, tr("With a file"), u"has:file"_s);
+    add(menu, tr("With a link"), u"has:link"_s);
+    menu->popup(anchor->mapToGlobal(anchor->rect().bottomRight() - QPoint(menu->sizeHint().width(), 0)));
 }
 
 void SearchSheet::showProgress() {
@@ -62,7 +90,11 @@ void SearchSheet::showProgress() {
     m_progress->setValue(m_model->percent());
     if (m_query->text().trimmed().isEmpty())
         m_hits->emptyState().setContent(tr("Type any part of a message"),
-                                        tr("Case and accents do not matter."));
+                                        tr("Words count in any order, and a phrase goes in quotation marks. "
+                                           "Case and accents do not matter."));
+    else if (!parseTypedQuery(m_query->text()))
+        m_hits->emptyState().setContent(tr("A filter is unfinished"),
+                                        tr("Write it like after:2026-01-31 or has:file."));
     else if (m_model->isSearching())
         m_hits->emptyState().setContent(tr("Searching…"), {});
     else

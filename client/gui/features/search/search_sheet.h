@@ -16,12 +16,15 @@ public:
 
 Q_SIGNALS:
     void chosen(const sotto::core::Entry& entry);
+    /// Without the filters.
+    void wordsChanged(const QString& words);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
     void showProgress();
+    void showFilters(const Workspace& workspace, QWidget* anchor);
 
     SearchModel* m_model;
     QLineEdit* m_query;

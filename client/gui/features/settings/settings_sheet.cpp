@@ -1,146 +1,71 @@
 #include "client/gui/features/settings/settings_sheet.h"
 
-#include "client/core/api/connectivity.h"
-#include "client/gui/features/connection/address_sheet.h"
-#include "client/gui/features/connection/proxy_sheet.h"
-#include "client/gui/features/desktop/tray.h"
 #include "client/gui/features/files/storage_sheet.h"
 #include "client/gui/features/settings/backup_sheet.h"
 #include "client/gui/features/settings/devices_sheet.h"
+#include "client/gui/features/settings/general_sheet.h"
 #include "client/gui/features/settings/privacy_sheet.h"
 #include "client/gui/features/settings/profile_sheet.h"
-#include "client/gui/state/entry_wording.h"
-
-#include <QCheckBox>
-#include <QComboBox>
-#include <QSlider>
 
 namespace sotto::gui {
+namespace {
 
-using Values = Preferences::Values;
+constexpr int SectionListWidth = 170;
+
+} // namespace
 
 SettingsSheet::SettingsSheet(Workspace& workspace, Preferences& preferences, QWidget* parent)
-    : Sheet(tr("Settings"), u"settingsSheet"_s, parent), m_preferences(preferences),
-      m_pages(new QGridLayout) {
+    : Sheet(tr("Settings"), u"settingsSheet"_s, parent, Place::Page),
+      m_columns(parent->width() < SectionListWidth + theme::SheetWidth ? 3 : 1), m_list(new QGridLayout),
+      m_page(new QWidget) {
     CoreThread& core = workspace.core;
-    body().setSpacing(6);
-    body().addLayout(m_pages);
-    addPage(tr("Profile"), u"profileSettings"_s,
-            [this, &workspace] { return new ProfileSheet(workspace, this); });
-    addPage(tr("Privacy"), u"privacySettings"_s,
-            [this, &core] { return new PrivacySheet(core, m_preferences, this); });
-    addPage(tr("Devices"), u"deviceSettings"_s, [this, &core] { return new DevicesSheet(core, this); });
-    addPage(tr("Backup"), u"backupSettings"_s, [this, &core] { return new BackupSheet(core, this); });
-    addPage(tr("Storage"), u"storageSettings"_s,
-            [this, &workspace] { return new StorageSheet(workspace, StorageSheet::Side::Server, this); });
-    addTheme();
-    addTextSize();
-    addNotifications();
-    addServer(core);
+    m_page->setLayout(makeColumn({}));
+    m_list->setSpacing(2);
+    m_list->setAlignment(Qt::AlignTop);
+    m_list->setColumnMinimumWidth(0, m_columns == 1 ? SectionListWidth : 0);
+    QBoxLayout* parts = m_columns == 1 ? makeRow({}, 16) : makeColumn({});
+    parts->addLayout(m_list);
+    parts->addWidget(m_page, 1);
+    body().addLayout(parts, 1);
+    addSection(tr("General"), u"generalSettings"_s,
+               [this, &core, &preferences] { return new GeneralSheet(core, preferences, this); });
+    addSection(tr("Profile"), u"profileSettings"_s,
+               [this, &workspace] { return new ProfileSheet(workspace, this); });
+    addSection(tr("Privacy"), u"privacySettings"_s,
+               [this, &core, &preferences] { return new PrivacySheet(core, preferences, this); });
+    addSection(tr("Devices"), u"deviceSettings"_s, [this, &core] { return new DevicesSheet(core, this); });
+    addSection(tr("Backup"), u"backupSettings"_s, [this, &core] { return new BackupSheet(core, this); });
+    addSection(tr("Storage"), u"storageSettings"_s,
+               [this, &workspace] { return new StorageSheet(workspace, StorageSheet::Side::Server, this); });
 }
 
-void SettingsSheet::addPage(const QString& title, const QString& name, const std::function<Sheet*()>& make) {
-    constexpr int Columns = 3;
-    QPushButton* button = makeButton(title, name);
-    const int place = m_pages->count();
-    m_pages->addWidget(button, place / Columns, place % Columns);
-    if (place > 0)
-        setTabOrder(m_pages->itemAt(place - 1)->widget(), button);
-    connect(button, &QPushButton::clicked, this, [make] { make()->open(); });
+void SettingsSheet::addSection(const QString& title, const QString& name,
+                               const std::function<Sheet*()>& make) {
+    QPushButton* button = makeChoice(title, name, false);
+    setLook(button, "section");
+    m_list->addWidget(button, m_list->count() / m_columns, m_list->count() % m_columns);
+    if (!m_buttons.buttons().isEmpty())
+        setTabOrder(m_buttons.buttons().last(), button);
+    connect(button, &QPushButton::clicked, this, [this, make] { showSection(make()); });
+    m_buttons.addButton(button);
 }
 
-void SettingsSheet::addTheme() {
-    addHeading(tr("Theme"));
-    QBoxLayout* row = makeRow({}, 4);
-    body().addLayout(row);
-    const auto addChoice = [this, row](Preferences::Theme choice, const QString& text, const QString& name) {
-        QPushButton* button = makeChoice(text, name, m_preferences.values().theme == choice);
-        row->addWidget(button);
-        connect(button, &QPushButton::toggled, this, [this, choice](bool chosen) {
-            if (chosen)
-                m_preferences.set(&Values::theme, choice);
-        });
-    };
-    addChoice(Preferences::Theme::System, tr("System"), u"systemTheme"_s);
-    addChoice(Preferences::Theme::Light, tr("Light"), u"lightTheme"_s);
-    addChoice(Preferences::Theme::Dark, tr("Dark"), u"darkTheme"_s);
+void SettingsSheet::open() {
+    Sheet::open();
+    m_buttons.buttons().first()->click();
+    m_buttons.buttons().first()->setFocus();
 }
 
-void SettingsSheet::addTextSize() {
-    addHeading(tr("Text size"));
-    auto* slider = new QSlider(Qt::Horizontal);
-    slider->setObjectName(u"textSize"_s);
-    slider->setAccessibleName(tr("Text size"));
-    slider->setRange(theme::MinTextSize, theme::MaxTextSize);
-    slider->setPageStep(1);
-    // The sheet changes size with the text, and would move the slider under the pointer.
-    slider->setTracking(false);
-    slider->setValue(m_preferences.values().textSize);
-    QLabel* size = makeLineLabel("", u"textSizeValue"_s);
-    const auto showSize = [size](int value) { size->setText(tr("%1 px").arg(value)); };
-    showSize(slider->value());
-    body().addLayout(makeRow({slider, size}, 14));
-    connect(slider, &QSlider::sliderMoved, this, showSize);
-    connect(slider, &QSlider::valueChanged, this, [this, showSize](int value) {
-        showSize(value);
-        m_preferences.set(&Values::textSize, value);
+void SettingsSheet::showSection(Sheet* section) {
+    if (Sheet* before = std::exchange(m_section, section))
+        before->reject();
+    connect(section, &QDialog::finished, this, [this, section](int result) {
+        if (m_section != section)
+            return;
+        m_section = nullptr;
+        result == Accepted ? m_buttons.checkedButton()->click() : reject();
     });
-}
-
-void SettingsSheet::addNotifications() {
-    addHeading(tr("Notifications"));
-    const auto addSwitch = [this](bool Values::* field, const QString& text, const QString& name) {
-        QCheckBox* box = makeSwitch(text, name, m_preferences.values().*field);
-        body().addWidget(box);
-        connect(box, &QCheckBox::toggled, this, [this, field](bool on) { m_preferences.set(field, on); });
-        return box;
-    };
-    const QCheckBox* notify = addSwitch(&Values::notify, tr("Notify me of new messages"), u"notify"_s);
-    QCheckBox* withText =
-        addSwitch(&Values::notifyWithText, tr("Show the sender and the text"), u"notifyWithText"_s);
-    withText->setEnabled(notify->isChecked());
-    connect(notify, &QCheckBox::toggled, withText, &QWidget::setEnabled);
-    QCheckBox* quiet = makeSwitch(tr("Quiet hours"), u"quietHours"_s, m_preferences.values().hasQuietHours);
-    connect(quiet, &QCheckBox::toggled, this,
-            [this](bool on) { m_preferences.set(&Values::hasQuietHours, on); });
-    const auto makeHours = [this, quiet](int Values::* field, const QString& label, const QString& name) {
-        auto* hours = new QComboBox;
-        hours->setObjectName(name);
-        hours->setAccessibleName(label);
-        for (int hour = 0; hour < 24; ++hour)
-            hours->addItem(EntryWording::clock({hour, 0}));
-        hours->setCurrentIndex(m_preferences.values().*field);
-        hours->setEnabled(quiet->isChecked());
-        connect(quiet, &QCheckBox::toggled, hours, &QWidget::setEnabled);
-        connect(hours, &QComboBox::currentIndexChanged, this,
-                [this, field](int hour) { m_preferences.set(field, hour); });
-        return hours;
-    };
-    body().addLayout(makeRow({quiet, nullptr, makeHours(&Values::quietFrom, tr("Quiet from"), u"quietFrom"_s),
-                              makeHours(&Values::quietUntil, tr("Quiet until"), u"quietUntil"_s)}));
-    if (Tray::isShown())
-        addSwitch(&Values::closeToTray, tr("Stay in the tray when the window closes"), u"closeToTray"_s);
-}
-
-void SettingsSheet::addServer(CoreThread& core) {
-    addHeading(tr("Server"));
-    QLabel* address = makeLineLabel("", u"serverAddress"_s);
-    QPushButton* change = makeButton(tr("Change…"), u"changeServer"_s);
-    change->setAccessibleName(tr("Change the server's address"));
-    QPushButton* proxy = makeButton(tr("Proxy…"), u"proxySettings"_s);
-    body().addLayout(makeRow({address, nullptr, change, proxy}));
-    connect(proxy, &QPushButton::clicked, this, [this, &core] { (new ProxySheet(core, this))->open(); });
-    const auto showAddress = [&core, address] {
-        core.call<QString>(
-            address, [](core::Client& client) { return client.connectivity().serverAddress().toString(); },
-            [address](const Result<QString>& text) { address->setText(*text); });
-    };
-    showAddress();
-    connect(change, &QPushButton::clicked, this, [this, &core, showAddress] {
-        auto* sheet = new AddressSheet(core, this);
-        connect(sheet, &QDialog::accepted, this, showAddress);
-        sheet->open();
-    });
+    section->openIn(*m_page);
 }
 
 } // namespace sotto::gui

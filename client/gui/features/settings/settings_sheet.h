@@ -4,26 +4,30 @@
 #include "client/gui/state/workspace.h"
 #include "client/gui/widgets/sheet.h"
 
+#include <QButtonGroup>
+
 namespace sotto::gui {
 
-/// Every change takes effect at once.
+/// One page with a list of sections.
 class SettingsSheet : public Sheet {
     Q_OBJECT
 
 public:
     SettingsSheet(Workspace& workspace, Preferences& preferences, QWidget* parent);
 
-    /// Adds a button that opens the sheet which `make` gives.
-    void addPage(const QString& title, const QString& name, const std::function<Sheet*()>& make);
+    /// `name` is that of its button.
+    void addSection(const QString& title, const QString& name, const std::function<Sheet*()>& make);
+    void open() override;
 
 private:
-    void addTheme();
-    void addTextSize();
-    void addNotifications();
-    void addServer(CoreThread& core);
+    void showSection(Sheet* section);
 
-    Preferences& m_preferences;
-    QGridLayout* m_pages;
+    /// Few of them in a line where the window is narrow, and else one.
+    int m_columns;
+    QGridLayout* m_list;
+    QWidget* m_page;
+    QButtonGroup m_buttons;
+    QPointer<Sheet> m_section;
 };
 
 } // namespace sotto::gui

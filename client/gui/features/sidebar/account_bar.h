@@ -14,6 +14,7 @@ public:
     explicit AccountBar(Workspace& workspace);
 
 Q_SIGNALS:
+    void notesRequested();
     void settingsRequested();
     void lockRequested();
 

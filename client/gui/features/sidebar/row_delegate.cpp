@@ -5,6 +5,7 @@
 #include "client/gui/widgets/avatar.h"
 
 #include <QPainter>
+#include <QTextLayout>
 
 namespace sotto::gui {
 namespace {
@@ -34,6 +35,29 @@ public:
         const QFontMetrics metrics(font);
         const QString shown = metrics.elidedText(text, Qt::ElideRight, m_rest.width() - reserve);
         draw(takeStart(metrics.horizontalAdvance(shown)), shown, font, color);
+    }
+
+    /// Takes all that is left of the line.
+    void writeMarked(const QString& text, const QList<text::TextRange>& matches, const QFont& font,
+                     const QColor& color) {
+        const QRect rect = takeStart(m_rest.width());
+        QTextLayout layout(QFontMetrics(font).elidedText(text, Qt::ElideRight, rect.width()), font);
+        QTextCharFormat marked;
+        marked.setForeground(theme::colors().warningText);
+        marked.setBackground(theme::colors().warningSoft);
+        QList<QTextLayout::FormatRange> formats;
+        for (const text::TextRange& match : matches)
+            formats.append({static_cast<int>(match.start), static_cast<int>(match.length), marked});
+        layout.setFormats(formats);
+        layout.setTextOption(QTextOption(QStyle::visualAlignment(m_option.direction, Qt::AlignLeft)));
+        layout.beginLayout();
+        layout.createLine().setLineWidth(rect.width());
+        layout.endLayout();
+        m_painter.setPen(color);
+        m_painter.setClipRect(rect);
+        layout.draw(&m_painter,
+                    QPointF(rect.left(), rect.center().y() + 1 - (layout.lineAt(0).height() / 2)));
+        m_painter.setClipping(false);
     }
 
     void draw(const QRect& rect, const QString& text, const QFont& font, const QColor& color) {
@@ -120,7 +144,10 @@ void paintDetailLine(QPainter& painter, RowLine line, const QFont& font, const L
     const bool showsDraft = !row.draft.isEmpty() && row.unread == 0 && !row.alarming;
     line.write(showsDraft ? RowDelegate::tr("Draft:") : row.prefix, smaller,
                showsDraft ? ink.alarm : ink.accent);
-    line.write(showsDraft ? row.draft : row.detail, smaller, row.alarming ? ink.alarm : ink.muted);
+    if (!row.matches.isEmpty())
+        line.writeMarked(row.detail, row.matches, smaller, ink.muted);
+    else
+        line.write(showsDraft ? row.draft : row.detail, smaller, row.alarming ? ink.alarm : ink.muted);
 }
 
 } // namespace

@@ -15,19 +15,12 @@ constexpr int LargestTextStep = 24000;
 constexpr int PartGap = 5;
 constexpr qsizetype MostChips = 12;
 
-/// The sender's claim decides only the shape of the box, within these bounds.
-QSize pictureBox(const e2ee::FileBody& file, int maxWidth) {
-    const QSize claimed(std::max(file.width, 1), std::max(file.height, 1));
-    const QSize bounds(std::min(maxWidth, theme::PictureMaxSide), theme::PictureMaxSide);
-    return claimed.scaled(claimed.boundedTo(bounds), Qt::KeepAspectRatio)
-        .expandedTo({160, 90})
-        .boundedTo(bounds);
-}
-
 /// Up to three emoji with nothing else are twice as large.
 QFont fontOfBody(const core::Entry& entry, QFont font) {
     constexpr qsizetype MostLargeEmoji = 3;
-    if (entry.file)
+    if (entry.file || entry.formatted)
+        return font;
+    if (entry.kind == core::EntryKind::Poll)
         return theme::strongFont(font);
     const QList<QStringView> start = text::graphemesOf(QStringView(entry.text).trimmed(), MostLargeEmoji + 1);
     if (start.size() <= MostLargeEmoji && std::ranges::all_of(start, text::isEmoji))
@@ -39,7 +32,7 @@ QFont fontOfBody(const core::Entry& entry, QFont font) {
 
 Bubble::Bubble(const core::Entry& entry, const QFont& font)
     : m_entry(entry), m_font(font), m_clock(EntryWording::clock(EntryWording::localTime(entry).time())),
-      m_budget(FirstTextBudget) {}
+      m_media(mediaKindOf(entry)), m_budget(FirstTextBudget) {}
 
 void Bubble::showMore() {
     const int more = std::min(3 * m_budget, LargestTextStep);
@@ -57,49 +50,67 @@ QRect Bubble::stack(QSize size, int gap) {
 void Bubble::layOut(const Style& style) {
     m_style = style;
     m_size = {0, 0};
-    m_sender = m_quote = m_picture = m_file = m_note = {};
+    m_sender = m_forwarded = m_quote = m_picture = m_file = m_name = m_track = m_time = m_textRect =
+        m_note = {};
+    if (isBare()) {
+        layOutBare();
+        return;
+    }
     const int maxWidth = style.maxWidth - (2 * theme::BubblePaddingX);
     const QFontMetrics caption(theme::strongFont(theme::captionFont(m_font)));
     if (!style.sender.isEmpty())
         m_sender =
             stack({std::min(caption.horizontalAdvance(style.sender) + 2, maxWidth), caption.height()}, 2);
+    if (m_entry.forwarded && !style.joinsPrevious)
+        m_forwarded =
+            stack({std::min(caption.horizontalAdvance(tr("Forwarded")) + 2, maxWidth), caption.height()}, 2);
     if (m_entry.quote) {
         const int widest =
             std::max(caption.horizontalAdvance(quoteText()), caption.horizontalAdvance(m_entry.quote->from));
         m_quote = stack({std::min(widest + 20, maxWidth), (2 * caption.height()) + 10}, PartGap);
     }
-    if (style.showsPicture && m_entry.file)
-        m_picture = stack(pictureBox(*m_entry.file, maxWidth), PartGap);
-    layOutText(maxWidth);
+    // The caption of an album stands above its first picture, so that the pictures stay together.
+    const bool leadsAlbum = style.tile.isValid() && style.joinsNext;
+    if (leadsAlbum) {
+        layOutText(maxWidth);
+        stack({0, 0}, m_text ? PartGap : 0);
+    }
+    layOutFile(maxWidth);
     layOutNote(maxWidth);
-    const int textReach =
-        m_note.isNull() ? m_textRect.left() + m_text->lastLineReach(style.direction) : m_note.right();
-    layOutStatus(m_entry.reactions.isEmpty() ? textReach : layOutChips(maxWidth), maxWidth);
+    if (!leadsAlbum)
+        layOutText(m_picture.isNull()
+                       ? maxWidth
+                       : std::max(m_picture.width(), std::min(maxWidth, theme::PictureMaxSide)));
+    layOutOptions(maxWidth);
+    int reach = maxWidth;
+    if (m_text && !leadsAlbum && m_options.isEmpty())
+        reach = m_text->lastLineReach(style.direction);
+    else if (!m_file.isNull())
+        reach = m_note.isNull() ? m_time.right() : m_note.right();
+    layOutStatus(m_entry.reactions.isEmpty() ? reach : layOutChips(maxWidth), maxWidth);
     finishLayout();
 }
 
 void Bubble::layOutText(int maxWidth) {
-    const int indent = m_entry.file ? theme::ControlHeight + 8 : 0;
-    if (!m_text || maxWidth - indent != m_wrapWidth) {
-        m_wrapWidth = maxWidth - indent;
+    if (m_entry.words().isEmpty())
+        return;
+    if (!m_text || maxWidth != m_wrapWidth) {
+        m_wrapWidth = maxWidth;
         const QColor link = m_entry.outgoing ? theme::colors().onAccent : theme::colors().accentText;
-        m_text = std::make_unique<MessageText>(EntryWording::body(m_entry), m_entry.spans, m_budget,
+        m_text = std::make_unique<MessageText>(m_entry.words(), m_entry.spans, m_budget,
                                                fontOfBody(m_entry, m_font), link, m_wrapWidth);
     }
-    const QRect line = stack((m_text->size() + QSize(indent, 0)).expandedTo({0, indent - 8}), 0);
-    m_textRect = {line.topLeft() + QPoint(indent, 0), m_text->size()};
-    if (m_entry.file)
-        m_file = {line.topLeft(), QSize(theme::ControlHeight, theme::ControlHeight)};
+    stack({0, 0}, m_file.isNull() ? 0 : PartGap);
+    m_textRect = stack(m_text->size(), 0);
 }
 
 void Bubble::layOutNote(int maxWidth) {
     if (m_style.fileNote.isEmpty())
         return;
-    const int room = maxWidth - m_textRect.left();
     const QRect lines = QFontMetrics(theme::captionFont(m_font))
-                            .boundingRect({0, 0, room, 0}, Qt::TextWordWrap, m_style.fileNote);
-    m_note = {m_textRect.left(), m_textRect.bottom() + 3, std::min(lines.width() + 2, room), lines.height()};
-    m_size = m_size.expandedTo({m_note.right() + 1, m_note.bottom() + 1});
+                            .boundingRect({0, 0, maxWidth, 0}, Qt::TextWordWrap, m_style.fileNote);
+    stack({0, 0}, 3);
+    m_note = stack({std::min(lines.width() + 2, maxWidth), lines.height()}, 0);
 }
 
 /// Returns how far the last line of chips reaches.
@@ -133,10 +144,8 @@ void Bubble::layOutStatus(int reach, int maxWidth) {
     const auto icons = static_cast<int>(statusIcons().size());
     const QSize size(metrics.horizontalAdvance(statusText()) + (icons * (metrics.height() + 4)),
                      metrics.height());
-    const bool roomUnderText =
-        m_chips.isEmpty() && m_note.isNull() && m_size.height() - m_textRect.bottom() > size.height();
-    const int needed = (roomUnderText ? m_textRect.left() : reach + 8) + size.width();
-    if (needed > maxWidth)
+    const int needed = reach + 8 + size.width();
+    if (needed > (m_picture.isNull() ? maxWidth : std::max(m_size.width(), size.width())))
         stack(size, 0);
     else
         m_size.setWidth(std::max(m_size.width(), needed));
@@ -146,7 +155,12 @@ void Bubble::layOutStatus(int reach, int maxWidth) {
 /// Stretches the wide parts, mirrors all of them if need be, and adds the padding.
 void Bubble::finishLayout() {
     const QRect content({}, m_size);
-    QList<QRect*> parts{&m_sender, &m_quote, &m_picture, &m_file, &m_textRect, &m_note, &m_status};
+    QList<QRect*> parts{&m_sender, &m_forwarded, &m_quote,    &m_picture, &m_file,  &m_name,
+                        &m_track,  &m_time,      &m_textRect, &m_note,    &m_status};
+    for (QRect& option : m_options) {
+        option.setWidth(content.width());
+        parts << &option;
+    }
     for (Chip& chip : m_chips)
         parts << &chip.rect;
     for (QRect* part : std::as_const(parts)) {
@@ -168,6 +182,8 @@ QRect Bubble::rectOf(Part part) const {
     case Part::File: return m_file;
     case Part::Status: return m_status;
     case Part::Reaction: return m_chips.value(0).rect;
+    case Part::Track: return m_track;
+    case Part::Option: return m_options.value(0);
     case Part::Thread:
     case Part::None: break;
     }
@@ -175,10 +191,12 @@ QRect Bubble::rectOf(Part part) const {
 }
 
 Bubble::Part Bubble::partAt(QPoint point) const {
-    for (const Part part : {Part::Quote, Part::Picture, Part::File, Part::Status}) {
+    for (const Part part : {Part::Status, Part::Quote, Part::Picture, Part::File, Part::Track}) {
         if (rectOf(part).contains(point))
             return part;
     }
+    if (std::ranges::any_of(m_options, [point](const QRect& option) { return option.contains(point); }))
+        return Part::Option;
     if (std::ranges::any_of(m_chips, [point](const Chip& chip) { return chip.rect.contains(point); }))
         return Part::Reaction;
     return QRect({}, m_size).contains(point) ? Part::Text : Part::None;
@@ -199,11 +217,6 @@ QString Bubble::quoteText() const {
 
 QString Bubble::statusText() const {
     QStringList parts;
-    if (m_entry.file) {
-        // In a mirrored line, the number would part from its unit.
-        const QString size = EntryWording::fileSize(m_entry.file->size);
-        parts << (m_style.direction == Qt::RightToLeft ? u"\u2068%1\u2069"_s.arg(size) : size);
-    }
     if (m_entry.edited)
         parts << tr("edited");
     parts << (hasFailed() ? EntryWording::delivery(m_entry.delivery) : m_clock);

@@ -1,9 +1,6 @@
 #include "client/gui/features/timeline/bubble.h"
-#include "client/gui/images/pictures.h"
-#include "client/gui/theme/icons.h"
+#include "client/gui/features/timeline/bubble_ink.h"
 
-#include <QPainter>
-#include <QPainterPath>
 #include <QStyle>
 
 namespace sotto::gui {
@@ -22,56 +19,48 @@ QPainterPath bubbleOutline(QSizeF size, qreal topRight, qreal bottomRight) {
     return path;
 }
 
-QPainterPath roundedBox(const QRect& rect, qreal radius) {
-    QPainterPath path;
-    path.addRoundedRect(rect, radius, radius);
-    return path;
-}
-
-struct BubbleInk {
-    QColor text;
-    QColor muted;
-    QColor accent;
-    /// Behind quotes and reactions.
-    QColor inset;
-};
-
-BubbleInk bubbleInk(bool outgoing) {
-    const theme::Colors& c = theme::colors();
-    return outgoing ? BubbleInk{c.onAccent, c.onAccentMuted, c.onAccent, c.accentInset}
-                    : BubbleInk{c.text, c.muted, c.accentText, c.surface};
-}
-
-void writeElided(QPainter& painter, const QRect& rect, const QString& text, const QFont& font,
-                 const QColor& color) {
-    painter.setFont(font);
-    painter.setPen(color);
-    painter.drawText(rect, Qt::AlignLeft | Qt::AlignVCenter | Qt::TextSingleLine,
-                     painter.fontMetrics().elidedText(text, Qt::ElideRight, rect.width()));
-}
-
 } // namespace
 
-void Bubble::paint(QPainter& painter, const QRect& visible, TextRange selection,
-                   const QImage& picture) const {
-    const theme::Colors& colors = theme::colors();
+void Bubble::paint(QPainter& painter, const QRect& visible, const Scene& scene) const {
     const BubbleInk ink = bubbleInk(m_entry.outgoing);
-    paintOutline(painter);
+    if (!isBare())
+        paintOutline(painter);
     if (!m_sender.isNull())
         writeElided(painter, m_sender, m_style.sender, theme::strongFont(theme::captionFont(m_font)),
-                    ink.accent);
+                    bubbleInk(m_entry.outgoing && !isBare()).accent);
+    if (!m_forwarded.isNull())
+        writeElided(painter, m_forwarded, tr("Forwarded"), theme::captionFont(m_font), ink.muted);
     if (!m_quote.isNull())
         paintQuote(painter);
-    if (m_entry.file)
-        paintFile(painter, picture);
-
-    QTextCharFormat selected;
-    selected.setBackground(m_entry.outgoing ? colors.onAccent : colors.accent);
-    selected.setForeground(m_entry.outgoing ? colors.accent : colors.onAccent);
-    painter.setPen(ink.text);
-    m_text->paint(painter, m_textRect.topLeft(), visible, selection, selected);
+    if (!m_picture.isNull())
+        paintPreview(painter, scene);
+    if (!m_file.isNull())
+        paintFile(painter, scene.playing);
+    if (!m_track.isNull())
+        paintTrack(painter, scene.playing);
+    if (m_text)
+        paintText(painter, visible, scene);
+    paintOptions(painter);
     paintChips(painter);
     paintStatus(painter);
+}
+
+void Bubble::paintText(QPainter& painter, const QRect& visible, const Scene& scene) const {
+    const theme::Colors& colors = theme::colors();
+    const auto marked = [](const QColor& ink, const QColor& paper) {
+        QTextCharFormat format;
+        format.setForeground(ink);
+        format.setBackground(paper);
+        return format;
+    };
+    QList<MessageText::Mark> marks;
+    for (const TextRange& match : scene.matches)
+        marks.append({match, marked(colors.warningText, colors.warningSoft)});
+    if (!scene.selection.isEmpty())
+        marks.append({scene.selection, m_entry.outgoing ? marked(colors.accent, colors.onAccent)
+                                                        : marked(colors.onAccent, colors.accent)});
+    painter.setPen(bubbleInk(m_entry.outgoing).text);
+    m_text->paint(painter, m_textRect.topLeft(), visible, marks);
 }
 
 void Bubble::paintOutline(QPainter& painter) const {
@@ -99,24 +88,6 @@ void Bubble::paintQuote(QPainter& painter) const {
     writeElided(painter, inside.adjusted(0, half, 0, 0), quoteText(), theme::captionFont(m_font), ink.text);
 }
 
-void Bubble::paintFile(QPainter& painter, const QImage& picture) const {
-    const BubbleInk ink = bubbleInk(m_entry.outgoing);
-    painter.fillPath(roundedBox(m_file, m_file.height() / 2.0), ink.inset);
-    paintIcon(painter, m_file.adjusted(8, 8, -8, -8), u"save"_s, ink.accent);
-    painter.setFont(theme::captionFont(m_font));
-    painter.setPen(ink.muted);
-    painter.drawText(m_note, Qt::AlignLeft | Qt::TextWordWrap, m_style.fileNote);
-    if (m_picture.isNull())
-        return;
-    const QPainterPath box = roundedBox(m_picture, 10);
-    painter.fillPath(box, ink.inset);
-    if (picture.isNull()) {
-        painter.drawText(m_picture, Qt::AlignCenter, tr("Picture"));
-    } else {
-        paintPicture(painter, box, picture);
-    }
-}
-
 void Bubble::paintChips(QPainter& painter) const {
     const BubbleInk ink = bubbleInk(m_entry.outgoing);
     painter.setPen(ink.text);
@@ -134,7 +105,10 @@ void Bubble::paintChips(QPainter& painter) const {
 }
 
 void Bubble::paintStatus(QPainter& painter) const {
-    const QColor ink = bubbleInk(m_entry.outgoing).muted;
+    const QColor ink = isBare() ? QColor(Qt::white) : bubbleInk(m_entry.outgoing).muted;
+    if (isBare())
+        painter.fillPath(roundedBox(m_status.adjusted(-6, -2, 6, 2), (m_status.height() / 2.0) + 2),
+                         hasFailed() ? theme::colors().danger : PictureShade);
     painter.setFont(theme::statusFont(m_font));
     painter.setPen(ink);
     painter.drawText(m_status, Qt::AlignLeft | Qt::AlignVCenter | Qt::TextDontClip, statusText());

@@ -33,14 +33,26 @@ public:
     /// How much of the last line's width is in use, counted from the side where `direction` starts.
     int lastLineReach(Qt::LayoutDirection direction) const;
 
+    /// A range that stands out, such as the selection.
+    struct Mark {
+        TextRange range;
+        QTextCharFormat format;
+    };
     /// Paints the lines that `visible` touches, with the painter's pen.
-    void paint(QPainter& painter, QPoint origin, const QRect& visible, TextRange selection,
-               const QTextCharFormat& selectionFormat) const;
+    void paint(QPainter& painter, QPoint origin, const QRect& visible, const QList<Mark>& marks) const;
+
+    bool hidesSpoilers() const;
+    void revealSpoilers() { m_isRevealed = true; }
+    bool isSpoilerAt(QPoint point) const;
+    /// The text of each block of code.
+    QStringList codeBlocks() const;
+    /// Null unless a block's button for copying is there.
+    QString codeAt(QPoint point) const;
 
     int positionAt(QPoint point) const;
-    /// Empty where there is no link.
-    QUrl linkAt(QPoint point) const;
-    QList<QUrl> links() const;
+    /// Its link is empty where there is none.
+    text::Span linkAt(QPoint point) const;
+    QList<text::Span> links() const;
 
 private:
     struct Paragraph {
@@ -48,10 +60,23 @@ private:
         int top = 0;
         int bottom = 0;
         std::unique_ptr<QTextLayout> layout;
+        bool isQuote = false;
+    };
+
+    /// The box of a block of code.
+    struct Box {
+        text::Span span;
+        int top = 0;
+        int bottom = 0;
     };
 
     void addParagraph(const QString& text, int start);
     QList<QTextLayout::FormatRange> formatsFor(TextRange range) const;
+    const text::Span* spanOver(int position, text::Span::Look look) const;
+    int characterAt(QPoint point) const;
+    QRect copyButtonOf(const Box& box) const;
+    void paintBoxes(QPainter& painter, QPoint origin) const;
+    void paintCovers(QPainter& painter, QPoint origin, const Paragraph& paragraph) const;
     QPoint offsetOf(const Paragraph& paragraph) const;
     std::pair<const Paragraph*, QTextLine> lineAt(int y) const;
 
@@ -64,6 +89,8 @@ private:
     /// How much of the text is laid out.
     int m_end = 0;
     std::vector<Paragraph> m_paragraphs;
+    QList<Box> m_boxes;
+    bool m_isRevealed = false;
 };
 
 } // namespace sotto::gui

@@ -29,7 +29,8 @@ public:
             return {};
         const TimelineRow& row = m_view->row(m_index);
         const QString& note = row.placement().fileNote;
-        return EntryWording::spoken(row.entry()) + (note.isEmpty() ? QString() : u", "_s + note);
+        return EntryWording::spoken(row.entry(), row.text() != nullptr && !row.text()->hidesSpoilers()) +
+               (note.isEmpty() ? QString() : u", "_s + note);
     }
 
     QRect rect() const override {
@@ -40,6 +41,8 @@ public:
     QAccessible::State state() const override {
         QAccessible::State state;
         state.focusable = true;
+        state.selected = isValid() && std::ranges::count(m_view->picked(), m_view->row(m_index).entry().row,
+                                                         &core::Entry::row) > 0;
         state.focused = isValid() && m_view->hasFocus() && m_view->currentRow() == m_index;
         state.offscreen = !isValid() || !m_view->rowRect(m_index).intersects(m_view->viewport()->rect());
         return state;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/gui/features/timeline/timeline_view.h"
+#include "client/gui/features/timeline/hover_bar.h"
 
 namespace sotto::gui {
 
@@ -21,7 +21,11 @@ private:
         Bubble::Part part = Bubble::Part::None;
         bool onButton = false;
         bool onFailure = false;
-        QUrl link;
+        text::Span link;
+        bool onSpoiler = false;
+        /// Of the block whose button it is on.
+        QString code;
+        int option = -1;
         Bubble::Chip chip;
 
         bool onBubble() const { return part != Bubble::Part::None; }
@@ -35,9 +39,11 @@ private:
     void press(QPoint point);
     void move(const QMouseEvent& event);
     void release(QPoint point);
+    void click(const Hit& hit, QPoint point);
     void doubleClick(QPoint point);
+    void open(const text::Span& link);
     void showToolTip(const QHelpEvent& event);
-    void showMenu(int index, const QList<QUrl>& links, QPoint globalPosition);
+    void showMenu(int index, const QList<text::Span>& links, QPoint globalPosition);
     void showMenuAt(const QContextMenuEvent& event);
     void showMenuForCurrentRow();
     bool pressKey(const QKeyEvent& event);
@@ -45,6 +51,8 @@ private:
     QString textToCopy() const;
 
     TimelineView& m_view;
+    HoverBar* m_hoverBar;
+    bool m_isPicking = false;
     std::optional<QPoint> m_pressPoint;
     int m_pressPosition = 0;
 };

@@ -246,7 +246,7 @@ void TimelineModel::updateQuotes(const Entry& source) {
         std::optional<core::Quote>& quote = m_window.entries[row].quote;
         if (!quote || quote->row != source.row)
             continue;
-        quote->text = EntryWording::body(source);
+        quote->text = EntryWording::discreetBody(source);
         if (quote->text.isEmpty())
             quote = core::Quote();
         Q_EMIT dataChanged(index(row), index(row));

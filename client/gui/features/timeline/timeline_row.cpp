@@ -34,7 +34,7 @@ bool TimelineRow::shows(const core::Entry& entry) const {
         const core::Quote quote = each.quote.value_or(core::Quote());
         return std::tuple(each.kind, each.text, each.edited, each.call, each.failedFor, each.lifetime,
                           quote.row, quote.text, each.pinned, each.replies, each.unreadReplies, each.repliers,
-                          each.deletedBy);
+                          each.deletedBy, each.formatted, each.options, each.callLength);
     };
     const auto sameReaction = [](const core::Reaction& one, const core::Reaction& other) {
         return one.from == other.from && one.emoji == other.emoji;
@@ -83,7 +83,11 @@ QRect TimelineRow::avatarRect() const {
 }
 
 QString TimelineRow::noticeText() const {
-    const QString event = EntryWording::event(m_entry);
+    const QString event =
+        m_entry.kind == core::EntryKind::Call
+            ? tr("%1 · %2").arg(EntryWording::event(m_entry),
+                                EntryWording::clock(EntryWording::localTime(m_entry).time()))
+            : EntryWording::event(m_entry);
     const bool isHeldUp = m_entry.outgoing && m_entry.delivery == core::DeliveryState::Sending;
     return isHeldUp && !m_bubble && m_entry.kind == core::EntryKind::Request
                ? tr("%1 · %2").arg(event, EntryWording::delivery(m_entry.delivery))
@@ -101,7 +105,7 @@ QString TimelineRow::failureText() const {
 QString TimelineRow::buttonText() const {
     if (m_entry.kind == core::EntryKind::KeyChanged)
         return tr("View safety number");
-    return m_bubble && m_bubble->text().isCut() ? tr("Show more") : QString();
+    return text() != nullptr && text()->isCut() ? tr("Show more") : QString();
 }
 
 /// Adds a centred part to the bottom of the row.
@@ -181,18 +185,26 @@ void TimelineRow::layOutBubble() {
     const Placement& place = m_placement;
     const int indent = place.indented ? theme::BubbleAvatar + 6 : 0;
     const int room = place.width - theme::TimelineMargin - indent - LeastOppositeMargin;
-    m_bubble->layOut({std::clamp(room, 200, theme::BubbleMaxWidth), place.direction, place.sender,
-                      place.showsPicture, place.joinsPrevious, place.joinsNext, place.reader,
-                      place.fileNote});
+    const int whole = std::clamp(room, 200, theme::AlbumWidth);
+    const int half = (whole - theme::GapInRun) / 2;
+    const QSize tile = place.tile == Tile::Whole  ? QSize(whole, whole * 3 / 5)
+                       : place.tile == Tile::None ? QSize()
+                                                  : QSize(half, half * 4 / 5);
+    m_bubble->layOut({tile.isValid() ? tile.width() : std::clamp(room, 200, theme::BubbleMaxWidth),
+                      place.direction, place.sender, place.showsPicture, place.joinsPrevious, place.joinsNext,
+                      place.reader, place.fileNote, tile});
     const QRect slot =
         stack(place.joinsPrevious ? theme::GapInRun : theme::GapBetweenRuns,
               {place.width - (2 * (theme::TimelineMargin + indent)), m_bubble->size().height()});
     m_bubbleRect = QStyle::alignedRect(place.direction, m_entry.outgoing ? Qt::AlignRight : Qt::AlignLeft,
                                        m_bubble->size(), slot);
+    if (place.tile == (m_entry.outgoing ? Tile::FirstHalf : Tile::SecondHalf))
+        m_bubbleRect.translate(
+            (m_entry.outgoing == (place.direction == Qt::LeftToRight) ? -1 : 1) * (whole - half), 0);
 }
 
-void TimelineRow::paint(QPainter& painter, const QRect& visible, TextRange selection, bool focused,
-                        const QImage& picture) const {
+void TimelineRow::paint(QPainter& painter, const QRect& visible, const Bubble::Scene& scene,
+                        bool focused) const {
     paintHeadings(painter);
     if (!m_notice.isNull())
         paintNotice(painter);
@@ -201,7 +213,7 @@ void TimelineRow::paint(QPainter& painter, const QRect& visible, TextRange selec
         // Stacked accents must not spill over other messages.
         painter.setClipRect(m_bubbleRect & visible);
         painter.translate(m_bubbleRect.topLeft());
-        m_bubble->paint(painter, visible.translated(-m_bubbleRect.topLeft()), selection, picture);
+        m_bubble->paint(painter, visible.translated(-m_bubbleRect.topLeft()), scene);
         painter.restore();
     }
     if (!m_failure.isNull()) {

@@ -11,6 +11,9 @@ class TimelineRow {
     Q_DECLARE_TR_FUNCTIONS(TimelineRow)
 
 public:
+    /// The place of a picture in its album. Two halves share one line, and each has its full height.
+    enum class Tile : std::uint8_t { None, Whole, FirstHalf, SecondHalf };
+
     /// What the row's neighbours and the view decide.
     struct Placement {
         int width = 0;
@@ -27,6 +30,7 @@ public:
         QString fileNote;
         /// Not inside a thread.
         bool linksToThread = false;
+        Tile tile = Tile::None;
 
         bool operator==(const Placement&) const = default;
     };
@@ -46,14 +50,13 @@ public:
     void arrange(const Placement& placement, const core::Entry& present);
     /// Shows more of a text that is cut short.
     void showMore();
-    void paint(QPainter& painter, const QRect& visible, TextRange selection, bool focused,
-               const QImage& picture) const;
+    void paint(QPainter& painter, const QRect& visible, const Bubble::Scene& scene, bool focused) const;
 
     const Placement& placement() const { return m_placement; }
     int height() const { return m_height; }
-    /// Null for a row without one, as is text().
+    /// Null for a row without one; text() also for a file without a caption.
     const Bubble* bubble() const { return m_bubble.get(); }
-    const MessageText* text() const { return m_bubble ? &m_bubble->text() : nullptr; }
+    MessageText* text() const { return m_bubble ? m_bubble->text() : nullptr; }
     QRect bubbleRect() const { return m_bubbleRect; }
     /// What the entry says: its bubble without the padding, or else its notice.
     QRect messageRect() const;

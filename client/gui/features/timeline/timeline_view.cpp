@@ -1,11 +1,10 @@
 #include "client/gui/features/timeline/timeline_view.h"
 
+#include "client/gui/features/timeline/albums.h"
 #include "client/gui/features/timeline/timeline_accessible.h"
 #include "client/gui/features/timeline/timeline_input.h"
 #include "client/gui/state/entry_wording.h"
 
-#include <QPaintEvent>
-#include <QPainter>
 #include <QScopedValueRollback>
 #include <QScrollBar>
 
@@ -36,6 +35,10 @@ TimelineView::TimelineView(Workspace& workspace, TimelineModel& model)
 
     connect(&m_previews, &Previews::loaded, viewport(), qOverload<>(&QWidget::update));
     connect(&workspace.portraits, &Portraits::changed, viewport(), qOverload<>(&QWidget::update));
+
+    connect(&workspace.player, &Player::changed, viewport(), qOverload<>(&QWidget::update));
+    connect(&workspace.core, &CoreThread::entriesUpdated, this, &TimelineView::followPicked);
+    connect(&workspace.core, &CoreThread::entriesRemoved, this, &TimelineView::followPicked);
 
     m_layOutSoon.setSingleShot(true);
     connect(&m_layOutSoon, &QTimer::timeout, this, &TimelineView::layOut);
@@ -88,7 +91,12 @@ QRect TimelineView::messageRect(int index) const {
 int TimelineView::rowAt(QPoint point) const {
     const int y = point.y() - contentOffset();
     const auto found = std::ranges::upper_bound(m_bottoms, y);
-    return y < 0 || found == m_bottoms.end() ? -1 : static_cast<int>(found - m_bottoms.begin());
+    if (y < 0 || found == m_bottoms.end())
+        return -1;
+    const auto index = static_cast<int>(found - m_bottoms.begin());
+    const QRect beside =
+        row(index).placement().tile == TimelineRow::Tile::FirstHalf ? row(index + 1).bubbleRect() : QRect();
+    return point.x() >= beside.left() && point.x() <= beside.right() ? index + 1 : index;
 }
 
 int TimelineView::indexOf(qint64 entryRow) const {
@@ -115,7 +123,36 @@ void TimelineView::focusRow(int index) {
     QAccessible::updateAccessibility(&focus);
 }
 
-void TimelineView::activate(int index) {
+void TimelineView::togglePicked(const core::Entry& entry) {
+    if (m_picked.removeIf([&](const core::Entry& each) { return each.row == entry.row; }) == 0)
+        m_picked.insert(std::ranges::lower_bound(m_picked, entry, &core::Entry::isBefore) - m_picked.begin(),
+                        entry);
+    viewport()->update();
+    Q_EMIT pickedChanged();
+}
+
+void TimelineView::clearPicked() {
+    m_picked.clear();
+    viewport()->update();
+    Q_EMIT pickedChanged();
+}
+
+void TimelineView::followPicked(const QList<core::Entry>& changed) {
+    for (const core::Entry& entry : m_picked.isEmpty() ? QList<core::Entry>() : changed) {
+        const auto known = std::ranges::find(m_picked, entry.row, &core::Entry::row);
+        if (known != m_picked.end() && EntryWording::body(entry).isEmpty())
+            togglePicked(entry);
+        else if (known != m_picked.end())
+            *known = entry;
+    }
+}
+
+void TimelineView::highlight(const QString& query) {
+    m_terms = m_folding.terms(query);
+    viewport()->update();
+}
+
+bool TimelineView::activate(int index) {
     TimelineRow& chosen = *m_rows.at(index);
     if (chosen.entry().kind == core::EntryKind::KeyChanged) {
         Q_EMIT safetyNumberRequested();
@@ -127,15 +164,20 @@ void TimelineView::activate(int index) {
         m_anchor = {
             .row = chosen.entry().row, .lamport = chosen.entry().lamport, .bottom = top + chosen.height()};
         layOut();
+    } else if (chosen.text() != nullptr && chosen.text()->hidesSpoilers()) {
+        chosen.text()->revealSpoilers();
+        viewport()->update();
     } else if (!chosen.threadRect().isNull()) {
         Q_EMIT partActivated(chosen.entry(), Bubble::Part::Thread);
     } else {
         const std::array parts{Bubble::Part::Picture, Bubble::Part::File, Bubble::Part::Quote};
         const auto* const part = std::ranges::find_if(
             parts, [&chosen](Bubble::Part each) { return !chosen.rectOf(each).isNull(); });
-        if (part != parts.end())
-            Q_EMIT partActivated(chosen.entry(), *part);
+        if (part == parts.end())
+            return false;
+        Q_EMIT partActivated(chosen.entry(), *part);
     }
+    return true;
 }
 
 void TimelineView::layOut() {
@@ -185,8 +227,7 @@ void TimelineView::arrangeRows() {
                !isMarked(upper + 1);
     };
     const core::Chat chat = m_workspace.chats.chatWith(m_model.conversation());
-    m_bottoms.clear();
-    int bottom = 0;
+    std::vector<TimelineRow::Placement> placements;
     for (int index = 0; index < rowCount(); ++index) {
         TimelineRow::Placement placement{.width = viewport()->width(),
                                          .direction = layoutDirection(),
@@ -199,8 +240,14 @@ void TimelineView::arrangeRows() {
                                          .linksToThread = linksToThreads()};
         describeSender(row(index).entry(), chat, placement);
         describeFile(row(index).entry(), placement);
-        m_rows[index]->arrange(placement, m_model.entries().at(index));
-        bottom += row(index).height();
+        placements.push_back(std::move(placement));
+    }
+    arrangeAlbums(m_model.entries(), placements);
+    m_bottoms.clear();
+    int bottom = 0;
+    for (int index = 0; index < rowCount(); ++index) {
+        m_rows[index]->arrange(placements[index], m_model.entries().at(index));
+        bottom += placements[index].tile == TimelineRow::Tile::SecondHalf ? 0 : row(index).height();
         m_bottoms.push_back(bottom);
     }
 }
@@ -223,11 +270,9 @@ void TimelineView::describeFile(const core::Entry& entry, TimelineRow::Placement
         return;
     const core::FileStatus status = m_files.of(entry).value_or(core::FileStatus());
     placement.fileNote = EntryWording::whereabouts(status);
-    // A stranger in a group gets no picture decoded here.
     placement.showsPicture = Previews::isPicture(entry, status.kept) &&
-                             entry.namesake == core::Namesake::Present &&
                              (status.kept || !(status.dropped || status.gone)) &&
-                             (entry.outgoing || showsCard(m_workspace.chats.chatWith(entry.from).contact));
+                             m_workspace.showsPicturesOf(entry);
 }
 
 int TimelineView::placeToLand() const {
@@ -313,40 +358,6 @@ bool TimelineView::event(QEvent* event) {
     default: break;
     }
     return handled;
-}
-
-void TimelineView::paintEvent(QPaintEvent* event) {
-    QPainter painter(viewport());
-    painter.setRenderHint(QPainter::Antialiasing);
-    const QRect dirty = event->rect();
-    for (int index = std::max(rowAt(dirty.topLeft()), 0); index < rowCount(); ++index) {
-        const QPoint origin = rowRect(index).topLeft();
-        if (origin.y() > dirty.bottom())
-            break;
-        const bool isCurrent = row(index).entry().row == m_current;
-        painter.setTransform(QTransform::fromTranslate(0, origin.y()));
-        // Until the status is known, this may be a picture that the user has removed.
-        const bool hasPicture =
-            row(index).placement().showsPicture && m_files.of(row(index).entry()).has_value();
-        row(index).paint(painter, dirty.translated(-origin), isCurrent ? m_selection : TextRange{},
-                         isCurrent && m_showFocus, hasPicture ? m_previews.of(row(index).entry()) : QImage());
-        if (const QRect avatar = row(index).avatarRect(); !avatar.isNull()) {
-            const core::Entry& entry = row(index).entry();
-            Face sender =
-                entry.namesake == core::Namesake::Present ? m_workspace.face(entry.from) : Face{{}, u"?"_s};
-            if (!entry.importedAuthor.isEmpty())
-                sender = {entry.importedAuthor, entry.importedAuthor};
-            sender.online = false;
-            paintAvatar(painter, avatar, sender);
-        }
-        for (int place = 0;
-             place < row(index).entry().repliers.size() && !row(index).replierRect(place).isNull(); ++place) {
-            Face replier = m_workspace.face(row(index).entry().repliers[place]);
-            replier.online = false;
-            paintAvatar(painter, row(index).replierRect(place), replier);
-        }
-    }
-    m_readWatch.noteFrame();
 }
 
 void TimelineView::resizeEvent(QResizeEvent* /*event*/) {

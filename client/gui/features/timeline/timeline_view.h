@@ -7,6 +7,7 @@
 #include "client/gui/state/file_statuses.h"
 #include "client/gui/state/previews.h"
 #include "client/gui/state/workspace.h"
+#include "client/text/folding.h"
 
 #include <QAbstractScrollArea>
 #include <QMenu>
@@ -24,6 +25,8 @@ public:
 
     /// False in a thread's own view.
     bool linksToThreads() const { return core::rootOf(m_model.conversation()).isEmpty(); }
+    /// Whether the user can answer what it shows.
+    bool takesAnswers() const { return canReactIn(m_workspace.chats.chatWith(m_model.conversation())); }
     void jumpToLatest();
     /// Scrolls to an entry, loading it if need be, and draws a ring around it.
     void reveal(qint64 entryRow, qint64 lamport);
@@ -44,8 +47,16 @@ public:
     void select(int index, TextRange range);
     /// Makes a row current, scrolls to it and draws a ring around it.
     void focusRow(int index);
-    /// Presses the row's button, or else opens its picture, its file or its quote.
-    void activate(int index);
+    /// Presses the row's button, or else shows its spoilers, or opens its picture, its file or its quote.
+    /// False if it has none of these.
+    bool activate(int index);
+
+    /// The messages that are to be acted on together, in their order.
+    const QList<core::Entry>& picked() const { return m_picked; }
+    void togglePicked(const core::Entry& entry);
+    void clearPicked();
+    /// Marks what a search for `query` matches.
+    void highlight(const QString& query);
 
 Q_SIGNALS:
     void placeChanged(const sotto::gui::Place& place);
@@ -55,6 +66,11 @@ Q_SIGNALS:
     void partActivated(const sotto::core::Entry& entry, sotto::gui::Bubble::Part part);
     void replyRequested(const sotto::core::Entry& entry);
     void reactionChosen(const sotto::core::Entry& entry, const QString& emoji);
+    /// `anchor` is the button that asks for it.
+    void reactionRequested(const sotto::core::Entry& entry, QWidget* anchor);
+    void optionChosen(const sotto::core::Entry& entry, int option);
+    void seekRequested(const sotto::core::Entry& entry, double part);
+    void pickedChanged();
 
 protected:
     bool event(QEvent* event) override;
@@ -64,6 +80,9 @@ protected:
 
 private:
     void layOut();
+    Bubble::Scene sceneOf(const TimelineRow& row);
+    void paintFaces(QPainter& painter, const TimelineRow& row);
+    void followPicked(const QList<core::Entry>& changed);
     void matchRowsToModel();
     void arrangeRows();
     void describeSender(const core::Entry& entry, const core::Chat& chat,
@@ -98,6 +117,9 @@ private:
 
     qint64 m_current = 0;
     TextRange m_selection;
+    QList<core::Entry> m_picked;
+    text::Folding m_folding;
+    QStringList m_terms;
     bool m_showFocus = false;
 };
 

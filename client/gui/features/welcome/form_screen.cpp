@@ -16,7 +16,7 @@ FormScreen::FormScreen(const QString& name, const QString& title, const QString&
 
     auto* column = new QWidget;
     column->setLayout(m_form);
-    column->setFixedWidth(theme::widthForText(theme::FormWidth));
+    column->setMaximumWidth(theme::widthForText(theme::FormWidth));
     setLayout(makeColumn({makeCentredScroller(column)}));
 }
 

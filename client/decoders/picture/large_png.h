@@ -4,10 +4,10 @@
 
 #include <QImage>
 
-namespace sotto::gui {
+namespace sotto::decoders {
 
 /// Decodes a PNG row by row, and averages it down to `size`, which is no larger than the picture. Memory goes
 /// by `size` alone. Null if the file is damaged.
 QImage decodeLargePng(ByteView png, QSize size);
 
-} // namespace sotto::gui
+} // namespace sotto::decoders

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/base/bytes.h"
+#include "common/base/clock.h"
 
 #include <QStringDecoder>
 
@@ -12,13 +13,18 @@ namespace sotto::core {
 /// Reads the text of a message without building its objects, which would take most of a search's time.
 class TextPeek {
 public:
-    /// The text or the file's name, valid until the next call. Nothing for any other message, or if it takes
+    /// Valid until the next call. Nothing unless it is a text without markup, or if it takes
     /// Message::fromJson() to tell.
     std::optional<QStringView> textOf(ByteView json);
+    // Of the last that had a text.
+    WallTime time() const { return m_time; }
+    ByteView importedAuthor() const { return m_importedAuthor; }
 
 private:
     QStringDecoder m_decoder{QStringDecoder::Utf8,
                              QStringDecoder::Flag::Stateless | QStringDecoder::Flag::ConvertInitialBom};
+    WallTime m_time{};
+    ByteView m_importedAuthor;
     std::vector<char> m_json;
     std::vector<QChar> m_text;
 };

@@ -1,4 +1,4 @@
-#include "client/core/timeline/text_peek.h"
+#include "client/core/search/text_peek.h"
 
 #include <rapidjson/reader.h>
 
@@ -7,12 +7,14 @@
 namespace sotto::core {
 namespace {
 
-/// Notes a message's `type`, and the `text` and the `name` of its body.
+/// Notes a message's `type` and `time`, its body's `text`, and the `author` of an import.
 class TextFinder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TextFinder> {
 public:
     std::optional<std::string_view> found() const {
-        return m_type == "text" ? m_text : m_type == "file" ? m_name : std::nullopt;
+        return m_type == "text" && m_isPlain ? m_text : std::nullopt;
     }
+    WallTime time() const { return m_time; }
+    std::string_view importedAuthor() const { return m_author; }
 
     // NOLINTBEGIN(readability-identifier-naming): RapidJSON's names.
     bool StartObject() { return ++m_depth <= DeepestMessage; }
@@ -23,13 +25,24 @@ public:
         m_key = {start, size};
         if (m_depth == 1)
             m_isInBody = m_key == "body";
+        else if (m_depth == 2)
+            m_isInImport = m_isInBody && m_key == "imported";
+        m_isPlain = m_isPlain && m_key != "formatted";
         return true;
     }
     bool String(const char* start, rapidjson::SizeType size, bool /*copy*/) {
         if (m_depth == 1 && m_key == "type")
             m_type = {start, size};
-        else if (m_depth == 2 && m_isInBody && (m_key == "text" || m_key == "name"))
-            (m_key == "text" ? m_text : m_name) = {start, size};
+        else if (m_depth == 2 && m_isInBody && m_key == "text")
+            m_text = {start, size};
+        else if (m_depth == 3 && m_isInImport && m_key == "author")
+            m_author = {start, size};
+        return true;
+    }
+    bool Uint(unsigned number) { return Uint64(number); }
+    bool Uint64(std::uint64_t number) {
+        if (m_depth == 1 && m_key == "time")
+            m_time = WallTime(number);
         return true;
     }
     // NOLINTEND(readability-identifier-naming)
@@ -42,7 +55,10 @@ private:
     std::string_view m_key;
     std::string_view m_type;
     std::optional<std::string_view> m_text;
-    std::optional<std::string_view> m_name;
+    bool m_isInImport = false;
+    bool m_isPlain = true;
+    std::string_view m_author;
+    WallTime m_time{};
 };
 
 } // namespace
@@ -58,6 +74,8 @@ std::optional<QStringView> TextPeek::textOf(ByteView json) {
     const auto text = finder.found();
     if (!text)
         return std::nullopt;
+    m_time = finder.time();
+    m_importedAuthor = ByteView(finder.importedAuthor());
     m_text.resize(std::max(m_text.size(), text->size() + 1));
     return QStringView(m_text.data(), m_decoder.appendToBuffer(m_text.data(), ByteView(*text)));
 }

@@ -1,4 +1,4 @@
-#include "client/gui/images/large_png.h"
+#include "client/decoders/picture/large_png.h"
 
 #include <QColorSpace>
 
@@ -6,7 +6,7 @@
 
 #include <vector>
 
-namespace sotto::gui {
+namespace sotto::decoders {
 namespace {
 
 /// Takes rows from libpng, in whatever order an interlaced file gives its pixels.
@@ -112,4 +112,4 @@ QImage decodeLargePng(ByteView png, QSize size) {
     return averager.read() ? averager.picture() : QImage();
 }
 
-} // namespace sotto::gui
+} // namespace sotto::decoders

@@ -1,0 +1,3 @@
+add_subdirectory(shared)
+add_subdirectory(picture)
+add_subdirectory(stream)

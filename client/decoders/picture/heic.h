@@ -1,0 +1,12 @@
+#pragma once
+
+#include "common/base/bytes.h"
+
+#include <QImage>
+
+namespace sotto::decoders {
+
+/// The main picture of a HEIC or AVIF file, upright. Null if it is none, or has more pixels than that.
+QImage decodeHeic(ByteView file, qint64 mostPixels);
+
+} // namespace sotto::decoders

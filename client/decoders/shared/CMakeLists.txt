@@ -1,0 +1,1 @@
+sotto_library(sotto_decoding PUBLIC sotto_base PRIVATE sotto_platform_confinement)

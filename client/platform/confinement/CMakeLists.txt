@@ -1,0 +1,2 @@
+pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET libseccomp)
+sotto_library(sotto_platform_confinement PUBLIC sotto_base PRIVATE PkgConfig::SECCOMP)
