@@ -93,8 +93,8 @@ private:
         const QChar before = unitAt(at - 1);
         const QChar after = unitAt(at + length);
         const bool hasItsLength = bone == '*' ? length <= 3 : length == (bone == '_' ? 1 : 2);
-        const bool counts =
-            hasItsLength && !(before.isSpace() && after.isSpace()) && !(isInWord(before) && isInWord(after));
+        const bool counts = hasItsLength && before != u'\\' && !(before.isSpace() && after.isSpace()) &&
+                            !(isInWord(before) && isInWord(after));
         if (!counts || bone == '|')
             fill(at, length, counts ? '$' : Mark);
         return length;

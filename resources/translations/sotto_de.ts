@@ -8,55 +8,16 @@
         <translation>Dateien senden</translation>
     </message>
     <message>
-        <source>Send a picture</source>
-        <translation>Bild senden</translation>
-    </message>
-    <message>
-        <source>Send the pasted picture to %1?</source>
-        <translation>Das eingefügte Bild an %1 senden?</translation>
-    </message>
-    <message>
-        <source>Send</source>
-        <translation>Senden</translation>
-    </message>
-    <message>
         <source>picture.png</source>
         <translation>bild.png</translation>
-    </message>
-    <message numerus="yes">
-        <source>%n files</source>
-        <translation>
-            <numerusform>%n Datei</numerusform>
-            <numerusform>%n Dateien</numerusform>
-        </translation>
-    </message>
-    <message>
-        <source>Send %1 to %2?</source>
-        <translation>%1 an %2 senden?</translation>
     </message>
     <message>
         <source>Save in a folder</source>
         <translation>In einem Ordner speichern</translation>
     </message>
     <message>
-        <source>Pictures go without their place, author and camera.</source>
-        <translation>Bilder werden ohne Ort, Urheber und Kamera gesendet.</translation>
-    </message>
-    <message>
-        <source>Send the originals, with all of that</source>
-        <translation>Originale mit all diesen Angaben senden</translation>
-    </message>
-    <message>
-        <source>Other files go as they are. A video or a document can tell where it was made, and by whom.</source>
-        <translation>Andere Dateien werden unverändert gesendet. Ein Video oder Dokument kann verraten, wo und von wem es erstellt wurde.</translation>
-    </message>
-    <message>
-        <source>Send the original?</source>
-        <translation>Das Original senden?</translation>
-    </message>
-    <message>
-        <source>Send it as it is</source>
-        <translation>Unverändert senden</translation>
+        <source>text.txt</source>
+        <translation>text.txt</translation>
     </message>
 </context>
 <context>
@@ -70,12 +31,12 @@
         <translation>bearbeitet</translation>
     </message>
     <message>
-        <source>Picture</source>
-        <translation>Bild</translation>
-    </message>
-    <message>
         <source>%1 of %2</source>
         <translation>%1 von %2</translation>
+    </message>
+    <message>
+        <source>Forwarded</source>
+        <translation>Weitergeleitet</translation>
     </message>
 </context>
 <context>
@@ -151,6 +112,30 @@
     <message>
         <source>Nothing</source>
         <translation>Nichts</translation>
+    </message>
+    <message>
+        <source>Its messages and files are removed from all your devices. Everyone else keeps them.</source>
+        <translation>Die Nachrichten und Dateien werden von all deinen Geräten entfernt. Alle anderen behalten sie.</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>Löschen</translation>
+    </message>
+    <message>
+        <source>Clear the history…</source>
+        <translation>Verlauf leeren…</translation>
+    </message>
+    <message>
+        <source>Clear the history</source>
+        <translation>Verlauf leeren</translation>
+    </message>
+    <message>
+        <source>Delete the chat…</source>
+        <translation>Chat löschen…</translation>
+    </message>
+    <message>
+        <source>Delete the chat</source>
+        <translation>Chat löschen</translation>
     </message>
 </context>
 <context>
@@ -615,6 +600,26 @@ Speichere sie vorher.</translation>
     <message>
         <source>Imported by %1 · %2</source>
         <translation>Importiert von %1 · %2</translation>
+    </message>
+    <message>
+        <source>Voice note</source>
+        <translation>Sprachnachricht</translation>
+    </message>
+    <message>
+        <source>Your call lasted %1</source>
+        <translation>Dein Anruf dauerte %1</translation>
+    </message>
+    <message>
+        <source>The call from %1 lasted %2</source>
+        <translation>Der Anruf von %1 dauerte %2</translation>
+    </message>
+    <message>
+        <source>forwarded</source>
+        <translation>weitergeleitet</translation>
+    </message>
+    <message>
+        <source>votes: %1</source>
+        <translation>Stimmen: %1</translation>
     </message>
 </context>
 <context>
@@ -1267,6 +1272,30 @@ Speichere sie vorher.</translation>
         <source>This is not a whole Slack export (%1). Download the ZIP file from Slack again, and give it as it is.</source>
         <translation>Das ist kein vollständiger Slack-Export (%1). Lade die ZIP-Datei erneut bei Slack herunter und wähle sie unverändert aus.</translation>
     </message>
+    <message>
+        <source>A poll has a question of up to 1,000 bytes, and 2 to 12 options of up to 300. Shorten them, or fill in what is empty.</source>
+        <translation>Eine Umfrage hat eine Frage von bis zu 1.000 Bytes und 2 bis 12 Antworten von bis zu 300. Kürze sie oder fülle aus, was leer ist.</translation>
+    </message>
+    <message>
+        <source>That message is no poll. Check its id.</source>
+        <translation>Diese Nachricht ist keine Umfrage. Prüfe ihre Kennung.</translation>
+    </message>
+    <message>
+        <source>This poll has no such option, or takes only one. Choose again.</source>
+        <translation>Diese Umfrage hat keine solche Antwort oder erlaubt nur eine. Wähle noch einmal.</translation>
+    </message>
+    <message>
+        <source>Only texts, files and polls can be forwarded. Choose another message.</source>
+        <translation>Nur Texte, Dateien und Umfragen lassen sich weiterleiten. Wähle eine andere Nachricht.</translation>
+    </message>
+    <message>
+        <source>That message has not left yet. Wait until it has, or delete it for everyone.</source>
+        <translation>Diese Nachricht ist noch nicht gesendet. Warte darauf oder lösche sie für alle.</translation>
+    </message>
+    <message>
+        <source>This file cannot be played here. Save it, and open it with another program.</source>
+        <translation>Diese Datei lässt sich hier nicht abspielen. Speichere sie und öffne sie mit einem anderen Programm.</translation>
+    </message>
 </context>
 <context>
     <name>Names</name>
@@ -1277,6 +1306,10 @@ Speichere sie vorher.</translation>
     <message>
         <source>%1 · new key, not trusted yet</source>
         <translation>%1 · neuer Schlüssel, noch nicht bestätigt</translation>
+    </message>
+    <message>
+        <source>Notes to self</source>
+        <translation>Notizen</translation>
     </message>
 </context>
 <context>
@@ -1369,6 +1402,10 @@ Speichere sie vorher.</translation>
     <message>
         <source>Offline</source>
         <translation>Offline</translation>
+    </message>
+    <message>
+        <source>Notes to self (Ctrl+Shift+N)</source>
+        <translation>Notizen (Strg+Umschalt+N)</translation>
     </message>
 </context>
 <context>
@@ -1587,6 +1624,14 @@ Speichere sie vorher.</translation>
         <source>disappears after %1</source>
         <translation>Ablaufzeit: %1</translation>
     </message>
+    <message>
+        <source>Back to the chats (Alt+Left)</source>
+        <translation>Zurück zu den Chats (Alt+Links)</translation>
+    </message>
+    <message>
+        <source>Only on your own devices</source>
+        <translation>Nur auf deinen eigenen Geräten</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::ChatListModel</name>
@@ -1624,6 +1669,10 @@ Speichere sie vorher.</translation>
     <message>
         <source>mentions you</source>
         <translation>erwähnt dich</translation>
+    </message>
+    <message>
+        <source>Group: %1</source>
+        <translation>Gruppe: %1</translation>
     </message>
 </context>
 <context>
@@ -1682,6 +1731,22 @@ Speichere sie vorher.</translation>
     <message>
         <source>Also send to the group</source>
         <translation>Auch an die Gruppe senden</translation>
+    </message>
+    <message>
+        <source>Record a voice note (Ctrl+M)</source>
+        <translation>Sprachnachricht aufnehmen (Strg+M)</translation>
+    </message>
+    <message>
+        <source>Format</source>
+        <translation>Formatieren</translation>
+    </message>
+    <message>
+        <source>Formatting and polls</source>
+        <translation>Formatierung und Umfragen</translation>
+    </message>
+    <message>
+        <source>New poll…</source>
+        <translation>Neue Umfrage…</translation>
     </message>
 </context>
 <context>
@@ -2087,6 +2152,159 @@ Speichere sie vorher.</translation>
     </message>
 </context>
 <context>
+    <name>sotto::gui::Formatting</name>
+    <message>
+        <source>Bold</source>
+        <translation>Fett</translation>
+    </message>
+    <message>
+        <source>Italic</source>
+        <translation>Kursiv</translation>
+    </message>
+    <message>
+        <source>Struck out</source>
+        <translation>Durchgestrichen</translation>
+    </message>
+    <message>
+        <source>Code</source>
+        <translation>Code</translation>
+    </message>
+    <message>
+        <source>Spoiler</source>
+        <translation>Spoiler</translation>
+    </message>
+    <message>
+        <source>Link</source>
+        <translation>Link</translation>
+    </message>
+    <message>
+        <source>Quote</source>
+        <translation>Zitat</translation>
+    </message>
+    <message>
+        <source>List</source>
+        <translation>Liste</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ForwardSheet</name>
+    <message>
+        <source>Forward to…</source>
+        <translation>Weiterleiten an…</translation>
+    </message>
+    <message>
+        <source>Search chats</source>
+        <translation>Chats suchen</translation>
+    </message>
+    <message>
+        <source>Chats</source>
+        <translation>Chats</translation>
+    </message>
+    <message>
+        <source>Forward</source>
+        <translation>Weiterleiten</translation>
+    </message>
+    <message>
+        <source>It goes without its author&apos;s name.</source>
+        <translation>Wer es geschrieben hat, wird nicht genannt.</translation>
+    </message>
+    <message>
+        <source>Send the original?</source>
+        <translation>Das Original senden?</translation>
+    </message>
+    <message>
+        <source>Send it as it is</source>
+        <translation>Unverändert senden</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::GeneralSheet</name>
+    <message>
+        <source>General</source>
+        <translation>Allgemein</translation>
+    </message>
+    <message>
+        <source>Theme</source>
+        <translation>Design</translation>
+    </message>
+    <message>
+        <source>System</source>
+        <translation>System</translation>
+    </message>
+    <message>
+        <source>Light</source>
+        <translation>Hell</translation>
+    </message>
+    <message>
+        <source>Dark</source>
+        <translation>Dunkel</translation>
+    </message>
+    <message>
+        <source>Text size</source>
+        <translation>Schriftgröße</translation>
+    </message>
+    <message>
+        <source>%1 px</source>
+        <translation>%1 px</translation>
+    </message>
+    <message>
+        <source>Notifications</source>
+        <translation>Benachrichtigungen</translation>
+    </message>
+    <message>
+        <source>Notify me of new messages</source>
+        <translation>Bei neuen Nachrichten benachrichtigen</translation>
+    </message>
+    <message>
+        <source>Show the sender and the text</source>
+        <translation>Absender und Text anzeigen</translation>
+    </message>
+    <message>
+        <source>Quiet hours</source>
+        <translation>Ruhezeit</translation>
+    </message>
+    <message>
+        <source>Quiet from</source>
+        <translation>Ruhe ab</translation>
+    </message>
+    <message>
+        <source>Quiet until</source>
+        <translation>Ruhe bis</translation>
+    </message>
+    <message>
+        <source>This computer</source>
+        <translation>Dieser Computer</translation>
+    </message>
+    <message>
+        <source>Check my spelling</source>
+        <translation>Rechtschreibung prüfen</translation>
+    </message>
+    <message>
+        <source>Start when I log in</source>
+        <translation>Beim Anmelden starten</translation>
+    </message>
+    <message>
+        <source>Stay in the tray when the window closes</source>
+        <translation>Beim Schließen im Infobereich bleiben</translation>
+    </message>
+    <message>
+        <source>Server</source>
+        <translation>Server</translation>
+    </message>
+    <message>
+        <source>Change…</source>
+        <translation>Ändern…</translation>
+    </message>
+    <message>
+        <source>Change the server&apos;s address</source>
+        <translation>Adresse des Servers ändern</translation>
+    </message>
+    <message>
+        <source>Proxy…</source>
+        <translation>Proxy…</translation>
+    </message>
+</context>
+<context>
     <name>sotto::gui::GroupBar</name>
     <message>
         <source>Join</source>
@@ -2192,10 +2410,6 @@ Speichere sie vorher.</translation>
         <translation>Übergeben</translation>
     </message>
     <message>
-        <source>Only admins set the timer for disappearing messages</source>
-        <translation>Nur Admins stellen verschwindende Nachrichten ein</translation>
-    </message>
-    <message>
         <source>This group&apos;s owner is gone. Any member can carry it on.</source>
         <translation>Diese Gruppe hat keine Leitung mehr. Jedes Mitglied kann sie fortführen.</translation>
     </message>
@@ -2279,6 +2493,25 @@ Speichere sie vorher.</translation>
         <source>Private: only its members can read this room.</source>
         <translation>Privat: Nur seine Mitglieder können diesen Raum lesen.</translation>
     </message>
+    <message>
+        <source>Only admins set the timer</source>
+        <translation>Nur Admins stellen den Timer</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::HoverBar</name>
+    <message>
+        <source>React</source>
+        <translation>Reagieren</translation>
+    </message>
+    <message>
+        <source>Reply</source>
+        <translation>Antworten</translation>
+    </message>
+    <message>
+        <source>More</source>
+        <translation>Mehr</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::ImportSheet</name>
@@ -2345,6 +2578,13 @@ Speichere sie vorher.</translation>
     <message>
         <source>unreadable parts (%1)</source>
         <translation>unlesbare Teile (%1)</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::IndexBanner</name>
+    <message>
+        <source>Preparing a faster search…</source>
+        <translation>Eine schnellere Suche wird vorbereitet…</translation>
     </message>
 </context>
 <context>
@@ -2619,6 +2859,30 @@ Speichere sie vorher.</translation>
         <source>Pin</source>
         <translation>Anheften</translation>
     </message>
+    <message>
+        <source>Forward…</source>
+        <translation>Weiterleiten…</translation>
+    </message>
+    <message>
+        <source>Select</source>
+        <translation>Auswählen</translation>
+    </message>
+    <message>
+        <source>Delete for me…</source>
+        <translation>Für mich löschen…</translation>
+    </message>
+    <message>
+        <source>Vote</source>
+        <translation>Abstimmen</translation>
+    </message>
+    <message>
+        <source>Delete for me</source>
+        <translation>Für mich löschen</translation>
+    </message>
+    <message>
+        <source>This is removed from all your devices. Everyone else keeps it.</source>
+        <translation>Das wird von all deinen Geräten entfernt. Alle anderen behalten es.</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::Messenger</name>
@@ -2649,6 +2913,26 @@ Speichere sie vorher.</translation>
     <message>
         <source>Recovery</source>
         <translation>Wiederherstellung</translation>
+    </message>
+    <message>
+        <source>Invite a colleague</source>
+        <translation>Jemanden ins Team einladen</translation>
+    </message>
+    <message>
+        <source>Browse the rooms</source>
+        <translation>Räume durchstöbern</translation>
+    </message>
+    <message>
+        <source>Write yourself a note</source>
+        <translation>Eine Notiz schreiben</translation>
+    </message>
+    <message>
+        <source>See the keyboard shortcuts</source>
+        <translation>Tastenkürzel ansehen</translation>
+    </message>
+    <message>
+        <source>Media, files and links (Ctrl+Shift+D)</source>
+        <translation>Medien, Dateien und Links (Strg+Umschalt+D)</translation>
     </message>
 </context>
 <context>
@@ -2812,10 +3096,6 @@ Speichere sie vorher.</translation>
 <context>
     <name>sotto::gui::PictureSheet</name>
     <message>
-        <source>Loading…</source>
-        <translation>Wird geladen…</translation>
-    </message>
-    <message>
         <source>Picture</source>
         <translation>Bild</translation>
     </message>
@@ -2827,12 +3107,59 @@ Speichere sie vorher.</translation>
         <source>This picture cannot be shown. You can still try to save it.</source>
         <translation>Dieses Bild lässt sich nicht anzeigen. Du kannst trotzdem versuchen, es zu speichern.</translation>
     </message>
+    <message>
+        <source>Previous picture</source>
+        <translation>Voriges Bild</translation>
+    </message>
+    <message>
+        <source>Next picture</source>
+        <translation>Nächstes Bild</translation>
+    </message>
+    <message>
+        <source>Zoom out (-)</source>
+        <translation>Verkleinern (-)</translation>
+    </message>
+    <message>
+        <source>Zoom in (+)</source>
+        <translation>Vergrößern (+)</translation>
+    </message>
+    <message>
+        <source>%1: %2</source>
+        <translation>%1: %2</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::PinnedBar</name>
     <message>
         <source>%1 pinned</source>
         <translation>%1 angeheftet</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::PollSheet</name>
+    <message>
+        <source>New poll</source>
+        <translation>Neue Umfrage</translation>
+    </message>
+    <message>
+        <source>Send</source>
+        <translation>Senden</translation>
+    </message>
+    <message>
+        <source>Question</source>
+        <translation>Frage</translation>
+    </message>
+    <message>
+        <source>Allow several answers</source>
+        <translation>Mehrere Antworten erlauben</translation>
+    </message>
+    <message>
+        <source>Everyone in the chat sees who votes for what.</source>
+        <translation>Alle im Chat sehen, wer wofür stimmt.</translation>
+    </message>
+    <message>
+        <source>Option %1</source>
+        <translation>Antwort %1</translation>
     </message>
 </context>
 <context>
@@ -2964,6 +3291,21 @@ Speichere sie vorher.</translation>
     <message>
         <source>%1 · %2</source>
         <translation>%1 · %2</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::RecordingBar</name>
+    <message>
+        <source>Discard (Esc)</source>
+        <translation>Verwerfen (Esc)</translation>
+    </message>
+    <message>
+        <source>Send the voice note (Enter)</source>
+        <translation>Sprachnachricht senden (Eingabe)</translation>
+    </message>
+    <message>
+        <source>Loudness</source>
+        <translation>Lautstärke</translation>
     </message>
 </context>
 <context>
@@ -3300,10 +3642,6 @@ Speichere sie vorher.</translation>
         <translation>Gib einen Teil einer Nachricht ein</translation>
     </message>
     <message>
-        <source>Case and accents do not matter.</source>
-        <translation>Großschreibung und Akzente spielen keine Rolle.</translation>
-    </message>
-    <message>
         <source>Searching…</source>
         <translation>Wird gesucht…</translation>
     </message>
@@ -3314,6 +3652,126 @@ Speichere sie vorher.</translation>
     <message>
         <source>Try fewer words, or a part of a word.</source>
         <translation>Versuche weniger Wörter oder einen Wortteil.</translation>
+    </message>
+    <message>
+        <source>Filters</source>
+        <translation>Filter</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>Von</translation>
+    </message>
+    <message>
+        <source>In the last week</source>
+        <translation>In der letzten Woche</translation>
+    </message>
+    <message>
+        <source>In the last month</source>
+        <translation>Im letzten Monat</translation>
+    </message>
+    <message>
+        <source>Over a year ago</source>
+        <translation>Vor über einem Jahr</translation>
+    </message>
+    <message>
+        <source>With a file</source>
+        <translation>Mit einer Datei</translation>
+    </message>
+    <message>
+        <source>With a link</source>
+        <translation>Mit einem Link</translation>
+    </message>
+    <message>
+        <source>Words count in any order, and a phrase goes in quotation marks. Case and accents do not matter.</source>
+        <translation>Wörter zählen in jeder Reihenfolge, eine Wortfolge steht in Anführungszeichen. Großschreibung und Akzente spielen keine Rolle.</translation>
+    </message>
+    <message>
+        <source>A filter is unfinished</source>
+        <translation>Ein Filter ist unvollständig</translation>
+    </message>
+    <message>
+        <source>Write it like after:2026-01-31 or has:file.</source>
+        <translation>Schreibe ihn wie after:2026-01-31 oder has:file.</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::SelectionBar</name>
+    <message>
+        <source>Cancel (Esc)</source>
+        <translation>Abbrechen (Esc)</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>Kopieren</translation>
+    </message>
+    <message>
+        <source>Forward</source>
+        <translation>Weiterleiten</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>Löschen</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n selected</source>
+        <translation>
+            <numerusform>%n ausgewählt</numerusform>
+            <numerusform>%n ausgewählt</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>%1: %2</source>
+        <translation>%1: %2</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::SendSheet</name>
+    <message>
+        <source>Send files</source>
+        <translation>Dateien senden</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n files</source>
+        <translation>
+            <numerusform>%n Datei</numerusform>
+            <numerusform>%n Dateien</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Pictures go without their place, author and camera.</source>
+        <translation>Bilder werden ohne Ort, Urheber und Kamera gesendet.</translation>
+    </message>
+    <message>
+        <source>Send the originals, with all of that</source>
+        <translation>Originale mit all diesen Angaben senden</translation>
+    </message>
+    <message>
+        <source>Other files go as they are. A video or a document can tell where it was made, and by whom.</source>
+        <translation>Andere Dateien werden unverändert gesendet. Ein Video oder Dokument kann verraten, wo und von wem es erstellt wurde.</translation>
+    </message>
+    <message>
+        <source>Caption</source>
+        <translation>Bildunterschrift</translation>
+    </message>
+    <message>
+        <source>Add a caption…</source>
+        <translation>Text hinzufügen…</translation>
+    </message>
+    <message>
+        <source>Send</source>
+        <translation>Senden</translation>
+    </message>
+    <message>
+        <source>Send %1 to %2?</source>
+        <translation>%1 an %2 senden?</translation>
+    </message>
+    <message>
+        <source>Send the original?</source>
+        <translation>Das Original senden?</translation>
+    </message>
+    <message>
+        <source>Send it as it is</source>
+        <translation>Unverändert senden</translation>
     </message>
 </context>
 <context>
@@ -3339,76 +3797,51 @@ Speichere sie vorher.</translation>
         <translation>Sicherung</translation>
     </message>
     <message>
-        <source>Theme</source>
-        <translation>Design</translation>
-    </message>
-    <message>
-        <source>System</source>
-        <translation>System</translation>
-    </message>
-    <message>
-        <source>Light</source>
-        <translation>Hell</translation>
-    </message>
-    <message>
-        <source>Dark</source>
-        <translation>Dunkel</translation>
-    </message>
-    <message>
-        <source>Text size</source>
-        <translation>Schriftgröße</translation>
-    </message>
-    <message>
-        <source>%1 px</source>
-        <translation>%1 px</translation>
-    </message>
-    <message>
-        <source>Notifications</source>
-        <translation>Benachrichtigungen</translation>
-    </message>
-    <message>
-        <source>Notify me of new messages</source>
-        <translation>Bei neuen Nachrichten benachrichtigen</translation>
-    </message>
-    <message>
-        <source>Show the sender and the text</source>
-        <translation>Absender und Text anzeigen</translation>
-    </message>
-    <message>
-        <source>Server</source>
-        <translation>Server</translation>
-    </message>
-    <message>
-        <source>Change…</source>
-        <translation>Ändern…</translation>
-    </message>
-    <message>
-        <source>Change the server&apos;s address</source>
-        <translation>Adresse des Servers ändern</translation>
-    </message>
-    <message>
-        <source>Stay in the tray when the window closes</source>
-        <translation>Beim Schließen im Infobereich bleiben</translation>
-    </message>
-    <message>
         <source>Storage</source>
         <translation>Speicher</translation>
     </message>
     <message>
-        <source>Proxy…</source>
-        <translation>Proxy…</translation>
+        <source>General</source>
+        <translation>Allgemein</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::SharedSheet</name>
+    <message>
+        <source>Shared in this chat</source>
+        <translation>In diesem Chat geteilt</translation>
     </message>
     <message>
-        <source>Quiet hours</source>
-        <translation>Ruhezeit</translation>
+        <source>Files and links</source>
+        <translation>Dateien und Links</translation>
     </message>
     <message>
-        <source>Quiet from</source>
-        <translation>Ruhe ab</translation>
+        <source>Pictures and videos</source>
+        <translation>Bilder und Videos</translation>
     </message>
     <message>
-        <source>Quiet until</source>
-        <translation>Ruhe bis</translation>
+        <source>Media</source>
+        <translation>Medien</translation>
+    </message>
+    <message>
+        <source>Files</source>
+        <translation>Dateien</translation>
+    </message>
+    <message>
+        <source>Links</source>
+        <translation>Links</translation>
+    </message>
+    <message>
+        <source>Searching…</source>
+        <translation>Wird gesucht…</translation>
+    </message>
+    <message>
+        <source>Nothing here yet</source>
+        <translation>Hier ist noch nichts</translation>
+    </message>
+    <message>
+        <source>What is sent in this chat gathers here.</source>
+        <translation>Was in diesem Chat gesendet wird, sammelt sich hier.</translation>
     </message>
 </context>
 <context>
@@ -3420,6 +3853,145 @@ Speichere sie vorher.</translation>
     <message>
         <source>Close</source>
         <translation>Schließen</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::ShortcutsSheet</name>
+    <message>
+        <source>Keyboard shortcuts</source>
+        <translation>Tastenkürzel</translation>
+    </message>
+    <message>
+        <source>Getting around</source>
+        <translation>Navigation</translation>
+    </message>
+    <message>
+        <source>Switch chats</source>
+        <translation>Chat wechseln</translation>
+    </message>
+    <message>
+        <source>Find people</source>
+        <translation>Leute finden</translation>
+    </message>
+    <message>
+        <source>Previous chat</source>
+        <translation>Voriger Chat</translation>
+    </message>
+    <message>
+        <source>Next chat</source>
+        <translation>Nächster Chat</translation>
+    </message>
+    <message>
+        <source>New group</source>
+        <translation>Neue Gruppe</translation>
+    </message>
+    <message>
+        <source>Rooms</source>
+        <translation>Räume</translation>
+    </message>
+    <message>
+        <source>Notes to self</source>
+        <translation>Notizen</translation>
+    </message>
+    <message>
+        <source>Mentions and threads</source>
+        <translation>Erwähnungen und Threads</translation>
+    </message>
+    <message>
+        <source>Search all chats</source>
+        <translation>Alle Chats durchsuchen</translation>
+    </message>
+    <message>
+        <source>In a chat</source>
+        <translation>In einem Chat</translation>
+    </message>
+    <message>
+        <source>Search this chat</source>
+        <translation>Diesen Chat durchsuchen</translation>
+    </message>
+    <message>
+        <source>Info</source>
+        <translation>Info</translation>
+    </message>
+    <message>
+        <source>Media, files and links</source>
+        <translation>Medien, Dateien und Links</translation>
+    </message>
+    <message>
+        <source>Send files</source>
+        <translation>Dateien senden</translation>
+    </message>
+    <message>
+        <source>Emoji</source>
+        <translation>Emoji</translation>
+    </message>
+    <message>
+        <source>Record a voice note</source>
+        <translation>Sprachnachricht aufnehmen</translation>
+    </message>
+    <message>
+        <source>New line</source>
+        <translation>Neue Zeile</translation>
+    </message>
+    <message>
+        <source>Edit your last message</source>
+        <translation>Letzte Nachricht bearbeiten</translation>
+    </message>
+    <message>
+        <source>Answer a call</source>
+        <translation>Anruf annehmen</translation>
+    </message>
+    <message>
+        <source>Mute in a call</source>
+        <translation>Im Anruf stummschalten</translation>
+    </message>
+    <message>
+        <source>On a message, after Shift+Tab and the arrows</source>
+        <translation>Auf einer Nachricht, nach Umschalt+Tab und den Pfeiltasten</translation>
+    </message>
+    <message>
+        <source>Open or play</source>
+        <translation>Öffnen oder abspielen</translation>
+    </message>
+    <message>
+        <source>Reply</source>
+        <translation>Antworten</translation>
+    </message>
+    <message>
+        <source>Select</source>
+        <translation>Auswählen</translation>
+    </message>
+    <message>
+        <source>All actions</source>
+        <translation>Alle Aktionen</translation>
+    </message>
+    <message>
+        <source>Formatting what is selected</source>
+        <translation>Markiertes formatieren</translation>
+    </message>
+    <message>
+        <source>The window</source>
+        <translation>Das Fenster</translation>
+    </message>
+    <message>
+        <source>Settings</source>
+        <translation>Einstellungen</translation>
+    </message>
+    <message>
+        <source>Larger text</source>
+        <translation>Größere Schrift</translation>
+    </message>
+    <message>
+        <source>Smaller text</source>
+        <translation>Kleinere Schrift</translation>
+    </message>
+    <message>
+        <source>Lock</source>
+        <translation>Sperren</translation>
+    </message>
+    <message>
+        <source>Quit</source>
+        <translation>Beenden</translation>
     </message>
 </context>
 <context>
@@ -3843,6 +4415,30 @@ Speichere sie vorher.</translation>
     <message>
         <source>Copy link</source>
         <translation>Link kopieren</translation>
+    </message>
+    <message>
+        <source>Open this link?</source>
+        <translation>Diesen Link öffnen?</translation>
+    </message>
+    <message>
+        <source>It leads to %1:
+
+%2</source>
+        <translation>Er führt zu %1:
+
+%2</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>Öffnen</translation>
+    </message>
+    <message>
+        <source>Copied</source>
+        <translation>Kopiert</translation>
+    </message>
+    <message>
+        <source>Copy the code</source>
+        <translation>Code kopieren</translation>
     </message>
 </context>
 <context>

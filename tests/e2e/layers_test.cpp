@@ -49,7 +49,8 @@ class LayersTest : public QObject {
             {u"client/core"_s, u"client/e2ee client/store client/pictures common/net"_s},
             {u"client/voice"_s, u"client/core"_s},
             {u"client/cli"_s, u"client/voice client/passphrase common/arguments"_s},
-            {u"client/gui"_s, u"client/voice client/passphrase"_s},
+            {u"client/decoders"_s, u"client/platform client/pictures"_s},
+            {u"client/gui"_s, u"client/voice client/passphrase client/decoders"_s},
         };
         QStringList allowed{library};
         for (const QString& below : direct.value(library).split(u' ', Qt::SkipEmptyParts))
@@ -112,8 +113,8 @@ private Q_SLOTS:
     void foldersIncludeOnlyThoseBelow_data() {
         QTest::addColumn<QString>("order");
         QTest::newRow("client/core")
-            << "api mending enrol transfer inbound rooms sync chat outbound timeline net model";
-        QTest::newRow("client/gui") << "main.cpp app features state widgets images theme";
+            << "api search mending enrol transfer inbound rooms sync chat outbound timeline net model";
+        QTest::newRow("client/gui") << "main.cpp app features state media widgets images theme";
         QTest::newRow("server")
             << "main.cpp commands daemon setup cluster voice net routing storage registry";
     }

@@ -49,6 +49,12 @@ public:
         return true;
     }
 
+    [[nodiscard]] bool restoreServer(const QString& backup) {
+        server.stop();
+        return QDir(server.dataPath()).removeRecursively() &&
+               server.admin({u"restore"_s, backup}).exitCode == 0 && server.start();
+    }
+
     QString serverDatabase() const { return server.dataPath() + "/server.db"_L1; }
     static QString databaseOf(const Cli& member) { return member.profilePath() + "/profile.db"_L1; }
 

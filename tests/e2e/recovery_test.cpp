@@ -19,12 +19,6 @@ class RecoveryTest : public QObject, Newsroom {
         return who.run(command).values(QString::fromLatin1(name)).value(0);
     }
 
-    bool restoreServer(const QString& backup) {
-        server.stop();
-        return QDir(server.dataPath()).removeRecursively() &&
-               server.admin({u"restore"_s, backup}).exitCode == 0 && server.start();
-    }
-
     QString backUpServer() {
         const QString path = m_files.filePath(QString::fromLatin1(QTest::currentTestFunction()));
         return server.admin({u"backup"_s, path}).exitCode == 0 ? path : QString();

@@ -1,4 +1,5 @@
-#include "tests/e2e/newsroom.h"
+#include "tests/e2e/lines.h"
+#include "tests/support/raw_database.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -15,47 +16,7 @@ class RoomsTest : public QObject, Newsroom {
     QString general;
     QTemporaryDir folder;
 
-    /// "%" stands for the next of `values`.
-    static Outcome run(const Cli& who, const char* line, QStringList values = {}) {
-        QStringList arguments = words(line);
-        for (QString& word : arguments)
-            word = word == u'%' ? values.takeFirst() : word;
-        return who.run(arguments);
-    }
-
-    static bool does(const Cli& who, const char* line, const QStringList& values = {}) {
-        const Outcome outcome = run(who, line, values);
-        if (outcome.exitCode != 0)
-            qWarning() << line << outcome.err;
-        return outcome.exitCode == 0;
-    }
-
-    static QString idFrom(const Cli& who, const char* line, const QStringList& values = {}) {
-        return run(who, line, values).values(u"id"_s).value(0);
-    }
-
-    static QString texts(const Cli& who, const char* line, const QStringList& values = {}) {
-        return messageTexts(run(who, line, values)).join(u' ');
-    }
-
-    static QString shown(const Cli& who, const QString& room) { return texts(who, "history %", {room}); }
-
-    static QJsonObject rowOf(const Cli& who, const QString& chat, const QString& id) {
-        for (const QJsonObject& row : run(who, "history %", {chat}).objects()) {
-            if (row["id"_L1] == id)
-                return row;
-        }
-        return {};
-    }
-
     QString link() const { return run(ana, "team invite").values(u"link"_s).value(0); }
-
-    [[nodiscard]] static bool linkTo(const Cli& owner, const Cli& device) {
-        const auto primary = owner.start(words("link"));
-        return primary->waitForOutput("\n") &&
-               does(device, "join %", primary->soFar().values(u"link"_s).first(1)) &&
-               primary->finish().exitCode == 0;
-    }
 
     QString write(const QString& name, const QByteArray& content) const {
         QFile file(folder.filePath(name));
@@ -228,15 +189,47 @@ private Q_SLOTS:
         QCOMPARE(run(ben, "chat %", {room}).out, run(laptop, "chat %", {room}).out);
     }
 
+    void aRecoveryLinkBringsBackAPrivateRoomAndWhatCameSince() {
+        const QString room = idFrom(ben, "room create Sources cy");
+        QVERIFY(does(ben, "send % before", {room}) && does(cy, "receive"));
+        const QString recovery = run(cy, "recovery").values(u"link"_s).value(0);
+        QVERIFY(does(ben, "send % since", {room}));
+        const Cli again(u"cy"_s);
+        QVERIFY(does(again, "join %", {recovery}) && does(again, "send % back", {room}));
+        QCOMPARE(shown(again, room), "before since back"_L1);
+        QCOMPARE(shown(ben, room), "before since back"_L1);
+    }
+
+    void membersMendAChangeThatIsDamagedOnTheServer_data() {
+        QTest::addColumn<QByteArray>("statement");
+        QTest::newRow("signature")
+            << "UPDATE room_entries SET signature = zeroblob(length(signature)) WHERE kind = 18"_ba;
+        QTest::newRow("header") << "UPDATE room_entries SET header = substr(header, 2) WHERE kind = 18"_ba;
+    }
+
+    void membersMendAChangeThatIsDamagedOnTheServer() {
+        QFETCH(const QByteArray, statement);
+        const QString room = idFrom(ben, "room create Sources");
+        QVERIFY(does(ben, "group add % cy", {room}) && does(ben, "send % one", {room}) &&
+                does(ben, "room topic % Leaks", {room}));
+        server.stop();
+        runSql(serverDatabase(), statement.constData());
+        QVERIFY(server.start());
+        const auto helper = ben.start(words("receive --follow"));
+        const auto reader = cy.start(words("receive --follow"));
+        QVERIFY(reader->waitForOutput(room.toLatin1()));
+        reader->terminate();
+        QVERIFY(does(cy, "send % two", {room}) && helper->waitForOutput("two"));
+        QCOMPARE(shown(cy, room), "one two"_L1);
+    }
+
     void membersPutBackWhatARestoredServerHasLost() {
         const QString backup = folder.filePath(u"server"_s);
         QVERIFY(does(ana, "send % one", {general}) && server.admin({u"backup"_s, backup}).exitCode == 0);
         const QString room = idFrom(ben, "room create Later --open");
         QVERIFY(does(ben, "send % two", {general}) && does(ben, "send % inside", {room}) &&
                 does(ana, "receive"));
-        server.stop();
-        QVERIFY(QDir(server.dataPath()).removeRecursively() &&
-                server.admin({u"restore"_s, backup}).exitCode == 0 && server.start());
+        QVERIFY(restoreServer(backup));
         QVERIFY(does(cy, "send % three", {general}) && settle() && does(cy, "room join Later"));
         QCOMPARE(shown(cy, room), "inside"_L1);
         QStringList all = shown(ana, general).split(u' ');

@@ -31,12 +31,6 @@ class TeamTest : public QObject, Newsroom {
         return newcomer.run({u"join"_s, link, u"--name"_s, newcomer.name});
     }
 
-    [[nodiscard]] bool restoreServer(const QString& backup) {
-        server.stop();
-        return QDir(server.dataPath()).removeRecursively() &&
-               server.admin({u"restore"_s, backup}).exitCode == 0 && server.start();
-    }
-
 private Q_SLOTS:
     void initTestCase() {
         QVERIFY(server.start() && server.log().contains("invite --owner"));

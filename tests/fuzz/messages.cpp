@@ -2,6 +2,7 @@
 #include "client/core/transfer/file_name.h"
 #include "client/core/transfer/image_size.h"
 #include "client/e2ee/message.h"
+#include "client/text/markup.h"
 #include "tests/fuzz/target.h"
 
 namespace sotto::fuzz {
@@ -16,7 +17,19 @@ void checkFileName(const QString& offered) {
            "a file's name stays in its folder, visible and short enough");
 }
 
+void checkMarkup(const QString& source) {
+    const text::Rendering rendering = text::render(source);
+    for (const text::Span& span : rendering.spans) {
+        expect(span.start >= 0 && span.length >= 0 && span.end() <= rendering.text.size(),
+               "a span lies within its text");
+        expect(span.link.isEmpty() || span.link.scheme().startsWith("http"_L1) ||
+                   span.link.scheme() == "mailto"_L1,
+               "a link leads to the web or to mail");
+    }
+}
+
 void readMessage(ByteView input) {
+    checkMarkup(QString::fromUtf8(input));
     std::ignore = core::imageSize(input);
     core::TextPeek peek;
     std::ignore = peek.textOf(input);
@@ -47,11 +60,14 @@ Target messagesTarget() {
     bodies.insert(bodies.end(),
                   {TextBody{u"Grüße \"\\\n\u0001 🔒"_s, MessageRef{}},
                    FileBody{{}, QByteArray(32, 'k'), 1, {}, u"../a\u202egnp.tar.gz"_s, 2, 3},
+                   PollBody{u"Where?"_s, {u"Here"_s, u"There"_s}},
+                   FileBody{.key = QByteArray(32, 'k'), .details = FileDetails{u"a caption"_s}},
                    EditBody{{}, 1, u"edited"_s}, ReactionBody{{}, 1, u"👍"_s}, ReadBody{{MessageRef{}}},
                    CardBody{1, u"Ana"_s, "picture"_ba}, GroupChangesBody{{}, {{"record"_ba, "title"_ba}}},
                    ReceiptBody{{MessageId{}}}, ContactBody{u"ben"_s, "list"_ba, 1},
                    LostBody{{{{}, 1, GroupId{}}}}});
     QByteArrayList seeds{"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1\0\0\0\1\0"_ba, "GIF89a\1\1\1\1"_ba,
+                         "> **a** ||_b_||\n- [c](https://d.org)\n```e\nf\n```"_ba,
                          "\xff\xd8\xff\xe0\0\4ab\xff\xc0\0\x11\x08\1\0\1\0"_ba};
     for (const MessageBody& body : bodies)
         seeds << Message{{}, 1, 1s, body, GroupRef{{}, {ChangeId{}}}, 30s}.toJson();

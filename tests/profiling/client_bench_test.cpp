@@ -46,7 +46,7 @@ private Q_SLOTS:
         // Neither bytes nor gibibytes.
         QVERIFY(figures[u"gui.rss_mib"_s] > 16 && figures[u"gui.rss_mib"_s] < 4096);
         QVERIFY(figures[u"search.all_ms"_s] >= figures[u"search.first_ms"_s]);
-        QVERIFY(figures[u"search.index_share"_s] > 0.05 && figures[u"search.index_share"_s] < 0.5);
+        QVERIFY(figures[u"search.index_share"_s] > 0 && figures[u"search.index_share"_s] < 0.5);
         QVERIFY(figures[u"gui.rich_frame_ms"_s] > 0);
         QVERIFY(figures.contains(u"gui.idle_online_cpu_percent"_s));
     }

@@ -1,5 +1,6 @@
 #include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
+#include "client/core/api/editing.h"
 #include "client/core/api/groups.h"
 #include "client/core/api/rooms.h"
 #include "common/protocol/json.h"
@@ -94,6 +95,26 @@ private Q_SLOTS:
         QVERIFY(openDishonestly());
         QCOMPARE(cySeesAfter([](RoomEntries& entries) { entries.erase(entries.begin() + 1); }),
                  "one ? three"_L1);
+    }
+
+    void aWithheldEditShowsAsAGap() {
+        QVERIFY(openDishonestly() && say("ana1", "one"));
+        m_server->alterReply = [&](const QJsonObject& request, QJsonObject& reply) {
+            auto page = protocol::RoomPage::fromJson(m_world->scene.crypto, reply);
+            if (request["op"_L1] != "room_read"_L1 || !page || page->entries.size() != 2)
+                return;
+            page->entries.front().body.clear();
+            reply["entries"_L1] = page->toJson().value("entries"_L1);
+        };
+        the("cy1").kill(20s);
+        QVERIFY(the("ana1")->editing().edit(the("ana1").timeline(m_room).last().row, u"secret-won"_s));
+        m_world->scene.runFor(2s);
+        QVERIFY(the("ana1")->conversations().send(m_room, {u"secret-two"_s}));
+        m_world->scene.runFor(5min);
+        QCOMPARE(shown(the("ben1"), m_room), "won two"_L1);
+        const QString rows = shown(the("cy1"), m_room);
+        QVERIFY2(rows.count(u'?') == 1 && rows.contains("one"_L1) && rows.endsWith("two"_L1),
+                 qPrintable(rows));
     }
 
     void aDamagedBodyCostsOneRow() {

@@ -152,7 +152,8 @@ QJsonObject toJson(const Entry& entry) {
     if (words.type == "reply"_L1)
         json["accepted"_L1] = entry.kind == EntryKind::Accepted;
     if (entry.file) {
-        json["text"_L1] = entry.fileDetails().caption;
+        if (const QString caption = entry.fileDetails().caption; !caption.isEmpty())
+            json["text"_L1] = caption;
         json["name"_L1] = entry.file->name;
         json["size"_L1] = entry.file->size;
     }

@@ -49,9 +49,9 @@ public:
 private:
     /// Oldest first.
     void forEachRow(Tx tx, qint64 conversation, const std::function<void(const StoredMessage&)>& visit) {
-        tx.messages().scan({.conversation = conversation, .ascending = true},
-                           [&](const store::MessageGlimpse& row) {
-                               visit(tx.messages().get(row.row));
+        tx.messages().walk({.conversation = conversation, .ascending = true},
+                           [&](qint64 row, qint64 /*lamport*/) {
+                               visit(tx.messages().get(row));
                                return true;
                            });
     }

@@ -11,6 +11,7 @@
 #include "client/gui/features/rooms/rooms_sheet.h"
 #include "client/gui/features/search/index_banner.h"
 #include "client/gui/features/search/search_sheet.h"
+#include "client/gui/features/search/shared_sheet.h"
 #include "client/gui/features/settings/new_device_banner.h"
 #include "client/gui/features/settings/recovery_banner.h"
 #include "client/gui/features/settings/recovery_sheet.h"
@@ -124,7 +125,12 @@ void Messenger::addHeaderButtons() {
     QToolButton* shared =
         makeIconButton(themedIcon(u"picture"_s), tr("Media, files and links (Ctrl+Shift+D)"), u"shared"_s);
     shared->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_D);
-    connect(shared, &QToolButton::clicked, m_page, &ChatPage::showShared);
+    connect(m_page, &ChatPage::sharedRequested, shared, &QToolButton::click);
+    connect(shared, &QToolButton::clicked, this, [this] {
+        auto* sheet = new SharedSheet(m_workspace, m_page->name(), m_page);
+        connect(sheet, &SharedSheet::chosen, m_page, &ChatPage::reveal);
+        sheet->open();
+    });
     m_page->header().addButton(shared);
     m_page->header().addButton(search);
     m_page->header().addButton(call);

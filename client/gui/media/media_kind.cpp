@@ -1,6 +1,5 @@
 #include "client/gui/media/media_kind.h"
 
-#include "client/core/model/transfer.h"
 #include "common/base/literals.h"
 
 #include <QTime>

@@ -1,6 +1,6 @@
 #include "client/gui/media/playback.h"
 
-#include "client/gui/features/call/sound_card.h"
+#include "client/gui/media/sound_card.h"
 
 #include <QAudioSink>
 
@@ -11,7 +11,7 @@ constexpr auto PlaybackTick = 15ms;
 /// Sound and pictures lie this far apart in a file, at most.
 constexpr auto DecodedAhead = 1s;
 constexpr std::size_t MostFramesAhead = 32;
-constexpr auto SpeakerBuffer = 120ms;
+constexpr auto PlaybackBuffer = 120ms;
 constexpr auto ProgressInterval = 100ms;
 
 QAudioFormat playbackFormat() {
@@ -60,7 +60,7 @@ void Playback::tick() {
         hasNewFrame = true;
     }
     if (m_decoder.isOver() && m_pictures.empty() && m_sound.isEmpty() &&
-        (!m_clock.isValid() || position() > m_decodedUpTo + 2 * SpeakerBuffer)) {
+        (!m_clock.isValid() || position() > m_decodedUpTo + 2 * PlaybackBuffer)) {
         m_ticks.stop();
         Q_EMIT ended(m_clock.isValid());
     } else if (hasNewFrame || (m_frame.isNull() && position() >= m_announced + ProgressInterval)) {
@@ -74,7 +74,7 @@ void Playback::feedSpeaker() {
         const QAudioDevice device = findDevice(QAudioDevice::Output, m_speaker);
         if (!device.isNull()) {
             m_sink = std::make_unique<QAudioSink>(device, playbackFormat());
-            m_sink->setBufferSize(bytesOfSound(SpeakerBuffer));
+            m_sink->setBufferSize(bytesOfSound(PlaybackBuffer));
             m_output = m_sink->start();
         }
     }

@@ -191,8 +191,7 @@ QString EntryWording::spoken(const core::Entry& entry, bool tellsSpoilers) {
     if (entry.file)
         parts << (entry.words().isEmpty() ? tr("File") : fileName(entry)) << fileSize(entry.file->size);
     for (const core::PollOption& option : entry.options)
-        parts << tr("%1: %2").arg(option.text,
-                                  tr("%n votes", nullptr, static_cast<int>(option.voters.size())));
+        parts << tr("%1: %2").arg(option.text, tr("votes: %1").arg(option.voters.size()));
     if (entry.forwarded)
         parts << tr("forwarded");
     if (entry.quote)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "client/gui/media/player.h"
 #include "client/gui/state/attendance.h"
 #include "client/gui/state/chat_list_model.h"
+#include "client/gui/state/player.h"
 #include "client/gui/state/portraits.h"
 #include "client/gui/state/presence.h"
 #include "client/gui/state/speller.h"

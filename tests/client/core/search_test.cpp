@@ -116,7 +116,7 @@ private Q_SLOTS:
             const QByteArray json = e2ee::Message{{}, 1, 1ms, e2ee::TextBody{text, quote}}.toJson();
             QCOMPARE(peek.textOf(json).value_or(u"unread"), text);
             const e2ee::Message file{{}, 1, 1ms, e2ee::FileBody{.name = text}};
-            QCOMPARE(peek.textOf(file.toJson()).value_or(u"unread"), text);
+            QVERIFY(!peek.textOf(file.toJson()));
             QVERIFY(!peek.textOf(ByteView(json).first(json.indexOf("{\"text\"") + 10)));
         }
         QCOMPARE(peek.textOf(R"({"body": {"text": "a", "text": "last"}, "type": "text"})").value_or(u""),

@@ -99,7 +99,6 @@ private Q_SLOTS:
         laptop.click("settings");
         laptop.click("backupSettings");
         EVENTUALLY_EQUAL(laptop.text("backupError"), describe({ErrorCode::NotPrimary}));
-        laptop.click("closeSheet");
         laptop.click("deviceSettings");
         laptop.fill("deviceName", u" "_s);
         laptop.click("renameDevice");
@@ -122,7 +121,6 @@ private Q_SLOTS:
         m_driver->click("codeMatches");
         QCOMPARE(third->finish().exitCode, 0);
         EVENTUALLY(laptop.shows("newDeviceBanner"));
-        laptop.click("closeSheet");
         laptop.click("closeSheet");
         laptop.click("knownDevice");
         EVENTUALLY(!laptop.shows("newDeviceBanner"));
@@ -179,21 +177,16 @@ private Q_SLOTS:
         closeSheets();
     }
 
-    void aPageOfTheSettingsTakesTheirPlaceAndGivesItBack() {
+    void theSettingsAreOnePageWithAListOfSections() {
         m_driver->click("settings");
-        QStringList visited;
-        for (int presses = 0; presses < 8; ++presses) {
-            m_driver->press(Qt::Key_Tab);
-            visited << m_driver->focus();
-        }
-        QCOMPARE(visited.mid(4), QStringList({u"backupSettings"_s, u"storageSettings"_s, u"teamSettings"_s,
-                                              u"soundSettings"_s}));
-        m_driver->press(Qt::Key_Return);
+        QCOMPARE(m_driver->focus(), u"generalSettings"_s);
+        for (int presses = 0; presses < 7; ++presses)
+            m_driver->press(Qt::Key_Down);
         QVERIFY(m_driver->shows("pushToTalk") && !m_driver->shows("darkTheme"));
-        m_driver->press(Qt::Key_Escape);
-        QVERIFY(m_driver->shows("darkTheme"));
         QCOMPARE(m_driver->focus(), u"soundSettings"_s);
-        closeSheets();
+        QVERIFY(!m_driver->widget<QPushButton>("generalSettings").isChecked());
+        m_driver->press(Qt::Key_Escape);
+        QVERIFY(!m_driver->shows("settingsSheet"));
     }
 
     void aBackupBringsTheAccountBackInAnEmptyProfile() {

@@ -161,19 +161,20 @@ private Q_SLOTS:
         QCOMPARE(m_driver->text("composer"), u"for Ben"_s);
     }
 
-    void theComposerGrowsToALimitAndRefusesTooMuch() {
+    void theComposerGrowsToALimitAndOffersTooMuchAsAFile() {
         auto& composer = m_driver->widget<gui::Composer>("composer");
         composer.selectAll();
         paste(u"a\r\n"_s.repeated(30));
         QCOMPARE(composer.text(), u"a\n"_s.repeated(30));
         EVENTUALLY_EQUAL(composer.height(), gui::theme::ComposerMaxHeight);
         paste(QString(protocol::MaxTextSize - 59, u'x'));
-        QCOMPARE(m_driver->text("composeError"), core::describe({ErrorCode::MessageTooLong}));
+        QCOMPARE(m_driver->text("question"), u"Send text.txt to ben?"_s);
+        m_driver->click("cancel");
         QCOMPARE(composer.text(), u"a\n"_s.repeated(30));
         composer.selectAll();
         m_driver->press(Qt::Key_Delete);
         EVENTUALLY_EQUAL(composer.height(), gui::theme::ComposerMinHeight);
-        QVERIFY(!m_driver->shows("composeError") && !m_driver->widget("send").isEnabled());
+        QVERIFY(!m_driver->shows("send") && m_driver->shows("record"));
     }
 
     void markupStaysText() {
@@ -330,11 +331,10 @@ private Q_SLOTS:
         QVERIFY(!lastRow().placement().joinsPrevious);
     }
 
-    void aDialogKeepsTheKeyboardToItself() {
+    void aPaneTakesTheKeyboardAndGivesItBack() {
         m_driver->press(Qt::Key_I, Qt::ControlModifier);
         EVENTUALLY(m_driver->shows("verify"));
         m_driver->press(Qt::Key_Return);
-        m_driver->press(Qt::Key_Down, Qt::AltModifier);
         QStringList visited;
         for (int presses = 0; presses < 6; ++presses) {
             m_driver->press(Qt::Key_Tab);

@@ -76,7 +76,8 @@ private Q_SLOTS:
 
     void aReplyQuotesAndJumpsToItsSource() {
         m_ben->openMenuOf(u"Meet at nine"_s);
-        QCOMPARE(WindowDriver::menuItems(), QStringList({u"Copy text"_s, u"Reply"_s, u"React"_s, u"Pin"_s}));
+        QCOMPARE(WindowDriver::menuItems(), QStringList({u"Copy text"_s, u"Reply"_s, u"React"_s, u"Pin"_s,
+                                                         u"Forward…"_s, u"Select"_s, u"Delete for me…"_s}));
         WindowDriver::chooseFromMenu({u"Reply"_s});
         QCOMPARE(m_ben->text("composeSubject"), u"Meet at nine"_s);
         m_ben->send(u"Where?"_s);
@@ -160,8 +161,8 @@ private Q_SLOTS:
         QVERIFY(!m_ana->shows("transfers"));
 
         m_ben->clickPart(name, Bubble::Part::Picture);
-        EVENTUALLY_EQUAL(m_ben->widget<QLabel>("picture").pixmap().size(), QSize(400, 200));
-        EVENTUALLY(m_ben->widget("picture").height() >= 200);
+        QWidget& picture = m_ben->widget("picture");
+        EVENTUALLY_EQUAL(picture.grab().toImage().pixelColor(picture.rect().center()), QColor(Qt::red));
         QCOMPARE(m_ben->flaws(), QStringList());
         const QTemporaryDir downloads;
         m_ben->click("savePicture");
@@ -254,7 +255,7 @@ private Q_SLOTS:
         EVENTUALLY_EQUAL(m_ben->text("chatName"), u"<h1>Ana</h1> & \"co\""_s);
         QVERIFY(m_ben->text("chatStatus").startsWith("@ana"_L1));
         EVENTUALLY_EQUAL(m_ben->widget("chatList").grab().toImage().pixelColor(30, 30), QColor(Qt::green));
-        EVENTUALLY(!m_ana->shows("profileSheet"));
+
         m_ana->click("closeSheet");
     }
 

@@ -72,8 +72,8 @@ class CallsTest : public QObject {
     QString m_desk;
     QTemporaryDir m_files;
 
-    QString newGroup() const {
-        return m_ana.run({u"group"_s, u"create"_s, u"Desk"_s, u"ben"_s, u"cy"_s}).values(u"id"_s).value(0);
+    QString newGroup(const QString& kind = u"group"_s) const {
+        return m_ana.run({kind, u"create"_s, u"Desk"_s, u"ben"_s, u"cy"_s}).values(u"id"_s).value(0);
     }
 
     QString recordingOf(const Cli& who) const { return m_files.filePath(who.name + "-heard.wav"_L1); }
@@ -200,8 +200,15 @@ private Q_SLOTS:
         QVERIFY(!ana.rings());
     }
 
-    void someoneRemovedFromTheGroupIsOutOfItsCall() {
-        const QString group = newGroup();
+    void someoneRemovedIsOutOfTheCall_data() {
+        QTest::addColumn<QString>("kind");
+        QTest::newRow("group") << u"group"_s;
+        QTest::newRow("room") << u"room"_s;
+    }
+
+    void someoneRemovedIsOutOfTheCall() {
+        QFETCH(const QString, kind);
+        const QString group = newGroup(kind);
         Handset ana(m_ana, AnaHz);
         Handset ben(m_ben, BenHz);
         Handset cy(m_cy, CyHz);

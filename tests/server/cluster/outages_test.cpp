@@ -41,8 +41,8 @@ public:
 /// A real client that writes numbered messages to another, without a pause.
 class Chatter {
 public:
-    Chatter(const Cli& who, const Cli& to)
-        : m_to(to.name), m_pipe(who.start({u"--timeout"_s, u"80"_s, u"pipe"_s})) {}
+    Chatter(const Cli& who, QString to)
+        : m_to(std::move(to)), m_pipe(who.start({u"--timeout"_s, u"80"_s, u"pipe"_s})) {}
 
     void keepWriting() {
         while (written < answered() + 5)
@@ -121,18 +121,28 @@ private Q_SLOTS:
     }
 
     void underLoadEveryStoredMessageIsShownOnceAndInOrder() {
+        const Cli cy(u"cyra"_s);
+        const Cli dan(u"daniel"_s);
+        for (const Cli* member : {&cy, &dan})
+            QVERIFY(member->join(m_campus.east.server.invite({u"--host"_s, m_balancer.address()})));
+        QVERIFY(cy.befriend(dan));
+        const QString room = cy.run({u"room"_s, u"create"_s, u"Desk"_s, dan.name}).values(u"id"_s).value(0);
+        QVERIFY(dan.succeeds({u"receive"_s}));
+        Chatter inRoom(cy, room);
+        Chatter alsoInRoom(dan, room);
         Branch& east = m_campus.east;
         Branch& west = m_campus.west;
         std::deque<Stream> streams;
         for (const QString& name : {u"x"_s, u"y"_s, u"z"_s})
             streams.emplace_back(m_balancer.port(), east.member(name + u'1'), east.member(name + u'2'));
-        Chatter ana(m_ana, m_ben);
-        Chatter ben(m_ben, m_ana);
+        Chatter ana(m_ana, m_ben.name);
+        Chatter ben(m_ben, m_ana.name);
         const auto progress = [&] {
-            ana.keepWriting();
-            ben.keepWriting();
+            for (Chatter* chatter : {&ana, &ben, &inRoom, &alsoInRoom})
+                chatter->keepWriting();
             return std::vector<qsizetype>{ana.shown().size() / 10, ben.shown().size() / 10,
-                                          streams[0].shown / 200, streams[1].shown / 200,
+                                          inRoom.shown().size(),   alsoInRoom.shown().size(),
+                                          streams[0].shown / 200,  streams[1].shown / 200,
                                           streams[2].shown / 200};
         };
         const auto allMoveOn = [&] {
@@ -181,6 +191,9 @@ private Q_SLOTS:
         SOON(ben.shown().size() >= ana.written && ana.shown().size() >= ben.written);
         QCOMPARE(ben.shown(), ana.texts());
         QCOMPARE(ana.shown(), ben.texts());
+        SOON(inRoom.shown().size() >= alsoInRoom.written && alsoInRoom.shown().size() >= inRoom.written);
+        QCOMPARE(inRoom.shown(), alsoInRoom.texts());
+        QCOMPARE(alsoInRoom.shown(), inRoom.texts());
         SOON(east.status().value("envelopes"_L1) == 0);
         QCOMPARE(
             m_services.postgres.run(m_campus.database, u"SELECT count(*) FROM shares WHERE bytes <> 0"_s),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/gui/features/call/sound_card.h"
+#include "client/gui/media/sound_card.h"
 #include "client/gui/state/chat_list_model.h"
 #include "client/gui/state/chat_naming.h"
 #include "client/gui/state/core_thread.h"

@@ -1,6 +1,6 @@
 #include "client/gui/features/call/ringer.h"
 
-#include "client/gui/features/call/sound_card.h"
+#include "client/gui/media/sound_card.h"
 
 #include <QAudioSink>
 

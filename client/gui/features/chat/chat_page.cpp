@@ -7,7 +7,6 @@
 #include "client/gui/features/contact/contact_sheet.h"
 #include "client/gui/features/files/attachments.h"
 #include "client/gui/features/groups/group_sheet.h"
-#include "client/gui/features/search/shared_sheet.h"
 
 #include <QKeyEvent>
 #include <QScrollBar>
@@ -149,16 +148,10 @@ void ChatPage::showInfo() {
         connect(sheet, &GroupSheet::continued, this, &ChatPage::groupContinued);
         sheet->open();
     } else if (m_chat.contact.isUser) {
-        showShared();
+        Q_EMIT sharedRequested();
     } else if (!name().isEmpty()) {
         (new ContactSheet(m_workspace, name(), this))->open();
     }
-}
-
-void ChatPage::showShared() {
-    auto* sheet = new SharedSheet(m_workspace, name(), this);
-    connect(sheet, &SharedSheet::chosen, this, &ChatPage::reveal);
-    sheet->open();
 }
 
 void ChatPage::reveal(const core::Entry& entry) {

@@ -29,7 +29,6 @@ public:
     void focusInput();
     void showInfo();
     /// Its media, files and links.
-    void showShared();
     /// An entry of the open chat, in its thread if it shows only there.
     void reveal(const core::Entry& entry);
     /// The one that an entry of the open chat is in, or that stands under it.
@@ -39,6 +38,7 @@ public:
     TimelineView& timeline() { return *m_timeline; }
 
 Q_SIGNALS:
+    void sharedRequested();
     /// Another chat was opened, or the open one changed.
     void chatShown(const sotto::core::Chat& chat);
     /// The user has started a group in the place of the open one.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/core/model/transfer.h"
+#include "client/core/api/types.h"
 #include "client/gui/state/workspace.h"
 #include "client/gui/widgets/sheet.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/gui/features/call/sound_card.h"
+#include "client/gui/media/sound_card.h"
 #include "client/gui/state/workspace.h"
 #include "client/gui/widgets/controls.h"
 

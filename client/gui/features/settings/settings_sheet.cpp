@@ -53,7 +53,6 @@ void SettingsSheet::addSection(const QString& title, const QString& name,
 void SettingsSheet::open() {
     Sheet::open();
     m_buttons.buttons().first()->click();
-    m_buttons.buttons().first()->setFocus();
 }
 
 void SettingsSheet::showSection(Sheet* section) {
@@ -66,6 +65,8 @@ void SettingsSheet::showSection(Sheet* section) {
         result == Accepted ? m_buttons.checkedButton()->click() : reject();
     });
     section->openIn(*m_page);
+    // The arrow keys go on through the list.
+    m_buttons.checkedButton()->setFocus();
 }
 
 } // namespace sotto::gui

@@ -3,7 +3,7 @@
 #include "client/core/api/types.h"
 #include "client/gui/features/timeline/message_text.h"
 #include "client/gui/media/media_kind.h"
-#include "client/gui/media/player.h"
+#include "client/gui/state/player.h"
 
 #include <QCoreApplication>
 

@@ -204,6 +204,22 @@ private Q_SLOTS:
         EVENTUALLY_EQUAL(PulseAudio::recorders(), 0);
     }
 
+    void aVoiceNoteIsRecordedAndPlayed() {
+        m_ana->activate();
+        m_ana->click("record");
+        EVENTUALLY(m_ana->text("recordingTime") >= "0:03"_L1);
+        QCOMPARE(m_ana->flaws(), QStringList());
+        m_ana->click("sendRecording");
+        EVENTUALLY_EQUAL(PulseAudio::recorders(), 0);
+        const e2ee::FileDetails details = m_ben->rowWith(u"voice-note.ogg"_s).entry().fileDetails();
+        QVERIFY(details.milliseconds >= 3000 && details.waveform.count('\0') < details.waveform.size());
+        const qsizetype players = PulseAudio::players();
+        m_ben->activate();
+        m_ben->clickPart(u"voice-note.ogg"_s, gui::Bubble::Part::File);
+        QVERIFY(PulseAudio::plays(m_benName, AnaHz));
+        EVENTUALLY_EQUAL(PulseAudio::players(), players);
+    }
+
     void withoutAMicrophoneListeningWorks() {
         QVERIFY(PulseAudio::unload(m_anaMicrophone) && PulseAudio::unload(m_benMicrophone));
         m_ana.reset();

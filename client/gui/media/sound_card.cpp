@@ -1,6 +1,6 @@
-#include "client/gui/features/call/sound_card.h"
+#include "client/gui/media/sound_card.h"
 
-#include "client/gui/features/call/microphone_access.h"
+#include "client/gui/media/microphone_access.h"
 
 #include <QAudioSink>
 #include <QAudioSource>

@@ -1,4 +1,4 @@
-#include "client/gui/features/call/microphone_access.h"
+#include "client/gui/media/microphone_access.h"
 
 #include "client/voice/sound/samples.h"
 #include "common/base/literals.h"

@@ -1,4 +1,4 @@
-#include "client/gui/media/player.h"
+#include "client/gui/state/player.h"
 
 #include "client/core/api/files.h"
 

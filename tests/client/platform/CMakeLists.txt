@@ -1,0 +1,1 @@
+sotto_tests(LINKS sotto_platform_confinement)
