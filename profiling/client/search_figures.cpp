@@ -91,7 +91,7 @@ void measureSearchIn(const SuiteContext& context, qint64 messages, const QString
     report.figure(part + u".step_ms"_s, percentile(occasional.stepMs, 0.99), u"ms"_s,
                   u"p99 of how long other work waits"_s);
     report.figure(part + u".heap_mib"_s, occasional.heapMib, u"MiB"_s, u"the most that the heap grew"_s);
-    report.figure(part + u".index_share"_s, (withIndex - withoutIndex) / withoutIndex, u"×"_s,
+    report.figure(part + u".index_share"_s, (withIndex - withoutIndex) / withoutIndex, u"x"_s,
                   u"what the index adds to the profile"_s);
     report.figure(part + u".index_us"_s, 1e6 * indexSeconds / static_cast<double>(size.messages), u"µs"_s,
                   u"indexing a message"_s);

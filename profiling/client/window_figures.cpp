@@ -150,7 +150,7 @@ void measureRichScrolling(const SuiteContext& context) {
                               "> They said ~~Monday~~ ||Friday||\n- the `budget`\n- the harbour\n"
                               "```sql\nSELECT name\nFROM donors;\n```"_s;
     const QByteArray lines = "**Bold**, *italic*, `code` and [a link](https://example.org) in a line\n";
-    // Enough that the scrolling does not reach the top.
+
     for (qint64 round = scaledCount(context, 60); round > 0; --round) {
         stage.cli(u"ana"_s, album)->finish();
         stage.cli(u"ana"_s, {u"send"_s, u"ben"_s, u"--markdown"_s, formatted})->finish();
@@ -160,7 +160,7 @@ void measureRichScrolling(const SuiteContext& context) {
     const QJsonObject figures = probeWindow(stage.path(u"ana"_s), scaledCount(context, 20));
     context.report.heading(u"Scrolling through formatted text and albums"_s);
     context.report.figure(u"gui.rich_frame_ms"_s, percentile(numbersIn(figures["frames"_L1]), 0.99), u"ms"_s,
-                          u"p99"_s);
+                          u"p99 of %1"_s.arg(figures["frames"_L1].toArray().size()));
     context.report.figure(u"gui.rich_rss_mib"_s, figures["resident"_L1].toDouble(), u"MiB"_s);
 }
 

@@ -80,9 +80,11 @@ QJsonArray scroll(Messenger& messenger, int frames) {
     const auto length = [](const core::Chat& chat) { return chat.last ? chat.last->lamport : 0; };
     messenger.openChat(std::ranges::max(messenger.workspace().chats.chats(), {}, length).contact.name);
     runFor(300ms);
+    messenger.findChild<TimelineView*>()->jumpToLatest();
+    runFor(300ms);
     QScrollBar* bar = messenger.findChild<TimelineView*>()->verticalScrollBar();
     QJsonArray times;
-    for (int frame = 0; frame < frames; ++frame) {
+    for (int frame = 0; frame < frames && bar->value() > 0; ++frame) {
         times << millisecondsFor([bar] {
             bar->setValue(bar->value() - 120);
             QCoreApplication::processEvents();

@@ -1721,10 +1721,6 @@ Speichere sie vorher.</translation>
         <translation>Antwort an %1</translation>
     </message>
     <message>
-        <source>Reply in the thread…</source>
-        <translation>Im Thread antworten…</translation>
-    </message>
-    <message>
         <source>Also send to the room</source>
         <translation>Auch an den Raum senden</translation>
     </message>
@@ -1747,6 +1743,10 @@ Speichere sie vorher.</translation>
     <message>
         <source>New poll…</source>
         <translation>Neue Umfrage…</translation>
+    </message>
+    <message>
+        <source>Reply…</source>
+        <translation>Antworten…</translation>
     </message>
 </context>
 <context>

@@ -34,6 +34,16 @@ QProcessEnvironment decoderEnvironment() {
     return environment;
 }
 
+/// It leaves a core to the window.
+QThreadPool& decodingPool() {
+    static QPointer<QThreadPool> pool;
+    if (!pool) {
+        pool = new QThreadPool(QCoreApplication::instance());
+        pool->setMaxThreadCount(std::max(QThread::idealThreadCount() - 1, 1));
+    }
+    return *pool;
+}
+
 } // namespace
 
 Decoder::Decoder(Kind kind, const QByteArray& file, QSize bounds, WallTime from)
@@ -132,7 +142,7 @@ void decodeStillLater(Decoder::Kind kind, const std::function<QByteArray()>& rea
         done(decoding->result());
         decoding->deleteLater();
     });
-    decoding->setFuture(QtConcurrent::run([kind, read, bounds] {
+    decoding->setFuture(QtConcurrent::run(&decodingPool(), [kind, read, bounds] {
         const QByteArray file = read();
         return file.isEmpty() ? Still() : decodeStill(kind, file, bounds);
     }));

@@ -141,7 +141,7 @@ private Q_SLOTS:
             m_ben->clickPart(u"two"_s, Bubble::Part::Text);
         };
         pickBoth();
-        QCOMPARE(m_ben->text("selectionCount"), u"2"_s);
+        QCOMPARE(m_ben->text("selectionCount"), u"2 selected"_s);
         m_ben->click("forwardSelection");
         m_ben->type(u"notes"_s);
         QCOMPARE(m_ben->flaws(), QStringList());

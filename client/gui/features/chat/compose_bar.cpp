@@ -70,7 +70,7 @@ void ComposeBar::buildLayout(Use use) {
         m_record->setShortcut(Qt::CTRL | Qt::Key_M);
     } else {
         m_composer->setObjectName(u"threadComposer"_s);
-        m_composer->setPlaceholderText(tr("Reply in the thread…"));
+        m_composer->setPlaceholderText(tr("Reply…"));
     }
     connect(attach, &QToolButton::clicked, this,
             [this] { Attachments::choose(m_workspace, m_chat.contact.name, this); });

@@ -19,8 +19,7 @@ SelectionBar::SelectionBar(TimelineView& timeline, MessageActions& actions) {
     hide();
 
     connect(&timeline, &TimelineView::pickedChanged, this, [this, &timeline, count] {
-        count->setText(QLocale().toString(timeline.picked().size()));
-        count->setAccessibleName(tr("%n selected", nullptr, static_cast<int>(timeline.picked().size())));
+        count->setText(tr("%n selected", nullptr, static_cast<int>(timeline.picked().size())));
         if (timeline.picked().isEmpty() && isAncestorOf(window()->focusWidget()))
             timeline.setFocus();
         setHidden(timeline.picked().isEmpty());

@@ -120,6 +120,12 @@ QVariant SearchModel::data(const QModelIndex& index, int role) const {
                 .prefix = entry.outgoing ? tr("You:") : tr("%1:").arg(entry.from),
                 .detail = excerpt,
                 .time = EntryWording::age(entry)};
+    // A chat's list of files or links goes by them.
+    if (m_keeps) {
+        row.title = entry.file ? EntryWording::fileName(entry) : excerpt;
+        row.detail = entry.file ? EntryWording::fileSize(entry.file->size)
+                                : EntryWording::oneLine(EntryWording::discreetBody(entry));
+    }
     for (const QString& term : m_terms) {
         if (const auto match = m_folding.find(excerpt, term))
             row.matches.append(*match);
