@@ -26,7 +26,7 @@ Result<core::Entry> pictureNextTo(core::Client& client, const core::Entry& entry
         const auto step = client.search().step(query, from, 1);
         if (!step)
             return step.error();
-        if (const core::Entry hit = step->hits.value(0);
+        if (core::Entry hit = step->hits.value(0);
             mediaKindOf(hit) == MediaKind::Picture && fitsInMemory(hit, true))
             return hit;
         from = step->next;
