@@ -10,7 +10,7 @@
 using namespace sotto;
 using namespace sotto::test;
 using gui::Bubble;
-using Kind = gui::Decoder::Kind;
+using gui::Decoder;
 
 class MediaTest : public QObject, Newsroom {
     Q_OBJECT
@@ -72,15 +72,15 @@ private Q_SLOTS:
     void cleanupTestCase() { m_ben.reset(); }
 
     void eachFormatIsDecodedAndABadFileCostsOnlyItsPreview_data() {
-        QTest::addColumn<Kind>("kind");
+        QTest::addColumn<Decoder::Kind>("kind");
         for (const char* name : {"red.png", "red.jpg", "red.heic", "a.gif", "a.webp"})
-            QTest::newRow(name) << Kind::Picture;
+            QTest::newRow(name) << Decoder::Kind::Picture;
         for (const char* name : {"a.mp4", "a.webm"})
-            QTest::newRow(name) << Kind::Stream;
+            QTest::newRow(name) << Decoder::Kind::Stream;
     }
 
     void eachFormatIsDecodedAndABadFileCostsOnlyItsPreview() {
-        QFETCH(const Kind, kind);
+        QFETCH(const Decoder::Kind, kind);
         const QByteArray file = bytesOf(QTest::currentDataTag());
         const QImage picture = gui::decodeStill(kind, file, {160, 160}).picture;
         QCOMPARE(picture.size(), QSize(160, 120));
@@ -98,11 +98,11 @@ private Q_SLOTS:
 
     void aPlaylistReadsNoOtherFile() {
         const QByteArray playlist = "ffconcat version 1.0\nfile " + path("a.mp4").toUtf8() + '\n';
-        QVERIFY(gui::decodeStill(Kind::Stream, playlist, {160, 160}).picture.isNull());
+        QVERIFY(gui::decodeStill(Decoder::Kind::Stream, playlist, {160, 160}).picture.isNull());
     }
 
     void soundComesOutWhole() {
-        gui::Decoder decoder(Kind::Stream, bytesOf("a.mp3"), {1, 1});
+        gui::Decoder decoder(Decoder::Kind::Stream, bytesOf("a.mp3"), {1, 1});
         QByteArray sound;
         for (; !decoder.isOver(); decoder.wait()) {
             decoder.want(8);
