@@ -4,6 +4,8 @@
 
 class QMimeData;
 
+#include <QCoreApplication>
+
 namespace sotto::gui {
 
 /// The ways in which files enter and leave a chat.
