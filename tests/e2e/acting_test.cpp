@@ -33,11 +33,6 @@ class ActingTest : public QObject, Newsroom {
         return options.join(u' ');
     }
 
-    QString write(const QString& name, const QByteArray& content) const {
-        QFile file(folder.filePath(name));
-        return file.open(QIODevice::WriteOnly) && file.write(content) >= 0 ? file.fileName() : QString();
-    }
-
 private Q_SLOTS:
     void initTestCase() {
         QVERIFY(open({&cy}) && ana.befriend(ben) && ben.befriend(cy) && linkTo(ben, laptop));
@@ -94,7 +89,7 @@ private Q_SLOTS:
         QFETCH(const QString, anas);
         const QString text = idFrom(ana, "send % --markdown **tip**", {anas});
         const QString file =
-            idFrom(ana, "send-file % % --caption Proof", {anas, write(u"memo.txt"_s, "the memo")});
+            idFrom(ana, "send-file % % --caption Proof", {anas, writeIn(folder, u"memo.txt"_s, "the memo")});
         const QString textCopy = idFrom(ben, "forward % cy", {text});
         const QString fileCopy = idFrom(ben, "forward % cy", {file});
         QVERIFY(does(ana, "delete %", {file}) && does(ana, "delete %", {text}) && does(ben, "receive"));
@@ -141,7 +136,7 @@ private Q_SLOTS:
     }
 
     void notesReachTheUsersOtherDevices() {
-        const QString file = idFrom(ben, "send-file ben %", {write(u"list.txt"_s, "milk")});
+        const QString file = idFrom(ben, "send-file ben %", {writeIn(folder, u"list.txt"_s, "milk")});
         QVERIFY(does(ben, "send ben remember") && does(laptop, "send ben this") && does(ben, "receive"));
         QCOMPARE(shown(ben, ben.name) + u',' + shown(laptop, ben.name), "remember this,remember this"_L1);
         const QTemporaryDir saved;
@@ -152,7 +147,7 @@ private Q_SLOTS:
     void aSearchTakesWordsInAnyOrderAndFilters() {
         QVERIFY(does(ana, "send ben %", {u"harbour budget"_s}) && does(ben, "send % budget", {group}) &&
                 does(ana, "send % https://example.org/budget", {group}) &&
-                does(ana, "send-file ben % --caption budget", {write(u"a.txt"_s, "a")}) &&
+                does(ana, "send-file ben % --caption budget", {writeIn(folder, u"a.txt"_s, "a")}) &&
                 does(ben, "receive"));
         const auto hits = [this](const char* line, const QStringList& values = {}) {
             const Outcome outcome = run(ben, line, values);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Commands of sotto-cli, each written as one line.
+// Commands of sotto-cli, each written as one line, and the files that they take.
 
 #include "tests/e2e/newsroom.h"
 
@@ -46,6 +46,15 @@ inline QJsonObject rowOf(const Cli& who, const QString& chat, const QString& id)
     return primary->waitForOutput("\n") &&
            does(device, "join %", primary->soFar().values(u"link"_s).first(1)) &&
            primary->finish().exitCode == 0;
+}
+
+/// Gives the file's path, or nothing if it could not be written.
+inline QString writeIn(const QTemporaryDir& folder, const QString& name, const QByteArray& content) {
+    QFile file(folder.filePath(name));
+    return QDir().mkpath(QFileInfo(file).path()) && file.open(QIODevice::WriteOnly) &&
+                   file.write(content) >= 0
+               ? file.fileName()
+               : QString();
 }
 
 } // namespace sotto::test

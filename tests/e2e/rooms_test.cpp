@@ -18,30 +18,23 @@ class RoomsTest : public QObject, Newsroom {
 
     QString link() const { return run(ana, "team invite").values(u"link"_s).value(0); }
 
-    QString write(const QString& name, const QByteArray& content) const {
-        QFile file(folder.filePath(name));
-        return QDir().mkpath(QFileInfo(file).path()) && file.open(QIODevice::WriteOnly) &&
-                       file.write(content) >= 0
-                   ? file.fileName()
-                   : QString();
-    }
-
     QString slackExport() const {
-        write(u"export/users.json"_s,
-              R"([{"id": "U1", "name": "em", "profile": {"real_name": "Edith Müller"}}])");
-        write(u"export/groups.json"_s, R"([{"id": "G1", "name": "secret"}])");
-        write(u"export/channels.json"_s, R"([{"id": "C1", "name": "general", "topic": {"value": "R&amp;D"}},
+        writeIn(folder, u"export/users.json"_s,
+                R"([{"id": "U1", "name": "em", "profile": {"real_name": "Edith Müller"}}])");
+        writeIn(folder, u"export/groups.json"_s, R"([{"id": "G1", "name": "secret"}])");
+        writeIn(folder, u"export/channels.json"_s,
+                R"([{"id": "C1", "name": "general", "topic": {"value": "R&amp;D"}},
                                              {"id": "C2", "name": "old", "is_archived": true}])");
-        write(u"export/general/2020-01-01.json"_s, R"([
+        writeIn(folder, u"export/general/2020-01-01.json"_s, R"([
             {"type": "message", "subtype": "channel_join", "user": "U1", "text": "has joined", "ts": "1577836700.000100"},
             {"type": "message", "user": "U1", "text": "<@U1>:tada:&lt;b&gt;", "ts": "1577836800.000100",
              "thread_ts": "1577836800.000100", "reactions": [{"name": "+1", "users": ["U1"], "count": 1}]}])");
-        write(u"export/general/2020-01-02.json"_s, R"([
+        writeIn(folder, u"export/general/2020-01-02.json"_s, R"([
             {"type": "message", "user": "U1", "text": "reply", "ts": "1577923200.000100", "thread_ts": "1577836800.000100"},
             {"type": "message", "user": "U1", "text": "", "ts": "1577923300.000100", "files": [{"name": "a.pdf"}]}])");
-        write(u"export/general/2020-01-03.json"_s, "[{");
-        write(u"export/old/2019-01-01.json"_s,
-              R"([{"type": "message", "username": "bot", "text": "past", "ts": "1546300800.1"}])");
+        writeIn(folder, u"export/general/2020-01-03.json"_s, "[{");
+        writeIn(folder, u"export/old/2019-01-01.json"_s,
+                R"([{"type": "message", "username": "bot", "text": "past", "ts": "1546300800.1"}])");
         const QString zip = folder.filePath(u"export.zip"_s);
         return QProcess::execute(u"python3"_s, words("-m zipfile -c")
                                                    << zip << folder.filePath(u"export"_s)) == 0
@@ -66,7 +59,7 @@ private Q_SLOTS:
         const QStringList said = numbered(u"classified"_s, 450);
         QVERIFY(ben.succeeds({u"send"_s, lunch, u"--lines"_s}, asLines(said)) &&
                 does(ben, "room topic % Noon", {lunch}));
-        const QString file = idFrom(ben, "send-file % %", {lunch, write(u"menu.txt"_s, "soup")});
+        const QString file = idFrom(ben, "send-file % %", {lunch, writeIn(folder, u"menu.txt"_s, "soup")});
         const QString invite = link();
         QVERIFY(does(ana, "team remove ben") && does(cy, "receive") && does(ana, "receive"));
 
