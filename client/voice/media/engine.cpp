@@ -24,6 +24,7 @@ public:
 
     void useSeat(const protocol::SeatGrant& grant, const QHostAddress& server, quint16 port) {
         m_link.reset();
+        m_isSeated = true;
         // Behind a proxy, the call stays within TLS.
         if (server.isNull())
             return;
@@ -31,7 +32,10 @@ public:
                        [this](ByteView frame) { pipeline.mixer.receive(frame); });
     }
 
-    void leaveSeat() { m_link.reset(); }
+    void leaveSeat() {
+        m_link.reset();
+        m_isSeated = false;
+    }
 
     Pipeline pipeline;
 
@@ -54,7 +58,7 @@ private:
         m_device->play(output.playback);
         if (output.frame && isOverUdp())
             m_link->send(*output.frame);
-        else if (output.frame && m_link)
+        else if (output.frame && m_isSeated)
             toOwner([frame = *output.frame](Engine& engine) { Q_EMIT engine.tunnel(frame); });
         if (++m_blocks % BlocksPerReport == 0) {
             const MediaReport report{pipeline.mixer.states(), pipeline.isSpeaking(), isOverUdp()};
@@ -71,6 +75,7 @@ private:
     Engine& m_engine;
     const crypto::Provider& m_crypto;
     std::shared_ptr<AudioDevice> m_device;
+    bool m_isSeated = false;
     std::optional<UdpLink> m_link;
     QTimer m_timer;
     qint64 m_blocks = 0;
