@@ -1,7 +1,7 @@
 # OpenSSL and mbedTLS: those that scripts/build-crypto has built, or else the system's.
 
 set(SOTTO_OWN_CRYPTO "${PROJECT_SOURCE_DIR}/build/crypto" CACHE PATH "Where scripts/build-crypto builds")
-if(EXISTS "${SOTTO_OWN_CRYPTO}/versions")
+if(LINUX AND EXISTS "${SOTTO_OWN_CRYPTO}/versions")
     set(SOTTO_CARRIES_CRYPTO ON)
     # Not cached, so that they also hold in a folder that was configured before.
     set(OPENSSL_INCLUDE_DIR "${SOTTO_OWN_CRYPTO}/include")
@@ -25,5 +25,7 @@ find_library(SOTTO_PSA_LIBRARY NAMES tfpsacrypto mbedcrypto REQUIRED)
 # first, used or not, and no process holds two OpenSSLs.
 add_library(sotto_openssl INTERFACE)
 target_link_libraries(sotto_openssl INTERFACE OpenSSL::Crypto)
-target_link_options(sotto_openssl INTERFACE
-    "-Wl,--push-state,--no-as-needed,${OPENSSL_SSL_LIBRARY},${OPENSSL_CRYPTO_LIBRARY},--pop-state")
+if(LINUX)
+    target_link_options(sotto_openssl INTERFACE
+        "-Wl,--push-state,--no-as-needed,${OPENSSL_SSL_LIBRARY},${OPENSSL_CRYPTO_LIBRARY},--pop-state")
+endif()

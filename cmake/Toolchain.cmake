@@ -9,12 +9,19 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
     -Woverloaded-virtual -Wno-missing-field-initializers $<$<BOOL:${SOTTO_WERROR}>:-Werror>)
 
-# Libraries and programs share precompiled headers, so all of them take the same -fPIC.
-add_compile_options(-fPIC -fstack-protector-strong -fstack-clash-protection
-    "$<$<CONFIG:Release>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
-add_compile_options(-Wformat -Werror=format-security)
+if(WIN32)
+    add_compile_options(-fstack-protector-strong)
+    # All the libraries' headers are in one folder, as on Linux.
+    include_directories(SYSTEM "${SOTTO_RAPIDJSON}")
+    add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00 NTDDI_VERSION=NTDDI_WIN10_19H1)
+    add_link_options(-fstack-protector-strong LINKER:--dynamicbase,--high-entropy-va,--nxcompat)
+else()
+    # Libraries and programs share precompiled headers, so all of them take the same -fPIC.
+    add_compile_options(-fPIC -fstack-protector-strong -fstack-clash-protection)
+    add_link_options(-pie LINKER:-z,relro,-z,now,-z,noexecstack,--as-needed)
+endif()
+add_compile_options("$<$<CONFIG:Release>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>" -Wformat -Werror=format-security)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
-add_link_options(-pie LINKER:-z,relro,-z,now,-z,noexecstack,--as-needed)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     add_compile_options(-fcf-protection)
 endif()
@@ -36,7 +43,7 @@ endif()
 
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=mold SOTTO_HAS_MOLD)
-if(SOTTO_HAS_MOLD)
+if(SOTTO_HAS_MOLD AND LINUX)
     add_link_options(-fuse-ld=mold)
 endif()
 

@@ -9,6 +9,14 @@ function(sotto_bench_suite)
     set_property(GLOBAL APPEND PROPERTY SOTTO_BENCH_PROGRAMS ${ARG_PROGRAMS})
 endfunction()
 
+# The benchmarks need Linux. Other systems get what the client's tests share with them.
+if(NOT LINUX)
+    foreach(folder IN ITEMS harness specimens archive speech)
+        add_subdirectory(${folder})
+    endforeach()
+    return()
+endif()
+
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)

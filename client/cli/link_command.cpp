@@ -3,16 +3,15 @@
 #include "client/core/api/devices.h"
 #include "client/platform/console.h"
 
-#include <QSocketNotifier>
-
 namespace sotto::cli {
 namespace {
 
 /// Waits for the line in the event loop, which keeps the connection alive.
 void askAboutCode(Job& job, const QString& code) {
     printNotice(u"Does the new device show %1? It will read all your chats. [y/N]"_s.arg(code));
-    auto* typed = new QSocketNotifier(platform::StandardInput, QSocketNotifier::Read, &job);
-    QObject::connect(typed, &QSocketNotifier::activated, &job, [&job, typed] {
+    auto* typed = new platform::InputWatch(&job);
+    typed->setEnabled(true);
+    QObject::connect(typed, &platform::InputWatch::ready, &job, [&job, typed] {
         typed->setEnabled(false);
         const QByteArray answer = platform::readInput(64).trimmed().toLower();
         job.client().devices().answerLinkCode(answer == "y" || answer == "yes");

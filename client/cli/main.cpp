@@ -2,15 +2,16 @@
 #include "client/cli/terminal.h"
 #include "client/core/api/types.h"
 #include "client/core/api/wording.h"
-#include "common/base/core_dumps.h"
+#include "client/platform/process.h"
 #include "common/base/text.h"
 
 #include <QCoreApplication>
 
 using namespace sotto;
 
-int main(int argc, char** argv) {
-    forbidCoreDumps();
+namespace {
+
+int runProgram(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
     const auto crypto = crypto::Provider::fromEnvironment();
     if (!crypto) {
@@ -52,4 +53,11 @@ int main(int argc, char** argv) {
     });
     QTimer::singleShot(0, &job, &cli::Job::start);
     return QCoreApplication::exec();
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    platform::prepareProcess();
+    return platform::leave(runProgram(argc, argv));
 }

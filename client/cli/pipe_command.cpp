@@ -3,8 +3,6 @@
 #include "client/platform/console.h"
 #include "common/protocol/json.h"
 
-#include <QSocketNotifier>
-
 #include <deque>
 
 namespace sotto::cli {
@@ -17,7 +15,8 @@ constexpr qsizetype LongestRequest = qsizetype{512} * 1024;
 class Pipe : public QObject {
 public:
     explicit Pipe(Job& job) : QObject(&job), m_job(job) {
-        connect(&m_input, &QSocketNotifier::activated, this, &Pipe::readRequests);
+        connect(&m_input, &platform::InputWatch::ready, this, &Pipe::readRequests);
+        m_input.setEnabled(true);
         // It outlasts any outage. Each command has its own patience.
         job.whenCaughtUp([] {});
         job.setWaiting(false);
@@ -107,7 +106,7 @@ private:
 
     Job& m_job;
     LineReader m_lines{LongestRequest};
-    QSocketNotifier m_input{platform::StandardInput, QSocketNotifier::Read};
+    platform::InputWatch m_input;
     std::deque<QByteArray> m_requests;
     bool m_running = false;
 };

@@ -6,8 +6,6 @@
 #include "client/core/api/wording.h"
 #include "client/platform/console.h"
 
-#include <QSocketNotifier>
-
 namespace sotto::cli {
 namespace {
 
@@ -20,12 +18,8 @@ class Sender : public QObject {
 public:
     Sender(Job& job, QStringList texts) : QObject(&job), m_job(job), m_texts(std::move(texts)) {
         m_inputOpen = job.invocation().lines;
-        if (m_inputOpen) {
-            m_input.setSocket(platform::StandardInput);
-            m_input.setEnabled(false);
-        }
         m_commit.setSingleShot(true);
-        connect(&m_input, &QSocketNotifier::activated, this, &Sender::readLines);
+        connect(&m_input, &platform::InputWatch::ready, this, &Sender::readLines);
         connect(&m_commit, &QTimer::timeout, this, &Sender::commitSome);
         connect(&job.client().changes(), &core::Changes::deliveriesChanged, this, &Sender::report);
         connect(&job.client().changes(), &core::Changes::problem, this, &Sender::proceed);
@@ -155,7 +149,7 @@ private:
     QHash<qint64, QString> m_unstored;
 
     LineInput m_lines;
-    QSocketNotifier m_input{QSocketNotifier::Read};
+    platform::InputWatch m_input;
     QTimer m_commit;
     QString m_badLine;
     bool m_inputOpen = false;

@@ -4,8 +4,6 @@
 
 #include <QJsonDocument>
 
-#include <cstdio>
-
 namespace sotto::cli {
 namespace {
 
@@ -14,12 +12,6 @@ bool isControl(QChar character) {
     const bool setsDirection = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     return setsDirection || code == 0x2028 || code == 0x2029 || code == QChar::ByteOrderMark ||
            (character.category() == QChar::Other_Control && code != u'\n' && code != u'\t');
-}
-
-bool writeAll(std::FILE* stream, const QString& text) {
-    const QByteArray bytes = text.toUtf8();
-    return std::cmp_equal(std::fwrite(bytes.constData(), 1, bytes.size(), stream), bytes.size()) &&
-           std::fflush(stream) == 0;
 }
 
 } // namespace
@@ -42,18 +34,19 @@ QString toJsonLine(const QJsonObject& object) {
 }
 
 bool printOutput(const QString& text) {
-    if (writeAll(stdout, text))
+    if (platform::writeText(platform::StandardOutput, text))
         return true;
-    printError(u"Standard output cannot be written (%1). Check where it goes."_s.arg(qt_error_string(errno)));
+    printError(u"Standard output cannot be written (%1). Check where it goes."_s.arg(qt_error_string()));
     return false;
 }
 
 void printError(const QString& line) {
-    writeAll(stderr, "sotto-cli: "_L1 + escapeControls(line).replace(u'\n', u' ') + u'\n');
+    platform::writeText(platform::StandardError,
+                        "sotto-cli: "_L1 + escapeControls(line).replace(u'\n', u' ') + u'\n');
 }
 
 void printNotice(const QString& line) {
-    writeAll(stderr, escapeControls(line) + u'\n');
+    platform::writeText(platform::StandardError, escapeControls(line) + u'\n');
 }
 
 void printProgress(const QString& line) {

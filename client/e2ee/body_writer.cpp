@@ -1,5 +1,7 @@
 #include "client/e2ee/body_writer.h"
 
+#include "common/base/per_thread.h"
+
 #include <QJsonDocument>
 
 namespace sotto::e2ee {
@@ -7,8 +9,7 @@ namespace sotto::e2ee {
 namespace {
 
 protocol::JsonWriter& threadsWriter() {
-    thread_local protocol::JsonWriter writer;
-    return writer;
+    return perThread<protocol::JsonWriter>();
 }
 
 } // namespace

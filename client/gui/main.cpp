@@ -3,8 +3,8 @@
 #include "client/gui/app/language.h"
 #include "client/gui/app/main_window.h"
 #include "client/gui/theme/icons.h"
+#include "client/platform/desktop/launchers.h"
 #include "client/platform/process.h"
-#include "common/base/core_dumps.h"
 
 #include <QApplication>
 
@@ -18,11 +18,7 @@ std::variant<Launch, int> readCommandLine(int argc, char** argv) {
     return CommandLine::read(QCoreApplication::arguments(), QStringLiteral(SOTTO_VERSION));
 }
 
-} // namespace
-
-int main(int argc, char** argv) {
-    forbidCoreDumps();
-
+int runProgram(int argc, char** argv) {
     auto request = readCommandLine(argc, argv);
     auto* launch = std::get_if<Launch>(&request);
     if (!launch)
@@ -39,13 +35,28 @@ int main(int argc, char** argv) {
     QGuiApplication::setWindowIcon(logoIcon());
     const Language language(QLocale::system());
     QApplication::setStyle(u"Fusion"_s);
+    theme::addBundledFonts();
     platform::quitOnSignals(application);
+    platform::addMenuEntry();
 
     const SystemClock clock;
-    MainWindow window({*provider, clock}, platform::Desktop::ofSession(), std::move(*launch));
+    std::optional<MainWindow> window(std::in_place, core::Environment{*provider, clock},
+                                     platform::Desktop::ofSession(), std::move(*launch));
     // The window decides, because it may live on in the tray.
     QGuiApplication::setQuitOnLastWindowClosed(false);
-    QObject::connect(&window, &MainWindow::quitRequested, &application, [] { QCoreApplication::exit(0); });
-    window.show();
+    QObject::connect(
+        &*window, &MainWindow::quitRequested, &application, [] { QCoreApplication::exit(0); },
+        Qt::QueuedConnection);
+    // When the user logs off, Windows ends the process right after this signal.
+    QObject::connect(&application, &QCoreApplication::aboutToQuit, &application,
+                     [&window] { window.reset(); });
+    window->show();
     return QApplication::exec();
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    platform::prepareProcess();
+    return platform::leave(runProgram(argc, argv));
 }

@@ -21,9 +21,9 @@ QByteArray pngChunk(ByteView name, ByteView content) {
 QByteArray cleanProfileChunk(ByteView content) {
     const ByteView deflated = content.sliced(std::min(content.indexOf('\0') + 2, content.size()));
     QByteArray profile(LargestPngProfile, Qt::Uninitialized);
-    uLongf size = profile.size();
+    uLongf size = static_cast<uLong>(profile.size());
     if (uncompress(reinterpret_cast<Bytef*>(profile.data()), &size, unsignedData(deflated),
-                   deflated.size()) != Z_OK)
+                   static_cast<uLong>(deflated.size())) != Z_OK)
         return {};
     const QByteArray plain = onlyColours({profile.constData(), static_cast<qsizetype>(size)});
     // Stored, because libpng refuses a profile that deflates very well. Qt puts the length in front.

@@ -1,8 +1,5 @@
-# The headers are the same on every system. Each system has a folder of sources.
-file(GLOB sources CONFIGURE_DEPENDS *.h linux/*.cpp)
-add_library(sotto_platform STATIC ${sources})
-target_link_libraries(sotto_platform PUBLIC sotto_base)
-sotto_configure_target(sotto_platform OFF)
+# The headers are the same on every system. Each system has a folder of sources, and the Unix ones share posix/.
+sotto_library(sotto_platform FOR_SYSTEM PUBLIC sotto_base)
 
 add_subdirectory(confinement)
 add_subdirectory(desktop)

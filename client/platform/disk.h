@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/platform/handle.h"
 #include "common/base/result.h"
 
 #include <QFileDevice>
@@ -19,6 +20,21 @@ void dropFromSystemCache(const QString& path);
 /// For the owner alone. Gives false if it was there. Fails with DiskFull or Storage.
 Result<bool> makePrivateFolder(const QString& path);
 
+/// For the owner alone, where the file system has permissions. Call it before the first write.
+bool keepPrivate(QFileDevice& file);
+
+/// Tells an ordinary file from every other on this computer, whatever it is called.
+struct FileIdentity {
+    quint64 disk = 0;
+    quint64 file = 0;
+
+    bool operator==(const FileIdentity&) const = default;
+};
+/// Nothing for what is missing, or is a folder, a pipe or a device.
+std::optional<FileIdentity> identityOf(const QString& path);
+/// Of a standard stream.
+std::optional<FileIdentity> identityOf(int descriptor);
+
 /// The exclusive right to a folder, which ends with the process, however that ends. Unlike QLockFile it
 /// writes nothing, so it can be had on a full disk.
 class FolderLock {
@@ -29,9 +45,9 @@ public:
     ~FolderLock();
 
 private:
-    explicit FolderLock(int descriptor) : m_descriptor(descriptor) {}
+    explicit FolderLock(Handle handle) : m_handle(handle) {}
 
-    int m_descriptor;
+    Handle m_handle;
 };
 
 } // namespace sotto::platform

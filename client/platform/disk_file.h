@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/platform/handle.h"
 #include "common/base/bytes.h"
 #include "common/base/result.h"
 
@@ -15,12 +16,12 @@ public:
     struct Status {
         qint64 size = 0;
         qint64 modified = 0;
-        /// Moves with every write, and no program can set it back.
+        /// Moves with every write, also when a program sets `modified` back.
         qint64 changed = 0;
     };
 
-    /// Takes over `descriptor`. `path` is what errors name.
-    DiskFile(int descriptor, QString path, Owner owner);
+    /// Takes over `handle`. `path` is what errors name.
+    DiskFile(Handle handle, QString path, Owner owner);
     DiskFile(DiskFile&& other) noexcept;
     DiskFile& operator=(DiskFile&&) = delete;
     ~DiskFile();
@@ -40,12 +41,15 @@ public:
     Result<> sync() const;
     Status status() const;
 
-    int descriptor() const { return m_descriptor; }
-    /// What errno says, for the call that has just failed.
+    Handle handle() const { return m_handle; }
+    /// What the system says about the call that has just failed.
     Error failure() const;
 
 private:
-    int m_descriptor;
+    static Error notAFile(const QString& path, bool isFolder);
+    static bool isDiskFull();
+
+    Handle m_handle;
     QString m_path;
     Owner m_owner;
 };

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <QSocketNotifier>
+#include <QObject>
 
 #include <chrono>
+#include <memory>
 
 namespace sotto::platform {
 
@@ -23,8 +24,8 @@ Q_SIGNALS:
     void timeout();
 
 private:
-    int m_timer;
-    QSocketNotifier m_expiry;
+    struct Native;
+    std::unique_ptr<Native> m_native;
 };
 
 } // namespace sotto::platform

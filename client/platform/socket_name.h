@@ -1,10 +1,12 @@
 #pragma once
 
+#include "client/platform/handle.h"
+
 #include <QString>
 
 namespace sotto::platform {
 
-/// What QLocalServer calls the one socket of a folder. Only those who may enter the folder can reach it.
+/// What QLocalServer calls the one socket of a folder. Other users cannot write to it.
 class SocketName {
 public:
     explicit SocketName(const QString& folder);
@@ -14,8 +16,12 @@ public:
     /// Valid for as long as this object.
     QString toString() const;
 
+    /// Whether the program at the far end of a QLocalSocket is this user's. If so it may bring its window to
+    /// the front.
+    static bool trust(qintptr socket);
+
 private:
-    int m_folder;
+    Handle m_folder;
 };
 
 } // namespace sotto::platform

@@ -1,6 +1,7 @@
 #include "client/rsa/commands.h"
 
 #include "client/platform/console.h"
+#include "client/platform/disk.h"
 #include "client/rsa/failures.h"
 #include "client/rsa/key_reading.h"
 #include "client/rsa/legacy_format.h"
@@ -9,8 +10,6 @@
 #include "client/rsa/terminal.h"
 
 #include <QFileInfo>
-
-#include <filesystem>
 
 namespace sotto::rsa {
 namespace {
@@ -30,17 +29,15 @@ Result<> writeText(const QString& path, ByteView text) {
 
 /// Refuses an output that is, under any name, a file that the command reads.
 Result<> checkOutputIsNoSource(const Invocation& call) {
-    const auto place = [](const QString& path, const char* standard) {
-        return path == u'-' ? std::filesystem::path(standard) : std::filesystem::path(path.toStdString());
+    const auto identify = [](const QString& path, int standard) {
+        return path == u'-' ? platform::identityOf(standard) : platform::identityOf(path);
     };
-    const std::filesystem::path output = place(call.output, "/dev/stdout");
+    const auto output = identify(call.output, platform::StandardOutput);
     const std::array sources{std::pair(call.input, u"the input"_s), std::pair(call.key, u"the key"_s),
                              std::pair(call.signer, u"the signer's key"_s),
                              std::pair(call.passphraseFile, u"the passphrase file"_s)};
-    std::error_code absent;
     for (const auto& [path, role] : sources) {
-        if (std::filesystem::is_regular_file(output, absent) &&
-            std::filesystem::equivalent(output, place(path, "/dev/stdin"), absent))
+        if (output && output == identify(path, platform::StandardInput))
             return failure::wouldOverwrite(call.output == u'-' ? u"standard output"_s : call.output, role);
     }
     return {};

@@ -1,6 +1,6 @@
+#include "client/platform/process.h"
 #include "client/rsa/commands.h"
 #include "client/rsa/terminal.h"
-#include "common/base/core_dumps.h"
 #include "common/base/text.h"
 
 using namespace sotto;
@@ -38,7 +38,7 @@ int runProgram(std::span<char*> arguments) {
 } // namespace
 
 int main(int argc, char** argv) {
-    forbidCoreDumps();
+    platform::prepareProcess();
     // By now files are closed and keys are wiped. The libraries' own clean-up would only add to each run.
-    std::quick_exit(runProgram(std::span(argv, argc)));
+    std::_Exit(platform::leave(runProgram(std::span(argv, argc))));
 }

@@ -31,7 +31,7 @@ Result<Output> Output::open(const QString& path, Readers readers) {
         return failure::unwritable(path, file->errorString());
     // This fails on file systems that have no permissions, such as FAT, which is no reason to stop.
     if (readers == Readers::Owner && !target.exists())
-        file->setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+        platform::keepPrivate(*file);
     return Output(std::move(file), path);
 }
 

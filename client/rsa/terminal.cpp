@@ -4,8 +4,6 @@
 
 #include <QLocale>
 
-#include <cstdio>
-
 namespace sotto::rsa {
 namespace {
 
@@ -13,7 +11,7 @@ constexpr qint64 RedrawMs = 100;
 constexpr qint64 BarWidth = 24;
 
 void writeToStandardError(const QString& text) {
-    std::fputs(text.toUtf8().constData(), stderr);
+    platform::writeText(platform::StandardError, text);
 }
 
 QString amount(qint64 bytes) {

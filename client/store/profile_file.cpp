@@ -3,11 +3,11 @@
 #include "client/platform/disk.h"
 #include "client/store/mending/spares.h"
 #include "client/store/schema.h"
+#include "common/base/disk_space.h"
 #include "common/sql/salvage.h"
 
 #include <QFileInfo>
 #include <QSet>
-#include <QStorageInfo>
 
 namespace sotto::store {
 namespace {
@@ -47,9 +47,12 @@ Result<> checkSchema(sql::Database& database) {
     return found->contains(*expected) ? Result<>() : ErrorCode::Damaged;
 }
 
-void removeLogsOf(const QString& path) {
-    for (const QLatin1StringView suffix : {"-wal"_L1, "-shm"_L1, "-journal"_L1})
-        QFile::remove(path + suffix);
+/// False if one is still there, as on Windows while a virus scanner reads it.
+bool removeLogsOf(const QString& path) {
+    return std::ranges::count_if(std::array{"-wal"_L1, "-shm"_L1, "-journal"_L1},
+                                 [&path](QLatin1StringView suffix) {
+                                     return !QFile::remove(path + suffix) && QFile::exists(path + suffix);
+                                 }) == 0;
 }
 
 void removeDraftOf(const QString& path) {
@@ -58,7 +61,9 @@ void removeDraftOf(const QString& path) {
 }
 
 qint64 roomBeside(const QString& path) {
-    return QStorageInfo(QFileInfo(path).absolutePath()).bytesAvailable();
+    const auto space = spaceAt(QFileInfo(path).absolutePath());
+    // A file system that gives no figures says so itself when it is full.
+    return space ? static_cast<qint64>(space->available) : std::numeric_limits<qint64>::max() / 2;
 }
 
 } // namespace
@@ -217,7 +222,8 @@ Result<> ProfileFile::keepDraft() {
 Result<> ProfileFile::finishReplacing() const {
     if (!QFile::exists(m_path + MendedSuffix))
         return {};
-    removeLogsOf(m_path);
+    if (!removeLogsOf(m_path))
+        return Error{ErrorCode::ProfileInUse, QFileInfo(m_path).path()};
     return platform::renameDurably(m_path + MendedSuffix, m_path);
 }
 

@@ -1,6 +1,7 @@
 #include "client/text/graphemes.h"
 
 #include "client/text/unicode.h"
+#include "common/base/per_thread.h"
 
 #include <unicode/brkiter.h>
 
@@ -15,13 +16,12 @@ constexpr QChar Keycap(0x20e3);
 
 /// Valid while `text` is, and until the next call on this thread.
 icu::BreakIterator& boundariesOf(const icu::UnicodeString& text) {
-    thread_local const std::unique_ptr<icu::BreakIterator> boundaries = [] {
+    auto& boundaries = perThread<std::unique_ptr<icu::BreakIterator>>();
+    if (!boundaries) {
         UErrorCode status = U_ZERO_ERROR;
-        std::unique_ptr<icu::BreakIterator> made(
-            icu::BreakIterator::createCharacterInstance(icu::Locale::getRoot(), status));
+        boundaries.reset(icu::BreakIterator::createCharacterInstance(icu::Locale::getRoot(), status));
         requireLoaded(status);
-        return made;
-    }();
+    }
     boundaries->setText(text);
     return *boundaries;
 }

@@ -1,2 +1,3 @@
-find_package(CLI11 2.1 REQUIRED)
-sotto_library(sotto_arguments PUBLIC sotto_base PRIVATE CLI11::CLI11)
+find_path(SOTTO_CLI11 CLI/App.hpp REQUIRED)
+sotto_library(sotto_arguments PUBLIC sotto_base)
+target_include_directories(sotto_arguments SYSTEM PRIVATE "${SOTTO_CLI11}")

@@ -8,7 +8,12 @@ namespace sotto {
 
 /// Overwrites memory in a way that the optimiser keeps.
 inline void wipe(void* memory, std::size_t size) {
+#ifdef __GLIBC__
     explicit_bzero(memory, size);
+#else
+    std::memset(memory, 0, size);
+    asm volatile("" : : "r"(memory) : "memory");
+#endif
 }
 
 /// A key of N bytes for one role: move-only, unprintable, and wiped when moved from or destroyed.

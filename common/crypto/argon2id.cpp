@@ -1,7 +1,9 @@
 #include "common/crypto/argon2id.h"
 
 #include <argon2.h>
+#ifdef __linux__
 #include <sys/mman.h>
+#endif
 
 namespace sotto::crypto {
 namespace {
@@ -9,6 +11,7 @@ namespace {
 // Room for RFC 9106's first recommendation, while a damaged file cannot ask for hours or all memory.
 constexpr Argon2Cost HighestCost{.memoryKib = 2 * 1024 * 1024, .passes = 32, .lanes = 16};
 
+#ifdef __linux__
 /// Argon2 reads its memory at random, and huge pages spare it most page faults and TLB misses.
 int mapMemory(std::uint8_t** memory, std::size_t size) {
     void* mapped = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -25,6 +28,11 @@ int mapMemory(std::uint8_t** memory, std::size_t size) {
 void unmapMemory(std::uint8_t* memory, std::size_t size) {
     ::munmap(memory, size);
 }
+#else
+// The library then allocates by itself.
+constexpr allocate_fptr mapMemory = nullptr;
+constexpr deallocate_fptr unmapMemory = nullptr;
+#endif
 
 } // namespace
 

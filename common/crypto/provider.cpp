@@ -1,5 +1,6 @@
 #include "common/crypto/provider.h"
 
+#include "common/base/per_thread.h"
 #include "common/crypto/backend.h"
 #include "common/crypto/fork_count.h"
 #include "common/crypto/ml_kem.h"
@@ -130,7 +131,7 @@ void Provider::random(MutableBytes output) const {
 }
 
 void Provider::pooledRandom(MutableBytes output) const {
-    thread_local RandomPool pool;
+    auto& pool = perThread<RandomPool>();
     if (m_injectedRandom || output.size() > pool.bytes.size()) {
         random(output);
         return;

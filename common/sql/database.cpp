@@ -1,10 +1,10 @@
 #include "common/sql/database.h"
 
+#include "common/base/disk_space.h"
 #include "common/sql/sqlite_statement.h"
 
 #include <QFileInfo>
 #include <QScopeGuard>
-#include <QStorageInfo>
 
 #include <sqlite3.h>
 
@@ -178,8 +178,8 @@ Error Database::explained(const Error& error) const {
     constexpr qint64 IndexPageSize = qint64{32} * 1024;
     if (error.code != ErrorCode::Storage || m_folder.isEmpty())
         return error;
-    const QStorageInfo disk(m_folder);
-    return disk.isValid() && disk.bytesAvailable() < IndexPageSize ? Error{ErrorCode::DiskFull, {}} : error;
+    const auto disk = spaceAt(m_folder);
+    return disk && std::cmp_less(disk->available, IndexPageSize) ? Error{ErrorCode::DiskFull, {}} : error;
 }
 
 void Database::begin(Access access) {

@@ -2,6 +2,7 @@
 
 #include "common/base/literals.h"
 
+#include <QDir>
 #include <QStorageInfo>
 
 namespace sotto::sql {
@@ -11,7 +12,13 @@ bool isOnNetworkDisk(const QString& folder) {
         "nfs",         "nfs4",           "cifs",           "smb3",       "afs",
         "ceph",        "lustre",         "gpfs",           "fuse.sshfs", "fuse.glusterfs",
         "fuse.rclone", "fuse.ceph-fuse", "fuse.gvfsd-fuse"};
-    return types.contains(QStorageInfo(folder).fileSystemType());
+    const QStorageInfo disk(folder);
+    // On Windows a share is \\host\name, by its path or behind a drive's letter. A disk is \\?\Volume{...}.
+    const QString device = disk.device().isEmpty() ? QDir::toNativeSeparators(disk.rootPath())
+                                                   : QString::fromUtf8(disk.device());
+    const bool isWindowsShare =
+        device.startsWith(uR"(\\)") && (!device.startsWith(uR"(\\?\)") || device.startsWith(uR"(\\?\UNC)"));
+    return isWindowsShare || types.contains(disk.fileSystemType());
 }
 
 } // namespace sotto::sql

@@ -1,7 +1,7 @@
 #include "common/crypto/openssl/handles.h"
 #include "profiling/harness/timing.h"
+#include "profiling/speech/simulated_call.h"
 #include "profiling/voice/parts.h"
-#include "profiling/voice/simulated_call.h"
 
 #include <numeric>
 

@@ -3,10 +3,10 @@
 #include "profiling/harness/timing.h"
 #include "profiling/relay/process_meter.h"
 #include "profiling/relay/sotto_subject.h"
+#include "profiling/speech/simulated_call.h"
 #include "profiling/voice/bare_seat.h"
 #include "profiling/voice/live_end.h"
 #include "profiling/voice/parts.h"
-#include "profiling/voice/simulated_call.h"
 
 #include <netinet/in.h>
 #include <sys/socket.h>

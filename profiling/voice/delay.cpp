@@ -1,9 +1,9 @@
 #include "common/protocol/voice_hop.h"
 #include "profiling/harness/timing.h"
 #include "profiling/relay/sotto_subject.h"
+#include "profiling/speech/simulated_call.h"
 #include "profiling/voice/live_end.h"
 #include "profiling/voice/parts.h"
-#include "profiling/voice/simulated_call.h"
 
 #include <thread>
 

@@ -1,8 +1,8 @@
 #include "profiling/voice/live_end.h"
 
 #include "profiling/harness/suite.h"
+#include "profiling/speech/simulated_call.h"
 #include "profiling/voice/bare_seat.h"
-#include "profiling/voice/simulated_call.h"
 
 #include <QCoreApplication>
 

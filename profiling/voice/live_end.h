@@ -2,7 +2,7 @@
 
 #include "client/voice/media/engine.h"
 #include "profiling/relay/raw_client.h"
-#include "profiling/voice/sound.h"
+#include "profiling/speech/sound.h"
 
 #include <atomic>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "profiling/harness/suite.h"
-#include "profiling/voice/sound.h"
+#include "profiling/speech/sound.h"
 
 namespace sotto::bench {
 

@@ -1,6 +1,6 @@
+#include "profiling/speech/simulated_call.h"
+#include "profiling/speech/stoi.h"
 #include "profiling/voice/parts.h"
-#include "profiling/voice/simulated_call.h"
-#include "profiling/voice/stoi.h"
 
 #include <cmath>
 #include <numeric>

@@ -1340,6 +1340,17 @@ Speichere sie vorher.</translation>
     </message>
 </context>
 <context>
+    <name>Prompts</name>
+    <message>
+        <source>Send the original?</source>
+        <translation>Das Original senden?</translation>
+    </message>
+    <message>
+        <source>Send it as it is</source>
+        <translation>Unverändert senden</translation>
+    </message>
+</context>
+<context>
     <name>RoleWording</name>
     <message>
         <source>owner</source>
@@ -2207,14 +2218,6 @@ Speichere sie vorher.</translation>
     <message>
         <source>It goes without its author&apos;s name.</source>
         <translation>Wer es geschrieben hat, wird nicht genannt.</translation>
-    </message>
-    <message>
-        <source>Send the original?</source>
-        <translation>Das Original senden?</translation>
-    </message>
-    <message>
-        <source>Send it as it is</source>
-        <translation>Unverändert senden</translation>
     </message>
 </context>
 <context>
@@ -3204,6 +3207,10 @@ Speichere sie vorher.</translation>
         <source>Never</source>
         <translation>Nie</translation>
     </message>
+    <message>
+        <source>Also when the screen locks</source>
+        <translation>Auch wenn der Bildschirm gesperrt wird</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::ProblemBanner</name>
@@ -3764,14 +3771,6 @@ Speichere sie vorher.</translation>
     <message>
         <source>Send %1 to %2?</source>
         <translation>%1 an %2 senden?</translation>
-    </message>
-    <message>
-        <source>Send the original?</source>
-        <translation>Das Original senden?</translation>
-    </message>
-    <message>
-        <source>Send it as it is</source>
-        <translation>Unverändert senden</translation>
     </message>
 </context>
 <context>

@@ -21,7 +21,7 @@ Result<> writeWhole(const Context& context, const QString& path,
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly))
         return unwritable(file);
-    file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+    platform::keepPrivate(file);
     if (auto filled = fill(file); !filled)
         return filled;
     // commit() overlooks a failure of its own flush and sync.

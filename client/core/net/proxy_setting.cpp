@@ -36,8 +36,8 @@ Result<> ProxySetting::choose(const QString& choice) {
         (wanted != net::SystemProxy && wanted != net::NoProxy && !net::parseProxy(wanted)))
         return Error{ErrorCode::BadProxy, u"Sotto"_s};
     QSaveFile file(m_path);
-    if (!file.open(QIODevice::WriteOnly) || !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner) ||
-        file.write(line) != line.size() || !file.flush() || !file.commit())
+    if (!file.open(QIODevice::WriteOnly) || !platform::keepPrivate(file) || file.write(line) != line.size() ||
+        !file.flush() || !file.commit())
         return Error{ErrorCode::Storage, m_path + ": "_L1 + file.errorString()};
     platform::syncFolder(QFileInfo(m_path).path());
     Q_EMIT changed();

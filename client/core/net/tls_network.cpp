@@ -27,6 +27,8 @@ QSslConfiguration tlsConfiguration(QSslSocket::PeerVerifyMode mode,
 QSslConfiguration tlsConfiguration(const Credentials& credentials) {
     QSslConfiguration configuration =
         tlsConfiguration(QSslSocket::VerifyPeer, {QSslCertificate(credentials.authority, QSsl::Der)});
+    // Otherwise Qt lets Windows fetch the issuer that a false certificate names, past any proxy.
+    configuration.setHandshakeMustInterruptOnError(true);
     if (!credentials.certificate.isEmpty()) {
         const ByteView key = credentials.privateKey;
         configuration.setLocalCertificate(QSslCertificate(credentials.certificate, QSsl::Der));

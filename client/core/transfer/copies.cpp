@@ -2,9 +2,9 @@
 
 #include "client/core/transfer/file_opener.h"
 #include "client/platform/disk.h"
+#include "common/base/disk_space.h"
 
 #include <QDir>
-#include <QStorageInfo>
 
 namespace sotto::core {
 namespace {
@@ -28,6 +28,7 @@ void adoptArrivedCopies(const Context& context) {
     if (!arrived.exists())
         return;
     if (!QDir().rename(arrived.path(), copiesFolder(context))) {
+        std::ignore = platform::makePrivateFolder(copiesFolder(context));
         for (const QString& name : arrived.entryList(QDir::Files)) {
             const QString target = copiesFolder(context) + u'/' + name;
             QFile::remove(target);
@@ -57,12 +58,12 @@ bool hasWholeCopy(const Context& context, const store::StoredAttachment& record)
 }
 
 qint64 roomForCopies(const Context& context) {
-    const QStorageInfo disk(context.folder);
+    const auto disk = spaceAt(context.folder);
     // A file system that gives no figures says so itself when it is full.
-    if (disk.bytesTotal() <= 0)
+    if (!disk)
         return protocol::FileLayout::MaxSize;
-    return disk.bytesAvailable() -
-           std::clamp(disk.bytesTotal() / 20, SmallestDiskReserve, LargestDiskReserve);
+    return static_cast<qint64>(disk->available) -
+           std::clamp(static_cast<qint64>(disk->capacity / 20), SmallestDiskReserve, LargestDiskReserve);
 }
 
 Result<> readCheckedCopy(const crypto::Provider& crypto, const e2ee::FileBody& file, const QString& path,

@@ -10,8 +10,12 @@ namespace sotto::core {
 struct NameRules {
     /// In bytes of UTF-8.
     qsizetype longest = 255;
-    /// As on FAT and on Windows shares.
-    bool windowsCharactersOnly = false;
+    /// Windows's own, which also hold on FAT and on its shares.
+#ifdef Q_OS_WIN
+    bool ofWindows = true;
+#else
+    bool ofWindows = false;
+#endif
 };
 
 /// What to call a file that its sender called `offered`: no path, nothing hidden, nothing that a terminal or

@@ -35,7 +35,7 @@ Result<QString> OutputFile::publish(const QString& offered) {
         }
         if (isNamed)
             ++copy;
-        else if (std::exchange(rules.windowsCharactersOnly, true))
+        else if (std::exchange(rules.ofWindows, true))
             return isNamed.error();
     }
 }

@@ -1,1 +1,1 @@
-sotto_library(sotto_decoding PUBLIC sotto_base PRIVATE sotto_platform_confinement)
+sotto_library(sotto_decoding PUBLIC sotto_base PRIVATE sotto_platform sotto_platform_confinement)

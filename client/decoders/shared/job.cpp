@@ -1,7 +1,7 @@
 #include "client/decoders/shared/job.h"
 
 #include "client/platform/confinement/confinement.h"
-#include "common/base/core_dumps.h"
+#include "client/platform/process.h"
 
 #include <cstdio>
 
@@ -19,7 +19,7 @@ void readOrExit(void* into, std::size_t size) {
 } // namespace
 
 Job Job::take() {
-    forbidCoreDumps();
+    platform::prepareProcess();
     if (!platform::confine(DecoderMemory))
         std::_Exit(EXIT_FAILURE);
     Job job;

@@ -61,7 +61,12 @@ void Track::take(const AVPacket* packet) {
 }
 
 int Track::quarterTurns() const {
+#if LIBAVCODEC_VERSION_MAJOR >= 61
+    const AVFrameSideData* turn = av_frame_get_side_data(m_frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    const std::uint8_t* matrix = turn != nullptr ? turn->data : nullptr;
+#else
     const std::uint8_t* matrix = av_stream_get_side_data(m_stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
+#endif
     const double degrees =
         matrix != nullptr ? -av_display_rotation_get(reinterpret_cast<const std::int32_t*>(matrix)) : 0;
     return std::isfinite(degrees) ? static_cast<int>(std::lround(degrees / 90) + 4) % 4 : 0;

@@ -3,10 +3,11 @@
 #include "client/core/api/types.h"
 #include "client/core/api/wording.h"
 #include "client/passphrase/source.h"
+#include "client/platform/console.h"
+#include "client/platform/process.h"
 #include "common/crypto/provider.h"
 
 #include <QCommandLineParser>
-#include <QTextStream>
 
 namespace sotto::gui {
 namespace {
@@ -23,15 +24,15 @@ void allowQtOptions(QCommandLineParser& parser) {
 
 bool namesADisplay(const QCommandLineParser& parser) {
     return parser.isSet(u"platform"_s) || parser.isSet(u"display"_s) ||
-           !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
-                                &qEnvironmentVariableIsEmpty);
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM") || platform::hasDisplay();
 }
 
 int printVersion(const QString& version) {
     const auto provider = crypto::Provider::fromEnvironment();
     if (!provider)
         return CommandLine::fail(core::describe(provider.error()), CommandLine::Failed);
-    QTextStream(stdout) << "sotto " << version << '\n' << core::describeCryptography(*provider) << '\n';
+    platform::writeText(platform::StandardOutput,
+                        u"sotto %1\n%2\n"_s.arg(version, core::describeCryptography(*provider)));
     return 0;
 }
 
@@ -52,7 +53,7 @@ std::variant<Launch, int> CommandLine::read(const QStringList& arguments, const 
     if (!parser.parse(arguments))
         return fail(tr("%1 See sotto --help.").arg(parser.errorText()), WrongUsage);
     if (parser.isSet(u"help"_s)) {
-        QTextStream(stdout) << parser.helpText();
+        platform::writeText(platform::StandardOutput, parser.helpText());
         return 0;
     }
     if (parser.isSet(u"version"_s))
@@ -74,7 +75,7 @@ std::variant<Launch, int> CommandLine::read(const QStringList& arguments, const 
 }
 
 int CommandLine::fail(const QString& message, int exitCode) {
-    QTextStream(stderr) << "sotto: " << message << '\n';
+    platform::writeText(platform::StandardError, u"sotto: %1\n"_s.arg(message));
     return exitCode;
 }
 

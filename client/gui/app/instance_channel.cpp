@@ -16,12 +16,12 @@ bool InstanceChannel::callOwner(const QString& profile, const QString& link) {
     const platform::SocketName name(profile);
     QLocalSocket socket;
     socket.connectToServer(name.toString());
-    if (!socket.waitForConnected(CallTimeoutMs))
+    if (!socket.waitForConnected(CallTimeoutMs) || !platform::SocketName::trust(socket.socketDescriptor()))
         return false;
     const QString call =
         qEnvironmentVariable(ActivationTokenVariable).simplified() + u'\t' + link.simplified();
     socket.write(call.toUtf8().left(LongestCall - 1) + '\n');
-    return socket.waitForBytesWritten(CallTimeoutMs);
+    return socket.bytesToWrite() == 0 || socket.waitForBytesWritten(CallTimeoutMs);
 }
 
 InstanceChannel::InstanceChannel(const QString& profile) : m_name(profile) {

@@ -119,9 +119,13 @@ void MainWindow::showMessenger(const OpenProfile& profile) {
     connect(messenger, &Messenger::unreadChanged, this,
             [this, name](int unread) { showTitle(name, unread); });
     connect(messenger, &Messenger::lockRequested, this, &MainWindow::lock, Qt::QueuedConnection);
+    m_desktop.watchSessionLock(*messenger, [this, messenger] {
+        if (m_preferences.values().locksWithSession)
+            messenger->lockAfterCall();
+    });
 
     refuseUnusedLink();
-    m_notifier = std::make_unique<Notifier>(messenger->workspace(), m_preferences, m_desktop);
+    m_notifier = std::make_unique<Notifier>(messenger->workspace(), m_preferences, m_desktop, m_tray);
     m_notifier->follow(messenger->calls());
     connect(m_notifier.get(), &Notifier::chatRequested, messenger,
             [this, messenger](const QString& other, const QString& token) {

@@ -37,9 +37,7 @@ Messenger::Messenger(CoreThread& core, Attendance& attendance, Preferences& pref
     addHeaderButtons();
     addShortcuts();
     addFirstSteps();
-    m_workspace.player.chosenDevice = [this](QAudioDevice::Mode mode) {
-        return m_calls.sound().chosen(mode);
-    };
+    m_workspace.player.chosenDevice = [this](SoundWay way) { return m_calls.sound().chosen(way); };
     const auto followSpelling = [this] {
         m_workspace.speller.setEnabled(m_preferences.values().checksSpelling);
     };
@@ -74,6 +72,13 @@ Messenger::~Messenger() {
     delete m_sidebar;
     delete m_page;
     delete m_callPanel;
+}
+
+void Messenger::lockAfterCall() {
+    if (m_calls.status())
+        connect(&m_calls, &Calls::changed, this, &Messenger::lockAfterCall, Qt::SingleShotConnection);
+    else
+        Q_EMIT lockRequested();
 }
 
 void Messenger::buildLayout() {

@@ -19,6 +19,8 @@ public:
 
     void openChat(const QString& name);
     void returnTo(const Place& place);
+    /// Asks to be locked now, or as soon as the call is over.
+    void lockAfterCall();
     int unread() const { return m_workspace.chats.unread(); }
     const Calls& calls() const { return m_calls; }
     const Workspace& workspace() const { return m_workspace; }

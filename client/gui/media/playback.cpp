@@ -1,8 +1,6 @@
 #include "client/gui/media/playback.h"
 
-#include "client/gui/media/sound_card.h"
-
-#include <QAudioSink>
+#include "common/base/literals.h"
 
 namespace sotto::gui {
 namespace {
@@ -14,17 +12,7 @@ constexpr std::size_t MostFramesAhead = 32;
 constexpr auto PlaybackBuffer = 120ms;
 constexpr auto ProgressInterval = 100ms;
 
-QAudioFormat playbackFormat() {
-    QAudioFormat format;
-    format.setSampleFormat(QAudioFormat::Int16);
-    format.setSampleRate(decoders::SoundRate);
-    format.setChannelCount(decoders::SoundChannels);
-    return format;
-}
-
-qsizetype bytesOfSound(std::chrono::microseconds time) {
-    return playbackFormat().bytesForDuration(time.count());
-}
+constexpr qsizetype MostUnplayedSound = qsizetype{4} * decoders::SoundRate * decoders::SoundChannels * 2;
 
 } // namespace
 
@@ -36,30 +24,25 @@ Playback::Playback(Decoder::Kind kind, const QByteArray& file, QSize bounds, Wal
     m_ticks.start(PlaybackTick);
 }
 
-Playback::~Playback() {
-    discard(m_sink);
-}
-
 void Playback::tick() {
     while (auto piece = m_decoder.take()) {
         if (!m_clock.isValid())
             m_clock.start();
         m_decodedUpTo = std::max(m_decodedUpTo, piece->time);
-        m_sound += piece->sound;
+        play(piece->sound);
         if (!piece->picture.isNull())
             m_pictures.push_back(std::move(*piece));
     }
     if (m_decodedUpTo < position() + DecodedAhead && m_pictures.size() < MostFramesAhead &&
-        m_sound.size() < bytesOfSound(4 * DecodedAhead))
+        unplayed() < MostUnplayedSound)
         m_decoder.want(8);
-    feedSpeaker();
 
     bool hasNewFrame = false;
     for (; !m_pictures.empty() && m_pictures.front().time <= position(); m_pictures.pop_front()) {
         m_frame = m_pictures.front().picture;
         hasNewFrame = true;
     }
-    if (m_decoder.isOver() && m_pictures.empty() && m_sound.isEmpty() &&
+    if (m_decoder.isOver() && m_pictures.empty() && unplayed() == 0 &&
         (!m_clock.isValid() || position() > m_decodedUpTo + 2 * PlaybackBuffer)) {
         m_ticks.stop();
         Q_EMIT ended(m_clock.isValid());
@@ -69,19 +52,17 @@ void Playback::tick() {
     }
 }
 
-void Playback::feedSpeaker() {
-    if (!m_sink && !m_sound.isEmpty()) {
-        const QAudioDevice device = findDevice(QAudioDevice::Output, m_speaker);
-        if (!device.isNull()) {
-            m_sink = std::make_unique<QAudioSink>(device, playbackFormat());
-            m_sink->setBufferSize(bytesOfSound(PlaybackBuffer));
-            m_output = m_sink->start();
-        }
-    }
-    if (m_output == nullptr || m_sink->state() == QAudio::StoppedState)
-        m_sound.clear();
-    else if (const qsizetype size = std::min(m_sound.size(), m_sink->bytesFree() / 4 * 4); size > 0)
-        m_sound.remove(0, std::max<qint64>(m_output->write(m_sound.constData(), size), 0));
+void Playback::play(const QByteArray& sound) {
+    if (sound.isEmpty())
+        return;
+    if (!m_output)
+        m_output = SoundSystem().open(SoundWay::Output, m_speaker, decoders::SoundChannels, PlaybackBuffer);
+    if (*m_output && !(*m_output)->isBroken())
+        (*m_output)->write(sound);
+}
+
+qsizetype Playback::unplayed() const {
+    return m_output && *m_output && !(*m_output)->isBroken() ? (*m_output)->queued() : 0;
 }
 
 } // namespace sotto::gui

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "client/gui/media/decoder.h"
+#include "client/gui/media/sound_system.h"
 
 #include <QElapsedTimer>
 #include <QTimer>
 
 #include <deque>
-
-class QAudioSink;
 
 namespace sotto::gui {
 
@@ -19,7 +18,6 @@ class Playback : public QObject {
 public:
     Playback(Decoder::Kind kind, const QByteArray& file, QSize bounds, WallTime from = {},
              QByteArray speaker = {});
-    ~Playback() override;
 
     /// Null until there is one.
     const QImage& frame() const { return m_frame; }
@@ -34,7 +32,8 @@ Q_SIGNALS:
 
 private:
     void tick();
-    void feedSpeaker();
+    void play(const QByteArray& sound);
+    qsizetype unplayed() const;
 
     Decoder m_decoder;
     WallTime m_from;
@@ -45,9 +44,8 @@ private:
     WallTime m_announced{};
     std::deque<Decoder::Piece> m_pictures;
     QImage m_frame;
-    QByteArray m_sound;
-    std::unique_ptr<QAudioSink> m_sink;
-    QIODevice* m_output = nullptr;
+    /// Set with the first sound, to null if there is no loudspeaker.
+    std::optional<std::unique_ptr<SoundStream>> m_output;
 };
 
 } // namespace sotto::gui

@@ -3,8 +3,6 @@
 #include "client/gui/media/playback.h"
 #include "client/gui/state/core_thread.h"
 
-#include <QAudioDevice>
-
 namespace sotto::gui {
 
 /// Plays the sound or video of one message at a time, and stops if that message goes.
@@ -30,9 +28,7 @@ public:
     State stateOf(const core::Entry& entry) const;
 
     /// The id of the user's choice, or none.
-    std::function<QByteArray(QAudioDevice::Mode)> chosenDevice = [](QAudioDevice::Mode) {
-        return QByteArray();
-    };
+    std::function<QByteArray(SoundWay)> chosenDevice = [](SoundWay) { return QByteArray(); };
 
 Q_SIGNALS:
     void changed();

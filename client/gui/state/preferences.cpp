@@ -1,5 +1,6 @@
 #include "client/gui/state/preferences.h"
 
+#include "client/platform/desktop/notifications.h"
 #include "common/base/literals.h"
 
 #include <QDir>
@@ -24,12 +25,13 @@ Preferences::Preferences(const QString& profileFolder)
         m_values.theme = static_cast<Theme>(name - ThemeNames.begin());
     m_values.textSize = allowedTextSize(file.value("textSize"_L1, m_values.textSize).toInt());
     m_values.notify = file.value("notify"_L1, m_values.notify).toBool();
-    m_values.notifyWithText = file.value("notifyWithText"_L1, m_values.notifyWithText).toBool();
+    m_values.notifyWithText = file.value("notifyWithText"_L1, !platform::Notifications::mayBeKept()).toBool();
     m_values.hasQuietHours = file.value("quietHours"_L1).toBool();
     m_values.quietFrom = std::clamp(file.value("quietFrom"_L1, m_values.quietFrom).toInt(), 0, 23);
     m_values.quietUntil = std::clamp(file.value("quietUntil"_L1, m_values.quietUntil).toInt(), 0, 23);
     m_values.closeToTray = file.value("closeToTray"_L1, m_values.closeToTray).toBool();
     m_values.lockAfter = std::clamp<std::chrono::seconds>(1s * file.value("lockAfter"_L1).toInt(), 0s, 24h);
+    m_values.locksWithSession = file.value("lockWithSession"_L1, m_values.locksWithSession).toBool();
     m_values.checksSpelling = file.value("spelling"_L1, m_values.checksSpelling).toBool();
     m_values.isMaximized = file.value("maximized"_L1).toBool();
     m_values.sidebarWidth = file.value("sidebarWidth"_L1, m_values.sidebarWidth).toInt();
@@ -52,6 +54,7 @@ void Preferences::store(Values values) {
     file.setValue("quietUntil"_L1, values.quietUntil);
     file.setValue("closeToTray"_L1, values.closeToTray);
     file.setValue("lockAfter"_L1, qint64{values.lockAfter.count()});
+    file.setValue("lockWithSession"_L1, values.locksWithSession);
     file.setValue("spelling"_L1, values.checksSpelling);
     file.setValue("maximized"_L1, values.isMaximized);
     file.setValue("sidebarWidth"_L1, values.sidebarWidth);

@@ -30,6 +30,7 @@ public:
         bool closeToTray = true;
         /// Of no use of the window. Zero is never.
         std::chrono::seconds lockAfter{};
+        bool locksWithSession = true;
         bool checksSpelling = true;
         QSize windowSize = theme::WindowSize;
         bool isMaximized = false;

@@ -2,6 +2,8 @@
 
 #include "common/base/literals.h"
 
+#include <QCoreApplication>
+#include <QFile>
 #include <QLocale>
 #include <QStandardPaths>
 #include <QStringEncoder>
@@ -14,6 +16,16 @@ namespace {
 
 constexpr qsizetype MostDictionaries = 3;
 constexpr qsizetype MostSuggestions = 6;
+
+/// The system's, or else the one that came with the program.
+QString dictionaryFor(const QLocale& locale) {
+    for (const QString& folder : QStandardPaths::standardLocations(QStandardPaths::GenericDataLocation) +
+                                     QStringList{QCoreApplication::applicationDirPath()}) {
+        if (QString path = u"%1/hunspell/%2.dic"_s.arg(folder, locale.name()); QFile::exists(path))
+            return path;
+    }
+    return {};
+}
 
 } // namespace
 
@@ -44,8 +56,7 @@ Speller::Dictionaries Speller::load(const QStringList& languages) {
     QStringList paths;
     for (const QString& language : languages) {
         const QLocale locale(language == "C"_L1 ? u"en"_s : language);
-        const QString path = QStandardPaths::locate(QStandardPaths::GenericDataLocation,
-                                                    u"hunspell/%1.dic"_s.arg(locale.name()));
+        const QString path = dictionaryFor(locale);
         if (path.isEmpty() || paths.contains(path) || found.size() == MostDictionaries)
             continue;
         paths.append(path);

@@ -1,5 +1,6 @@
 #include "client/gui/theme/style_sheet.h"
 
+#include "client/platform/desktop/desktop.h"
 #include "common/base/literals.h"
 
 namespace sotto::gui::theme {
@@ -32,7 +33,7 @@ QLabel[look="error"] { color: {dangerText}; font-size: {caption}; }
 QLabel[look="warning"] { color: {warningText}; }
 QLabel[look="badge"] { background: {accent}; color: {onAccent}; font-size: {caption}; font-weight: 600;
                        border-radius: 8px; padding: 1px 4px; min-width: 9px; }
-QLabel[look="digits"] { font-family: monospace; font-size: {heading}; }
+QLabel[look="digits"] { font-family: "{codeFont}"; font-size: {heading}; }
 QLabel[look="digits"]:focus { color: {accentText}; }
 
 QPushButton { background: {raised}; border: 2px solid transparent; border-radius: 9px; outline: none;
@@ -92,7 +93,7 @@ QListWidget::item:selected { background: {accentSoft}; color: {accentText}; }
 QListWidget::item:focus { border-color: {accentText}; }
 QTreeWidget::item { padding: 5px 4px; border: 1px solid transparent; }
 QTreeWidget::item:focus { background: {accentSoft}; color: {accentText}; border-radius: 8px; }
-QListView[look="emoji"] { font-family: "Noto Color Emoji"; font-size: 22px; }
+QListView[look="emoji"] { font-family: "{emojiFont}"; font-size: 22px; }
 
 QHeaderView::section { background: {raised}; color: {muted}; border: none; padding: 4px 6px; }
 
@@ -139,6 +140,8 @@ QString styleSheet(const Colors& colors, int textSize) {
         {"{body}"_L1, pixels(0)},
         {"{heading}"_L1, pixels(2)},
         {"{title}"_L1, pixels(8)},
+        {"{codeFont}"_L1, platform::codeFontFamily()},
+        {"{emojiFont}"_L1, platform::emojiFontFamily()},
         {"{surface}"_L1, colors.surface.name()},
         {"{sidebar}"_L1, colors.sidebar.name()},
         {"{raised}"_L1, colors.raised.name()},

@@ -1,9 +1,12 @@
 #include "client/gui/theme/theme.h"
 
 #include "client/gui/theme/style_sheet.h"
+#include "client/platform/desktop/desktop.h"
 #include "common/base/literals.h"
 
 #include <QApplication>
+#include <QDir>
+#include <QFontDatabase>
 #include <QFontInfo>
 #include <QPalette>
 
@@ -16,7 +19,7 @@ namespace {
 QStringList familiesFor(const QString& wanted, QFont::StyleHint hint) {
     QFont font(wanted);
     font.setStyleHint(hint);
-    return {QFontInfo(font).family(), u"Noto Color Emoji"_s};
+    return {QFontInfo(font).family(), platform::emojiFontFamily()};
 }
 
 QPalette paletteOf(const Colors& colors) {
@@ -32,15 +35,22 @@ QPalette paletteOf(const Colors& colors) {
 
 } // namespace
 
+void addBundledFonts() {
+    for (const QFileInfo& font :
+         QDir(QCoreApplication::applicationDirPath() + "/fonts"_L1).entryInfoList(QDir::Files))
+        QFontDatabase::addApplicationFont(font.filePath());
+}
+
 void apply(const Colors& colors, int textSize) {
     QFont font;
     // Qt 6.4 cannot turn a font's substitutions off, so it must be one that draws 12x45 and -> as they are
     // typed.
     font.setFamilies(familiesFor(u"Roboto"_s, QFont::SansSerif));
     font.setPixelSize(textSize);
-    QApplication::setFont(font);
     QApplication::setPalette(paletteOf(colors));
     qApp->setStyleSheet(styleSheet(colors, textSize));
+    // Last, because a new style brings back the system's fonts for lists and menus.
+    QApplication::setFont(font);
 }
 
 const Colors& colors() {
@@ -69,13 +79,13 @@ QFont strongFont(QFont base) {
 }
 
 QFont emojiFont(QFont base) {
-    base.setFamilies(QStringList{u"Noto Color Emoji"_s} + base.families());
+    base.setFamilies(QStringList{platform::emojiFontFamily()} + base.families());
     return base;
 }
 
 QFont codeFont(const QFont& base) {
     QFont font = base;
-    font.setFamilies(familiesFor(u"monospace"_s, QFont::Monospace));
+    font.setFamilies(familiesFor(platform::codeFontFamily(), QFont::Monospace));
     font.setPixelSize(std::max(base.pixelSize(), MinTextSize) - 1);
     return font;
 }

@@ -138,6 +138,8 @@ inline constexpr std::array<QColor, 8> AvatarColors{{
     {0x5d, 0x6f, 0x8c},
 }};
 
+/// Those that a package carries beside the program.
+void addBundledFonts();
 /// Gives the whole application these colours and this size of text.
 void apply(const Colors& colors, int textSize);
 /// The colours that were last applied.

@@ -1,8 +1,12 @@
 #include "client/gui/widgets/prompts.h"
 
+#include "client/gui/widgets/bidi.h"
 #include "client/gui/widgets/sheet.h"
 
+#include <QClipboard>
 #include <QFileDialog>
+#include <QGuiApplication>
+#include <QMimeData>
 #include <QStandardPaths>
 
 namespace sotto::gui {
@@ -28,6 +32,12 @@ void confirm(QWidget* opener, const QString& title, const QString& question, con
     QObject::connect(proceed, &QPushButton::clicked, sheet, &QDialog::accept);
     QObject::connect(sheet, &QDialog::accepted, opener, confirmed);
     sheet->open();
+}
+
+void confirmOriginal(QWidget* opener, const Error& refusal, const std::function<void()>& confirmed) {
+    confirm(opener, QCoreApplication::translate("Prompts", "Send the original?"),
+            core::describe({refusal.code, isolated(refusal.detail)}),
+            QCoreApplication::translate("Prompts", "Send it as it is"), confirmed);
 }
 
 void choosePath(QWidget* opener, PathKind kind, const QString& title,
@@ -61,6 +71,15 @@ void chooseFiles(QWidget* opener, const QString& title,
 void showSkipped(QLabel* label, qint64 rows) {
     showMessage(label,
                 rows > 0 ? core::describe({ErrorCode::RowsDamaged, QLocale().toString(rows)}) : QString());
+}
+
+void copySecret(const QString& text) {
+    auto* data = new QMimeData;
+    data->setText(text);
+    data->setData(uR"(application/x-qt-windows-mime;value="ExcludeClipboardContentFromMonitorProcessing")"_s,
+                  QByteArray(4, 0));
+    data->setData(u"x-kde-passwordManagerHint"_s, "secret");
+    QGuiApplication::clipboard()->setMimeData(data);
 }
 
 QMenu* makeMenu(QWidget* parent, const QString& name) {

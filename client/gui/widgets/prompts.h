@@ -16,6 +16,9 @@ namespace sotto::gui {
 void confirm(QWidget* opener, const QString& title, const QString& question, const QString& action,
              const std::function<void()>& confirmed);
 
+/// Asks whether a picture that cannot be cleaned should go with its metadata.
+void confirmOriginal(QWidget* opener, const Error& refusal, const std::function<void()>& confirmed);
+
 enum class PathKind : std::uint8_t { ExistingFile, NewFile, Folder };
 /// `suggestion` is a new file's name.
 void choosePath(QWidget* opener, PathKind kind, const QString& title,
@@ -23,6 +26,9 @@ void choosePath(QWidget* opener, PathKind kind, const QString& title,
 
 void chooseFiles(QWidget* opener, const QString& title,
                  const std::function<void(const QStringList&)>& chosen);
+
+/// Copies a link that lets someone in, and asks the clipboard's history and cloud to leave it out.
+void copySecret(const QString& text);
 
 /// It deletes itself when it closes.
 QMenu* makeMenu(QWidget* parent, const QString& name);

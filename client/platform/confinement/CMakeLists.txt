@@ -1,2 +1,5 @@
-pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET libseccomp)
-sotto_library(sotto_platform_confinement PUBLIC sotto_base PRIVATE PkgConfig::SECCOMP)
+sotto_library(sotto_platform_confinement FOR_SYSTEM PUBLIC sotto_base)
+if(LINUX)
+    pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET libseccomp)
+    target_link_libraries(sotto_platform_confinement PRIVATE PkgConfig::SECCOMP)
+endif()

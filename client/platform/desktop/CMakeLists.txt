@@ -1,1 +1,7 @@
-sotto_library(sotto_platform_desktop PUBLIC sotto_base PRIVATE Qt6::DBus)
+sotto_library(sotto_platform_desktop FOR_SYSTEM WIDGETS PUBLIC sotto_base Qt6::Widgets)
+if(LINUX)
+    find_package(Qt6 REQUIRED COMPONENTS DBus)
+    target_link_libraries(sotto_platform_desktop PRIVATE Qt6::DBus)
+elseif(WIN32)
+    target_link_libraries(sotto_platform_desktop PRIVATE wtsapi32)
+endif()

@@ -18,9 +18,15 @@ struct Desktop {
     /// Calls `appeared` soon if the desktop offers a tray, and whenever one starts, for as long as `owner`
     /// lives.
     void watchTray(QObject& owner, std::function<void()> appeared) const;
+    /// Calls `locked` whenever the user's session is locked, for as long as `owner` lives.
+    void watchSessionLock(QObject& owner, std::function<void()> locked) const;
 
-    /// The name of a connection to D-Bus.
+    /// Empty for none. On Linux it is the name of a connection to D-Bus.
     QString connection;
 };
+
+/// The families that the system has for colour emoji and for code.
+QString emojiFontFamily();
+QString codeFontFamily();
 
 } // namespace sotto::platform

@@ -2,13 +2,13 @@
 
 #include "client/platform/desktop/desktop.h"
 
-#include <QHash>
-#include <QVariant>
+#include <memory>
+
+class QSystemTrayIcon;
 
 namespace sotto::platform {
 
-/// The desktop's notifications, one for each key. They stay out of its history, which is not encrypted, and
-/// go with this object.
+/// The desktop's notifications, one for each key. They go with this object.
 class Notifications : public QObject {
     Q_OBJECT
 
@@ -21,9 +21,12 @@ public:
         QString action;
     };
 
-    /// `application` is the name of its desktop file.
-    Notifications(Desktop desktop, QString application);
+    /// Windows shows them through the tray's icon, which `icon` gives if there is one, and one at a time.
+    Notifications(const Desktop& desktop, const std::function<QSystemTrayIcon*()>& icon);
     ~Notifications() override;
+
+    /// Whether they may get into the desktop's history, which is not encrypted.
+    static bool mayBeKept();
 
     /// Replaces the last one with that key.
     void show(const QString& key, const Note& note);
@@ -33,22 +36,9 @@ Q_SIGNALS:
     /// With `activationToken`, a Wayland desktop lets the window come forward.
     void clicked(const QString& key, const QString& activationToken);
 
-private Q_SLOTS:
-    void noteAction(uint id);
-    void noteToken(uint id, const QString& token);
-
 private:
-    void close(uint id) const;
-    void callService(const QString& method, const QVariantList& arguments,
-                     const std::function<void(const QVariant&)>& done);
-
-    Desktop m_desktop;
-    QString m_application;
-    /// Assumed until the service says otherwise, because escaping too much is the harmless mistake.
-    bool m_serviceReadsMarkup = true;
-    QHash<QString, uint> m_shown;
-    /// It comes just before the action that it is for.
-    QString m_token;
+    class Native;
+    std::unique_ptr<Native> m_native;
 };
 
 } // namespace sotto::platform

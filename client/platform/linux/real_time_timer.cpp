@@ -1,32 +1,37 @@
 #include "client/platform/real_time_timer.h"
 
+#include <QSocketNotifier>
+
 #include <poll.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
 namespace sotto::platform {
 
-RealTimeTimer::RealTimeTimer()
-    : m_timer(::timerfd_create(CLOCK_BOOTTIME, TFD_CLOEXEC)), m_expiry(m_timer, QSocketNotifier::Read) {
-    connect(&m_expiry, &QSocketNotifier::activated, this, [this] {
+struct RealTimeTimer::Native {
+    int timer = ::timerfd_create(CLOCK_BOOTTIME, TFD_CLOEXEC);
+    QSocketNotifier expiry{timer, QSocketNotifier::Read};
+};
+
+RealTimeTimer::RealTimeTimer() : m_native(std::make_unique<Native>()) {
+    connect(&m_native->expiry, &QSocketNotifier::activated, this, [this] {
         start({});
         Q_EMIT timeout();
     });
 }
 
 RealTimeTimer::~RealTimeTimer() {
-    m_expiry.setEnabled(false);
-    ::close(m_timer);
+    m_native->expiry.setEnabled(false);
+    ::close(m_native->timer);
 }
 
-// NOLINTNEXTLINE(readability-make-member-function-const): it changes the timer behind the descriptor.
 void RealTimeTimer::start(std::chrono::seconds wait) {
     const itimerspec limit{.it_value = {.tv_sec = wait.count()}};
-    ::timerfd_settime(m_timer, 0, &limit, nullptr);
+    ::timerfd_settime(m_native->timer, 0, &limit, nullptr);
 }
 
 bool RealTimeTimer::hasRunOut() const {
-    pollfd timer{m_timer, POLLIN, 0};
+    pollfd timer{m_native->timer, POLLIN, 0};
     return ::poll(&timer, 1, 0) > 0;
 }
 

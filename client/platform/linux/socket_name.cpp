@@ -20,4 +20,9 @@ QString SocketName::toString() const {
     return QStringLiteral("/proc/self/fd/%1/window.socket").arg(m_folder);
 }
 
+bool SocketName::trust(qintptr /*socket*/) {
+    // Nobody else can make a socket in the folder.
+    return true;
+}
+
 } // namespace sotto::platform

@@ -43,13 +43,13 @@ Result<std::unique_ptr<UnnamedFile>> UnnamedFile::create(const QString& folder) 
 }
 
 std::optional<qsizetype> UnnamedFile::longestName() const {
-    const qsizetype longest = ::fpathconf(m_file.descriptor(), _PC_NAME_MAX);
+    const qsizetype longest = ::fpathconf(m_file.handle(), _PC_NAME_MAX);
     return longest > 0 ? std::optional(longest) : std::nullopt;
 }
 
 Result<bool> UnnamedFile::takeName(const QString& path) const {
     const QByteArray name = QFile::encodeName(path);
-    const QByteArray unnamed = "/proc/self/fd/" + QByteArray::number(m_file.descriptor());
+    const QByteArray unnamed = "/proc/self/fd/" + QByteArray::number(m_file.handle());
     // FAT has no links, and NFS no such rename.
     const bool isNamed =
         m_hiddenPath.isEmpty()

@@ -26,7 +26,7 @@ using DigestContext = openssl::Handle<EVP_MD_CTX, EVP_MD_CTX_free>;
 
 Certificate certificateIn(ByteView der) {
     const std::uint8_t* cursor = openssl::nonNullData(der);
-    return Certificate(d2i_X509(nullptr, &cursor, der.size()));
+    return Certificate(d2i_X509(nullptr, &cursor, static_cast<long>(der.size())));
 }
 
 openssl::Key generateP256() {

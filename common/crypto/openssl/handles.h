@@ -56,7 +56,7 @@ Buffer toDer(int (*encode)(const T*, unsigned char**), const T* object) {
 /// Runs d2i_PublicKey or d2i_PrivateKey. Null if `der` does not start with such a key.
 inline Key parseKey(decltype(&d2i_PublicKey) decode, int type, ByteView der) {
     const std::uint8_t* cursor = nonNullData(der);
-    Key key(decode(type, nullptr, &cursor, der.size()));
+    Key key(decode(type, nullptr, &cursor, static_cast<long>(der.size())));
     ERR_clear_error();
     return key;
 }

@@ -1,3 +1,4 @@
+#include "common/base/per_thread.h"
 #include "common/crypto/backend.h"
 #include "common/crypto/openssl/handles.h"
 #include "common/crypto/openssl/openssl_gcm.h"
@@ -34,8 +35,7 @@ struct ThreadContexts {
 };
 
 const ThreadContexts& uncheckedContexts() {
-    thread_local const ThreadContexts contexts;
-    return contexts;
+    return perThread<ThreadContexts>();
 }
 
 const ThreadContexts& threadContexts() {

@@ -77,7 +77,7 @@ void CallPanel::refresh() {
         m_notice->setText({});
     // The chime would go to the others through the microphone.
     if (m_offered && m_offered->ringing && !inCall)
-        m_ringer.start(m_calls.sound().chosen(QAudioDevice::Output));
+        m_ringer.start(m_calls.sound().chosen(SoundWay::Output));
     else
         m_ringer.stop();
     if (!m_offered)

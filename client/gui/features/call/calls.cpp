@@ -4,7 +4,6 @@
 #include "client/gui/features/call/phone_line.h"
 
 #include <QDir>
-#include <QMediaDevices>
 #include <QSettings>
 
 namespace sotto::gui {
@@ -12,8 +11,8 @@ namespace {
 
 constexpr auto PushToTalkSetting = "pushToTalk"_L1;
 
-QLatin1StringView deviceSetting(QAudioDevice::Mode mode) {
-    return mode == QAudioDevice::Input ? "microphone"_L1 : "speaker"_L1;
+QLatin1StringView deviceSetting(SoundWay way) {
+    return way == SoundWay::Input ? "microphone"_L1 : "speaker"_L1;
 }
 
 bool ringsIn(const QList<voice::OpenCall>& calls, const QString& conversation) {
@@ -28,8 +27,8 @@ Calls::Calls(CoreThread& core, const ChatListModel& chats)
     : m_core(core), m_chats(chats), m_settingsFile(QDir(core.profileFolder()).filePath(u"sound.ini"_s)),
       m_line(std::make_shared<PhoneLine>()) {
     const QSettings settings(m_settingsFile, QSettings::IniFormat);
-    for (const auto mode : {QAudioDevice::Input, QAudioDevice::Output})
-        m_sound->choose(mode, settings.value(deviceSetting(mode)).toString().toUtf8());
+    for (const auto way : {SoundWay::Input, SoundWay::Output})
+        m_sound->choose(way, settings.value(deviceSetting(way)).toString().toUtf8());
     m_pushToTalk = settings.value(PushToTalkSetting).toBool();
     applyMuting();
 
@@ -78,8 +77,6 @@ void Calls::withPhone(std::function<void(voice::Phone&)> work) {
 void Calls::join(const QString& conversation) {
     if (m_status && m_status->conversation == conversation)
         return;
-    // Qt's link to the sound server belongs to the thread that asks first, which must outlive every call.
-    QMediaDevices::audioOutputs();
     m_sound->microphone = SoundControls::DeviceState::Unknown;
     m_sound->speaker = SoundControls::DeviceState::Unknown;
     // A call that replaces another keeps the muting, or the old one would hear what the user meant to hide.
@@ -158,9 +155,9 @@ void Calls::applyMuting() {
     Q_EMIT changed();
 }
 
-void Calls::chooseDevice(QAudioDevice::Mode mode, const QByteArray& id) {
-    m_sound->choose(mode, id);
-    store(deviceSetting(mode), QString::fromUtf8(id));
+void Calls::chooseDevice(SoundWay way, const QByteArray& id) {
+    m_sound->choose(way, id);
+    store(deviceSetting(way), QString::fromUtf8(id));
 }
 
 void Calls::store(QLatin1StringView key, const QVariant& value) const {

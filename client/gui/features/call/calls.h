@@ -46,7 +46,7 @@ public:
     bool isPushed() const { return m_pushed; }
     void setPushed(bool pushed);
     /// An empty id stands for the system's default.
-    void chooseDevice(QAudioDevice::Mode mode, const QByteArray& id);
+    void chooseDevice(SoundWay way, const QByteArray& id);
 
 Q_SIGNALS:
     /// Anything that the getters give, except what sound() measures.

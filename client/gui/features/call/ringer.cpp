@@ -1,8 +1,6 @@
 #include "client/gui/features/call/ringer.h"
 
-#include "client/gui/media/sound_card.h"
-
-#include <QAudioSink>
+#include "client/voice/sound/samples.h"
 
 #include <cmath>
 #include <numbers>
@@ -11,6 +9,7 @@ namespace sotto::gui {
 namespace {
 
 constexpr auto ChimeInterval = 2500ms;
+constexpr auto ChimeBuffer = 120ms;
 
 /// A rising triad of struck notes.
 QByteArray chimeSound() {
@@ -38,35 +37,23 @@ Ringer::Ringer() {
     QObject::connect(&m_repeat, &QTimer::timeout, &m_repeat, [this] { chime(); });
 }
 
-Ringer::~Ringer() {
-    stop();
-}
-
 void Ringer::start(const QByteArray& speaker) {
     m_speaker = speaker;
     if (m_repeat.isActive())
         return;
-    if (!m_sound.isOpen()) {
-        m_sound.setData(chimeSound());
-        m_sound.open(QIODevice::ReadOnly);
-    }
     m_repeat.start(ChimeInterval);
     chime();
 }
 
 void Ringer::stop() {
     m_repeat.stop();
-    discard(m_sink);
+    m_output.reset();
 }
 
 void Ringer::chime() {
-    discard(m_sink);
-    const QAudioDevice device = findDevice(QAudioDevice::Output, m_speaker);
-    if (device.isNull())
-        return;
-    m_sink = std::make_unique<QAudioSink>(device, callFormat());
-    m_sound.seek(0);
-    m_sink->start(&m_sound);
+    m_output = SoundSystem().open(SoundWay::Output, m_speaker, 1, ChimeBuffer);
+    if (m_output)
+        m_output->write(chimeSound());
 }
 
 } // namespace sotto::gui

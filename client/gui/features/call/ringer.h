@@ -1,11 +1,10 @@
 #pragma once
 
-#include <QBuffer>
+#include "client/gui/media/sound_system.h"
+
 #include <QTimer>
 
 #include <memory>
-
-class QAudioSink;
 
 namespace sotto::gui {
 
@@ -13,7 +12,6 @@ namespace sotto::gui {
 class Ringer {
 public:
     Ringer();
-    ~Ringer();
 
     /// `speaker` is a device's id, or empty for the default.
     void start(const QByteArray& speaker);
@@ -23,8 +21,7 @@ private:
     void chime();
 
     QByteArray m_speaker;
-    QBuffer m_sound;
-    std::unique_ptr<QAudioSink> m_sink;
+    std::unique_ptr<SoundStream> m_output;
     QTimer m_repeat;
 };
 

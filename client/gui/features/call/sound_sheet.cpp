@@ -4,7 +4,6 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QMediaDevices>
 #include <QProgressBar>
 #include <QTimer>
 
@@ -21,9 +20,9 @@ constexpr auto DeviceListInterval = 1s;
 
 SoundSheet::SoundSheet(Calls& calls, QWidget* opener)
     : Sheet(tr("Sound"), u"soundSheet"_s, opener), m_calls(calls) {
-    addDeviceChoice(QAudioDevice::Input, tr("Microphone"), u"microphoneChoice"_s);
+    addDeviceChoice(SoundWay::Input, tr("Microphone"), u"microphoneChoice"_s);
     addLevelMeter();
-    addDeviceChoice(QAudioDevice::Output, tr("Loudspeaker"), u"speakerChoice"_s);
+    addDeviceChoice(SoundWay::Output, tr("Loudspeaker"), u"speakerChoice"_s);
 
     auto* pushToTalk = new QCheckBox(tr("Push to talk: be heard only while holding %1")
                                          .arg(QKeySequence(TalkKey).toString(QKeySequence::NativeText)));
@@ -34,7 +33,7 @@ SoundSheet::SoundSheet(Calls& calls, QWidget* opener)
     connect(pushToTalk, &QCheckBox::toggled, &calls, &Calls::setPushToTalk);
 }
 
-void SoundSheet::addDeviceChoice(QAudioDevice::Mode mode, const QString& label, const QString& name) {
+void SoundSheet::addDeviceChoice(SoundWay way, const QString& label, const QString& name) {
     auto* box = new QComboBox;
     box->setObjectName(name);
     box->setAccessibleName(label);
@@ -42,22 +41,23 @@ void SoundSheet::addDeviceChoice(QAudioDevice::Mode mode, const QString& label, 
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     body().addWidget(makeLabel(label, "caption"));
     body().addWidget(box);
-    listDevices(*box, mode);
+    listDevices(*box, way);
     connect(box, &QComboBox::currentIndexChanged, this,
-            [this, box, mode] { m_calls.chooseDevice(mode, box->currentData().toByteArray()); });
+            [this, box, way] { m_calls.chooseDevice(way, box->currentData().toByteArray()); });
     auto* refresh = new QTimer(box);
-    connect(refresh, &QTimer::timeout, this, [this, box, mode] { listDevices(*box, mode); });
+    connect(refresh, &QTimer::timeout, this, [this, box, way] { listDevices(*box, way); });
     refresh->start(DeviceListInterval);
 }
 
-void SoundSheet::listDevices(QComboBox& box, QAudioDevice::Mode mode) const {
-    const QByteArray chosen = m_calls.sound().chosen(mode);
+void SoundSheet::listDevices(QComboBox& box, SoundWay way) {
+    const QByteArray chosen = m_calls.sound().chosen(way);
     QByteArrayList ids{{}};
     QStringList names{tr("System default")};
-    for (const QAudioDevice& device :
-         mode == QAudioDevice::Input ? QMediaDevices::audioInputs() : QMediaDevices::audioOutputs()) {
-        ids.append(device.id());
-        names.append(device.description());
+    QList<SoundDevice> devices = m_system.devices(way);
+    std::ranges::stable_sort(devices, {}, &SoundDevice::name);
+    for (const SoundDevice& device : devices) {
+        ids.append(device.id);
+        names.append(device.name);
     }
     if (!ids.contains(chosen)) {
         ids.append(chosen);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/gui/features/call/calls.h"
+#include "client/gui/media/sound_system.h"
 #include "client/gui/widgets/sheet.h"
 
 class QComboBox;
@@ -16,11 +17,12 @@ public:
     SoundSheet(Calls& calls, QWidget* opener);
 
 private:
-    void addDeviceChoice(QAudioDevice::Mode mode, const QString& label, const QString& name);
-    void listDevices(QComboBox& box, QAudioDevice::Mode mode) const;
+    void addDeviceChoice(SoundWay way, const QString& label, const QString& name);
+    void listDevices(QComboBox& box, SoundWay way);
     void addLevelMeter();
 
     Calls& m_calls;
+    SoundSystem m_system;
 };
 
 } // namespace sotto::gui

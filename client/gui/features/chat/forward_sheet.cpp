@@ -79,9 +79,9 @@ void ForwardSheet::forward(CoreThread& core, const core::Entry& entry, const QSt
         },
         [&core, entry, to, opener = QPointer(opener)](const Result<core::TransferId>& begun) {
             if (begun.is(ErrorCode::Uncleanable) && opener)
-                confirm(
-                    opener, tr("Send the original?"), core::describe(begun.error()), tr("Send it as it is"),
-                    [&core, entry, to, opener] { forward(core, entry, to, core::Metadata::Keep, opener); });
+                confirmOriginal(opener, begun.error(), [&core, entry, to, opener] {
+                    forward(core, entry, to, core::Metadata::Keep, opener);
+                });
             else if (!begun)
                 Q_EMIT core.problem(begun.error());
         });

@@ -37,7 +37,7 @@ void RecordingBar::start(const QString& to) {
     m_workspace.player.pause();
     m_to = to;
     m_controls = std::make_shared<SoundControls>();
-    m_controls->choose(QAudioDevice::Input, m_workspace.player.chosenDevice(QAudioDevice::Input));
+    m_controls->choose(SoundWay::Input, m_workspace.player.chosenDevice(SoundWay::Input));
     m_card = std::make_unique<SoundCard>(m_controls);
     m_ticks.start(voice::BlockTime);
     m_time->setText(playingTime({}));

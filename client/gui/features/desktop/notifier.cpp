@@ -3,14 +3,12 @@
 #include "client/gui/features/call/calls.h"
 #include "client/gui/state/entry_wording.h"
 
-#include <QGuiApplication>
-
 namespace sotto::gui {
 
 Notifier::Notifier(const Workspace& workspace, const Preferences& preferences,
-                   const platform::Desktop& desktop)
+                   const platform::Desktop& desktop, const Tray& tray)
     : m_workspace(workspace), m_preferences(preferences),
-      m_notifications(desktop, QGuiApplication::desktopFileName()) {
+      m_notifications(desktop, [&tray] { return tray.icon(); }) {
     connect(&m_notifications, &platform::Notifications::clicked, this, &Notifier::chatRequested);
     const CoreThread& core = workspace.core;
     connect(&core, &CoreThread::entriesAdded, this, &Notifier::collect);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/gui/features/desktop/tray.h"
 #include "client/gui/state/preferences.h"
 #include "client/gui/state/workspace.h"
 #include "client/platform/desktop/notifications.h"
@@ -14,7 +15,8 @@ class Notifier : public QObject {
     Q_OBJECT
 
 public:
-    Notifier(const Workspace& workspace, const Preferences& preferences, const platform::Desktop& desktop);
+    Notifier(const Workspace& workspace, const Preferences& preferences, const platform::Desktop& desktop,
+             const Tray& tray);
 
     /// Also announces calls that ring or were missed.
     void follow(const Calls& calls);

@@ -52,6 +52,10 @@ void Tray::makeIcon() {
 }
 
 void Tray::setUnread(std::optional<int> unread) {
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+    // On the program's button in the task bar or the dock.
+    qGuiApp->setBadgeNumber(unread.value_or(0));
+#endif
     if (std::exchange(m_unread, unread) != unread && m_icon)
         showUnread();
 }

@@ -20,6 +20,8 @@ public:
 
     /// Whether the user can reach the icon now.
     static bool isShown();
+    /// Null until the desktop has a tray.
+    QSystemTrayIcon* icon() const { return m_icon.get(); }
     /// Nothing while the profile is not open.
     void setUnread(std::optional<int> unread);
 

@@ -160,11 +160,9 @@ void SendSheet::send(CoreThread& core, const QString& to, const Offer& offer, co
         },
         [&core, to, offer, remarks, opener = QPointer(opener)](const Result<core::TransferId>& sent) {
             if (sent.is(ErrorCode::Uncleanable) && opener && !offer.path.isEmpty())
-                confirm(opener, tr("Send the original?"),
-                        core::describe({ErrorCode::Uncleanable, isolated(sent.error().detail)}),
-                        tr("Send it as it is"), [&core, to, offer, remarks, opener] {
-                            send(core, to, offer, core::Metadata::Keep, remarks, opener);
-                        });
+                confirmOriginal(opener, sent.error(), [&core, to, offer, remarks, opener] {
+                    send(core, to, offer, core::Metadata::Keep, remarks, opener);
+                });
             else if (!sent)
                 Q_EMIT core.problem(sent.error());
         });

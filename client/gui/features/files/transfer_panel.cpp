@@ -29,7 +29,8 @@ TransferRow::TransferRow(CoreThread& core, core::TransferId id)
             [&core, id] { core.attempt([id](core::Client& client) { return client.files().resume(id); }); });
     // Never the file itself, which may be a program.
     connect(m_reveal, &QPushButton::clicked, this, [this] {
-        QDesktopServices::openUrl(QUrl::fromLocalFile(QFileInfo(m_transfer.path).absolutePath()));
+        // Without the slash, Windows would run a script that has the folder's name.
+        QDesktopServices::openUrl(QUrl::fromLocalFile(QFileInfo(m_transfer.path).absolutePath() + u'/'));
     });
     connect(m_cancel, &QToolButton::clicked, this, [this, &core, id] {
         if (hasEnded())

@@ -6,9 +6,6 @@
 #include "client/gui/widgets/prompts.h"
 #include "client/gui/widgets/two_line_delegate.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
-
 namespace sotto::gui {
 
 DevicesSheet::DevicesSheet(CoreThread& core, QWidget* opener)
@@ -44,8 +41,7 @@ DevicesSheet::DevicesSheet(CoreThread& core, QWidget* opener)
     connect(&core, &CoreThread::statusChanged, this, &DevicesSheet::refresh);
     connect(m_start, &QPushButton::clicked, this, &DevicesSheet::link);
     connect(m_unlink, &QPushButton::clicked, this, &DevicesSheet::unlink);
-    connect(m_copy, &QPushButton::clicked, this,
-            [this] { QGuiApplication::clipboard()->setText(m_link->text()); });
+    connect(m_copy, &QPushButton::clicked, this, [this] { copySecret(m_link->text()); });
     connect(m_list, &QListWidget::currentRowChanged, this,
             [this](int row) { m_unlink->setEnabled(row >= 0 && !m_devices.value(row).current); });
     connect(&core, &CoreThread::accountChanged, this, &DevicesSheet::load);

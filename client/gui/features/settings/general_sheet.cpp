@@ -6,7 +6,7 @@
 #include "client/gui/features/desktop/tray.h"
 #include "client/gui/state/entry_wording.h"
 #include "client/gui/widgets/prompts.h"
-#include "client/platform/desktop/autostart.h"
+#include "client/platform/desktop/launchers.h"
 
 #include <QComboBox>
 #include <QSlider>

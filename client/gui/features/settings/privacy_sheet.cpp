@@ -57,6 +57,11 @@ void PrivacySheet::addIdleLock(Preferences& preferences) {
                 preferences.set(&Preferences::Values::lockAfter, limit);
         });
     }
+    QCheckBox* withSession = makeSwitch(tr("Also when the screen locks"), u"lockWithSession"_s,
+                                        preferences.values().locksWithSession);
+    body().addWidget(withSession);
+    connect(withSession, &QCheckBox::toggled, this,
+            [&preferences](bool locks) { preferences.set(&Preferences::Values::locksWithSession, locks); });
 }
 
 } // namespace sotto::gui

@@ -2,9 +2,8 @@
 
 #include "client/core/api/account_recovery.h"
 #include "client/gui/widgets/prompts.h"
+#include "client/platform/disk.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QPainter>
 #include <QPdfWriter>
 #include <QSaveFile>
@@ -50,7 +49,7 @@ RecoveryLinkSheet::RecoveryLinkSheet(CoreThread& core, QString link, QWidget* op
     body().addLayout(makeRow({m_back, nullptr, m_kept, m_confirm}));
     m_busy->setRange(0, 0);
     showStep(Step::Keeping);
-    connect(m_copy, &QPushButton::clicked, this, [this] { QGuiApplication::clipboard()->setText(m_link); });
+    connect(m_copy, &QPushButton::clicked, this, [this] { copySecret(m_link); });
     for (const QPushButton* button : {m_save, m_print}) {
         connect(button, &QPushButton::clicked, this, [this, isForPrinting = button == m_print] {
             choosePath(
@@ -93,7 +92,9 @@ void RecoveryLinkSheet::save(const QString& path, bool isForPrinting) {
                               "welcome screen. Show it to nobody.") +
                            "\n\n"_L1;
     QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly) && file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)) {
+    if (file.open(QIODevice::WriteOnly)) {
+        // A memory stick with FAT has no permissions, and is a good place for it.
+        platform::keepPrivate(file);
         if (isForPrinting)
             drawPage(file, advice + inLines(m_link));
         else

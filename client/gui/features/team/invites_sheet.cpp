@@ -5,8 +5,6 @@
 #include "client/gui/widgets/prompts.h"
 #include "client/text/names.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QRegularExpression>
 
 namespace sotto::gui {
@@ -63,8 +61,7 @@ InvitesSheet::InvitesSheet(Workspace& workspace, QWidget* opener)
     connect(m_revoke, &QPushButton::clicked, this, &InvitesSheet::revoke);
     connect(m_list, &QListWidget::currentRowChanged, this,
             [this](int row) { m_revoke->setEnabled(row >= 0); });
-    connect(m_copy, &QPushButton::clicked, this,
-            [this] { QGuiApplication::clipboard()->setText(m_links->toPlainText()); });
+    connect(m_copy, &QPushButton::clicked, this, [this] { copySecret(m_links->toPlainText()); });
 }
 
 void InvitesSheet::makeLinks() {

@@ -86,6 +86,28 @@ private:
     std::function<void()> m_appeared;
 };
 
+/// GNOME and its kin each have their own name for the interface that the others share.
+class SessionLockWatch : public QObject {
+    Q_OBJECT
+
+public:
+    SessionLockWatch(QObject& owner, QDBusConnection bus, std::function<void()> locked)
+        : QObject(&owner), m_locked(std::move(locked)) {
+        for (const auto maker : {"freedesktop"_L1, "gnome"_L1, "cinnamon"_L1, "mate"_L1, "xfce"_L1})
+            bus.connect({}, {}, u"org.%1.ScreenSaver"_s.arg(maker), u"ActiveChanged"_s, this,
+                        SLOT(noteActive(bool)));
+    }
+
+private Q_SLOTS:
+    void noteActive(bool isActive) {
+        if (isActive)
+            m_locked();
+    }
+
+private:
+    std::function<void()> m_locked;
+};
+
 } // namespace
 
 Desktop Desktop::ofSession() {
@@ -98,6 +120,18 @@ void Desktop::watchDarkMode(QObject& owner, std::function<void(std::optional<boo
 
 void Desktop::watchTray(QObject& owner, std::function<void()> appeared) const {
     new TrayWatch(owner, QDBusConnection(connection), std::move(appeared));
+}
+
+void Desktop::watchSessionLock(QObject& owner, std::function<void()> locked) const {
+    new SessionLockWatch(owner, QDBusConnection(connection), std::move(locked));
+}
+
+QString emojiFontFamily() {
+    return u"Noto Color Emoji"_s;
+}
+
+QString codeFontFamily() {
+    return u"monospace"_s;
 }
 
 } // namespace sotto::platform

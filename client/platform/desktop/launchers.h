@@ -9,4 +9,8 @@ bool startsAtLogin(const QString& profile);
 /// Fails with FileUnwritable.
 Result<> setStartsAtLogin(const QString& profile, bool starts);
 
+/// Puts a program that was only unpacked into the user's menu, as the handler of sotto:// links. One that was
+/// installed has its entry already.
+void addMenuEntry();
+
 } // namespace sotto::platform

@@ -1,6 +1,7 @@
 #include "client/platform/disk.h"
 
 #include "client/platform/disk_file.h"
+#include "client/platform/posix/flavour.h"
 
 #include <QFileInfo>
 
@@ -24,6 +25,10 @@ int openFolder(const QString& folder) {
     return ::open(QFile::encodeName(folder).constData(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
+std::optional<FileIdentity> identityIn(const struct stat& facts) {
+    return S_ISREG(facts.st_mode) ? std::optional(FileIdentity{facts.st_dev, facts.st_ino}) : std::nullopt;
+}
+
 } // namespace
 
 void syncFolder(const QString& folder) {
@@ -32,26 +37,22 @@ void syncFolder(const QString& folder) {
 
 Result<> renameDurably(const QString& from, const QString& to) {
     const DiskFile folder(openFolder(QFileInfo(to).absolutePath()), to, DiskFile::Owner::Profile);
-    if (folder.descriptor() < 0 || ::fsync(folder.descriptor()) != 0 ||
+    if (folder.handle() < 0 || !syncDescriptor(folder.handle()) ||
         ::rename(QFile::encodeName(from).constData(), QFile::encodeName(to).constData()) != 0 ||
-        ::fsync(folder.descriptor()) != 0)
+        !syncDescriptor(folder.handle()))
         return storageError(to);
     return {};
 }
 
 std::optional<QString> syncFile(const QFileDevice& file) {
-    if (::fsync(file.handle()) == 0 || errno == EINVAL)
+    if (syncDescriptor(file.handle()) || errno == EINVAL)
         return std::nullopt;
     return qt_error_string(errno);
 }
 
-void startWriteBack(const QFileDevice& file) {
-    ::sync_file_range(file.handle(), 0, 0, SYNC_FILE_RANGE_WRITE);
-}
-
 void dropFromSystemCache(const QString& path) {
     if (QFile file(path); file.open(QIODevice::ReadOnly))
-        ::posix_fadvise(file.handle(), 0, 0, POSIX_FADV_DONTNEED);
+        letGoOfCache(file.handle(), 0, 0);
 }
 
 Result<bool> makePrivateFolder(const QString& path) {
@@ -60,9 +61,23 @@ Result<bool> makePrivateFolder(const QString& path) {
     return errno == EEXIST ? Result<bool>(false) : storageError(path);
 }
 
+bool keepPrivate(QFileDevice& file) {
+    return file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+}
+
+std::optional<FileIdentity> identityOf(const QString& path) {
+    struct stat facts{};
+    return ::stat(QFile::encodeName(path).constData(), &facts) == 0 ? identityIn(facts) : std::nullopt;
+}
+
+std::optional<FileIdentity> identityOf(int descriptor) {
+    struct stat facts{};
+    return ::fstat(descriptor, &facts) == 0 ? identityIn(facts) : std::nullopt;
+}
+
 Result<std::unique_ptr<FolderLock>> FolderLock::take(const QString& folder) {
     std::unique_ptr<FolderLock> lock(new FolderLock(openFolder(folder)));
-    if (lock->m_descriptor >= 0 && ::flock(lock->m_descriptor, LOCK_EX | LOCK_NB) == 0)
+    if (lock->m_handle >= 0 && ::flock(lock->m_handle, LOCK_EX | LOCK_NB) == 0)
         return lock;
     if (errno == EWOULDBLOCK)
         return std::unique_ptr<FolderLock>();
@@ -70,8 +85,8 @@ Result<std::unique_ptr<FolderLock>> FolderLock::take(const QString& folder) {
 }
 
 FolderLock::~FolderLock() {
-    if (m_descriptor >= 0)
-        ::close(m_descriptor);
+    if (m_handle >= 0)
+        ::close(m_handle);
 }
 
 } // namespace sotto::platform

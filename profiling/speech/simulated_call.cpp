@@ -1,4 +1,4 @@
-#include "profiling/voice/simulated_call.h"
+#include "profiling/speech/simulated_call.h"
 
 namespace sotto::bench {
 

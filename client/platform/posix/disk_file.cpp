@@ -1,6 +1,7 @@
 #include "client/platform/disk_file.h"
 
-#include <QCoreApplication>
+#include "client/platform/posix/flavour.h"
+
 #include <QDir>
 
 #include <fcntl.h>
@@ -37,15 +38,9 @@ qint64 inNanoseconds(const timespec& time) {
 
 } // namespace
 
-DiskFile::DiskFile(int descriptor, QString path, Owner owner)
-    : m_descriptor(descriptor), m_path(std::move(path)), m_owner(owner) {}
-
-DiskFile::DiskFile(DiskFile&& other) noexcept
-    : DiskFile(std::exchange(other.m_descriptor, -1), std::move(other.m_path), other.m_owner) {}
-
 DiskFile::~DiskFile() {
-    if (m_descriptor >= 0)
-        ::close(m_descriptor);
+    if (m_handle >= 0)
+        ::close(m_handle);
 }
 
 Result<DiskFile> DiskFile::openSource(const QString& path) {
@@ -53,15 +48,11 @@ Result<DiskFile> DiskFile::openSource(const QString& path) {
     DiskFile file(::open(nativeSourcePath(path).constData(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path,
                   Owner::Source);
     struct stat facts{};
-    if (file.m_descriptor < 0 || ::fstat(file.m_descriptor, &facts) != 0)
+    if (file.m_handle < 0 || ::fstat(file.m_handle, &facts) != 0)
         return file.failure();
     if (S_ISREG(facts.st_mode))
         return file;
-    const QString reason =
-        S_ISDIR(facts.st_mode)
-            ? QCoreApplication::translate("Error", "it is a folder; pack it into an archive first")
-            : QCoreApplication::translate("Error", "it is not an ordinary file");
-    return Error{ErrorCode::FileUnreadable, path + ": "_L1 + reason};
+    return notAFile(path, S_ISDIR(facts.st_mode));
 }
 
 Result<DiskFile> DiskFile::openInProfile(const QString& path) {
@@ -69,7 +60,7 @@ Result<DiskFile> DiskFile::openInProfile(const QString& path) {
     DiskFile file(
         ::open(QFile::encodeName(path).constData(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR), path,
         Owner::Profile);
-    if (file.m_descriptor < 0)
+    if (file.m_handle < 0)
         return file.failure();
     return file;
 }
@@ -77,7 +68,7 @@ Result<DiskFile> DiskFile::openInProfile(const QString& path) {
 Result<ByteView> DiskFile::read(qint64 offset, MutableBytes buffer) const {
     qsizetype filled = 0;
     while (filled < std::ssize(buffer)) {
-        const ssize_t got = ::pread(m_descriptor, &buffer[filled], buffer.size() - filled, offset + filled);
+        const ssize_t got = ::pread(m_handle, &buffer[filled], buffer.size() - filled, offset + filled);
         if (got == 0)
             break;
         if (got < 0 && errno != EINTR)
@@ -90,7 +81,7 @@ Result<ByteView> DiskFile::read(qint64 offset, MutableBytes buffer) const {
 Result<> DiskFile::write(qint64 offset, ByteView bytes) const {
     for (qsizetype written = 0; written < bytes.size();) {
         const ssize_t put =
-            ::pwrite(m_descriptor, bytes.data() + written, bytes.size() - written, offset + written);
+            ::pwrite(m_handle, bytes.data() + written, bytes.size() - written, offset + written);
         if (put < 0 && errno != EINTR)
             return failure();
         written += std::max<ssize_t>(put, 0);
@@ -102,38 +93,32 @@ Result<> DiskFile::stream(qint64 offset, ByteView bytes) const {
     auto written = write(offset, bytes);
     const qint64 step = (offset + bytes.size()) / StreamStep;
     if (written && step > offset / StreamStep) {
-        // This starts writing what is dirty, drops what is clean, and waits for neither.
         const qint64 first = std::max<qint64>(step - StreamStepsInFlight, 0);
-        ::posix_fadvise(m_descriptor, first * StreamStep, (step - first) * StreamStep, POSIX_FADV_DONTNEED);
+        letGoOfCache(m_handle, first * StreamStep, (step - first) * StreamStep);
     }
     return written;
 }
 
 Result<> DiskFile::truncate(qint64 size) const {
-    if (status().size > size && ::ftruncate(m_descriptor, size) != 0)
+    if (status().size > size && ::ftruncate(m_handle, size) != 0)
         return failure();
     return {};
 }
 
 Result<> DiskFile::sync() const {
-    if (::fsync(m_descriptor) != 0)
+    if (!syncDescriptor(m_handle))
         return failure();
     return {};
 }
 
 DiskFile::Status DiskFile::status() const {
     struct stat facts{};
-    ::fstat(m_descriptor, &facts);
-    return {facts.st_size, inNanoseconds(facts.st_mtim), inNanoseconds(facts.st_ctim)};
+    ::fstat(m_handle, &facts);
+    return {facts.st_size, inNanoseconds(modifiedAt(facts)), inNanoseconds(changedAt(facts))};
 }
 
-Error DiskFile::failure() const {
-    const int code = errno;
-    const QString reason = qt_error_string(code);
-    if (m_owner == Owner::Profile)
-        return {code == ENOSPC || code == EDQUOT ? ErrorCode::DiskFull : ErrorCode::Storage, reason};
-    return {m_owner == Owner::Source ? ErrorCode::FileUnreadable : ErrorCode::FileUnwritable,
-            m_path + ": "_L1 + reason};
+bool DiskFile::isDiskFull() {
+    return errno == ENOSPC || errno == EDQUOT;
 }
 
 } // namespace sotto::platform

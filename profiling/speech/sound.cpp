@@ -1,4 +1,4 @@
-#include "profiling/voice/sound.h"
+#include "profiling/speech/sound.h"
 
 #include "client/voice/sound/wav_file.h"
 #include "profiling/harness/suite.h"

@@ -1,6 +1,7 @@
 #include "client/platform/console.h"
 
 #include <QFile>
+#include <QSocketNotifier>
 
 #include <poll.h>
 #include <sys/ioctl.h>
@@ -18,11 +19,26 @@ int terminalColumns() {
     return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
+bool writeText(int descriptor, const QString& text) {
+    const QByteArray bytes = text.toUtf8();
+    for (QByteArrayView rest = bytes; !rest.isEmpty();) {
+        const ssize_t put = ::write(descriptor, rest.data(), rest.size());
+        if (put < 0 && errno != EINTR)
+            return false;
+        rest = rest.sliced(std::max<ssize_t>(put, 0));
+    }
+    return true;
+}
+
 QByteArray readInput(qsizetype most) {
     QByteArray bytes(most, Qt::Uninitialized);
-    bytes.truncate(
-        std::max<qsizetype>(0, TEMP_FAILURE_RETRY(::read(STDIN_FILENO, bytes.data(), bytes.size()))));
-    return bytes;
+    for (;;) {
+        const ssize_t got = ::read(STDIN_FILENO, bytes.data(), bytes.size());
+        if (got >= 0 || errno != EINTR) {
+            bytes.truncate(std::max<ssize_t>(got, 0));
+            return bytes;
+        }
+    }
 }
 
 bool hasInput(std::chrono::milliseconds patience) {
@@ -39,6 +55,16 @@ std::optional<qint64> inputPosition() {
 
 void seekInput(qint64 position) {
     ::lseek(STDIN_FILENO, position, SEEK_SET);
+}
+
+void InputWatch::setEnabled(bool enabled) {
+    if (m_notifier == nullptr && enabled) {
+        auto* notifier = new QSocketNotifier(STDIN_FILENO, QSocketNotifier::Read, this);
+        connect(notifier, &QSocketNotifier::activated, this, &InputWatch::ready);
+        m_notifier = notifier;
+    }
+    if (auto* notifier = qobject_cast<QSocketNotifier*>(m_notifier))
+        notifier->setEnabled(enabled);
 }
 
 bool canAskUser() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/voice/media/pipeline.h"
-#include "profiling/voice/sound.h"
+#include "profiling/speech/sound.h"
 
 #include <map>
 #include <random>

@@ -1,4 +1,4 @@
-#include "profiling/voice/stoi.h"
+#include "profiling/speech/stoi.h"
 
 #include "profiling/harness/suite.h"
 

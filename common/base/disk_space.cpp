@@ -1,0 +1,16 @@
+#include "common/base/disk_space.h"
+
+#include "common/base/literals.h"
+
+#include <QFileInfo>
+
+namespace sotto {
+
+std::optional<std::filesystem::space_info> spaceAt(const QString& folder) {
+    // QStorageInfo asks Windows about the drive's letter, not about the folder.
+    std::error_code failure;
+    const auto space = std::filesystem::space(QFileInfo(folder + "/."_L1).filesystemFilePath(), failure);
+    return failure || space.capacity == 0 ? std::nullopt : std::optional(space);
+}
+
+} // namespace sotto

@@ -1,0 +1,2 @@
+pkg_check_modules(Resampler REQUIRED IMPORTED_TARGET speexdsp)
+sotto_library(sotto_bench_speech PUBLIC sotto_bench_harness sotto_voice PRIVATE PkgConfig::Resampler)
