@@ -1,3 +1,6 @@
-sotto_tests(LINKS sotto_test_support sotto_protocol PROGRAMS sotto-server sotto-cli sotto-rsa sotto)
+sotto_tests(LINKS sotto_test_support sotto_protocol PROGRAMS sotto-server sotto-cli sotto-rsa sotto LINUX_ONLY absence layers project)
+if(NOT LINUX)
+    return()
+endif()
 find_library(SOTTO_FAKETIME libfaketimeMT.so.1 PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/faketime REQUIRED)
 target_compile_definitions(test.e2e.absence PRIVATE SOTTO_FAKETIME="${SOTTO_FAKETIME}")

@@ -6,8 +6,6 @@
 #include <QJsonDocument>
 #include <QRegularExpression>
 
-#include <csignal>
-
 using namespace sotto;
 using namespace sotto::test;
 
@@ -126,20 +124,22 @@ private Q_SLOTS:
         const auto hasNote = [this](int step) {
             return !runSql(serverDatabase(), "SELECT 1 FROM link_notes WHERE step = ?", {step}).isEmpty();
         };
-        const auto send = [](Program& program, int signal) {
-            return ::kill(static_cast<pid_t>(program.process().processId()), signal) == 0;
+        const auto send = [](Program& program, const QString& signal) {
+            const QString process = QString::number(program.process().processId());
+            return Program(u"/bin/bash"_s, {u"-c"_s, u"kill $0 $1"_s, signal, process}).finish().exitCode ==
+                   0;
         };
         const auto primary = ana.start(words("link"));
         const QString link = linkOf(*primary);
-        QVERIFY(send(*primary, SIGSTOP));
+        QVERIFY(send(*primary, u"-STOP"_s));
         const Cli laptop(u"ana"_s);
         const auto joining = laptop.start({u"--timeout"_s, u"600"_s, u"join"_s, link});
         QTRY_VERIFY_WITH_TIMEOUT(hasNote(1), PatienceMs);
-        QVERIFY(send(*joining, SIGSTOP) && send(*primary, SIGCONT));
+        QVERIFY(send(*joining, u"-STOP"_s) && send(*primary, u"-CONT"_s));
         QTRY_VERIFY_WITH_TIMEOUT(hasNote(2), PatienceMs);
         primary->kill();
 
-        QVERIFY(ana.succeeds(words("devices")) && send(*joining, SIGCONT));
+        QVERIFY(ana.succeeds(words("devices")) && send(*joining, u"-CONT"_s));
         QCOMPARE(joining->finish().exitCode, 1);
         QCOMPARE(ana.run(words("devices")).values(u"id"_s), words("1"));
     }

@@ -1,9 +1,6 @@
 #include "common/protocol/file_requests.h"
 #include "tests/support/file_office.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 using namespace sotto;
 using namespace sotto::test;
 
@@ -17,13 +14,14 @@ constexpr qint64 LessThanStartingOver = LargeSize / 2;
 
 /// As some backup and sync tools do, it leaves the size and the time of the last write as they were.
 bool overwriteInPlace(const QString& path, const QByteArray& content) {
-    struct stat before{};
+    const QString times = path + ".times"_L1;
+    const auto copyTimes = [](const QString& from, const QString& to) {
+        return Program(u"/usr/bin/touch"_s, {u"--reference"_s, from, to}).finish().exitCode == 0;
+    };
     QFile file(path);
-    if (::stat(QFile::encodeName(path).constData(), &before) != 0 || !file.open(QIODevice::ReadWrite))
-        return false;
-    const std::array times{before.st_atim, before.st_mtim};
-    return file.write(content) == content.size() && file.flush() &&
-           ::futimens(file.handle(), times.data()) == 0;
+    return copyTimes(path, times) && file.open(QIODevice::ReadWrite) &&
+           file.write(content) == content.size() && file.flush() && copyTimes(times, path) &&
+           QFile::remove(times);
 }
 
 } // namespace
@@ -99,10 +97,12 @@ private Q_SLOTS:
 
     void whatCannotBeSentOrSavedIsRefusedWithTheCause() {
         const QSet<QString> before = m_office.onServer();
-        QVERIFY(sendFile(m_office.path(u"missing.pdf"_s)).failedWith(1, u"No such file"_s));
+        QVERIFY(sendFile(m_office.path(u"missing.pdf"_s)).failedWith(1, qt_error_string(ENOENT)));
         QVERIFY(sendFile(m_office.path({})).failedWith(1, u"is a folder"_s));
-        QCOMPARE(::mkfifo(QFile::encodeName(m_office.path(u"pipe"_s)).constData(), 0600), 0);
+#ifdef Q_OS_UNIX
+        QCOMPARE(Program(u"/usr/bin/mkfifo"_s, {m_office.path(u"pipe"_s)}).finish().exitCode, 0);
         QVERIFY(sendFile(m_office.path(u"pipe"_s)).failedWith(1, u"not an ordinary file"_s));
+#endif
         QCOMPARE(m_office.onServer(), before);
 
         QVERIFY(m_ana.send(m_ben, u"no file"_s));

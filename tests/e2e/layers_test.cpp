@@ -183,13 +183,16 @@ private Q_SLOTS:
                  QString());
     }
 
-    void onlyThePlatformFolderKnowsLinux() {
-        const char* linuxOnly =
-            "#include "
-            "<(sys/|linux/|QDBus|csignal|(unistd|fcntl|poll|malloc|termios|dlfcn|pthread|signal)[.]h)|\"/"
-            "(proc|sys|dev/tty)";
-        QVERIFY(!filesWith("^client/platform/.*linux/", linuxOnly).isEmpty());
-        QCOMPARE(filesWith("^client/(?!platform/(.*/)?linux/)", linuxOnly), QStringList());
+    void onlyThePlatformFolderKnowsTheSystem() {
+        const char* native =
+            "#include <(sys/|linux/|QDBus|QWinEvent|csignal|(unistd|fcntl|poll|malloc|termios|dlfcn|"
+            "pthread|signal|windows|io)[.]h)|\"/(proc|sys|dev/tty)";
+        QVERIFY(!filesWith("^client/platform/.*linux/", native).isEmpty());
+        QCOMPARE(filesWith("^client/(?!platform/(.*/)?(posix|linux|windows)/)", native), QStringList());
+    }
+
+    void threadsKeepTheirObjectsInOneWay() {
+        QCOMPARE(filesWith("^(common|client)/", "thread_local"), {u"common/base/per_thread.h"_s});
     }
 
     void peersHaveOneWriter() {

@@ -94,7 +94,7 @@ private Q_SLOTS:
         for (const Cli* member : {&std::as_const(ana), &fresh})
             QCOMPARE(member->run(words("search secret")).objects().value(0)["lifetime"_L1], 7 * 86'400);
         QVERIFY(!cy.run(words("search secret")).out.contains("secret"));
-        QCOMPARE(fresh.run(words("group list")).objects().value(0)["members"_L1],
+        QCOMPARE(fresh.run(words("group list")).objects().value(0)["members"_L1].toArray(),
                  (QJsonArray{u"ana"_s, u"ben"_s}));
     }
 

@@ -63,8 +63,7 @@ private Q_SLOTS:
         QTRY_VERIFY(server.admin(words("users --json")).values(u"online"_s).contains("true"_L1));
         QCOMPARE(ana.run(words("users")).values(u"name"_s), words("ana ben cy"));
         QVERIFY(ana.run(words("users dana")).out.isEmpty());
-        listening->process().terminate();
-        listening->finish();
+        listening->terminate();
         QVERIFY(dana.run(words("users")).out.isEmpty() && roles(dana).isEmpty());
         QVERIFY(!dana.send(ana, u"tip"_s) && dana.befriend(ana));
         QCOMPARE(infoOn(ana, dana, "team"), u"guest"_s);

@@ -21,7 +21,7 @@ Cli::Cli(QString userName)
 
 std::unique_ptr<Program> Cli::start(const QStringList& arguments) const {
     return std::make_unique<Program>(
-        u"sotto-cli"_s, QStringList{u"--profile"_s, profilePath(), u"--json"_s} + arguments, environment);
+        program, QStringList{u"--profile"_s, profilePath(), u"--json"_s} + arguments, environment);
 }
 
 Outcome Cli::run(const QStringList& arguments, const QByteArray& input) const {

@@ -14,6 +14,7 @@ public:
     explicit Cli(QString userName);
 
     QString name;
+    QString program = u"sotto-cli"_s;
     /// Holds SOTTO_PASSPHRASE.
     QProcessEnvironment environment;
     /// Otherwise a profile that run() makes gets the lowest cost of Argon2, which would take a third of all

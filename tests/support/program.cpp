@@ -5,6 +5,10 @@
 #include <QJsonDocument>
 #include <QTest>
 
+#ifdef Q_OS_WIN
+#include <windows.h>
+#endif
+
 namespace sotto::test {
 
 QList<QJsonObject> Outcome::objects() const {
@@ -33,7 +37,15 @@ bool Outcome::failedWith(int code, const QString& cause) const {
 
 Program::Program(const QString& name, const QStringList& arguments, const QProcessEnvironment& environment) {
     m_process.setProcessEnvironment(environment);
+#ifdef Q_OS_WIN
+    // Under Wine the server and the tools are Linux's, and a program of tests/wine stands in for each.
+    if (QFile::exists(path(name) + ".exe"_L1))
+        m_process.start(path(name) + ".exe"_L1, arguments);
+    else
+        m_process.start(path(u"on-linux.exe"_s), QStringList{path(name)} + arguments);
+#else
     m_process.start(path(name), arguments);
+#endif
     if (!m_process.waitForStarted(PatienceMs))
         qFatal("cannot start %s", qPrintable(path(name)));
 }
@@ -43,7 +55,12 @@ Program::~Program() {
 }
 
 QString Program::path(const QString& name) {
-    return QDir(QStringLiteral(SOTTO_BIN_DIR)).absoluteFilePath(name);
+    return QDir::isAbsolutePath(name) ? name : QStringLiteral(SOTTO_BIN_DIR "/") + name;
+}
+
+QString Program::tool(const QString& name) {
+    const QString path = "/usr/bin/"_L1 + name;
+    return QFile::exists(path) ? path : QString();
 }
 
 const Outcome& Program::soFar() {
@@ -68,7 +85,14 @@ Outcome Program::finish(const QByteArray& input) {
 }
 
 Outcome Program::terminate() {
+#ifdef Q_OS_WIN
+    // Windows has no such request. Ctrl+C would end sotto-cli at once, as SIGTERM does.
+    const QByteArray standIn = "on-linux-" + QByteArray::number(m_process.processId());
+    if (!::SetEvent(::OpenEventA(EVENT_MODIFY_STATE, FALSE, standIn.constData())))
+        m_process.kill();
+#else
     m_process.terminate();
+#endif
     return finish();
 }
 
@@ -90,7 +114,7 @@ QByteArray contentsOf(const QString& folder) {
 }
 
 bool copyFolder(const QString& from, const QString& to) {
-    return QDir(to).removeRecursively() && QProcess::execute(u"cp"_s, {u"-a"_s, from, to}) == 0;
+    return QDir(to).removeRecursively() && Program(u"/bin/cp"_s, {u"-a"_s, from, to}).finish().exitCode == 0;
 }
 
 } // namespace sotto::test

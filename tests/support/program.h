@@ -38,6 +38,8 @@ public:
     ~Program();
 
     static QString path(const QString& name);
+    /// The path of one of the system's programs, or nothing if it is not installed.
+    static QString tool(const QString& name);
 
     QProcess& process() { return m_process; }
     bool isRunning() const { return m_process.state() != QProcess::NotRunning; }

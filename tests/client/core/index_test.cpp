@@ -134,8 +134,14 @@ private Q_SLOTS:
                "UPDATE search_blocks SET sealed = zeroblob(length(sealed)) WHERE id % 3 = 1");
         QCOMPARE(answers(LiveClient(m_ana)), expected);
         m_ana.environment.insert(u"SOTTO_NEW_PASSPHRASE"_s, Passphrase);
+        const auto sealedBlocks = [this] {
+            return runSql(Newsroom::databaseOf(m_ana), "SELECT sealed FROM search_blocks");
+        };
+        const QVariantList underOldKey = sealedBlocks();
         QVERIFY(m_ana.succeeds(words("passphrase")));
-        QCOMPARE(blocks(), 0);
+        // The command may have begun the new index before it ended.
+        QVERIFY(std::ranges::none_of(sealedBlocks(),
+                                     [&](const QVariant& block) { return underOldKey.contains(block); }));
         const LiveClient live(m_ana);
         QVERIFY(index(live));
         QCOMPARE(answers(live), expected);

@@ -3,7 +3,6 @@
 #include "tests/support/program.h"
 
 #include <QFile>
-#include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -52,9 +51,7 @@ public:
     }
 
 private:
-    static QString tool(const char* name) {
-        return QStandardPaths::findExecutable(QString::fromLatin1(name));
-    }
+    static QString tool(const char* name) { return Program::tool(QString::fromLatin1(name)); }
 
     /// The bus knows no services, so it never starts a keyring of the user's.
     bool startBus() {

@@ -111,12 +111,32 @@ private Q_SLOTS:
     void namesBecomeSafeAndKeepTheirExtension() {
         QFETCH(QString, offered);
         QFETCH(int, copy);
-        QTEST(core::safeFileName(offered, copy), "name");
+        QTEST(core::safeFileName(offered, copy, {.ofWindows = false}), "name");
     }
 
-    void namesFitFatAndWindowsShares() {
-        QCOMPARE(core::safeFileName(u"12:30 \"why?\".txt"_s, 1, {.windowsCharactersOnly = true}),
-                 u"12_30 _why__.txt"_s);
+    void namesAreSafeOnWindows_data() {
+        QTest::addColumn<QString>("offered");
+        QTest::addColumn<QString>("name");
+        const auto row = [](const QString& offered, const QString& name) {
+            QTest::newRow(offered.left(30).toUtf8().constData()) << offered << name;
+        };
+        row(u"12:30 \"why?\".txt"_s, u"12_30 _why__.txt"_s);
+        row(u"a:b"_s, u"a_b"_s);
+        row(u"x."_s, u"x_"_s);
+        row(u"run.exe "_s, u"run.exe_"_s);
+        row(u"CON"_s, u"_CON"_s);
+        row(u"nul .tar.gz"_s, u"_nul .tar.gz"_s);
+        row(u"Com¹.txt"_s, u"_Com¹.txt"_s);
+        row(u"conout$"_s, u"_conout$"_s);
+        row(u"contract.pdf"_s, u"contract.pdf"_s);
+        row(u"Desktop.ini"_s, u"_Desktop.ini"_s);
+        row(u"photo.jpg.LNK"_s, u"photo.jpg.LNK.download"_s);
+        row(u"a.searchConnector-ms"_s, u"a.searchConnector-ms.download"_s);
+        row(u"a"_s.repeated(251) + ".url"_L1 + u"b"_s.repeated(30), u"a"_s.repeated(251) + ".ur_"_L1);
+    }
+    void namesAreSafeOnWindows() {
+        QFETCH(QString, offered);
+        QTEST(core::safeFileName(offered, 1, {.ofWindows = true}), "name");
     }
 
     void aSavedFileStaysInItsFolderAndReplacesNothing() {

@@ -38,7 +38,9 @@ class AccountTest : public QObject {
 private Q_SLOTS:
     void initTestCase() {
         qputenv("DBUS_SESSION_BUS_ADDRESS", m_keyring.address().toUtf8());
+#ifdef Q_OS_LINUX
         QVERIFY(!PrivateKeyring::isInstalled() || m_keyring.start());
+#endif
         QVERIFY(m_server.start());
         QVERIFY(m_ana.join(m_server.invite()) && m_ben.join(m_server.invite()) && m_ana.befriend(m_ben));
         QVERIFY(m_ben.send(m_ana, u"old <b>news</b>"_s));

@@ -7,10 +7,10 @@
 
 #include <QClipboard>
 #include <QDBusArgument>
+#include <QDBusConnection>
 #include <QDBusMessage>
 #include <QDBusVariant>
 #include <QDBusVirtualObject>
-#include <QStandardPaths>
 
 #include <csignal>
 
@@ -109,7 +109,7 @@ private Q_SLOTS:
         QVERIFY(m_server.start());
         QVERIFY(m_ana.join(m_server.invite()) && m_ben.join(m_server.invite()) && m_ana.befriend(m_ben));
 
-        const QString daemon = QStandardPaths::findExecutable(u"dbus-daemon"_s);
+        const QString daemon = Program::tool(u"dbus-daemon"_s);
         if (daemon.isEmpty())
             return;
         QFile configuration(m_folder.filePath(u"bus.conf"_s));
@@ -207,7 +207,7 @@ private Q_SLOTS:
     void theThemeFollowsTheDesktop() {
         if (!m_bus)
             QSKIP("dbus-daemon is not installed");
-        WindowDriver driver(m_ana.profilePath(), {}, busFor(u"window"_s));
+        WindowDriver driver(m_ana.profilePath(), {}, {busFor(u"window"_s).name()});
         const auto background = [&driver] { return driver.window().grab().toImage().pixelColor(2, 2); };
         EVENTUALLY_EQUAL(background(), gui::theme::Dark.surface);
         emitSignal(
@@ -216,10 +216,31 @@ private Q_SLOTS:
         EVENTUALLY_EQUAL(background(), gui::theme::Light.surface);
     }
 
+    void itLocksWithTheScreen() {
+        if (!m_bus)
+            QSKIP("dbus-daemon is not installed");
+        WindowDriver driver(m_ana.profilePath(), Passphrase, {busFor(u"window"_s).name()});
+        QVERIFY(driver.waitUntilOnline());
+        const auto blank = [this](bool isActive) {
+            emitSignal(u"/org/gnome/ScreenSaver"_s, u"org.gnome.ScreenSaver"_s, u"ActiveChanged"_s,
+                       {isActive});
+        };
+        blank(false);
+        // Signals keep their order, so the first has come once the second has.
+        EVENTUALLY_EQUAL(gui::theme::colors().surface, gui::theme::Dark.surface);
+        emitSignal(
+            u"/org/freedesktop/portal/desktop"_s, u"org.freedesktop.portal.Settings"_s, u"SettingChanged"_s,
+            {u"org.freedesktop.appearance"_s, u"color-scheme"_s, QVariant::fromValue(QDBusVariant(0U))});
+        EVENTUALLY_EQUAL(gui::theme::colors().surface, gui::theme::Light.surface);
+        QVERIFY(driver.shows("messenger"));
+        blank(true);
+        EVENTUALLY(driver.shows("unlockScreen") && !driver.shows("messenger"));
+    }
+
     void notificationsAreLiteralOpenTheChatAndCanHideTheirText() {
         if (!m_bus)
             QSKIP("dbus-daemon is not installed");
-        WindowDriver driver(m_ana.profilePath(), Passphrase, busFor(u"window"_s));
+        WindowDriver driver(m_ana.profilePath(), Passphrase, {busFor(u"window"_s).name()});
         QVERIFY(driver.waitUntilOnline());
         driver.choose("chatList", u"ben"_s);
         QVERIFY(m_ben.send(m_ana, u"seen at once"_s));
@@ -268,7 +289,7 @@ private Q_SLOTS:
     void aWindowInFrontNotifiesOnceNobodyIsThere() {
         if (!m_bus)
             QSKIP("dbus-daemon is not installed");
-        WindowDriver driver(m_ana.profilePath(), Passphrase, busFor(u"window"_s));
+        WindowDriver driver(m_ana.profilePath(), Passphrase, {busFor(u"window"_s).name()});
         QVERIFY(driver.waitUntilOnline());
         const qsizetype before = m_desktop.calls(u"Notify"_s).size();
         QVERIFY(m_ben.send(m_ana, u"an empty chair, @ana"_s));
@@ -289,8 +310,8 @@ private Q_SLOTS:
     }
 
     void closingQuitsOnlyWithoutATray() {
-        const QString xvfb = QStandardPaths::findExecutable(u"Xvfb"_s);
-        const QString xdotool = QStandardPaths::findExecutable(u"xdotool"_s);
+        const QString xvfb = Program::tool(u"Xvfb"_s);
+        const QString xdotool = Program::tool(u"xdotool"_s);
         if (!m_bus || xvfb.isEmpty() || xdotool.isEmpty())
             QSKIP("dbus-daemon, Xvfb or xdotool is not installed");
         // Qt looks for a tray only on a real display.

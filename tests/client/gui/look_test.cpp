@@ -19,7 +19,6 @@
 #include <QGlyphRun>
 #include <QLibraryInfo>
 #include <QPainter>
-#include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -300,7 +299,7 @@ private Q_SLOTS:
     }
 
     void aScannerReadsTheQrCode() {
-        const QString scanner = QStandardPaths::findExecutable(u"zbarimg"_s);
+        const QString scanner = test::Program::tool(u"zbarimg"_s);
         if (scanner.isEmpty())
             QSKIP("zbarimg is not installed");
         const QString number = u"0123456789"_s.repeated(6);

@@ -5,7 +5,6 @@
 #include "tests/e2e/lines.h"
 
 #include <QRandomGenerator>
-#include <QStandardPaths>
 
 using namespace sotto;
 using namespace sotto::test;
@@ -26,9 +25,7 @@ class MediaTest : public QObject, Newsroom {
     }
 
     static bool make(const char* tool, const QStringList& arguments) {
-        return Program(QStandardPaths::findExecutable(QString::fromLatin1(tool)), arguments)
-                   .finish()
-                   .exitCode == 0;
+        return Program(Program::tool(QString::fromLatin1(tool)), arguments).finish().exitCode == 0;
     }
 
     static QString nameOf(const QColor& color) {

@@ -172,7 +172,7 @@ private Q_SLOTS:
         QDesktopServices::setUrlHandler(u"file"_s, this, "noteOpened");
         m_ben->click("openFolder");
         QDesktopServices::unsetUrlHandler(u"file"_s);
-        QCOMPARE(m_opened.toLocalFile(), downloads.path());
+        QCOMPARE(m_opened.toLocalFile(), downloads.path() + u'/');
         m_ben->click("cancelTransfer");
         QVERIFY(!m_ben->shows("transfers"));
     }

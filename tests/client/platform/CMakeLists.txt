@@ -1,1 +1,1 @@
-sotto_tests(LINKS sotto_platform_confinement)
+sotto_tests(WIDGETS LINKS sotto_platform sotto_platform_confinement sotto_platform_desktop LINUX_ONLY confinement)

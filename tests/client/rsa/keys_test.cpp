@@ -181,7 +181,7 @@ private Q_SLOTS:
     void thePassphraseIsAskedOnceOnTheTerminal() {
         QVERIFY(made("openssl rsa -in ana.pem -aes256 -passout file:phrase -out locked"));
         Program terminal(
-            QStandardPaths::findExecutable(u"script"_s),
+            Program::tool(u"script"_s),
             {u"-qec"_s, u"cat letter | sotto-rsa decrypt -k locked -o opened"_s, u"/dev/null"_s});
         QVERIFY(terminal.waitForOutput("Passphrase for locked: "));
         const Outcome outcome = terminal.finish("pässword\n");
@@ -220,7 +220,7 @@ private Q_SLOTS:
     }
 
     void keygenNoticesAMistypedPassphrase() {
-        Program terminal(QStandardPaths::findExecutable(u"script"_s),
+        Program terminal(Program::tool(u"script"_s),
                          {u"-qec"_s, u"sotto-rsa keygen -o mistyped"_s, u"/dev/null"_s});
         QVERIFY(terminal.waitForOutput("Choose a passphrase"));
         terminal.process().write("lantern over quay\n");

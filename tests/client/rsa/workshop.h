@@ -5,7 +5,6 @@
 #include <QCryptographicHash>
 #include <QDir>
 #include <QRandomGenerator>
-#include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -40,7 +39,7 @@ protected:
 
     /// Runs a command line in a session without a terminal. A pipeline fails if any part of it does.
     static Outcome shell(const QByteArray& line, const QByteArray& input = {}) {
-        return Program(QStandardPaths::findExecutable(u"setsid"_s),
+        return Program(Program::tool(u"setsid"_s),
                        {u"-w"_s, u"bash"_s, u"-o"_s, u"pipefail"_s, u"-c"_s, QString::fromUtf8(line)})
             .finish(input);
     }

@@ -6,6 +6,7 @@
 #include "tests/client/voice/wav_bytes.h"
 #include "tests/support/server_process.h"
 #include "tests/support/tcp_proxy.h"
+#include "tests/support/tunnel_proxy.h"
 
 #include <QNetworkDatagram>
 #include <QUdpSocket>
@@ -277,6 +278,16 @@ private Q_SLOTS:
         QCOMPARE(outcome.objects().last()["transport"_L1].toString(), u"tls"_s);
         QVERIFY(tenthsOf(AnaHz, bench::readSound(recordingOf(m_ben))) > 0);
         SOON(ana.end);
+    }
+
+    void someoneBehindAProxyIsHeard() {
+        const TunnelProxy proxy;
+        QVERIFY(m_ben.succeeds({u"proxy"_s, proxy.url(u"socks5"_s)}));
+        const auto goBack = qScopeGuard([this] { QVERIFY(m_ben.succeeds({u"proxy"_s, u"none"_s})); });
+        const auto ana = m_ana.start(callLine(m_ana, u"ben"_s, 3, AnaHz));
+        QCOMPARE(m_ben.run(callLine(m_ben, u"ana"_s, 3, BenHz)).values(u"transport"_s).last(), u"tls"_s);
+        QCOMPARE(ana->finish().exitCode, 0);
+        QVERIFY(tenthsOf(BenHz, bench::readSound(recordingOf(m_ana))) > 0);
     }
 
     void theCommandSaysWhyThereWasNoCallAndLeavesNoFile() {

@@ -1,6 +1,6 @@
 #include "client/voice/call/key_exchange.h"
 #include "common/protocol/voice_hop.h"
-#include "profiling/voice/simulated_call.h"
+#include "profiling/speech/simulated_call.h"
 #include "tests/client/voice/tones.h"
 #include "tests/common/crypto/fixtures.h"
 

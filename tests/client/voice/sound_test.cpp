@@ -1,6 +1,6 @@
 #include "client/voice/sound/wav_file.h"
-#include "profiling/voice/simulated_call.h"
-#include "profiling/voice/stoi.h"
+#include "profiling/speech/simulated_call.h"
+#include "profiling/speech/stoi.h"
 #include "tests/client/voice/wav_bytes.h"
 #include "tests/common/crypto/fixtures.h"
 

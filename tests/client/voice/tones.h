@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profiling/voice/sound.h"
+#include "profiling/speech/sound.h"
 
 #include <cmath>
 #include <complex>

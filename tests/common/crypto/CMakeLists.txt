@@ -1,2 +1,4 @@
 sotto_tests(LINKS sotto_crypto OpenSSL::Crypto)
-add_subdirectory(programs)
+if(LINUX)
+    add_subdirectory(programs)
+endif()

@@ -12,7 +12,7 @@ namespace {
 
 openssl::Handle<X509, X509_free> parseCertificate(const QByteArray& der) {
     const std::uint8_t* cursor = unsignedData(der);
-    return openssl::Handle<X509, X509_free>(d2i_X509(nullptr, &cursor, der.size()));
+    return openssl::Handle<X509, X509_free>(d2i_X509(nullptr, &cursor, static_cast<long>(der.size())));
 }
 
 struct Use {

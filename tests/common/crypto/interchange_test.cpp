@@ -3,8 +3,10 @@
 #include "tests/common/crypto/rsa_vectors.h"
 #include "tests/common/crypto/seeded_random.h"
 
+#ifdef Q_OS_UNIX
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <future>
 
@@ -39,7 +41,7 @@ QByteArray exerciseEverything(const Provider& provider, std::uint64_t seed) {
     return state;
 }
 
-QByteArray pooledAndDirectRandom(const Provider& provider) {
+[[maybe_unused]] QByteArray pooledAndDirectRandom(const Provider& provider) {
     return provider.randomId<Digest>().toByteArray() + randomBytes(provider, Digest::Size);
 }
 
@@ -162,6 +164,7 @@ private Q_SLOTS:
         QCOMPARE(openWith(*gcm, {}, {}, sealWith(*gcm, {}, {}, "hello")), "hello"_ba);
     }
 
+#ifdef Q_OS_UNIX
     void aForkedChildDrawsOtherRandomBytes() {
         const Provider& shared = provider();
         QByteArray childs = pooledAndDirectRandom(shared);
@@ -178,6 +181,7 @@ private Q_SLOTS:
         QVERIFY(!childs.contains(parents.first(Digest::Size)));
         QVERIFY(!childs.contains(parents.last(Digest::Size)));
     }
+#endif
 };
 
 } // namespace sotto::crypto

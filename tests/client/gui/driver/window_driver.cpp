@@ -20,9 +20,12 @@ void require(const std::function<bool()>& condition, const char* what) {
 
 } // namespace
 
-WindowDriver::WindowDriver(const QString& profile, const QString& passphrase, const QDBusConnection& bus)
+WindowDriver::WindowDriver(const QString& profile, const QString& passphrase,
+                           const platform::Desktop& desktop)
     : m_crypto(*crypto::Provider::create()),
-      m_window({m_crypto, m_clock}, {bus.name()}, {profile, {}, passphrase}) {
+      m_window({m_crypto, m_clock}, desktop, {profile, {}, passphrase}) {
+    // The system's own file dialogs have no widgets to work.
+    QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     m_window.show();
     activate();
 }

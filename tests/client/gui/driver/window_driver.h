@@ -5,7 +5,6 @@
 #include "client/gui/state/list_row.h"
 #include "tests/support/cli.h"
 
-#include <QDBusConnection>
 #include <QListWidget>
 #include <QTest>
 
@@ -20,9 +19,9 @@ namespace sotto::test {
 /// One person's window, worked as a user works it. Widgets are found by their object names.
 class WindowDriver {
 public:
-    /// Without a `bus`, the window reaches no desktop service.
+    /// By default the window reaches no desktop service.
     explicit WindowDriver(const QString& profile, const QString& passphrase = Passphrase,
-                          const QDBusConnection& bus = QDBusConnection(u"no bus"_s));
+                          const platform::Desktop& desktop = {});
 
     gui::MainWindow& window() { return m_window; }
     /// Brings the window to the front.

@@ -1,1 +1,1 @@
-sotto_tests(WIDGETS LINKS sotto_gui_driver sotto_bench_voice PROGRAMS sotto-server sotto-cli)
+sotto_tests(WIDGETS LINKS sotto_gui_driver sotto_bench_speech PROGRAMS sotto-server sotto-cli)

@@ -4,7 +4,6 @@
 #include "tests/support/program.h"
 
 #include <QDeadlineTimer>
-#include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -104,7 +103,7 @@ public:
     }
 
 private:
-    static QString tool(const QString& name) { return QStandardPaths::findExecutable(name); }
+    static QString tool(const QString& name) { return Program::tool(name); }
     static Outcome control(const QStringList& arguments) {
         return Program(tool(u"pactl"_s), arguments).finish();
     }

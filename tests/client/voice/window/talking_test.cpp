@@ -6,9 +6,7 @@
 #include "tests/support/server_process.h"
 
 #include <QAbstractButton>
-#include <QAudioSource>
 #include <QComboBox>
-#include <QMediaDevices>
 #include <QProgressBar>
 #include <QSignalSpy>
 
@@ -83,9 +81,7 @@ private Q_SLOTS:
         gui::Ringer ringer;
         for (int round = 0; round < 12; ++round) {
             ringer.start({});
-            // Stops it after each number of turns of the event loop, which is what feeds it.
-            for (int turn = 0; turn < round; ++turn)
-                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            QTest::qWait(round * 5);
             ringer.stop();
         }
         // The two voices.
@@ -241,11 +237,12 @@ private Q_SLOTS:
         };
         QVERIFY(QTest::qWaitFor(hangUp, PatienceMs));
         m_benMicrophone = m_pulse.plugMicrophone(m_benName);
-        EVENTUALLY_EQUAL(QMediaDevices::audioInputs().size(), 1);
+        gui::SoundSystem sound;
+        EVENTUALLY_EQUAL(sound.devices(gui::SoundWay::Input).size(), 1);
         // PulseAudio has no permissions, but it refuses a source's 257th stream in the same way.
-        std::deque<QAudioSource> others;
+        std::vector<std::unique_ptr<gui::SoundStream>> others;
         while (others.size() < 256)
-            QVERIFY(others.emplace_back(QMediaDevices::audioInputs().front(), gui::callFormat()).start());
+            QVERIFY(others.emplace_back(sound.open(gui::SoundWay::Input, {}, 1, 2s)));
 
         m_ben->click("answerCall");
         EVENTUALLY(m_ben->text("callWarning").contains("No microphone"_L1));
