@@ -100,4 +100,5 @@ int main(int argc, char** argv) {
         ::CreateThread(nullptr, 0, work, &host, 0, nullptr);
     while (::WaitForSingleObject(stop, INFINITE) == WAIT_OBJECT_0)
         host.send('t', {});
+    return EXIT_FAILURE;
 }
