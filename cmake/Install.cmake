@@ -50,7 +50,7 @@ if(NOT SOTTO_SERVER_ONLY)
     foreach(program IN ITEMS sotto sotto-cli sotto-rsa)
         sotto_install_program(${program} sotto clients)
     endforeach()
-    install(TARGETS sotto-picture-decoder sotto-stream-decoder DESTINATION lib/sotto COMPONENT clients)
+    install(TARGETS sotto-call-decoder sotto-picture-decoder sotto-stream-decoder DESTINATION lib/sotto COMPONENT clients)
     sotto_install_shared(sotto clients)
     install(FILES "${resources}/desktop/org.sotto.Sotto.desktop" COMPONENT clients
         DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")

@@ -29,6 +29,13 @@ function(sotto_configure_target target widgets)
     endif()
 endfunction()
 
+# For a library from pkg-config. These flags change nothing today, but the precompiled headers were made without them.
+function(sotto_drop_thread_flags library)
+    get_property(flags TARGET ${library} PROPERTY INTERFACE_COMPILE_OPTIONS)
+    list(REMOVE_ITEM flags -pthread -D_REENTRANT)
+    set_property(TARGET ${library} PROPERTY INTERFACE_COMPILE_OPTIONS ${flags})
+endfunction()
+
 # The icon, the version and the manifest, which makes UTF-8 the encoding of arguments and of narrow paths.
 function(sotto_add_windows_resources program)
     if(WIN32)

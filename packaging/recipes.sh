@@ -8,7 +8,7 @@ with_cmake() {
     cmake -B out -G Ninja "${cross[@]}" -DCMAKE_BUILD_TYPE=Release "-DCMAKE_INSTALL_PREFIX=$prefix" \
         "-DCMAKE_PREFIX_PATH=$prefix" -DCMAKE_INSTALL_LIBDIR:STRING=lib -DBUILD_SHARED_LIBS=ON -DBUILD_TESTING=OFF \
         -DCMAKE_{C,CXX}_FLAGS_RELEASE='-O2 -DNDEBUG -fstack-protector-strong' "$@"
-    cmake --build out -- -k 0
+    cmake --build out
     cmake --install out --strip
 }
 
@@ -158,6 +158,36 @@ recipe_speexdsp() {
 
 recipe_cubeb() {
     with_cmake -DBUILD_{TESTS,TOOLS}=OFF -DUSE_SANITIZERS=OFF
+}
+
+recipe_abseil() {
+    with_cmake -DBUILD_SHARED_LIBS=OFF -DCMAKE_CXX_STANDARD=17 -DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG
+}
+
+recipe_webrtc-audio-processing() {
+    local cross=()
+    if [[ $system == windows ]]; then
+        cross=(--cross-file "$packaging/windows/toolchain.ini")
+        # This patch of Debian's needs Linux's headers.
+        ! grep -q byteswap.h webrtc/common_audio/wav_file.cc || patch -R -p1 <debian/patches/big-endian-support.patch
+    else
+        unset PKG_CONFIG_LIBDIR
+    fi
+    meson setup out "${cross[@]}" "--prefix=$prefix" --libdir=lib --default-library=static -Ddebug=false \
+        -Dcpp_args=-fstack-protector-strong
+    meson install -C out
+}
+
+recipe_libvpx() {
+    CROSS=$host- ./configure --target=x86_64-win64-gcc "--prefix=$prefix" --enable-realtime-only \
+        --disable-{vp9,examples,tools,docs,unit-tests,webm-io,libyuv,multithread}
+    make install
+}
+
+recipe_libyuv() {
+    $CXX -O2 -DHAVE_JPEG -Iinclude "-I$prefix/include" -c source/*.cc
+    $CXX -shared -s -o "$prefix/bin/libyuv.dll" "-Wl,--out-implib,$prefix/lib/libyuv.dll.a" ./*.o "-L$prefix/lib" -ljpeg
+    cp -r include/libyuv* "$prefix/include"
 }
 
 # Qt's support for screen readers needs newer forms of these headers than Debian 12's compiler has.

@@ -11,7 +11,7 @@ endfunction()
 
 # The benchmarks need Linux. Other systems get what the client's tests share with them.
 if(NOT LINUX)
-    foreach(folder IN ITEMS harness specimens archive speech)
+    foreach(folder IN ITEMS harness specimens archive speech footage)
         add_subdirectory(${folder})
     endforeach()
     return()

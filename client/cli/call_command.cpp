@@ -1,3 +1,4 @@
+#include "client/cli/call_video.h"
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
 #include "client/voice/phone.h"
@@ -14,8 +15,8 @@ namespace {
 /// One run of `call`.
 class FileCall : public QObject {
 public:
-    FileCall(Job& job, std::shared_ptr<voice::FileDevice> device)
-        : QObject(&job), m_job(job), m_device(std::move(device)) {
+    FileCall(Job& job, std::shared_ptr<voice::FileDevice> device, std::shared_ptr<CallVideo> video)
+        : QObject(&job), m_job(job), m_device(std::move(device)), m_video(std::move(video)) {
         m_phone.emplace(job.environment(), job.client());
         connect(&*m_phone, &voice::Phone::statusChanged, this, &FileCall::follow);
         connect(&*m_phone, &voice::Phone::ended, this, &FileCall::conclude);
@@ -28,13 +29,14 @@ public:
     }
 
     void join(const QString& conversation) {
-        const voice::CallOptions options{m_job.invocation().timeout, true};
+        const voice::CallOptions options{m_job.invocation().timeout, true, m_video->desk()};
         if (m_job.check(m_phone->join(conversation, [device = m_device] { return device; }, options)))
             m_job.setWaiting(false);
     }
 
 private:
     void follow(const voice::CallStatus& status) {
+        m_video->follow(status.others);
         if (status.phase == voice::CallStatus::Phase::Calling && !std::exchange(m_saidCalling, true))
             printProgress(u"Calling…"_s);
         for (const voice::Attendee& other : status.others) {
@@ -59,6 +61,7 @@ private:
 
     void begin() {
         m_device->start();
+        m_video->start();
         m_watch.start(voice::BlockTime);
     }
 
@@ -66,7 +69,8 @@ private:
         m_watch.stop();
         m_job.setWaiting(true);
         if (end.reason == voice::CallEnd::Reason::HungUp) {
-            if (!m_job.check(m_device->commit()))
+            if (const Result<> filmed = m_video->finish();
+                !m_job.check(m_device->commit()) || !m_job.check(filmed))
                 return;
             const double seconds = std::chrono::duration<double>(m_device->elapsed()).count();
             const QString transport = m_overUdp ? u"udp"_s : u"tls"_s;
@@ -97,6 +101,7 @@ private:
 
     Job& m_job;
     std::shared_ptr<voice::FileDevice> m_device;
+    std::shared_ptr<CallVideo> m_video;
     std::optional<voice::Phone> m_phone;
     QTimer m_watch;
     QStringList m_met;
@@ -134,11 +139,12 @@ std::shared_ptr<voice::FileDevice> openSoundFiles(Job& job) {
 
 void runCall(Job& job) {
     const auto device = openSoundFiles(job);
-    if (!device || !job.openProfile())
+    const auto video = device ? CallVideo::open(job) : nullptr;
+    if (!video || !job.openProfile())
         return;
     if (job.invocation().input.isEmpty())
         printError(u"There is no microphone, so you can only listen. Give one with --input."_s);
-    auto* call = new FileCall(job, device);
+    auto* call = new FileCall(job, device, video);
     job.whenCaughtUp([&job, call] { call->join(job.argument(0).trimmed().toLower()); });
 }
 

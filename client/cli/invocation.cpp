@@ -52,7 +52,9 @@ QList<Option> commandOptions() {
             {u"seconds"_s, u"N"_s},
             {u"server"_s, u"HOST:PORT"_s},
             {u"single"_s},
-            {u"thread"_s, u"ID"_s}};
+            {u"thread"_s, u"ID"_s},
+            {u"video-input"_s, u"FILE"_s},
+            {u"video-output"_s, u"DIR"_s}};
 }
 
 qsizetype wordsInName(const Command& command) {
@@ -138,6 +140,8 @@ std::variant<Invocation, Misuse, Inquiry> parseCommandLine(const QStringList& wo
     invocation.newPassphraseFile = arguments.value(u"new-passphrase-file"_s);
     invocation.input = arguments.value(u"input"_s);
     invocation.output = arguments.value(u"output"_s);
+    invocation.videoInput = arguments.value(u"video-input"_s);
+    invocation.videoOutput = arguments.value(u"video-output"_s);
     if (arguments.isSet(u"seconds"_s))
         invocation.seconds = arguments.value(u"seconds"_s).toDouble();
     if (arguments.isSet(u"limit"_s))

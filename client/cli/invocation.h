@@ -38,6 +38,8 @@ struct Invocation {
     QString server;
     QString newPassphraseFile;
     QString input;
+    QString videoInput;
+    QString videoOutput;
     QString output;
     std::optional<double> seconds;
     std::optional<int> limit;

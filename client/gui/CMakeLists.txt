@@ -1,10 +1,9 @@
-find_package(cubeb REQUIRED)
 pkg_check_modules(HUNSPELL REQUIRED IMPORTED_TARGET hunspell)
 pkg_check_modules(QRENCODE REQUIRED IMPORTED_TARGET libqrencode)
 
 sotto_library(sotto_gui WIDGETS
-    PUBLIC sotto_core sotto_voice sotto_platform_desktop Qt6::Widgets Qt6::Network
-    PRIVATE sotto_passphrase Qt6::Concurrent Qt6::Svg PkgConfig::QRENCODE PkgConfig::HUNSPELL cubeb::cubeb)
+    PUBLIC sotto_core sotto_hardware sotto_platform_desktop Qt6::Widgets Qt6::Network
+    PRIVATE sotto_passphrase Qt6::Concurrent Qt6::Svg PkgConfig::QRENCODE PkgConfig::HUNSPELL)
 add_dependencies(sotto_gui sotto-picture-decoder sotto-stream-decoder)
 
 file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")

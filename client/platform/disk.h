@@ -20,8 +20,9 @@ void dropFromSystemCache(const QString& path);
 /// For the owner alone. Gives false if it was there. Fails with DiskFull or Storage.
 Result<bool> makePrivateFolder(const QString& path);
 
-/// For the owner alone, where the file system has permissions. Call it before the first write.
-bool keepPrivate(QFileDevice& file);
+/// For the owner alone, where the file system has permissions. Call it before the first write. On failure
+/// qt_error_string() has the reason.
+[[nodiscard]] bool keepPrivate(QFileDevice& file);
 
 /// Tells an ordinary file from every other on this computer, whatever it is called.
 struct FileIdentity {

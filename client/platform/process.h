@@ -9,8 +9,8 @@ namespace sotto::platform {
 void prepareProcess();
 /// The last thing, once files are closed and keys are wiped. It may not return.
 int leave(int exitCode);
-/// Lets any thread use the sound card.
-void prepareForSound();
+/// Lets any thread use the sound card and the camera.
+void prepareForMedia();
 
 /// Makes Ctrl+C and the system's request to stop end the event loop, so that the program closes as it does
 /// when its window does.

@@ -29,9 +29,8 @@ Result<Output> Output::open(const QString& path, Readers readers) {
     auto file = std::make_unique<QSaveFile>(path);
     if (!file->open(QIODevice::WriteOnly))
         return failure::unwritable(path, file->errorString());
-    // This fails on file systems that have no permissions, such as FAT, which is no reason to stop.
-    if (readers == Readers::Owner && !target.exists())
-        platform::keepPrivate(*file);
+    if (readers == Readers::Owner && !target.exists() && !platform::keepPrivate(*file))
+        return failure::unwritable(path, qt_error_string());
     return Output(std::move(file), path);
 }
 

@@ -7,9 +7,10 @@
 namespace sotto {
 
 std::optional<std::filesystem::space_info> spaceAt(const QString& folder) {
-    // QStorageInfo asks Windows about the drive's letter, not about the folder.
+    // QStorageInfo asks Windows about the drive's letter, not about the folder. Without a separator at the
+    // end, MinGW's library asks about the folder above.
     std::error_code failure;
-    const auto space = std::filesystem::space(QFileInfo(folder + "/."_L1).filesystemFilePath(), failure);
+    const auto space = std::filesystem::space(QFileInfo(folder).filesystemFilePath() / "", failure);
     return failure || space.capacity == 0 ? std::nullopt : std::optional(space);
 }
 

@@ -218,6 +218,15 @@ enum class ErrorCode : std::uint8_t {
     NotForwardable,
     StillSending,
     Unplayable,
+
+    // Video
+    NoCamera,
+    CameraForbidden,
+    CameraBusy,
+    CameraUnfit,
+    CameraLost,
+    SharingUnavailable,
+    SharingEnded,
 };
 
 struct Error {

@@ -1,24 +1,30 @@
 #pragma once
 
-#ifdef __MINGW32__
-#include <pthread.h>
-#endif
-
 namespace sotto {
+
+#ifdef __MINGW32__
+/// A pointer for each thread, which Windows itself keeps. MinGW frees the memory of a thread_local before it
+/// runs the destructor, and its pthread_key_create() can hang for ever while another thread ends.
+class ThreadSlot {
+public:
+    explicit ThreadSlot(void (*destroy)(void* object));
+
+    void* get() const;
+    void set(void* object) const;
+
+private:
+    unsigned long m_index;
+};
+#endif
 
 /// This thread's one object of that type, which goes when the thread ends.
 template <typename T>
 T& perThread() {
 #ifdef __MINGW32__
-    // MinGW frees the memory of a thread_local before it runs the destructor.
-    static const pthread_key_t key = [] {
-        pthread_key_t made{};
-        pthread_key_create(&made, [](void* object) { delete static_cast<T*>(object); });
-        return made;
-    }();
-    if (pthread_getspecific(key) == nullptr)
-        pthread_setspecific(key, new T);
-    return *static_cast<T*>(pthread_getspecific(key));
+    static const ThreadSlot slot([](void* object) { delete static_cast<T*>(object); });
+    if (slot.get() == nullptr)
+        slot.set(new T);
+    return *static_cast<T*>(slot.get());
 #else
     thread_local T object;
     return object;

@@ -17,6 +17,7 @@ enum class FrameType : std::uint8_t {
     Pong = 9,
     Chunk = 10,
     Voice = 11,
+    Video = 12,
 };
 
 inline constexpr qsizetype FrameHeaderSize = 5;

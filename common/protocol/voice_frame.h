@@ -22,7 +22,7 @@ struct SFrameHeader {
 /// Lets each counter through once, in any order within the window.
 class ReplayWindow {
 public:
-    /// Five seconds of one sender's frames.
+    /// Over two seconds of one sender's frames.
     static constexpr std::uint64_t Size = 256;
 
     bool isFresh(std::uint64_t counter) const;

@@ -18,8 +18,8 @@ Hop::Hop(const crypto::Provider& crypto, const SeatGrant& grant, End end)
 }
 
 ByteView Hop::seal(DatagramKind kind, ByteView body) {
-    std::array<char, 1 + MaxVoiceFrameSize> plaintext; // NOLINT(*-member-init): only what is filled is read
-    body = body.first(std::min(body.size(), MaxVoiceFrameSize));
+    std::array<char, 1 + MaxVideoMessageSize> plaintext; // NOLINT(*-member-init): filled before it is read
+    body = body.first(std::min(body.size(), MaxVideoMessageSize));
     plaintext[0] = static_cast<char>(kind);
     std::ranges::copy(body, &plaintext[1]);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/protocol/voice.h"
+#include "common/protocol/video.h"
 #include "common/protocol/voice_frame.h"
 
 namespace sotto::protocol {
@@ -10,6 +10,7 @@ enum class DatagramKind : std::uint8_t {
     Probe = 2,
     Challenge = 3,
     Confirmed = 4,
+    Video = 5,
 };
 
 /// Shows that whoever sends from an address also receives there.
@@ -28,13 +29,13 @@ public:
 
     static constexpr qsizetype HeaderSize = 12;
     static constexpr qsizetype Overhead = HeaderSize + 1 + crypto::TagSize;
-    static constexpr qsizetype MaxDatagramSize = Overhead + MaxVoiceFrameSize;
+    static constexpr qsizetype MaxDatagramSize = Overhead + MaxVideoMessageSize;
 
     Hop(const crypto::Provider& crypto, const SeatGrant& grant, End end);
 
     static Ticket ticketOf(ByteView datagram) { return Reader(datagram).u32(); }
 
-    /// `body` has at most MaxVoiceFrameSize bytes. The result is valid until the next seal().
+    /// `body` has at most MaxVideoMessageSize bytes. The result is valid until the next seal().
     ByteView seal(DatagramKind kind, ByteView body);
     /// The body is valid until the next open().
     std::optional<Datagram> open(ByteView datagram);
@@ -46,7 +47,7 @@ private:
     std::uint64_t m_sent = 0;
     ReplayWindow m_window;
     std::array<std::uint8_t, MaxDatagramSize> m_sealed{};
-    std::array<std::uint8_t, 1 + MaxVoiceFrameSize> m_opened{};
+    std::array<std::uint8_t, 1 + MaxVideoMessageSize> m_opened{};
 };
 
 } // namespace sotto::protocol

@@ -64,6 +64,7 @@ public:
     /// Logged in, and not yet listening.
     RawClient connect(int user) const { return m_population.connect(m_run->port(), user); }
     const protocol::DeviceAddress& addressOf(int user) const { return m_population.members.at(user).address; }
+    quint16 port() const { return m_run->port(); }
     QString databasePath() const { return m_folder.filePath(u"server.db"_s); }
     double startSeconds() const { return m_run->startSeconds(); }
 

@@ -15,6 +15,7 @@ SimulatedCall::SimulatedCall(const crypto::Provider& crypto, const LinkQuality& 
     : m_quality(quality), m_random(seed), m_ends{End{voice::Pipeline(crypto)}, End{voice::Pipeline(crypto)}} {
     for (const protocol::VoiceSource source : {0, 1}) {
         const auto key = randomVoiceKey(crypto, {}, source);
+        m_ends.at(source).pipeline.transmitter.useShortFrames(!quality.hasLongFrames);
         m_ends.at(source).pipeline.transmitter.useKeyNow(*key);
         m_ends.at(1 - source).pipeline.mixer.addKey(*key);
     }

@@ -17,6 +17,8 @@ struct LinkQuality {
     double loss = 0;
     /// Each packet comes up to this much earlier or later than the mean, evenly spread, so they overtake.
     std::chrono::milliseconds jitter{};
+    /// As in a call of more than four.
+    bool hasLongFrames = false;
 };
 
 /// Two real pipelines and a seeded, imperfect link between them, in simulated time.

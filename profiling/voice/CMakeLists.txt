@@ -1,4 +1,4 @@
-sotto_bench_suite(LINKS sotto_bench_speech sotto_bench_relay OpenSSL::Crypto PROGRAMS sotto-server)
+sotto_bench_suite(LINKS sotto_bench_speech sotto_bench_relay sotto_hardware Qt6::Sql OpenSSL::Crypto PROGRAMS sotto-server)
 
 pkg_check_modules(Resampler REQUIRED IMPORTED_TARGET speexdsp)
 target_link_libraries(sotto_bench_voice PRIVATE PkgConfig::Resampler)

@@ -99,7 +99,8 @@ struct Extra {
     }
 
     ByteView nextDatagram(const std::vector<QByteArray>& packets) {
-        const QByteArray frame = valueOf(sealer.seal(sent, packets[sent % packets.size()]));
+        const QByteArray frame =
+            valueOf(sealer.seal(sent * voice::BlocksPerFrame, packets[sent % packets.size()]));
         ++sent;
         return seat.hop.seal(protocol::DatagramKind::Frame, frame);
     }
@@ -184,7 +185,8 @@ void measureClientLoad(const VoiceRun& run) {
     sounds.push_back(packetsOf(noise(samplesIn(1s), RoomLoudness, 1)));
 
     const auto device = std::make_shared<TapeDevice>(noise(samplesIn(run.duration + 5s), RoomLoudness, 2));
-    LiveEnd client(run.crypto, conference.server.connect(FullCall - 1), conference.call, device);
+    LiveEnd client(run.crypto, conference.server.connect(FullCall - 1), conference.call, device,
+                   {.hasShortFrames = false});
     for (const Extra& extra : conference.extras)
         client.listenTo(extra.key);
     const auto send = [&](int sender) {

@@ -30,9 +30,9 @@ double delayTrial(const VoiceRun& run, const SottoSubject& server, int trial) {
     const auto ear = std::make_shared<TapeDevice>(Sound());
     {
         const auto call = run.crypto.randomId<protocol::CallId>();
-        LiveEnd listener(run.crypto, server.connect(0), call, ear);
+        LiveEnd listener(run.crypto, server.connect(0), call, ear, {});
         std::this_thread::sleep_for(voice::BlockTime * trial / DelayTrials);
-        LiveEnd speaker(run.crypto, server.connect(1), call, mouth);
+        LiveEnd speaker(run.crypto, server.connect(1), call, mouth, {});
         listener.listenTo(speaker.key);
         std::this_thread::sleep_for(run.duration + 2 * LeadIn);
     }
@@ -97,7 +97,7 @@ void measureDelay(const VoiceRun& run) {
     double rest = std::ranges::max(trials);
     run.report.figure(u"voice.delay_ms"_s, rest, u"ms"_s, u"the longest of three calls"_s);
 
-    for (const auto& [stage, delay] : {std::pair(u"framing"_s, timeOf(voice::FrameSize).count()),
+    for (const auto& [stage, delay] : {std::pair(u"framing"_s, timeOf(voice::BlockSize).count()),
                                        std::pair(u"cleaning"_s, cleaningDelay(run.sentences.front())),
                                        std::pair(u"codec"_s, timeOf(voice::Encoder().lookahead()).count())}) {
         run.report.figure(u"voice.delay.%1_ms"_s.arg(stage), delay, u"ms"_s);

@@ -33,13 +33,17 @@ void TapeDevice::play(const voice::Block& block) {
 }
 
 LiveEnd::LiveEnd(const crypto::Provider& crypto, RawClient connection, const protocol::CallId& call,
-                 const std::shared_ptr<TapeDevice>& device)
+                 const voice::DeviceFactory& makeDevice, const Options& options)
     : key(randomVoiceKey(crypto, call, protocol::voiceSource(crypto, call, connection.address))),
-      m_client(std::move(connection)), m_engine(crypto, [device] { return device; }) {
+      m_client(std::move(connection)), m_engine(crypto, makeDevice, options.desk) {
     QObject::connect(&m_engine, &voice::Engine::reported, &m_engine,
                      [this](const voice::MediaReport& report) { m_report = report; });
-    m_engine.useSeat(takeSeat(m_client, call), QHostAddress::LocalHost, serverPortOf(m_client));
-    m_engine.post([own = key](voice::Pipeline& pipeline) { pipeline.transmitter.useKeyNow(*own); });
+    m_engine.useSeat(takeSeat(m_client, call), QHostAddress::LocalHost,
+                     options.port.value_or(serverPortOf(m_client)));
+    m_engine.post([own = key, isShort = options.hasShortFrames](voice::Pipeline& pipeline) {
+        pipeline.transmitter.useShortFrames(isShort);
+        pipeline.transmitter.useKeyNow(*own);
+    });
     for (const QDeadlineTimer deadline(Patience); !m_report.overUdp;) {
         ensure(!deadline.hasExpired(), "The server did not answer on UDP.");
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);

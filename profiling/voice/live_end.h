@@ -35,9 +35,20 @@ private:
 /// The client's real engine in a seat of a real server, with keys that the benchmark hands out.
 class LiveEnd {
 public:
+    struct Options {
+        /// As in a call of up to four.
+        bool hasShortFrames = true;
+        std::shared_ptr<voice::VideoDesk> desk;
+        /// Of something that stands before the server's UDP port.
+        std::optional<quint16> port;
+    };
+
     /// `connection` has logged in. Returns once the frames go by UDP.
     LiveEnd(const crypto::Provider& crypto, RawClient connection, const protocol::CallId& call,
-            const std::shared_ptr<TapeDevice>& device);
+            const voice::DeviceFactory& makeDevice, const Options& options);
+    LiveEnd(const crypto::Provider& crypto, RawClient connection, const protocol::CallId& call,
+            const std::shared_ptr<TapeDevice>& device, const Options& options)
+        : LiveEnd(crypto, std::move(connection), call, [device] { return device; }, options) {}
 
     void listenTo(const std::shared_ptr<const voice::VoiceKey>& other);
     /// The last report, after running the event loop for what has come.

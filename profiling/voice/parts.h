@@ -15,6 +15,7 @@ struct VoiceRun {
 
 void measureQuality(const VoiceRun& run);
 void measureDelay(const VoiceRun& run);
+void measureDeviceDelay(const VoiceRun& run);
 void measureForwarding(const VoiceRun& run);
 void measureClientLoad(const VoiceRun& run);
 void measureCodecs(const VoiceRun& run);

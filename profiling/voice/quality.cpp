@@ -1,16 +1,14 @@
+#include "profiling/speech/echo.h"
 #include "profiling/speech/simulated_call.h"
 #include "profiling/speech/stoi.h"
 #include "profiling/voice/parts.h"
-
-#include <cmath>
-#include <numeric>
 
 namespace sotto::bench {
 namespace {
 
 constexpr auto LongestLag = 500ms;
 constexpr unsigned LossySeeds = 3;
-constexpr auto EchoDelay = 80ms;
+constexpr double ClockDrift = 100e-6;
 
 struct Intelligibility {
     double score = 0;
@@ -29,31 +27,6 @@ Intelligibility judge(const std::vector<Sound>& sentences, SoundView heard) {
     }
     return {stoi(joined(sentences), aligned),
             static_cast<double>(lags) / static_cast<double>(sentences.size() * samplesIn(1ms))};
-}
-
-double energyOf(const voice::Block& block) {
-    return std::inner_product(block.begin(), block.end(), block.begin(), 0.0);
-}
-
-/// The listener's loudspeaker goes into their microphone at half its amplitude. Gives how much weaker than
-/// that the echo comes back to the speaker, after the first two seconds.
-double echoAttenuationDb(const VoiceRun& run, SoundView speech) {
-    SimulatedCall call(run.crypto, {});
-    Sound played;
-    double echo = 0;
-    double returned = 1;
-    for (std::ptrdiff_t number = 0; played.size() < speech.size(); ++number) {
-        voice::Block room = blockOf(played, number - EchoDelay / voice::BlockTime);
-        for (voice::Sample& sample : room)
-            sample /= 2;
-        const auto blocks = call.step({voice::Capture{blockOf(speech, number)}, voice::Capture{room}});
-        played.insert(played.end(), blocks[1].begin(), blocks[1].end());
-        if (played.size() > samplesIn(2s)) {
-            echo += energyOf(room);
-            returned += energyOf(blocks[0]);
-        }
-    }
-    return 10 * std::log10(echo / returned);
 }
 
 /// Both ends speak all the time, which is when an echo suppressor does the most harm.
@@ -81,18 +54,28 @@ void measureQuality(const VoiceRun& run) {
 
     std::vector<Intelligibility> lossy;
     for (unsigned seed = 1; seed <= LossySeeds; ++seed)
-        lossy.push_back(over({0.1, 30ms}, seed));
+        for (const bool hasLongFrames : {false, true})
+            lossy.push_back(over({0.1, 30ms, hasLongFrames}, seed));
     const Intelligibility worst = std::ranges::min(lossy, {}, &Intelligibility::score);
     run.report.figure(u"voice.stoi_lossy"_s, worst.score, u"STOI"_s,
-                      u"10% loss, ±30 ms of jitter, the worst of three seeds"_s);
+                      u"10% loss, ±30 ms of jitter, the worst of three seeds and both lengths of frames"_s);
     run.report.figure(u"voice.lossy_delay_ms"_s,
                       worst.meanLagMs + static_cast<double>(voice::BlockTime.count()), u"ms"_s,
                       u"on that link, whose own mean delay is 30 ms"_s);
     run.report.figure(u"voice.stoi_double_talk"_s,
                       judge(run.sentences, heardWhileSpeaking(run, speech)).score, u"STOI"_s,
                       u"both speak at once, with headsets"_s);
-    run.report.figure(u"voice.echo_attenuation_db"_s, echoAttenuationDb(run, speech), u"dB"_s,
-                      u"of a loudspeaker heard 80 ms late"_s);
+    run.report.figure(u"voice.echo_attenuation_db"_s, speakIntoRoom(run.crypto, speech, 0).attenuationDb(),
+                      u"dB"_s, u"of a loudspeaker heard 80 ms late"_s);
+    run.report.figure(u"voice.echo_drift_db"_s,
+                      std::min(speakIntoRoom(run.crypto, speech, ClockDrift).attenuationDb(),
+                               speakIntoRoom(run.crypto, speech, -ClockDrift).attenuationDb()),
+                      u"dB"_s, u"the same with clocks 100 ppm apart, the worse way"_s);
+    const Sound other = joined({run.sentences.rbegin(), run.sentences.rend()});
+    run.report.figure(
+        u"voice.stoi_over_echo"_s,
+        judge(run.sentences, speakIntoRoom(run.crypto, other, ClockDrift, speech).returned).score, u"STOI"_s,
+        u"of someone in that room who speaks at the same time"_s);
 }
 
 } // namespace sotto::bench

@@ -5,9 +5,10 @@ namespace {
 
 const std::vector<std::pair<QString, void (*)(const VoiceRun&)>>& voiceParts() {
     static const std::vector<std::pair<QString, void (*)(const VoiceRun&)>> parts{
-        {u"delay"_s, measureDelay},           {u"quality"_s, measureQuality},
-        {u"forwarding"_s, measureForwarding}, {u"client"_s, measureClientLoad},
-        {u"codecs"_s, measureCodecs},         {u"ciphers"_s, measureCiphers}};
+        {u"delay"_s, measureDelay},       {u"devices"_s, measureDeviceDelay},
+        {u"quality"_s, measureQuality},   {u"forwarding"_s, measureForwarding},
+        {u"client"_s, measureClientLoad}, {u"codecs"_s, measureCodecs},
+        {u"ciphers"_s, measureCiphers}};
     return parts;
 }
 

@@ -20,8 +20,8 @@ enum class Notice : std::uint8_t {
     Frame = 3,
     /// `call id | list of address`: all seats that the sender has in that call.
     Seats = 4,
-    /// `call id | source u32 | voice frame`.
-    Voice = 5,
+    /// `call id | source u32 | kind u8 | body`, the last two as in a datagram.
+    Media = 5,
     /// Empty: the sender has just connected, and knows of no seats.
     Hello = 6,
     /// `room id`, then each account that may have come or gone: the store holds more of its log.

@@ -27,13 +27,15 @@ void CallTrunk::setSeatedHere(const CallId& call, std::vector<DeviceAddress> dev
         m_here[call] = std::move(devices);
 }
 
-void CallTrunk::forward(const CallId& call, protocol::VoiceSource source, ByteView frame) {
+void CallTrunk::forward(const CallId& call, protocol::VoiceSource source, protocol::DatagramKind kind,
+                        ByteView body) {
     const auto found = m_elsewhere.find(call);
     if (found == m_elsewhere.end())
         return;
-    const QByteArray body = Writer().raw(call).u32(source).raw(frame).take();
+    const QByteArray notice =
+        Writer().raw(call).u32(source).u8(static_cast<std::uint8_t>(kind)).raw(body).take();
     for (const auto& [node, seats] : found->second)
-        m_bus.post(node, Notice::Voice, body);
+        m_bus.post(node, Notice::Media, notice);
 }
 
 void CallTrunk::takeSeats(NodeId from, ByteView body) {
@@ -57,12 +59,13 @@ void CallTrunk::takeSeats(NodeId from, ByteView body) {
         m_switchboard.announceRoster(call);
 }
 
-void CallTrunk::takeVoice(ByteView body) {
+void CallTrunk::takeMedia(ByteView body) {
     Reader reader(body);
     const auto call = reader.fixed<CallId>();
     const protocol::VoiceSource source = reader.u32();
-    if (const ByteView frame = reader.rest(); reader.ok())
-        m_switchboard.receiveFromTrunk(call, source, frame);
+    const auto kind = static_cast<protocol::DatagramKind>(reader.u8());
+    if (const ByteView rest = reader.rest(); reader.ok())
+        m_switchboard.receiveFromTrunk(call, source, kind, rest);
 }
 
 void CallTrunk::repeatSeats() {

@@ -13,11 +13,12 @@ public:
 
     std::set<protocol::DeviceAddress> seatedElsewhere(const protocol::CallId& call) const override;
     void setSeatedHere(const protocol::CallId& call, std::vector<protocol::DeviceAddress> devices) override;
-    void forward(const protocol::CallId& call, protocol::VoiceSource source, ByteView frame) override;
+    void forward(const protocol::CallId& call, protocol::VoiceSource source, protocol::DatagramKind kind,
+                 ByteView body) override;
 
     /// The bodies of notices.
     void takeSeats(NodeId from, ByteView body);
-    void takeVoice(ByteView body);
+    void takeMedia(ByteView body);
     void repeatSeats();
     void tick(SteadyTime now);
 

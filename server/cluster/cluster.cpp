@@ -66,7 +66,7 @@ void Cluster::take(NodeId from, Notice kind, ByteView body) {
     }
     case Notice::News: m_router.node().jobs.demand(); break;
     case Notice::Seats: m_trunk.takeSeats(from, body); break;
-    case Notice::Voice: m_trunk.takeVoice(body); break;
+    case Notice::Media: m_trunk.takeMedia(body); break;
     case Notice::Hello: m_trunk.repeatSeats(); break;
     }
 }

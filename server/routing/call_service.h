@@ -12,8 +12,8 @@ public:
     virtual void join(const Request& request, const QJsonObject& fields) = 0;
     virtual void leave(const Request& request, const QJsonObject& fields) = 0;
     virtual void peek(const Request& request, const QJsonObject& fields) = 0;
-    /// The body of a Voice frame.
-    virtual void receive(const Session& session, ByteView frame) = 0;
+    /// A Voice or a Video frame.
+    virtual void receive(const Session& session, const protocol::Frame& frame) = 0;
     virtual void closed(const Session& session) = 0;
 };
 

@@ -80,8 +80,9 @@ bool Router::dispatch(const SessionPtr& session, const protocol::Frame& frame) {
         return loggedIn && chunk && m_files.receive(session, *chunk);
     }
     case FrameType::Voice:
+    case FrameType::Video:
         if (loggedIn && m_calls != nullptr)
-            m_calls->receive(*session, frame.body);
+            m_calls->receive(*session, frame);
         return loggedIn;
     case FrameType::Ping:
         if (session->stage() == Session::Stage::New || !frame.body.isEmpty())

@@ -1,1 +1,1 @@
-sotto_library(sotto_server_voice PUBLIC sotto_server_net)
+sotto_library(sotto_server_voice PUBLIC sotto_server_net sotto_net)

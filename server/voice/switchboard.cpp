@@ -5,23 +5,16 @@ namespace {
 
 using protocol::DatagramKind;
 
-/// Twice the rate of frames, which leaves room for probes.
-constexpr auto PacketPrice = 10ms;
-/// A link that stalled may deliver this much at once: four seconds of frames.
-constexpr auto PacketCredit = 2s;
-/// A seat whose connection is this far behind gets no more frames: they would be too late to play, and would
-/// hold up its chat.
-constexpr qsizetype MaxTunnelBacklog = qsizetype{32} * 1024;
+protocol::MediaTime mediaNow() {
+    return std::chrono::duration_cast<protocol::MediaTime>(
+        std::chrono::steady_clock::now().time_since_epoch());
+}
+
+bool mayAfford(Seat& sender, DatagramKind kind, protocol::MediaTime now) {
+    return (kind == DatagramKind::Video ? sender.videoAllowance : sender.soundAllowance).mayAffordOne(now);
+}
 
 } // namespace
-
-bool Switchboard::Seat::mayAffordPacket() {
-    const auto now = std::chrono::steady_clock::now();
-    if (paidUntil > now + PacketCredit)
-        return false;
-    paidUntil = std::max(paidUntil, now) + PacketPrice;
-    return true;
-}
 
 void Switchboard::join(const Request& request, const QJsonObject& fields) {
     const auto call = protocol::callIn(fields);
@@ -48,8 +41,8 @@ Result<protocol::SeatGrant> Switchboard::seat(const SessionPtr& session, const p
         (std::ssize(others) >= protocol::MaxCallSeats || std::ranges::any_of(others, sharesSource)))
         return ErrorCode::CallFull;
     if (const auto found = m_calls.find(call); found != m_calls.end()) {
-        if (const auto same = std::ranges::find(found->second, source, &Seat::source);
-            same != found->second.end())
+        if (const auto same = std::ranges::find(found->second.seats, source, &Seat::source);
+            same != found->second.seats.end())
             vacate(*(*same)->session);
     }
 
@@ -61,7 +54,7 @@ Result<protocol::SeatGrant> Switchboard::seat(const SessionPtr& session, const p
     Seat taken{session, call, source, grant.ticket, {m_crypto, grant, protocol::Hop::End::Server}};
     Seat* placed = &m_seats.emplace(session.get(), std::move(taken)).first->second;
     m_tickets[grant.ticket] = placed;
-    m_calls[call].push_back(placed);
+    m_calls.try_emplace(call, call, m_port, m_trunk).first->second.seats.push_back(placed);
     return grant;
 }
 
@@ -87,7 +80,7 @@ void Switchboard::vacate(const Session& session) {
         return;
     Seat& gone = node.mapped();
     m_tickets.erase(gone.ticket);
-    std::vector<Seat*>& seats = m_calls.at(gone.call);
+    Seats& seats = m_calls.at(gone.call).seats;
     std::erase(seats, &gone);
     if (seats.empty())
         m_calls.erase(gone.call);
@@ -106,14 +99,14 @@ void Switchboard::announceRoster(const protocol::CallId& call) const {
         return;
     const QByteArray event =
         protocol::eventFrame(protocol::event::CallRoster, protocol::CallRoster{call, seated(call)}.toJson());
-    for (const Seat* each : found->second)
+    for (const Seat* each : found->second.seats)
         each->session->send(event);
 }
 
 std::vector<protocol::DeviceAddress> Switchboard::seatedHere(const protocol::CallId& call) const {
     std::vector<protocol::DeviceAddress> devices;
     if (const auto found = m_calls.find(call); found != m_calls.end()) {
-        for (const Seat* each : found->second)
+        for (const Seat* each : found->second.seats)
             devices.push_back(each->session->member().address);
     }
     return devices;
@@ -130,12 +123,15 @@ std::vector<protocol::DeviceAddress> Switchboard::seated(const protocol::CallId&
             std::next(all.begin(), std::min<qsizetype>(std::ssize(all), protocol::MaxCallSeats))};
 }
 
-void Switchboard::receive(const Session& session, ByteView frame) {
+void Switchboard::receive(const Session& session, const protocol::Frame& frame) {
     const auto found = m_seats.find(&session);
-    if (found == m_seats.end() || !found->second.mayAffordPacket())
+    const auto kind = frame.type == protocol::FrameType::Video ? DatagramKind::Video : DatagramKind::Frame;
+    const protocol::MediaTime now = mediaNow();
+    if (found == m_seats.end() || !mayAfford(found->second, kind, now))
         return;
-    found->second.usesUdp = false;
-    forward(found->second, frame);
+    if (kind == DatagramKind::Frame)
+        found->second.usesUdp = false;
+    take(found->second, kind, frame.body, now);
     m_port.flush();
 }
 
@@ -145,14 +141,23 @@ void Switchboard::receiveDatagram(const UdpPath& from, ByteView bytes) {
         return;
     Seat& sender = *found->second;
     const auto datagram = sender.hop.open(bytes);
-    // No answer is longer than what caused it.
-    if (!datagram || datagram->body.size() < protocol::AddressCookie::Size || !sender.mayAffordPacket())
+    const protocol::MediaTime now = mediaNow();
+    if (!datagram || !mayAfford(sender, datagram->kind, now))
         return;
-    if (datagram->kind == DatagramKind::Frame && sender.confirmed == from) {
+    const auto [kind, body] = *datagram;
+    if (kind == DatagramKind::Video) {
+        if (sender.confirmed == from)
+            take(sender, kind, body, now);
+        return;
+    }
+    // No answer is longer than what caused it.
+    if (body.size() < protocol::AddressCookie::Size)
+        return;
+    if (kind == DatagramKind::Frame && sender.confirmed == from) {
         sender.usesUdp = true;
-        forward(sender, datagram->body);
-    } else if (datagram->kind == DatagramKind::Frame || datagram->kind == DatagramKind::Probe) {
-        answerProbe(sender, from, datagram->body);
+        take(sender, kind, body, now);
+    } else if (kind == DatagramKind::Frame || kind == DatagramKind::Probe) {
+        answerProbe(sender, from, body);
     }
 }
 
@@ -170,42 +175,37 @@ void Switchboard::answerProbe(Seat& seat, const UdpPath& from, ByteView cookie) 
     m_port.queue(from, seat.hop.seal(DatagramKind::Challenge, seat.cookie));
 }
 
-void Switchboard::forward(const Seat& sender, ByteView frame) {
-    Reader reader(frame);
-    const auto header = protocol::SFrameHeader::read(reader);
-    if (!header || protocol::sourceOfKeyId(header->keyId) != sender.source ||
-        frame.size() > protocol::MaxVoiceFrameSize)
-        return;
-    sendToOthers(m_calls.at(sender.call), sender.source, frame);
-    if (m_trunk != nullptr)
-        m_trunk->forward(sender.call, sender.source, frame);
+void Switchboard::take(Seat& sender, DatagramKind kind, ByteView body, protocol::MediaTime now) {
+    Call& call = m_calls.at(sender.call);
+    Reader reader(body);
+    if (kind == DatagramKind::Video) {
+        call.video.receive(sender, body, now);
+    } else if (const auto header = protocol::SFrameHeader::read(reader);
+               header && protocol::sourceOfKeyId(header->keyId) == sender.source &&
+               body.size() <= protocol::MaxVoiceFrameSize) {
+        sendToOthers(call.seats, sender.source, body);
+        if (m_trunk != nullptr)
+            m_trunk->forward(sender.call, sender.source, kind, body);
+    }
+    call.video.tend(sender, now);
 }
 
 void Switchboard::receiveFromTrunk(const protocol::CallId& call, protocol::VoiceSource source,
-                                   ByteView frame) {
+                                   DatagramKind kind, ByteView body) {
     const auto found = m_calls.find(call);
-    if (found == m_calls.end() || frame.size() > protocol::MaxVoiceFrameSize)
+    if (found == m_calls.end())
         return;
-    sendToOthers(found->second, source, frame);
+    if (kind == DatagramKind::Video)
+        found->second.video.receiveFromTrunk(source, body, mediaNow());
+    else if (body.size() <= protocol::MaxVoiceFrameSize)
+        sendToOthers(found->second.seats, source, body);
     m_port.flush();
 }
 
-void Switchboard::sendToOthers(const std::vector<Seat*>& seats, protocol::VoiceSource source,
-                               ByteView frame) {
-    QByteArray tunnelled;
+void Switchboard::sendToOthers(const Seats& seats, protocol::VoiceSource source, ByteView frame) {
     for (Seat* listener : seats) {
-        Link* link = listener->session->link();
-        if (listener->source == source || link == nullptr)
-            continue;
-        if (listener->usesUdp) {
-            m_port.queue(*listener->confirmed, listener->hop.seal(DatagramKind::Frame, frame));
+        if (listener->source != source && listener->send(m_port, DatagramKind::Frame, frame))
             ++m_forwarded;
-        } else if (link->unsentBytes() < MaxTunnelBacklog) {
-            if (tunnelled.isEmpty())
-                tunnelled = protocol::encodeFrame(protocol::FrameType::Voice, frame);
-            link->send(tunnelled);
-            ++m_forwarded;
-        }
     }
 }
 

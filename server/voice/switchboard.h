@@ -1,8 +1,7 @@
 #pragma once
 
 #include "server/routing/call_service.h"
-#include "server/voice/trunk.h"
-#include "server/voice/udp_port.h"
+#include "server/voice/video_relay.h"
 
 #include <map>
 #include <unordered_map>
@@ -24,40 +23,28 @@ public:
     void join(const Request& request, const QJsonObject& fields) override;
     void leave(const Request& request, const QJsonObject& fields) override;
     void peek(const Request& request, const QJsonObject& fields) override;
-    void receive(const Session& session, ByteView frame) override;
+    void receive(const Session& session, const protocol::Frame& frame) override;
     void closed(const Session& session) override { vacate(session); }
 
     /// Lets calls span nodes. `trunk` outlives every seat.
     void connect(Trunk& trunk) { m_trunk = &trunk; }
     /// Tells the seats here, if there are any, who is in that call.
     void announceRoster(const protocol::CallId& call) const;
-    /// A frame that the sender's node has checked.
-    void receiveFromTrunk(const protocol::CallId& call, protocol::VoiceSource source, ByteView frame);
+    /// What another node has given to Trunk::forward().
+    void receiveFromTrunk(const protocol::CallId& call, protocol::VoiceSource source,
+                          protocol::DatagramKind kind, ByteView body);
 
     std::size_t callCount() const { return m_calls.size(); }
     std::size_t seatCount() const { return m_seats.size(); }
-    /// Counts each recipient.
+    /// Of sound. Counts each recipient.
     qint64 forwardedFrames() const { return m_forwarded; }
 
 private:
-    struct Seat {
-        SessionPtr session;
-        protocol::CallId call;
-        protocol::VoiceSource source = 0;
-        protocol::Ticket ticket = 0;
-        protocol::Hop hop;
+    struct Call {
+        Call(const protocol::CallId& id, UdpPort& port, Trunk* trunk) : video(id, seats, port, trunk) {}
 
-        std::optional<UdpPath> confirmed;
-        /// The last path that was challenged, and what it must send back.
-        std::optional<UdpPath> candidate;
-        protocol::AddressCookie cookie;
-        /// Frames go to a seat the way that its own last frame came.
-        bool usesUdp = false;
-        /// When the seat will have earned all that it has sent.
-        std::chrono::steady_clock::time_point paidUntil;
-
-        /// False if it sends faster than a voice needs.
-        bool mayAffordPacket();
+        Seats seats;
+        VideoRelay video;
     };
 
     Result<protocol::SeatGrant> seat(const SessionPtr& session, const protocol::CallId& call);
@@ -68,15 +55,15 @@ private:
     std::vector<protocol::DeviceAddress> seated(const protocol::CallId& call) const;
     void receiveDatagram(const UdpPath& from, ByteView bytes);
     void answerProbe(Seat& seat, const UdpPath& from, ByteView cookie);
-    void forward(const Seat& sender, ByteView frame);
-    void sendToOthers(const std::vector<Seat*>& seats, protocol::VoiceSource source, ByteView frame);
+    void take(Seat& sender, protocol::DatagramKind kind, ByteView body, protocol::MediaTime now);
+    void sendToOthers(const Seats& seats, protocol::VoiceSource source, ByteView frame);
 
     const crypto::Provider& m_crypto;
     Trunk* m_trunk = nullptr;
     UdpPort m_port{[this](const UdpPath& from, ByteView bytes) { receiveDatagram(from, bytes); }};
     std::unordered_map<const Session*, Seat> m_seats;
     std::unordered_map<protocol::Ticket, Seat*> m_tickets;
-    std::map<protocol::CallId, std::vector<Seat*>> m_calls;
+    std::map<protocol::CallId, Call> m_calls;
     qint64 m_forwarded = 0;
 };
 

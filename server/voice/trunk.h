@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/protocol/voice.h"
+#include "common/protocol/voice_hop.h"
 
 #include <set>
 
@@ -14,8 +14,9 @@ public:
     virtual std::set<protocol::DeviceAddress> seatedElsewhere(const protocol::CallId& call) const = 0;
     virtual void setSeatedHere(const protocol::CallId& call,
                                std::vector<protocol::DeviceAddress> devices) = 0;
-    /// To each other node that has a seat in that call.
-    virtual void forward(const protocol::CallId& call, protocol::VoiceSource source, ByteView frame) = 0;
+    /// Sound or video from `source`, or a demand on it, to each other node that has a seat in that call.
+    virtual void forward(const protocol::CallId& call, protocol::VoiceSource source,
+                         protocol::DatagramKind kind, ByteView body) = 0;
 };
 
 } // namespace sotto::server

@@ -47,10 +47,11 @@ class LayersTest : public QObject {
             {u"client/store"_s, u"common/protocol common/sql client/platform"_s},
             {u"client/pictures"_s, u"common/base"_s},
             {u"client/core"_s, u"client/e2ee client/store client/pictures common/net"_s},
-            {u"client/voice"_s, u"client/core"_s},
+            {u"client/voice"_s, u"client/core client/decoders"_s},
+            {u"client/hardware"_s, u"client/voice"_s},
             {u"client/cli"_s, u"client/voice client/passphrase common/arguments"_s},
             {u"client/decoders"_s, u"client/platform client/pictures"_s},
-            {u"client/gui"_s, u"client/voice client/passphrase client/decoders"_s},
+            {u"client/gui"_s, u"client/hardware client/passphrase"_s},
         };
         QStringList allowed{library};
         for (const QString& below : direct.value(library).split(u' ', Qt::SkipEmptyParts))

@@ -1,5 +1,5 @@
 # libFuzzer needs Clang, so only the fuzz preset links this. Elsewhere the linter still reads it.
-sotto_library(sotto_fuzz_targets PUBLIC sotto_core sotto_rsa sotto_server_commands)
+sotto_library(sotto_fuzz_targets PUBLIC sotto_voice sotto_rsa sotto_server_commands)
 set_target_properties(sotto_fuzz_targets PROPERTIES EXCLUDE_FROM_ALL ON)
 target_compile_definitions(sotto_fuzz_targets PRIVATE SOTTO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

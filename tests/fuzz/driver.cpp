@@ -17,7 +17,8 @@ Target targetNamed(const QString& name) {
     const QMap<QString, Target (*)()> targets{
         {u"frames"_s, framesTarget},     {u"envelopes"_s, envelopesTarget}, {u"records"_s, recordsTarget},
         {u"messages"_s, messagesTarget}, {u"links"_s, linksTarget},         {u"sframe"_s, sframeTarget},
-        {u"backups"_s, backupsTarget},   {u"rsa-files"_s, rsaFilesTarget},  {u"pictures"_s, picturesTarget}};
+        {u"backups"_s, backupsTarget},   {u"rsa-files"_s, rsaFilesTarget},  {u"pictures"_s, picturesTarget},
+        {u"video"_s, videoTarget}};
     if (!targets.contains(name))
         qFatal("The first argument must be --target= and one of %s.", qPrintable(targets.keys().join(u", ")));
     return targets[name]();

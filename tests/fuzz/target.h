@@ -39,5 +39,6 @@ Target sframeTarget();
 Target backupsTarget();
 Target rsaFilesTarget();
 Target picturesTarget();
+Target videoTarget();
 
 } // namespace sotto::fuzz

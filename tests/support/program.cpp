@@ -66,6 +66,9 @@ QString Program::tool(const QString& name) {
 const Outcome& Program::soFar() {
     m_outcome.out += m_process.readAllStandardOutput();
     m_outcome.err += m_process.readAllStandardError();
+    // Wine says this in a namespace of its own, whenever a program asks about the drive.
+    if (m_outcome.err.startsWith("wine: Read access denied"))
+        m_outcome.err.remove(0, m_outcome.err.indexOf('\n') + 1);
     return m_outcome;
 }
 
@@ -88,8 +91,10 @@ Outcome Program::terminate() {
 #ifdef Q_OS_WIN
     // Windows has no such request. Ctrl+C would end sotto-cli at once, as SIGTERM does.
     const QByteArray standIn = "on-linux-" + QByteArray::number(m_process.processId());
-    if (!::SetEvent(::OpenEventA(EVENT_MODIFY_STATE, FALSE, standIn.constData())))
+    HANDLE request = ::OpenEventA(EVENT_MODIFY_STATE, FALSE, standIn.constData());
+    if (!::SetEvent(request))
         m_process.kill();
+    ::CloseHandle(request);
 #else
     m_process.terminate();
 #endif
@@ -107,7 +112,8 @@ QByteArray contentsOf(const QString& folder) {
     for (QDirIterator files(folder, QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
          files.hasNext();) {
         QFile file(files.next());
-        if (file.open(QIODevice::ReadOnly))
+        // Wine keeps the mark of a download as a second file.
+        if (!file.fileName().endsWith(":Zone.Identifier"_L1) && file.open(QIODevice::ReadOnly))
             contents += file.readAll();
     }
     return contents;

@@ -20,7 +20,7 @@ from typing import IO
 
 # Wine's drive Z: is the root.
 DRIVE = re.compile(rb"\bZ:(?=/)")
-PASSED_ON = (b"SOTTO_", b"PULSE_", b"LC_", b"LANG")
+PASSED_ON = (b"SOTTO_", b"PULSE_", b"LC_", b"LANG", b"ALL_PROXY", b"no_proxy")
 SECRET = secrets.token_hex()
 
 
@@ -49,7 +49,8 @@ class Session(socketserver.StreamRequestHandler):
         self.reply(b"x", b"%d" % program.wait())
 
     def start(self, frames: Iterator[tuple[bytes, bytes]]) -> "subprocess.Popen[bytes] | None":
-        arguments, environment = [], dict(os.environb)
+        arguments = []
+        environment = {name: value for name, value in os.environb.items() if not name.startswith(PASSED_ON)}
         for kind, content in frames:
             content = DRIVE.sub(b"", content)
             if kind == b"a":

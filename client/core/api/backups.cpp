@@ -21,7 +21,8 @@ Result<> writeWhole(const Context& context, const QString& path,
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly))
         return unwritable(file);
-    platform::keepPrivate(file);
+    if (!platform::keepPrivate(file))
+        return Error{ErrorCode::FileUnwritable, path + ": "_L1 + qt_error_string()};
     if (auto filled = fill(file); !filled)
         return filled;
     // commit() overlooks a failure of its own flush and sync.

@@ -344,6 +344,20 @@ constexpr std::array Sentences{
         "That message has not left yet. Wait until it has, or delete it for everyone.")},
     Sentence{ErrorCode::Unplayable, QT_TRANSLATE_NOOP("Error",
         "This file cannot be played here. Save it, and open it with another program.")},
+    Sentence{ErrorCode::NoCamera, QT_TRANSLATE_NOOP("Error",
+        "No camera was found. Plug one in, and turn it on again.")},
+    Sentence{ErrorCode::CameraForbidden, QT_TRANSLATE_NOOP("Error",
+        "This computer does not let Sotto use the camera. Allow it in the system's settings.")},
+    Sentence{ErrorCode::CameraBusy, QT_TRANSLATE_NOOP("Error",
+        "Another program is using the camera. Close that, and turn the camera on again.")},
+    Sentence{ErrorCode::CameraUnfit, QT_TRANSLATE_NOOP("Error",
+        "This camera gives no picture that Sotto can read. Choose another one.")},
+    Sentence{ErrorCode::CameraLost, QT_TRANSLATE_NOOP("Error",
+        "The camera was unplugged or has stopped. Plug it in, and turn it on again.")},
+    Sentence{ErrorCode::SharingUnavailable, QT_TRANSLATE_NOOP("Error",
+        "This desktop does not let Sotto see the screen. On Wayland, install PipeWire and the desktop's portal.")},
+    Sentence{ErrorCode::SharingEnded, QT_TRANSLATE_NOOP("Error",
+        "Sharing has ended, since that window or screen has gone. Choose another one to go on.")},
 };
 // clang-format on
 

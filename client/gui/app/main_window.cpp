@@ -39,7 +39,7 @@ MainWindow::~MainWindow() {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     // Until the profile is open nothing can arrive, so there is nothing to stay for.
-    const auto* messenger = qobject_cast<Messenger*>(m_screen.get());
+    auto* messenger = qobject_cast<Messenger*>(m_screen.get());
     if (!messenger || !Tray::isShown() || !m_preferences.values().closeToTray) {
         Q_EMIT quitRequested();
     } else if (messenger->calls().status()) {

@@ -37,7 +37,7 @@ Messenger::Messenger(CoreThread& core, Attendance& attendance, Preferences& pref
     addHeaderButtons();
     addShortcuts();
     addFirstSteps();
-    m_workspace.player.chosenDevice = [this](SoundWay way) { return m_calls.sound().chosen(way); };
+    m_workspace.player.chosenDevice = [this](hardware::SoundWay way) { return m_calls.sound().chosen(way); };
     const auto followSpelling = [this] {
         m_workspace.speller.setEnabled(m_preferences.values().checksSpelling);
     };
@@ -127,6 +127,7 @@ void Messenger::addHeaderButtons() {
     QToolButton* search =
         makeIconButton(themedIcon(u"search"_s), tr("Search messages (Ctrl+F)"), u"searchMessages"_s);
     QToolButton* call = makeCallButton(m_calls, [this] { return m_page->name(); });
+    QToolButton* videoCall = makeVideoCallButton(m_calls, [this] { return m_page->name(); });
     QToolButton* shared =
         makeIconButton(themedIcon(u"picture"_s), tr("Media, files and links (Ctrl+Shift+D)"), u"shared"_s);
     shared->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_D);
@@ -138,10 +139,13 @@ void Messenger::addHeaderButtons() {
     });
     m_page->header().addButton(shared);
     m_page->header().addButton(search);
+    m_page->header().addButton(videoCall);
     m_page->header().addButton(call);
     connect(search, &QToolButton::clicked, this, [this] { showSearch(false); });
-    connect(m_page, &ChatPage::chatShown, call,
-            [call](const core::Chat& chat) { call->setVisible(canWriteTo(chat) && !chat.contact.isUser); });
+    connect(m_page, &ChatPage::chatShown, call, [call, videoCall](const core::Chat& chat) {
+        for (QToolButton* button : {call, videoCall})
+            button->setVisible(canWriteTo(chat) && !chat.contact.isUser);
+    });
 }
 
 void Messenger::addShortcuts() {

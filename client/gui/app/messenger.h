@@ -22,7 +22,7 @@ public:
     /// Asks to be locked now, or as soon as the call is over.
     void lockAfterCall();
     int unread() const { return m_workspace.chats.unread(); }
-    const Calls& calls() const { return m_calls; }
+    Calls& calls() { return m_calls; }
     const Workspace& workspace() const { return m_workspace; }
 
 Q_SIGNALS:

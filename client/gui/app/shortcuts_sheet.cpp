@@ -1,5 +1,6 @@
 #include "client/gui/app/shortcuts_sheet.h"
 
+#include "client/gui/features/call/call_buttons.h"
 #include "client/gui/features/chat/formatting.h"
 
 namespace sotto::gui {
@@ -25,7 +26,8 @@ ShortcutsSheet::ShortcutsSheet(QWidget* opener)
                                {tr("New line"), Qt::SHIFT | Qt::Key_Return},
                                {tr("Edit your last message"), Qt::Key_Up},
                                {tr("Answer a call"), AnswerKeys},
-                               {tr("Mute in a call"), Qt::CTRL | Qt::SHIFT | Qt::Key_M}});
+                               {tr("Mute in a call"), MuteKeys},
+                               {tr("Camera in a call"), CameraKeys}});
     addGroup(tr("On a message, after Shift+Tab and the arrows"), {{tr("Open or play"), Qt::Key_Return},
                                                                   {tr("Reply"), Qt::CTRL | Qt::Key_R},
                                                                   {tr("Select"), Qt::Key_Space},

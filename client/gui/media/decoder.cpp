@@ -1,11 +1,10 @@
 #include "client/gui/media/decoder.h"
 
-#include "common/base/literals.h"
+#include "client/decoders/shared/launch.h"
 
 #include <QCoreApplication>
 #include <QFutureWatcher>
 #include <QPointer>
-#include <QStandardPaths>
 #include <QtConcurrentRun>
 
 namespace sotto::gui {
@@ -18,22 +17,6 @@ constexpr auto DecoderPatience = 30s;
 constexpr WallTime LongestRecording = 1000h;
 /// Of sound, before the first picture.
 constexpr int MostPiecesForAStill = 500;
-
-QString decoderProgram(Decoder::Kind kind) {
-    const QString folder = QCoreApplication::applicationDirPath();
-    return QStandardPaths::findExecutable(kind == Decoder::Kind::Picture ? u"sotto-picture-decoder"_s
-                                                                         : u"sotto-stream-decoder"_s,
-                                          {folder, folder + "/../lib/sotto"_L1});
-}
-
-/// Not the window's, which may hold the passphrase.
-QProcessEnvironment decoderEnvironment() {
-    QProcessEnvironment environment;
-    for (const char* name : {"LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "ASAN_OPTIONS"})
-        environment.insert(QString::fromLatin1(name), qEnvironmentVariable(name));
-    environment.insert(u"MALLOC_ARENA_MAX"_s, u"1"_s);
-    return environment;
-}
 
 /// It leaves a core to the window.
 QThreadPool& decodingPool() {
@@ -50,9 +33,8 @@ QThreadPool& decodingPool() {
 Decoder::Decoder(Kind kind, const QByteArray& file, QSize bounds, WallTime from)
     : m_bounds(bounds), m_patience(DecoderPatience) {
     const decoders::Request request{file.size(), from.count(), bounds.width(), bounds.height()};
-    m_process.setProcessEnvironment(decoderEnvironment());
-    m_process.setStandardErrorFile(QProcess::nullDevice());
-    m_process.start(decoderProgram(kind), {});
+    decoders::launch(m_process,
+                     kind == Kind::Picture ? u"sotto-picture-decoder"_s : u"sotto-stream-decoder"_s);
     m_process.write(reinterpret_cast<const char*>(&request), sizeof(request));
     m_process.write(file);
     // One that writes unasked must not fill the window's memory.

@@ -56,7 +56,8 @@ void Playback::play(const QByteArray& sound) {
     if (sound.isEmpty())
         return;
     if (!m_output)
-        m_output = SoundSystem().open(SoundWay::Output, m_speaker, decoders::SoundChannels, PlaybackBuffer);
+        m_output = hardware::SoundSystem().open(hardware::SoundWay::Output, m_speaker,
+                                                decoders::SoundChannels, PlaybackBuffer);
     if (*m_output && !(*m_output)->isBroken())
         (*m_output)->write(sound);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/gui/media/decoder.h"
-#include "client/gui/media/sound_system.h"
+#include "client/hardware/sound_system.h"
 
 #include <QElapsedTimer>
 #include <QTimer>
@@ -45,7 +45,7 @@ private:
     std::deque<Decoder::Piece> m_pictures;
     QImage m_frame;
     /// Set with the first sound, to null if there is no loudspeaker.
-    std::optional<std::unique_ptr<SoundStream>> m_output;
+    std::optional<std::unique_ptr<hardware::SoundStream>> m_output;
 };
 
 } // namespace sotto::gui

@@ -64,7 +64,7 @@ void Player::play(const core::Entry& entry, WallTime from) {
 
 void Player::begin(const QByteArray& file) {
     m_playback = std::make_unique<Playback>(Decoder::Kind::Stream, file, LargestPlayedFrame, m_state.position,
-                                            chosenDevice(SoundWay::Output));
+                                            chosenDevice(hardware::SoundWay::Output));
     connect(m_playback.get(), &Playback::advanced, this, [this] {
         m_state = {true, std::min(m_playback->position(), m_playback->length()), m_playback->length(),
                    m_playback->frame().isNull() ? m_state.frame : m_playback->frame()};

@@ -28,7 +28,9 @@ public:
     State stateOf(const core::Entry& entry) const;
 
     /// The id of the user's choice, or none.
-    std::function<QByteArray(SoundWay)> chosenDevice = [](SoundWay) { return QByteArray(); };
+    std::function<QByteArray(hardware::SoundWay)> chosenDevice = [](hardware::SoundWay) {
+        return QByteArray();
+    };
 
 Q_SIGNALS:
     void changed();

@@ -62,7 +62,9 @@ Result<bool> makePrivateFolder(const QString& path) {
 }
 
 bool keepPrivate(QFileDevice& file) {
-    return file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+    // It is the user's own, so only a file system without permissions, such as FAT, gives these.
+    return ::fchmod(file.handle(), S_IRUSR | S_IWUSR) == 0 || errno == EPERM || errno == ENOTSUP ||
+           errno == ENOSYS;
 }
 
 std::optional<FileIdentity> identityOf(const QString& path) {

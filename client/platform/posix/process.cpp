@@ -38,7 +38,7 @@ int leave(int exitCode) {
     return exitCode;
 }
 
-void prepareForSound() {}
+void prepareForMedia() {}
 
 void quitOnSignals(QCoreApplication& application) {
     auto* notifier = new QSocketNotifier(quitPipe().front(), QSocketNotifier::Read, &application);

@@ -29,9 +29,9 @@ bool isInputAFile() {
 QByteArray waitForBytes(DWORD most) {
     QByteArray bytes(most, Qt::Uninitialized);
     DWORD got = 0;
-    // A pipe also passes on writes of no bytes, and fails at its end.
+    // A pipe also passes on writes of no bytes, which are not its end.
     while (::ReadFile(inputHandle(), bytes.data(), most, &got, nullptr) && got == 0 &&
-           inputType() == FILE_TYPE_PIPE) {
+           ::PeekNamedPipe(inputHandle(), nullptr, 0, nullptr, nullptr, nullptr)) {
     }
     bytes.truncate(got);
     return bytes;

@@ -19,7 +19,7 @@ constexpr auto LongestLoneliness = 90s;
 Call::Call(const core::Environment& environment, core::Client& client, const QString& conversation,
            const std::optional<CallRef>& known, const DeviceFactory& makeDevice, const CallOptions& options)
     : m_environment(environment), m_client(client), m_options(options), m_known(known),
-      m_status{conversation}, m_engine(environment.crypto, makeDevice) {
+      m_status{conversation}, m_engine(environment.crypto, makeDevice, options.video) {
     connect(&m_engine, &Engine::reported, this, [this](const MediaReport& report) {
         m_report = report;
         publish();
@@ -189,10 +189,11 @@ void Call::publish() {
     const CallStatus before = m_status;
     m_status.others.clear();
     for (const auto& [device, visit] : m_keys->roster().present()) {
-        const auto found = m_report.voices.find(m_keys->sourceOf(device));
+        const protocol::VoiceSource source = m_keys->sourceOf(device);
+        const auto found = m_report.voices.find(source);
         const VoiceState voice = found == m_report.voices.end() ? VoiceState() : found->second;
         m_status.others.append({m_keys->roster().members.at(device.account), voice.heard, voice.speaking,
-                                voice.muted, voice.poorLink});
+                                voice.muted, voice.poorLink, source, voice.offers});
     }
     std::ranges::stable_sort(m_status.others, {}, &Attendee::name);
     m_status.speaking = m_report.speaking;

@@ -4,6 +4,8 @@ namespace sotto::voice {
 namespace {
 
 constexpr auto GatheringTime = 100ms;
+/// With more others than this, the headers of short frames would cost a listener too much.
+constexpr std::size_t MostOthersForShortFrames = 3;
 
 } // namespace
 
@@ -94,6 +96,9 @@ void KeyExchange::rotate() {
     const auto key = std::make_shared<VoiceKey>(VoiceKey{m_call.id, sourceOf(m_self), ++m_generation});
     m_crypto.random(key->secret.writable());
     m_key = key;
+    m_post([isSmall = m_holders.size() <= MostOthersForShortFrames](Pipeline& pipeline) {
+        pipeline.transmitter.useShortFrames(isSmall);
+    });
     if (std::ranges::includes(m_holders, before))
         m_post([key](Pipeline& pipeline) { pipeline.transmitter.useKeySoon(*key); });
     else

@@ -34,13 +34,9 @@ Seat::Seat(core::Client& client, Engine& engine, const protocol::CallId& call)
                 if (roster && roster->call == m_call && m_taken)
                     Q_EMIT rosterChanged(roster->devices);
             });
-    connect(&session, &core::Session::frameReceived, this, [this](const protocol::Frame& frame) {
-        if (frame.type == protocol::FrameType::Voice && frame.body.size() <= protocol::MaxVoiceFrameSize)
-            m_engine.receive(frame.body);
-    });
-    connect(&engine, &Engine::tunnel, this, [&session](const QByteArray& frame) {
-        session.send(protocol::encodeFrame(protocol::FrameType::Voice, frame));
-    });
+    connect(&session, &core::Session::frameReceived, this,
+            [this](const protocol::Frame& frame) { m_engine.receive(frame); });
+    connect(&engine, &Engine::tunnel, this, [&session](const QByteArray& frame) { session.send(frame); });
     if (client.connectivity().isCaughtUp())
         claim();
 }

@@ -3,12 +3,15 @@
 // What calls show to a user interface: plain values, safe to pass between threads.
 
 #include "common/base/error.h"
+#include "common/protocol/video.h"
 
 #include <QList>
 
 #include <optional>
 
 namespace sotto::voice {
+
+class VideoDesk;
 
 /// Another device in the call. Someone who joins on two devices is there twice.
 struct Attendee {
@@ -18,6 +21,9 @@ struct Attendee {
     bool speaking = false;
     bool muted = false;
     bool poorLink = false;
+    /// With a kind that it offers, this names a track.
+    protocol::VoiceSource source = 0;
+    protocol::ByKind<bool> offers;
 
     bool operator==(const Attendee&) const = default;
 };
@@ -61,6 +67,8 @@ struct CallOptions {
     std::chrono::milliseconds answerWait = 45s;
     /// Once someone has come, only hanging up ends the call.
     bool outlastsOthers = false;
+    /// For this call alone. Without one it has no video.
+    std::shared_ptr<VideoDesk> video;
 };
 
 /// A call in progress that this device is not in.

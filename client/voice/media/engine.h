@@ -1,6 +1,8 @@
 #pragma once
 
 #include "client/voice/media/pipeline.h"
+#include "client/voice/video/desk.h"
+#include "common/protocol/frame.h"
 
 #include <QHostAddress>
 #include <QThread>
@@ -13,14 +15,16 @@ struct MediaReport {
     bool overUdp = false;
 };
 
-/// Runs a pipeline between a device and the network, on a thread of its own: the media thread, which no disk
-/// and no window holds up. The object belongs to the thread that made it, where its signals arrive.
+/// Runs a pipeline between a device and the network, and video beside it, on a thread of its own: the media
+/// thread, which no disk and no window holds up. The object belongs to the thread that made it, where its
+/// signals arrive.
 class Engine : public QObject {
     Q_OBJECT
 
 public:
-    /// `crypto` outlives the engine.
-    Engine(const crypto::Provider& crypto, const DeviceFactory& makeDevice);
+    /// `crypto` outlives the engine. Without a desk it neither sends nor receives video.
+    Engine(const crypto::Provider& crypto, const DeviceFactory& makeDevice,
+           const std::shared_ptr<VideoDesk>& desk = {});
     /// Returns once the device has been let go.
     ~Engine() override;
 
@@ -29,11 +33,11 @@ public:
     /// Frames go by UDP whenever that works, and otherwise through tunnel().
     void useSeat(protocol::SeatGrant grant, const QHostAddress& server, quint16 port);
     void leaveSeat();
-    /// For a frame that came over TLS.
-    void receive(ByteView frame);
+    /// For whatever came over TLS. It takes sound and video.
+    void receive(const protocol::Frame& frame);
 
 Q_SIGNALS:
-    /// A frame to send over TLS.
+    /// To be sent over TLS as it is.
     void tunnel(const QByteArray& frame);
     /// Ten times a second.
     void reported(const sotto::voice::MediaReport& report);

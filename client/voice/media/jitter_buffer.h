@@ -20,7 +20,7 @@ public:
             Decode,
             /// The frame is missing, and `opus` is the packet after it.
             Recover,
-            /// The frame is missing, and so is the next.
+            /// One block of a frame that is missing, as is the next.
             Conceal,
             /// Fill one block, and ask again: the frame is not there yet.
             Starve,
@@ -30,18 +30,23 @@ public:
 
         Action action = Action::Wait;
         QByteArray opus;
+        int blocks = 1;
     };
 
+    /// `counter` is the number of the packet's first block.
     void insert(std::uint64_t counter, VoicePacket packet, Tick arrival);
     /// What to play from `now` on. Ask again when that has been played.
     Step next(Tick now);
 
-    /// How long a packet of ordinary speed is meant to wait, in blocks.
-    Tick margin() const { return m_target - m_medianTransit; }
+    /// From the sender's number of a block to the tick at which it is meant to play.
+    Tick delay() const { return m_target; }
+    /// The delay is to be at least this, within reason, since pictures need that long.
+    void waitFor(std::optional<Tick> delay) { m_pictureDelay = delay; }
 
 private:
     struct Arrival {
-        qint64 frame = 0;
+        qint64 block = 0;
+        int blocks = 0;
         /// The time of arrival less the time of sending, by clocks with unrelated origins.
         Tick transit = 0;
     };
@@ -49,17 +54,19 @@ private:
     void aim();
     bool isLossy() const;
     /// By how many blocks the next frame would play later than it needs to.
-    Tick excess(Tick now) const { return now - m_next * BlocksPerFrame - m_target; }
+    Tick excess(Tick now) const { return now - m_next - m_target; }
     void catchUp(Tick now);
+    /// It is the one at m_next.
+    VoicePacket takeFirst();
 
     std::map<qint64, VoicePacket> m_packets;
     std::deque<Arrival> m_arrivals;
     Tick m_target = 0;
-    Tick m_medianTransit = 0;
+    std::optional<Tick> m_pictureDelay;
     qint64 m_next = 0;
     bool m_started = false;
     bool m_inSpeech = false;
-    int m_stepsBehind = 0;
+    Tick m_lastInTime = 0;
 };
 
 } // namespace sotto::voice

@@ -17,10 +17,13 @@ void Mixer::receive(ByteView frame) {
     const auto header = protocol::SFrameHeader::read(reader);
     if (!header || frame.size() > protocol::MaxVoiceFrameSize)
         return;
-    const auto voice =
-        m_voices.find(static_cast<protocol::VoiceSource>(protocol::sourceOfKeyId(header->keyId)));
-    if (voice != m_voices.end())
-        voice->second.receive(*header, frame, m_now);
+    if (RemoteVoice* voice = find(static_cast<protocol::VoiceSource>(protocol::sourceOfKeyId(header->keyId))))
+        voice->receive(*header, frame, m_now);
+}
+
+RemoteVoice* Mixer::find(protocol::VoiceSource source) {
+    const auto voice = m_voices.find(source);
+    return voice == m_voices.end() ? nullptr : &voice->second;
 }
 
 Block Mixer::play() {

@@ -14,7 +14,7 @@ public:
 
     /// Frames of this source are taken from now on, and wait for their key.
     void expect(protocol::VoiceSource source) { m_voices.try_emplace(source); }
-    void addKey(const VoiceKey& key) { m_voices[key.source].addKey(key.expand(m_crypto), m_now); }
+    void addKey(const VoiceKey& key) { m_voices[key.source].addKey(m_crypto, key, m_now); }
     void remove(protocol::VoiceSource source) { m_voices.erase(source); }
     void clear() { m_voices.clear(); }
 
@@ -23,6 +23,9 @@ public:
     Block play();
 
     std::map<protocol::VoiceSource, VoiceState> states() const;
+    /// Null if the source is not expected.
+    RemoteVoice* find(protocol::VoiceSource source);
+    Tick now() const { return m_now; }
 
 private:
     using Sum = std::array<float, BlockSize>;

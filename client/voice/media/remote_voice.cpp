@@ -3,10 +3,8 @@
 namespace sotto::voice {
 namespace {
 
-/// The one in use, and those that may be announced during Transmitter::KeyOverlap.
-constexpr std::size_t MostKeys = 5;
-/// A second of frames: how many wait for their key, and how long an old key outlives the start of a new one.
-constexpr int KeyPatience = 50;
+/// How long frames wait for their key.
+constexpr Tick KeyPatience = 1s / BlockTime;
 /// Longer concealment is a drone, so silence follows.
 constexpr int MostMadeUpBlocks = 200ms / BlockTime;
 /// In dB for each block.
@@ -17,38 +15,33 @@ constexpr float PoorShare = 0.05F;
 
 } // namespace
 
-void RemoteVoice::addKey(e2ee::SFrameKey key, Tick now) {
-    // A repeated key must not get a fresh replay window.
-    if (std::ranges::any_of(m_keys, [&](const Key& known) { return known.sframe.id() == key.id(); }))
+void RemoteVoice::addKey(const crypto::Provider& crypto, const VoiceKey& key, Tick now) {
+    if (!m_keys.add(crypto, key))
         return;
-    m_keys.push_back({std::move(key)});
-    if (m_keys.size() > MostKeys)
-        m_keys.pop_front();
     for (const Held& held : std::exchange(m_held, {})) {
-        if (now - held.arrival <= KeyPatience * BlocksPerFrame)
+        if (now - held.arrival <= KeyPatience)
             receive(held.header, held.frame, held.arrival);
     }
 }
 
 void RemoteVoice::receive(const protocol::SFrameHeader& header, ByteView frame, Tick now) {
-    const auto key =
-        std::ranges::find(m_keys, header.keyId, [](const Key& each) { return each.sframe.id(); });
-    if (key == m_keys.end()) {
+    if (!m_keys.has(header.keyId)) {
         m_held.push_back({header, frame.toByteArray(), now});
         if (std::ssize(m_held) > KeyPatience)
             m_held.pop_front();
         return;
     }
-    const auto plaintext = key->sframe.open(frame);
-    auto packet = plaintext ? VoicePacket::parse(*plaintext) : std::nullopt;
+    auto packet = m_keys.openSound(header.keyId, frame);
     if (!packet)
         return;
-    if (++key->opened == KeyPatience) {
-        m_keys.erase(m_keys.begin(), key);
-        m_held.clear();
-    }
+    while (!m_held.empty() && now - m_held.front().arrival > KeyPatience)
+        m_held.pop_front();
     m_heard = true;
-    m_muted = packet->muted;
+    if (header.counter >= m_newest) {
+        m_newest = header.counter;
+        m_muted = packet->muted;
+        m_offers = packet->offers;
+    }
     m_peak = std::max(m_peak, static_cast<float>(packet->loudness));
     if (packet->loudness >= SpeechLoudness)
         m_lastSpeech = now;
@@ -73,14 +66,13 @@ std::span<const Sample> RemoteVoice::play(Tick now, bool audible) {
 void RemoteVoice::perform(const JitterBuffer::Step& step) {
     using enum JitterBuffer::Step::Action;
     m_madeUp = step.action != Decode && step.action != Wait;
-    m_unplayed =
-        std::span(m_samples).first(step.action == Wait || step.action == Starve ? BlockSize : FrameSize);
+    m_unplayed = std::span(m_samples).first(qsizetype{step.blocks} * BlockSize);
     if (!m_audible)
         return;
     if (step.action == Decode)
-        m_decoder.decode(step.opus, m_samples);
+        m_decoder.decode(step.opus, m_unplayed);
     else if (step.action == Recover)
-        m_decoder.recover(step.opus, m_samples);
+        m_decoder.recover(step.opus, m_unplayed);
     else if (m_madeUpInARow < MostMadeUpBlocks)
         m_decoder.conceal(m_unplayed);
     else
@@ -88,11 +80,13 @@ void RemoteVoice::perform(const JitterBuffer::Step& step) {
 }
 
 VoiceState RemoteVoice::state(Tick now) const {
+    const bool spokeLately = m_lastSpeech && now - *m_lastSpeech < SpeakingHold;
     return {.heard = m_heard,
-            .speaking =
-                !m_muted && m_lastSpeech &&
-                now - *m_lastSpeech<SpeakingHold, .muted = m_muted, .poorLink = m_madeUpShare> PoorShare,
-            .lacksKey = std::ssize(m_held) == KeyPatience};
+            .speaking = !m_muted && spokeLately,
+            .muted = m_muted,
+            .poorLink = m_madeUpShare > PoorShare,
+            .lacksKey = std::ssize(m_held) >= KeyPatience / BlocksPerFrame,
+            .offers = m_offers};
 }
 
 } // namespace sotto::voice

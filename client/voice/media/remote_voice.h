@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/voice/media/jitter_buffer.h"
+#include "client/voice/media/key_ring.h"
 #include "client/voice/sound/codec.h"
 
 namespace sotto::voice {
@@ -15,6 +16,7 @@ struct VoiceState {
     bool poorLink = false;
     /// Its frames come under a key that has not.
     bool lacksKey = false;
+    protocol::ByKind<bool> offers;
 
     bool operator==(const VoiceState&) const = default;
 };
@@ -23,7 +25,7 @@ struct VoiceState {
 class RemoteVoice {
 public:
     /// Also opens the frames that have waited for it.
-    void addKey(e2ee::SFrameKey key, Tick now);
+    void addKey(const crypto::Provider& crypto, const VoiceKey& key, Tick now);
     void receive(const protocol::SFrameHeader& header, ByteView frame, Tick now);
     /// Call it once for each tick. Unless `audible`, time passes without the cost of decoding.
     std::span<const Sample> play(Tick now, bool audible);
@@ -33,12 +35,12 @@ public:
     bool isAudible() const { return m_audible; }
     VoiceState state(Tick now) const;
 
-private:
-    struct Key {
-        e2ee::SFrameKey sframe;
-        int opened = 0;
-    };
+    // The device's video shares both.
 
+    KeyRing& keys() { return m_keys; }
+    JitterBuffer& timing() { return m_buffer; }
+
+private:
     /// A frame that came before its key.
     struct Held {
         protocol::SFrameHeader header;
@@ -48,8 +50,7 @@ private:
 
     void perform(const JitterBuffer::Step& step);
 
-    /// Oldest first.
-    std::deque<Key> m_keys;
+    KeyRing m_keys;
     std::deque<Held> m_held;
     JitterBuffer m_buffer;
     Decoder m_decoder;
@@ -66,6 +67,9 @@ private:
     std::optional<Tick> m_lastSpeech;
     bool m_heard = false;
     bool m_muted = false;
+    protocol::ByKind<bool> m_offers;
+    /// What the newest frame says is what holds.
+    std::uint64_t m_newest = 0;
 };
 
 } // namespace sotto::voice

@@ -21,13 +21,24 @@ public:
     /// Forgets all keys, and gives no frames until it has another.
     void stop() { m_keys.clear(); }
 
-    /// Gives a frame for every second block. A muted one is replaced by silence.
+    /// From the next frame on, each has one block, or else BlocksPerFrame.
+    void useShortFrames(bool used) { m_wantedBlocks = used ? 1 : BlocksPerFrame; }
+    void offer(const protocol::ByKind<bool>& offers) { m_offers = offers; }
+
+    /// Gives a frame once it is full. A muted block is replaced by silence.
     std::optional<QByteArray> push(const Block& block, bool muted);
+    /// Under the key that the sound has now. Each `counter` is higher than the last.
+    std::optional<QByteArray> sealVideo(std::uint64_t counter, ByteView plaintext);
+    /// That of the last key.
+    protocol::VoiceSource source() const { return m_source; }
+    /// How many have been pushed.
+    qint64 blocks() const { return m_blocks; }
 
 private:
     struct Turn {
         qint64 firstBlock = 0;
-        e2ee::SFrameKey key;
+        e2ee::SFrameKey sound;
+        e2ee::SFrameKey video;
     };
 
     const crypto::Provider& m_crypto;
@@ -35,6 +46,10 @@ private:
     /// The one in use comes first.
     std::deque<Turn> m_keys;
     FrameSamples m_samples{};
+    protocol::VoiceSource m_source = 0;
+    int m_filled = 0;
+    int m_wantedBlocks = BlocksPerFrame;
+    protocol::ByKind<bool> m_offers;
     qint64 m_blocks = 0;
 };
 

@@ -12,7 +12,7 @@ constexpr auto ProbeInterval = 250ms;
 constexpr auto ConfirmationLife = 1500ms;
 /// A flood must leave time to play.
 constexpr int MostDatagramsAtOnce = 256;
-/// A full call brings 1,200 datagrams a second.
+/// A full call brings some 2,000 datagrams a second.
 constexpr int ReceiveBufferSize = 1 << 20;
 constexpr int ExpeditedForwarding = 0xB8;
 
@@ -50,8 +50,8 @@ void UdpLink::read() {
 }
 
 void UdpLink::handle(const protocol::Datagram& datagram) {
-    if (datagram.kind == DatagramKind::Frame) {
-        m_receiver(datagram.body);
+    if (datagram.kind == DatagramKind::Frame || datagram.kind == DatagramKind::Video) {
+        m_receiver(datagram.kind, datagram.body);
     } else if (datagram.kind == DatagramKind::Confirmed) {
         m_confirmedUntil.setRemainingTime(ConfirmationLife);
     } else if (datagram.kind == DatagramKind::Challenge) {

@@ -11,20 +11,20 @@ namespace sotto::voice {
 /// A seat's UDP path to the server, and the probing that says whether it works in both directions.
 class UdpLink {
 public:
-    using Receiver = std::function<void(ByteView frame)>;
+    /// For sound and video.
+    using Receiver = std::function<void(protocol::DatagramKind kind, ByteView body)>;
 
     UdpLink(const crypto::Provider& crypto, const protocol::SeatGrant& grant, const QHostAddress& server,
             quint16 port, Receiver receiver);
 
     bool isUp() const { return !m_confirmedUntil.hasExpired(); }
-    void send(ByteView frame) { write(protocol::DatagramKind::Frame, frame); }
-    /// Takes in what has arrived. Its owner calls this before each block, which is cheaper than to wake for
-    /// each datagram and just as early.
+    void write(protocol::DatagramKind kind, ByteView body);
+    /// Takes in what has arrived. Its owner calls this at each of its own turns, which is cheaper than to
+    /// wake for each datagram.
     void read();
 
 private:
     void probe() { write(protocol::DatagramKind::Probe, m_cookie); }
-    void write(protocol::DatagramKind kind, ByteView body);
     void handle(const protocol::Datagram& datagram);
 
     protocol::Hop m_hop;

@@ -2,7 +2,7 @@
 
 #include "client/e2ee/sframe.h"
 #include "client/voice/sound/samples.h"
-#include "common/protocol/voice.h"
+#include "common/protocol/video.h"
 
 namespace sotto::voice {
 
@@ -19,6 +19,10 @@ struct VoiceKey {
     e2ee::SFrameKey expand(const crypto::Provider& crypto) const {
         return {crypto, id(), secret.view(), call};
     }
+    /// SFrame derives another key for another id.
+    e2ee::SFrameKey expandForVideo(const crypto::Provider& crypto) const {
+        return {crypto, id() | std::uint64_t{1} << 48U, secret.view(), call};
+    }
 };
 
 /// What a frame holds.
@@ -26,13 +30,25 @@ struct VoicePacket {
     bool muted = false;
     Loudness loudness = 0;
     QByteArray opus;
+    /// 1 or BlocksPerFrame.
+    int blocks = BlocksPerFrame;
+    /// The video that the sender has to offer.
+    protocol::ByKind<bool> offers;
 
-    QByteArray encode() const { return Writer().flag(muted).u8(loudness).raw(opus).take(); }
+    QByteArray encode() const {
+        const int flags =
+            (muted ? 1 : 0) | (blocks == 1 ? 2 : 0) | (offers.camera ? 4 : 0) | (offers.screen ? 8 : 0);
+        return Writer().u8(static_cast<std::uint8_t>(flags)).u8(loudness).raw(opus).take();
+    }
 
     static std::optional<VoicePacket> parse(ByteView plaintext) {
         Reader reader(plaintext);
-        VoicePacket packet{(reader.u8() & 1U) != 0, std::min<Loudness>(reader.u8(), 100),
-                           reader.rest().toByteArray()};
+        const std::bitset<8> flags(reader.u8());
+        VoicePacket packet{flags[0],
+                           std::min<Loudness>(reader.u8(), 100),
+                           reader.rest().toByteArray(),
+                           flags[1] ? 1 : BlocksPerFrame,
+                           {flags[2], flags[3]}};
         return packet.opus.isEmpty() ? std::nullopt : std::optional(std::move(packet));
     }
 };

@@ -1,23 +1,29 @@
 #include "client/voice/sound/cleaner.h"
 
-#include <speex/speex_echo.h>
-#include <speex/speex_preprocess.h>
+#include <modules/audio_processing/include/audio_processing.h>
 
 namespace sotto::voice {
 
 Cleaner::Cleaner()
-    : m_echo(speex_echo_state_init(BlockSize, LongestEcho / BlockTime * BlockSize), speex_echo_state_destroy),
-      m_noise(speex_preprocess_state_init(BlockSize, SampleRate), speex_preprocess_state_destroy) {
-    int rate = SampleRate;
-    speex_echo_ctl(m_echo.get(), SPEEX_ECHO_SET_SAMPLING_RATE, &rate);
-    // With this, the suppressor also takes out the echo that the filter leaves.
-    speex_preprocess_ctl(m_noise.get(), SPEEX_PREPROCESS_SET_ECHO_STATE, m_echo.get());
+    : m_processing(webrtc::AudioProcessingBuilder().Create(),
+                   [](webrtc::AudioProcessing* processing) { processing->Release(); }) {
+    m_processing->AddRef();
+    webrtc::AudioProcessing::Config config;
+    config.echo_canceller.enabled = true;
+    config.residual_echo_detector.enabled = false;
+    config.noise_suppression.enabled = true;
+    config.gain_controller2.enabled = true;
+    config.gain_controller2.adaptive_digital.enabled = true;
+    // A quiet room is not raised to where it would count as speech.
+    config.gain_controller2.adaptive_digital.max_output_noise_level_dbfs = -60;
+    m_processing->ApplyConfig(config);
 }
 
 Block Cleaner::clean(const Block& captured, const Block& played) {
+    const webrtc::StreamConfig format(SampleRate, 1);
     Block cleaned{};
-    speex_echo_cancellation(m_echo.get(), captured.data(), played.data(), cleaned.data());
-    speex_preprocess_run(m_noise.get(), cleaned.data());
+    m_processing->ProcessReverseStream(played.data(), format, format, cleaned.data());
+    m_processing->ProcessStream(captured.data(), format, format, cleaned.data());
     return cleaned;
 }
 

@@ -4,18 +4,18 @@
 
 #include <memory>
 
-struct SpeexEchoState_;
-struct SpeexPreprocessState_;
+namespace webrtc {
+class AudioProcessing;
+} // namespace webrtc
 
 namespace sotto::voice {
 
-/// Takes the loudspeaker's echo and steady noise out of what the microphone hears. It delays by one block.
+/// Takes the loudspeaker's echo and steady noise out of what the microphone hears, and evens its level:
+/// WebRTC's AEC3, noise suppression and gain control. The two devices need not share a clock.
 class Cleaner {
 public:
-    /// The longest way from playing a sample to capturing it: both of the sound card's buffers, and the room.
-    static constexpr auto LongestEcho = 300ms;
     /// For this many blocks after it went in, a sound can still be made out in what comes out.
-    static constexpr int RingingBlocks = 3;
+    static constexpr int RingingBlocks = 4;
 
     Cleaner();
 
@@ -23,8 +23,7 @@ public:
     Block clean(const Block& captured, const Block& played);
 
 private:
-    std::unique_ptr<SpeexEchoState_, void (*)(SpeexEchoState_*)> m_echo;
-    std::unique_ptr<SpeexPreprocessState_, void (*)(SpeexPreprocessState_*)> m_noise;
+    std::unique_ptr<webrtc::AudioProcessing, void (*)(webrtc::AudioProcessing*)> m_processing;
 };
 
 } // namespace sotto::voice

@@ -26,12 +26,14 @@ Encoder::Encoder()
     opus_encoder_ctl(m_state.get(), OPUS_SET_PACKET_LOSS_PERC(ExpectedLossPercent));
 }
 
-QByteArray Encoder::encode(const FrameSamples& samples) {
-    QByteArray packet(PacketSize, '\0');
+QByteArray Encoder::encode(std::span<const Sample> samples) {
+    const int wanted = static_cast<int>(PacketSize * std::ssize(samples) / FrameSize);
+    QByteArray packet(wanted, '\0');
     std::uint8_t* bytes = mutableBytes(packet).data();
-    const int size = opus_encode(m_state.get(), samples.data(), FrameSize, bytes, PacketSize);
-    if (size > 0 && size < PacketSize)
-        opus_packet_pad(bytes, size, PacketSize);
+    const int size =
+        opus_encode(m_state.get(), samples.data(), static_cast<int>(samples.size()), bytes, wanted);
+    if (size > 0 && size < wanted)
+        opus_packet_pad(bytes, size, wanted);
     return packet;
 }
 
@@ -45,17 +47,18 @@ Decoder::Decoder() : m_state(opus_decoder_create(SampleRate, 1, nullptr), opus_d
     Q_CHECK_PTR(m_state.get());
 }
 
-void Decoder::decode(ByteView packet, FrameSamples& samples) {
+void Decoder::decode(ByteView packet, std::span<Sample> samples) {
     run(packet, samples, false);
 }
 
-void Decoder::recover(ByteView nextPacket, FrameSamples& samples) {
+void Decoder::recover(ByteView nextPacket, std::span<Sample> samples) {
     run(nextPacket, samples, true);
 }
 
-void Decoder::run(ByteView packet, FrameSamples& samples, bool fromCopy) {
+void Decoder::run(ByteView packet, std::span<Sample> samples, bool fromCopy) {
+    const int size = static_cast<int>(samples.size());
     if (opus_decode(m_state.get(), unsignedData(packet), static_cast<opus_int32>(packet.size()),
-                    samples.data(), FrameSize, fromCopy ? 1 : 0) != FrameSize)
+                    samples.data(), size, fromCopy ? 1 : 0) != size)
         conceal(samples);
 }
 

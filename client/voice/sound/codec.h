@@ -19,8 +19,8 @@ public:
 
     Encoder();
 
-    /// Always PacketSize bytes.
-    QByteArray encode(const FrameSamples& samples);
+    /// A frame always gives PacketSize bytes, and a block half of that.
+    QByteArray encode(std::span<const Sample> samples);
     /// By how many samples the decoded sound lags.
     int lookahead() const;
 
@@ -28,21 +28,21 @@ private:
     std::unique_ptr<OpusEncoder, void (*)(OpusEncoder*)> m_state;
 };
 
-/// A packet that is not one frame of Opus is concealed like a lost one.
+/// A packet that is not Opus of the given length is concealed like a lost one.
 class Decoder {
 public:
     Decoder();
 
-    void decode(ByteView packet, FrameSamples& samples);
+    void decode(ByteView packet, std::span<Sample> samples);
     /// Gives the frame before `nextPacket`, from the copy in it.
-    void recover(ByteView nextPacket, FrameSamples& samples);
+    void recover(ByteView nextPacket, std::span<Sample> samples);
     /// Continues the sound so far, for a block or a frame.
     void conceal(std::span<Sample> samples);
     /// For when frames were left out.
     void reset();
 
 private:
-    void run(ByteView packet, FrameSamples& samples, bool fromCopy);
+    void run(ByteView packet, std::span<Sample> samples, bool fromCopy);
 
     std::unique_ptr<OpusDecoder, void (*)(OpusDecoder*)> m_state;
 };

@@ -13,12 +13,12 @@ namespace sotto::voice {
 using Sample = std::int16_t;
 inline constexpr int SampleRate = 48'000;
 
-/// The step of capture, cleaning and playback. Noise suppression delays by one of these, so it is short.
+/// The step of capture, cleaning and playback. WebRTC takes no other.
 inline constexpr auto BlockTime = 10ms;
 inline constexpr int BlockSize = SampleRate / 100;
 using Block = std::array<Sample, BlockSize>;
 
-/// What one packet holds.
+/// What one packet holds. In a small call it is one block, which is sooner there and costs more headers.
 inline constexpr int BlocksPerFrame = 2;
 inline constexpr int FrameSize = BlocksPerFrame * BlockSize;
 using FrameSamples = std::array<Sample, FrameSize>;

@@ -1,6 +1,7 @@
 // The program among others: its command line, a second instance, signals, and the desktop's services.
 
 #include "client/core/api/wording.h"
+#include "tests/client/gui/driver/fake_desktop.h"
 #include "tests/client/gui/driver/window_driver.h"
 #include "tests/support/server_process.h"
 #include "tests/support/small_disk.h"
@@ -10,38 +11,11 @@
 #include <QDBusConnection>
 #include <QDBusMessage>
 #include <QDBusVariant>
-#include <QDBusVirtualObject>
 
 #include <csignal>
 
 using namespace sotto;
 using namespace sotto::test;
-
-namespace {
-
-/// The notification service and the settings portal of a desktop in dark mode.
-class FakeDesktop : public QDBusVirtualObject {
-public:
-    QString introspect(const QString& /*path*/) const override { return {}; }
-
-    bool handleMessage(const QDBusMessage& call, const QDBusConnection& bus) override {
-        m_calls[call.member()] << call.arguments();
-        const QVariantHash answers{
-            {u"Read"_s, QVariant::fromValue(QDBusVariant(QVariant::fromValue(QDBusVariant(1U))))},
-            {u"GetCapabilities"_s, QStringList{u"body-markup"_s}},
-            {u"Notify"_s, NotificationId}};
-        return bus.send(call.createReply(answers.value(call.member(), true)));
-    }
-
-    QList<QVariantList> calls(const QString& method) const { return m_calls.value(method); }
-
-    static constexpr uint NotificationId = 7;
-
-private:
-    QHash<QString, QList<QVariantList>> m_calls;
-};
-
-} // namespace
 
 /// What a desktop with a tray has on its bus.
 class FakeTray : public QObject {

@@ -30,6 +30,13 @@ private Q_SLOTS:
                  qPrintable(QString::number(percent)));
     }
 
+    void videoIsMeasuredThroughARealServer() {
+        const auto figures =
+            figuresOf(runBench({u"video"_s, u"--json"_s, u"--only=clear"_s, u"--seconds=3"_s}));
+        QVERIFY(figures.value(u"video.psnr_db"_s) > 20 && figures.value(u"video.psnr_db"_s) < 60);
+        QVERIFY(figures.value(u"video.delay_ms"_s) > 1 && figures.value(u"video.kbit_per_s"_s) > 10);
+    }
+
     void theProxyDelaysEveryKindOfHandshake() {
         const auto figures = figuresOf(runBench({u"tls"_s, u"--json"_s, u"--rounds"_s, u"1"_s}));
         for (const char* certificate : {"rsa2048", "rsa3072", "rsa4096", "ecdsa"}) {

@@ -214,11 +214,13 @@ private Q_SLOTS:
         Handset ben(m_ben, BenHz);
         Handset cy(m_cy, CyHz);
         QVERIFY(ana.join(group) && ben.join(group) && cy.join(group));
-        QVERIFY(cy.hears(AnaHz) && cy.hears(BenHz));
+        ana.turnCameraOn();
+        QVERIFY(cy.hears(AnaHz) && cy.hears(BenHz) && cy.sees(u"ana"_s, AnaHz));
         QVERIFY(ana.client->groups().remove(group, u"cy"_s));
         SOON(cy.end && ben.others() == QStringList{u"ana"_s});
         QCOMPARE(cy.end->error.value().code, ErrorCode::NotInGroup);
         QVERIFY(ana.hears(BenHz) && ben.hears(AnaHz));
+        QVERIFY(ben.sees(u"ana"_s, AnaHz));
         QVERIFY(!cy.join(group) && cy.phone.openCalls().isEmpty());
     }
 
@@ -229,10 +231,15 @@ private Q_SLOTS:
             qScopeGuard([this] { QVERIFY(m_ben.succeeds({u"server"_s, m_server.address()})); });
         Handset ana(m_ana, AnaHz);
         Handset ben(m_ben, BenHz);
-        const auto talk = [&] { return ana.hears(BenHz) && ben.hears(AnaHz); };
+        const auto talk = [&] {
+            return ana.hears(BenHz) && ben.hears(AnaHz) && ana.sees(u"ben"_s, BenHz) &&
+                   ben.sees(u"ana"_s, AnaHz);
+        };
 
         nat.passesOut = false;
         QVERIFY(ana.join(u"ben"_s) && ben.join(u"ana"_s));
+        ana.turnCameraOn();
+        ben.turnCameraOn();
         QVERIFY2(talk() && !ben.status.overUdp, "UDP is blocked from the start");
         nat.passesOut = true;
         SOON(ben.status.overUdp && nat.passedIn > 20);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "client/voice/phone.h"
+#include "client/voice/video/film.h"
+#include "profiling/footage/footage.h"
 #include "tests/client/core/live_client.h"
 #include "tests/client/voice/tones.h"
 
@@ -44,19 +46,48 @@ private:
     Sound m_heard;
 };
 
+/// The last picture of each track, and how many have come.
+class Pictures {
+public:
+    struct Seen {
+        voice::Picture last;
+        int count = 0;
+    };
+
+    void take(const voice::Showing& showing) {
+        const QMutexLocker lock(&m_mutex);
+        Seen& seen = m_seen[showing.track];
+        seen = {showing.picture, seen.count + 1};
+    }
+
+    Seen of(const voice::VideoTrack& track) {
+        const QMutexLocker lock(&m_mutex);
+        return m_seen[track];
+    }
+
+private:
+    QMutex m_mutex;
+    std::map<voice::VideoTrack, Seen> m_seen;
+};
+
 /// Someone's client and phone in the test's own process, online.
 class Handset {
 public:
     Handset(const Cli& owner, int hertz) : client(owner), m_hertz(hertz) {
-        QObject::connect(&phone, &voice::Phone::statusChanged, &phone,
-                         [this](const voice::CallStatus& now) { status = now; });
+        QObject::connect(&phone, &voice::Phone::statusChanged, &phone, [this](const voice::CallStatus& now) {
+            status = now;
+            lookAtAll();
+        });
         QObject::connect(&phone, &voice::Phone::ended, &phone,
                          [this](const voice::CallEnd& why) { end = why; });
         if (!client.settle())
             qFatal("a client did not come online");
     }
 
-    [[nodiscard]] bool join(const QString& conversation, const voice::CallOptions& options = {10min}) {
+    [[nodiscard]] bool join(const QString& conversation, voice::CallOptions options = {10min}) {
+        film.reset();
+        options.video = desk = std::make_shared<voice::VideoDesk>(
+            [seen = m_pictures](const voice::Showing& showing) { seen->take(showing); });
         end.reset();
         m_device = std::make_shared<Beeper>(m_hertz);
         return static_cast<bool>(phone.join(conversation, [device = m_device] { return device; }, options));
@@ -70,6 +101,33 @@ public:
                 return true;
         }
         return false;
+    }
+
+    /// Footage that is that person's own.
+    static bench::Footage footageOf(int hertz) { return bench::landscape({320, 180}, 20, hertz); }
+
+    void turnCameraOn() {
+        film.emplace(desk, voice::VideoKind::Camera,
+                     bench::FootageCamera::factory(std::make_shared<bench::Footage>(footageOf(m_hertz))),
+                     voice::Film::Watcher());
+    }
+
+    Pictures::Seen seenOf(const QString& name) const {
+        const auto other = std::ranges::find(status.others, name, &voice::Attendee::name);
+        return other == status.others.end() ? Pictures::Seen() : m_pictures->of({other->source});
+    }
+
+    /// Waits for ten more pictures from that person, of which the last is the frame that it says it is.
+    [[nodiscard]] bool sees(const QString& name, int hertz) const {
+        const bench::Footage footage = footageOf(hertz);
+        return QTest::qWaitFor(
+            [&, before = seenOf(name).count] {
+                const auto [last, count] = seenOf(name);
+                return count >= before + 10 && !last.isNull() &&
+                       bench::psnrOf(bench::squaredError(
+                           last, bench::stampedFrame(footage, bench::stampOf(last)))) > 28;
+            },
+            PatienceMs);
     }
 
     bool justHeard(int hertz) const { return tenthsOf(hertz, m_device->heard()) > 0; }
@@ -88,6 +146,13 @@ public:
     }
 
 private:
+    void lookAtAll() const {
+        protocol::VideoViews views;
+        for (const voice::Attendee& other : status.others)
+            views.push_back({{other.source}, 1});
+        desk->lookAt(views);
+    }
+
     crypto::Provider m_crypto = *crypto::Provider::create();
     SystemClock m_clock;
 
@@ -95,11 +160,14 @@ public:
     LiveClient client;
     voice::CallStatus status;
     std::optional<voice::CallEnd> end;
+    std::shared_ptr<voice::VideoDesk> desk;
+    std::optional<voice::Film> film;
     voice::Phone phone{{m_crypto, m_clock}, *client.operator->()};
 
 private:
     int m_hertz;
     std::shared_ptr<Beeper> m_device;
+    std::shared_ptr<Pictures> m_pictures = std::make_shared<Pictures>();
 };
 
 } // namespace sotto::test

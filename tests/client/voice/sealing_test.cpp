@@ -176,7 +176,7 @@ private Q_SLOTS:
         m_crypto.random(grant.key.writable());
         Hop client(m_crypto, *protocol::SeatGrant::fromJson(grant.toJson()), Hop::End::Client);
         Hop server(m_crypto, grant, Hop::End::Server);
-        const QByteArray longest(protocol::MaxVoiceFrameSize, 'v');
+        const QByteArray longest(protocol::MaxVideoMessageSize, 'v');
         const QByteArray datagram = client.seal(DatagramKind::Frame, longest).toByteArray();
         QCOMPARE(Hop::ticketOf(datagram), 77U);
         QVERIFY(!datagram.contains("vvvv"));

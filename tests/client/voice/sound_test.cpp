@@ -1,4 +1,5 @@
 #include "client/voice/sound/wav_file.h"
+#include "profiling/speech/echo.h"
 #include "profiling/speech/simulated_call.h"
 #include "profiling/speech/stoi.h"
 #include "tests/client/voice/wav_bytes.h"
@@ -73,12 +74,13 @@ class SoundTest : public QObject {
         for (Tick now = 0, busyUntil = 0; now < 2 * frames + 200; ++now) {
             for (auto [each, end] = arrivals.equal_range(now); each != end; ++each) {
                 const voice::Loudness loudness = hasPauses && each->second % 50 >= 40 ? 0 : 80;
-                buffer.insert(each->second, {false, loudness, QByteArray::number(each->second)}, now);
+                buffer.insert(2 * qint64{each->second}, {false, loudness, QByteArray::number(each->second)},
+                              now);
             }
             if (now < busyUntil)
                 continue;
             const JitterBuffer::Step step = buffer.next(now);
-            busyUntil = now + (step.action == Wait || step.action == Starve ? 1 : 2);
+            busyUntil = now + step.blocks;
             if (step.action == Decode)
                 playout.delays[step.opus.toInt()] = now - 2 * step.opus.toInt();
             if (step.action == Recover)
@@ -97,7 +99,7 @@ private Q_SLOTS:
     void aSteadyLinkPlaysEveryFrameAtOnce() {
         const Playout playout = playOut(500, [](int) { return 3; });
         QCOMPARE(playout.delays.size(), 500U);
-        QVERIFY(std::ranges::all_of(playout.delays, [](const auto& played) { return played.second == 4; }));
+        QVERIFY(std::ranges::all_of(playout.delays, [](const auto& played) { return played.second == 3; }));
     }
 
     void theDelayFollowsTheJitterUpAndDown() {
@@ -209,9 +211,32 @@ private Q_SLOTS:
         QVERIFY(bench::stoi(m_speech, m_speech) > 0.999);
         QVERIFY(bench::stoi(m_speech, bench::noise(m_speech.size(), 80, 1)) < 0.5);
         QVERIFY(score(m_speech, bench::SimulatedCall(m_crypto, {}).convey(m_speech)) > 0.95);
-        bench::SimulatedCall lossy(m_crypto, {0.1, 30ms});
-        lossy.convey(m_speech);
-        QVERIFY(score(m_speech, lossy.convey(m_speech)) > 0.85);
+        for (const bool hasLongFrames : {false, true}) {
+            bench::SimulatedCall lossy(m_crypto, {0.1, 30ms, hasLongFrames});
+            lossy.convey(m_speech);
+            QCOMPARE_GT(score(m_speech, lossy.convey(m_speech)), 0.85);
+        }
+    }
+
+    void framesChangeTheirLengthWithoutAGap() {
+        const auto key = bench::randomVoiceKey(m_crypto, {}, 1);
+        voice::Transmitter transmitter(m_crypto);
+        voice::Mixer mixer(m_crypto);
+        transmitter.useKeyNow(*key);
+        mixer.addKey(*key);
+        Sound heard;
+        for (std::ptrdiff_t block = 0; heard.size() < m_speech.size() + samplesIn(1s); ++block) {
+            transmitter.useShortFrames(block / 37 % 2 == 1);
+            mixer.receive(transmitter.push(blockOf(m_speech, block), false).value_or(QByteArray()));
+            std::ranges::copy(mixer.play(), std::back_inserter(heard));
+        }
+        QCOMPARE_GT(score(m_speech, heard), 0.95);
+    }
+
+    void echoIsCancelledWhileTheClocksDriftApart() {
+        const Sound speech = bench::joined({m_speech, m_speech, m_speech});
+        for (const double drift : {-100e-6, 100e-6})
+            QCOMPARE_GT(bench::speakIntoRoom(m_crypto, speech, drift).attenuationDb(), 25);
     }
 
     void nothingOfAMutedMomentLeaves() {

@@ -142,6 +142,34 @@ private Q_SLOTS:
         QCOMPARE(ben.expect(DatagramKind::Frame), longest);
     }
 
+    void videoGoesOnlyToWhoeverLooksAndOnlyInItsSendersName() {
+        BareSeat ana = sit(0, m_call);
+        BareSeat ben = sit(1, m_call);
+        BareSeat cy = sit(2, m_call);
+        const auto next = [](BareSeat& seat) {
+            return protocol::parseVideoMessage(seat.expect(DatagramKind::Video)).value();
+        };
+        const auto sendAs = [](BareSeat& seat, protocol::VoiceSource source, const QByteArray& bytes) {
+            seat.send(DatagramKind::Video, protocol::encodeVideoMessage(protocol::VideoPacket{
+                                               0, {{{source}, 1, 7, true, false, 0, 1, bytes}}}));
+        };
+        // Any message moves the server's clock for this call on.
+        while (!ana.udp.receive(20ms))
+            ben.send(DatagramKind::Video, protocol::encodeVideoMessage(protocol::VideoViews{{{ana.source}}}));
+        sendAs(cy, ana.source, "forged");
+        sendAs(cy, cy.source, "not looked at");
+        sendAs(ana, ana.source, "real");
+        std::optional<protocol::VideoPiece> piece;
+        while (!piece) {
+            ben.send(DatagramKind::Video, "nonsense");
+            piece = std::get<protocol::VideoPacket>(next(ben)).piece;
+        }
+        QCOMPARE(piece->bytes, "real");
+        while (const auto bytes = cy.udp.receive())
+            QVERIFY(std::holds_alternative<protocol::VideoReport>(
+                protocol::parseVideoMessage(cy.hop.open(*bytes).value().body).value()));
+    }
+
     void aSeatThatSendsTooFastIsThinnedOut() {
         BareSeat ana = sit(0, m_call);
         BareSeat ben(testCrypto(), logIn(1), m_call);
@@ -154,7 +182,7 @@ private Q_SLOTS:
         int passed = 0;
         while (nextTunnelled(ben.client) == frameOf(ana))
             ++passed;
-        QVERIFY2(passed >= 190 && passed < Burst / 5, qPrintable(QString::number(passed)));
+        QVERIFY2(passed >= 390 && passed < Burst / 5, qPrintable(QString::number(passed)));
     }
 
     void theRosterFollowsTheSeats() {

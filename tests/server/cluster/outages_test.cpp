@@ -109,6 +109,9 @@ private Q_SLOTS:
         QCOMPARE(m_campus.east.metric("sotto_call_seats"), 1);
         QCOMPARE(m_campus.west.metric("sotto_call_seats"), 1);
         QVERIFY(!ana.status.overUdp);
+        ana.turnCameraOn();
+        ben.turnCameraOn();
+        QVERIFY(ana.sees(u"ben"_s, BenHz) && ben.sees(u"ana"_s, AnaHz));
 
         QElapsedTimer silence;
         silence.start();
@@ -116,6 +119,7 @@ private Q_SLOTS:
         SOON(m_campus.west.metric("sotto_call_seats") == 2);
         QVERIFY(ana.hears(BenHz) && ben.hears(AnaHz));
         qInfo() << "both had heard each other again after" << silence.elapsed() << "ms";
+        QVERIFY(ana.sees(u"ben"_s, BenHz) && ben.sees(u"ana"_s, AnaHz));
         QVERIFY(!ana.end && !ben.end);
         QVERIFY(m_campus.east.server.start());
     }

@@ -2,17 +2,16 @@
 
 #include "client/core/api/wording.h"
 #include "client/gui/features/call/attendee_view.h"
+#include "client/gui/features/call/call_buttons.h"
 #include "client/gui/features/call/sound_sheet.h"
 
 #include <QApplication>
 #include <QKeyEvent>
-#include <QShortcut>
 #include <QTime>
 
 namespace sotto::gui {
 namespace {
 
-constexpr QKeyCombination MuteKeys(Qt::ControlModifier | Qt::ShiftModifier, Qt::Key_M);
 constexpr auto CallClockInterval = 250ms;
 
 } // namespace
@@ -23,21 +22,25 @@ CallBar::CallBar(Calls& calls)
       m_warning(makeLabel({}, "warning", u"callWarning"_s)), m_attendees(new AttendeeView),
       m_talk(makeButton(tr("Hold to talk (%1)").arg(QKeySequence(TalkKey).toString(QKeySequence::NativeText)),
                         u"talk"_s)),
-      m_mute(makeIconButton({}, tr("Mute"), u"mute"_s)) {
+      m_showVideo(makeIconButton(themedIcon(u"grid"_s), tr("Show the video"), u"showVideo"_s)) {
     setObjectName(u"callBar"_s);
     setLook(this, "card");
-    m_mute->setCheckable(true);
     m_warning->hide();
     buildLayout();
 
-    connect(m_mute, &QToolButton::clicked, &calls, &Calls::setMuted);
-    new QShortcut(MuteKeys, this, m_mute, &QToolButton::click);
+    connect(m_showVideo, &QToolButton::clicked, this, [this] { videoWindow().bringForward(); });
     connect(m_talk, &QPushButton::pressed, this, [this] { m_calls.setPushed(true); });
     connect(m_talk, &QPushButton::released, this, [this] { m_calls.setPushed(false); });
     connect(&m_clock, &QTimer::timeout, this, &CallBar::refreshTexts);
     connect(&calls, &Calls::changed, this, &CallBar::refresh);
     connect(&calls, &Calls::ended, this, [this] { m_duration.invalidate(); });
     refresh();
+}
+
+CallWindow& CallBar::videoWindow() {
+    if (!m_window)
+        m_window = std::make_unique<CallWindow>(m_calls);
+    return *m_window;
 }
 
 void CallBar::buildLayout() {
@@ -51,9 +54,11 @@ void CallBar::buildLayout() {
     });
 
     QBoxLayout* top = makeRow({makeIconView(themedIcon(u"call"_s, &theme::Colors::online), theme::IconSize),
-                               m_talk, m_mute, sound, hangUp});
+                               m_talk, m_showVideo, CallButtons::mute(m_calls), CallButtons::camera(m_calls),
+                               CallButtons::share(m_calls), sound, hangUp},
+                              4);
     top->insertLayout(1, makeColumn({m_title, m_state}, 0), 1);
-    QBoxLayout* column = makeColumn({m_attendees, m_warning});
+    QBoxLayout* column = makeColumn({m_attendees, CallButtons::videoNotice(m_calls), m_warning});
     column->insertLayout(0, top);
     column->setContentsMargins(14, 8, 10, 10);
     setLayout(column);
@@ -77,21 +82,19 @@ void CallBar::refresh() {
     if (status->phase == voice::CallStatus::Phase::Talking && !m_duration.isValid())
         m_duration.start();
 
-    const bool muted = m_calls.isMuted();
-    m_mute->setChecked(muted);
-    m_mute->setIcon(muted ? themedIcon(u"microphone-off"_s, &theme::Colors::dangerText)
-                          : themedIcon(u"microphone"_s));
-    m_mute->setToolTip(u"%1 (%2)"_s.arg(muted ? tr("Unmute") : tr("Mute"),
-                                        QKeySequence(MuteKeys).toString(QKeySequence::NativeText)));
+    videoWindow();
+    m_showVideo->setVisible(std::ranges::any_of(status->others, [](const voice::Attendee& other) {
+        return other.offers.camera || other.offers.screen;
+    }));
     m_talk->setVisible(m_calls.usesPushToTalk());
-    m_talk->setEnabled(!muted);
+    m_talk->setEnabled(!m_calls.isMuted());
     refreshTexts();
 }
 
 void CallBar::refreshTexts() {
     const voice::CallStatus& status = *m_calls.status();
-    const SoundControls& sound = m_calls.sound();
-    const bool silent = sound.muted || sound.microphone == SoundControls::DeviceState::Missing;
+    const hardware::SoundControls& sound = m_calls.sound();
+    const bool silent = sound.muted || sound.microphone == hardware::SoundControls::DeviceState::Missing;
     m_title->setText(m_calls.titleOf(status.conversation));
     m_state->setText(stateText(status));
     showMessage(m_warning, warningText(status));
@@ -113,8 +116,8 @@ QString CallBar::stateText(const voice::CallStatus& status) const {
 }
 
 QString CallBar::warningText(const voice::CallStatus& status) const {
-    const bool deaf = m_calls.sound().speaker == SoundControls::DeviceState::Missing;
-    const bool silent = m_calls.sound().microphone == SoundControls::DeviceState::Missing;
+    const bool deaf = m_calls.sound().speaker == hardware::SoundControls::DeviceState::Missing;
+    const bool silent = m_calls.sound().microphone == hardware::SoundControls::DeviceState::Missing;
     if (deaf && silent)
         return tr(
             "No microphone or loudspeaker could be opened. Plug in a headset, or check the sound system.");
@@ -130,7 +133,8 @@ QString CallBar::warningText(const voice::CallStatus& status) const {
 
 bool CallBar::eventFilter(QObject* watched, QEvent* event) {
     const auto* widget = qobject_cast<QWidget*>(watched);
-    if (!m_calls.usesPushToTalk() || !widget || widget->window() != window())
+    if (!m_calls.usesPushToTalk() || !widget ||
+        (widget->window() != window() && widget->window() != m_window.get()))
         return false;
     // The release of the key would go to another program.
     if (event->type() == QEvent::WindowDeactivate && m_calls.isPushed())

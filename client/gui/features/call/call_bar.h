@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/gui/features/call/calls.h"
+#include "client/gui/features/call/call_window.h"
 #include "client/gui/widgets/controls.h"
 
 #include <QElapsedTimer>
@@ -20,6 +20,9 @@ class CallBar : public QWidget {
 public:
     explicit CallBar(Calls& calls);
 
+    /// It is made when it is first needed.
+    CallWindow& videoWindow();
+
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
@@ -36,7 +39,8 @@ private:
     QLabel* m_warning;
     AttendeeView* m_attendees;
     QPushButton* m_talk;
-    QToolButton* m_mute;
+    QToolButton* m_showVideo;
+    std::unique_ptr<CallWindow> m_window;
     QElapsedTimer m_shownFor;
     QElapsedTimer m_duration;
     QTimer m_clock;

@@ -2,6 +2,7 @@
 
 #include "client/core/api/wording.h"
 #include "client/gui/features/call/call_bar.h"
+#include "client/gui/features/call/camera_sheet.h"
 
 #include <QApplication>
 #include <QShortcut>
@@ -33,9 +34,15 @@ QWidget* CallPanel::buildOffer() {
     auto* offer = new QWidget;
     offer->setObjectName(u"callOffer"_s);
     setLook(offer, "card");
+    QToolButton* withCamera =
+        makeIconButton(themedIcon(u"camera"_s), tr("Join with the camera"), u"answerWithCamera"_s);
+    connect(withCamera, &QToolButton::clicked, this, [this] {
+        if (m_offered)
+            (new CameraSheet(m_calls, m_offered->conversation, this))->open();
+    });
     QBoxLayout* row =
         makeRow({makeIconView(themedIcon(u"call"_s, &theme::Colors::accentText), theme::IconSize), m_decline,
-                 m_answer});
+                 withCamera, m_answer});
     row->insertLayout(1, makeColumn({m_offerTitle, m_offerText}, 0), 1);
     row->setContentsMargins(14, 8, 10, 8);
     offer->setLayout(row);
@@ -77,7 +84,7 @@ void CallPanel::refresh() {
         m_notice->setText({});
     // The chime would go to the others through the microphone.
     if (m_offered && m_offered->ringing && !inCall)
-        m_ringer.start(m_calls.sound().chosen(SoundWay::Output));
+        m_ringer.start(m_calls.sound().chosen(hardware::SoundWay::Output));
     else
         m_ringer.stop();
     if (!m_offered)
@@ -107,6 +114,16 @@ QToolButton* makeCallButton(Calls& calls, std::function<QString()> conversation)
     QToolButton* button = makeIconButton(themedIcon(u"call"_s), CallPanel::tr("Call"), u"startCall"_s);
     QObject::connect(button, &QToolButton::clicked, &calls,
                      [&calls, conversation = std::move(conversation)] { calls.join(conversation()); });
+    return button;
+}
+
+QToolButton* makeVideoCallButton(Calls& calls, std::function<QString()> conversation) {
+    QToolButton* button =
+        makeIconButton(themedIcon(u"camera"_s), CallPanel::tr("Video call"), u"startVideoCall"_s);
+    QObject::connect(button, &QToolButton::clicked, button,
+                     [&calls, button, conversation = std::move(conversation)] {
+                         (new CameraSheet(calls, conversation(), button))->open();
+                     });
     return button;
 }
 

@@ -39,5 +39,7 @@ private:
 
 /// For a chat's header: joins the call in the conversation that `conversation` gives, or starts one.
 QToolButton* makeCallButton(Calls& calls, std::function<QString()> conversation);
+/// The same, after a look at what the camera sees.
+QToolButton* makeVideoCallButton(Calls& calls, std::function<QString()> conversation);
 
 } // namespace sotto::gui

@@ -9,10 +9,11 @@
 namespace sotto::gui {
 namespace {
 
+constexpr auto CameraSetting = "camera"_L1;
 constexpr auto PushToTalkSetting = "pushToTalk"_L1;
 
-QLatin1StringView deviceSetting(SoundWay way) {
-    return way == SoundWay::Input ? "microphone"_L1 : "speaker"_L1;
+QLatin1StringView deviceSetting(hardware::SoundWay way) {
+    return way == hardware::SoundWay::Input ? "microphone"_L1 : "speaker"_L1;
 }
 
 bool ringsIn(const QList<voice::OpenCall>& calls, const QString& conversation) {
@@ -27,8 +28,12 @@ Calls::Calls(CoreThread& core, const ChatListModel& chats)
     : m_core(core), m_chats(chats), m_settingsFile(QDir(core.profileFolder()).filePath(u"sound.ini"_s)),
       m_line(std::make_shared<PhoneLine>()) {
     const QSettings settings(m_settingsFile, QSettings::IniFormat);
-    for (const auto way : {SoundWay::Input, SoundWay::Output})
+    for (const auto way : {hardware::SoundWay::Input, hardware::SoundWay::Output})
         m_sound->choose(way, settings.value(deviceSetting(way)).toString().toUtf8());
+    m_video.chooseCamera(settings.value(CameraSetting).toString().toUtf8());
+    connect(&m_video, &CallVideo::cameraChosen, this,
+            [this](const QByteArray& id) { store(CameraSetting, QString::fromUtf8(id)); });
+    connect(&m_video, &CallVideo::changed, this, &Calls::changed);
     m_pushToTalk = settings.value(PushToTalkSetting).toBool();
     applyMuting();
 
@@ -52,6 +57,8 @@ Calls::Calls(CoreThread& core, const ChatListModel& chats)
     connect(m_line.get(), &PhoneLine::ended, this, [this](const voice::CallEnd& end) {
         if (m_status && m_status->conversation == end.conversation)
             m_status.reset();
+        if (--m_joined == 0)
+            m_video.reset();
         setPushed(false);
         Q_EMIT ended(end);
     });
@@ -77,18 +84,24 @@ void Calls::withPhone(std::function<void(voice::Phone&)> work) {
 void Calls::join(const QString& conversation) {
     if (m_status && m_status->conversation == conversation)
         return;
-    m_sound->microphone = SoundControls::DeviceState::Unknown;
-    m_sound->speaker = SoundControls::DeviceState::Unknown;
+    m_sound->microphone = hardware::SoundControls::DeviceState::Unknown;
+    m_sound->speaker = hardware::SoundControls::DeviceState::Unknown;
     // A call that replaces another keeps the muting, or the old one would hear what the user meant to hide.
     if (!m_status) {
         // At once, so that a double click rings only once.
         m_status = {conversation};
         setMuted(false);
     }
-    withPhone([conversation, sound = m_sound, line = m_line.get()](voice::Phone& phone) {
-        const auto joined = phone.join(conversation, [sound] { return std::make_shared<SoundCard>(sound); });
-        if (!joined)
-            Q_EMIT line->ended({conversation, voice::CallEnd::Reason::Failed, joined.error()});
+    ++m_joined;
+    withPhone([conversation, sound = m_sound, desk = m_video.reset(),
+               line = m_line.get()](voice::Phone& phone) {
+        const auto joined = phone.join(
+            conversation, [sound] { return std::make_shared<hardware::SoundCard>(sound); }, {.video = desk});
+        if (joined)
+            return;
+        // The window has let go of the earlier call's video, so that call cannot go on.
+        phone.hangUp();
+        Q_EMIT line->ended({conversation, voice::CallEnd::Reason::Failed, joined.error()});
     });
 }
 
@@ -98,6 +111,7 @@ void Calls::decline(const QString& conversation) {
 
 void Calls::hangUp() {
     setMuted(true);
+    m_video.reset();
     withPhone([](voice::Phone& phone) { phone.hangUp(); });
 }
 
@@ -155,7 +169,7 @@ void Calls::applyMuting() {
     Q_EMIT changed();
 }
 
-void Calls::chooseDevice(SoundWay way, const QByteArray& id) {
+void Calls::chooseDevice(hardware::SoundWay way, const QByteArray& id) {
     m_sound->choose(way, id);
     store(deviceSetting(way), QString::fromUtf8(id));
 }

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "client/gui/media/sound_card.h"
+#include "client/gui/features/call/call_video.h"
 #include "client/gui/state/chat_list_model.h"
 #include "client/gui/state/chat_naming.h"
 #include "client/gui/state/core_thread.h"
+#include "client/hardware/sound_card.h"
 #include "client/voice/call/types.h"
 
 namespace sotto::voice {
@@ -31,9 +32,12 @@ public:
     const std::optional<voice::CallStatus>& status() const { return m_status; }
     /// A call in a muted chat is listed, but does not ring.
     const QList<voice::OpenCall>& openCalls() const { return m_openCalls; }
-    const SoundControls& sound() const { return *m_sound; }
+    const hardware::SoundControls& sound() const { return *m_sound; }
 
-    /// Only this opens the microphone.
+    CallVideo& video() { return m_video; }
+    const CallVideo& video() const { return m_video; }
+
+    /// Only this opens the microphone. The camera and the sharing of an earlier call end.
     void join(const QString& conversation);
     void decline(const QString& conversation);
     void hangUp();
@@ -46,7 +50,7 @@ public:
     bool isPushed() const { return m_pushed; }
     void setPushed(bool pushed);
     /// An empty id stands for the system's default.
-    void chooseDevice(SoundWay way, const QByteArray& id);
+    void chooseDevice(hardware::SoundWay way, const QByteArray& id);
 
 Q_SIGNALS:
     /// Anything that the getters give, except what sound() measures.
@@ -71,8 +75,11 @@ private:
     const ChatListModel& m_chats;
     QString m_settingsFile;
     std::shared_ptr<PhoneLine> m_line;
-    std::shared_ptr<SoundControls> m_sound = std::make_shared<SoundControls>();
+    std::shared_ptr<hardware::SoundControls> m_sound = std::make_shared<hardware::SoundControls>();
+    CallVideo m_video;
     std::optional<voice::CallStatus> m_status;
+    /// Calls that were joined and have not ended. One that replaces another comes before that one's end.
+    int m_joined = 0;
     /// As the phone has them, whether or not their chats are muted.
     QList<voice::OpenCall> m_heardCalls;
     QList<voice::OpenCall> m_openCalls;

@@ -51,9 +51,11 @@ void Ringer::stop() {
 }
 
 void Ringer::chime() {
-    m_output = SoundSystem().open(SoundWay::Output, m_speaker, 1, ChimeBuffer);
+    static const QByteArray sound = chimeSound();
+    if (!m_output || m_output->isBroken())
+        m_output = hardware::SoundSystem().open(hardware::SoundWay::Output, m_speaker, 1, ChimeBuffer);
     if (m_output)
-        m_output->write(chimeSound());
+        m_output->write(sound);
 }
 
 } // namespace sotto::gui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/gui/media/sound_system.h"
+#include "client/hardware/sound_system.h"
 
 #include <QTimer>
 
@@ -21,7 +21,7 @@ private:
     void chime();
 
     QByteArray m_speaker;
-    std::unique_ptr<SoundStream> m_output;
+    std::unique_ptr<hardware::SoundStream> m_output;
     QTimer m_repeat;
 };
 

@@ -20,9 +20,9 @@ constexpr auto DeviceListInterval = 1s;
 
 SoundSheet::SoundSheet(Calls& calls, QWidget* opener)
     : Sheet(tr("Sound"), u"soundSheet"_s, opener), m_calls(calls) {
-    addDeviceChoice(SoundWay::Input, tr("Microphone"), u"microphoneChoice"_s);
+    addDeviceChoice(hardware::SoundWay::Input, tr("Microphone"), u"microphoneChoice"_s);
     addLevelMeter();
-    addDeviceChoice(SoundWay::Output, tr("Loudspeaker"), u"speakerChoice"_s);
+    addDeviceChoice(hardware::SoundWay::Output, tr("Loudspeaker"), u"speakerChoice"_s);
 
     auto* pushToTalk = new QCheckBox(tr("Push to talk: be heard only while holding %1")
                                          .arg(QKeySequence(TalkKey).toString(QKeySequence::NativeText)));
@@ -33,7 +33,7 @@ SoundSheet::SoundSheet(Calls& calls, QWidget* opener)
     connect(pushToTalk, &QCheckBox::toggled, &calls, &Calls::setPushToTalk);
 }
 
-void SoundSheet::addDeviceChoice(SoundWay way, const QString& label, const QString& name) {
+void SoundSheet::addDeviceChoice(hardware::SoundWay way, const QString& label, const QString& name) {
     auto* box = new QComboBox;
     box->setObjectName(name);
     box->setAccessibleName(label);
@@ -49,13 +49,13 @@ void SoundSheet::addDeviceChoice(SoundWay way, const QString& label, const QStri
     refresh->start(DeviceListInterval);
 }
 
-void SoundSheet::listDevices(QComboBox& box, SoundWay way) {
+void SoundSheet::listDevices(QComboBox& box, hardware::SoundWay way) {
     const QByteArray chosen = m_calls.sound().chosen(way);
     QByteArrayList ids{{}};
     QStringList names{tr("System default")};
-    QList<SoundDevice> devices = m_system.devices(way);
-    std::ranges::stable_sort(devices, {}, &SoundDevice::name);
-    for (const SoundDevice& device : devices) {
+    QList<hardware::SoundDevice> devices = m_system.devices(way);
+    std::ranges::stable_sort(devices, {}, &hardware::SoundDevice::name);
+    for (const hardware::SoundDevice& device : devices) {
         ids.append(device.id);
         names.append(device.name);
     }

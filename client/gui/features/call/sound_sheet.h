@@ -1,8 +1,8 @@
 #pragma once
 
 #include "client/gui/features/call/calls.h"
-#include "client/gui/media/sound_system.h"
 #include "client/gui/widgets/sheet.h"
+#include "client/hardware/sound_system.h"
 
 class QComboBox;
 
@@ -17,12 +17,12 @@ public:
     SoundSheet(Calls& calls, QWidget* opener);
 
 private:
-    void addDeviceChoice(SoundWay way, const QString& label, const QString& name);
-    void listDevices(QComboBox& box, SoundWay way);
+    void addDeviceChoice(hardware::SoundWay way, const QString& label, const QString& name);
+    void listDevices(QComboBox& box, hardware::SoundWay way);
     void addLevelMeter();
 
     Calls& m_calls;
-    SoundSystem m_system;
+    hardware::SoundSystem m_system;
 };
 
 } // namespace sotto::gui

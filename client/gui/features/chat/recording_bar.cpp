@@ -36,9 +36,9 @@ RecordingBar::RecordingBar(Workspace& workspace)
 void RecordingBar::start(const QString& to) {
     m_workspace.player.pause();
     m_to = to;
-    m_controls = std::make_shared<SoundControls>();
-    m_controls->choose(SoundWay::Input, m_workspace.player.chosenDevice(SoundWay::Input));
-    m_card = std::make_unique<SoundCard>(m_controls);
+    m_controls = std::make_shared<hardware::SoundControls>();
+    m_controls->choose(hardware::SoundWay::Input, m_workspace.player.chosenDevice(hardware::SoundWay::Input));
+    m_card = std::make_unique<hardware::SoundCard>(m_controls);
     m_ticks.start(voice::BlockTime);
     m_time->setText(playingTime({}));
     show();
@@ -68,7 +68,7 @@ void RecordingBar::listen() {
         m_level->setValue(std::clamp(2 * (voice::loudnessOf(block->samples) - 45), 0, 100));
     }
     m_time->setText(playingTime(length()));
-    const bool isMissing = m_controls->microphone == SoundControls::DeviceState::Missing;
+    const bool isMissing = m_controls->microphone == hardware::SoundControls::DeviceState::Missing;
     if (isMissing)
         Q_EMIT m_workspace.core.problem({ErrorCode::NoMicrophone, {}});
     // What there is can still be sent.

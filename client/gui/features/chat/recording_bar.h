@@ -1,8 +1,8 @@
 #pragma once
 
-#include "client/gui/media/sound_card.h"
 #include "client/gui/state/workspace.h"
 #include "client/gui/widgets/controls.h"
+#include "client/hardware/sound_card.h"
 
 namespace sotto::gui {
 
@@ -32,8 +32,8 @@ private:
 
     Workspace& m_workspace;
     QString m_to;
-    std::shared_ptr<SoundControls> m_controls;
-    std::unique_ptr<SoundCard> m_card;
+    std::shared_ptr<hardware::SoundControls> m_controls;
+    std::unique_ptr<hardware::SoundCard> m_card;
     std::vector<voice::Sample> m_samples;
     QTimer m_ticks;
     QLabel* m_time;

@@ -38,6 +38,11 @@ void Notifier::follow(const Calls& calls) {
         notify(conversation, tr("Missed call from %1").arg(caller), tr("Missed call"));
     });
     connect(&calls, &Calls::stoppedRinging, this, &Notifier::withdraw);
+    connect(&calls.video(), &CallVideo::changed, this, [this, &video = calls.video()] {
+        m_isScreenShared = video.shared().has_value();
+        for (const QString& name : m_isScreenShared ? m_shown.values() : QStringList())
+            withdraw(name);
+    });
 }
 
 void Notifier::collect(const QList<core::Entry>& entries) {
@@ -96,18 +101,20 @@ void Notifier::forget(const QList<qint64>& rows) {
 void Notifier::notify(const QString& conversation, const QString& text, const QString& neutral,
                       bool evenIfAttended) {
     const Preferences::Values& wishes = m_preferences.values();
-    if (!wishes.notify || wishes.isQuietAt(QTime::currentTime().hour()) ||
+    if (!wishes.notify || m_isScreenShared || wishes.isQuietAt(QTime::currentTime().hour()) ||
         (m_workspace.attendance.isAttended() && !evenIfAttended))
         return;
     m_announced.remove(conversation);
     const bool withText = m_preferences.values().notifyWithText;
     const QString title = withText ? m_workspace.chats.titleOf(conversation) : tr("Sotto");
     const QString& body = withText ? text : neutral;
+    m_shown.insert(conversation);
     m_notifications.show(conversation, {title, body, tr("Open")});
 }
 
 void Notifier::withdraw(const QString& name) {
     m_announced.remove(name);
+    m_shown.remove(name);
     m_notifications.withdraw(name);
 }
 

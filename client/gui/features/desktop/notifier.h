@@ -18,7 +18,7 @@ public:
     Notifier(const Workspace& workspace, const Preferences& preferences, const platform::Desktop& desktop,
              const Tray& tray);
 
-    /// Also announces calls that ring or were missed.
+    /// Also announces calls that ring or were missed, and shows nothing while a screen is shared.
     void follow(const Calls& calls);
 
 Q_SIGNALS:
@@ -48,6 +48,8 @@ private:
     QHash<QString, core::Entry> m_held;
     /// The Entry::row that each notification is about.
     QHash<QString, qint64> m_announced;
+    QSet<QString> m_shown;
+    bool m_isScreenShared = false;
 };
 
 } // namespace sotto::gui

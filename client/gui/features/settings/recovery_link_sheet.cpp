@@ -93,8 +93,10 @@ void RecoveryLinkSheet::save(const QString& path, bool isForPrinting) {
                            "\n\n"_L1;
     QSaveFile file(path);
     if (file.open(QIODevice::WriteOnly)) {
-        // A memory stick with FAT has no permissions, and is a good place for it.
-        platform::keepPrivate(file);
+        if (!platform::keepPrivate(file)) {
+            showOutcome(m_error, Result<>({ErrorCode::FileUnwritable, path + ": "_L1 + qt_error_string()}));
+            return;
+        }
         if (isForPrinting)
             drawPage(file, advice + inLines(m_link));
         else

@@ -18,8 +18,11 @@ class PulseAudio {
 public:
     static bool isInstalled() { return !tool(u"pulseaudio"_s).isEmpty() && !tool(u"pactl"_s).isEmpty(); }
 
+    /// One that runs is killed first.
     [[nodiscard]] bool start(const QStringList& people) {
         const QString socket = m_folder.filePath(u"socket"_s);
+        m_server.reset();
+        QFile::remove(socket);
         qputenv("PULSE_SERVER", "unix:" + socket.toUtf8());
         qputenv("PULSE_COOKIE", m_folder.filePath(u"cookie"_s).toUtf8());
         auto environment = QProcessEnvironment::systemEnvironment();
@@ -39,7 +42,7 @@ public:
         return QTest::qWaitFor([&] { return QFile::exists(socket); }, PatienceMs);
     }
 
-    /// Gives what unload() takes. Qt hides monitor sources, so a microphone is a remapped one.
+    /// Gives what unload() takes. Sotto hides monitor sources, so a microphone is a remapped one.
     QString plugMicrophone(const QString& name) const {
         return load({u"module-remap-source"_s, u"master=%1_room.monitor"_s.arg(name),
                      u"source_name=%1_microphone"_s.arg(name),

@@ -153,6 +153,16 @@ private Q_SLOTS:
         QVERIFY(PulseAudio::plays(m_benName, AnaHz));
     }
 
+    void bothWaysRecoverFromARestartOfTheSoundServer() {
+        QVERIFY(m_pulse.start({m_anaName, m_benName}));
+        m_anaMicrophone = m_pulse.plugMicrophone(m_anaName);
+        m_benMicrophone = m_pulse.plugMicrophone(m_benName);
+        m_anaVoice = m_pulse.speak(m_anaName, beeps(AnaHz));
+        m_benVoice = m_pulse.speak(m_benName, beeps(BenHz));
+        QVERIFY(PulseAudio::plays(m_anaName, BenHz) && PulseAudio::plays(m_benName, AnaHz));
+        EVENTUALLY_EQUAL(PulseAudio::recorders(), 2);
+    }
+
     void pushToTalkSendsOnlyWhileTheKeyIsDown() {
         openSoundSettings(*m_ana);
         m_ana->click("pushToTalk");
@@ -237,12 +247,12 @@ private Q_SLOTS:
         };
         QVERIFY(QTest::qWaitFor(hangUp, PatienceMs));
         m_benMicrophone = m_pulse.plugMicrophone(m_benName);
-        gui::SoundSystem sound;
-        EVENTUALLY_EQUAL(sound.devices(gui::SoundWay::Input).size(), 1);
+        hardware::SoundSystem sound;
+        EVENTUALLY_EQUAL(sound.devices(hardware::SoundWay::Input).size(), 1);
         // PulseAudio has no permissions, but it refuses a source's 257th stream in the same way.
-        std::vector<std::unique_ptr<gui::SoundStream>> others;
+        std::vector<std::unique_ptr<hardware::SoundStream>> others;
         while (others.size() < 256)
-            QVERIFY(others.emplace_back(sound.open(gui::SoundWay::Input, {}, 1, 2s)));
+            QVERIFY(others.emplace_back(sound.open(hardware::SoundWay::Input, {}, 1, 2s)));
 
         m_ben->click("answerCall");
         EVENTUALLY(m_ben->text("callWarning").contains("No microphone"_L1));

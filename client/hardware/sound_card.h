@@ -1,12 +1,12 @@
 #pragma once
 
-#include "client/gui/media/sound_system.h"
+#include "client/hardware/sound_system.h"
 #include "client/voice/sound/audio_device.h"
 
 #include <QDeadlineTimer>
 #include <QHash>
 
-namespace sotto::gui {
+namespace sotto::hardware {
 
 /// What the window and the media thread share. Muting goes through here, so that it never waits for the disk.
 class SoundControls {
@@ -45,6 +45,7 @@ private:
     SoundSystem m_system;
     std::unique_ptr<SoundStream> m_input;
     std::unique_ptr<SoundStream> m_output;
+    int m_blocksWithSurplus = 0;
     QDeadlineTimer m_nextLook;
     /// When a microphone that delivers nothing counts as gone.
     QDeadlineTimer m_silentLimit;
@@ -52,4 +53,4 @@ private:
     std::optional<voice::BlockClock> m_clock{std::in_place};
 };
 
-} // namespace sotto::gui
+} // namespace sotto::hardware

@@ -1,6 +1,6 @@
-#include "client/gui/media/sound_card.h"
+#include "client/hardware/sound_card.h"
 
-namespace sotto::gui {
+namespace sotto::hardware {
 namespace {
 
 using DeviceState = SoundControls::DeviceState;
@@ -8,9 +8,12 @@ using DeviceState = SoundControls::DeviceState;
 constexpr qsizetype BlockBytes = sizeof(voice::Block);
 constexpr auto DeviceLookInterval = 500ms;
 constexpr auto MicrophonePatience = 3s;
-constexpr auto CallBuffer = 40ms;
-/// What the loudspeaker cannot take beyond this is dropped, or two clocks that drift would add up to a delay.
-constexpr qsizetype MostUnplayedBytes = 8 * BlockBytes;
+constexpr auto CallBuffer = 20ms;
+/// What the loudspeaker cannot take beyond this is dropped at once.
+constexpr qsizetype MostUnplayedBytes = 20 * BlockBytes;
+/// A block that has waited needlessly for this long is left out in a pause, or drifting clocks would add up
+/// to a delay.
+constexpr int SurplusBlocks = 2s / voice::BlockTime;
 
 } // namespace
 
@@ -73,9 +76,15 @@ std::optional<voice::Capture> SoundCard::capture() {
 void SoundCard::play(const voice::Block& block) {
     if (!m_output)
         return;
-    if (m_output->queued() >= MostUnplayedBytes)
+    const qsizetype queued = m_output->queued();
+    if (queued >= MostUnplayedBytes)
         m_output->dropQueued();
+    m_blocksWithSurplus = queued >= BlockBytes + BlockBytes / 2 ? m_blocksWithSurplus + 1 : 0;
+    if (m_blocksWithSurplus > SurplusBlocks && voice::loudnessOf(block) < voice::SpeechLoudness) {
+        m_blocksWithSurplus = SurplusBlocks * 9 / 10;
+        return;
+    }
     m_output->write({reinterpret_cast<const char*>(block.data()), BlockBytes});
 }
 
-} // namespace sotto::gui
+} // namespace sotto::hardware

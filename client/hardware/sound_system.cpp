@@ -1,18 +1,18 @@
-#include "client/gui/media/sound_system.h"
+#include "client/hardware/sound_system.h"
 
 #include "client/platform/process.h"
 #include "client/voice/sound/samples.h"
 
 #include <cubeb/cubeb.h>
 
-namespace sotto::gui {
+namespace sotto::hardware {
 namespace {
 
 /// What a microphone hears beyond this, while nobody reads it, is dropped.
 constexpr qsizetype MostUnreadFrames = qsizetype{2} * voice::SampleRate;
 
 std::shared_ptr<cubeb> connectToSound() {
-    platform::prepareForSound();
+    platform::prepareForMedia();
     cubeb* connection = nullptr;
     if (cubeb_init(&connection, "Sotto", nullptr) != CUBEB_OK)
         return {};
@@ -144,4 +144,4 @@ std::unique_ptr<SoundStream> SoundSystem::open(SoundWay way, const QByteArray& i
                                                                                            : nullptr;
 }
 
-} // namespace sotto::gui
+} // namespace sotto::hardware

@@ -12,7 +12,7 @@
 struct cubeb;
 struct cubeb_stream;
 
-namespace sotto::gui {
+namespace sotto::hardware {
 
 enum class SoundWay : std::uint8_t { Input, Output };
 
@@ -70,4 +70,4 @@ private:
     std::shared_ptr<cubeb> m_connection;
 };
 
-} // namespace sotto::gui
+} // namespace sotto::hardware

@@ -1,0 +1,1 @@
+sotto_library(sotto_bench_footage PUBLIC sotto_voice)

@@ -1,0 +1,1 @@
+sotto_bench_suite(LINKS sotto_bench_voice sotto_bench_footage PROGRAMS sotto-server)
