@@ -29,10 +29,10 @@ function(sotto_configure_target target widgets)
     endif()
 endfunction()
 
-# For a library from pkg-config. These flags change nothing today, but the precompiled headers were made without them.
-function(sotto_drop_thread_flags library)
+# For a library from pkg-config, whose headers do without these flags. The precompiled headers were made without them.
+function(sotto_drop_foreign_flags library)
     get_property(flags TARGET ${library} PROPERTY INTERFACE_COMPILE_OPTIONS)
-    list(REMOVE_ITEM flags -pthread -D_REENTRANT)
+    list(REMOVE_ITEM flags -pthread -D_REENTRANT -U__STRICT_ANSI__)
     set_property(TARGET ${library} PROPERTY INTERFACE_COMPILE_OPTIONS ${flags})
 endfunction()
 

@@ -97,6 +97,7 @@ voice::Picture toPicture(const platform::RawPicture& raw) {
         isConverted = convert(
             [&raw](auto... rest) { return libyuv::MJPGToI420(rest..., raw.size.width(), raw.size.height()); },
             bytes, static_cast<std::size_t>(raw.bytes.size()));
+        picture.limitRange();
         break;
     }
     return isConverted ? picture : voice::Picture();

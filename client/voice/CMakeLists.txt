@@ -6,7 +6,7 @@ if(LINUX)
     list(APPEND CMAKE_PREFIX_PATH "${PROJECT_SOURCE_DIR}/build/local/libraries")
 endif()
 pkg_check_modules(Cleaning REQUIRED IMPORTED_TARGET webrtc-audio-processing-1)
-sotto_drop_thread_flags(PkgConfig::Cleaning)
+sotto_drop_foreign_flags(PkgConfig::Cleaning)
 
 sotto_library(sotto_voice PUBLIC sotto_core PRIVATE PkgConfig::Sound PkgConfig::Cleaning PkgConfig::Vpx "${SOTTO_YUV}")
 add_dependencies(sotto_voice sotto-call-decoder)

@@ -136,6 +136,9 @@ void RawClient::take(const protocol::Frame& frame) {
     case FrameType::Event: events.push_back(wellFormed(protocol::parseJsonObject(frame.body))); break;
     case FrameType::Chunk: chunks.append(frame.body.toByteArray()); break;
     case FrameType::Pong: ++m_pongs; break;
+    // Until a seat has sent by UDP.
+    case FrameType::Voice:
+    case FrameType::Video: break;
     default: throw Failure(u"The server sent a frame that only clients send."_s);
     }
 }

@@ -4,10 +4,12 @@
 #include "profiling/relay/services.h"
 
 #include <QDir>
+#include <QNetworkProxy>
 #include <QSqlDatabase>
 #include <QSqlQuery>
 #include <QSslCertificate>
 #include <QStandardPaths>
+#include <QTcpSocket>
 #include <QThread>
 
 namespace sotto::bench {
@@ -92,17 +94,22 @@ void startMumble(Helpers& helpers, const std::vector<SoundDevices>& people) {
                 u' '));
     };
     makeCertificate(u"server"_s);
-    helpers.write(u"murmur.ini"_s,
-                  "host=127.0.0.1\nbonjour=false\nsendversion=false\ndatabase=murmur.db\nsslCert=server.pem\n"
-                  "sslKey=server.key\nport=" +
-                      QByteArray::number(port) + '\n');
+    helpers.write(u"murmur.ini"_s, "host=127.0.0.1\nbonjour=false\nsendversion=false\nuname=root\ndatabase="
+                                   "murmur.db\nsslCert=server.pem\n"
+                                   "sslKey=server.key\nport=" +
+                                       QByteArray::number(port) + '\n');
     helpers.start(murmur(), {u"-fg"_s, u"-ini"_s, helpers.path(u"murmur.ini"_s)});
-    QThread::sleep(1);
+    QTcpSocket probe;
+    probe.setProxy(QNetworkProxy::NoProxy);
+    probe.connectToHost(QHostAddress::LocalHost, port);
+    for (const QDeadlineTimer deadline(HelperPatienceMs); !probe.waitForConnected(); QThread::msleep(100)) {
+        ensure(!deadline.hasExpired(), "Mumble's server did not start.");
+        probe.connectToHost(QHostAddress::LocalHost, port);
+    }
 
     for (const SoundDevices& devices : people) {
         const QString name = QString::fromUtf8(devices.loudspeaker);
-        const QString database = helpers.path(name + ".db"_L1);
-        rememberServer(database, port, helpers.path(u"server.pem"_s));
+        const QString database = helpers.path(name + "/.config/Mumble/mumble.sqlite"_L1);
         // With these two, neither of its wizards opens.
         helpers.write(name + "/.config/Mumble/Mumble.conf"_L1,
                       "[General]\nlastupdate=2\ndatabaselocation=" + database.toUtf8() +
@@ -110,6 +117,7 @@ void startMumble(Helpers& helpers, const std::vector<SoundDevices>& people) {
                           "[ui]\nupdatecheck=false\nplugincheck=false\nusage=false\n"
                           "[pulseaudio]\ninput=" +
                           devices.microphone + "\noutput=" + devices.loudspeaker + '\n');
+        rememberServer(database, port, helpers.path(u"server.pem"_s));
         QDir().mkpath(helpers.path(name + "/Documents"_L1));
         makeCertificate(name);
         helpers.run(u"openssl"_s, u"pkcs12 -export -passout pass: -in %1.pem -inkey %1.key -out "

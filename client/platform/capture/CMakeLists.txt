@@ -2,7 +2,7 @@ sotto_library(sotto_platform_capture FOR_SYSTEM PUBLIC sotto_base PRIVATE sotto_
 if(LINUX)
     find_package(Qt6 REQUIRED COMPONENTS DBus)
     pkg_check_modules(Screens REQUIRED IMPORTED_TARGET libpipewire-0.3 xcb xcb-composite xcb-damage xcb-randr xcb-xfixes)
-    sotto_drop_thread_flags(PkgConfig::Screens)
+    sotto_drop_foreign_flags(PkgConfig::Screens)
     target_link_libraries(sotto_platform_capture PRIVATE Qt6::DBus PkgConfig::Screens)
 elseif(WIN32)
     target_link_libraries(sotto_platform_capture PRIVATE dwmapi mfuuid)

@@ -23,7 +23,15 @@ public:
     Block clean(const Block& captured, const Block& played);
 
 private:
-    std::unique_ptr<webrtc::AudioProcessing, void (*)(webrtc::AudioProcessing*)> m_processing;
+    using Stage = std::unique_ptr<webrtc::AudioProcessing, void (*)(webrtc::AudioProcessing*)>;
+
+    Stage m_canceller;
+    /// Apart, since it would take what is left of an echo or of noise for a soft voice, and raise it.
+    Stage m_leveller;
+    /// Of the blocks that are within the canceller.
+    std::array<Loudness, 3> m_captured{};
+    /// For how many more blocks the leveller is used.
+    int m_voiceHold = 0;
 };
 
 } // namespace sotto::voice

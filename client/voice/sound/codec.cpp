@@ -16,7 +16,6 @@ constexpr int EncoderEffort = 5;
 Encoder::Encoder()
     : m_state(opus_encoder_create(SampleRate, 1, OPUS_APPLICATION_VOIP, nullptr), opus_encoder_destroy) {
     Q_CHECK_PTR(m_state.get());
-    opus_encoder_ctl(m_state.get(), OPUS_SET_BITRATE(BitRate));
     opus_encoder_ctl(m_state.get(), OPUS_SET_VBR(0));
     opus_encoder_ctl(m_state.get(), OPUS_SET_DTX(0));
     opus_encoder_ctl(m_state.get(), OPUS_SET_COMPLEXITY(EncoderEffort));
@@ -27,7 +26,9 @@ Encoder::Encoder()
 }
 
 QByteArray Encoder::encode(std::span<const Sample> samples) {
-    const int wanted = static_cast<int>(PacketSize * std::ssize(samples) / FrameSize);
+    const int bitRate = samples.size() == FrameSize ? BitRate : ShortBitRate;
+    opus_encoder_ctl(m_state.get(), OPUS_SET_BITRATE(bitRate));
+    const int wanted = static_cast<int>(bitRate / 8 * std::ssize(samples) / SampleRate);
     QByteArray packet(wanted, '\0');
     std::uint8_t* bytes = mutableBytes(packet).data();
     const int size =

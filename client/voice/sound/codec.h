@@ -15,11 +15,13 @@ namespace sotto::voice {
 class Encoder {
 public:
     static constexpr int BitRate = 40'000;
+    /// Short frames spend more on their copies, and need this to sound as good.
+    static constexpr int ShortBitRate = 64'000;
     static constexpr qsizetype PacketSize = BitRate / 8 * FrameSize / SampleRate;
 
     Encoder();
 
-    /// A frame always gives PacketSize bytes, and a block half of that.
+    /// Takes a frame, which always gives PacketSize bytes, or one block.
     QByteArray encode(std::span<const Sample> samples);
     /// By how many samples the decoded sound lags.
     int lookahead() const;

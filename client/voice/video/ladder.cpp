@@ -21,8 +21,10 @@ constexpr double WorthwhileGain = 1.5;
 /// A request that is younger than this was answered by the last key frame.
 constexpr auto ShortestKeyInterval = 500ms;
 constexpr protocol::ByKind<MediaTime> MostDebt{400ms, 50ms};
-/// A screen that changes is legible at the first, and is refined by the others once it stands still.
-constexpr std::array ScreenQuantizers{34U, 18U, 5U};
+/// A screen that changes gets the second, or the first while its frames take longer than CostlyFrame to send.
+/// The others refine it once it stands still.
+constexpr std::array ScreenQuantizers{58U, 34U, 18U, 5U};
+constexpr auto CostlyFrame = 150ms;
 constexpr auto RefinementPause = 150ms;
 
 QSize withPixels(QSize size, double most) {
@@ -111,6 +113,8 @@ void Ladder::encode(const FilmOrder& order, MediaTime now, const std::function<v
             continue;
         const bool isFresh = std::exchange(coder.shot, m_shots) != m_shots;
         coder.passes = isFresh || coder.owesKey ? 1 : coder.passes + 1;
+        coder.passes +=
+            coder.passes == 1 && !(coder.wasCostly && now - coder.paidUntil < CostlyFrame) ? 1 : 0;
         if (m_kind == VideoKind::Screen)
             coder.encoder->setQuantizer(ScreenQuantizers.at(coder.passes - 1));
         else
@@ -124,8 +128,9 @@ void Ladder::encode(const FilmOrder& order, MediaTime now, const std::function<v
             coder.lastKey = now;
         coder.owesKey = false;
         coder.lastFrame = now;
-        coder.paidUntil = std::max(coder.paidUntil, now - MostDebt[m_kind]) +
-                          MediaTime(8s) * frame->vp8.size() / rung.bitRate;
+        const MediaTime cost = MediaTime(8s) * frame->vp8.size() / rung.bitRate;
+        coder.paidUntil = std::max(coder.paidUntil, now - MostDebt[m_kind]) + cost;
+        coder.wasCostly = isFresh && cost > CostlyFrame;
         frame->fullSize = fullSize;
         deliver({*std::move(frame), rung.grades, time});
     }

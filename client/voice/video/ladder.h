@@ -38,7 +38,8 @@ private:
         MediaTime lastKey{};
         /// When its bit rate will have carried all that it has made.
         MediaTime paidUntil{};
-        /// Which shot it had last, and how often.
+        bool wasCostly = false;
+        /// Which shot it had last, and up to which quantizer.
         qint64 shot = 0;
         std::size_t passes = 0;
         MediaTime lastFrame{};

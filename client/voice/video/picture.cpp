@@ -27,6 +27,15 @@ qsizetype Picture::offsetOf(int plane) const {
     return offset;
 }
 
+void Picture::limitRange() {
+    const auto squeeze = [](MutableBytes bytes, unsigned span) {
+        for (std::uint8_t& value : bytes)
+            value = static_cast<std::uint8_t>(16 + (value * span + 127) / 255);
+    };
+    squeeze(writable().first(offsetOf(1)), 219);
+    squeeze(writable().subspan(offsetOf(1)), 224);
+}
+
 Picture Picture::scaled(QSize size) const {
     if (size == m_size)
         return *this;

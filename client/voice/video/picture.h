@@ -38,6 +38,8 @@ public:
     const std::uint8_t* plane(int plane) const { return unsignedData(m_bytes) + offsetOf(plane); }
     std::uint8_t* writablePlane(int plane) { return writable().data() + offsetOf(plane); }
 
+    /// For planes that were filled with the full range, from 0 to 255.
+    void limitRange();
     Picture scaled(QSize size) const;
     /// As QImage::Format_RGB32, into lines that are `lineSize` bytes apart.
     void toRgb(std::uint8_t* pixels, qsizetype lineSize) const;

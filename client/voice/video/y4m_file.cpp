@@ -18,14 +18,6 @@ Error notY4m(const QString& reason) {
     return {ErrorCode::Malformed, reason};
 }
 
-void limitRange(Picture& picture) {
-    const MutableBytes bytes = picture.writable();
-    const auto lumaSize = static_cast<std::size_t>(picture.plane(1) - picture.plane(0));
-    for (std::size_t index = 0; index < bytes.size(); ++index)
-        bytes[index] =
-            static_cast<std::uint8_t>(16 + (bytes[index] * (index < lumaSize ? 219 : 224) + 127) / 255);
-}
-
 } // namespace
 
 Result<std::unique_ptr<Y4mReader>> Y4mReader::open(const QString& path) {
@@ -94,7 +86,7 @@ std::optional<Picture> Y4mReader::readFrame() {
                            colourSize == 0 ? libyuv::kFilterNone : libyuv::kFilterBox);
     }
     if (m_hasFullRange)
-        limitRange(picture);
+        picture.limitRange();
     return picture;
 }
 

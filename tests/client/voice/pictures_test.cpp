@@ -139,7 +139,7 @@ private Q_SLOTS:
         QTest::newRow("YUY2") << Yuy2 << "-f rawvideo -pix_fmt yuyv422" << 2;
         QTest::newRow("NV12") << Nv12 << "-f rawvideo -pix_fmt nv12" << 1;
         QTest::newRow("I420") << I420 << "-f rawvideo -pix_fmt yuv420p" << 1;
-        QTest::newRow("JPEG") << Jpeg << "-f mjpeg -q:v 2 -huffman default -pix_fmt yuvj422p" << 0;
+        QTest::newRow("JPEG") << Jpeg << "-f mjpeg -q:v 2 -huffman default -pix_fmt yuvj420p" << 0;
     }
 
     void whatDevicesGiveBecomesThePicture() {

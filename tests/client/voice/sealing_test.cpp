@@ -214,7 +214,7 @@ private Q_SLOTS:
         QFETCH(const QString, how);
         Circle circle(m_crypto);
         greetAll(circle);
-        QCOMPARE(circle.openable(circle.cy, circle.speak(circle.ana)), 50);
+        QCOMPARE(circle.openable(circle.cy, circle.speak(circle.ana)), 100);
 
         // In each case the other two witnesses go on saying that Cy is there.
         if (how == "bye"_L1)
@@ -228,7 +228,7 @@ private Q_SLOTS:
             circle.broadcast(circle.cy, Signal::Type::Hello);
         circle.settle();
         later += circle.speak(circle.ana);
-        QCOMPARE(circle.openable(circle.ben, later), 100);
+        QCOMPARE(circle.openable(circle.ben, later), 200);
         QCOMPARE(circle.openable(circle.cy, later), 0);
     }
 
@@ -239,12 +239,12 @@ private Q_SLOTS:
             {circle.ben.address, circle.ana.address, circle.ben.keys->signal(Signal::Type::Hello).toJson()});
         circle.settle();
         const QByteArrayList earlier = circle.speak(circle.ana);
-        QCOMPARE(circle.openable(circle.ben, earlier), 50);
+        QCOMPARE(circle.openable(circle.ben, earlier), 100);
 
         circle.broadcast(circle.cy, Signal::Type::Hello);
         circle.settle();
         QCOMPARE(circle.openable(circle.cy, earlier), 0);
-        QCOMPARE(circle.openable(circle.cy, circle.speak(circle.ana)), 50);
+        QCOMPARE(circle.openable(circle.cy, circle.speak(circle.ana)), 100);
     }
 
     void aDeviceThatComesBackGetsNoKeyOfItsAbsence() {
@@ -259,7 +259,7 @@ private Q_SLOTS:
         circle.broadcast(circle.cy, Signal::Type::Hello);
         circle.settle();
         QCOMPARE(circle.openable(circle.cy, meanwhile), 0);
-        QCOMPARE(circle.openable(circle.cy, circle.speak(circle.ana)), 50);
+        QCOMPARE(circle.openable(circle.cy, circle.speak(circle.ana)), 100);
     }
 
     void aLostKeyIsAskedFor() {

@@ -8,7 +8,7 @@
 namespace sotto::gui {
 
 inline constexpr QKeyCombination MuteKeys(Qt::ControlModifier | Qt::ShiftModifier, Qt::Key_M);
-inline constexpr QKeyCombination CameraKeys(Qt::ControlModifier | Qt::ShiftModifier, Qt::Key_O);
+inline constexpr QKeyCombination CameraKeys(Qt::ControlModifier | Qt::ShiftModifier, Qt::Key_Y);
 
 class CallButtons {
     Q_DECLARE_TR_FUNCTIONS(CallButtons)

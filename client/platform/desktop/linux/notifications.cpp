@@ -47,6 +47,7 @@ public:
                                 {u"desktop-entry"_s, QGuiApplication::desktopFileName()},
                                 {u"transient"_s, true}};
         constexpr int DefaultTimeout = -1;
+        m_wanted.insert(key);
         callService(u"Notify"_s,
                     {u"Sotto"_s, m_shown.value(key), u"mail-unread"_s, note.title,
                      m_serviceReadsMarkup ? note.body.toHtmlEscaped() : note.body,
@@ -56,10 +57,15 @@ public:
                         if (const uint earlier = std::exchange(m_shown[key], id.toUInt());
                             earlier != id.toUInt())
                             close(earlier);
+                        if (!m_wanted.contains(key))
+                            withdraw(key);
                     });
     }
 
-    void withdraw(const QString& key) { close(m_shown.take(key)); }
+    void withdraw(const QString& key) {
+        m_wanted.remove(key);
+        close(m_shown.take(key));
+    }
 
 private Q_SLOTS:
     void noteAction(uint id) {
@@ -95,6 +101,8 @@ private:
     /// Assumed until the service says otherwise, because escaping too much is the harmless mistake.
     bool m_serviceReadsMarkup = true;
     QHash<QString, uint> m_shown;
+    /// One may be withdrawn before the service has given its id.
+    QSet<QString> m_wanted;
     /// It comes just before the action that it is for.
     QString m_token;
 };

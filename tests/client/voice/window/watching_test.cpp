@@ -178,7 +178,7 @@ private Q_SLOTS:
         EVENTUALLY_EQUAL(tileOf(*m_ben, u"ana"_s)->accessibleDescription(), u"Camera off"_s);
         QVERIFY(!m_ana->widget<QAbstractButton>("camera").isChecked() && !isCameraOpen());
         plugCamera();
-        m_ana->press(Qt::Key_O, Qt::ControlModifier | Qt::ShiftModifier);
+        m_ana->press(Qt::Key_Y, Qt::ControlModifier | Qt::ShiftModifier);
         EVENTUALLY(hasColour(tileOf(*m_ben, u"ana"_s), Green));
         m_ana->click("camera");
         QVERIFY(!m_ana->shows("videoNotice") && !isCameraOpen());
