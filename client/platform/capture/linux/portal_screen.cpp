@@ -16,6 +16,7 @@ namespace {
 constexpr auto CastService = "org.freedesktop.portal.Desktop"_L1;
 constexpr auto CastPath = "/org/freedesktop/portal/desktop"_L1;
 constexpr auto CastInterface = "org.freedesktop.portal.ScreenCast"_L1;
+constexpr auto SessionInterface = "org.freedesktop.portal.Session"_L1;
 constexpr uint ScreensAndWindows = 1 | 2;
 constexpr uint PointerInPicture = 2;
 constexpr uint UserCancelled = 1;
@@ -31,16 +32,16 @@ public:
         // Requests are answered one at a time, and to this connection alone.
         m_bus.connect(CastService, {}, u"org.freedesktop.portal.Request"_s, u"Response"_s, this,
                       SLOT(proceed(uint, QVariantMap)));
-        m_bus.connect(CastService, {}, u"org.freedesktop.portal.Session"_s, u"Closed"_s, this, SLOT(end()));
+
         request(u"CreateSession"_s, {QVariantMap{{u"session_handle_token"_s, u"sotto"_s}}});
     }
     Q_DISABLE_COPY_MOVE(PortalScreen)
 
     ~PortalScreen() override {
         if (!m_session.path().isEmpty()) {
-            m_bus.call(QDBusMessage::createMethodCall(CastService, m_session.path(),
-                                                      u"org.freedesktop.portal.Session"_s, u"Close"_s),
-                       QDBus::Block, 500);
+            m_bus.call(
+                QDBusMessage::createMethodCall(CastService, m_session.path(), SessionInterface, u"Close"_s),
+                QDBus::Block, 500);
         }
         QDBusConnection::disconnectFromBus(m_name);
     }
@@ -60,6 +61,7 @@ private Q_SLOTS:
             m_failure = response == UserCancelled ? ErrorCode::Cancelled : ErrorCode::SharingUnavailable;
         } else if (m_session.path().isEmpty()) {
             m_session = QDBusObjectPath(results[u"session_handle"_s].toString());
+            m_bus.connect(CastService, m_session.path(), SessionInterface, u"Closed"_s, this, SLOT(end()));
             QVariantMap wishes{{u"types"_s, offered(u"AvailableSourceTypes"_s) & ScreensAndWindows}};
             if ((offered(u"AvailableCursorModes"_s) & PointerInPicture) != 0)
                 wishes.insert(u"cursor_mode"_s, PointerInPicture);

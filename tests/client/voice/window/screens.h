@@ -3,6 +3,9 @@
 #include "tests/client/voice/wav_bytes.h"
 #include "tests/support/program.h"
 
+#include <QDBusConnectionInterface>
+#include <QDBusMetaType>
+#include <QDBusVirtualObject>
 #include <QRect>
 #include <QTemporaryDir>
 #include <QTest>
@@ -70,52 +73,80 @@ private:
     std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> m_connection{nullptr, xcb_disconnect};
 };
 
-/// Sway without a screen, with PipeWire and the real portal, on this process's session bus.
-class WaylandScreen {
+/// The real portal and PipeWire, on this process's session bus. This object plays the desktop behind the
+/// portal, whose screen is a red picture from GStreamer.
+class WaylandScreen : public QDBusVirtualObject {
 public:
-    WaylandScreen() = default;
-    Q_DISABLE_COPY_MOVE(WaylandScreen)
-    ~WaylandScreen() { qunsetenv("WAYLAND_DISPLAY"); }
+    using Stream = std::pair<uint, QVariantMap>;
 
-    /// `hasService` says whether a name is on the bus.
-    [[nodiscard]] bool start(const QByteArray& colour,
-                             const std::function<bool(const QString&)>& hasService) {
-        qputenv("WAYLAND_DISPLAY", "wayland-1");
-        auto environment = QProcessEnvironment::systemEnvironment();
-        for (const char* name : {"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"})
-            environment.insert(QString::fromUtf8(name), m_folder.path());
-        environment.insert(u"XDG_CURRENT_DESKTOP"_s, u"sway"_s);
-        environment.insert(u"WLR_BACKENDS"_s, u"headless"_s);
-        environment.insert(u"WLR_RENDERER"_s, u"pixman"_s);
-        const auto run = [&](const QString& program, const QStringList& arguments,
-                             const std::function<bool()>& isReady) {
-            const Program& started = m_programs.emplace_back(program, arguments, environment);
-            return QTest::qWaitFor([&] { return isReady() || !started.isRunning(); }, PatienceMs) &&
-                   started.isRunning();
+    [[nodiscard]] bool start() {
+        qDBusRegisterMetaType<Stream>();
+        qDBusRegisterMetaType<QList<Stream>>();
+        for (const char* name :
+             {"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR", "XDG_DESKTOP_PORTAL_DIR"})
+            m_environment.insert(QString::fromUtf8(name), m_folder.path());
+        m_environment.insert(u"XDG_CURRENT_DESKTOP"_s, u"test"_s);
+        QDBusConnection bus = QDBusConnection::connectToBus(QDBusConnection::SessionBus, u"compositor"_s);
+        const auto findNode = [this] {
+            const Outcome listed =
+                Program(Program::tool(u"pw-cli"_s), {u"info"_s, u"screen"_s}, m_environment).finish();
+            m_node = listed.out.simplified().split(' ').value(1).toUInt();
+            return m_node != 0;
         };
-        const auto has = [this](const QString& name) {
-            return [this, name] { return QFile::exists(m_folder.filePath(name)); };
-        };
-        const QString sway = m_folder.filePath(u"sway.conf"_s);
-        const QString portal = m_folder.filePath(u"portal.conf"_s);
-        return writeFile(sway,
-                         "xwayland disable\noutput * resolution 640x480 bg " + colour + " solid_color\n") &&
-               writeFile(portal, "[screencast]\nchooser_type=none\n") &&
-               run(Program::tool(u"sway"_s), {u"--config"_s, sway}, has(u"wayland-1"_s)) &&
-               run(Program::tool(u"pipewire"_s), {}, has(u"pipewire-0"_s)) &&
-               run(Program::tool(u"wireplumber"_s), {}, [] { return true; }) &&
-               run(u"/usr/libexec/xdg-desktop-portal-wlr"_s, {u"--config"_s, portal},
-                   [&] { return hasService(u"org.freedesktop.impl.portal.desktop.wlr"_s); }) &&
-               run(u"/usr/libexec/xdg-desktop-portal"_s, {},
-                   [&] { return hasService(u"org.freedesktop.portal.Desktop"_s); });
+        return writeFile(m_folder.filePath(u"test.portal"_s),
+                         "[portal]\nDBusName=org.freedesktop.impl.portal.desktop.test\n"
+                         "Interfaces=org.freedesktop.impl.portal.ScreenCast\nUseIn=test\n") &&
+               bus.registerVirtualObject(u"/org"_s, this, QDBusConnection::SubPath) &&
+               bus.registerService(u"org.freedesktop.impl.portal.desktop.test"_s) &&
+               run(u"/usr/bin/pipewire"_s,
+                   [this] { return QFile::exists(m_folder.filePath(u"pipewire-0"_s)); }) &&
+               run(u"/usr/bin/wireplumber"_s, [] { return true; }) &&
+               run(u"/usr/libexec/xdg-desktop-portal"_s,
+                   [&bus] {
+                       return bus.interface()
+                           ->isServiceRegistered(u"org.freedesktop.portal.Desktop"_s)
+                           .value();
+                   }) &&
+               run(u"/usr/bin/gst-launch-1.0 videotestsrc is-live=true pattern=solid-color "
+                   u"foreground-color=0xffc02010 ! "
+                   "video/x-raw,format=RGBx,width=640,height=480,framerate=20/1 ! pipewiresink mode=provide "
+                   "sync=false "
+                   "stream-properties=p,node.name=screen,media.class=Video/Source"_s,
+                   findNode);
     }
 
-    /// As the desktop's own "stop sharing" does, this ends the stream.
-    void stopPortal() { m_programs.at(3).kill(); }
+    void stopStream() { m_programs.back().kill(); }
+
+    QString introspect(const QString& /*path*/) const override { return {}; }
+
+    bool handleMessage(const QDBusMessage& call, const QDBusConnection& bus) override {
+        QVariantMap results;
+        if (call.member() == "GetAll"_L1)
+            return bus.send(call.createReply(QVariantMap{
+                {u"version"_s, 4U}, {u"AvailableSourceTypes"_s, 3U}, {u"AvailableCursorModes"_s, 3U}}));
+        if (call.member() == "Start"_L1)
+            results.insert(u"streams"_s, QVariant::fromValue(QList<Stream>{{m_node, {}}}));
+        return bus.send(call.createReply({call.member() == "Start"_L1 && isRefused ? 1U : 0U, results}));
+    }
+
+    /// The user answers the desktop's question with no.
+    bool isRefused = false;
 
 private:
+    bool run(const QString& line, const std::function<bool()>& isReady) {
+        const QStringList words = line.split(u' ');
+        Program& started = m_programs.emplace_back(words.first(), words.sliced(1), m_environment);
+        if (QTest::qWaitFor([&] { return isReady() || !started.isRunning(); }, PatienceMs) &&
+            started.isRunning())
+            return true;
+        qWarning() << line << started.soFar().err;
+        return false;
+    }
+
     QTemporaryDir m_folder;
+    QProcessEnvironment m_environment = QProcessEnvironment::systemEnvironment();
     std::deque<Program> m_programs;
+    uint m_node = 0;
 };
 
 } // namespace sotto::test

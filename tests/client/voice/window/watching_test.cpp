@@ -8,7 +8,6 @@
 #include "tests/client/voice/y4m_bytes.h"
 #include "tests/support/server_process.h"
 
-#include <QDBusConnectionInterface>
 #include <QWindow>
 
 namespace sotto::test {
@@ -233,13 +232,15 @@ private Q_SLOTS:
         EVENTUALLY(m_ana->text("videoNotice").contains("install PipeWire"_L1));
 
         WaylandScreen wayland;
-        QVERIFY(wayland.start("#c02010", [](const QString& name) {
-            return bus(u"desktop"_s).interface()->isServiceRegistered(name).value();
-        }));
+        QVERIFY(wayland.start());
+        wayland.isRefused = true;
+        m_ana->click("share");
+        EVENTUALLY(!m_ana->shows("videoNotice"));
+        wayland.isRefused = false;
         m_ana->click("share");
         QCOMPARE(m_ana->text("videoNotice"), u"You are sharing your screen."_s);
         EVENTUALLY(benSeesScreen(Red));
-        wayland.stopPortal();
+        wayland.stopStream();
         EVENTUALLY(m_ana->text("videoNotice").startsWith("Sharing has ended"_L1));
     }
 
