@@ -9,6 +9,8 @@ namespace sotto::platform {
 void prepareProcess();
 /// The last thing, once files are closed and keys are wiped. It may not return.
 int leave(int exitCode);
+/// Where it can, makes the pipe on standard output hold a whole picture, which saves its reader many turns.
+void widenOutputPipe();
 /// Lets any thread use the sound card and the camera.
 void prepareForMedia();
 

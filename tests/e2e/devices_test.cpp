@@ -192,7 +192,7 @@ private Q_SLOTS:
         const QStringList command{u"export"_s, u"ben"_s, folder.filePath(u"ben.html"_s)};
         QVERIFY(ana.succeeds(command));
         disk.fill();
-        QVERIFY(ana.run(command).failedWith(1, u"No space"_s));
+        QVERIFY(ana.run(command).failedWith(1, NoSpace));
         QVERIFY(readFile(command.last()).contains("old"));
     }
 

@@ -3,6 +3,7 @@
 #include "common/base/literals.h"
 
 #include <QJsonObject>
+#include <QOperatingSystemVersion>
 #include <QProcess>
 
 #include <memory>
@@ -11,6 +12,10 @@ namespace sotto::test {
 
 /// Long enough for a loaded machine. A test that passes never waits this long.
 inline constexpr int PatienceMs = 90'000;
+
+inline constexpr bool OnWindows = QOperatingSystemVersion::currentType() == QOperatingSystemVersion::Windows;
+/// As the system says it.
+inline constexpr auto NoSpace = OnWindows ? "Disk full"_L1 : "No space left"_L1;
 
 /// What a finished program left.
 struct Outcome {

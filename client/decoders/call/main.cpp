@@ -30,8 +30,8 @@ bool give(const vpx_image_t& image) {
 
 int main() {
     sotto::platform::prepareProcess();
-    // As much as a pipe holds.
-    std::vector<char> buffer(std::size_t{64} * 1024);
+    sotto::platform::widenOutputPipe();
+    std::vector<char> buffer(std::size_t{512} * 1024);
     std::setvbuf(stdout, buffer.data(), _IOFBF, buffer.size());
     vpx_codec_ctx_t codec{};
     bool isWell = sotto::platform::confine(CallDecoderMemory) &&

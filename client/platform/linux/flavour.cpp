@@ -29,6 +29,10 @@ void startWriteBack(const QFileDevice& file) {
     ::sync_file_range(file.handle(), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
+void widenOutputPipe() {
+    ::fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 19);
+}
+
 void releaseFreeMemory() {
     ::malloc_trim(0);
 }

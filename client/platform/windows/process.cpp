@@ -27,6 +27,8 @@ int leave(int exitCode) {
     return exitCode;
 }
 
+void widenOutputPipe() {}
+
 void prepareForMedia() {
     // Threads without a COM apartment of their own then share one, for as long as the process lives.
     CO_MTA_USAGE_COOKIE use = nullptr;

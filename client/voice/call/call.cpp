@@ -134,6 +134,10 @@ void Call::take(const core::CallSignal& envelope, const Signal& signal) {
             meetRival(envelope.from, signal.call);
         return;
     }
+    // In a room, a stranger's name may be known only since their first message.
+    if (const auto member = m_keys->roster().members.find(envelope.from.account);
+        member != m_keys->roster().members.end() && member->second != envelope.name)
+        readMembers();
     m_keys->take(envelope.from, signal);
     publish();
 

@@ -221,8 +221,7 @@ private Q_SLOTS:
         QTest::mouseDClick(viewport, Qt::LeftButton, {}, pointAt(8));
         QContextMenuEvent rightClick(QContextMenuEvent::Mouse, pointAt(8), viewport->mapToGlobal(pointAt(8)));
         QApplication::sendEvent(viewport, &rightClick);
-        auto& menu = m_driver->widget<QMenu>("messageMenu");
-        QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(menu.actions().front()).center());
+        WindowDriver::chooseFromMenu({u"Copy selected text"_s});
         QCOMPARE(QGuiApplication::clipboard()->text(), u"beta"_s);
 
         m_driver->press(Qt::Key_Up);

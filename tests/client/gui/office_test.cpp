@@ -150,7 +150,8 @@ private Q_SLOTS:
     }
 
     void anAttachedPictureIsPreviewedViewedAndSaved() {
-        const QString name = u"<b>harbour & co.png"_s;
+        // Windows has no names with markup.
+        const QString name = (OnWindows ? QString() : u"<b>"_s) + "harbour & co.png"_L1;
         const QString path = savePicture(name, Qt::red);
         m_ana->click("attach");
         m_ana->choosePath(path);

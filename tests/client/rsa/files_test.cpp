@@ -33,7 +33,7 @@ private Q_SLOTS:
         disk.fill();
         // A short output meets the full disk only when it is flushed.
         for (const QByteArray input : {"note", "plain"}) {
-            QVERIFY(rsa("encrypt -k ana.pub -o disk/out -i " + input).failedWith(1, u"No space left"_s));
+            QVERIFY(rsa("encrypt -k ana.pub -o disk/out -i " + input).failedWith(1, NoSpace));
             QCOMPARE(load("disk/out"), "old");
         }
         QVERIFY(shell("TMPDIR=disk sotto-rsa encrypt -k ana.pub --legacy", m_plain)

@@ -59,6 +59,17 @@ private Q_SLOTS:
         }
     }
 
+    void strangersInARoomHaveTheirNamesFromTheStart() {
+        const Cli dee(u"dee"_s);
+        QVERIFY(dee.join(m_server.invite()) && m_ana.befriend(dee));
+        const QString room =
+            m_ana.run({u"room"_s, u"create"_s, u"New"_s, u"cy"_s, u"dee"_s}).values(u"id"_s).value(0);
+        Handset cy(m_cy, CyHz);
+        QVERIFY(cy.join(room));
+        const Outcome outcome = dee.run({u"--timeout=80"_s, u"call"_s, room, u"--seconds=3"_s});
+        QCOMPARE(outcome.values(u"name"_s), QStringList({u"cy"_s, QString()}));
+    }
+
     void theCommandRefusesWhatItCannotUseBeforeItRings() {
         const QString text = m_files.filePath(u"notes.y4m"_s);
         QVERIFY(writeFile(text, "not a film"));

@@ -1,5 +1,6 @@
 // Sotto as a program of Windows: its installer, the user's own places, and the desktop's news.
 
+#include "client/hardware/picture_sources.h"
 #include "client/platform/windows/native.h"
 #include "tests/client/gui/driver/window_driver.h"
 #include "tests/e2e/lines.h"
@@ -103,6 +104,44 @@ private Q_SLOTS:
                      .finish()
                      .out.count("---\n"),
                  2);
+    }
+
+    void aRedirectedFileIsNotOverwritten() {
+        const QTemporaryDir folder;
+        const QString key = folder.filePath(u"key"_s);
+        const QString note = writeIn(folder, u"note"_s, "hello");
+        QCOMPARE(
+            Program(Program::tool(u"openssl"_s), {u"genrsa"_s, u"-out"_s, key, u"2048"_s}).finish().exitCode,
+            0);
+        QProcess rsa;
+        rsa.setStandardInputFile(note);
+        rsa.start(Program::path(u"sotto-rsa.exe"_s), {u"encrypt"_s, u"-k"_s, key, u"-o"_s, note});
+        QVERIFY(rsa.waitForFinished(PatienceMs) && rsa.readAllStandardError().contains("destroy the input"));
+        QCOMPARE(QFileInfo(note).size(), 5);
+    }
+
+    void aScreenAndAWindowCanBeSharedAndThereIsNoCamera() {
+        QCOMPARE(hardware::cameraSource({})().error().code, ErrorCode::NoCamera);
+        auto window = std::make_unique<QWidget>();
+        window->setWindowTitle(u"Entwurf ü"_s);
+        window->setStyleSheet(u"background: red"_s);
+        window->showMaximized();
+        QVERIFY(QTest::qWaitForWindowExposed(window.get()));
+        const QList<platform::Shareable> all = platform::shareables();
+        const auto draft = std::ranges::find(all, window->windowTitle(), &platform::Shareable::title);
+        QVERIFY(draft != all.end() && all.first().kind == platform::Shareable::Kind::Screen);
+        const auto isRed = [](platform::Feed& feed) {
+            const auto raw = *feed.next();
+            const voice::Picture picture = raw ? hardware::toPicture(*raw) : voice::Picture();
+            return !picture.isNull() &&
+                   picture.plane(2)[picture.stride(2) * (picture.sizeOf(2).height() / 4) + 50] > 230;
+        };
+        const auto screen = *platform::startSharing(all.first());
+        const auto alone = *platform::startSharing(*draft);
+        EVENTUALLY(isRed(*screen));
+        EVENTUALLY(isRed(*alone));
+        window.reset();
+        QVERIFY(alone->next().is(ErrorCode::SharingEnded));
     }
 
     void theCredentialManagerUnlocks() {

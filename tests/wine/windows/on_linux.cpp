@@ -89,6 +89,9 @@ int main(int argc, char** argv) {
 
     HostLine host(std::getenv("HOST_PORT"));
     host.send('s', std::getenv("HOST_SECRET"));
+    // A copy of this program stands in for the one of its name.
+    if (const auto own = std::filesystem::path(*argv).stem(); own != "on-linux")
+        host.send('a', own.string());
     for (const char* argument : std::span(argv, argc).subspan(1))
         host.send('a', argument);
     for (char** variable = _environ; *variable != nullptr; ++variable)

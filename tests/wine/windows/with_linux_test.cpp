@@ -1,7 +1,10 @@
 // Ana has Windows and Ben has Linux, as does their server. The cases continue one another.
 
+#include "client/voice/video/y4m_file.h"
 #include "tests/client/voice/wav_bytes.h"
+#include "tests/client/voice/y4m_bytes.h"
 #include "tests/e2e/lines.h"
+#include "tests/support/damage.h"
 
 namespace sotto::test {
 
@@ -15,11 +18,6 @@ class WithLinuxTest : public QObject {
     Cli m_ben{u"ben"_s};
     QTemporaryDir m_files;
     QString m_room;
-
-    static QByteArray bytesAt(const QString& path) {
-        QFile file(path);
-        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-    }
 
     QString passOn(const Cli& from, const Cli& to, const QString& path) const {
         const QString id = idFrom(from, "send-file % %", {to.name, path});
@@ -83,19 +81,22 @@ private Q_SLOTS:
         QCOMPARE(Program(u"/usr/bin/tee"_s, {source}).finish(content).exitCode, 0);
         const QString path = passOn(m_ben, m_ana, source);
         QCOMPARE(path.section(u'/', -1), saved);
-        QCOMPARE(bytesAt(path), content);
-        QVERIFY(bytesAt(path + ":Zone.Identifier"_L1).contains("ZoneId=3"));
-        QCOMPARE(bytesAt(passOn(m_ana, m_ben, path)), content);
+        QCOMPARE(readWhole(path), content);
+        QVERIFY(readWhole(path + ":Zone.Identifier"_L1).contains("ZoneId=3"));
+        QCOMPARE(readWhole(passOn(m_ana, m_ben, path)), content);
     }
 
-    void theyHearEachOther() {
+    void theyHearAndSeeEachOther() {
+        const bench::Footage footage = bench::landscape({320, 180}, 20);
+        QVERIFY(writeFile(m_files.filePath(u"camera.y4m"_s), y4mBytes(footage, 240)));
         const auto file = [this](const Cli& who, const char* use) {
             return m_files.filePath(who.name + QString::fromLatin1(use));
         };
         const auto call = [&](const Cli& who, const Cli& other, int hertz) {
             std::ignore = writeFile(file(who, ".wav"), wavBytes(tone(hertz, 8s), {}));
             return who.start({u"call"_s, other.name, u"--input"_s, file(who, ".wav"), u"--output"_s,
-                              file(who, "-heard.wav"), u"--seconds=8"_s});
+                              file(who, "-heard.wav"), u"--seconds=8"_s, u"--video-input"_s,
+                              m_files.filePath(u"camera.y4m"_s), u"--video-output"_s, m_files.path()});
         };
         const auto ana = call(m_ana, m_ben, AnaHz);
         const auto ben = call(m_ben, m_ana, BenHz);
@@ -103,6 +104,16 @@ private Q_SLOTS:
         QCOMPARE(ben->finish().exitCode, 0);
         QCOMPARE_GE(tenthsOf(BenHz, bench::readSound(file(m_ana, "-heard.wav"))), 40);
         QCOMPARE_GE(tenthsOf(AnaHz, bench::readSound(file(m_ben, "-heard.wav"))), 40);
+        for (const Cli* who : {&m_ana, &m_ben}) {
+            const auto seen = *voice::Y4mReader::open(file(*who, ".y4m"));
+            voice::Picture picture;
+            for (int count = 0; count < 100; ++count)
+                picture = *seen->read();
+            QCOMPARE_GT(bench::stampOf(picture), 50);
+            QCOMPARE_GT(bench::psnrOf(bench::squaredError(
+                            picture, bench::stampedFrame(footage, bench::stampOf(picture)))),
+                        28);
+        }
     }
 
     void eachLinksADeviceOfTheOtherSystem() {

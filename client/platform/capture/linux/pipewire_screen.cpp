@@ -1,7 +1,10 @@
 #include "client/platform/capture/linux/screens.h"
 
+#include <QCoreApplication>
 #include <QDeadlineTimer>
+#include <QFile>
 #include <QRect>
+#include <QScopeGuard>
 
 #include <pipewire/pipewire.h>
 #include <spa/param/video/format-utils.h>
@@ -142,6 +145,18 @@ private:
 } // namespace
 
 Result<std::unique_ptr<Feed>> openPipeWire(int descriptor, std::uint32_t node) {
+    // An archive carries its own parts of PipeWire. A browser that is started later must not be told of them.
+    const QString carried = QCoreApplication::applicationDirPath() + "/pipewire"_L1;
+    const QByteArrayList variables =
+        QFile::exists(carried + "/client.conf"_L1)
+            ? QByteArrayList{"PIPEWIRE_CONFIG_DIR", "PIPEWIRE_MODULE_DIR", "SPA_PLUGIN_DIR"}
+            : QByteArrayList();
+    for (const QByteArray& name : variables)
+        qputenv(name.constData(), QFile::encodeName(carried));
+    const auto forget = qScopeGuard([&variables] {
+        for (const QByteArray& name : variables)
+            qunsetenv(name.constData());
+    });
     auto screen = std::make_unique<PipeWireScreen>();
     if (!screen->start(descriptor, node))
         return ErrorCode::SharingUnavailable;
