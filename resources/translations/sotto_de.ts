@@ -40,6 +40,49 @@
     </message>
 </context>
 <context>
+    <name>CallButtons</name>
+    <message>
+        <source>Unmute</source>
+        <translation>Stummschaltung aufheben</translation>
+    </message>
+    <message>
+        <source>Mute</source>
+        <translation>Stummschalten</translation>
+    </message>
+    <message>
+        <source>Turn the camera off</source>
+        <translation>Kamera ausschalten</translation>
+    </message>
+    <message>
+        <source>Turn the camera on</source>
+        <translation>Kamera einschalten</translation>
+    </message>
+    <message>
+        <source>Stop sharing</source>
+        <translation>Teilen beenden</translation>
+    </message>
+    <message>
+        <source>Share a screen or a window</source>
+        <translation>Bildschirm oder Fenster teilen</translation>
+    </message>
+    <message>
+        <source>Screen %1 (%2)</source>
+        <translation>Bildschirm %1 (%2)</translation>
+    </message>
+    <message>
+        <source>Your camera is on.</source>
+        <translation>Deine Kamera ist an.</translation>
+    </message>
+    <message>
+        <source>You are sharing your screen.</source>
+        <translation>Du teilst deinen Bildschirm.</translation>
+    </message>
+    <message>
+        <source>You are sharing “%1”.</source>
+        <translation>Du teilst „%1“.</translation>
+    </message>
+</context>
+<context>
     <name>ChatMenu</name>
     <message>
         <source>Disappearing messages</source>
@@ -1296,6 +1339,34 @@ Speichere sie vorher.</translation>
         <source>This file cannot be played here. Save it, and open it with another program.</source>
         <translation>Diese Datei lässt sich hier nicht abspielen. Speichere sie und öffne sie mit einem anderen Programm.</translation>
     </message>
+    <message>
+        <source>No camera was found. Plug one in, and turn it on again.</source>
+        <translation>Es wurde keine Kamera gefunden. Schließe eine an und schalte sie noch einmal ein.</translation>
+    </message>
+    <message>
+        <source>This computer does not let Sotto use the camera. Allow it in the system&apos;s settings.</source>
+        <translation>Dieser Computer lässt Sotto die Kamera nicht benutzen. Erlaube es in den Einstellungen des Systems.</translation>
+    </message>
+    <message>
+        <source>Another program is using the camera. Close that, and turn the camera on again.</source>
+        <translation>Ein anderes Programm benutzt die Kamera. Schließe es und schalte die Kamera noch einmal ein.</translation>
+    </message>
+    <message>
+        <source>This camera gives no picture that Sotto can read. Choose another one.</source>
+        <translation>Diese Kamera liefert kein Bild, das Sotto lesen kann. Wähle eine andere.</translation>
+    </message>
+    <message>
+        <source>The camera was unplugged or has stopped. Plug it in, and turn it on again.</source>
+        <translation>Die Kamera wurde abgezogen oder ist stehen geblieben. Schließe sie an und schalte sie noch einmal ein.</translation>
+    </message>
+    <message>
+        <source>This desktop does not let Sotto see the screen. On Wayland, install PipeWire and the desktop&apos;s portal.</source>
+        <translation>Dieser Desktop lässt Sotto den Bildschirm nicht sehen. Installiere unter Wayland PipeWire und das Portal des Desktops.</translation>
+    </message>
+    <message>
+        <source>Sharing has ended, since that window or screen has gone. Choose another one to go on.</source>
+        <translation>Das Teilen ist beendet, weil das Fenster oder der Bildschirm weg ist. Wähle etwas anderes, um weiterzumachen.</translation>
+    </message>
 </context>
 <context>
     <name>Names</name>
@@ -1499,20 +1570,12 @@ Speichere sie vorher.</translation>
         <translation>Zum Sprechen halten (%1)</translation>
     </message>
     <message>
-        <source>Mute</source>
-        <translation>Stummschalten</translation>
-    </message>
-    <message>
         <source>Sound settings</source>
         <translation>Toneinstellungen</translation>
     </message>
     <message>
         <source>Hang up</source>
         <translation>Auflegen</translation>
-    </message>
-    <message>
-        <source>Unmute</source>
-        <translation>Stummschaltung aufheben</translation>
     </message>
     <message>
         <source>You</source>
@@ -1553,6 +1616,10 @@ Speichere sie vorher.</translation>
     <message>
         <source>No microphone or loudspeaker could be opened. Plug in a headset, or check the sound system.</source>
         <translation>Weder Mikrofon noch Lautsprecher ließen sich öffnen. Schließe ein Headset an oder prüfe das Tonsystem.</translation>
+    </message>
+    <message>
+        <source>Show the video</source>
+        <translation>Video zeigen</translation>
     </message>
 </context>
 <context>
@@ -1596,6 +1663,84 @@ Speichere sie vorher.</translation>
     <message>
         <source>Call</source>
         <translation>Anrufen</translation>
+    </message>
+    <message>
+        <source>Join with the camera</source>
+        <translation>Mit Kamera beitreten</translation>
+    </message>
+    <message>
+        <source>Video call</source>
+        <translation>Videoanruf</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::CallWindow</name>
+    <message>
+        <source>Grid</source>
+        <translation>Raster</translation>
+    </message>
+    <message>
+        <source>Full screen (F11)</source>
+        <translation>Vollbild (F11)</translation>
+    </message>
+    <message>
+        <source>Small window that stays on top</source>
+        <translation>Kleines Fenster, das im Vordergrund bleibt</translation>
+    </message>
+    <message>
+        <source>Hang up</source>
+        <translation>Auflegen</translation>
+    </message>
+    <message>
+        <source>Call: %1</source>
+        <translation>Anruf: %1</translation>
+    </message>
+    <message>
+        <source>Speaker</source>
+        <translation>Wer gerade spricht</translation>
+    </message>
+    <message>
+        <source>Leave full screen (Esc)</source>
+        <translation>Vollbild verlassen (Esc)</translation>
+    </message>
+    <message>
+        <source>Large window</source>
+        <translation>Großes Fenster</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::CameraSheet</name>
+    <message>
+        <source>Camera</source>
+        <translation>Kamera</translation>
+    </message>
+    <message>
+        <source>What your camera sees</source>
+        <translation>Was deine Kamera sieht</translation>
+    </message>
+    <message>
+        <source>Your camera is on.</source>
+        <translation>Deine Kamera ist an.</translation>
+    </message>
+    <message>
+        <source>Only you see this.</source>
+        <translation>Das siehst nur du.</translation>
+    </message>
+    <message>
+        <source>Keep the camera on</source>
+        <translation>Kamera anlassen</translation>
+    </message>
+    <message>
+        <source>Turn the camera on</source>
+        <translation>Kamera einschalten</translation>
+    </message>
+    <message>
+        <source>Join with the camera</source>
+        <translation>Mit Kamera beitreten</translation>
+    </message>
+    <message>
+        <source>Call with the camera</source>
+        <translation>Mit Kamera anrufen</translation>
     </message>
 </context>
 <context>
@@ -3992,6 +4137,10 @@ Speichere sie vorher.</translation>
         <source>Quit</source>
         <translation>Beenden</translation>
     </message>
+    <message>
+        <source>Camera in a call</source>
+        <translation>Kamera im Anruf</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::Sidebar</name>
@@ -4560,6 +4709,32 @@ Speichere sie vorher.</translation>
     <message>
         <source>Unlock</source>
         <translation>Entsperren</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::VideoStage</name>
+    <message>
+        <source>You</source>
+        <translation>Du</translation>
+    </message>
+</context>
+<context>
+    <name>sotto::gui::VideoTile</name>
+    <message>
+        <source>Screen of %1</source>
+        <translation>Bildschirm von %1</translation>
+    </message>
+    <message>
+        <source>This video cannot be shown</source>
+        <translation>Dieses Video kann nicht gezeigt werden</translation>
+    </message>
+    <message>
+        <source>Waiting for the picture…</source>
+        <translation>Warte auf das Bild …</translation>
+    </message>
+    <message>
+        <source>Camera off</source>
+        <translation>Kamera aus</translation>
     </message>
 </context>
 </TS>
