@@ -1,5 +1,7 @@
 #include "server/voice/viewer.h"
 
+#include <set>
+
 namespace sotto::server {
 namespace {
 
@@ -18,6 +20,8 @@ constexpr auto TightBacklog = 150ms;
 constexpr protocol::ByKind<MediaTime> HopelessBacklog{1s, 10s};
 /// A viewer goes on asking for a key frame until it has the whole of it.
 constexpr auto KeyTravelTime = 1s;
+/// Discarding reads all that waits, so a sender cannot ask for it with every piece.
+constexpr auto DiscardInterval = 100ms;
 /// A sender may exceed twice its grade's rate by the largest frame. It cannot crowd the others out for long.
 constexpr qsizetype LargestFrame = VideoPiece::MaxCount * VideoPiece::MaxSize;
 
@@ -60,11 +64,7 @@ void Viewer::lookAt(const protocol::VideoViews& views, MediaTime now) {
         if (known != before.end())
             before.erase(known);
     }
-    if (!before.empty()) {
-        outlet.discard([&views](const VideoPiece& piece) {
-            return std::ranges::count(views, piece.track, &protocol::VideoView::track) == 0;
-        });
-    }
+    m_hasLookedAway = m_hasLookedAway || !before.empty();
     shareOut();
 }
 
@@ -97,10 +97,19 @@ void Viewer::shareOut() {
             watch.grade.reset();
         wanted += costOf(watch.view.track.kind, stepsWanted(watch.view));
     }
+    // Tracks that nobody sends earn no padding.
+    if (std::ranges::none_of(m_watches, [](const Watch& watch) { return watch.lastKeyPiece.has_value(); }))
+        wanted = 0;
     outlet.aimFor(static_cast<int>(std::min<double>(wanted * ShareToAimFor, net::Bandwidth::Highest)));
 }
 
 void Viewer::allot(Demands& demands) {
+    if (std::exchange(m_hasLookedAway, false)) {
+        std::set<protocol::VideoTrack> tracks;
+        for (const Watch& watch : m_watches)
+            tracks.insert(watch.view.track);
+        outlet.discard([&tracks](const VideoPiece& piece) { return !tracks.contains(piece.track); });
+    }
     shareOut();
     for (const Watch& watch : m_watches) {
         if (watch.steps == 0)
@@ -132,12 +141,14 @@ void Viewer::offer(const VideoPiece& piece, MediaTime now) {
     const auto timeFor = [&](qsizetype bytes) {
         return MediaTime(4s) * bytes / protocol::gradeBitRate(kind, watch->grade.value_or(0));
     };
-    if (watch->paidUntil > now + timeFor(LargestFrame))
+    if (watch->paidUntil > now + timeFor(LargestFrame)) {
+        watch->grade.reset();
         return;
+    }
     if (piece.isKey) {
         watch->view.needsKey = false;
         watch->lastKeyPiece = now;
-        if (std::exchange(watch->keyFrame, piece.frame) != piece.frame) {
+        if (std::exchange(watch->keyFrame, piece.frame) != piece.frame && mayDiscard(*watch, now)) {
             outlet.discard([&piece](const VideoPiece& other) {
                 return other.track == piece.track && other.frame < piece.frame;
             });
@@ -147,17 +158,25 @@ void Viewer::offer(const VideoPiece& piece, MediaTime now) {
         if (!fits || outlet.backlog(kind) > TightBacklog)
             return;
     } else if (outlet.backlog(kind) > HopelessBacklog[kind]) {
-        interrupt(*watch);
+        interrupt(*watch, now);
         return;
     }
     watch->paidUntil = std::max(watch->paidUntil, now) + timeFor(piece.bytes.size());
     outlet.queue(piece);
 }
 
-void Viewer::interrupt(Watch& watch) {
+void Viewer::interrupt(Watch& watch, MediaTime now) {
     watch.grade.reset();
-    outlet.discard(
-        [&watch](const VideoPiece& piece) { return piece.track == watch.view.track && !piece.isKey; });
+    if (mayDiscard(watch, now))
+        outlet.discard(
+            [&watch](const VideoPiece& piece) { return piece.track == watch.view.track && !piece.isKey; });
+}
+
+bool Viewer::mayDiscard(Watch& watch, MediaTime now) {
+    if (now < watch.nextDiscard)
+        return false;
+    watch.nextDiscard = now + DiscardInterval;
+    return true;
 }
 
 } // namespace sotto::server

@@ -30,12 +30,15 @@ private:
         std::optional<protocol::MediaTime> lastKeyPiece;
         /// When the sender will have earned all that it has sent.
         protocol::MediaTime paidUntil{};
+        protocol::MediaTime nextDiscard{};
     };
 
     void shareOut();
-    void interrupt(Watch& watch);
+    void interrupt(Watch& watch, protocol::MediaTime now);
+    static bool mayDiscard(Watch& watch, protocol::MediaTime now);
 
     std::vector<Watch> m_watches;
+    bool m_hasLookedAway = false;
 };
 
 } // namespace sotto::server

@@ -86,7 +86,8 @@ private Q_SLOTS:
         QCOMPARE(std::exchange(proxy.hosts, {}).size(), 1);
 
         user.environment.insert(u"ALL_PROXY"_s, u"socks4://127.0.0.1:9"_s);
-        QVERIFY(user.run(words("users")).failedWith(1, u"The proxy in ALL_PROXY"_s));
+        QVERIFY(user.run(words("users"))
+                    .failedWith(1, OnWindows ? u"The proxy in all_proxy"_s : u"The proxy in ALL_PROXY"_s));
         user.environment.insert(u"no_proxy"_s, u"example.org, 127.0.0.0/8"_s);
         QVERIFY(user.succeeds(words("users")));
         user.environment.remove(u"no_proxy"_s);

@@ -19,8 +19,9 @@ bool KeyRing::add(const crypto::Provider& crypto, const VoiceKey& key) {
 }
 
 bool KeyRing::has(std::uint64_t keyId) const {
-    return std::ranges::any_of(
-        m_keys, [keyId](const Key& key) { return key.sound.id() == keyId || key.video.id() == keyId; });
+    return std::ranges::any_of(m_keys, [keyId](const Key& key) {
+        return key.sound.id() == keyId || key.video.camera.id() == keyId || key.video.screen.id() == keyId;
+    });
 }
 
 std::optional<VoicePacket> KeyRing::openSound(std::uint64_t keyId, ByteView frame) {
@@ -35,9 +36,10 @@ std::optional<VoicePacket> KeyRing::openSound(std::uint64_t keyId, ByteView fram
     return packet;
 }
 
-std::optional<QByteArray> KeyRing::openVideo(std::uint64_t keyId, ByteView frame) {
-    const auto key = std::ranges::find(m_keys, keyId, [](const Key& each) { return each.video.id(); });
-    return key == m_keys.end() ? std::nullopt : key->video.open(frame);
+std::optional<QByteArray> KeyRing::openVideo(protocol::VideoKind kind, std::uint64_t keyId, ByteView frame) {
+    const auto key =
+        std::ranges::find(m_keys, keyId, [kind](const Key& each) { return each.video[kind].id(); });
+    return key == m_keys.end() ? std::nullopt : key->video[kind].open(frame);
 }
 
 } // namespace sotto::voice

@@ -16,12 +16,12 @@ public:
     // Nothing unless the frame is fresh and authentic.
 
     std::optional<VoicePacket> openSound(std::uint64_t keyId, ByteView frame);
-    std::optional<QByteArray> openVideo(std::uint64_t keyId, ByteView frame);
+    std::optional<QByteArray> openVideo(protocol::VideoKind kind, std::uint64_t keyId, ByteView frame);
 
 private:
     struct Key {
         e2ee::SFrameKey sound;
-        e2ee::SFrameKey video;
+        protocol::ByKind<e2ee::SFrameKey> video;
         qint64 blocks = 0;
     };
 

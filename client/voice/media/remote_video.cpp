@@ -19,7 +19,7 @@ constexpr Tick HarmlessLead = 50ms / BlockTime;
 void RemoteVideo::receive(const protocol::VideoPiece& piece, Tick now) {
     if (m_played && piece.frame <= *m_played)
         return;
-    const bool wasIdle = m_assemblies.empty() && m_base;
+    const bool wasIdle = m_assemblies.empty() && m_base && !m_hasDropped;
     Assembly& assembly = m_assemblies.try_emplace(piece.frame, Assembly{.count = piece.count}).first->second;
     if (piece.count != assembly.count || !assembly.pieces.emplace(piece.index, piece.bytes).second)
         return;
@@ -38,6 +38,7 @@ void RemoteVideo::receive(const protocol::VideoPiece& piece, Tick now) {
 }
 
 RemoteVideo::Assemblies::iterator RemoteVideo::drop(Assemblies::iterator assembly) {
+    m_hasDropped = true;
     m_size -= assembly->second.size;
     return m_assemblies.erase(assembly);
 }
@@ -49,7 +50,7 @@ bool RemoteVideo::open(std::uint32_t number, Assembly& assembly, KeyRing& keys) 
         return false;
     if (!keys.has(header->keyId))
         return true;
-    const auto plaintext = keys.openVideo(header->keyId, std::exchange(assembly.sealed, {}));
+    const auto plaintext = keys.openVideo(m_kind, header->keyId, std::exchange(assembly.sealed, {}));
     assembly.frame = plaintext ? VideoFrame::parse(*plaintext) : std::nullopt;
     if (!assembly.frame || assembly.frame->kind != m_kind)
         return false;
@@ -90,15 +91,17 @@ std::optional<VideoFrame> RemoteVideo::next(RemoteVoice& voice, Tick now) {
         m_base = m_played;
     while (!m_assemblies.empty() && m_assemblies.begin()->first <= m_played)
         drop(m_assemblies.begin());
+    m_hasDropped = false;
     return frame;
 }
 
 bool RemoteVideo::needsKey(Tick now) const {
-    return (!m_base || !m_assemblies.empty()) && now - m_lastProgress > RepairPatience;
+    return (!m_base || m_hasDropped || !m_assemblies.empty()) && now - m_lastProgress > RepairPatience;
 }
 
-void RemoteVideo::restart() {
+void RemoteVideo::restart(Tick now) {
     m_base.reset();
+    m_lastProgress = now - RepairPatience;
 }
 
 } // namespace sotto::voice

@@ -17,8 +17,8 @@ public:
 
     /// What it waits for will not come by itself.
     bool needsKey(Tick now) const;
-    /// Gives no frame but a key frame next.
-    void restart();
+    /// Asks for a key frame, and gives no other before it.
+    void restart(Tick now);
     /// How late the sound must play for the picture to keep up with it, as in JitterBuffer::delay().
     std::optional<Tick> delayNeeded() const { return m_delayNeeded; }
 
@@ -46,6 +46,8 @@ private:
     std::optional<std::uint32_t> m_played;
     /// The last frame that was given and is not extra.
     std::optional<std::uint32_t> m_base;
+    /// A frame has been dropped since the last that was given.
+    bool m_hasDropped = false;
     Tick m_lastProgress;
     std::deque<Tick> m_transits;
     std::optional<Tick> m_delayNeeded;

@@ -28,8 +28,9 @@ std::optional<QByteArray> Transmitter::push(const Block& block, bool muted) {
     return m_keys.front().sound.seal(m_blocks - blocks, packet.encode());
 }
 
-std::optional<QByteArray> Transmitter::sealVideo(std::uint64_t counter, ByteView plaintext) {
-    return m_keys.empty() ? std::nullopt : m_keys.front().video.seal(counter, plaintext);
+std::optional<QByteArray> Transmitter::sealVideo(protocol::VideoKind kind, std::uint64_t counter,
+                                                 ByteView plaintext) {
+    return m_keys.empty() ? std::nullopt : m_keys.front().video[kind].seal(counter, plaintext);
 }
 
 } // namespace sotto::voice

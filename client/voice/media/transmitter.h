@@ -28,7 +28,7 @@ public:
     /// Gives a frame once it is full. A muted block is replaced by silence.
     std::optional<QByteArray> push(const Block& block, bool muted);
     /// Under the key that the sound has now. Each `counter` is higher than the last.
-    std::optional<QByteArray> sealVideo(std::uint64_t counter, ByteView plaintext);
+    std::optional<QByteArray> sealVideo(protocol::VideoKind kind, std::uint64_t counter, ByteView plaintext);
     /// That of the last key.
     protocol::VoiceSource source() const { return m_source; }
     /// How many have been pushed.
@@ -38,7 +38,7 @@ private:
     struct Turn {
         qint64 firstBlock = 0;
         e2ee::SFrameKey sound;
-        e2ee::SFrameKey video;
+        protocol::ByKind<e2ee::SFrameKey> video;
     };
 
     const crypto::Provider& m_crypto;

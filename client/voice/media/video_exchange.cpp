@@ -111,7 +111,7 @@ void VideoExchange::send(Path& path, Take take) {
     frame.reference = frame.isExtra ? base : std::exchange(base, number);
     frame.time = std::chrono::round<std::chrono::milliseconds>(
         std::max(take.shotTime - m_origin.value_or(take.shotTime), MediaTime()));
-    const auto sealed = m_pipeline.transmitter.sealVideo(number, frame.encode());
+    const auto sealed = m_pipeline.transmitter.sealVideo(frame.kind, number, frame.encode());
     if (!sealed || sealed->size() > VideoPiece::MaxCount * VideoPiece::MaxSize)
         return;
 
@@ -144,7 +144,7 @@ void VideoExchange::watch(MediaTime now) {
         m_tracks.insert(before.extract(track));
         RemoteVideo& video = m_tracks.try_emplace(track, track.kind, tick).first->second;
         if (broken.contains(track))
-            video.restart();
+            video.restart(tick);
         while (const auto frame = video.next(*voice, tick))
             m_outputs.show(track, *frame);
         if (track.kind == VideoKind::Camera)

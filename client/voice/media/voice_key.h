@@ -19,9 +19,11 @@ struct VoiceKey {
     e2ee::SFrameKey expand(const crypto::Provider& crypto) const {
         return {crypto, id(), secret.view(), call};
     }
-    /// SFrame derives another key for another id.
-    e2ee::SFrameKey expandForVideo(const crypto::Provider& crypto) const {
-        return {crypto, id() | std::uint64_t{1} << 48U, secret.view(), call};
+    /// SFrame derives another key for another id. Each kind has its own, or a camera's many frames would push
+    /// a screen's slow one out of the replay window.
+    protocol::ByKind<e2ee::SFrameKey> expandForVideo(const crypto::Provider& crypto) const {
+        return {{crypto, id() | std::uint64_t{1} << 48U, secret.view(), call},
+                {crypto, id() | std::uint64_t{1} << 49U, secret.view(), call}};
     }
 };
 

@@ -10,7 +10,11 @@ constexpr std::size_t MostTakes = 100;
 
 void VideoDesk::lookAt(protocol::VideoViews views) {
     const QMutexLocker lock(&m_mutex);
-    m_views = std::move(views);
+    // Whoever looks again has no picture, even if the call has not noticed the gap.
+    for (const protocol::VideoView& view : std::exchange(m_views, std::move(views))) {
+        if (std::ranges::count(m_views, view.track, &protocol::VideoView::track) == 0)
+            m_broken.insert(view.track);
+    }
 }
 
 protocol::VideoViews VideoDesk::views() const {

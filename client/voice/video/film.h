@@ -4,8 +4,6 @@
 
 #include <QThread>
 
-#include <atomic>
-
 namespace sotto::voice {
 
 /// Runs a camera or a screen on a thread of its own, and encodes what the desk's call asks for. The source is
@@ -21,17 +19,17 @@ public:
 
     Film(std::shared_ptr<VideoDesk> desk, VideoKind kind, SourceFactory makeSource, Watcher watcher);
     Q_DISABLE_COPY_MOVE(Film)
-    /// Returns once the source has been let go.
+    /// Returns once the source has been let go, or after two seconds if it hangs. The watcher hears no more.
     ~Film();
 
-private:
-    Result<> run(const SourceFactory& makeSource);
+    /// From now on nothing leaves. It does not wait.
+    void stop();
 
-    std::shared_ptr<VideoDesk> m_desk;
-    VideoKind m_kind;
-    Watcher m_watcher;
-    std::atomic<bool> m_isOver = false;
-    std::unique_ptr<QThread> m_thread;
+private:
+    class Run;
+
+    std::shared_ptr<Run> m_run;
+    QThread* m_thread;
 };
 
 } // namespace sotto::voice

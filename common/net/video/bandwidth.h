@@ -28,7 +28,7 @@ public:
     /// From 0 to 1.
     double loss() const { return m_loss; }
     /// Without any queue.
-    MediaTime roundTrip() const { return m_roundTrip.value().value_or(100ms); }
+    MediaTime roundTrip() const { return std::clamp<MediaTime>(m_roundTrip.value().value_or(100ms), {}, 2s); }
     /// The path has not been too narrow for a while, so padding may look for more room.
     bool isCalm(MediaTime now) const;
 

@@ -17,7 +17,7 @@ constexpr auto WindowSlack = 40ms;
 /// Only a later packet shows that the last ones were lost.
 constexpr auto TailPatience = 80ms;
 constexpr int MostAttempts = 8;
-constexpr qsizetype MostLaneBytes = qsizetype{3} << 20;
+constexpr std::size_t MostInALane = std::size_t{2} * VideoPiece::MaxCount;
 constexpr std::size_t MostRemembered = 4096;
 
 qsizetype weightOf(const VideoPiece& piece) {
@@ -28,7 +28,7 @@ qsizetype weightOf(const VideoPiece& piece) {
 
 void VideoOutlet::queue(const VideoPiece& piece) {
     Lane& lane = m_lanes[piece.track.kind];
-    if (lane.bytes > MostLaneBytes)
+    if (lane.loads.size() >= MostInALane)
         return;
     lane.loads.push_back({piece});
     lane.bytes += weightOf(piece);

@@ -1,6 +1,7 @@
 // Pictures from files and devices, and what the encoders make of them.
 
 #include "client/hardware/picture_sources.h"
+#include "client/voice/video/film.h"
 #include "client/voice/video/ladder.h"
 #include "client/voice/video/projector.h"
 #include "client/voice/video/recording.h"
@@ -8,6 +9,7 @@
 #include "tests/support/program.h"
 
 #include <QBuffer>
+#include <QSemaphore>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -188,6 +190,23 @@ private Q_SLOTS:
         QVERIFY(decode(takes).at(29) == whole.at(58));
         QCOMPARE_GT(likeness(whole.at(59), shot(64)), 34);
         QCOMPARE(keys(film(ladder, {{2, 2}, 500'000}, 65, 75, shot)), 1);
+    }
+
+    void aSourceThatHangsHoldsNobodyUpAndOffersNothingLater() {
+        const auto desk = std::make_shared<voice::VideoDesk>();
+        const auto release = std::make_shared<QSemaphore>();
+        const auto footage = std::make_shared<bench::Footage>(m_footage);
+        std::optional<voice::Film> film(
+            std::in_place, desk, VideoKind::Camera,
+            [release, footage] {
+                release->acquire();
+                return bench::FootageCamera::factory(footage)();
+            },
+            voice::Film::Watcher());
+        film.reset();
+        release->release();
+        QTRY_COMPARE_WITH_TIMEOUT(footage.use_count(), 1, PatienceMs);
+        QVERIFY(!desk->offers().camera);
     }
 
     void aScreenEndsSharpAndThenCostsNothing() {

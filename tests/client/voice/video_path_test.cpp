@@ -254,6 +254,30 @@ private Q_SLOTS:
         QCOMPARE(viewer.lines(), 720);
     }
 
+    void aSlowFrameOfAScreenArrivesBesideACamera() {
+        Member& viewer = addViewer(0);
+        const VideoTrack screen{sender().key->source, VideoKind::Screen};
+        viewer.desk.lookAt({{screen}, {{screen.source}}});
+        viewer.down.bitRate = 450'000;
+        sender().desk.offer(VideoKind::Screen, true);
+        run(2s);
+        sender().desk.deliver(
+            {{VideoKind::Screen, true, false, 0, {}, {1920, 1080}, QByteArray(500'000, 's')}, 7, m_now});
+        run(30s);
+        QVERIFY(std::ranges::any_of(viewer.shown,
+                                    [](const auto& each) { return each.second.kind == VideoKind::Screen; }));
+    }
+
+    void tracksThatNobodySendsEarnNoPadding() {
+        Member& viewer = addViewer();
+        viewer.viewer.lookAt({{{77}, 2}, {{78}, 2}}, m_now);
+        qsizetype sent = 0;
+        for (int step = 0; step < 100; ++step)
+            viewer.viewer.outlet.pump(m_now + step * 10ms,
+                                      [&sent](ByteView message) { sent += message.size(); });
+        QCOMPARE(sent, 0);
+    }
+
     void afterAnOutageThePictureIsBackAndNoLater() {
         Member& viewer = addViewer();
         run(3s);

@@ -9,7 +9,6 @@
 #include <QStandardPaths>
 #include <QSystemTrayIcon>
 
-#include <shellapi.h>
 #include <wtsapi32.h>
 
 #include <bit>
@@ -90,7 +89,10 @@ private Q_SLOTS:
         QCOMPARE(install(), 0);
         WindowDriver driver(m_local + "/sotto"_L1, {});
         const QString invite = m_server.invite();
-        ::ShellExecuteW(nullptr, L"open", invite.toStdWString().c_str(), nullptr, nullptr, SW_SHOWNORMAL);
+        // As the shell would. Wine's own does not know the user's classes.
+        const QString handler = registry(R"(Classes\sotto\shell\open\command)").value("."_L1).toString();
+        const QStringList line = QProcess::splitCommand(handler.arg(invite));
+        QVERIFY(QProcess::startDetached(line.value(0), line.mid(1)));
         EVENTUALLY_EQUAL(driver.text("link"), invite);
     }
 

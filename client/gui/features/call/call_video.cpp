@@ -50,6 +50,11 @@ CallVideo::~CallVideo() {
 }
 
 std::shared_ptr<voice::VideoDesk> CallVideo::reset() {
+    // Both at once, since letting go of either may take a while.
+    for (const VideoKind kind : protocol::VideoKinds) {
+        if (std::optional<voice::Film>& film = m_films[kind])
+            film->stop();
+    }
     m_pictures.clear();
     m_problem.reset();
     m_camera = Camera::Off;
