@@ -8,12 +8,9 @@ using DeviceState = SoundControls::DeviceState;
 constexpr qsizetype BlockBytes = sizeof(voice::Block);
 constexpr auto DeviceLookInterval = 500ms;
 constexpr auto MicrophonePatience = 3s;
-constexpr auto CallBuffer = 20ms;
+constexpr auto CallBuffer = 16ms;
 /// What the loudspeaker cannot take beyond this is dropped at once.
 constexpr qsizetype MostUnplayedBytes = 20 * BlockBytes;
-/// A block that has waited needlessly for this long is left out in a pause, or drifting clocks would add up
-/// to a delay.
-constexpr int SurplusBlocks = 2s / voice::BlockTime;
 
 } // namespace
 
@@ -52,7 +49,8 @@ void SoundCard::followDevices() {
     }
     if (!m_input)
         m_controls->microphone = DeviceState::Missing;
-    follow(SoundWay::Output, m_output);
+    if (follow(SoundWay::Output, m_output))
+        m_slack = {};
     m_controls->speaker = m_output ? DeviceState::Open : DeviceState::Missing;
 }
 
@@ -76,15 +74,11 @@ std::optional<voice::Capture> SoundCard::capture() {
 void SoundCard::play(const voice::Block& block) {
     if (!m_output)
         return;
-    const qsizetype queued = m_output->queued();
-    if (queued >= MostUnplayedBytes)
+    if (m_output->queued() >= MostUnplayedBytes)
         m_output->dropQueued();
-    m_blocksWithSurplus = queued >= BlockBytes + BlockBytes / 2 ? m_blocksWithSurplus + 1 : 0;
-    if (m_blocksWithSurplus > SurplusBlocks && voice::loudnessOf(block) < voice::SpeechLoudness) {
-        m_blocksWithSurplus = SurplusBlocks * 9 / 10;
-        return;
-    }
-    m_output->write({reinterpret_cast<const char*>(block.data()), BlockBytes});
+    const auto bytes =
+        std::as_bytes(m_slack.trim(block, m_output->queued() / qsizetype{sizeof(voice::Sample)}));
+    m_output->write({bytes.data(), std::ssize(bytes)});
 }
 
 } // namespace sotto::hardware

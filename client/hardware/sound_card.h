@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/hardware/slack.h"
 #include "client/hardware/sound_system.h"
 #include "client/voice/sound/audio_device.h"
 
@@ -45,7 +46,7 @@ private:
     SoundSystem m_system;
     std::unique_ptr<SoundStream> m_input;
     std::unique_ptr<SoundStream> m_output;
-    int m_blocksWithSurplus = 0;
+    Slack m_slack;
     QDeadlineTimer m_nextLook;
     /// When a microphone that delivers nothing counts as gone.
     QDeadlineTimer m_silentLimit;

@@ -1,3 +1,4 @@
+#include "client/hardware/slack.h"
 #include "client/voice/sound/wav_file.h"
 #include "profiling/speech/echo.h"
 #include "profiling/speech/simulated_call.h"
@@ -231,6 +232,19 @@ private Q_SLOTS:
             std::ranges::copy(mixer.play(), std::back_inserter(heard));
         }
         QCOMPARE_GT(score(m_speech, heard), 0.95);
+    }
+
+    void aLoudspeakersQueueLosesItsSlackInPausesAlone() {
+        hardware::Slack slack;
+        qsizetype queued = samplesIn(73ms);
+        for (std::ptrdiff_t number = 0; number < 1000; ++number) {
+            const voice::Block block = blockOf(m_speech, number);
+            const auto played = std::ssize(slack.trim(block, queued));
+            QVERIFY(played == voice::BlockSize || voice::loudnessOf(block) < voice::SpeechLoudness);
+            queued += played - voice::BlockSize;
+            QCOMPARE_GE(queued, 0);
+        }
+        QCOMPARE(queued, 0);
     }
 
     void echoIsCancelledWhileTheClocksDriftApart() {
