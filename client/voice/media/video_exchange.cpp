@@ -35,7 +35,7 @@ int bitRateOf(VideoKind kind, protocol::GradeSet grades) {
 void VideoExchange::setSeated(bool isSeated) {
     m_path.reset();
     if (isSeated)
-        m_path.emplace();
+        m_path = Path();
     m_desk.setOrders({});
 }
 

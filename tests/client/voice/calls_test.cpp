@@ -249,9 +249,8 @@ private Q_SLOTS:
         QVERIFY2(talk(), "the client has a new address");
 
         nat.passesIn = false;
-        SOON(!ben.status.overUdp);
+        SOON(!ben.status.overUdp && ben.status.hasPoorLink());
         QVERIFY2(talk(), "UDP is blocked one way");
-        SOON(ben.status.hasPoorLink());
         nat.passesIn = true;
 
         nat.tcp.cut();

@@ -211,6 +211,8 @@ private Q_SLOTS:
     }
 
     void aVoiceNoteIsRecordedAndPlayed() {
+        m_anaVoice.reset();
+        m_anaVoice = m_pulse.speak(m_anaName, beeps(AnaHz));
         m_ana->activate();
         m_ana->click("record");
         EVENTUALLY(m_ana->text("recordingTime") >= "0:03"_L1);
