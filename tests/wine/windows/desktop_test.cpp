@@ -178,7 +178,8 @@ private Q_SLOTS:
         QVERIFY(icon != nullptr && icon->isVisible());
         driver.walkAway();
         QVERIFY(m_ben.send(m_ana, u"look"_s));
-        EVENTUALLY_EQUAL(icon->toolTip().left(8), u"Sotto: 1"_s);
+        // With the news that he has accepted.
+        EVENTUALLY_EQUAL(icon->toolTip().left(8), u"Sotto: 2"_s);
         QVERIFY(!driver.shows("composer"));
         Q_EMIT icon->messageClicked();
         EVENTUALLY(driver.shows("composer") && driver.lastEntry().text == "look"_L1);
