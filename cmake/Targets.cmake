@@ -101,6 +101,11 @@ function(sotto_tests)
         target_link_libraries(test.${name} PRIVATE Qt6::Test ${ARG_LINKS})
         # Optimising them would take longer than it saves.
         target_compile_options(test.${name} PRIVATE $<$<CONFIG:Release>:-Og>)
+        # GCC turns these on with -O2, and then refuses the precompiled headers without them.
+        if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13
+            AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+            target_compile_options(test.${name} PRIVATE "$<$<CONFIG:Release>:-munroll-only-small-loops;-mvzeroupper>")
+        endif()
         target_compile_definitions(test.${name} PRIVATE SOTTO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
         # Windows looks for a program's libraries beside it.
         if(NOT WIN32)
