@@ -77,7 +77,7 @@ class AbsenceTest : public QObject, Newsroom {
         QCOMPARE(ben.history(ana), (QStringList{u"typo"_s, u"while away"_s}));
         QVERIFY(!ben.run(words("history ana")).values(u"type"_s).contains(u"lost"_s));
         QCOMPARE(messageTexts(ben.run({u"history"_s, m_group})), QStringList{u"without cy"_s});
-        QCOMPARE(ben.run(words("group list")).objects().value(0)["members"_L1],
+        QCOMPARE(ben.run(words("group list")).objects().value(0)["members"_L1].toArray(),
                  (QJsonArray{u"ana"_s, u"ben"_s}));
         QCOMPARE(lastRow(ben, u"dan"_s)["text"_L1], u"hello"_s);
         QCOMPARE(ben.stateOf(cy), u"blocked"_s);
@@ -145,8 +145,8 @@ private Q_SLOTS:
         QVERIFY(comeOnline({&ben, &ana}) && passDays(1) && comeOnline({&ana}));
         QCOMPARE(lastRow(ana, u"cy"_s)["delivery"_L1], u"failed"_s);
         QCOMPARE(lastRow(ana, m_group)["delivery"_L1], u"sent"_s);
-        QCOMPARE(lastRow(ana, m_group)["delivered_to"_L1], QJsonArray{u"ben"_s});
-        QCOMPARE(lastRow(ana, m_group)["failed_for"_L1], QJsonArray{u"cy"_s});
+        QCOMPARE(lastRow(ana, m_group)["delivered_to"_L1].toArray(), QJsonArray{u"ben"_s});
+        QCOMPARE(lastRow(ana, m_group)["failed_for"_L1].toArray(), QJsonArray{u"cy"_s});
     }
 
     void writingWhileBeingRemovedFromAGroupFailsAndLeavesAGapRow() {
