@@ -32,12 +32,20 @@ public:
                 static_cast<PipeWireScreen*>(self)->adopt(*format);
         };
         m_events.process = [](void* self) { static_cast<PipeWireScreen*>(self)->takeBuffers(); };
+        // WirePlumber 0.5 leaves a stream waiting when its source goes.
+        m_registryEvents.version = PW_VERSION_REGISTRY_EVENTS;
+        m_registryEvents.global_remove = [](void* self, std::uint32_t id) {
+            auto* screen = static_cast<PipeWireScreen*>(self);
+            screen->m_hasEnded = screen->m_hasEnded || id == screen->m_node;
+        };
     }
     Q_DISABLE_COPY_MOVE(PipeWireScreen)
 
     ~PipeWireScreen() override {
         if (m_stream != nullptr)
             pw_stream_destroy(m_stream);
+        if (m_registry != nullptr)
+            pw_proxy_destroy(reinterpret_cast<pw_proxy*>(m_registry));
         if (m_context != nullptr)
             pw_context_destroy(m_context);
         if (m_loop != nullptr)
@@ -51,9 +59,14 @@ public:
             return false;
         m_stream = pw_stream_new(core, "Sotto",
                                  pw_properties_new(PW_KEY_MEDIA_TYPE, "Video", PW_KEY_MEDIA_CATEGORY,
-                                                   "Capture", PW_KEY_MEDIA_ROLE, "Screen", nullptr));
-        if (m_stream == nullptr)
+                                                   "Capture", PW_KEY_MEDIA_ROLE, "Screen",
+                                                   "node.dont-fallback", "true", nullptr));
+        m_registry = pw_core_get_registry(core, PW_VERSION_REGISTRY, 0);
+        if (m_stream == nullptr || m_registry == nullptr)
             return false;
+        m_node = node;
+        pw_proxy_add_object_listener(reinterpret_cast<pw_proxy*>(m_registry), &m_registryListener,
+                                     &m_registryEvents, this);
         pw_stream_add_listener(m_stream, &m_listener, &m_events, this);
         PodStorage storage{};
         spa_pod_builder builder{storage.data(), sizeof storage};
@@ -135,6 +148,10 @@ private:
     pw_stream* m_stream = nullptr;
     pw_stream_events m_events{};
     spa_hook m_listener{};
+    pw_registry* m_registry = nullptr;
+    pw_registry_events m_registryEvents{};
+    spa_hook m_registryListener{};
+    std::uint32_t m_node = 0;
     spa_video_info_raw m_format{};
     QByteArray m_pixels;
     std::optional<RawPicture> m_fresh;
