@@ -81,6 +81,10 @@ recipe_md4c() {
     with_cmake -DBUILD_SHARED_LIBS=OFF -DBUILD_MD2HTML_EXECUTABLE=OFF
 }
 
+recipe_simdjson() {
+    with_cmake -DBUILD_SHARED_LIBS=OFF -DSIMDJSON_DEVELOPER_MODE=OFF -DSIMDJSON_ENABLE_THREADS=OFF
+}
+
 recipe_hunspell() {
     with_configure --disable-nls
     make -C src/hunspell install

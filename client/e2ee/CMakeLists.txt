@@ -1,1 +1,2 @@
-sotto_library(sotto_e2ee PUBLIC sotto_protocol PRIVATE sotto_text)
+find_library(SOTTO_SIMDJSON simdjson REQUIRED)
+sotto_library(sotto_e2ee PUBLIC sotto_protocol "${SOTTO_SIMDJSON}" PRIVATE sotto_text)

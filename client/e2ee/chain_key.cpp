@@ -2,11 +2,20 @@
 
 namespace sotto::e2ee {
 
-MessageKey Chain::advance(const crypto::Provider& crypto) {
+MessageKey ChainStepper::advance(Chain& chain) {
+    if (!crypto::isSameKey(chain.key.span(), m_held.span()))
+        m_hmac->setKey(chain.key.span());
     MessageKey derived;
-    crypto.hmacSha256(key.view(), {{"\x01", derived.writable()}, {"\x02", key.writable()}});
-    ++number;
+    m_hmac->compute("\x01", derived.writable());
+    m_hmac->compute("\x02", chain.key.writable());
+    ++chain.number;
+    hold(chain.key);
     return derived;
+}
+
+void ChainStepper::hold(const ChainKey& key) {
+    m_hmac->setKey(key.span());
+    m_held = key.clone();
 }
 
 } // namespace sotto::e2ee

@@ -14,8 +14,25 @@ struct Chain {
     std::uint32_t number = 0;
 
     Chain clone() const { return {key.clone(), number}; }
-    /// Steps past message `number`, and gives its key.
-    MessageKey advance(const crypto::Provider& crypto);
+};
+
+/// A used chain key must not stay in the HMAC, where it would give away a deleted message key. It is
+/// overwritten with the chain's next, which opens nothing earlier. So a run of messages on one chain takes
+/// one keying each.
+class ChainStepper {
+public:
+    explicit ChainStepper(const crypto::Provider& crypto) : m_hmac(crypto.hmac()) { forget(); }
+
+    /// Steps past message `chain.number`, and gives its key.
+    MessageKey advance(Chain& chain);
+    /// For when chains are erased.
+    void forget() { hold(ChainKey()); }
+
+private:
+    void hold(const ChainKey& key);
+
+    std::unique_ptr<crypto::Hmac> m_hmac;
+    ChainKey m_held;
 };
 
 } // namespace sotto::e2ee

@@ -67,7 +67,7 @@ Result<QByteArray> Channel::encryptMessage(Cipher& cipher, const protocol::Envel
         .writeTo(writer);
     const QByteArray headers = writer.take();
 
-    cipher.gcm.setKey(m_sending->advance(cipher.crypto).span());
+    cipher.gcm.setKey(cipher.chains.advance(*m_sending).span());
     QByteArray envelope = cipher.gcm.encryptAndTag(padded(json).view(), headers, headers.size());
     cipher.gcm.clearKey();
     std::memcpy(envelope.data(), headers.constData(), headers.size());
@@ -83,8 +83,8 @@ Result<SecretBytes> Channel::decrypt(Cipher& cipher, const ChannelEnvelope& enve
         plaintext = openWith(cipher, *skipped, envelope);
         if (plaintext)
             m_skipped.erase(skipped);
-    } else if (auto advance = advanceTo(cipher.crypto, header)) {
-        plaintext = openWith(cipher, advance->chain.advance(cipher.crypto), envelope);
+    } else if (auto advance = advanceTo(cipher, header)) {
+        plaintext = openWith(cipher, cipher.chains.advance(advance->chain), envelope);
         if (plaintext)
             commit(std::move(*advance), header, now);
     }
@@ -96,8 +96,7 @@ Result<SecretBytes> Channel::decrypt(Cipher& cipher, const ChannelEnvelope& enve
     return std::move(*plaintext);
 }
 
-std::optional<Channel::Advance> Channel::advanceTo(const crypto::Provider& crypto,
-                                                   const ChannelHeader& header) const {
+std::optional<Channel::Advance> Channel::advanceTo(Cipher& cipher, const ChannelHeader& header) const {
     Advance advance;
     if (m_receiving && header.ratchetKey == m_theirRatchetKey) {
         advance.chain = m_receiving->clone();
@@ -107,18 +106,18 @@ std::optional<Channel::Advance> Channel::advanceTo(const crypto::Provider& crypt
             return std::nullopt;
         if (m_receiving) {
             Chain ending = m_receiving->clone();
-            if (!advance.skipped.skip(crypto, m_theirRatchetKey, ending, header.previousChainLength))
+            if (!advance.skipped.skip(cipher.chains, m_theirRatchetKey, ending, header.previousChainLength))
                 return std::nullopt;
         }
         const crypto::KemSecret* kemSecret = header.mixesKem ? m_kem.answeredSecret() : nullptr;
-        auto step = stepRoot(crypto, m_root, m_ourRatchetKey, header.ratchetKey, kemSecret);
+        auto step = stepRoot(cipher.crypto, m_root, m_ourRatchetKey, header.ratchetKey, kemSecret);
         if (!step || (header.mixesKem && kemSecret == nullptr))
             return std::nullopt;
         advance.root = std::move(step->root);
         advance.chain = std::move(step->chain);
     }
     if (header.number < advance.chain.number ||
-        !advance.skipped.skip(crypto, header.ratchetKey, advance.chain, header.number))
+        !advance.skipped.skip(cipher.chains, header.ratchetKey, advance.chain, header.number))
         return std::nullopt;
     return advance;
 }

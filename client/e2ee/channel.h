@@ -45,7 +45,7 @@ private:
 
     /// Does nothing if their ratchet key is missing or of low order.
     void startSendingChain(const crypto::Provider& crypto, WallTime now);
-    std::optional<Advance> advanceTo(const crypto::Provider& crypto, const ChannelHeader& header) const;
+    std::optional<Advance> advanceTo(Cipher& cipher, const ChannelHeader& header) const;
     void commit(Advance advance, const ChannelHeader& header, WallTime now);
 
     ChannelId m_id;

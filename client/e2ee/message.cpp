@@ -1,8 +1,9 @@
 #include "client/e2ee/message.h"
 
-#include "client/e2ee/body_writer.h"
 #include "client/e2ee/limits.h"
+#include "client/e2ee/parsed_json.h"
 #include "common/protocol/json.h"
+#include "common/protocol/object_writer.h"
 
 #include <QRegularExpression>
 
@@ -14,7 +15,7 @@ using protocol::naturalNumber;
 constexpr ByteView LogNoteStart(R"({"log":")");
 
 /// False if a field is there and unreadable: the message would land in the wrong conversation.
-bool readRareFields(const QJsonObject& object, Message& message) {
+bool readRareFields(const JsonView& object, Message& message) {
     message.lifetime = std::min(std::chrono::seconds(naturalNumber(object["lifetime"_L1])), MaxLifetime);
     message.to = protocol::AccountId::fromHex(object["to"_L1].toString());
     message.unsure = object["unsure"_L1].toBool();
@@ -22,15 +23,17 @@ bool readRareFields(const QJsonObject& object, Message& message) {
     message.required = object["required"_L1].toBool();
     message.reach = static_cast<protocol::DeviceId>(std::clamp<qint64>(
         naturalNumber(object["reach"_L1]), FirstReach, std::numeric_limits<protocol::DeviceId>::max()));
-    if (!object.contains("group"_L1))
+    if (object["group"_L1].isUndefined())
         return true;
 
     message.thread = MessageId::fromHex(object["thread"_L1].toString());
     message.alsoInChat = object["also_in_chat"_L1].toBool();
     const auto group = GroupId::fromHex(object["group"_L1].toString());
-    const QJsonArray state = object["state"_L1].toArray();
+    std::vector<JsonView> state = object["state"_L1].toArray();
+    const bool hasState = !state.empty();
+    state.resize(3);
     // 0.1 named none, and the stamps of its changes are their lamports.
-    const Stamp stamp = !state.isEmpty()      ? naturalNumber(state.at(2))
+    const Stamp stamp = hasState              ? naturalNumber(state.at(2))
                         : message.lamport > 0 ? message.lamport
                                               : FirstStamp - 1;
     GroupRef reference{
@@ -49,7 +52,7 @@ bool readRareFields(const QJsonObject& object, Message& message) {
 } // namespace
 
 QByteArray Message::toJson() const {
-    BodyWriter field;
+    protocol::ObjectWriter field;
     field("id"_L1, id);
     if (lamport > 0)
         field("lamport"_L1, lamport);
@@ -75,22 +78,21 @@ QByteArray Message::toJson() const {
 }
 
 std::optional<Message> Message::fromJson(ByteView json) {
-    const auto object = protocol::parseJsonObject(json);
-    if (!object)
-        return std::nullopt;
-    const auto id = MessageId::fromHex(object->value("id"_L1).toString());
+    const ParsedJson parsed(json);
+    const JsonView& object = parsed.root();
+    const auto id = MessageId::fromHexDigits(object["id"_L1].toBytes());
     if (!id)
         return std::nullopt;
-    const QString type = object->value("type"_L1).toString();
-    const QJsonValue body = object->value("body"_L1);
-    std::optional<Message> message(Message{*id, naturalNumber(object->value("lamport"_L1)),
-                                           WallTime(naturalNumber(object->value("time"_L1))),
-                                           parseBody(type, body.toObject())});
+    const ByteView type = object["type"_L1].toBytes();
+    const JsonView body = object["body"_L1];
+    std::optional<Message> message(Message{*id, naturalNumber(object["lamport"_L1]),
+                                           WallTime(naturalNumber(object["time"_L1])),
+                                           parseBody({type.data(), type.size()}, body)});
 
     // A plain text has these five fields alone, and is spared the search for others.
-    const bool plain = object->size() == 5 && message->lamport > 0 && message->time > WallTime::zero() &&
+    const bool plain = object.size() == 5 && message->lamport > 0 && message->time > WallTime::zero() &&
                        !type.isEmpty() && body.isObject();
-    if (!plain && !readRareFields(*object, *message))
+    if (!plain && !readRareFields(object, *message))
         message.reset();
     return message;
 }

@@ -1,15 +1,16 @@
 #include "client/e2ee/message_bodies.h"
 
-#include "client/e2ee/body_writer.h"
 #include "client/e2ee/labels.h"
 #include "client/e2ee/limits.h"
+#include "client/e2ee/parsed_json.h"
 #include "common/protocol/file_requests.h"
 #include "common/protocol/json_fields.h"
 #include "common/protocol/limits.h"
+#include "common/protocol/object_writer.h"
 #include "common/protocol/user_name.h"
 
 namespace sotto::e2ee {
-// Each body lists its fields once, for BodyWriter and protocol::FieldReader.
+// Each body lists its fields once, for protocol::ObjectWriter and protocol::FieldReader.
 
 void fields(auto& /*field*/, UnknownBody& /*body*/) {}
 
@@ -304,7 +305,7 @@ bool isSound(const Body& body) {
 
 /// Reads the alternative of MessageBody, from `Index` on, whose Type is `type`.
 template <std::size_t Index = 0>
-MessageBody parseAlternative(const QString& type, const QJsonObject& json) {
+MessageBody parseAlternative(QLatin1StringView type, const JsonView& json) {
     if constexpr (Index == std::variant_size_v<MessageBody>) {
         return UnknownBody{};
     } else {
@@ -312,8 +313,9 @@ MessageBody parseAlternative(const QString& type, const QJsonObject& json) {
         if (type != Body::Type)
             return parseAlternative<Index + 1>(type, json);
         Body body;
-        return protocol::FieldReader::readAll(json, body) && isSound(body) ? MessageBody(std::move(body))
-                                                                           : UnknownBody{};
+        return protocol::FieldReader<JsonView>::readAll(json, body) && isSound(body)
+                   ? MessageBody(std::move(body))
+                   : UnknownBody{};
     }
 }
 
@@ -327,7 +329,7 @@ bool PollBody::isSound() const {
            std::ranges::all_of(options, [&](const QString& option) { return fits(option, MaxOptionSize); });
 }
 
-void writeTypeAndBody(BodyWriter& field, const MessageBody& body) {
+void writeTypeAndBody(protocol::ObjectWriter& field, const MessageBody& body) {
     std::visit(
         [&field](const auto& typed) {
             field("type"_L1, typed.Type);
@@ -336,7 +338,7 @@ void writeTypeAndBody(BodyWriter& field, const MessageBody& body) {
         body);
 }
 
-MessageBody parseBody(const QString& type, const QJsonObject& json) {
+MessageBody parseBody(QLatin1StringView type, const JsonView& json) {
     return parseAlternative(type, json);
 }
 

@@ -11,6 +11,10 @@
 #include <variant>
 #include <vector>
 
+namespace sotto::protocol {
+class ObjectWriter;
+}
+
 namespace sotto::e2ee {
 
 using protocol::ChangeId;
@@ -362,10 +366,10 @@ using MessageBody =
                  AmendmentCopyBody, UndeliveredBody, PinBody, RoomKeysBody, RoomKeyQuestionBody, OptionsBody,
                  PollBody, VoteBody, ForgetBody, ClearBody>;
 
-class BodyWriter;
+class JsonView;
 
 /// Writes the keys `type` and `body`.
-void writeTypeAndBody(BodyWriter& field, const MessageBody& body);
-MessageBody parseBody(const QString& type, const QJsonObject& json);
+void writeTypeAndBody(protocol::ObjectWriter& field, const MessageBody& body);
+MessageBody parseBody(QLatin1StringView type, const JsonView& json);
 
 } // namespace sotto::e2ee

@@ -6,12 +6,12 @@
 
 namespace sotto::e2ee {
 
-bool SkippedKeys::skip(const crypto::Provider& crypto, const crypto::X25519Public& ratchetKey, Chain& chain,
+bool SkippedKeys::skip(ChainStepper& stepper, const crypto::X25519Public& ratchetKey, Chain& chain,
                        std::uint32_t number) {
     if (number > chain.number && number - chain.number > MaxSkip)
         return false;
     while (chain.number < number) {
-        Skipped passed{ratchetKey, chain.number, chain.advance(crypto)};
+        Skipped passed{ratchetKey, chain.number, stepper.advance(chain)};
         if (number - passed.number <= MaxSkippedKeys)
             m_keys.push_back(std::move(passed));
     }

@@ -10,8 +10,8 @@ namespace sotto::e2ee {
 class SkippedKeys {
 public:
     /// Advances `chain` to message `number`, keeping the keys on the way. False if that is past MaxSkip.
-    [[nodiscard]] bool skip(const crypto::Provider& crypto, const crypto::X25519Public& ratchetKey,
-                            Chain& chain, std::uint32_t number);
+    [[nodiscard]] bool skip(ChainStepper& stepper, const crypto::X25519Public& ratchetKey, Chain& chain,
+                            std::uint32_t number);
     void append(SkippedKeys newer);
 
     const MessageKey* find(const crypto::X25519Public& ratchetKey, std::uint32_t number) const;

@@ -9,7 +9,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
+#include <charconv>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -44,13 +44,16 @@ struct FixedBytes {
     }
 
     /// Accepts exactly 2 N hexadecimal digits.
-    static std::optional<FixedBytes> fromHex(const QString& hex) {
-        const QByteArray digits = hex.toLatin1();
-        const auto isDigit = [](unsigned char digit) { return std::isxdigit(digit) != 0; };
-        if (digits.size() != 2 * Size || !std::all_of(digits.begin(), digits.end(), isDigit))
-            return std::nullopt;
-        return from(QByteArray::fromHex(digits));
+    static std::optional<FixedBytes> fromHexDigits(ByteView digits) {
+        FixedBytes value;
+        bool isSound = digits.size() == 2 * Size;
+        for (std::size_t index = 0; isSound && index < N; ++index) {
+            const char* pair = digits.data() + (2 * index);
+            isSound = std::from_chars(pair, pair + 2, value.bytes[index], 16).ptr == pair + 2;
+        }
+        return isSound ? std::optional(value) : std::nullopt;
     }
+    static std::optional<FixedBytes> fromHex(const QString& hex) { return fromHexDigits(hex.toLatin1()); }
 
     ByteView view() const { return {bytes.data(), Size}; }
     operator ByteView() const { return view(); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/crypto/gcm.h"
+#include "common/crypto/hmac.h"
 #include "common/crypto/oaep.h"
 #include "common/crypto/rsa.h"
 #include "common/crypto/sha256_stream.h"
@@ -26,7 +27,8 @@ public:
     virtual void random(MutableBytes output) const = 0;
     virtual Digest sha256(std::initializer_list<ByteView> parts) const = 0;
     virtual std::unique_ptr<Sha256Stream> sha256Stream() const = 0;
-    virtual void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const = 0;
+    virtual void hmacSha256(ByteView key, ByteView message, KeyOutput output) const = 0;
+    virtual std::unique_ptr<Hmac> hmac() const = 0;
     virtual void hkdf(HkdfHash hash, ByteView salt, ByteView input, ByteView info,
                       MutableBytes output) const = 0;
     virtual std::unique_ptr<Gcm> gcm() const = 0;

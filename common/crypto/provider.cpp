@@ -159,11 +159,11 @@ std::unique_ptr<Sha256Stream> Provider::sha256Stream() const {
 }
 
 void Provider::hmacSha256(ByteView key, ByteView message, KeyOutput output) const {
-    hmacSha256(key, {{message, output}});
+    backend(Algorithm::Hmac).hmacSha256(key, message, output);
 }
 
-void Provider::hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const {
-    backend(Algorithm::Hmac).hmacSha256(key, requests);
+std::unique_ptr<Hmac> Provider::hmac() const {
+    return backend(Algorithm::Hmac).hmac();
 }
 
 void Provider::hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/crypto/gcm.h"
+#include "common/crypto/hmac.h"
 #include "common/crypto/routing.h"
 #include "common/crypto/rsa.h"
 
@@ -58,8 +59,7 @@ public:
     std::unique_ptr<Sha256Stream> sha256Stream() const;
     /// `key` has at most 4 KiB.
     void hmacSha256(ByteView key, ByteView message, KeyOutput output) const;
-    /// Several MACs for the price of one keying. An output may overwrite the key.
-    void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const;
+    std::unique_ptr<Hmac> hmac() const;
     /// `info` has at most 1 KiB, the limit of some OpenSSL releases, and `output` 1 to 8,160 bytes.
     void hkdfSha256(ByteView salt, ByteView input, ByteView info, MutableBytes output) const;
     /// The same limits. For SFrame, which fixes this hash.

@@ -27,11 +27,17 @@ bool sha256Works(const Backend& backend) {
                      "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
 
-/// RFC 4231, test case 2, after another message under the same key.
+/// RFC 4231, test case 2. A Hmac agrees with that call, also after another message.
 bool hmacWorks(const Backend& backend) {
     Digest mac;
-    backend.hmacSha256("Jefe", {{"other", mac.bytes}, {"what do ya want for nothing?", mac.bytes}});
-    return equalsHex(mac, "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843");
+    backend.hmacSha256("Jefe", "what do ya want for nothing?", mac.bytes);
+    // HMAC pads its key with zeros.
+    const auto keyed = backend.hmac();
+    keyed->setKey(Digest{{'J', 'e', 'f', 'e'}}.bytes);
+    Digest again;
+    keyed->compute("other", again.bytes);
+    keyed->compute("what do ya want for nothing?", again.bytes);
+    return again == mac && equalsHex(mac, "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843");
 }
 
 /// RFC 5869, test case 3.

@@ -10,12 +10,6 @@ using Digest = FixedBytes<32, struct DigestRole>;
 using KeyView = std::span<const std::uint8_t, 32>;
 using KeyOutput = std::span<std::uint8_t, 32>;
 
-/// A message to authenticate, and the place for its MAC.
-struct MacRequest {
-    ByteView message;
-    KeyOutput output;
-};
-
 using X25519Public = FixedBytes<32, struct X25519PublicRole>;
 using X25519Private = Secret<32, struct X25519PrivateRole>;
 using X25519Shared = Secret<32, struct X25519SharedRole>;

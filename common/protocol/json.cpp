@@ -1,6 +1,6 @@
 #include "common/protocol/json.h"
 
-#include "common/protocol/limits.h"
+#include "common/protocol/object_writer.h"
 
 #include <QJsonDocument>
 
@@ -87,6 +87,18 @@ QByteArray replyFrame(const QString& id, QJsonObject fields) {
     return jsonFrame(FrameType::Reply, fields);
 }
 
+QByteArray replyFrameOfText(const QString& id, ByteView fields) {
+    ObjectWriter field;
+    field("id"_L1, id);
+    // {"id":"7"} and {"a":1} become {"id":"7","a":1}.
+    const QByteArray bare = field.finish();
+    return beginFrame(FrameType::Reply, bare.size() + fields.size() - 1)
+        .raw(ByteView(bare).chopped(1))
+        .u8(',')
+        .raw(fields.sliced(1))
+        .take();
+}
+
 QByteArray errorFrame(const QString& id, ErrorCode code) {
     const auto* found = std::ranges::find(WireErrors, code, &WireError::code);
     return replyFrame(id, {{u"error"_s, found == WireErrors.end() ? WireErrors.front().name : found->name}});
@@ -107,7 +119,7 @@ Result<QJsonObject> replyResult(const QJsonObject& reply) {
 }
 
 QString toBase64(ByteView bytes) {
-    return QString::fromLatin1(bytes.toByteArray().toBase64());
+    return QString::fromLatin1(crypto::base64Of(bytes));
 }
 
 QByteArray fromBase64(const QJsonValue& value) {
@@ -120,11 +132,6 @@ std::optional<std::uint32_t> parseDecimal(const QJsonValue& value) {
     bool ok = false;
     const std::uint32_t number = value.toString().toUInt(&ok);
     return ok ? std::optional(number) : std::nullopt;
-}
-
-qint64 naturalNumber(const QJsonValue& value) {
-    const qint64 number = value.toInteger();
-    return number >= 0 && number <= MaxJsonInteger ? number : 0;
 }
 
 } // namespace sotto::protocol

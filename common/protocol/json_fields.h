@@ -10,10 +10,12 @@
 namespace sotto::protocol {
 
 /// A missing number or flag reads as zero or false. Anything else that is missing or unfit fails the whole.
+/// Json is QJsonValue, or a type with its methods.
+template <typename Json>
 class FieldReader {
 public:
     template <typename T>
-    static bool readAll(const QJsonObject& json, T& value) {
+    static bool readAll(const Json& json, T& value) {
         FieldReader reader(json);
         fields(reader, value);
         return reader.m_ok;
@@ -38,7 +40,7 @@ public:
 
     template <typename T>
     void operator()(QLatin1StringView name, std::optional<T>& value) {
-        if (m_json.contains(name))
+        if (!m_json[name].isUndefined())
             (*this)(name, value.emplace(T()));
     }
 
@@ -57,10 +59,10 @@ public:
     void unlessEmpty(QLatin1StringView name, QByteArray& bytes) { bytes = fromBase64(m_json[name]); }
 
 private:
-    explicit FieldReader(const QJsonObject& json) : m_json(json) {}
+    explicit FieldReader(const Json& json) : m_json(json) {}
 
     template <typename T>
-    static bool read(const QJsonValue& json, T& value) {
+    static bool read(const Json& json, T& value) {
         if constexpr (std::is_same_v<T, bool>) {
             value = json.toBool();
             return true;
@@ -72,39 +74,39 @@ private:
             value = parsed.value_or(T{});
             return parsed.has_value();
         } else {
-            return readAll(json.toObject(), value);
+            return readAll(json, value);
         }
     }
 
     template <typename T>
-    static bool read(const QJsonValue& json, std::vector<T>& values) {
-        const QJsonArray array = json.toArray();
-        return json.isArray() && std::all_of(array.begin(), array.end(), [&](const QJsonValue& item) {
+    static bool read(const Json& json, std::vector<T>& values) {
+        const auto array = json.toArray();
+        return json.isArray() && std::all_of(array.begin(), array.end(), [&](const Json& item) {
                    return read(item, values.emplace_back());
                });
     }
 
-    static bool read(const QJsonValue& json, QString& text) {
+    static bool read(const Json& json, QString& text) {
         text = json.toString();
         return json.isString();
     }
 
-    static bool read(const QJsonValue& json, QByteArray& bytes) {
-        bytes = fromBase64(json);
+    static bool read(const Json& json, QByteArray& bytes) {
+        bytes = fromBase64(json.toString());
         return json.isString();
     }
 
-    static bool read(const QJsonValue& json, std::chrono::seconds& duration) {
+    static bool read(const Json& json, std::chrono::seconds& duration) {
         duration = std::chrono::seconds(naturalNumber(json));
         return true;
     }
 
-    static bool read(const QJsonValue& json, QJsonObject& object) {
+    static bool read(const Json& json, QJsonObject& object) {
         object = json.toObject();
         return json.isObject();
     }
 
-    const QJsonObject& m_json;
+    const Json& m_json;
     bool m_ok = true;
 };
 

@@ -2,6 +2,7 @@
 
 #include "common/protocol/json_fields.h"
 #include "common/protocol/limits.h"
+#include "common/protocol/object_writer.h"
 #include "common/protocol/signed_prekey.h"
 #include "common/protocol/signed_record.h"
 #include "common/protocol/user_name.h"
@@ -25,7 +26,7 @@ QByteArray joinProofBody(const JoinRequest& join, const crypto::Digest& authorit
 template <typename T>
 std::optional<T> readFields(const QJsonObject& json, bool (*isSound)(const T&) = nullptr) {
     T value;
-    if (!FieldReader::readAll(json, value) || (isSound != nullptr && !isSound(value)))
+    if (!FieldReader<QJsonValue>::readAll(json, value) || (isSound != nullptr && !isSound(value)))
         return std::nullopt;
     return value;
 }
@@ -123,6 +124,13 @@ void fields(auto& field, ClientInfo& info) {
 
 QJsonObject ClientInfo::toJson() const {
     return FieldWriter::writeAll(*this);
+}
+
+QByteArray ClientInfo::toJsonText() const {
+    ObjectWriter writer;
+    // fields() takes what it may fill, and a writer only reads.
+    fields(writer, const_cast<ClientInfo&>(*this));
+    return writer.finish();
 }
 
 std::optional<ClientInfo> ClientInfo::fromJson(const QJsonObject& json) {

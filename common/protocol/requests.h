@@ -104,6 +104,7 @@ struct ClientInfo {
     QByteArray proof;
 
     QJsonObject toJson() const;
+    QByteArray toJsonText() const;
     static std::optional<ClientInfo> fromJson(const QJsonObject& json);
 };
 

@@ -1,5 +1,6 @@
 #include "client/e2ee/limits.h"
 #include "profiling/crypto/conversation.h"
+#include "profiling/crypto/outside_peer.h"
 #include "profiling/crypto/parts.h"
 #include "profiling/harness/timing.h"
 #include "profiling/specimens/channel_pair.h"
@@ -57,10 +58,10 @@ void measurePattern(const CryptoRun& run, const QString& prefix, Pattern pattern
     using State = SottoConversation::State;
     const crypto::Provider openSslGcm = valueOf(crypto::Provider::fromRoutes(
         std::array{crypto::Route{crypto::Algorithm::MessageGcm, crypto::Library::OpenSsl}}));
-    NamedOperations operations;
+    NamedBatches operations;
     const auto enter = [&](const QString& name, const std::shared_ptr<Conversation>& conversation) {
         if (conversation)
-            operations.emplace_back(prefix + name, oneMessage(conversation, pattern));
+            operations.emplace_back(prefix + name, batchOf(oneMessage(conversation, pattern)));
         else
             run.report.note(
                 name + " was missing when this program was built. Run scripts/setup and build again."_L1);
@@ -74,6 +75,17 @@ void measurePattern(const CryptoRun& run, const QString& prefix, Pattern pattern
     enter(u"libsignal"_s, signalConversation());
     enter(u"libolm"_s, olmConversation(run.provider));
 
+    const auto invite = [&](const QString& name, const QString& program, const QString& work) {
+        if (const Batch peer = outsidePeer(run.peers + u'/' + program, work))
+            operations.emplace_back(prefix + name, peer);
+        else
+            run.report.note(name + " is missing. Run profiling/fetch-peers."_L1);
+    };
+    const QString work = prefix.section(u'.', 1, 1);
+    invite(u"vodozemac"_s, u"vodozemac/bin/vodozemac-peer"_s, work);
+    invite(u"signal"_s, u"signal/peer.mjs"_s, work);
+    invite(u"signal_binding"_s, u"signal/peer.mjs"_s, u"binding"_s);
+
     const auto samples = reportMicroseconds(run.report, operations, run.budget * 4);
     const auto compare = [&](const QString& figure, const QString& ours, const QString& theirs) {
         if (samples.contains(prefix + theirs))
@@ -84,6 +96,11 @@ void measurePattern(const CryptoRun& run, const QString& prefix, Pattern pattern
     compare(u"speedup_reloaded"_s, u"sotto_reloaded"_s, u"libsignal"_s);
     compare(u"speedup_openssl_gcm"_s, u"sotto_openssl_gcm"_s, u"libsignal"_s);
     compare(u"speedup_olm"_s, u"sotto"_s, u"libolm"_s);
+    for (const QString& peer : {u"vodozemac"_s, u"signal"_s}) {
+        if (samples.contains(prefix + peer))
+            reportSpread(run.report, prefix + "against_"_L1 + peer,
+                         speedups(samples[prefix + "sotto"_L1], samples[prefix + peer]), u"ratio"_s);
+    }
 }
 
 /// Only ping-pong has ratchet steps, so no pattern has more exchanges. The median message carries none.
@@ -121,6 +138,8 @@ void measureChannel(const CryptoRun& run) {
         u"Not like for like: only Sotto writes and parses JSON and pads to 256 bytes; libsignal and"_s);
     run.report.note(
         u"sotto_reloaded parse and write their state for each message; libolm also codes base64."_s);
+    run.report.note(
+        u"signal is Signal's current library through Node, and signal_binding what Node's part costs."_s);
 }
 
 } // namespace sotto::bench

@@ -22,6 +22,8 @@ struct CryptoRun {
     std::chrono::milliseconds budget;
     /// How many RSA keys to generate for each size and library.
     int rsaKeys = 1;
+    /// The folder that profiling/fetch-peers has filled.
+    QString peers;
 };
 
 void measurePrimitives(const CryptoRun& run);

@@ -1,5 +1,7 @@
 #include "profiling/crypto/parts.h"
 
+#include <QCoreApplication>
+
 #include <algorithm>
 
 namespace sotto::bench {
@@ -37,7 +39,8 @@ void runCrypto(const SuiteContext& context) {
                                       forcedProvider(u"openssl"_s, crypto::Library::OpenSsl)},
                         .report = context.report,
                         .budget = std::chrono::milliseconds(context.number(u"milliseconds"_s, 1, 10'000)),
-                        .rsaKeys = context.number(u"rsa-keys"_s, 1, 100)};
+                        .rsaKeys = context.number(u"rsa-keys"_s, 1, 100),
+                        .peers = context.arguments.value(u"peers"_s)};
     for (const Part& part : Parts) {
         if (only.isEmpty() || only == part.name)
             part.measure(run);
@@ -49,10 +52,12 @@ void runCrypto(const SuiteContext& context) {
 Suite cryptoSuite() {
     return {
         u"crypto"_s,
-        u"Times both back ends, and the channel beside libsignal-protocol-c and libolm."_s,
+        u"Times both back ends, and the channel beside the libraries of Signal and Matrix."_s,
         {{u"only"_s, u"Run one part: %1."_s.arg(partNames()), u"PART"_s},
          {u"milliseconds"_s, u"Time to spend on each operation (default 150)."_s, u"N"_s, u"150"_s},
-         {u"rsa-keys"_s, u"RSA keys to generate for each size and back end (default 5)."_s, u"N"_s, u"5"_s}},
+         {u"rsa-keys"_s, u"RSA keys to generate for each size and back end (default 5)."_s, u"N"_s, u"5"_s},
+         {u"peers"_s, u"Where profiling/fetch-peers has put its programs."_s, u"DIR"_s,
+          QCoreApplication::applicationDirPath() + "/../../peers"_L1}},
         runCrypto};
 }
 

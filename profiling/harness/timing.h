@@ -29,6 +29,11 @@ inline double millisecondsFor(const Operation& work) {
     return 1e3 * secondsFor(work);
 }
 
+/// Does its work that many times, and gives the nanoseconds that this took.
+using Batch = std::function<double(int calls)>;
+
+Batch batchOf(Operation operation);
+
 /// Nanoseconds for each call of one operation, one sample for each round.
 using Samples = std::vector<double>;
 
@@ -43,7 +48,20 @@ using NamedOperations = std::vector<std::pair<QString, Operation>>;
 QHash<QString, Samples> reportMicroseconds(Report& report, const NamedOperations& operations,
                                            std::chrono::milliseconds budget);
 
-/// How many times faster `ours` is than `theirs`: the median of the ratios within each round.
+using NamedBatches = std::vector<std::pair<QString, Batch>>;
+
+QHash<QString, Samples> reportMicroseconds(Report& report, const NamedBatches& batches,
+                                           std::chrono::milliseconds budget);
+
+/// Reports the median of `samples` as `name`, and their 10th and 90th percentiles as `name`.low and
+/// `name`.high.
+void reportSpread(Report& report, const QString& name, const Samples& samples, const QString& unit,
+                  const QString& remark = {});
+
+/// For each round, how many times faster `ours` is than `theirs`.
+Samples speedups(const Samples& ours, const Samples& theirs);
+
+/// How many times faster `ours` is than `theirs`: the median of those.
 double speedup(const Samples& ours, const Samples& theirs);
 
 } // namespace sotto::bench

@@ -2,17 +2,6 @@
 
 namespace sotto::server {
 
-void Request::replyWithJson(ByteView fields) const {
-    // {"id":"7"} and {"a":1} become {"id":"7","a":1}.
-    const QByteArray bare = protocol::replyFrame(id);
-    const ByteView head = ByteView(bare).sliced(protocol::FrameHeaderSize).chopped(1);
-    session->send(protocol::beginFrame(protocol::FrameType::Reply, head.size() + fields.size())
-                      .raw(head)
-                      .u8(',')
-                      .raw(fields.sliced(1))
-                      .take());
-}
-
 /// With peers, every batch begins by catching up, so any job will do.
 void Request::retryWithNews(JobQueue& jobs, std::function<void(const Request&)> handle) const {
     session->beginWork(size);
@@ -31,6 +20,13 @@ void Request::retryWithNews(JobQueue& jobs, std::function<void(const Request&)> 
 void Request::answer(const Result<QJsonObject>& outcome) const {
     if (outcome)
         reply(*outcome);
+    else
+        fail(outcome.error().code);
+}
+
+void Request::answer(const Result<QByteArray>& outcome) const {
+    if (outcome)
+        replyWithJson(*outcome);
     else
         fail(outcome.error().code);
 }

@@ -54,6 +54,7 @@ Channels::Decryption Channels::decrypt(Tx tx, const store::Peer& peer, const pro
 }
 
 void Channels::eraseSpentKeys(Tx tx, std::chrono::milliseconds limit) {
+    m_cipher.chains.forget();
     for (const store::PeerDevice& device : tx.channels().devices()) {
         if (e2ee::ChannelSet channels = load(tx, device); channels.age(m_context.clock.now(), limit))
             save(tx, device, channels);

@@ -24,8 +24,7 @@ private:
     QStringDecoder m_decoder{QStringDecoder::Utf8,
                              QStringDecoder::Flag::Stateless | QStringDecoder::Flag::ConvertInitialBom};
     WallTime m_time{};
-    ByteView m_importedAuthor;
-    std::vector<char> m_json;
+    QByteArray m_importedAuthor;
     std::vector<QChar> m_text;
 };
 

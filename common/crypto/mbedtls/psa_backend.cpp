@@ -54,6 +54,24 @@ private:
     std::optional<Secret<KeyView::extent, struct GcmKeyRole>> m_key;
 };
 
+void computeMac(ByteView key, ByteView message, KeyOutput output) {
+    // PSA has no empty keys. HMAC pads its key with zeros, so one zero is the same key.
+    const LoadedKey loaded(Authenticating, key.isEmpty() ? ByteView("\0", 1) : key);
+    std::size_t size = 0;
+    require(psa_mac_compute(loaded.id(), HmacSha256, unsignedData(message), message.size(), output.data(),
+                            output.size(), &size) == PSA_SUCCESS,
+            "HMAC");
+}
+
+class PsaHmac final : public Hmac {
+public:
+    void setKey(KeyView key) override { std::ranges::copy(key, m_key.writable().begin()); }
+    void compute(ByteView message, KeyOutput output) override { computeMac(m_key.view(), message, output); }
+
+private:
+    Secret<KeyView::extent, struct HmacKeyRole> m_key;
+};
+
 class PsaSha256Stream final : public Sha256Stream {
 public:
     PsaSha256Stream() {
@@ -108,16 +126,11 @@ public:
         return std::make_unique<PsaSha256Stream>();
     }
 
-    void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const override {
-        // PSA has no empty keys. HMAC pads its key with zeros, so one zero is the same key.
-        const LoadedKey loaded(Authenticating, key.isEmpty() ? ByteView("\0", 1) : key);
-        for (const auto& [message, output] : requests) {
-            std::size_t size = 0;
-            require(psa_mac_compute(loaded.id(), HmacSha256, unsignedData(message), message.size(),
-                                    output.data(), output.size(), &size) == PSA_SUCCESS,
-                    "HMAC");
-        }
+    void hmacSha256(ByteView key, ByteView message, KeyOutput output) const override {
+        computeMac(key, message, output);
     }
+
+    std::unique_ptr<Hmac> hmac() const override { return std::make_unique<PsaHmac>(); }
 
     void hkdf(HkdfHash hash, ByteView salt, ByteView input, ByteView info,
               MutableBytes output) const override {

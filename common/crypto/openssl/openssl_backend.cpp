@@ -53,6 +53,37 @@ Key importX25519(int selection, std::same_as<OSSL_PARAM> auto... parts) {
     return Key(key);
 }
 
+void setMacKey(EVP_MAC_CTX* context, ByteView key) {
+    require(EVP_MAC_init(context, nonNullData(key), key.size(), nullptr) == 1, "HMAC");
+}
+
+void finishMac(EVP_MAC_CTX* context, ByteView message, KeyOutput output) {
+    std::size_t size = 0;
+    require(EVP_MAC_update(context, nonNullData(message), message.size()) == 1 &&
+                EVP_MAC_final(context, output.data(), &size, output.size()) == 1,
+            "HMAC");
+}
+
+class EvpHmac final : public Hmac {
+public:
+    EvpHmac() { require(m_context != nullptr, "HMAC"); }
+
+    void setKey(KeyView key) override {
+        setMacKey(m_context.get(), ByteView(key));
+        m_isFresh = true;
+    }
+
+    void compute(ByteView message, KeyOutput output) override {
+        require(std::exchange(m_isFresh, false) || EVP_MAC_init(m_context.get(), nullptr, 0, nullptr) == 1,
+                "HMAC");
+        finishMac(m_context.get(), message, output);
+    }
+
+private:
+    Handle<EVP_MAC_CTX, EVP_MAC_CTX_free> m_context{EVP_MAC_CTX_dup(threadContexts().hmac.get())};
+    bool m_isFresh = false;
+};
+
 class EvpSha256Stream final : public Sha256Stream {
 public:
     EvpSha256Stream() {
@@ -103,19 +134,15 @@ public:
         return std::make_unique<EvpSha256Stream>();
     }
 
-    void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const override {
+    void hmacSha256(ByteView key, ByteView message, KeyOutput output) const override {
         EVP_MAC_CTX* context = threadContexts().hmac.get();
-        const std::uint8_t* newKey = nonNullData(key);
-        for (const auto& [message, output] : requests) {
-            std::size_t size = 0;
-            require(EVP_MAC_init(context, std::exchange(newKey, nullptr), key.size(), nullptr) == 1 &&
-                        EVP_MAC_update(context, nonNullData(message), message.size()) == 1 &&
-                        EVP_MAC_final(context, output.data(), &size, output.size()) == 1,
-                    "HMAC");
-        }
-        // This overwrites the key: a chain key left behind would give away a deleted message key.
-        require(EVP_MAC_init(context, nonNullData({}), 0, nullptr) == 1, "HMAC");
+        setMacKey(context, key);
+        finishMac(context, message, output);
+        // This overwrites the key.
+        setMacKey(context, {});
     }
+
+    std::unique_ptr<Hmac> hmac() const override { return std::make_unique<EvpHmac>(); }
 
     void hkdf(HkdfHash hash, ByteView salt, ByteView input, ByteView info,
               MutableBytes output) const override {
@@ -173,6 +200,10 @@ public:
 
 } // namespace
 } // namespace sotto::crypto::openssl
+
+bool sotto::crypto::isSameKey(KeyView one, KeyView other) {
+    return CRYPTO_memcmp(one.data(), other.data(), one.size()) == 0;
+}
 
 std::shared_ptr<const sotto::crypto::Backend> sotto::crypto::makeOpenSslBackend() {
     return std::make_shared<openssl::OpenSslBackend>();

@@ -55,6 +55,25 @@ private Q_SLOTS:
         QVERIFY(!Message::fromJson(R"({"type": "text"})"));
     }
 
+    void numbersAndNamesReadAsTheProtocolSays() {
+        const auto lamportOf = [](const QByteArray& fields) {
+            const auto message =
+                Message::fromJson(R"({"id": "30313233343536373839616263646566", )" + fields + '}');
+            return message ? message->lamport : -1;
+        };
+        QCOMPARE(lamportOf(R"("lamport": 7.0)"), 7);
+        QCOMPARE(lamportOf(R"("lamport": 1, "lamport": 2)"), 2);
+        QCOMPARE(lamportOf(R"("l\u0061mport": 3)"), 3);
+        for (const char* unfit :
+             {"7.5", "-7", "9007199254740993", "18446744073709551615", "1e30", "\"7\"", "null"})
+            QCOMPARE(lamportOf(R"("lamport": )"_ba + unfit), 0);
+        QCOMPARE(lamportOf("\"later\": \"\xff\""), -1);
+        QCOMPARE(lamportOf("\"later\": " + QByteArray(100'000, '[') + QByteArray(100'000, ']')), -1);
+        QVERIFY(!Message::fromJson({}));
+        QVERIFY(!MessageId::fromHex(u"-0313233343536373839616263646566"_s));
+        QVERIFY(!MessageId::fromHex(u"3g313233343536373839616263646566"_s));
+    }
+
     void aSafetyNumberDependsOnBothAccountsAndNotOnTheirOrder() {
         const auto crypto = *crypto::Provider::create();
         const auto account = [&] { return crypto.randomId<protocol::AccountId>(); };

@@ -81,7 +81,11 @@ private Q_SLOTS:
         const auto original = provider().randomId<Digest>();
         Digest key = original;
         Digest second;
-        provider().hmacSha256(key, {{"one", key.bytes}, {"two", second.bytes}});
+        const auto hmac = provider().hmac();
+        hmac->setKey(second.bytes);
+        hmac->setKey(key.bytes);
+        hmac->compute("one", key.bytes);
+        hmac->compute("two", second.bytes);
         QCOMPARE(key.toByteArray(), hmacOf(otherProvider(), original, "one"));
         QCOMPARE(second.toByteArray(), hmacOf(otherProvider(), original, "two"));
     }

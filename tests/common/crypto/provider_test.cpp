@@ -47,8 +47,10 @@ public:
         return m_fault == Algorithm::Sha256 ? m_real->sha256({*parts.begin()}) : m_real->sha256(parts);
     }
 
-    void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const override {
-        m_real->hmacSha256(m_fault == Algorithm::Hmac ? ByteView() : key, requests);
+    std::unique_ptr<Hmac> hmac() const override { return m_real->hmac(); }
+
+    void hmacSha256(ByteView key, ByteView message, KeyOutput output) const override {
+        m_real->hmacSha256(m_fault == Algorithm::Hmac ? ByteView() : key, message, output);
     }
 
     void hkdf(HkdfHash hash, ByteView salt, ByteView input, ByteView info,

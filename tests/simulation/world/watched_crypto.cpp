@@ -71,8 +71,10 @@ public:
     void random(MutableBytes output) const override { m_real->random(output); }
     Digest sha256(std::initializer_list<ByteView> parts) const override { return m_real->sha256(parts); }
     std::unique_ptr<Sha256Stream> sha256Stream() const override { return m_real->sha256Stream(); }
-    void hmacSha256(ByteView key, std::initializer_list<MacRequest> requests) const override {
-        m_real->hmacSha256(key, requests);
+    std::unique_ptr<Hmac> hmac() const override { return m_real->hmac(); }
+
+    void hmacSha256(ByteView key, ByteView message, KeyOutput output) const override {
+        m_real->hmacSha256(key, message, output);
     }
     void hkdf(HkdfHash hash, ByteView salt, ByteView input, ByteView info,
               MutableBytes output) const override {

@@ -1,19 +1,20 @@
 #pragma once
 
+#include "common/crypto/base64.h"
 #include "common/protocol/json_writer.h"
 
 #include <QJsonObject>
 
 #include <chrono>
 
-namespace sotto::e2ee {
+namespace sotto::protocol {
 
-/// Writes one JSON object from fields, as protocol::FieldReader reads them, without the cost of a
+/// Writes one JSON object from fields, as FieldReader reads them, without the cost of a
 /// QJsonObject.
-class BodyWriter {
+class ObjectWriter {
 public:
     /// A thread uses one at a time.
-    BodyWriter();
+    ObjectWriter();
 
     /// `name` needs no escaping.
     template <typename T>
@@ -25,6 +26,11 @@ public:
     void operator()(QLatin1StringView name, const std::optional<T>& value) {
         if (value)
             (*this)(name, *value);
+    }
+
+    void unlessEmpty(QLatin1StringView name, const QByteArray& bytes) {
+        if (!bytes.isEmpty())
+            (*this)(name, bytes);
     }
 
     QByteArray finish();
@@ -54,11 +60,11 @@ private:
     }
     void write(QLatin1StringView word) { m_json.word({word.data(), word.size()}); }
     void write(const QString& text);
-    void write(const QByteArray& bytes) { write(QLatin1StringView(bytes.toBase64())); }
+    void write(const QByteArray& bytes) { write(QLatin1StringView(crypto::base64Of(bytes))); }
     void write(std::chrono::seconds duration) { m_json.Int64(duration.count()); }
     void write(const QJsonObject& object);
 
-    protocol::JsonWriter& m_json;
+    JsonWriter& m_json;
 };
 
-} // namespace sotto::e2ee
+} // namespace sotto::protocol

@@ -1,0 +1,14 @@
+#include "common/crypto/base64.h"
+
+#include <openssl/evp.h>
+
+namespace sotto::crypto {
+
+QByteArray base64Of(ByteView bytes) {
+    QByteArray text((bytes.size() + 2) / 3 * 4, Qt::Uninitialized);
+    // It ends with a zero, for which a QByteArray has room.
+    EVP_EncodeBlock(mutableBytes(text).data(), unsignedData(bytes), static_cast<int>(bytes.size()));
+    return text;
+}
+
+} // namespace sotto::crypto

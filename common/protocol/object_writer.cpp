@@ -1,0 +1,31 @@
+#include "common/protocol/object_writer.h"
+
+#include "common/base/per_thread.h"
+
+#include <QJsonDocument>
+
+namespace sotto::protocol {
+
+ObjectWriter::ObjectWriter() : m_json(perThread<JsonWriter>()) {
+    m_json.StartObject();
+}
+
+QByteArray ObjectWriter::finish() {
+    m_json.EndObject();
+    QByteArray json = m_json.take();
+    // The buffer outlives the message.
+    wipe(m_json.buffer().stack_.Bottom<char>(), json.size());
+    return json;
+}
+
+void ObjectWriter::write(const QString& text) {
+    const QByteArray utf8 = text.toUtf8();
+    m_json.String(utf8.data(), static_cast<rapidjson::SizeType>(utf8.size()));
+}
+
+void ObjectWriter::write(const QJsonObject& object) {
+    const QByteArray json = QJsonDocument(object).toJson(QJsonDocument::Compact);
+    m_json.RawValue(json.data(), json.size(), rapidjson::kObjectType);
+}
+
+} // namespace sotto::protocol
