@@ -132,7 +132,11 @@ private:
             forEachBox(keepStart(part, 0), [this](const Box& property) {
                 if (property.name() == "colr" && !property.content.startsWith("nclx")) {
                     const ByteView profile = keepStart(property, 4);
-                    m_stencil.put(profile, onlyColours(profile));
+                    QByteArray plain = onlyColours(profile);
+                    // Readers expect it to fill its box, whose rest is zeros.
+                    if (!plain.isEmpty())
+                        plain.replace(0, 4, Writer().count(profile.size()).take());
+                    m_stencil.put(profile, plain);
                 } else if (isAmong(property.name(), PropertiesKept)) {
                     keepWhole(property);
                 } else {

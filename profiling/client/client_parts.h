@@ -16,6 +16,7 @@ void measureGroupChanges(const SuiteContext& context);
 void measureRoomMembers(const SuiteContext& context);
 void measureRoomHistory(const SuiteContext& context);
 void measureFileSpeed(const SuiteContext& context);
+void measureClusterFileSpeed(const SuiteContext& context);
 void measureFileMemory(const SuiteContext& context);
 void measureBacklog(const SuiteContext& context);
 void measureSearch(const SuiteContext& context);

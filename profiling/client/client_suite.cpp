@@ -9,21 +9,14 @@ struct ClientPart {
 };
 
 constexpr std::array ClientParts{
-    ClientPart{"join"_L1, measureJoin},
-    ClientPart{"lines"_L1, measureLines},
-    ClientPart{"group"_L1, measureGroupSend},
-    ClientPart{"changes"_L1, measureGroupChanges},
-    ClientPart{"room"_L1, measureRoomMembers},
-    ClientPart{"history"_L1, measureRoomHistory},
-    ClientPart{"file"_L1, measureFileSpeed},
-    ClientPart{"memory"_L1, measureFileMemory},
-    ClientPart{"backlog"_L1, measureBacklog},
-    ClientPart{"search"_L1, measureSearch},
-    ClientPart{"archive"_L1, measureArchiveSearch},
-    ClientPart{"log"_L1, measureLog},
-    ClientPart{"recovery"_L1, measureRecovery},
-    ClientPart{"window"_L1, measureWindow},
-    ClientPart{"rich"_L1, measureRichScrolling},
+    ClientPart{"join"_L1, measureJoin},         ClientPart{"lines"_L1, measureLines},
+    ClientPart{"group"_L1, measureGroupSend},   ClientPart{"changes"_L1, measureGroupChanges},
+    ClientPart{"room"_L1, measureRoomMembers},  ClientPart{"history"_L1, measureRoomHistory},
+    ClientPart{"file"_L1, measureFileSpeed},    ClientPart{"cluster_file"_L1, measureClusterFileSpeed},
+    ClientPart{"memory"_L1, measureFileMemory}, ClientPart{"backlog"_L1, measureBacklog},
+    ClientPart{"search"_L1, measureSearch},     ClientPart{"archive"_L1, measureArchiveSearch},
+    ClientPart{"log"_L1, measureLog},           ClientPart{"recovery"_L1, measureRecovery},
+    ClientPart{"window"_L1, measureWindow},     ClientPart{"rich"_L1, measureRichScrolling},
     ClientPart{"idle"_L1, measureIdleWindow},
 };
 

@@ -51,22 +51,34 @@ QList<QJsonObject> ProgramRun::objects(const QByteArray& input) {
     return objects;
 }
 
-Stage::Stage() {
+Stage::Stage(QStringList serverOptions) : m_serverOptions(std::move(serverOptions)) {
     ensure(m_folder.isValid(), "Cannot make a folder in TMPDIR. Point it at a writable one.");
     restartServer();
 }
 
 void Stage::restartServer() {
     m_server.reset();
-    m_server = std::make_unique<ProgramRun>(
-        u"sotto-server"_s, QStringList{u"run"_s, u"--data"_s, serverData(), u"--listen"_s, m_address});
-    QProcess& process = m_server->process();
+    m_server = startServer(serverData(), m_address);
+}
+
+QString Stage::addNode() {
+    QString address = u"127.0.0.1:0"_s;
+    m_otherNode = startServer(path(u"other-node"_s), address);
+    return address;
+}
+
+std::unique_ptr<ProgramRun> Stage::startServer(const QString& data, QString& address) const {
+    auto server = std::make_unique<ProgramRun>(
+        u"sotto-server"_s,
+        QStringList{u"run"_s, u"--data"_s, data, u"--listen"_s, address} + m_serverOptions);
+    QProcess& process = server->process();
     while (!process.canReadLine()) {
         if (!process.waitForReadyRead())
             throw Failure("sotto-server did not start: "_L1 +
                           QString::fromUtf8(process.readAllStandardError()).simplified());
     }
-    m_address = QString::fromUtf8(process.readLine()).trimmed().section(u' ', -1);
+    address = QString::fromUtf8(process.readLine()).trimmed().section(u' ', -1);
+    return server;
 }
 
 void Stage::skipServerLog() const {

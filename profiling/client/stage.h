@@ -35,13 +35,16 @@ private:
 /// A real sotto-server on loopback, and the profiles of its members, in a temporary folder.
 class Stage {
 public:
-    Stage();
+    /// `serverOptions` can make it a node of a cluster.
+    explicit Stage(QStringList serverOptions = {});
 
     QString path(const QString& name) const { return m_folder.filePath(name); }
     QString serverData() const { return path(u"server"_s); }
     QString invite(int uses = 1) const;
     /// Kills the server, which cuts every link, and starts it again on the same port.
     void restartServer();
+    /// Starts another node, and gives its address.
+    QString addNode();
     /// Or the server would wait for its log to be read.
     void skipServerLog() const;
     qint64 serverProcessId() const { return m_server->process().processId(); }
@@ -53,8 +56,13 @@ public:
     void introduce(const QString& one, const QString& other) const;
 
 private:
+    /// `address` gets the port that was chosen.
+    std::unique_ptr<ProgramRun> startServer(const QString& data, QString& address) const;
+
+    QStringList m_serverOptions;
     QTemporaryDir m_folder;
     std::unique_ptr<ProgramRun> m_server;
+    std::unique_ptr<ProgramRun> m_otherNode;
     QString m_address = u"127.0.0.1:0"_s;
 };
 

@@ -16,7 +16,10 @@ double reportCpu(const RelayPlan& plan, const ClusterSubject& cluster, const QSt
     double sum = 0;
     for (const auto& [name, part] : {std::pair(u"node"_s, &ClusterSubject::Cpu::nodes),
                                      {u"postgres"_s, &ClusterSubject::Cpu::postgres},
-                                     {u"nats"_s, &ClusterSubject::Cpu::nats}}) {
+                                     {u"nats"_s, &ClusterSubject::Cpu::nats},
+                                     {u"s3"_s, &ClusterSubject::Cpu::s3}}) {
+        if (after.*part == 0)
+            continue;
         const double each = (after.*part - before.*part) * scale;
         plan.report.figure(prefix + name + u"_cpu_us"_s, each, u"us"_s);
         sum += each;
@@ -92,10 +95,13 @@ void measureClusterClients(const RelayPlan& plan) {
 void measureClusterFiles(const RelayPlan& plan) {
     namespace op = protocol::op;
     const Population population(plan.crypto, 2, 0);
-    const ClusterSubject cluster(population, plan.nodes);
+    const auto s3 = S3Service::isInstalled() ? std::make_unique<S3Service>() : nullptr;
+    const ClusterSubject cluster(population, plan.nodes, s3.get());
+    plan.report.note(s3 ? u"Files are in MinIO."_s
+                        : u"MinIO is not installed, so files are in PostgreSQL."_s);
     RawClient sender = population.connect(cluster.node(0).port(), 0);
     RawClient recipient = population.connect(cluster.node(1).port(), 1);
-    const qint64 chunks = plan.scaled(1000);
+    const qint64 chunks = plan.scaled(4000);
     const protocol::FileLayout layout{chunks * protocol::FileLayout::PlainChunk};
     const auto file = plan.crypto.randomId<protocol::FileId>();
     QJsonObject fields{

@@ -5,8 +5,11 @@
 
 namespace sotto::bench {
 
-ClusterSubject::ClusterSubject(const Population& population, int nodes) : m_population(population) {
-    const QStringList urls{u"--database"_s, m_postgres.url(m_database), u"--nats"_s, m_nats.url()};
+ClusterSubject::ClusterSubject(const Population& population, int nodes, const S3Service* s3)
+    : m_population(population), m_s3(s3) {
+    QStringList urls{u"--database"_s, m_postgres.url(m_database), u"--nats"_s, m_nats.url()};
+    if (s3 != nullptr)
+        urls << u"--s3"_s << s3->url();
     population.copyTo(m_folder);
     QProcess migration;
     migration.start(ServerRun::program(), QStringList{u"migrate"_s, u"--data"_s, m_folder.path()} + urls);
@@ -19,7 +22,8 @@ ClusterSubject::ClusterSubject(const Population& population, int nodes) : m_popu
 }
 
 ClusterSubject::Cpu ClusterSubject::cpu() const {
-    Cpu cpu{0, familyCpuSeconds(m_postgres.processId()), cpuSeconds(m_nats.processId())};
+    Cpu cpu{0, familyCpuSeconds(m_postgres.processId()), cpuSeconds(m_nats.processId()),
+            m_s3 != nullptr ? cpuSeconds(m_s3->processId()) : 0};
     for (const ServerRun& each : m_nodes)
         cpu.nodes += cpuSeconds(each.processId());
     return cpu;

@@ -16,10 +16,11 @@ public:
         double nodes = 0;
         double postgres = 0;
         double nats = 0;
+        double s3 = 0;
     };
 
-    /// `population` outlives this object.
-    ClusterSubject(const Population& population, int nodes);
+    /// `population` and `s3` outlive this object.
+    ClusterSubject(const Population& population, int nodes, const S3Service* s3 = nullptr);
 
     qint64 processId() const override { return m_nodes.front().processId(); }
     std::unique_ptr<Talker> logIn(int user) const override {
@@ -33,6 +34,7 @@ public:
 
 private:
     const Population& m_population;
+    const S3Service* m_s3;
     PostgresService m_postgres;
     NatsService m_nats;
     QString m_database = m_postgres.createDatabase();

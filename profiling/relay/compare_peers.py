@@ -3,7 +3,8 @@
 
 The peers' Debian packages are unpacked into build/peers, not installed, so no service is ever set up.
 Each run starts its peer afresh, on loopback only and on the same one core as Sotto. Beside a
-cluster (--nodes), which uses every core, so does the peer.
+cluster (--nodes), which uses every core, so does the peer. The phase `room` runs beside Synapse, which
+profiling/fetch-peers fetches.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+import matrix_peer
 from peers import Peer, PeerError, running, unpack
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -32,17 +34,28 @@ def bench(program: Path, phase: str, options: list[str]) -> dict[str, float]:
     return {row["name"]: float(row["value"]) for row in map(json.loads, output.splitlines())}
 
 
-def run_round(program: Path, packages: Path, phase: str, percent: int, nodes: int, samples: Samples) -> None:
-    size = ["--percent", str(percent), *(["--share-cores"] if nodes else [])]
+def run_round(arguments: argparse.Namespace) -> dict[str, dict[str, float]]:
+    """Gives the figures by server."""
+    program, phase, nodes = arguments.bench, arguments.phase, arguments.nodes
+    size = ["--percent", str(arguments.percent), *(["--share-cores"] if nodes else [])]
     results = {SOTTO: bench(program, phase, [*size, *(["--nodes", str(nodes)] if nodes else [])])}
-    for peer in (ARCHIVING if phase == "speed" else []) + FORGETTING:
+    if phase == "room":
+        return results | {"Synapse": matrix_peer.measure(arguments.packages / "synapse/bin/python")}
+    packages = unpack(arguments.packages.resolve())
+    for peer in (ARCHIVING if phase == "speed" and not arguments.ratio else []) + FORGETTING:
         if nodes and peer.program != "ejabberd":
             continue
         with running(peer, packages, users=100 if phase == "speed" else 5100, one_core=not nodes) as (port, pid):
             results[str(peer)] = bench(program, phase, [*size, "--xmpp-port", str(port), "--xmpp-pid", str(pid)])
-    for server, figures in results.items():
-        for name, value in figures.items():
-            samples[name][server].append(value)
+    return results
+
+
+def against_volatile(samples: Samples) -> dict[str, float]:
+    """In each round, against whichever was faster in it."""
+    rates = samples["relay.messages_per_s"]
+    rounds = zip(rates[SOTTO], *(rates[str(peer)] for peer in FORGETTING if str(peer) in rates))
+    ratios = [ours / max(theirs) for ours, *theirs in rounds]
+    return {"median": statistics.median(ratios), "low": min(ratios), "high": max(ratios)}
 
 
 def report(samples: Samples) -> None:
@@ -56,7 +69,8 @@ def report(samples: Samples) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--phase", choices=["speed", "connections"], default="speed")
+    parser.add_argument("--phase", choices=["speed", "connections", "room"], default="speed")
+    parser.add_argument("--ratio", action="store_true", help="print only the speed against peers that store nothing")
     parser.add_argument("--rounds", type=int, choices=range(1, 10), default=3)
     parser.add_argument("--percent", type=int, default=100, help="of the 5,000 connections")
     parser.add_argument("--nodes", type=int, default=0, help="measure a cluster of that many, beside ejabberd alone")
@@ -68,14 +82,18 @@ def main() -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     samples: Samples = defaultdict(lambda: defaultdict(list))
     try:
-        packages = unpack(arguments.packages.resolve())
         for number in range(1, arguments.rounds + 1):
             print(f"round {number} of {arguments.rounds}", file=sys.stderr)
-            run_round(arguments.bench, packages, arguments.phase, arguments.percent, arguments.nodes, samples)
+            for server, figures in run_round(arguments).items():
+                for name, value in figures.items():
+                    samples[name][server].append(value)
     except (PeerError, OSError, subprocess.CalledProcessError) as error:
         print(f"compare_peers: {error}", file=sys.stderr)
         return 1
-    report(samples)
+    if not arguments.ratio:
+        report(samples)
+    if arguments.phase == "speed":
+        print(json.dumps(against_volatile(samples)))
     return 0
 
 

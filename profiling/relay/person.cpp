@@ -34,6 +34,13 @@ void Person::changeDevices(const std::function<void(protocol::DeviceList&)>& cha
     list.sign(*load(m_identity));
 }
 
+void Person::signEntry(protocol::RoomEntry& entry) const {
+    entry.author = address();
+    entry.signer = m_crypto->sha256({list.encoded});
+    entry.finish(*m_crypto);
+    entry.sign(*load(key));
+}
+
 QByteArray Person::signPrekey() const {
     protocol::SignedPrekey prekey{address()};
     prekey.keys.set(KeyType::X25519, m_crypto->generateX25519().publicKey)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/protocol/invite_link.h"
+#include "common/protocol/room_entry.h"
 #include "common/protocol/slot_claim.h"
 #include "profiling/relay/key_forge.h"
 #include "profiling/relay/raw_client.h"
@@ -21,6 +22,8 @@ public:
     /// A new one each time.
     QByteArray signPrekey() const;
     QByteArray signClaim(const protocol::SlotClaim& claim) const { return claim.sign(list, *load(key)); }
+    /// Fills in who wrote it, and signs.
+    void signEntry(protocol::RoomEntry& entry) const;
     /// Without the invite's token if `useToken` is false.
     protocol::JoinRequest joinRequest(const protocol::InviteLink& invite, bool useToken = true) const;
     /// Keeps the certificate and gives an empty string, or gives the server's error.

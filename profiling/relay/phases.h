@@ -37,6 +37,9 @@ void measureLongMailbox(const RelayPlan& plan);
 void measurePresence(const RelayPlan& plan);
 void measureFlood(const RelayPlan& plan);
 void measureStalledDisk(const RelayPlan& plan);
+void measureRoom(const RelayPlan& plan);
+/// Runs compare_peers.py.
+void measureAgainstPeers(const RelayPlan& plan);
 
 // These start a cluster, whose processes share all cores with the load.
 

@@ -22,11 +22,16 @@ QList<Phase> allPhases(int nodes) {
                 {u"clients"_s, measureClusterClients},
                 {u"files"_s, measureClusterFiles}};
     }
-    return {
-        {u"speed"_s, nullptr, measureSpeed}, {u"connections"_s, nullptr, measureConnections, MeasuredLogins},
-        {u"idle"_s, measureIdleSlowdown},    {u"clients"_s, measureManyClients},
-        {u"mailbox"_s, measureLongMailbox},  {u"presence"_s, measurePresence},
-        {u"flood"_s, measureFlood},          {u"disk"_s, measureStalledDisk}};
+    return {{u"speed"_s, nullptr, measureSpeed},
+            {u"connections"_s, nullptr, measureConnections, MeasuredLogins},
+            {u"idle"_s, measureIdleSlowdown},
+            {u"clients"_s, measureManyClients},
+            {u"mailbox"_s, measureLongMailbox},
+            {u"presence"_s, measurePresence},
+            {u"flood"_s, measureFlood},
+            {u"disk"_s, measureStalledDisk},
+            {u"room"_s, measureRoom},
+            {u"peers"_s, measureAgainstPeers}};
 }
 
 QStringList phaseNames(int nodes = 0) {
@@ -53,14 +58,16 @@ void runPhase(const SuiteContext& context, const RelayPlan& plan, const Phase& p
 
 void runRelay(const SuiteContext& context) {
     const int nodes = context.arguments.isSet(u"nodes"_s) ? context.number(u"nodes"_s, 2, 8) : 0;
-    const QStringList chosen = context.arguments.isSet(u"phases"_s)
-                                   ? context.arguments.value(u"phases"_s).split(u',')
-                                   : phaseNames(nodes);
+    QStringList chosen = context.arguments.isSet(u"phases"_s)
+                             ? context.arguments.value(u"phases"_s).split(u',')
+                             : phaseNames(nodes);
     for (const QString& name : chosen) {
         if (!phaseNames(nodes).contains(name))
             throw UsageFailure(
                 u"There is no phase \"%1\". Choose from %2."_s.arg(name, phaseNames(nodes).join(u", "_s)));
     }
+    if (!context.arguments.isSet(u"phases"_s) && context.arguments.isSet(u"percent"_s))
+        chosen.removeOne(u"peers"_s);
     const std::vector<int> cores = usableCores();
     const RelayPlan plan{context.provider,
                          context.report,
@@ -89,7 +96,8 @@ Suite relaySuite() {
     return {
         u"relay"_s,
         u"The real server on one core, driven over TLS from another. Its data goes in TMPDIR."_s,
-        {{u"phases"_s, u"Which to run."_s, u"LIST"_s, phaseNames().join(u',')},
+        {{u"phases"_s, u"Which to run. With --percent, peers runs only if it is named."_s, u"LIST"_s,
+          phaseNames().join(u',')},
          {u"ms"_s, u"How long each timed stretch lasts."_s, u"N"_s, u"4000"_s},
          {u"percent"_s, u"Shrinks the numbers of connections, clients and envelopes."_s, u"N"_s, u"100"_s},
          {u"nodes"_s,

@@ -3,6 +3,7 @@
 #include "profiling/harness/suite.h"
 #include "profiling/relay/tls_client.h"
 
+#include <QDirIterator>
 #include <QRandomGenerator>
 #include <QStandardPaths>
 #include <QTcpServer>
@@ -14,6 +15,8 @@
 namespace sotto::bench {
 namespace {
 
+/// Where scripts/setup puts it.
+constexpr QLatin1StringView MinioFolder(SOTTO_MINIO_DIR);
 constexpr uid_t Nobody = 65534;
 constexpr int ServicePatienceMs = std::chrono::milliseconds(Patience).count();
 
@@ -22,7 +25,7 @@ QString findProgram(const QString& name) {
     const QDir versions(u"/usr/lib/postgresql"_s);
     for (const QString& version : versions.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Reversed))
         folders.append(versions.filePath(version + u"/bin"_s));
-    folders += qEnvironmentVariable("PATH").split(u':', Qt::SkipEmptyParts) << u"/usr/sbin"_s;
+    folders += qEnvironmentVariable("PATH").split(u':', Qt::SkipEmptyParts) << u"/usr/sbin"_s << MinioFolder;
     QString found = QStandardPaths::findExecutable(name, folders);
     if (found.isEmpty())
         throw Failure(u"%1 is not installed. Run scripts/setup."_s.arg(name));
@@ -120,12 +123,28 @@ PostgresService::PostgresService(Transport transport) : Service(SIGQUIT), m_tran
     start();
 }
 
+PostgresService::PostgresService(const PostgresService* primary)
+    : Service(SIGQUIT), m_transport(Transport::Plain) {
+    runToEnd(u"pg_basebackup"_s, {u"--pgdata=data"_s, u"--write-recovery-conf"_s, u"--checkpoint=fast"_s,
+                                  u"--no-sync"_s, u"--dbname"_s, primary->url(u"postgres"_s)});
+    start();
+    primary->run(u"postgres"_s, u"ALTER SYSTEM SET synchronous_standby_names = '*'"_s);
+    primary->run(u"postgres"_s, u"SELECT pg_reload_conf()"_s);
+    for (const QDeadlineTimer deadline(Patience);
+         primary->run(u"postgres"_s, u"SELECT sync_state FROM pg_stat_replication"_s) != "sync";)
+        ensure(!deadline.hasExpired(), "The standby does not follow.");
+}
+
+void PostgresService::promote() const {
+    ensure(run(u"postgres"_s, u"SELECT pg_promote()"_s) == "t", "The standby did not take over.");
+}
+
 void PostgresService::start() {
     QStringList arguments{u"-D"_s, path(u"data"_s), u"--listen_addresses=127.0.0.1"_s,
                           u"--port=%1"_s.arg(port()), u"--unix_socket_directories="_s};
     if (m_transport == Transport::Tls)
         arguments << u"--ssl=on"_s << u"--ssl_cert_file=../cert.pem"_s << u"--ssl_key_file=../key.pem"_s;
-    launch(u"postgres"_s, arguments, "ready to accept connections");
+    launch(u"postgres"_s, arguments, "is ready to accept");
 }
 
 QString PostgresService::createDatabase() {
@@ -157,11 +176,21 @@ NatsService::NatsService(Transport transport) : m_transport(transport) {
     start();
 }
 
+NatsService::NatsService(const QList<quint16>& routePorts) : m_routePorts(routePorts) {
+    start();
+}
+
 void NatsService::start() {
     QStringList arguments{u"--addr=127.0.0.1"_s, u"--port=%1"_s.arg(port()), u"--user=sotto"_s,
                           u"--pass="_s + Password};
     if (m_transport == Transport::Tls)
         arguments << u"--tls"_s << u"--tlscert=cert.pem"_s << u"--tlskey=key.pem"_s;
+    QStringList routes;
+    for (const quint16 route : m_routePorts)
+        routes.append(u"nats://127.0.0.1:%1"_s.arg(route));
+    if (!routes.isEmpty())
+        arguments << u"--cluster_name=bus"_s << u"--cluster="_s + routes.first()
+                  << u"--routes="_s + routes.sliced(1).join(u',');
     launch(u"nats-server"_s, arguments, "Server is ready");
 }
 
@@ -171,6 +200,45 @@ QString NatsService::url() const {
         return u"nats://sotto:"_s + encodedPassword() + u"@127.0.0.1:"_s + number;
     return u"tls://sotto:"_s + encodedPassword() + u"@localhost:"_s + number + u"?ca="_s +
            path(u"cert.pem"_s);
+}
+
+bool S3Service::isInstalled() {
+    return QFile::exists(MinioFolder + "/minio"_L1);
+}
+
+S3Service::S3Service(Transport transport) : m_transport(transport) {
+    runToEnd(u"mkdir"_s, {u"--parents"_s, u"data/files"_s, u"certs"_s});
+    if (transport == Transport::Tls) {
+        makeCertificate();
+        runToEnd(u"cp"_s, {u"cert.pem"_s, u"certs/public.crt"_s});
+        runToEnd(u"cp"_s, {u"key.pem"_s, u"certs/private.key"_s});
+    }
+    // It would otherwise look for updates.
+    setEnvironment({u"HOME="_s + path({}), u"MINIO_ROOT_USER=sotto"_s, u"MINIO_ROOT_PASSWORD="_s + Password,
+                    u"MINIO_BROWSER=off"_s, u"MINIO_UPDATE=off"_s});
+    start();
+}
+
+void S3Service::start() {
+    launch(u"minio"_s,
+           {u"server"_s, u"--address=127.0.0.1:%1"_s.arg(port()), u"--certs-dir=certs"_s, u"data"_s},
+           "API: ");
+}
+
+QString S3Service::url(const QString& folder) const {
+    const QString end = u":%1/files/%2"_s.arg(port()).arg(folder);
+    if (m_transport == Transport::Plain)
+        return u"http://sotto:"_s + encodedPassword() + u"@127.0.0.1"_s + end;
+    return u"https://sotto:"_s + Password + u"@localhost"_s + end + u"?ca="_s + path(u"cert.pem"_s);
+}
+
+QStringList S3Service::objects(const QString& folder) const {
+    QStringList found;
+    for (QDirIterator files(path(u"data/files/"_s + folder), {u"xl.meta"_s}, QDir::Files,
+                            QDirIterator::Subdirectories);
+         files.hasNext();)
+        found.append(files.nextFileInfo().path());
+    return found;
 }
 
 } // namespace sotto::bench

@@ -43,6 +43,7 @@ protected:
     /// Writes cert.pem and key.pem, for the name localhost.
     void makeCertificate();
     static QString encodedPassword();
+    void setEnvironment(const QStringList& variables) { m_process.setEnvironment(variables); }
 
 private:
     void begin(const QString& program, const QStringList& arguments);
@@ -58,6 +59,10 @@ private:
 class PostgresService : public Service {
 public:
     explicit PostgresService(Transport transport = Transport::Plain);
+
+    /// A copy of `primary` that follows it, and that each of its commits waits for until promote().
+    explicit PostgresService(const PostgresService* primary);
+    void promote() const;
 
     /// After SIGINT, or after SIGQUIT, which makes it recover from its log as after a crash.
     void start();
@@ -76,9 +81,27 @@ private:
 class NatsService : public Service {
 public:
     explicit NatsService(Transport transport = Transport::Plain);
+    /// One of a NATS cluster, whose servers meet on `routePorts`. It has the first.
+    explicit NatsService(const QList<quint16>& routePorts);
 
     void start();
     QString url() const;
+
+private:
+    Transport m_transport = Transport::Plain;
+    QList<quint16> m_routePorts;
+};
+
+/// MinIO, with one bucket.
+class S3Service : public Service {
+public:
+    static bool isInstalled();
+    explicit S3Service(Transport transport = Transport::Plain);
+
+    void start();
+    QString url(const QString& folder = {}) const;
+    /// The paths of the objects in that folder, as MinIO keeps them.
+    QStringList objects(const QString& folder) const;
 
 private:
     Transport m_transport;

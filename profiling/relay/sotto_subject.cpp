@@ -141,6 +141,14 @@ SottoSubject::SottoSubject(const Population& population, int core) : m_populatio
     m_run.emplace(m_folder.path(), QStringList(), core);
 }
 
+protocol::InviteLink SottoSubject::invite(int uses) const {
+    QProcess command;
+    command.start(ServerRun::program(),
+                  {u"invite"_s, u"--data"_s, m_folder.path(), u"--uses"_s, QString::number(uses)});
+    command.waitForFinished();
+    return valueOf(protocol::InviteLink::parse(QString::fromUtf8(command.readAllStandardOutput()).trimmed()));
+}
+
 void pinToCore(int core) {
     cpu_set_t cores{};
     CPU_SET(core, &cores);

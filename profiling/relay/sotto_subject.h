@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/protocol/invite_link.h"
 #include "profiling/relay/key_forge.h"
 #include "profiling/relay/load.h"
 #include "profiling/relay/raw_client.h"
@@ -65,6 +66,7 @@ public:
     RawClient connect(int user) const { return m_population.connect(m_run->port(), user); }
     const protocol::DeviceAddress& addressOf(int user) const { return m_population.members.at(user).address; }
     quint16 port() const { return m_run->port(); }
+    protocol::InviteLink invite(int uses) const;
     QString databasePath() const { return m_folder.filePath(u"server.db"_s); }
     double startSeconds() const { return m_run->startSeconds(); }
 

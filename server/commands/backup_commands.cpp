@@ -92,7 +92,7 @@ Result<> restoreInto(const DataFolder& folder, const Invocation& call, const Con
         return storageRefusal(contents.error(), call.operand);
 
     Result<> result = markAsRestored(draft, call.crypto);
-    result = result && config.cluster ? copyIntoCluster(draft, config) : result;
+    result = result && config.cluster ? copyIntoCluster(draft, config, call.crypto) : result;
     result = result ? setRemainsAside(folder) : result;
     result = result ? folder.rememberAuthority(contents->authority) : result;
     if (!result)
@@ -118,7 +118,8 @@ Result<> backUp(Invocation& call) {
 
     const DataFolder copy(scratch.path());
     const QString snapshot = copy.databasePath();
-    if (auto copied = *cluster ? copyFromCluster(call.folder, **cluster, copy) : Result<>(); !copied)
+    if (auto copied = *cluster ? copyFromCluster(call.folder, **cluster, copy, call.crypto) : Result<>();
+        !copied)
         return copied;
     const auto contents = *cluster ? inspectSnapshot(snapshot) : takeSnapshot(**store, call.folder, snapshot);
     if (contents.is(ErrorCode::DiskFull))

@@ -94,7 +94,7 @@ Result<> unpackBackup(const crypto::Provider& crypto, const QString& backup, con
         const auto file = protocol::FileId::from(in.read(protocol::FileId::Size));
         if (!file)
             return ErrorCode::Damaged;
-        if (!chunkStore.create(*file))
+        if (!chunkStore.create({{*file}}))
             return Error{ErrorCode::Storage, qt_error_string(errno)};
         if (auto unpacked = unpackPart(crypto, in, chunkStore.pathOf(*file)); !unpacked)
             return unpacked;

@@ -2,6 +2,7 @@
 #include "common/sql/network_disk.h"
 #include "server/cluster/nats_connection.h"
 #include "server/commands/commands.h"
+#include "server/setup/cluster_files.h"
 #include "server/setup/config.h"
 #include "server/setup/control_socket.h"
 #include "server/setup/quantities.h"
@@ -13,11 +14,13 @@
 #include <QSslConfiguration>
 #include <QSslSocket>
 #include <QStorageInfo>
+#include <QUrl>
 
 namespace sotto::server {
 namespace {
 
 constexpr qint64 LowDiskSpace = 256 * MiB;
+constexpr qint64 SampledParts = 200;
 constexpr int ProbeTimeoutMs = 5000;
 
 /// Prints one line for each finding. A warning may be what the admin wants; a problem is not.
@@ -52,6 +55,10 @@ struct StoredFacts {
     qint64 users = 0;
     RoomTotals rooms;
 };
+
+bool isThisMachine(const QString& host) {
+    return host == "localhost"_L1 || QHostAddress(host).isLoopback();
+}
 
 void checkFolder(Findings& findings, const DataFolder& folder, const Config& config) {
     constexpr auto Others = QFile::ReadGroup | QFile::WriteGroup | QFile::ReadOther | QFile::WriteOther;
@@ -104,12 +111,58 @@ StoredFacts checkDatabase(Findings& findings, SqliteStore& store, const DataFold
     return facts;
 }
 
-StoredFacts checkClusterDatabase(Findings& findings, const DataFolder& folder,
-                                 const ClusterAddress& cluster) {
+/// Gives how many of `parts` are missing.
+Result<qint64> probeBucket(const Bucket& bucket, std::span<const PartId> parts) {
+    const QString probe = u"check"_s;
+    const auto stored = bucket.put(probe, "probe");
+    if (const auto erased = stored ? bucket.erase(probe) : stored; !erased)
+        return erased.error();
+    qint64 missing = 0;
+    for (const PartId& part : parts) {
+        const auto start = bucket.get(part.toHex(), 0, 1);
+        if (!start && !start.is(ErrorCode::UnknownFile))
+            return start.error();
+        missing += start ? 0 : 1;
+    }
+    return missing;
+}
+
+void checkBucket(Findings& findings, PostgresStore& store, const ClusterAddress& cluster,
+                 const crypto::Provider& crypto) {
+    const auto usable = chunkStoreOf(store, cluster, crypto);
+    const auto found = usable ? bucketOf(store, cluster) : usable.error();
+    std::vector<PartId> parts;
+    const auto read =
+        found ? store.read([&] { parts = store.parts().sample(crypto.randomId<PartId>(), SampledParts); })
+              : found.error();
+    if (!read) {
+        findings.problem(cluster.databaseRefusal(read.error()).detail);
+        return;
+    }
+    const std::optional<Bucket>& bucket = *found;
+    if (!bucket)
+        return;
+    const auto missing = probeBucket(*bucket, parts);
+    if (!missing) {
+        findings.problem(bucketRefusal(*bucket, missing.error()).detail);
+        return;
+    }
+    findings.expect(
+        *missing == 0,
+        u"S3 stores and deletes in %1. Objects looked for and found: %2."_s.arg(bucket->url())
+            .arg(parts.size()),
+        u"S3 lacks %1 of %2 objects that were looked for. Turn off any rule that expires them, and "
+        "put them back from a copy of the bucket."_s.arg(*missing)
+            .arg(parts.size()));
+    if (const QUrl url(bucket->url()); url.scheme() == "http"_L1 && !isThisMachine(url.host()))
+        Findings::warning(u"Others on the network could spoil files on their way to S3. Give it https://."_s);
+}
+
+StoredFacts checkClusterDatabase(Findings& findings, const Invocation& call, const ClusterAddress& cluster) {
     StoredFacts facts;
     PostgresStore::Safeguards safeguards;
     qint64 nodes = 0;
-    const auto store = folder.openCluster(cluster);
+    const auto store = call.folder.openCluster(cluster);
     const auto look = [&] {
         facts = factsIn(**store);
         safeguards = (*store)->safeguards();
@@ -125,6 +178,7 @@ StoredFacts checkClusterDatabase(Findings& findings, const DataFolder& folder,
     if (!safeguards.encrypted && !safeguards.onThisMachine)
         Findings::warning(
             u"The CA's key travels to PostgreSQL in the clear. Put sslmode=verify-full into its URL."_s);
+    checkBucket(findings, **store, cluster, call.crypto);
     facts.users /= std::max<qint64>(nodes, 1);
     return facts;
 }
@@ -134,8 +188,8 @@ void checkNats(Findings& findings, const ClusterAddress& cluster) {
         const auto connection = NatsConnection::open({&server, 1});
         findings.expect(static_cast<bool>(connection), u"NATS answers at %1."_s.arg(server.toString()),
                         connection ? QString() : ClusterAddress::natsRefusal(connection.error()).detail);
-        const bool isLocal = server.host == "localhost"_L1 || QHostAddress(server.host).isLoopback();
-        if (!isLocal && (!server.requiresTls || (server.user.isEmpty() && server.certificate.isEmpty())))
+        if (!isThisMachine(server.host) &&
+            (!server.requiresTls || (server.user.isEmpty() && server.certificate.isEmpty())))
             Findings::warning(
                 u"Others on the network could read who is in a call. Give NATS a password and tls://."_s);
     }
@@ -205,7 +259,7 @@ Result<> checkSetUp(Invocation& call) {
     findings.expect(static_cast<bool>(config), u"The settings are valid."_s,
                     config ? QString() : config.error().detail);
     checkFolder(findings, call.folder, config ? *config : Config());
-    const StoredFacts facts = *cluster ? checkClusterDatabase(findings, call.folder, **cluster)
+    const StoredFacts facts = *cluster ? checkClusterDatabase(findings, call, **cluster)
                                        : checkDatabase(findings, **store, call.folder);
     if (facts.rooms.rooms > 0)
         Findings::fine(u"Rooms: %1, with %2 entries that take %3."_s.arg(facts.rooms.rooms)

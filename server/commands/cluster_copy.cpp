@@ -1,7 +1,8 @@
 #include "server/commands/cluster_copy.h"
 
+#include "server/setup/cluster_files.h"
 #include "server/setup/wording.h"
-#include "server/storage/postgres/postgres_store.h"
+#include "server/storage/postgres/bucket_chunk_store.h"
 #include "server/storage/sqlite/folder_chunk_store.h"
 
 namespace sotto::server {
@@ -18,9 +19,42 @@ Result<> betweenStores(Store& source, Store& target, const std::function<void()>
     throw sql::Failure(refusal(std::move(line)));
 }
 
+template <typename T>
+T orAbandon(Result<T> result) {
+    if (!result)
+        throw sql::Failure(result.error());
+    return *std::move(result);
+}
+
+QString cannotStoreInBucket() {
+    return u"S3 did not take a file. Check its free space and what the key may do, and run this again."_s;
+}
+
+/// False if none was left.
+Result<bool> moveOneFile(PostgresStore& store, ChunkStore& bucket) {
+    std::optional<FileRecord> record;
+    const auto found = store.read([&] {
+        if (const auto id = store.parts().fileToMove())
+            record = store.files().find(*id);
+    });
+    if (!found || !record)
+        return found ? Result<bool>(false) : found.error();
+    const auto chunks = copyFileChunks(*record, *store.chunkStore(), bucket);
+    if (!chunks)
+        return chunks.is(ErrorCode::ServerStorage) ? refusal(cannotStoreInBucket()) : chunks.error();
+    const auto moved = store.write([&] {
+        if (!bucket.adopt(record->id, 0, *chunks))
+            abandonCopy(u"Something else is moving the files too. Let that finish."_s);
+        if (*chunks < record->chunks)
+            store.files().forgetChunksFrom(record->id, *chunks);
+        store.parts().forgetMoved(record->id);
+    });
+    return moved ? Result<bool>(true) : moved.error();
+}
+
 } // namespace
 
-Result<> copyIntoCluster(const DataFolder& source, const Config& config) {
+Result<> copyIntoCluster(const DataFolder& source, const Config& config, const crypto::Provider& crypto) {
     const auto from = source.openStore();
     if (!from)
         return from.error();
@@ -37,16 +71,23 @@ Result<> copyIntoCluster(const DataFolder& source, const Config& config) {
         }
         to.copyFrom(**from);
         Config(config).shareWith(to);
-        if (FolderChunkStore files(source.filesPath()); !copyChunks(files, to, *to.chunkStore()))
+        orAbandon(claimBucket(to, cluster, crypto));
+        to.allowPauses();
+        FolderChunkStore files(source.filesPath());
+        const auto outcome = copyChunks(files, to, *orAbandon(chunkStoreOf(to, cluster, crypto)));
+        if (outcome.is(ErrorCode::Storage))
             abandonCopy(
                 u"Cannot read a file in %1. Check the disk and its permissions."_s.arg(source.filesPath()));
+        if (!outcome)
+            abandonCopy(cannotStoreInBucket());
     });
     if (copied.is(ErrorCode::Damaged))
         return source.worded(copied.error());
     return copied ? copied : cluster.databaseRefusal(copied.error());
 }
 
-Result<> copyFromCluster(const DataFolder& node, const ClusterAddress& cluster, const DataFolder& target) {
+Result<> copyFromCluster(const DataFolder& node, const ClusterAddress& cluster, const DataFolder& target,
+                         const crypto::Provider& crypto) {
     const auto from = node.openCluster(cluster);
     if (!from)
         return from.error();
@@ -56,12 +97,40 @@ Result<> copyFromCluster(const DataFolder& node, const ClusterAddress& cluster, 
     Store& to = **opened;
     const auto copied = betweenStores(**from, to, [&] {
         to.copyFrom(**from);
-        if (FolderChunkStore files(target.filesPath()); !copyChunks(*(*from)->chunkStore(), to, files))
+        FolderChunkStore files(target.filesPath());
+        const auto outcome = copyChunks(*orAbandon(chunkStoreOf(**from, cluster, crypto)), to, files);
+        if (outcome.is(ErrorCode::Storage))
+            abandonCopy(
+                u"Cannot read a file (%1). Run \"sotto-server check\"."_s.arg(outcome.error().detail));
+        if (!outcome)
             abandonCopy(u"Cannot write a file in %1. Check its free space."_s.arg(target.path()));
     });
     if (copied.is(ErrorCode::DiskFull))
         return storageRefusal(copied.error(), target.databasePath());
     return copied ? copied : cluster.databaseRefusal(copied.error());
+}
+
+Result<qint64> moveFilesToBucket(const DataFolder& node, const ClusterAddress& cluster,
+                                 const crypto::Provider& crypto) {
+    const auto opened = node.openCluster(cluster);
+    if (!opened)
+        return opened.error();
+    PostgresStore& store = **opened;
+    std::optional<Bucket> bucket;
+    const auto claimed = store.write([&] {
+        orAbandon(claimBucket(store, cluster, crypto));
+        bucket = orAbandon(bucketOf(store, cluster));
+    });
+    if (!claimed || !bucket)
+        return cluster.databaseRefusal(claimed.error());
+    BucketChunkStore chunks(store, *bucket, crypto);
+    for (qint64 moved = 0;; ++moved) {
+        const auto step = moveOneFile(store, chunks);
+        if (step && *step)
+            continue;
+        const auto finished = step ? store.write([&] { store.parts().finishMove(); }) : step.error();
+        return finished ? Result<qint64>(moved) : cluster.databaseRefusal(finished.error());
+    }
 }
 
 } // namespace sotto::server

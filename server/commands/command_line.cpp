@@ -25,7 +25,7 @@ struct Command {
 };
 
 QList<Command> allCommands() {
-    const QStringList cluster{u"database"_s, u"nats"_s};
+    const QStringList cluster{u"database"_s, u"nats"_s, u"s3"_s};
     return {
         {u"run"_s,
          {},
@@ -59,7 +59,11 @@ QList<Command> allCommands() {
         {u"restore"_s, u"FILE"_s, cluster,
          u"Put a backup into an empty or damaged DIR, or an empty database."_s, restore},
         {u"rotate-ca"_s, {}, {}, u"Replace the CA. Members follow by themselves."_s, rotateAuthority},
-        {u"migrate"_s, {}, cluster, u"Move a stopped server's data into a new cluster."_s, migrate},
+        {u"migrate"_s,
+         {},
+         cluster,
+         u"Move a stopped server's data into a new cluster, or a stopped cluster's files to S3."_s,
+         migrate},
     };
 }
 
@@ -73,8 +77,10 @@ QList<Option> allOptions() {
         {u"database"_s, u"URL"_s,
          u"Be a node of the cluster in this postgresql:// database. Or set SOTTO_DATABASE."_s},
         {u"nats"_s, u"URL"_s, u"The cluster's nats:// or tls:// server. Or set SOTTO_NATS."_s},
+        {u"s3"_s, u"URL"_s, u"The bucket for the cluster's files. Or set SOTTO_S3."_s},
         {u"database-file"_s, u"FILE"_s, u"As --database, with the URL in a file."_s},
         {u"nats-file"_s, u"FILE"_s, u"As --nats, with the URL in a file."_s},
+        {u"s3-file"_s, u"FILE"_s, u"As --s3, with the URL in a file."_s},
         {u"uses"_s, u"N"_s, u"How many people can join with the invite. Default: 1."_s, u"1"_s},
         {u"expires"_s, u"TIME"_s, u"How long the invite lasts, in s, m, h or d. Default: 7d."_s, u"7d"_s},
         {u"owner"_s, {}, u"Whoever joins with the invite may found the team."_s},

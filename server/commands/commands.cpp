@@ -1,6 +1,7 @@
 #include "server/commands/commands.h"
 
 #include "server/daemon/daemon.h"
+#include "server/setup/cluster_files.h"
 #include "server/setup/repair.h"
 #include "server/setup/wording.h"
 #include "server/storage/postgres/postgres_store.h"
@@ -50,11 +51,13 @@ Result<Config> Invocation::config() const {
     auto config = Config::load(folder.configPath());
     if (!config)
         return config;
-    ClusterSources sources{{qEnvironmentVariable("SOTTO_DATABASE")}, {qEnvironmentVariable("SOTTO_NATS")}};
+    ClusterSources sources{{qEnvironmentVariable("SOTTO_DATABASE")},
+                           {qEnvironmentVariable("SOTTO_NATS")},
+                           {qEnvironmentVariable("SOTTO_S3")}};
     sources.complete(config->clusterSources);
     config->clusterSources = sources;
     for (const QString& option : {u"listen"_s, u"host"_s, u"metrics"_s, u"database-file"_s, u"database"_s,
-                                  u"nats-file"_s, u"nats"_s}) {
+                                  u"nats-file"_s, u"nats"_s, u"s3-file"_s, u"s3"_s}) {
         const QString key = QString(option).replace(u'-', u'_');
         if (const auto set = options.isSet(option) ? config->set(key, options.value(option)) : Result<>();
             !set)
@@ -75,7 +78,7 @@ Result<std::unique_ptr<FileStore>> Invocation::openFiles() const {
     const auto cluster = folder.cluster();
     if (!cluster)
         return cluster.error();
-    return *cluster ? PostgresStore::openFiles((*cluster)->database) : folder.openFiles();
+    return *cluster ? openClusterFiles(**cluster, crypto) : folder.openFiles();
 }
 
 Result<> Invocation::lockStoppedServer() {

@@ -16,6 +16,14 @@ Result<> retireOwnData(const DataFolder& folder) {
         folder.dataEntries().join(u", "_s), folder.path()));
 }
 
+Result<> migrateFiles(const Invocation& call, const ClusterAddress& cluster) {
+    const auto moved = moveFilesToBucket(call.folder, cluster, call.crypto);
+    auto result = moved ? call.folder.becomeNode(cluster.sources) : moved.error();
+    if (result)
+        printLine(u"Files moved to S3: %1. Start the other nodes with --s3 too."_s.arg(*moved));
+    return result;
+}
+
 } // namespace
 
 Result<> migrate(Invocation& call) {
@@ -24,7 +32,10 @@ Result<> migrate(Invocation& call) {
         return config.error();
     if (!config->cluster)
         return misuse(u"migrate needs the cluster's URLs. Give --database and --nats."_s);
-    if (call.folder.isNode() && !QFile::exists(call.folder.databasePath()))
+    const bool isNode = call.folder.isNode() && !QFile::exists(call.folder.databasePath());
+    if (isNode && config->cluster->bucket)
+        return migrateFiles(call, *config->cluster);
+    if (isNode)
         return refusal(u"%1 is a node of a cluster already. Start it with \"sotto-server run\"."_s.arg(
             call.folder.path()));
     if (auto locked = call.lockStoppedServer(); !locked)
@@ -33,7 +44,7 @@ Result<> migrate(Invocation& call) {
     if (const auto bus = NatsConnection::open(config->cluster->nats); !bus)
         return ClusterAddress::natsRefusal(bus.error());
 
-    Result<> result = copyIntoCluster(call.folder, *config);
+    Result<> result = copyIntoCluster(call.folder, *config, call.crypto);
     result = result ? call.folder.becomeNode(config->cluster->sources) : result;
     result = result ? retireOwnData(call.folder) : result;
     if (result) {

@@ -2,6 +2,7 @@
 
 #include "common/sql/network_disk.h"
 #include "server/daemon/metrics.h"
+#include "server/setup/cluster_files.h"
 #include "server/setup/first_start.h"
 #include "server/setup/repair.h"
 #include "server/setup/wording.h"
@@ -178,7 +179,7 @@ Result<> Daemon::claimFolder() {
         if (const auto bus = NatsConnection::open(m_config.cluster->nats); !bus)
             return ClusterAddress::natsRefusal(bus.error());
     }
-    const auto established = establishServer(m_folder, m_config);
+    const auto established = establishServer(m_folder, m_config, m_crypto);
     return established ? m_control.listen(m_folder) : established;
 }
 
@@ -221,7 +222,7 @@ Result<Snapshot> Daemon::openClusterStores(protocol::ServerAddress& publicAddres
     const PostgresAddress& address = m_config.cluster->database;
     auto opened = m_storage.open([&] { return PostgresStore::open(address); }, load);
     if (opened)
-        opened = m_files.open([&] { return PostgresStore::openFiles(address); },
+        opened = m_files.open([&] { return openClusterFiles(*m_config.cluster, m_crypto); },
                               [](FileStore&) { return Result<>(); });
     return opened ? std::move(snapshot) : opened.error();
 }
@@ -356,7 +357,9 @@ void Daemon::logStorageState() {
         qCWarning(
             serverLog,
             "A file transfer failed on the disk, and waits with its sender. Check the free space in %s.",
-            m_cluster ? "PostgreSQL" : qUtf8Printable(m_folder.path()));
+            !m_cluster                 ? qUtf8Printable(m_folder.path())
+            : m_config.cluster->bucket ? "S3, and run \"sotto-server check\""
+                                       : "PostgreSQL");
     }
     std::optional<Error> failure = m_router->node().jobs.failure();
     if (!failure && !isStoring())

@@ -37,6 +37,7 @@ Result<QString> urlFrom(const UrlSource& source) {
 void ClusterSources::complete(const ClusterSources& fallback) {
     database = database.isEmpty() ? fallback.database : database;
     nats = nats.isEmpty() ? fallback.nats : nats;
+    s3 = s3.isEmpty() ? fallback.s3 : s3;
 }
 
 Result<ClusterSources> ClusterSources::load(const QString& path) {
@@ -47,7 +48,8 @@ Result<ClusterSources> ClusterSources::load(const QString& path) {
         return text.error();
     const QJsonObject json = QJsonDocument::fromJson(*text).object();
     ClusterSources sources{{json["database"_L1].toString(), json["database_file"_L1].toString()},
-                           {json["nats"_L1].toString(), json["nats_file"_L1].toString()}};
+                           {json["nats"_L1].toString(), json["nats_file"_L1].toString()},
+                           {json["s3"_L1].toString(), json["s3_file"_L1].toString()}};
     if (sources.database.isEmpty() || sources.nats.isEmpty())
         return refusal(u"%1 is damaged. Delete it, and run the node with --database and --nats."_s.arg(path));
     return sources;
@@ -57,7 +59,9 @@ Result<> ClusterSources::save(const QString& path) const {
     const QByteArray json = QJsonDocument(QJsonObject{{u"database"_s, database.url},
                                                       {u"database_file"_s, database.file},
                                                       {u"nats"_s, nats.url},
-                                                      {u"nats_file"_s, nats.file}})
+                                                      {u"nats_file"_s, nats.file},
+                                                      {u"s3"_s, s3.url},
+                                                      {u"s3_file"_s, s3.file}})
                                 .toJson();
     QSaveFile file(path);
     if (file.open(QIODevice::WriteOnly) && file.write(json) == json.size() && file.commit())
@@ -89,7 +93,14 @@ Result<std::optional<ClusterAddress>> ClusterAddress::resolve(const Result<Clust
                      database ? u"nats://USER:PASSWORD@HOST:PORT"_s
                               : u"postgresql://USER:PASSWORD@HOST:PORT/NAME"_s));
     }
-    return std::optional(ClusterAddress{*sources, *database, *nats});
+    const auto s3Url = urlFrom(sources->s3);
+    if (!s3Url)
+        return s3Url.error();
+    const auto bucket = BucketAddress::parse(*s3Url);
+    if (!bucket && !sources->s3.isEmpty())
+        return misuse(
+            u"The URL of S3 is malformed. Write it as https://KEY:SECRET@HOST/BUCKET?region=NAME."_s);
+    return std::optional(ClusterAddress{*sources, *database, *nats, bucket});
 }
 
 Error ClusterAddress::databaseRefusal(const Error& error) const {

@@ -3,6 +3,7 @@
 #include "common/base/result.h"
 #include "server/cluster/nats_address.h"
 #include "server/storage/postgres/postgres_address.h"
+#include "server/storage/s3/bucket_address.h"
 
 namespace sotto::server {
 
@@ -17,9 +18,10 @@ struct UrlSource {
 struct ClusterSources {
     UrlSource database;
     UrlSource nats;
+    UrlSource s3;
 
-    bool isEmpty() const { return database.isEmpty() && nats.isEmpty(); }
-    /// Takes from `fallback` whichever of the two is missing here.
+    bool isEmpty() const { return database.isEmpty() && nats.isEmpty() && s3.isEmpty(); }
+    /// Takes from `fallback` whichever is missing here.
     void complete(const ClusterSources& fallback);
 
     /// Empty if there is no such file.
@@ -27,13 +29,15 @@ struct ClusterSources {
     Result<> save(const QString& path) const;
 };
 
-/// The two services of a cluster. No refusal from here repeats a URL.
+/// The services of a cluster. No refusal from here repeats a URL.
 struct ClusterAddress {
     ClusterSources sources;
     PostgresAddress database;
     std::vector<NatsAddress> nats;
+    /// Without one, PostgreSQL holds the files.
+    std::optional<BucketAddress> bucket;
 
-    /// Reads the files, and parses. Nothing if both sources are empty.
+    /// Reads the files, and parses. Nothing if all sources are empty.
     static Result<std::optional<ClusterAddress>> resolve(const Result<ClusterSources>& sources);
 
     Error databaseRefusal(const Error& error) const;

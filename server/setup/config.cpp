@@ -103,6 +103,10 @@ constexpr auto ConfigKeys = std::to_array<ConfigKey>({
      [](Config& c, const QString& text) { return assignSource(c.clusterSources.nats, {text}); }},
     {"nats_file"_L1, "a file that holds NATS's URL"_L1,
      [](Config& c, const QString& text) { return assignSource(c.clusterSources.nats, {{}, text}); }},
+    {"s3"_L1, "the URL of an S3 bucket"_L1,
+     [](Config& c, const QString& text) { return assignSource(c.clusterSources.s3, {text}); }},
+    {"s3_file"_L1, "a file that holds the URL of an S3 bucket"_L1,
+     [](Config& c, const QString& text) { return assignSource(c.clusterSources.s3, {{}, text}); }},
 });
 
 Result<> applyLine(Config& config, const QByteArray& line, QStringList& seen) {

@@ -1,6 +1,7 @@
 #include "server/setup/first_start.h"
 
 #include "server/routing/node.h"
+#include "server/setup/cluster_files.h"
 #include "server/setup/drafts.h"
 #include "server/setup/wording.h"
 
@@ -29,8 +30,18 @@ Result<> createDatabase(const DataFolder& folder) {
 }
 
 /// Another node may have done so already.
-Result<> createCluster(const ClusterAddress& cluster) {
-    const auto created = withAuthority(PostgresStore::open(cluster.database));
+Result<> createCluster(const ClusterAddress& cluster, const crypto::Provider& crypto) {
+    const auto opened = PostgresStore::open(cluster.database);
+    const auto claim = [&] {
+        PostgresStore& store = **opened;
+        store.lockRegistry();
+        if (const auto claimed =
+                store.settings().isBlank() ? claimBucket(store, cluster, crypto) : Result<>();
+            !claimed)
+            throw sql::Failure(claimed.error());
+    };
+    const auto claimed = opened ? (*opened)->write(claim) : opened.error();
+    const auto created = claimed ? withAuthority(opened) : claimed;
     return created ? created : cluster.databaseRefusal(created.error());
 }
 
@@ -47,9 +58,10 @@ Result<> rememberAuthorityOf(const Result<std::unique_ptr<Kind>>& store, const D
 
 } // namespace
 
-Result<> establishServer(const DataFolder& folder, const Config& config) {
+Result<> establishServer(const DataFolder& folder, const Config& config, const crypto::Provider& crypto) {
     if (!folder.hasRun()) {
-        if (auto created = config.cluster ? createCluster(*config.cluster) : createDatabase(folder); !created)
+        if (auto created = config.cluster ? createCluster(*config.cluster, crypto) : createDatabase(folder);
+            !created)
             return created;
     }
     return config.cluster ? rememberAuthorityOf(folder.openCluster(*config.cluster), folder)

@@ -30,7 +30,8 @@ void printLine(const QString& line) {
 void printError(const QString& line) {
     static const QRegularExpression unprintable(u"[\\p{Cc}\\p{Cf}]"_s);
     // A URL that was put in the wrong place comes back in the complaint. The hints' own is spared.
-    static const QRegularExpression secret(uR"(\b(postgres|postgresql|nats|tls):/(?!/USER:PASSWORD@)\S*)"_s);
+    static const QRegularExpression secret(
+        uR"(\b(postgres|postgresql|nats|tls|https?(?=:\S*@)|s3):/(?!/USER:PASSWORD@|/KEY:SECRET@)\S*)"_s);
     QTextStream(stderr) << "sotto-server: "
                         << QString(line).replace(unprintable, u"\uFFFD"_s).replace(secret, u"\\1://..."_s)
                         << Qt::endl;

@@ -12,6 +12,7 @@ Result<> runJobsUpTo(Effect limit, Batch& batch, Store& store) {
             if (job->effect() <= limit)
                 job->announce(store);
         }
+        store.mailboxes().prepare();
         for (const auto& job : batch.jobs) {
             if (job->effect() <= limit)
                 job->run(store);

@@ -5,22 +5,34 @@ namespace sotto::server {
 using protocol::ChunkFrame;
 using protocol::FileId;
 
-bool copyChunks(ChunkStore& from, Store& target, ChunkStore& to) {
+Result<qint64> copyFileChunks(const FileRecord& record, ChunkStore& from, ChunkStore& to) {
+    if (!to.create({static_cast<const FileClaim&>(record), 0}))
+        return ErrorCode::ServerStorage;
     QByteArray sealed;
+    std::uint32_t index = 0;
+    for (const qint64 chunks = std::min(record.chunks, from.count(record)); index < chunks; ++index) {
+        sealed.resize(record.layout.sealedLength(index));
+        const auto read = from.read(record, index, mutableBytes(sealed));
+        if (read.is(ErrorCode::UnknownFile))
+            break;
+        if (!read)
+            return Error{ErrorCode::Storage, read.error().detail};
+        if (!to.write(record, {record.id, index, sealed}))
+            return ErrorCode::ServerStorage;
+    }
+    return to.sync(record.id) ? Result<qint64>(index) : ErrorCode::ServerStorage;
+}
+
+Result<> copyChunks(ChunkStore& from, Store& target, ChunkStore& to) {
     for (const FileId& id : target.files().all()) {
         const FileRecord record = target.files().find(id).value_or(FileRecord());
-        const qint64 chunks = std::min(record.chunks, from.count(record));
-        if (chunks < record.chunks)
-            target.files().forgetChunksFrom(id, chunks);
-        if (!to.create(id))
-            return false;
-        for (std::uint32_t index = 0; index < chunks; ++index) {
-            sealed.resize(record.layout.sealedLength(index));
-            if (!from.read(id, index, mutableBytes(sealed)) || !to.write({id, index, sealed}))
-                return false;
-        }
+        const auto chunks = copyFileChunks(record, from, to);
+        if (!chunks || !to.adopt(id, 0, *chunks))
+            return chunks ? Error{ErrorCode::ServerStorage, {}} : chunks.error();
+        if (*chunks < record.chunks)
+            target.files().forgetChunksFrom(id, *chunks);
     }
-    return true;
+    return {};
 }
 
 Result<qint64> FileStore::begin(const FileClaim& claim, const FilePolicy& policy, WallTime now) {
@@ -35,7 +47,7 @@ Result<qint64> FileStore::begin(const FileClaim& claim, const FilePolicy& policy
     const FileRecord record{claim, found ? std::min(found->chunks, m_chunkStore->count(claim)) : 0};
     if (record.isComplete())
         return record.chunks;
-    if (!m_chunkStore->create(claim.id))
+    if (!m_chunkStore->create(record))
         return ErrorCode::ServerStorage;
     return saveIf(record, now, [&]() -> Result<> {
         const auto current = m_store->files().find(claim.id);
@@ -46,9 +58,9 @@ Result<qint64> FileStore::begin(const FileClaim& claim, const FilePolicy& policy
 }
 
 Result<> FileStore::write(const FileClaim& claim, const ChunkFrame& chunk) {
-    if (const auto record = findUnfinished(claim); !record)
+    if (const auto record = m_chunkStore->overwrites() ? findUnfinished(claim) : FileRecord(); !record)
         return record.error();
-    return m_chunkStore->write(chunk) ? Result<>() : ErrorCode::ServerStorage;
+    return m_chunkStore->write(claim, chunk) ? Result<>() : ErrorCode::ServerStorage;
 }
 
 Result<qint64> FileStore::commit(const FileClaim& claim, qint64 chunks, WallTime now) {
@@ -59,7 +71,9 @@ Result<qint64> FileStore::commit(const FileClaim& claim, qint64 chunks, WallTime
         return ErrorCode::ServerStorage;
     return saveIf({claim, chunks}, now, [&]() -> Result<> {
         const auto current = m_store->files().find(claim.id);
-        return current && !current->isComplete() ? Result<>() : ErrorCode::ServerStorage;
+        const bool isAllowed = current && current->answers(claim) && !current->isComplete() &&
+                               m_chunkStore->adopt(claim.id, current->chunks, chunks);
+        return isAllowed ? Result<>() : ErrorCode::ServerStorage;
     });
 }
 
@@ -87,8 +101,8 @@ Result<QByteArray> FileStore::read(const FileId& id, qint64 first, qint64 count)
     QByteArray sealed;
     for (qint64 index = first; index < end; ++index) {
         sealed.resize(record->layout.sealedLength(index));
-        if (!m_chunkStore->read(id, index, mutableBytes(sealed)))
-            return ErrorCode::ServerStorage;
+        if (const auto read = m_chunkStore->read(*record, index, mutableBytes(sealed)); !read)
+            return read.is(ErrorCode::UnknownFile) ? ErrorCode::UnknownFile : ErrorCode::ServerStorage;
         frames += ChunkFrame{id, static_cast<std::uint32_t>(index), sealed}.encode();
     }
     return frames;
@@ -149,9 +163,8 @@ Result<> FileStore::purge(WallTime completeCutoff, WallTime unfinishedCutoff) {
                 due.push_back(id);
         }
     });
-    if (!listed)
-        return ErrorCode::ServerStorage;
-    return due.empty() ? Result<>() : erase(due);
+    const auto erased = listed && !due.empty() ? erase(due) : listed;
+    return erased && m_chunkStore->tidy() ? Result<>() : ErrorCode::ServerStorage;
 }
 
 Result<FileRecord> FileStore::find(const FileId& id) {

@@ -9,16 +9,26 @@ class ChunkStore {
 public:
     virtual ~ChunkStore() = default;
 
-    /// Makes a place for the file, unless it has one.
-    [[nodiscard]] virtual bool create(const protocol::FileId& file) = 0;
+    /// Makes a place for the file, unless it has one. Writing goes on after the record's chunks.
+    [[nodiscard]] virtual bool create(const FileRecord& file) = 0;
     /// How many whole chunks are there from the first on. It can be below the record's count after a restore.
     virtual qint64 count(const FileClaim& file) = 0;
-    [[nodiscard]] virtual bool write(const protocol::ChunkFrame& chunk) = 0;
+    /// Whether write() changes what readers get, even before adopt().
+    virtual bool overwrites() const { return true; }
+    [[nodiscard]] virtual bool write(const FileClaim& file, const protocol::ChunkFrame& chunk) = 0;
     /// Makes all that was written durable.
     [[nodiscard]] virtual bool sync(const protocol::FileId& file) = 0;
-    [[nodiscard]] virtual bool read(const protocol::FileId& file, qint64 index, MutableBytes sealed) = 0;
+    /// Follows sync(), in the transaction that raises the record's count from `first` to `end`.
+    [[nodiscard]] virtual bool adopt(const protocol::FileId& /*file*/, qint64 /*first*/, qint64 /*end*/) {
+        return true;
+    }
+    /// Fails with UnknownFile if the chunk is gone for good.
+    virtual Result<> read(const FileClaim& file, qint64 index, MutableBytes sealed) = 0;
     [[nodiscard]] virtual bool erase(const protocol::FileId& file) = 0;
+    /// Inside a transaction. It may leave out those that have a record.
     virtual std::vector<protocol::FileId> all() = 0;
+    /// Finishes the deletions that have failed.
+    [[nodiscard]] virtual bool tidy() { return true; }
 };
 
 struct FilePolicy {
@@ -30,9 +40,12 @@ struct FilePolicy {
     std::chrono::seconds unfinishedRetention{};
 };
 
+/// Copies and syncs the record's chunks, as far as `from` has them, and gives how many those are. They have
+/// yet to be adopted. Fails with Storage if it could not read, and with ServerStorage if it could not write.
+Result<qint64> copyFileChunks(const FileRecord& record, ChunkStore& from, ChunkStore& to);
 /// Follows Store::copyFrom(), in the same transactions. A file whose chunks are not all on `from` is recorded
-/// as unfinished. False if a chunkStore failed.
-[[nodiscard]] bool copyChunks(ChunkStore& from, Store& target, ChunkStore& to);
+/// as unfinished. Fails as above.
+Result<> copyChunks(ChunkStore& from, Store& target, ChunkStore& to);
 
 /// The files of docs/developers/protocol/files.md. It has a connection to the database and a thread to
 /// itself, so that no envelope waits for a file. Every call may fail with ServerStorage.

@@ -86,6 +86,8 @@ public:
     /// Says that such an append() may follow in this transaction, so that a store across a network can look
     /// many up at once.
     virtual void expect(MailboxId /*mailbox*/, AccountNumber /*sender*/) {}
+    /// Follows the calls of expect(), before the transaction takes any lock.
+    virtual void prepare() {}
     /// Fails with MailboxFull, or with UnknownDevice if the mailbox is gone.
     virtual Result<MailSlot> append(MailboxId mailbox, AccountNumber sender, const QByteArray& envelope,
                                     WallTime now, const MailQuota& quota) = 0;

@@ -79,6 +79,7 @@ qint64 playOnce(Job& job, const char* format, qint64 time) {
 void loadPictureFormats() {
     // A progressive picture needs three bytes or more for each pixel. libjpeg takes its limit from here.
     qputenv("JPEGMEM", "320M");
+    loadHeicCodecs();
     for (const char* format : PictureFormats) {
         QBuffer nothing;
         nothing.open(QIODevice::ReadOnly);

@@ -7,6 +7,10 @@
 
 namespace sotto::decoders {
 
+void loadHeicCodecs() {
+    heif_init(nullptr);
+}
+
 QImage decodeHeic(ByteView file, qint64 mostPixels) {
     heif_context* context = heif_context_alloc();
     heif_image_handle* handle = nullptr;

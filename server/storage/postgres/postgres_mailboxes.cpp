@@ -33,7 +33,7 @@ Result<MailSlot> PostgresMailboxes::append(MailboxId mailbox, AccountNumber send
     const Share all{sender, 0};
     if (m_open.positions.empty() || !m_open.used.contains(share)) {
         expect(mailbox, sender);
-        lookUpExpected();
+        prepare();
     }
     if (!quota.admits(m_open.used.value(share), m_open.used.value(all), envelope.size()))
         return ErrorCode::MailboxFull;
@@ -56,8 +56,16 @@ Result<MailSlot> PostgresMailboxes::append(MailboxId mailbox, AccountNumber send
     return slot;
 }
 
-void PostgresMailboxes::lookUpExpected() {
+/// It locks each sender's row under mailbox -1, so that no other node spends the same room of a quota. Those
+/// under mailbox 0 would not do: they are locked at the end, with those of erased mail, in one order.
+void PostgresMailboxes::prepare() {
     const std::vector<Share> expected = std::exchange(m_open.expected, {});
+    if (expected.empty())
+        return;
+    m_database.execute(
+        "INSERT INTO shares SELECT DISTINCT sender, -1, 0 FROM unnest(?::bigint[]) sender ORDER BY 1 "
+        "ON CONFLICT (sender, mailbox) DO UPDATE SET bytes = 0 WHERE false",
+        columnOf(expected, &Share::first));
     auto rows =
         m_database.query("SELECT e.sender, e.mailbox, nextval('envelopes_id_seq'), "
                          "(SELECT bytes FROM shares s WHERE s.sender = e.sender AND s.mailbox = e.mailbox), "
@@ -144,7 +152,7 @@ MailAmount PostgresMailboxes::total() {
 
 QSet<MailboxId> PostgresMailboxes::occupied() {
     QSet<MailboxId> mailboxes;
-    for (auto rows = m_database.query("SELECT DISTINCT mailbox FROM shares WHERE mailbox <> 0"); rows.next();)
+    for (auto rows = m_database.query("SELECT DISTINCT mailbox FROM shares WHERE mailbox > 0"); rows.next();)
         mailboxes.insert(rows.integer(0));
     return mailboxes;
 }

@@ -17,6 +17,7 @@ public:
     explicit PostgresMailboxes(sql::Database& database) : m_database(database) {}
 
     void expect(MailboxId mailbox, AccountNumber sender) override;
+    void prepare() override;
     Result<MailSlot> append(MailboxId mailbox, AccountNumber sender, const QByteArray& envelope, WallTime now,
                             const MailQuota& quota) override;
     std::vector<MailPage> read(std::span<const MailQuery> queries) override;
@@ -64,7 +65,6 @@ private:
         std::vector<Place> cut;
     };
 
-    void lookUpExpected();
     void writeEnvelopes();
     void cutEnvelopes();
 

@@ -36,7 +36,8 @@ inline constexpr std::array FirstPostgresSchema{
     " stored_at bigint NOT NULL, changed_in xid8 NOT NULL DEFAULT pg_current_xact_id(),"
     " envelope bytea NOT NULL, PRIMARY KEY (mailbox, id))"
     " WITH (autovacuum_vacuum_scale_factor = 0.02, vacuum_truncate = false)",
-    // The bytes that a sender has waiting in one mailbox, and under mailbox 0 in all of them.
+    // The bytes that a sender has waiting in one mailbox, and under mailbox 0 in all of them. Under -1 is its
+    // lock.
     "CREATE TABLE shares (sender bigint NOT NULL, mailbox bigint NOT NULL, bytes bigint NOT NULL,"
     " PRIMARY KEY (sender, mailbox))"
     " WITH (fillfactor = 50, autovacuum_vacuum_scale_factor = 0.02, vacuum_truncate = false)",
@@ -123,6 +124,14 @@ inline constexpr std::array SecondPostgresSchema{
     "CREATE TABLE room_signers (hash bytea NOT NULL PRIMARY KEY, name TEXT NOT NULL, device_list bytea NOT "
     "NULL)",
     "CREATE TABLE room_usage (account bytea NOT NULL PRIMARY KEY, bytes bigint NOT NULL)",
+    // For files in S3.
+    "CREATE TABLE bucket_folder (id bytea PRIMARY KEY)",
+    "CREATE TABLE parts (id bytea PRIMARY KEY, file bytea NOT NULL, first bigint NOT NULL, past bigint NOT "
+    "NULL,"
+    " adopted boolean NOT NULL DEFAULT false, condemned boolean NOT NULL DEFAULT false,"
+    " announced_at timestamptz NOT NULL DEFAULT now())",
+    "CREATE INDEX parts_by_file ON parts (file, past)",
+    "CREATE INDEX parts_condemned ON parts (id) WHERE condemned",
     // They are of suite 1.
     "DELETE FROM one_time_prekeys",
     "DELETE FROM signed_prekeys",

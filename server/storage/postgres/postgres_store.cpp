@@ -23,42 +23,34 @@ class PostgresStore::TableChunkStore final : public ChunkStore {
 public:
     explicit TableChunkStore(PostgresStore& store) : m_store(store), m_database(*store.m_database) {}
 
-    bool create(const protocol::FileId& /*file*/) override { return true; }
+    bool create(const FileRecord& /*file*/) override { return true; }
     qint64 count(const FileClaim& file) override { return file.layout.chunks(); }
     bool sync(const protocol::FileId& /*file*/) override { return true; }
     bool erase(const protocol::FileId& /*file*/) override { return true; }
     std::vector<protocol::FileId> all() override { return {}; }
 
-    bool write(const protocol::ChunkFrame& chunk) override {
-        return within(&Store::write, [&] {
+    bool write(const FileClaim& /*file*/, const protocol::ChunkFrame& chunk) override {
+        return static_cast<bool>(m_store.joinOrWrite([&] {
             m_database.execute("INSERT INTO chunks (file, number, sealed) VALUES (?, ?, ?) "
                                "ON CONFLICT (file, number) DO UPDATE SET sealed = excluded.sealed",
                                chunk.file, chunk.index, chunk.sealed);
-        });
+        }));
     }
 
-    bool read(const protocol::FileId& file, qint64 index, MutableBytes sealed) override {
+    Result<> read(const FileClaim& file, qint64 index, MutableBytes sealed) override {
         QByteArray found;
-        const bool looked = within(&Store::read, [&] {
+        const auto looked = m_store.joinOrRead([&] {
             auto rows =
-                m_database.query("SELECT sealed FROM chunks WHERE file = ? AND number = ?", file, index);
+                m_database.query("SELECT sealed FROM chunks WHERE file = ? AND number = ?", file.id, index);
             found = rows.next() ? rows.blob(0) : QByteArray();
         });
         if (!looked || found.size() != std::ssize(sealed))
-            return false;
+            return looked ? Error{ErrorCode::UnknownFile, {}} : looked.error();
         std::memcpy(sealed.data(), found.constData(), sealed.size());
-        return true;
+        return {};
     }
 
 private:
-    bool within(Result<> (Store::*transact)(const std::function<void()>&),
-                const std::function<void()>& body) {
-        if (!m_store.m_inTransaction)
-            return static_cast<bool>((m_store.*transact)(body));
-        body();
-        return true;
-    }
-
     PostgresStore& m_store;
     sql::Database& m_database;
 };
@@ -76,14 +68,6 @@ Result<std::unique_ptr<PostgresStore>> PostgresStore::openExisting(const Postgre
     if (!database)
         return database.error().detail.contains(NoTables) ? Error{ErrorCode::Damaged, {}} : database.error();
     return std::unique_ptr<PostgresStore>(new PostgresStore(*std::move(database)));
-}
-
-Result<std::unique_ptr<FileStore>> PostgresStore::openFiles(const PostgresAddress& address) {
-    auto store = open(address);
-    if (!store)
-        return store.error();
-    auto chunks = (*store)->chunkStore();
-    return std::make_unique<FileStore>(*std::move(store), std::move(chunks));
 }
 
 std::unique_ptr<ChunkStore> PostgresStore::chunkStore() {
@@ -106,6 +90,22 @@ Result<> PostgresStore::write(const std::function<void()>& body) {
         steps().finishTransaction();
         return Result<>();
     }));
+}
+
+Result<> PostgresStore::joinOrRead(const std::function<void()>& body) {
+    if (!m_inTransaction)
+        return read(body);
+    body();
+    return {};
+}
+
+Result<> PostgresStore::joinOrWrite(const std::function<void()>& body) {
+    return m_inTransaction ? joinOrRead(body) : write(body);
+}
+
+void PostgresStore::allowPauses() {
+    m_database->expectAnswer(sql::Database::Work::Bulk);
+    m_database->execute("SELECT set_config('idle_in_transaction_session_timeout', '0', true)");
 }
 
 Result<> PostgresStore::endTransaction(Result<> result) {

@@ -3,6 +3,7 @@
 #include "server/storage/file_store.h"
 #include "server/storage/postgres/news_table.h"
 #include "server/storage/postgres/node_table.h"
+#include "server/storage/postgres/part_table.h"
 #include "server/storage/postgres/postgres_database.h"
 #include "server/storage/postgres/postgres_mailboxes.h"
 
@@ -22,11 +23,14 @@ public:
     static Result<std::unique_ptr<PostgresStore>> open(const PostgresAddress& address);
     /// Creates nothing: fails with Damaged if the tables are missing.
     static Result<std::unique_ptr<PostgresStore>> openExisting(const PostgresAddress& address);
-    /// Files and their chunks, on a connection of their own.
-    static Result<std::unique_ptr<FileStore>> openFiles(const PostgresAddress& address);
 
     Result<> read(const std::function<void()>& body) override;
     Result<> write(const std::function<void()>& body) override;
+    /// These two run `body` in the open transaction, or else in one of its own.
+    Result<> joinOrRead(const std::function<void()>& body);
+    Result<> joinOrWrite(const std::function<void()>& body);
+    /// Lets the open transaction wait for other things, such as S3, between its statements.
+    void allowPauses();
     bool hasChanges() override;
     void markChanged() override { m_changed = true; }
     /// PostgreSQL's vacuum and the admin's archive decide how long deleted rows last.
@@ -36,7 +40,9 @@ public:
 
     NodeTable nodes() { return NodeTable(*m_database); }
     NewsTable news() { return {*m_database, accounts()}; }
-    /// Its calls join the open transaction, or else each make their own. It must not outlive this store.
+    PartTable parts() { return PartTable(*m_database); }
+    /// The chunks that PostgreSQL itself holds. Its calls join the open transaction, or else each make their
+    /// own. It must not outlive this store.
     std::unique_ptr<ChunkStore> chunkStore();
     Safeguards safeguards();
     int connectionCount() const { return m_database->connectionCount(); }

@@ -21,10 +21,10 @@ bool openAt(QFile& file, QIODevice::OpenMode mode, qint64 index) {
 
 } // namespace
 
-bool FolderChunkStore::create(const protocol::FileId& file) {
+bool FolderChunkStore::create(const FileRecord& file) {
     const bool hasFolder =
         QFile::exists(m_folder) || (QDir().mkdir(m_folder) && syncPath(QFileInfo(m_folder).path()));
-    return hasFolder && QFile(pathOf(file)).open(QIODevice::ReadWrite) && syncPath(m_folder);
+    return hasFolder && QFile(pathOf(file.id)).open(QIODevice::ReadWrite) && syncPath(m_folder);
 }
 
 qint64 FolderChunkStore::count(const FileClaim& file) {
@@ -32,7 +32,7 @@ qint64 FolderChunkStore::count(const FileClaim& file) {
     return size >= file.layout.sealedSize() ? file.layout.chunks() : size / FileLayout::SealedChunk;
 }
 
-bool FolderChunkStore::write(const protocol::ChunkFrame& chunk) {
+bool FolderChunkStore::write(const FileClaim& /*file*/, const protocol::ChunkFrame& chunk) {
     QFile file(pathOf(chunk.file));
     if (spaceAbove(FileReserve, m_folder) < chunk.sealed.size() ||
         !openAt(file, QIODevice::ReadWrite, chunk.index) ||
@@ -49,10 +49,12 @@ bool FolderChunkStore::sync(const protocol::FileId& file) {
     return syncPath(pathOf(file));
 }
 
-bool FolderChunkStore::read(const protocol::FileId& file, qint64 index, MutableBytes sealed) {
-    QFile source(pathOf(file));
-    return openAt(source, QIODevice::ReadOnly, index) &&
-           source.read(reinterpret_cast<char*>(sealed.data()), std::ssize(sealed)) == std::ssize(sealed);
+Result<> FolderChunkStore::read(const FileClaim& file, qint64 index, MutableBytes sealed) {
+    QFile source(pathOf(file.id));
+    if (openAt(source, QIODevice::ReadOnly, index) &&
+        source.read(reinterpret_cast<char*>(sealed.data()), std::ssize(sealed)) == std::ssize(sealed))
+        return {};
+    return Error{ErrorCode::Storage, source.errorString()};
 }
 
 bool FolderChunkStore::erase(const protocol::FileId& file) {

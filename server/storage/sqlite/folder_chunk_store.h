@@ -11,11 +11,11 @@ public:
     /// The folder is made with the first file.
     explicit FolderChunkStore(QString folder) : m_folder(std::move(folder)) {}
 
-    bool create(const protocol::FileId& file) override;
+    bool create(const FileRecord& file) override;
     qint64 count(const FileClaim& file) override;
-    bool write(const protocol::ChunkFrame& chunk) override;
+    bool write(const FileClaim& file, const protocol::ChunkFrame& chunk) override;
     bool sync(const protocol::FileId& file) override;
-    bool read(const protocol::FileId& file, qint64 index, MutableBytes sealed) override;
+    Result<> read(const FileClaim& file, qint64 index, MutableBytes sealed) override;
     bool erase(const protocol::FileId& file) override;
     std::vector<protocol::FileId> all() override;
 

@@ -20,6 +20,8 @@ private Q_SLOTS:
             QVERIFY2(outcome.values(u"name"_s).contains(u"relay."_s + QLatin1StringView(name)), name);
         const auto figures = figuresOf(outcome);
         QCOMPARE_GE(figures[u"relay.p99_ms"_s], figures[u"relay.p50_ms"_s]);
+        QCOMPARE_GT(figures[u"room.deliveries_per_s"_s], 0);
+        QCOMPARE_LE(figures[u"room.deliveries_per_s.low"_s], figures[u"room.deliveries_per_s.high"_s]);
         // The server cannot have used more than all cores.
         QCOMPARE_LT(figures[u"relay.messages_per_s"_s] * figures[u"relay.cpu_us"_s],
                     2e6 * QThread::idealThreadCount());

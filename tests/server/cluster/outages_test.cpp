@@ -3,6 +3,7 @@
 #include "server/storage/postgres/postgres_store.h"
 #include "tests/client/voice/handset.h"
 #include "tests/server/cluster/campus.h"
+#include "tests/server/cluster/chatter.h"
 #include "tests/server/cluster/stream.h"
 
 namespace sotto::test {
@@ -36,36 +37,6 @@ public:
     }
 
     QString address() const { return u"127.0.0.1:%1"_s.arg(port()); }
-};
-
-/// A real client that writes numbered messages to another, without a pause.
-class Chatter {
-public:
-    Chatter(const Cli& who, QString to)
-        : m_to(std::move(to)), m_pipe(who.start({u"--timeout"_s, u"80"_s, u"pipe"_s})) {}
-
-    void keepWriting() {
-        while (written < answered() + 5)
-            m_pipe->process().write(uR"({"args":["send","%1","%2"]})"_s.arg(m_to).arg(written++).toUtf8() +
-                                    '\n');
-    }
-
-    /// Stored, or left in the outbox.
-    qsizetype answered() const { return m_pipe->soFar().out.count(R"("ref")"); }
-    QStringList shown() const { return messageTexts(m_pipe->soFar()); }
-
-    QStringList texts() const {
-        QStringList all;
-        for (int number = 0; number < written; ++number)
-            all.append(QString::number(number));
-        return all;
-    }
-
-    int written = 0;
-
-private:
-    QString m_to;
-    std::unique_ptr<Program> m_pipe;
 };
 
 } // namespace

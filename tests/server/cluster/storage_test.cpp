@@ -1,11 +1,14 @@
 // One suite for both stores.
 
 #include "server/routing/node.h"
+#include "server/setup/cluster_files.h"
 #include "server/storage/postgres/postgres_store.h"
 #include "server/storage/sqlite/folder_chunk_store.h"
 #include "server/storage/sqlite/sqlite_store.h"
 #include "tests/server/cluster/campus.h"
 #include "tests/server/cluster/store_helpers.h"
+
+#include <future>
 
 namespace sotto::test {
 
@@ -230,10 +233,27 @@ private Q_SLOTS:
         QVERIFY(append(mailbox, 5, "x", {NoticeSize + 1, 1 * GiB}).is(ErrorCode::MailboxFull));
     }
 
+    void twoNodesCannotSpendTheSameRoomOfAQuota() {
+        if (!isShared())
+            return;
+        constexpr MailQuota Quota{10, 15};
+        std::future<Result<MailSlot>> rival;
+        QVERIFY(m_store->write([&] {
+            QVERIFY(m_store->mailboxes().append(1, 5, "123456", Noon, Quota));
+            rival = std::async(std::launch::async, [this, Quota] {
+                return in(*open(true), [&](Store& store) {
+                    return store.mailboxes().append(1, 5, "123456", Noon, Quota);
+                });
+            });
+            rival.wait_for(1s);
+        }));
+        QVERIFY(rival.get().is(ErrorCode::MailboxFull));
+    }
+
     void filesResumeCountAndExpire() {
         const AccountNumber ana = enrol(newPerson(u"ana"_s)).number;
         const auto files =
-            isShared() ? *PostgresStore::openFiles(m_address)
+            isShared() ? *openClusterFiles({.database = m_address}, testCrypto())
                        : std::make_unique<FileStore>(
                              open(), std::make_unique<FolderChunkStore>(m_folder->filePath(u"files"_s)));
         const FileClaim claim{

@@ -1,0 +1,213 @@
+#include "server/storage/postgres/bucket_chunk_store.h"
+
+namespace sotto::server {
+namespace {
+
+using protocol::FileId;
+using protocol::FileLayout;
+
+constexpr qint64 ChunksPerPart = 64;
+constexpr int BucketThreads = 8;
+constexpr qint64 MostUnsentBytes = 16 * ChunksPerPart * FileLayout::SealedChunk;
+constexpr std::size_t MostFetches = 24;
+constexpr auto FetchLife = 5s;
+constexpr auto UploadLife = 1h;
+
+bool allSucceed(std::span<const std::shared_future<Result<>>> outcomes) {
+    return std::ranges::count_if(outcomes, [](const auto& outcome) { return !outcome.get(); }) == 0;
+}
+
+} // namespace
+
+BucketChunkStore::BucketChunkStore(PostgresStore& store, Bucket bucket, const crypto::Provider& crypto)
+    : m_store(store), m_bucket(std::move(bucket)), m_crypto(crypto) {
+    m_threads.setMaxThreadCount(BucketThreads);
+}
+
+template <typename Work>
+auto BucketChunkStore::inBackground(Work work) {
+    // A future would keep a packaged_task's work, and so the bytes that it has sent.
+    const auto outcome = std::make_shared<std::promise<std::invoke_result_t<Work>>>();
+    auto future = outcome->get_future().share();
+    m_threads.start([outcome, work = std::move(work)] { outcome->set_value(work()); });
+    return future;
+}
+
+bool BucketChunkStore::create(const FileRecord& file) {
+    drop(file.id);
+    if (!eraseObjects([&] { return m_store.parts().condemn(file.id, file.chunks); }))
+        return false;
+    m_uploads.insert(
+        file.id,
+        {.claim = file, .first = file.chunks, .next = file.chunks, .abandoned = QDeadlineTimer(UploadLife)});
+    return true;
+}
+
+qint64 BucketChunkStore::count(const FileClaim& file) {
+    // If PostgreSQL is away, the next step fails for that reason, and not as if the chunks were lost.
+    qint64 chunks = file.layout.chunks();
+    std::ignore = m_store.joinOrRead([&] { chunks = m_store.parts().adoptedChunks(file.id); });
+    return chunks;
+}
+
+bool BucketChunkStore::write(const FileClaim& file, const protocol::ChunkFrame& chunk) {
+    const auto upload = m_uploads.find(file.id);
+    if (upload == m_uploads.end() || upload->claim.owner != file.owner || upload->next != chunk.index)
+        return false;
+    ++upload->next;
+    upload->abandoned.setRemainingTime(UploadLife);
+    upload->unsent.append(chunk.sealed);
+    m_unsentBytes += chunk.sealed.size();
+    const bool isDue = upload->unsent.size() >= ChunksPerPart * FileLayout::SealedChunk;
+    if (isDue || m_unsentBytes <= MostUnsentBytes)
+        return !isDue || send(*upload);
+    // If that fails, its own sync() does.
+    send(*std::ranges::max_element(m_uploads, {}, [](const Upload& each) { return each.unsent.size(); }));
+    return true;
+}
+
+/// After a failure the upload is gone.
+bool BucketChunkStore::send(Upload& upload) {
+    if (upload.unsent.isEmpty())
+        return true;
+    const qint64 chunks = (upload.unsent.size() + FileLayout::SealedChunk - 1) / FileLayout::SealedChunk;
+    const Part part{m_crypto.randomId<PartId>(), upload.next - chunks, upload.next};
+    bool isAnnounced = false;
+    if (!m_store.joinOrWrite([&] { isAnnounced = m_store.parts().announce(upload.claim, part); }) ||
+        !isAnnounced) {
+        drop(FileId(upload.claim.id));
+        return false;
+    }
+    for (; m_sendings.size() >= BucketThreads / 2; m_sendings.pop_front())
+        m_sendings.front().wait();
+    m_unsentBytes -= upload.unsent.size();
+    m_sendings.push_back(inBackground([this, part, bytes = std::exchange(upload.unsent, {})] {
+        return m_bucket.put(part.id.toHex(), bytes);
+    }));
+    upload.parts.push_back(part.id);
+    upload.sendings.push_back(m_sendings.back());
+    return true;
+}
+
+bool BucketChunkStore::sync(const FileId& file) {
+    const auto upload = m_uploads.find(file);
+    return upload != m_uploads.end() && send(*upload) && allSucceed(upload->sendings);
+}
+
+bool BucketChunkStore::adopt(const FileId& file, qint64 first, qint64 end) {
+    const auto upload = m_uploads.find(file);
+    if (upload == m_uploads.end() || upload->first != first || upload->next != end ||
+        !m_store.parts().adopt(upload->parts))
+        return false;
+    upload->first = end;
+    upload->parts.clear();
+    upload->sendings.clear();
+    if (end == upload->claim.layout.chunks())
+        drop(file);
+    return true;
+}
+
+void BucketChunkStore::drop(const FileId& file) {
+    const Upload upload = m_uploads.take(file);
+    m_unsentBytes -= upload.unsent.size();
+    allSucceed(upload.sendings);
+    m_fetches.remove_if([&](const Fetch& fetch) { return fetch.file == file; });
+}
+
+Result<> BucketChunkStore::read(const FileClaim& file, qint64 index, MutableBytes sealed) {
+    const auto found = fetchOf(file, index);
+    if (!found)
+        return found.error();
+    Fetch& fetch = **found;
+    // Whoever reads on past the first request of a part will want the next.
+    if (fetch.following && index - fetch.chunks.first >= protocol::MaxChunksPerGet && hasRoomForFetch()) {
+        const Part next = *std::exchange(fetch.following, {});
+        startFetch(file, next, next.first, next.end);
+    }
+    const Result<QByteArray> bytes = fetch.bytes.get();
+    fetch.stale.setRemainingTime(bytes && index + 1 < fetch.chunks.end ? FetchLife : 0s);
+    const qint64 offset = (index - fetch.chunks.first) * FileLayout::SealedChunk;
+    if (!bytes || offset + std::ssize(sealed) > bytes->size())
+        return bytes ? Error{ErrorCode::UnknownFile, {}} : bytes.error();
+    std::memcpy(sealed.data(), bytes->constData() + offset, sealed.size());
+    return {};
+}
+
+/// With too many readers to keep the rest of a part for each, it fetches what one request can ask for.
+Result<BucketChunkStore::Fetch*> BucketChunkStore::fetchOf(const FileClaim& file, qint64 index) {
+    m_fetches.remove_if([](const Fetch& fetch) { return fetch.stale.hasExpired(); });
+    const auto found = std::ranges::find_if(m_fetches, [&](const Fetch& fetch) {
+        return fetch.file == file.id && fetch.chunks.first <= index && index < fetch.chunks.end;
+    });
+    Fetch* fetch = found != m_fetches.end() ? &*found : nullptr;
+    if (fetch != nullptr && index > fetch->chunks.first)
+        return fetch;
+
+    std::vector<Part> parts;
+    if (!m_store.joinOrRead([&] { parts = m_store.parts().from(file.id, index); }))
+        return ErrorCode::ServerStorage;
+    if (parts.empty() || parts.front().first > index)
+        return ErrorCode::UnknownFile;
+    const Part& part = parts.front();
+    if (fetch == nullptr && hasRoomForFetch()) {
+        fetch = &startFetch(file, part, index, part.end);
+    } else if (fetch == nullptr) {
+        if (m_fetches.size() > MostFetches)
+            m_fetches.pop_back();
+        fetch = &startFetch(file, part, index, std::min(part.end, index + protocol::MaxChunksPerGet));
+    }
+    if (parts.size() > 1)
+        fetch->following = parts.back();
+    return fetch;
+}
+
+BucketChunkStore::Fetch& BucketChunkStore::startFetch(const FileClaim& file, const Part& part, qint64 first,
+                                                      qint64 end) {
+    const qint64 offset = (first - part.first) * FileLayout::SealedChunk;
+    const qint64 length = ((end - 1 - first) * FileLayout::SealedChunk) + file.layout.sealedLength(end - 1);
+    auto bytes =
+        inBackground([this, part, offset, length] { return m_bucket.get(part.id.toHex(), offset, length); });
+    return m_fetches.emplace_back(
+        Fetch{file.id, {part.id, first, end}, std::move(bytes), QDeadlineTimer(FetchLife)});
+}
+
+bool BucketChunkStore::hasRoomForFetch() const {
+    return m_fetches.size() < MostFetches;
+}
+
+bool BucketChunkStore::erase(const FileId& file) {
+    drop(file);
+    return eraseObjects([&] { return m_store.parts().condemn(file, 0); });
+}
+
+/// It stops at the first round that fails, and tidy() takes up the rest.
+bool BucketChunkStore::eraseObjects(const std::function<std::vector<PartId>()>& choose) {
+    std::vector<PartId> parts;
+    if (!m_store.joinOrWrite([&] { parts = choose(); }))
+        return false;
+    for (std::span<const PartId> left = parts; !left.empty();) {
+        const auto round = left.first(std::min<std::size_t>(left.size(), BucketThreads));
+        std::vector<std::shared_future<Result<>>> outcomes;
+        for (const PartId& part : round)
+            outcomes.push_back(inBackground([this, part] { return m_bucket.erase(part.toHex()); }));
+        if (!allSucceed(outcomes) || !m_store.joinOrWrite([&] { m_store.parts().forget(round); }))
+            return false;
+        left = left.subspan(round.size());
+    }
+    return true;
+}
+
+std::vector<FileId> BucketChunkStore::all() {
+    return m_store.parts().filesWithoutRecord();
+}
+
+bool BucketChunkStore::tidy() {
+    for (const FileId& file : m_uploads.keys()) {
+        if (m_uploads[file].abandoned.hasExpired())
+            drop(file);
+    }
+    m_fetches.remove_if([](const Fetch& fetch) { return fetch.stale.hasExpired(); });
+    return eraseObjects([this] { return m_store.parts().condemned(); });
+}
+
+} // namespace sotto::server
