@@ -5,6 +5,9 @@ namespace {
 
 using protocol::SendStatus;
 
+constexpr std::size_t CrowdOfSenders = 16;
+constexpr qint64 MostBatchesUnanswered = 6;
+
 /// What the registry says of an envelope. A list that is ahead of the server's is fine for a known device:
 /// its owner has yet to publish it again after a restore.
 SendStatus judgeRecipient(const Client& client, protocol::DeviceId device, std::uint32_t listNumber) {
@@ -164,14 +167,25 @@ void Intake::sync(const Request& request) {
 void Intake::answer(const SessionPtr& session, const protocol::EnvelopeId& envelope, SendStatus status) {
     ++counterFor(m_node.counters, status);
     if (session->answers.empty())
-        m_answered.push_back(session);
+        m_answered.push_back({session, m_node.jobs.batchesStarted()});
     session->answers.push_back({envelope, status});
 }
 
 void Intake::sendAnswers() {
-    for (const SessionPtr& session : m_answered)
-        sendAnswers(*session);
-    m_answered.clear();
+    for (const Answered& answered : std::exchange(m_answered, {}))
+        sendAnswers(*answered.session);
+}
+
+void Intake::sendDueAnswers() {
+    const bool mayWait = m_answered.size() >= CrowdOfSenders && !m_node.jobs.isIdle();
+    std::erase_if(m_answered, [&](const Answered& answered) {
+        const Link* link = answered.session->link();
+        if (mayWait && link != nullptr && link->unsentBytes() == 0 &&
+            m_node.jobs.batchesStarted() - answered.batch < MostBatchesUnanswered)
+            return false;
+        sendAnswers(*answered.session);
+        return true;
+    });
 }
 
 void Intake::sendAnswers(Session& session) const {

@@ -15,6 +15,9 @@ public:
 
     /// Sends each session one Stored frame for all its envelopes that have finished.
     void sendAnswers();
+    /// The same, except that while many send at once, an answer waits a few commits for other output to go
+    /// with. A write to a socket costs more than all else that an envelope does.
+    void sendDueAnswers();
 
 private:
     class SendJob;
@@ -24,7 +27,11 @@ private:
 
     Node& m_node;
     Delivery& m_delivery;
-    std::vector<SessionPtr> m_answered;
+    struct Answered {
+        SessionPtr session;
+        qint64 batch = 0;
+    };
+    std::vector<Answered> m_answered;
 };
 
 } // namespace sotto::server

@@ -35,6 +35,7 @@ void Router::closed(const SessionPtr& session) {
 
 void Router::tick(SteadyTime now) {
     m_presence.announceChanges();
+    m_intake.sendAnswers();
     m_prekeys.tick(now);
     m_steps.tick();
     m_delivery.tick();
@@ -45,7 +46,7 @@ void Router::tick(SteadyTime now) {
 }
 
 void Router::settle() {
-    m_intake.sendAnswers();
+    m_intake.sendDueAnswers();
     m_delivery.requestPages();
     m_node.jobs.start();
 }

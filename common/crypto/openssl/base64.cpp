@@ -5,9 +5,10 @@
 namespace sotto::crypto {
 
 QByteArray base64Of(ByteView bytes) {
-    QByteArray text((bytes.size() + 2) / 3 * 4, Qt::Uninitialized);
-    // It ends with a zero, for which a QByteArray has room.
-    EVP_EncodeBlock(mutableBytes(text).data(), unsignedData(bytes), static_cast<int>(bytes.size()));
+    // It ends with a zero.
+    QByteArray text(((bytes.size() + 2) / 3 * 4) + 1, Qt::Uninitialized);
+    text.truncate(
+        EVP_EncodeBlock(mutableBytes(text).data(), unsignedData(bytes), static_cast<int>(bytes.size())));
     return text;
 }
 

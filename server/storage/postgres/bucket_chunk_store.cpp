@@ -56,6 +56,9 @@ bool BucketChunkStore::write(const FileClaim& file, const protocol::ChunkFrame& 
         return false;
     ++upload->next;
     upload->abandoned.setRemainingTime(UploadLife);
+    // Whoever has filled one part will fill the next.
+    if (upload->unsent.isEmpty() && !upload->parts.empty())
+        upload->unsent.reserve(ChunksPerPart * FileLayout::SealedChunk);
     upload->unsent.append(chunk.sealed);
     m_unsentBytes += chunk.sealed.size();
     const bool isDue = upload->unsent.size() >= ChunksPerPart * FileLayout::SealedChunk;

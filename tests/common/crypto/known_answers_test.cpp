@@ -1,4 +1,5 @@
 #include "common/crypto/argon2id.h"
+#include "common/crypto/base64.h"
 #include "common/crypto/sha256_stream.h"
 #include "tests/common/crypto/fixtures.h"
 
@@ -155,6 +156,11 @@ private Q_SLOTS:
               Argon2Cost{.passes = 33}, Argon2Cost{.lanes = 0}, Argon2Cost{.lanes = 17}})
             QVERIFY(argon2id("password", "somesalt", cost, key.bytes).is(ErrorCode::Malformed));
         QVERIFY(argon2id("password", "somesalt", {.memoryKib = 128, .passes = 32, .lanes = 16}, key.bytes));
+    }
+
+    void base64IsQts() {
+        for (const qsizetype size : {0, 1, 2, 3, 100'000})
+            QCOMPARE(base64Of(QByteArray(size, '\xfb')), QByteArray(size, '\xfb').toBase64());
     }
 };
 
