@@ -27,6 +27,7 @@ struct TeamFacts {
     Accounts everColleagues;
     /// Even if they have come back.
     Accounts everOut;
+    qint64 removalCount = 0;
     Accounts out;
 
     struct Invite {

@@ -15,7 +15,7 @@ using MessageId = FixedBytes<16, struct MessageRole>;
 using ChangeId = FixedBytes<32, struct ChangeRole>;
 using InviteToken = FixedBytes<16, struct InviteTokenRole>;
 /// A point in the server's history. Clients treat it as opaque.
-using Mark = FixedBytes<16, struct MarkRole>;
+using Mark = FixedBytes<32, struct MarkRole>;
 using SuiteId = std::uint16_t;
 
 /// The only one that is sent.

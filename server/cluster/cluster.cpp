@@ -7,7 +7,7 @@ namespace {
 constexpr qsizetype ClusterNameBytes = 8;
 
 NodeId randomNodeId(const crypto::Provider& crypto) {
-    return static_cast<NodeId>(Reader(crypto.randomId<protocol::Mark>()).u64() >> 1U | 1U);
+    return static_cast<NodeId>(Reader(crypto.randomId<protocol::EnvelopeId>()).u64() >> 1U | 1U);
 }
 
 } // namespace

@@ -117,6 +117,9 @@ Result<qint64> probeBucket(const Bucket& bucket, std::span<const PartId> parts) 
     const auto stored = bucket.put(probe, "probe");
     if (const auto erased = stored ? bucket.erase(probe) : stored; !erased)
         return erased.error();
+    // A key that may not list the bucket is not told that an object is missing.
+    if (const auto gone = bucket.get(probe, 0, 1); !gone && !gone.is(ErrorCode::UnknownFile))
+        return gone.error();
     qint64 missing = 0;
     for (const PartId& part : parts) {
         const auto start = bucket.get(part.toHex(), 0, 1);

@@ -72,6 +72,8 @@ Result<> copyIntoCluster(const DataFolder& source, const Config& config, const c
         to.copyFrom(**from);
         Config(config).shareWith(to);
         orAbandon(claimBucket(to, cluster, crypto));
+        if (const auto bucket = orAbandon(bucketOf(to, cluster)))
+            printLine(u"The files go to %1. If this fails, delete that folder."_s.arg(bucket->url()));
         to.allowPauses();
         FolderChunkStore files(source.filesPath());
         const auto outcome = copyChunks(files, to, *orAbandon(chunkStoreOf(to, cluster, crypto)));
@@ -104,6 +106,10 @@ Result<> copyFromCluster(const DataFolder& node, const ClusterAddress& cluster, 
                 u"Cannot read a file (%1). Run \"sotto-server check\"."_s.arg(outcome.error().detail));
         if (!outcome)
             abandonCopy(u"Cannot write a file in %1. Check its free space."_s.arg(target.path()));
+        if (*outcome > 0)
+            printError(
+                u"Files that were deleted meanwhile or that S3 has lost, and are not in the backup: %1."_s
+                    .arg(*outcome));
     });
     if (copied.is(ErrorCode::DiskFull))
         return storageRefusal(copied.error(), target.databasePath());

@@ -49,9 +49,9 @@ public:
         m_session->beginWork(m_mail.envelope.size());
     }
 
+    /// Even if it is refused, since reconsider() may let it in.
     void announce(Store& store) override {
-        if (m_status == SendStatus::Stored)
-            store.mailboxes().expect(m_mail.slot.mailbox, m_mail.slot.sender);
+        store.mailboxes().expect(m_mail.slot.mailbox, m_mail.slot.sender);
     }
 
     void run(Store& store) override {
@@ -190,8 +190,7 @@ void Intake::sendDueAnswers() {
 
 void Intake::sendAnswers(Session& session) const {
     if (!session.answers.empty()) {
-        const protocol::Mark mark = m_node.jobs.history().latest().toMark();
-        session.send(protocol::StoredFrame{mark, std::exchange(session.answers, {})}.encode());
+        session.send(protocol::StoredFrame{m_node.latestMark(), std::exchange(session.answers, {})}.encode());
     }
 }
 

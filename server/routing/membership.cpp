@@ -126,7 +126,7 @@ void Membership::login(const Request& request, const QJsonObject& fields) {
         return;
     }
     const bool wentBack = mark && !m_node.jobs.history().includes(HistoryPoint::fromMark(*mark));
-    request.reply(welcome(request.session, *client, key, wentBack).toJson());
+    request.reply(welcome(request.session, *client, key, wentBack ? mark : std::nullopt).toJson());
 }
 
 /// Other nodes change keys, stocks and history, so only the store knows them.
@@ -134,7 +134,8 @@ void Membership::loginFromStore(const Request& request, const crypto::Digest& ke
                                 const std::optional<protocol::Mark>& mark) {
     request.defer(
         m_node.jobs, Effect::Frees, [key, mark](Store& store) { return recognise(store, key, mark); },
-        [this, key, session = request.session](const Result<Recognition>& known) -> Result<QJsonObject> {
+        [this, key, mark,
+         session = request.session](const Result<Recognition>& known) -> Result<QJsonObject> {
             if (!known) {
                 ++m_node.counters.refusedLogins;
                 return known.error();
@@ -142,21 +143,25 @@ void Membership::loginFromStore(const Request& request, const crypto::Digest& ke
             if (session->link() == nullptr)
                 return ErrorCode::Disconnected;
             apply({known->client.account, known->client});
-            protocol::LoginReply reply = welcome(session, known->client, key, known->wentBack);
+            protocol::LoginReply reply =
+                welcome(session, known->client, key, known->wentBack ? mark : std::nullopt);
             reply.step = std::max(reply.step, known->step);
             return reply.toJson();
         });
 }
 
 protocol::LoginReply Membership::welcome(const SessionPtr& session, const Client& client,
-                                         const crypto::Digest& key, bool wentBack) {
+                                         const crypto::Digest& key,
+                                         const std::optional<protocol::Mark>& lostMark) {
     const Device& device = *std::ranges::find(client.devices, key, &Device::key);
     const protocol::DeviceAddress address{client.account, device.id};
-    if (wentBack && !client.isGuest()) {
+    if (const auto madeAt = lostMark ? m_node.marks.timeOf(*lostMark) : std::nullopt) {
         m_node.jobs.submit(
             Effect::Frees,
-            [now = m_node.clock.now()](Store& store) -> Result<> {
-                store.settings().setWentBackAt(now);
+            [madeAt = *madeAt, now = m_node.clock.now()](Store& store) -> Result<> {
+                // An older one shows a restore that is known already, and could be shown for ever.
+                if (madeAt >= store.settings().wentBackAt())
+                    store.settings().setWentBackAt(std::max(now, madeAt + 1ms));
                 return {};
             },
             [](const Result<>&) {});
@@ -165,8 +170,8 @@ protocol::LoginReply Membership::welcome(const SessionPtr& session, const Client
     return {client.name.toString(),
             address,
             client.listNumber,
-            m_node.jobs.history().latest().toMark(),
-            wentBack,
+            m_node.latestMark(),
+            lostMark.has_value(),
             device.prekeys,
             m_node.steps.value(device.mailbox)};
 }

@@ -6,7 +6,7 @@ namespace sotto::server {
 namespace {
 
 std::uint64_t randomNumber(const crypto::Provider& crypto) {
-    return Reader(crypto.randomId<protocol::Mark>()).u64();
+    return Reader(crypto.randomId<protocol::EnvelopeId>()).u64();
 }
 
 Result<> completeLog(Store& store, const crypto::Provider& crypto) {
@@ -71,12 +71,14 @@ Node::Node(const crypto::Provider& provider, const Clock& wallClock, Runner<Stor
       registry(randomNumber(crypto)), tombstones(std::move(snapshot.tombstones)),
       mayHoldMail(std::move(snapshot.occupiedMailboxes)), steps(std::move(snapshot.steps)),
       jobs(runner, std::move(snapshot.history), static_cast<qint64>(randomNumber(crypto))) {
+    marks.keyWith(authority);
     for (Client& client : snapshot.clients)
         registry.registerNewClient(std::move(client));
 }
 
 void Node::setAuthority(const crypto::CertificateAuthority& next) {
     authority = next;
+    marks.keyWith(authority);
     authorityHash = crypto.sha256({authority.certificate()});
 }
 

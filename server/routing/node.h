@@ -2,6 +2,7 @@
 
 #include "server/registry/registry.h"
 #include "server/routing/limits.h"
+#include "server/routing/marks.h"
 #include "server/routing/peers.h"
 #include "server/storage/job_queue.h"
 
@@ -70,6 +71,7 @@ struct Node {
 
     crypto::CertificateAuthority authority;
     crypto::Digest authorityHash;
+    Marks marks{crypto};
 
     Registry registry;
     Tombstones tombstones;
@@ -84,6 +86,7 @@ struct Node {
 
     /// Every session must be closed with that, since each trusts the one that it began under.
     void setAuthority(const crypto::CertificateAuthority& next);
+    const protocol::Mark& latestMark() { return marks.of(jobs.history().latest(), clock); }
     protocol::ClientInfo infoOf(LoggedAccount logged) const;
 
     bool isGuest(const protocol::AccountId& account) const {

@@ -4,12 +4,6 @@
 #include "server/storage/postgres/bucket_chunk_store.h"
 
 namespace sotto::server {
-namespace {
-
-/// An object of this name and content shows that a URL leads to the cluster's own bucket.
-constexpr ByteView FolderSign("sotto");
-
-} // namespace
 
 Error bucketRefusal(const Bucket& bucket, const Error& error) {
     return refusal(
@@ -26,8 +20,7 @@ Result<> claimBucket(PostgresStore& store, const ClusterAddress& cluster, const 
     store.allowPauses();
     const auto id = crypto.randomId<BucketFolderId>();
     const Bucket bucket(*cluster.bucket);
-    if (const auto stored = bucket.subfolder(id.toHex()).put(QString::fromLatin1(FolderSign), FolderSign);
-        !stored)
+    if (const auto stored = bucket.subfolder(id.toHex()).putMark(); !stored)
         return bucketRefusal(bucket, stored.error());
     store.parts().setFolder(id);
     return {};
@@ -45,7 +38,7 @@ Result<std::optional<Bucket>> bucketOf(PostgresStore& store, const ClusterAddres
         return refusal(u"This cluster keeps its files in PostgreSQL. To move them, stop all nodes and run "
                        "\"sotto-server migrate --s3 URL\"."_s);
     Bucket folder = Bucket(*cluster.bucket).subfolder(id->toHex());
-    const auto sign = folder.get(QString::fromLatin1(FolderSign), 0, FolderSign.size());
+    const auto sign = folder.findMark();
     if (sign.is(ErrorCode::UnknownFile))
         return refusal(u"There is no folder %1, in which this cluster keeps its files. Check the URL."_s.arg(
             folder.url()));

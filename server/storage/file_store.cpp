@@ -23,7 +23,8 @@ Result<qint64> copyFileChunks(const FileRecord& record, ChunkStore& from, ChunkS
     return to.sync(record.id) ? Result<qint64>(index) : ErrorCode::ServerStorage;
 }
 
-Result<> copyChunks(ChunkStore& from, Store& target, ChunkStore& to) {
+Result<qint64> copyChunks(ChunkStore& from, Store& target, ChunkStore& to) {
+    qint64 missing = 0;
     for (const FileId& id : target.files().all()) {
         const FileRecord record = target.files().find(id).value_or(FileRecord());
         const auto chunks = copyFileChunks(record, from, to);
@@ -31,8 +32,9 @@ Result<> copyChunks(ChunkStore& from, Store& target, ChunkStore& to) {
             return chunks ? Error{ErrorCode::ServerStorage, {}} : chunks.error();
         if (*chunks < record.chunks)
             target.files().forgetChunksFrom(id, *chunks);
+        missing += *chunks < record.chunks && record.isComplete() ? 1 : 0;
     }
-    return {};
+    return missing;
 }
 
 Result<qint64> FileStore::begin(const FileClaim& claim, const FilePolicy& policy, WallTime now) {

@@ -44,8 +44,8 @@ struct FilePolicy {
 /// yet to be adopted. Fails with Storage if it could not read, and with ServerStorage if it could not write.
 Result<qint64> copyFileChunks(const FileRecord& record, ChunkStore& from, ChunkStore& to);
 /// Follows Store::copyFrom(), in the same transactions. A file whose chunks are not all on `from` is recorded
-/// as unfinished. Fails as above.
-Result<> copyChunks(ChunkStore& from, Store& target, ChunkStore& to);
+/// as unfinished. Gives how many complete ones that befell. Fails as above.
+Result<qint64> copyChunks(ChunkStore& from, Store& target, ChunkStore& to);
 
 /// The files of docs/developers/protocol/files.md. It has a connection to the database and a thread to
 /// itself, so that no envelope waits for a file. Every call may fail with ServerStorage.

@@ -4,10 +4,6 @@
 
 namespace sotto::server {
 
-protocol::Mark HistoryPoint::toMark() const {
-    return Reader(Writer().u64(run).u64(commit).take()).fixed<protocol::Mark>();
-}
-
 HistoryPoint HistoryPoint::fromMark(const protocol::Mark& mark) {
     Reader reader(mark);
     return {static_cast<qint64>(reader.u64()), static_cast<qint64>(reader.u64())};

@@ -13,8 +13,8 @@ struct HistoryPoint {
     qint64 run = 0;
     qint64 commit = 0;
 
-    protocol::Mark toMark() const;
     static HistoryPoint fromMark(const protocol::Mark& mark);
+    bool operator==(const HistoryPoint&) const = default;
 };
 
 /// The commits that the server's data includes.

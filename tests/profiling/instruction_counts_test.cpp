@@ -45,6 +45,7 @@ private Q_SLOTS:
             QTest::addRow("%s.fraction_of_stream", name) << 0.01 << 1.0 / 3;
             QTest::addRow("%s.allocations", name) << 1.0 << 1.0;
         }
+        QTest::newRow("message.parse.ir") << 1.0 << 8000.0;
         for (const auto& [name, highest] :
              {std::pair("list", 5558.0), {"first_list", 5558.0}, {"register", 1533.0}, {"remove", 1338.0}}) {
             QTest::addRow("registry.%s.ir", name) << 1.0 << highest;

@@ -171,6 +171,21 @@ private Q_SLOTS:
         QCOMPARE(returning.ask(op::Login).value("name"_L1).toString(), u"late"_s);
     }
 
+    void aRealMarkShowsThatTheFolderWasPutBack() {
+        Office office;
+        const Person ana = office.member(u"ana"_s);
+        office.server.stop();
+        QVERIFY(copyFolder(office.server.dataPath(), office.scratchFile(u"copy"_s)) && office.server.start());
+        const Person late = office.member(u"late"_s);
+        const protocol::Mark mark = office.loggedIn(ana).mark;
+        office.server.stop();
+        QVERIFY(copyFolder(office.scratchFile(u"copy"_s), office.server.dataPath()) && office.server.start());
+        const QJsonObject join = late.joinRequest(office.invite(), false).toJson();
+        QCOMPARE(errorOf(office.greeted(late.credential()).ask(op::Join, join)), u"unknown_device"_s);
+        QVERIFY(wentBack(office, ana, mark));
+        QCOMPARE(errorOf(office.greeted(late.credential()).ask(op::Join, join)), QString());
+    }
+
     void theKeyInABackupIsNoInviteAtTheRealServer() {
         Office real;
         const QString backup = real.scratchFile(u"backup"_s);
@@ -179,6 +194,13 @@ private Q_SLOTS:
         QVERIFY(replaceWithBackup(copy, backup));
         const Person thief = copy.member(u"thief"_s);
         const QJsonObject join = thief.joinRequest(real.invite(), false).toJson();
+        QCOMPARE(errorOf(real.greeted(thief.credential()).ask(op::Join, join)), u"unknown_device"_s);
+
+        // Nor after a member has claimed that the server went back.
+        const Person accomplice = real.member(u"accomplice"_s);
+        protocol::Mark later = real.loggedIn(accomplice).mark;
+        ++later.bytes[10];
+        QVERIFY(wentBack(real, accomplice, later));
         QCOMPARE(errorOf(real.greeted(thief.credential()).ask(op::Join, join)), u"unknown_device"_s);
     }
 

@@ -138,8 +138,10 @@ void TeamLog::setMembership(const protocol::TeamMembership& membership) {
         m_names.remove(before.name);
     if (protocol::isColleague(membership.role))
         m_names.insert(membership.name, membership.account);
-    if (protocol::isOut(membership.role))
+    if (protocol::isOut(membership.role)) {
         m_putOut.insert(membership.account);
+        ++m_removalCount;
+    }
 }
 
 void TeamLog::revokeInvitesOf(const protocol::AccountId& inviter) {

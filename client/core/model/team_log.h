@@ -51,6 +51,8 @@ public:
     std::optional<protocol::AccountId> colleagueNamed(const QString& name) override;
     /// Even if they have come back.
     bool hasBeenOut(const protocol::AccountId& account) const { return m_putOut.contains(account); }
+    /// How often anyone has been put out.
+    qint64 removalCount() const { return m_removalCount; }
     std::optional<protocol::TeamInvite> invite(const protocol::InviteKey& key) override;
 
     const std::vector<protocol::TeamRecord>& records() const { return m_records; }
@@ -78,6 +80,7 @@ private:
     QHash<protocol::AccountId, protocol::TeamMembership> m_people;
     QHash<QString, protocol::AccountId> m_names;
     QSet<protocol::AccountId> m_putOut;
+    qint64 m_removalCount = 0;
     QHash<protocol::InviteKey, protocol::TeamInvite> m_invites;
 };
 

@@ -60,8 +60,10 @@ void Session::connectToServer() {
 
 void Session::logIn(bool mayRegister) {
     const auto fields = m_context.profile.read([](Tx tx) -> Result<QJsonObject> {
-        const auto mark = protocol::Mark::from(tx.settings().get(MarkSetting).view());
-        return mark ? QJsonObject{{u"mark"_s, mark->toHex()}} : QJsonObject();
+        // A mark of 0.1 is the first half of today's.
+        const QByteArray mark = tx.settings().get(MarkSetting).view().toByteArray();
+        const QString hex = QString::fromLatin1(mark.leftJustified(protocol::Mark::Size, '\0', true).toHex());
+        return mark.isEmpty() ? QJsonObject() : QJsonObject{{u"mark"_s, hex}};
     });
     if (!fields) {
         fail(fields.error());

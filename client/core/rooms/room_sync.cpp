@@ -300,8 +300,9 @@ void RoomSync::upkeep(Tx tx, Room& room, Lane& lane) {
     if (cursor.droppedDevices < dropped && m_context.account.isPrimary()) {
         cursor.droppedDevices = dropped;
         RoomLogs::saveCursor(tx, room.conversation(), cursor);
-        if (room.log->isKeyRoom() ? room.log->state().key != nullptr
-                                  : room.view.isOpen() && !room.view.isRoomWith(protocol::OpenRoom))
+        const bool followsTeamKey = room.view.isRoomWith(protocol::OpenRoom) &&
+                                    room.log->team().colleagues.contains(m_context.account.address.account);
+        if (room.log->isKeyRoom() ? room.log->state().key != nullptr : room.view.isOpen() && !followsTeamKey)
             m_parts.drafts.add(tx, room.view, {.kind = RoomEntry::Kind::Key, .insists = true});
     }
     if (lane.isDue || lane.rereadFrom || !std::exchange(lane.mayAskForKeys, false))

@@ -2,6 +2,7 @@
 
 #include "client/core/model/limits.h"
 #include "client/core/model/message_kinds.h"
+#include "client/core/rooms/key_freshness.h"
 #include "common/protocol/json.h"
 
 #include <QJsonDocument>
@@ -17,30 +18,6 @@ constexpr qsizetype MostKeysInAWrap = 16;
 
 bool isDraftOfChange(const RoomDraft& draft) {
     return draft.kind >= DraftKind::Create;
-}
-
-/// What has ended someone's right to the team's key, as a count and a digest: the closed invites, and then
-/// the removals.
-QByteArray closuresOf(const e2ee::TeamFacts& team, WallTime now) {
-    e2ee::TeamFacts::Accounts closed;
-    for (const auto& [key, invite] : team.invites.asKeyValueRange()) {
-        if (invite.openUntil <= now)
-            closed.insert(key);
-    }
-    Writer writer;
-    for (const e2ee::TeamFacts::Accounts& ids : {closed, team.everOut}) {
-        protocol::AccountId digest;
-        for (const protocol::AccountId& id : ids)
-            std::ranges::transform(digest.bytes, id.bytes, digest.bytes.begin(), std::bit_xor());
-        writer.u64(ids.size()).raw(digest);
-    }
-    return writer.take();
-}
-
-/// Whoever made the key may have a clock that is ahead, and so have known of more closed invites.
-bool coversClosures(const RoomEntry& key, const QByteArray& closures) {
-    return key.extra == closures || (key.extra.endsWith(closures.last(closures.size() / 2)) &&
-                                     Reader(key.extra).u64() > Reader(closures).u64());
 }
 
 Result<> checkChangeOfRank(Room& room, const protocol::AccountId& self, const RoomDraft& draft) {
@@ -240,6 +217,9 @@ std::optional<RoomSubmission> RoomWriter::write(Tx tx, Room& room, const store::
     }
     const bool isSealed =
         draft.kind < DraftKind::Erase || draft.kind == DraftKind::Add || draft.kind == DraftKind::Describe;
+    // Even if the server has refused it before: the present key is also theirs.
+    if (const auto& out = room.log->state().toDismiss; isSealed && !out.empty())
+        return writeChange(tx, room, {.kind = DraftKind::Dismiss, .people = {out.front()}});
     if (auto first = isSealed || draft.kind == DraftKind::Key
                          ? freshenKey(tx, room, draft.insists ? &draft : nullptr)
                          : std::nullopt)
@@ -351,12 +331,13 @@ std::optional<RoomSubmission> RoomWriter::freshenKey(Tx tx, Room& room, const Ro
     const e2ee::RoomLog::State& state = room.log->state();
     bool isFresh =
         forced == nullptr && state.key != nullptr && state.keyIsFresh && room.keys.has(state.key->key);
-    if (auto team = (state.flags & protocol::OpenRoom) != 0 ? m_logs.keyRoom(tx) : std::nullopt) {
+    auto team = (state.flags & protocol::OpenRoom) != 0 ? m_logs.keyRoom(tx) : std::nullopt;
+    if (team) {
         if (auto first = freshenTeamKey(tx, *team, nullptr))
             return first;
         isFresh = isFresh && e2ee::teamKeyOf(*state.key) == team->log->state().key->key;
     }
-    if (isFresh)
+    if (isFresh && !isOfUnlinkedDevice(tx, m_context, *state.key, room, team ? &*team : nullptr))
         return std::nullopt;
     Batch batch(tx, *this, room);
     RoomEntry change = batch.begin(DraftKind::Key, forced != nullptr ? forced->message : e2ee::MessageId());
@@ -369,7 +350,8 @@ std::optional<RoomSubmission> RoomWriter::freshenTeamKey(Tx tx, Room& team, cons
     const RoomEntry* key = team.log->state().key;
     const QByteArray closures = closuresOf(team.log->team(), m_context.clock.now());
 
-    if (forced == nullptr && key != nullptr && team.keys.has(key->key) && coversClosures(*key, closures))
+    if (forced == nullptr && key != nullptr && team.keys.has(key->key) && coversClosures(*key, closures) &&
+        !isOfUnlinkedDevice(tx, m_context, *key, team, nullptr))
         return std::nullopt;
     Batch batch(tx, *this, team);
     RoomEntry change = batch.begin(DraftKind::Key, forced != nullptr ? forced->message : e2ee::MessageId());

@@ -16,6 +16,7 @@ e2ee::TeamFacts factsOf(const Context& context, TeamLog log) {
         return facts;
     facts.keyRoom = protocol::keyRoomOf(context.crypto, log.id().value());
     facts.size = log.status.size;
+    facts.removalCount = log.removalCount();
     for (const auto& [account, person] : log.people().asKeyValueRange()) {
         if (protocol::isColleague(person.role))
             facts.colleagues.insert(account);

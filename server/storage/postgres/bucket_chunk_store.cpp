@@ -33,9 +33,18 @@ auto BucketChunkStore::inBackground(Work work) {
     return future;
 }
 
+/// A node can start while S3 is away, and so with a wrong URL.
+Result<> BucketChunkStore::isOurs() {
+    if (const auto marked = m_hasSeenMark ? Result<>() : m_bucket.findMark(); !marked)
+        return Error{ErrorCode::Storage, marked.error().detail};
+    m_hasSeenMark = true;
+    return {};
+}
+
 bool BucketChunkStore::create(const FileRecord& file) {
     drop(file.id);
-    if (!eraseObjects([&] { return m_store.parts().condemn(file.id, file.chunks); }))
+    if (!isOurs() ||
+        !eraseObjects([&] { return m_store.parts().condemn(file.id, PartTable::Scope::Unadopted); }))
         return false;
     m_uploads.insert(
         file.id,
@@ -64,8 +73,10 @@ bool BucketChunkStore::write(const FileClaim& file, const protocol::ChunkFrame& 
     const bool isDue = upload->unsent.size() >= ChunksPerPart * FileLayout::SealedChunk;
     if (isDue || m_unsentBytes <= MostUnsentBytes)
         return !isDue || send(*upload);
-    // If that fails, its own sync() does.
-    send(*std::ranges::max_element(m_uploads, {}, [](const Upload& each) { return each.unsent.size(); }));
+    // The one that has been idle for longest. If that fails, its own sync() does.
+    send(*std::ranges::min_element(m_uploads, {}, [](const Upload& each) {
+        return each.unsent.isEmpty() ? QDeadlineTimer(QDeadlineTimer::Forever) : each.abandoned;
+    }));
     return true;
 }
 
@@ -100,7 +111,7 @@ bool BucketChunkStore::sync(const FileId& file) {
 bool BucketChunkStore::adopt(const FileId& file, qint64 first, qint64 end) {
     const auto upload = m_uploads.find(file);
     if (upload == m_uploads.end() || upload->first != first || upload->next != end ||
-        !m_store.parts().adopt(upload->parts))
+        m_store.parts().adoptedChunks(file) != first || !m_store.parts().adopt(upload->parts))
         return false;
     upload->first = end;
     upload->parts.clear();
@@ -118,6 +129,8 @@ void BucketChunkStore::drop(const FileId& file) {
 }
 
 Result<> BucketChunkStore::read(const FileClaim& file, qint64 index, MutableBytes sealed) {
+    if (auto marked = isOurs(); !marked)
+        return marked;
     const auto found = fetchOf(file, index);
     if (!found)
         return found.error();
@@ -180,7 +193,7 @@ bool BucketChunkStore::hasRoomForFetch() const {
 
 bool BucketChunkStore::erase(const FileId& file) {
     drop(file);
-    return eraseObjects([&] { return m_store.parts().condemn(file, 0); });
+    return eraseObjects([&] { return m_store.parts().condemn(file, PartTable::Scope::All); });
 }
 
 /// It stops at the first round that fails, and tidy() takes up the rest.
@@ -193,7 +206,8 @@ bool BucketChunkStore::eraseObjects(const std::function<std::vector<PartId>()>& 
         std::vector<std::shared_future<Result<>>> outcomes;
         for (const PartId& part : round)
             outcomes.push_back(inBackground([this, part] { return m_bucket.erase(part.toHex()); }));
-        if (!allSucceed(outcomes) || !m_store.joinOrWrite([&] { m_store.parts().forget(round); }))
+        if (!allSucceed(outcomes) || !isOurs() ||
+            !m_store.joinOrWrite([&] { m_store.parts().forget(round); }))
             return false;
         left = left.subspan(round.size());
     }

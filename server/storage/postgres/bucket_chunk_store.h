@@ -56,6 +56,7 @@ private:
     template <typename Work>
     auto inBackground(Work work);
 
+    Result<> isOurs();
     bool send(Upload& upload);
     void drop(const protocol::FileId& file);
     bool eraseObjects(const std::function<std::vector<PartId>()>& choose);
@@ -66,6 +67,7 @@ private:
     PostgresStore& m_store;
     const Bucket m_bucket;
     const crypto::Provider& m_crypto;
+    bool m_hasSeenMark = false;
     QHash<protocol::FileId, Upload> m_uploads;
     qint64 m_unsentBytes = 0;
     std::deque<std::shared_future<Result<>>> m_sendings;

@@ -51,8 +51,8 @@ void PartTable::finishMove() {
 bool PartTable::announce(const FileClaim& file, const Part& part) {
     return m_database.execute(
                "INSERT INTO parts (id, file, first, past) SELECT ?::bytea, id, ?::bigint, ?::bigint "
-               "FROM files WHERE id = ? AND owner = ?",
-               part.id, part.first, part.end, file.id, file.owner) == 1;
+               "FROM files WHERE id = ? AND owner = ? AND size = ?",
+               part.id, part.first, part.end, file.id, file.owner, file.layout.size) == 1;
 }
 
 bool PartTable::adopt(std::span<const PartId> parts) {
@@ -90,14 +90,17 @@ std::vector<PartId> PartTable::sample(const PartId& from, qint64 most) {
         from, most, from, most, most));
 }
 
-std::vector<PartId> PartTable::condemn(const protocol::FileId& file, qint64 kept) {
+std::vector<PartId> PartTable::condemn(const protocol::FileId& file, Scope scope) {
     return idsIn<PartId>(m_database.query(
         "UPDATE parts SET condemned = true WHERE id = ANY (ARRAY (SELECT id FROM parts WHERE file = ? "
-        "AND NOT condemned AND NOT (adopted AND first < ?) ORDER BY id FOR UPDATE)) RETURNING id",
-        file, kept));
+        "AND NOT condemned AND (NOT adopted OR ?::bigint = 1) ORDER BY id FOR UPDATE)) RETURNING id",
+        file, scope == Scope::All));
 }
 
 std::vector<PartId> PartTable::condemned() {
+    m_database.execute(
+        "UPDATE parts SET condemned = true WHERE id = ANY (ARRAY (SELECT id FROM parts WHERE NOT adopted "
+        "AND NOT condemned AND announced_at < now() - interval '1 day' FOR UPDATE SKIP LOCKED))");
     return idsIn<PartId>(m_database.query("SELECT id FROM parts WHERE condemned"));
 }
 

@@ -31,7 +31,7 @@ public:
     /// Gives the disk back, once every file has moved.
     void finishMove();
 
-    /// False unless the file is still that account's.
+    /// False unless the file's record still answers that claim.
     [[nodiscard]] bool announce(const FileClaim& file, const Part& part);
     /// Makes announced parts count. False, with none changed, if one has been condemned.
     [[nodiscard]] bool adopt(std::span<const PartId> parts);
@@ -41,8 +41,10 @@ public:
     /// Adopted ones, from a random place on.
     std::vector<PartId> sample(const PartId& from, qint64 most);
 
-    /// Condemns a file's parts, except the adopted ones of its first `kept` chunks, and gives them.
-    std::vector<PartId> condemn(const protocol::FileId& file, qint64 kept);
+    enum class Scope : std::uint8_t { Unadopted, All };
+    /// Gives those of the file's parts that it has condemned.
+    std::vector<PartId> condemn(const protocol::FileId& file, Scope scope);
+    /// All that are, after it has condemned those that nobody has adopted in a day.
     std::vector<PartId> condemned();
     /// Their objects are deleted. The row of one that may still be on its way stays, for another deletion.
     void forget(std::span<const PartId> parts);

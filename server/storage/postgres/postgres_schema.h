@@ -131,7 +131,7 @@ inline constexpr std::array SecondPostgresSchema{
     " adopted boolean NOT NULL DEFAULT false, condemned boolean NOT NULL DEFAULT false,"
     " announced_at timestamptz NOT NULL DEFAULT now())",
     "CREATE INDEX parts_by_file ON parts (file, past)",
-    "CREATE INDEX parts_condemned ON parts (id) WHERE condemned",
+    "CREATE INDEX parts_unsettled ON parts (id) WHERE condemned OR NOT adopted",
     // They are of suite 1.
     "DELETE FROM one_time_prekeys",
     "DELETE FROM signed_prekeys",

@@ -10,9 +10,10 @@
 namespace sotto::server {
 namespace {
 
+constexpr QLatin1StringView FolderMark("sotto");
 constexpr long ConnectSeconds = 5;
 constexpr long LongestStallSeconds = 15;
-/// Stores answer 500 or 503 now and then, and expect to be asked again.
+/// Stores hang up or answer 503 now and then, and expect to be asked again.
 constexpr int BucketAttempts = 3;
 constexpr long CurlBufferSize = 512L * 1024;
 constexpr qint64 LargestComplaint = 4096;
@@ -34,13 +35,23 @@ std::size_t takeAnswer(const char* bytes, std::size_t /*one*/, std::size_t size,
 }
 
 bool isOutage(CURLcode outcome) {
-    return outcome == CURLE_COULDNT_CONNECT || outcome == CURLE_OPERATION_TIMEDOUT;
+    constexpr std::array Outages{CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT, CURLE_OPERATION_TIMEDOUT,
+                                 CURLE_SSL_CONNECT_ERROR,    CURLE_GOT_NOTHING,     CURLE_SEND_ERROR,
+                                 CURLE_RECV_ERROR,           CURLE_PARTIAL_FILE};
+    return std::ranges::count(Outages, outcome) > 0;
 }
 
-/// The rest of a complaint may repeat the key's id and what was signed.
-QString codeIn(const QByteArray& complaint) {
-    static const QRegularExpression code(uR"(<Code>(\w{1,64})</Code>)"_s);
-    return code.match(QString::fromLatin1(complaint)).captured(1);
+Error failureOf(CURLcode outcome, long status, const QByteArray& complaint) {
+    if (outcome != CURLE_OK)
+        return {isOutage(outcome) ? ErrorCode::Unreachable : ErrorCode::Storage,
+                QString::fromLatin1(curl_easy_strerror(outcome))};
+    // The rest of a complaint may repeat the key's id and what was signed.
+    static const QRegularExpression pattern(uR"(<Code>(\w{1,64})</Code>)"_s);
+    const QString code = pattern.match(QString::fromLatin1(complaint)).captured(1);
+    const QString cause = u"HTTP %1 %2"_s.arg(status).arg(code).trimmed();
+    if (status >= 500 || status == 408 || status == 429 || code == "RequestTimeout"_L1)
+        return {ErrorCode::Unreachable, cause};
+    return {code == "NoSuchKey"_L1 ? ErrorCode::UnknownFile : ErrorCode::Storage, cause};
 }
 
 } // namespace
@@ -78,6 +89,15 @@ Result<QByteArray> Bucket::get(const QString& name, qint64 offset, qint64 length
 Result<> Bucket::erase(const QString& name) const {
     const auto answer = perform({"DELETE", name});
     return answer || answer.is(ErrorCode::UnknownFile) ? Result<>() : answer.error();
+}
+
+Result<> Bucket::putMark() const {
+    return put(FolderMark, {FolderMark.data(), FolderMark.size()});
+}
+
+Result<> Bucket::findMark() const {
+    const auto mark = get(FolderMark, 0, FolderMark.size());
+    return mark ? Result<>() : mark.error();
 }
 
 Result<QByteArray> Bucket::perform(const Call& call) const {
@@ -118,19 +138,15 @@ Result<QByteArray> Bucket::perform(const Call& call) const {
     for (int attempt = 1;; ++attempt) {
         answer.body.resize(0);
         answer.body.reserve(answer.limit);
-        if (const CURLcode outcome = curl_easy_perform(curl); outcome != CURLE_OK)
-            return Error{isOutage(outcome) ? ErrorCode::Unreachable : ErrorCode::Storage,
-                         QString::fromLatin1(curl_easy_strerror(outcome))};
+        const CURLcode outcome = curl_easy_perform(curl);
         long status = 0;
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
-        if (status / 100 == 2)
+        if (outcome == CURLE_OK && status / 100 == 2)
             return std::move(answer.body);
-        const QString code = codeIn(answer.body);
-        const QString cause = u"HTTP %1 %2"_s.arg(status).arg(code).trimmed();
-        if (status < 500)
-            return Error{code == "NoSuchKey"_L1 ? ErrorCode::UnknownFile : ErrorCode::Storage, cause};
-        if (attempt == BucketAttempts)
-            return Error{ErrorCode::Unreachable, cause};
+        Error failure = failureOf(outcome, status, answer.body);
+        if (failure.code != ErrorCode::Unreachable || outcome == CURLE_OPERATION_TIMEDOUT ||
+            attempt == BucketAttempts)
+            return failure;
         QThread::msleep(100UL * attempt);
     }
 }

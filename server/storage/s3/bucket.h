@@ -22,6 +22,10 @@ public:
     /// Succeeds if there is no such object.
     Result<> erase(const QString& name) const;
 
+    /// An object that shows later that a URL leads to this folder.
+    Result<> putMark() const;
+    Result<> findMark() const;
+
 private:
     struct Call;
 

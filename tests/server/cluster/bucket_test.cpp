@@ -97,6 +97,20 @@ private Q_SLOTS:
         QVERIFY(blob.comesBackWhole(stale));
     }
 
+    void anUploadStoresNothingUnderTheRecordOfASmallerFile() {
+        const Branch east(urls());
+        const Branch west(urls());
+        const Person ana = east.member(u"ana"_s);
+        const Blob large{{100 * OneChunk}};
+        RawClient stale = east.loggedIn(ana);
+        RawClient fresh = west.loggedIn(ana);
+        stale.require(op::PutFile, large.fields());
+        fresh.require(op::DeleteFile, large.fields());
+        QCOMPARE((Blob{{0}, large.id}.upload(fresh)), QString());
+        QCOMPARE(errorOf(large.send(stale, 0, 100)), u"storage"_s);
+        QCOMPARE(parts().size(), 1);
+    }
+
     void moreTransfersThanItsMemoryHoldsAllArrive() {
         const Branch node(urls());
         const Person ana = node.member(u"ana"_s);
@@ -164,6 +178,9 @@ private Q_SLOTS:
         QVERIFY2(checked.exitCode == 1 && checked.out.contains("S3 lacks 1 of 2"), checked.out.constData());
         QCOMPARE(errorOf(client.ask(op::GetFile, lost.fields())), u"unknown_file"_s);
         QVERIFY(kept.comesBackWhole(client));
+        const Outcome saved = node.server.admin({u"backup"_s, node.scratchFile(u"backup"_s)});
+        QVERIFY2(saved.exitCode == 0 && saved.err.contains("are not in the backup: 1."),
+                 saved.err.constData());
     }
 
     void aNodeWithAnotherViewOfTheFilesIsRefused() {

@@ -35,6 +35,10 @@ bool DishonestServer::fromClient(Cable& cable, const QByteArray& bytes) {
         record(protocol::SendFrame::parse(frame.body)->envelope);
     } else if (frame.type == FrameType::Request) {
         const QJsonObject request = *protocol::parseJsonObject(frame.body);
+        if (refuses && refuses(request)) {
+            cable.down.push(protocol::errorFrame(request["id"_L1].toString(), ErrorCode::NotAnAdmin));
+            return false;
+        }
         m_requests.insert({&cable, request["id"_L1].toString()}, request);
         if (request["op"_L1] == protocol::op::Listen)
             m_listeners.insert(&cable.owner, &cable);

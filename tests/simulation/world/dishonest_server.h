@@ -26,6 +26,8 @@ public:
     /// While set, each may change what the honest server answers. An empty chunk frame is left out.
     std::function<void(const QJsonObject& request, QJsonObject& reply)> alterReply;
     std::function<void(QByteArray& frame)> alterChunk;
+    /// While set, it chooses requests that the honest server never gets.
+    std::function<bool(const QJsonObject& request)> refuses;
 
     protocol::DeviceList devicesOf(const QString& user);
     protocol::DeviceAddress addressOf(const Computer& computer);

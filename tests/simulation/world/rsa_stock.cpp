@@ -16,6 +16,11 @@ using crypto::openssl::Handle;
 constexpr std::array PrimeOffsets{1837, 583, 47,   2255, 321,  1359, 1193, 2971,
                                   3069, 329, 3189, 2507, 1637, 97,   1263, 589};
 
+constexpr std::size_t KeysForEachExponent = PrimeOffsets.size() * (PrimeOffsets.size() - 1) / 2;
+constexpr auto PrimeExponents =
+    std::to_array<BN_ULONG>({65537, 65539, 65543, 65551, 65557, 65563, 65579, 65581, 65587, 65599,
+                             65609, 65617, 65629, 65633, 65647, 65651, 65657, 65677, 65687, 65699});
+
 BIGNUM* stockPrime(std::size_t index, int less = 0) {
     BIGNUM* prime = BN_new();
     BN_set_word(prime, 0xc0 + 4 * index);
@@ -24,7 +29,7 @@ BIGNUM* stockPrime(std::size_t index, int less = 0) {
     return prime;
 }
 
-SecretBytes keyFromPrimes(std::size_t first, std::size_t second) {
+SecretBytes keyFromPrimes(std::size_t first, std::size_t second, BN_ULONG exponent) {
     const Handle<BN_CTX, BN_CTX_free> context(BN_CTX_new());
     const Handle<BIGNUM, BN_free> pLess(stockPrime(first, 1));
     const Handle<BIGNUM, BN_free> qLess(stockPrime(second, 1));
@@ -33,7 +38,7 @@ SecretBytes keyFromPrimes(std::size_t first, std::size_t second) {
     BIGNUM* q = stockPrime(second);
     BIGNUM* n = BN_new();
     BIGNUM* e = BN_new();
-    BN_set_word(e, RSA_F4);
+    BN_set_word(e, exponent);
     BN_mul(n, p, q, context.get());
     BN_mul(totient.get(), pLess.get(), qLess.get(), context.get());
     const auto inverse = [&](const BIGNUM* of, const BIGNUM* modulus) {
@@ -53,15 +58,15 @@ SecretBytes keyFromPrimes(std::size_t first, std::size_t second) {
 } // namespace
 
 SecretBytes stockRsaKey(int number) {
-    static const std::vector<SecretBytes> keys = [] {
-        std::vector<SecretBytes> made;
+    static std::vector<SecretBytes> keys;
+    while (std::ssize(keys) <= number) {
+        const BN_ULONG exponent = PrimeExponents.at(keys.size() / KeysForEachExponent);
         for (std::size_t first = 0; first < PrimeOffsets.size(); ++first) {
             for (std::size_t second = 0; second < first; ++second)
-                made.push_back(keyFromPrimes(first, second));
+                keys.push_back(keyFromPrimes(first, second, exponent));
         }
-        return made;
-    }();
-    return keys[number % keys.size()].clone();
+    }
+    return keys[number].clone();
 }
 
 } // namespace sotto::simulation

@@ -74,12 +74,12 @@ core::Callback<QString> World::startWhenEnrolled(Computer& computer, QObject* en
     };
 }
 
-Computer& World::join(const QString& user) {
+Computer& World::join(const QString& user, const QString& invite) {
     Computer& computer = addComputer(user);
     auto* joiner =
         new core::Joiner(computer.environment(), *store::ProfileFolder::lock(computer.disk.path()));
-    joiner->start(server.invite(computers.size() == 1), user, Computer::passphrase(), EnrolmentPatience,
-                  startWhenEnrolled(computer, joiner));
+    joiner->start(invite.isEmpty() ? server.invite(computers.size() == 1) : invite, user,
+                  Computer::passphrase(), EnrolmentPatience, startWhenEnrolled(computer, joiner));
     return computer;
 }
 

@@ -41,7 +41,8 @@ public:
     void start();
 
     /// Each begins to make a profile on a new computer, which is gone until that has succeeded.
-    Computer& join(const QString& user);
+    /// Without an `invite`, the server makes one.
+    Computer& join(const QString& user, const QString& invite = {});
     Computer& link(Computer& primary);
     Computer& restore(const QString& user, const QString& backup, const std::function<void()>& failed);
 

@@ -1,0 +1,160 @@
+#include "client/core/api/account_recovery.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/devices.h"
+#include "client/core/api/groups.h"
+#include "client/core/api/rooms.h"
+#include "client/core/api/team.h"
+#include "client/core/model/context.h"
+#include "common/protocol/requests.h"
+#include "server/routing/room_rules.h"
+#include "tests/simulation/world/dishonest_server.h"
+
+#include <QTest>
+
+using namespace sotto;
+using namespace sotto::simulation;
+using protocol::RoomEntry;
+
+/// Whoever has lost the right to read must not hold the key of the next post.
+class RoomKeysTest : public QObject {
+    Q_OBJECT
+
+    std::optional<World> m_world;
+    std::optional<DishonestServer> m_server;
+    QString m_room;
+
+    Computer& the(const char* label) { return (*m_world)[label]; }
+
+    template <typename T = std::monostate>
+    Result<T> outcomeOf(const std::type_identity_t<std::function<void(core::Callback<T>)>>& start) {
+        Result<T> outcome = ErrorCode::Unreachable;
+        start([&](const Result<T>& answer) { outcome = answer; });
+        return m_world->settle() ? outcome : ErrorCode::Unreachable;
+    }
+
+    bool open(const QStringList& others, bool isOpen) {
+        const auto room = the("ana1")->rooms().create({u"Sources"_s, others, isOpen});
+        m_room = room ? room->id : QString();
+        return room && m_world->settle();
+    }
+
+    protocol::RoomPage stored() {
+        protocol::RoomPage page;
+        m_server->tamper([&](server::Store& store) {
+            store.rooms().readAfter(protocol::RoomId::fromHex(m_room).value(), 0, 1000, false, page);
+        });
+        return protocol::RoomPage::fromJson(m_world->scene.crypto, page.toJson()).value();
+    }
+
+    crypto::Digest keyOfAPostBy(const char* label) {
+        if (!the(label)->conversations().send(m_room, {u"text"_s}) || !m_world->settle() ||
+            stored().entries.back().kind != RoomEntry::Kind::Post)
+            QTest::qFail("The post was not stored.", __FILE__, __LINE__);
+        return stored().entries.back().key;
+    }
+
+    std::unique_ptr<crypto::RsaPrivateKey> stolenKeyOf(const Computer& computer) {
+        Disk copy;
+        copy.replaceWith(computer.disk.image());
+        const crypto::Provider& crypto = m_world->scene.crypto;
+        const auto profile =
+            *store::Profile::open(crypto, copy.path() + "/profile.db"_L1, Computer::passphrase());
+        return *profile->read([&](store::Transaction<> tx) -> Result<std::unique_ptr<crypto::RsaPrivateKey>> {
+            return core::Account::load(tx).signer(crypto);
+        });
+    }
+
+public:
+    static void initMain() { VirtualTime::install(); }
+
+private Q_SLOTS:
+    void init() {
+        m_server.emplace(m_world.emplace(1, Beginning::usual()));
+        m_world->start();
+        QVERIFY(m_world->settle());
+        QVERIFY(outcomeOf([this](const auto& done) { the("ana1")->team().found(u"Gazette"_s, done); }));
+    }
+
+    void cleanup() {
+        m_server.reset();
+        m_world.reset();
+    }
+
+    void anUnlinkedDeviceCannotChooseTheNextKey() {
+        QVERIFY(open({u"ben"_s, u"cy"_s}, false));
+        const crypto::Digest stolen = keyOfAPostBy("cy1");
+        const auto signingKey = stolenKeyOf(the("ana2"));
+        const protocol::DeviceAddress thief = m_server->addressOf(the("ana2"));
+        const QByteArray oldList = m_server->devicesOf(u"ana"_s).encoded;
+        QVERIFY(outcomeOf([&](const auto& done) { the("ana1")->devices().unlink(thief.device, done); }));
+
+        const crypto::Provider& crypto = m_world->scene.crypto;
+        const RoomEntry last = stored().entries.back();
+        QVERIFY(last.kind == RoomEntry::Kind::Key);
+        RoomEntry forged{.kind = RoomEntry::Kind::Key,
+                         .room = last.room,
+                         .author = thief,
+                         .signer = crypto.sha256({oldList}),
+                         .lamport = last.lamport + 1,
+                         .key = stolen,
+                         .parents = {last.id}};
+        forged.finish(crypto);
+        forged.sign(*signingKey);
+        m_server->tamper([&](server::Store& store) {
+            QVERIFY(server::appendToRoom(store, crypto,
+                                         {{forged}, oldList, thief, last.place, store.team().size()}, 1 << 30,
+                                         the("cy1").now()));
+        });
+        QVERIFY(keyOfAPostBy("cy1") != stolen);
+    }
+
+    void aRefusedDismissalHoldsBackWhatIsWritten() {
+        QVERIFY(open({u"ben"_s, u"cy"_s}, false));
+        const crypto::Digest cys = keyOfAPostBy("ana1");
+        m_server->refuses = [this](const QJsonObject& request) {
+            return request["op"_L1] == protocol::op::RoomAppend &&
+                   protocol::RoomPage::fromJson(m_world->scene.crypto, request)->entries.front().kind ==
+                       RoomEntry::Kind::Dismiss;
+        };
+        the("ana1")->team().remove(u"cy"_s, [](const auto&) {});
+        m_world->scene.runFor(1min);
+        const std::size_t before = stored().entries.size();
+        QVERIFY(the("ana1")->conversations().send(m_room, {u"held"_s}));
+        m_world->scene.runFor(5min);
+        QCOMPARE(stored().entries.size(), before);
+
+        m_server->refuses = nullptr;
+        m_world->scene.runFor(1h);
+        QVERIFY(stored().entries.back().kind == RoomEntry::Kind::Post && stored().entries.back().key != cys);
+        QVERIFY(the("ben1").texts(m_room).contains("held"_L1));
+    }
+
+    void aGuestsUnlinkingChangesTheKeyOfAnOpenRoom() {
+        QVERIFY(open({u"ben"_s}, true));
+        const crypto::Digest stolen = keyOfAPostBy("ana1");
+        QVERIFY(
+            outcomeOf([this](const auto& done) { the("ben1")->devices().unlink(the("ben2").id(), done); }));
+        QVERIFY(keyOfAPostBy("ana1") != stolen);
+    }
+
+    void aSecondRemovalOfOneAccountChangesTheKeyAgain() {
+        QVERIFY(open({}, true));
+        Computer& fay = m_world->join(u"fay"_s, *outcomeOf<QString>([this](const auto& done) {
+                                          the("ana1")->team().invite({}, 1h, done);
+                                      }));
+        QVERIFY(m_world->settle());
+        const auto link =
+            outcomeOf<QString>([&](const auto& done) { fay->recovery().draftLink({}, false, done); });
+        QVERIFY(link && outcomeOf([&](const auto& done) { fay->recovery().activateLink(done); }));
+        QVERIFY(
+            outcomeOf<QString>([this](const auto& done) { the("ana1")->team().replace(u"fay"_s, done); }));
+        const crypto::Digest meanwhile = keyOfAPostBy("ana1");
+        const Computer& back = m_world->recover(u"fay"_s, *link, {}, {});
+        QVERIFY(m_world->settle() && !back.isGone);
+        QVERIFY(outcomeOf([this](const auto& done) { the("ana1")->team().remove(u"fay"_s, done); }));
+        QVERIFY(keyOfAPostBy("ana1") != meanwhile);
+    }
+};
+
+QTEST_GUILESS_MAIN(RoomKeysTest)
+#include "room_keys_test.moc"
