@@ -14,6 +14,13 @@ namespace sotto::protocol {
 /// By a steady clock, from any origin.
 using MediaTime = std::chrono::microseconds;
 
+inline MediaTime mediaNow() {
+    return std::chrono::duration_cast<MediaTime>(std::chrono::steady_clock::now().time_since_epoch());
+}
+
+/// What is left of a layer's rate without its extra frames.
+inline constexpr unsigned PercentWithoutExtras = 60;
+
 enum class VideoKind : std::uint8_t { Camera, Screen };
 inline constexpr std::array VideoKinds{VideoKind::Camera, VideoKind::Screen};
 

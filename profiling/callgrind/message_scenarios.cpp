@@ -24,9 +24,9 @@ Step streamSealing(const Provider& provider) {
     };
 }
 
-template <Step (*Prepare)(const Provider&)>
-Step onMbedTls(const Provider& /*chosen*/) {
-    const auto provider = std::make_shared<Provider>(valueOf(Provider::create(crypto::Library::MbedTls)));
+template <crypto::Library Forced, Step (*Prepare)(const Provider&)>
+Step on(const Provider& /*chosen*/) {
+    const auto provider = std::make_shared<Provider>(valueOf(Provider::create(Forced)));
     return [provider, step = Prepare(*provider)] { step(); };
 }
 
@@ -95,11 +95,15 @@ QList<Scenario> messageScenarios() {
         {u"encrypt_and_tag.stream_ir"_s, u"the same, byte by byte through QDataStream"_s, 88'863,
          streamSealing},
         {u"encrypt_and_tag.mbedtls.ir"_s, u"GcmUtils::encryptAndTag on mbedTLS"_s, 26'800,
-         onMbedTls<inPlaceSealing>},
+         on<crypto::Library::MbedTls, inPlaceSealing>},
         {u"encrypt_and_tag.mbedtls.stream_ir"_s, u"the same, byte by byte through QDataStream"_s, 88'863,
-         onMbedTls<streamSealing>},
+         on<crypto::Library::MbedTls, streamSealing>},
         {u"channel.encrypt.ir"_s, u"Channel::encryptMessage, a 100-byte text"_s, 34'128, channelEncryption},
         {u"channel.decrypt.ir"_s, u"Channel::decrypt, a 100-byte text"_s, 24'621, channelDecryption},
+        {u"channel.openssl.encrypt.ir"_s, u"Channel::encryptMessage on OpenSSL"_s, 34'128,
+         on<crypto::Library::OpenSsl, channelEncryption>},
+        {u"channel.openssl.decrypt.ir"_s, u"Channel::decrypt on OpenSSL"_s, 24'621,
+         on<crypto::Library::OpenSsl, channelDecryption>},
         {u"channel.set_key.ir"_s, u"Channel::setKey"_s, 9065, channelKeying},
         {u"channel.first_encrypt.ir"_s, u"Channel::encryptMessage after setKey, with its ratchet step"_s, 0,
          firstMessage, true},

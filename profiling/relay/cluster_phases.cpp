@@ -1,5 +1,6 @@
 #include "common/protocol/file_requests.h"
 #include "profiling/harness/timing.h"
+#include "profiling/relay/busy_room.h"
 #include "profiling/relay/cluster_subject.h"
 #include "profiling/relay/phases.h"
 #include "profiling/relay/process_meter.h"
@@ -90,6 +91,24 @@ void measureClusterClients(const RelayPlan& plan) {
     plan.report.figure(u"relay.many_clients.messages_per_s"_s,
                        Load(cluster, ActiveUsers).closedLoop(MessagesInFlight, plan.duration).perSecond,
                        u"1/s"_s);
+}
+
+void measureClusterRoom(const RelayPlan& plan) {
+    const Population nobody(plan.crypto, 0, 0);
+    const ClusterSubject cluster(nobody, plan.nodes);
+    BusyRoom room(plan.crypto, inviteFrom(cluster.dataPath(), BusyRoom::Members),
+                  {cluster.node(0).port(), cluster.node(1).port()});
+    room.prepare(1);
+    const int posts = plan.scaled(BusyRoom::Members);
+    plan.report.heading(
+        u"For each delivery in a room of 100, in which all read each post before the next comes"_s);
+    reportCpu(plan, cluster, u"room.delivery."_s, [&] {
+        for (int member = 0; member < posts; ++member) {
+            room.postOne(member);
+            room.readNews();
+        }
+        return posts * BusyRoom::Members;
+    });
 }
 
 void measureClusterFiles(const RelayPlan& plan) {

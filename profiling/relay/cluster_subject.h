@@ -28,6 +28,7 @@ public:
     }
 
     const ServerRun& node(int index) const { return m_nodes.at(index); }
+    QString dataPath() const { return m_folder.path(); }
     Cpu cpu() const;
     /// How much PostgreSQL has written to its log.
     double logBytes() const;

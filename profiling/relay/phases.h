@@ -46,6 +46,7 @@ void measureAgainstPeers(const RelayPlan& plan);
 void measureClusterSpeed(const RelayPlan& plan);
 void measureClusterConnections(const RelayPlan& plan);
 void measureClusterClients(const RelayPlan& plan);
+void measureClusterRoom(const RelayPlan& plan);
 void measureClusterFiles(const RelayPlan& plan);
 
 } // namespace sotto::bench

@@ -20,6 +20,7 @@ QList<Phase> allPhases(int nodes) {
         return {{u"speed"_s, measureClusterSpeed},
                 {u"connections"_s, measureClusterConnections},
                 {u"clients"_s, measureClusterClients},
+                {u"room"_s, measureClusterRoom},
                 {u"files"_s, measureClusterFiles}};
     }
     return {{u"speed"_s, nullptr, measureSpeed},

@@ -141,10 +141,10 @@ SottoSubject::SottoSubject(const Population& population, int core) : m_populatio
     m_run.emplace(m_folder.path(), QStringList(), core);
 }
 
-protocol::InviteLink SottoSubject::invite(int uses) const {
+protocol::InviteLink inviteFrom(const QString& dataPath, int uses) {
     QProcess command;
     command.start(ServerRun::program(),
-                  {u"invite"_s, u"--data"_s, m_folder.path(), u"--uses"_s, QString::number(uses)});
+                  {u"invite"_s, u"--data"_s, dataPath, u"--uses"_s, QString::number(uses)});
     command.waitForFinished();
     return valueOf(protocol::InviteLink::parse(QString::fromUtf8(command.readAllStandardOutput()).trimmed()));
 }

@@ -66,7 +66,7 @@ public:
     RawClient connect(int user) const { return m_population.connect(m_run->port(), user); }
     const protocol::DeviceAddress& addressOf(int user) const { return m_population.members.at(user).address; }
     quint16 port() const { return m_run->port(); }
-    protocol::InviteLink invite(int uses) const;
+    QString dataPath() const { return m_folder.path(); }
     QString databasePath() const { return m_folder.filePath(u"server.db"_s); }
     double startSeconds() const { return m_run->startSeconds(); }
 
@@ -75,6 +75,8 @@ private:
     QTemporaryDir m_folder;
     std::optional<ServerRun> m_run;
 };
+
+protocol::InviteLink inviteFrom(const QString& dataPath, int uses);
 
 /// Keeps the calling thread, and all that it starts, on one core.
 void pinToCore(int core);

@@ -112,7 +112,7 @@ private:
             return;
         figure("openssl_rate", median(measured.openssl), u"blocks/s"_s,
                u"openssl speed -multi %1"_s.arg(m_threads));
-        figure("against_openssl", median(measured.share), u"x"_s);
+        reportSpread(m_context.report, prefix + "against_openssl"_L1, measured.share, u"x"_s);
         figure("start_up", 1e3 * median(measured.fixed), u"ms"_s, u"an empty file"_s);
         figure("net_against_openssl", median(measured.netShare), u"x"_s, u"without the start-up"_s);
     }

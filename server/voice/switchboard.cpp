@@ -5,11 +5,6 @@ namespace {
 
 using protocol::DatagramKind;
 
-protocol::MediaTime mediaNow() {
-    return std::chrono::duration_cast<protocol::MediaTime>(
-        std::chrono::steady_clock::now().time_since_epoch());
-}
-
 bool mayAfford(Seat& sender, DatagramKind kind, protocol::MediaTime now) {
     return (kind == DatagramKind::Video ? sender.videoAllowance : sender.soundAllowance).mayAffordOne(now);
 }
@@ -126,7 +121,7 @@ std::vector<protocol::DeviceAddress> Switchboard::seated(const protocol::CallId&
 void Switchboard::receive(const Session& session, const protocol::Frame& frame) {
     const auto found = m_seats.find(&session);
     const auto kind = frame.type == protocol::FrameType::Video ? DatagramKind::Video : DatagramKind::Frame;
-    const protocol::MediaTime now = mediaNow();
+    const protocol::MediaTime now = protocol::mediaNow();
     if (found == m_seats.end() || !mayAfford(found->second, kind, now))
         return;
     if (kind == DatagramKind::Frame)
@@ -141,7 +136,7 @@ void Switchboard::receiveDatagram(const UdpPath& from, ByteView bytes) {
         return;
     Seat& sender = *found->second;
     const auto datagram = sender.hop.open(bytes);
-    const protocol::MediaTime now = mediaNow();
+    const protocol::MediaTime now = protocol::mediaNow();
     if (!datagram || !mayAfford(sender, datagram->kind, now))
         return;
     const auto [kind, body] = *datagram;
@@ -196,7 +191,7 @@ void Switchboard::receiveFromTrunk(const protocol::CallId& call, protocol::Voice
     if (found == m_calls.end())
         return;
     if (kind == DatagramKind::Video)
-        found->second.video.receiveFromTrunk(source, body, mediaNow());
+        found->second.video.receiveFromTrunk(source, body, protocol::mediaNow());
     else if (body.size() <= protocol::MaxVoiceFrameSize)
         sendToOthers(found->second.seats, source, body);
     m_port.flush();

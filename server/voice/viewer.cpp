@@ -10,7 +10,7 @@ using protocol::VideoKind;
 using protocol::VideoPiece;
 
 /// Shares of a grade's rate. Headers come on top, and a step up needs room to spare, or it would not last.
-constexpr double ShareWithoutExtras = 0.6;
+constexpr double ShareWithoutExtras = protocol::PercentWithoutExtras / 100.0;
 constexpr double ShareToStay = 1.08;
 constexpr double ShareToRise = 1.25;
 constexpr double ShareToAimFor = 1.3;

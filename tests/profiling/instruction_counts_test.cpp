@@ -45,6 +45,8 @@ private Q_SLOTS:
             QTest::addRow("%s.fraction_of_stream", name) << 0.01 << 1.0 / 3;
             QTest::addRow("%s.allocations", name) << 1.0 << 1.0;
         }
+        QTest::newRow("channel.openssl.encrypt.ir") << 1.0 << 34'127.0;
+        QTest::newRow("channel.openssl.decrypt.ir") << 1.0 << 24'620.0;
         QTest::newRow("message.parse.ir") << 1.0 << 8000.0;
         for (const auto& [name, highest] :
              {std::pair("list", 5558.0), {"first_list", 5558.0}, {"register", 1533.0}, {"remove", 1338.0}}) {

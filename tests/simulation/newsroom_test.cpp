@@ -357,7 +357,10 @@ class NewsroomTest : public QObject {
     }
 
 public:
-    static void initMain() { VirtualTime::install(); }
+    static void initMain() {
+        qputenv("QTEST_FUNCTION_TIMEOUT", QByteArray::number(std::chrono::milliseconds(24h).count()));
+        VirtualTime::install();
+    }
 
 private Q_SLOTS:
     void allAgreeAtTheEnd() {

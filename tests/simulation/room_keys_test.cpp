@@ -137,6 +137,15 @@ private Q_SLOTS:
         QVERIFY(keyOfAPostBy("ana1") != stolen);
     }
 
+    void thoseWhoWriteAtOnceShareOneNewKey() {
+        QVERIFY(open({u"ben"_s, u"cy"_s}, false) && the("cy1")->groups().leave(m_room) && m_world->settle());
+        for (const char* writer : {"ana1", "ana2", "ben1", "ben2"})
+            QVERIFY(the(writer)->conversations().send(m_room, {u"text"_s}));
+        QVERIFY(m_world->settle());
+        QCOMPARE(the("ben2").texts(m_room).size(), 4);
+        QCOMPARE(std::ranges::count(stored().entries, RoomEntry::Kind::Key, &RoomEntry::kind), 1);
+    }
+
     void aSecondRemovalOfOneAccountChangesTheKeyAgain() {
         QVERIFY(open({}, true));
         Computer& fay = m_world->join(u"fay"_s, *outcomeOf<QString>([this](const auto& done) {

@@ -60,6 +60,7 @@ void RoomSync::reset() {
     const auto lanes = std::exchange(m_lanes, {});
     const auto browsers = std::exchange(m_browsers, {});
     m_queue.clear();
+    m_awaitingKeys.clear();
     m_poll.stop();
     m_retries = std::make_unique<QObject>();
     m_hasReadMailbox = m_caughtUp = m_busy = false;
@@ -361,8 +362,8 @@ std::function<void()> RoomSync::plan(Tx tx, Room& room, Lane& lane) {
         if (mayRead || !lane.wantOlder.empty())
             readHistory = [this, id, before = mayRead ? cursor.oldest : 0] { readOlder(id, before); };
     }
-    const auto next =
-        lane.holdUp ? std::optional<RoomSubmission>() : m_parts.writer.next(tx, room, lane.duties);
+    const auto next = lane.holdUp || awaitKey(tx, room, lane) ? std::optional<RoomSubmission>()
+                                                              : m_parts.writer.next(tx, room, lane.duties);
     if (!next)
         hold(id, next.error());
     if (!next || !*next)

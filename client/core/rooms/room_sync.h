@@ -36,7 +36,7 @@ public:
 
     /// All that the rooms held when this connection began has been read.
     bool isCaughtUp() const { return m_caughtUp; }
-    bool isIdle() const { return !m_busy && !m_mustList && m_queue.empty(); }
+    bool isIdle() const { return m_awaitingKeys.empty() && !m_busy && !m_mustList && m_queue.empty(); }
     /// Why its drafts cannot leave now.
     std::optional<Error> holdUp(const RoomId& room) const;
     /// Why one of them was last dropped. It is told once.
@@ -73,6 +73,7 @@ private:
         bool hasReturnedAll = false;
         qint64 rewindBy = 1;
         int failures = 0;
+        int waitsForKey = 0;
         /// Appends in a row that have brought no draft to its end.
         int setbacks = 0;
         e2ee::MessageId lastWritten;
@@ -116,12 +117,14 @@ private:
     void putBack(const RoomId& id, const RoomSubmission& submission);
 
     void markDue(const RoomId& id);
+    bool awaitKey(Tx tx, Room& room, Lane& lane);
     void hold(const RoomId& id, const Error& cause);
 
     const Context& m_context;
     Parts m_parts;
     Changes& m_changes;
     std::map<RoomId, Lane> m_lanes;
+    std::set<RoomId> m_awaitingKeys;
     std::deque<RoomId> m_queue;
     std::map<RoomId, Error> m_refusals;
     RoomId m_keyRoom;

@@ -7,6 +7,9 @@ namespace sotto::core {
 namespace {
 
 constexpr int MostSetbacks = 20;
+/// Each is twice the last, which makes six seconds.
+constexpr int MostWaitsForKey = 6;
+constexpr auto FirstWaitForKey = 100ms;
 
 bool isPassingRefusal(ErrorCode code) {
     return code == ErrorCode::ServerStorage || code == ErrorCode::RateLimited || code == ErrorCode::RoomQuota;
@@ -46,6 +49,22 @@ void RoomSync::append(const RoomId& forRoom, const RoomSubmission& submission, q
                     lane.duties.gone.remove(first.people.front());
                 wake(forRoom);
             });
+}
+
+/// A new key comes over channels, a moment after its entry. Or each who writes meanwhile would send everyone
+/// another.
+bool RoomSync::awaitKey(Tx tx, Room& room, Lane& lane) {
+    const RoomId id = room.view.id;
+    if (!m_parts.writer.lacksKeyForDraft(tx, room)) {
+        lane.waitsForKey = 0;
+        m_awaitingKeys.erase(id);
+    } else if (lane.waitsForKey < MostWaitsForKey && m_awaitingKeys.insert(id).second) {
+        QTimer::singleShot(FirstWaitForKey * (1 << lane.waitsForKey++), m_retries.get(), [this, id] {
+            m_awaitingKeys.erase(id);
+            wake(id);
+        });
+    }
+    return m_awaitingKeys.contains(id);
 }
 
 void RoomSync::takeRefusal(const RoomId& forRoom, const RoomEntry& first, const Error& cause) {

@@ -16,6 +16,10 @@ constexpr qsizetype LargestSubmission = qsizetype{640} * 1024;
 /// A wrap's `extra` has room for these.
 constexpr qsizetype MostKeysInAWrap = 16;
 
+bool isSealed(const RoomDraft& draft) {
+    return draft.kind < DraftKind::Erase || draft.kind == DraftKind::Add || draft.kind == DraftKind::Describe;
+}
+
 bool isDraftOfChange(const RoomDraft& draft) {
     return draft.kind >= DraftKind::Create;
 }
@@ -172,6 +176,21 @@ Result<std::optional<RoomSubmission>> RoomWriter::next(Tx tx, Room& room, const 
     return std::optional<RoomSubmission>();
 }
 
+bool RoomWriter::lacksKeyForDraft(Tx tx, Room& room) {
+    const auto record =
+        store::firstOf(tx.rooms().from(room.conversation(), store::RoomRecord::Kind::Draft, 0, 1));
+    const RoomDraft draft = record ? RoomDraft::decode(record->value) : RoomDraft();
+    if (!record || (!isSealed(draft) && draft.kind != DraftKind::Create))
+        return false;
+    const auto lacksKey = [](Room& some) {
+        const RoomEntry* key = some.log->state().key;
+        return key != nullptr && !some.keys.has(key->key);
+    };
+    auto team = ((room.log->state().flags | draft.flags) & protocol::OpenRoom) != 0 ? m_logs.keyRoom(tx)
+                                                                                    : std::nullopt;
+    return lacksKey(room) || (team && lacksKey(*team));
+}
+
 std::optional<RoomSubmission> RoomWriter::duty(Tx tx, Room& room, const Duties& duties) {
     const e2ee::RoomLog::State& state = room.log->state();
     const protocol::AccountId& self = m_context.account.address.account;
@@ -215,12 +234,10 @@ std::optional<RoomSubmission> RoomWriter::write(Tx tx, Room& room, const store::
             drop(tx, room, draft.message, allowed.error());
         return std::nullopt;
     }
-    const bool isSealed =
-        draft.kind < DraftKind::Erase || draft.kind == DraftKind::Add || draft.kind == DraftKind::Describe;
     // Even if the server has refused it before: the present key is also theirs.
-    if (const auto& out = room.log->state().toDismiss; isSealed && !out.empty())
+    if (const auto& out = room.log->state().toDismiss; isSealed(draft) && !out.empty())
         return writeChange(tx, room, {.kind = DraftKind::Dismiss, .people = {out.front()}});
-    if (auto first = isSealed || draft.kind == DraftKind::Key
+    if (auto first = isSealed(draft) || draft.kind == DraftKind::Key
                          ? freshenKey(tx, room, draft.insists ? &draft : nullptr)
                          : std::nullopt)
         return first;

@@ -41,6 +41,8 @@ public:
     /// It may be for the team's key room, where that has to come first. Fails with CatchingUp if drafts must
     /// wait.
     Result<std::optional<RoomSubmission>> next(Tx tx, Room& room, const Duties& duties);
+    /// Its next draft needs a key that has been made and has not come. next() would make another.
+    bool lacksKeyForDraft(Tx tx, Room& room);
     /// Entries that the server has lost, in their order. Its page may be empty.
     std::optional<RoomSubmission> nextLost(Tx tx, Room& room);
     /// A change that the server holds damaged. Its page may be empty.

@@ -5,10 +5,6 @@
 
 namespace sotto::voice {
 
-MediaTime mediaNow() {
-    return std::chrono::duration_cast<MediaTime>(std::chrono::steady_clock::now().time_since_epoch());
-}
-
 bool isVideoSize(QSize size) {
     return !size.isEmpty() && std::max(size.width(), size.height()) <= LongestVideoSide &&
            qint64{size.width()} * size.height() <= MostVideoPixels;

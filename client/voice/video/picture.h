@@ -12,7 +12,7 @@ using protocol::MediaTime;
 using protocol::VideoKind;
 using protocol::VideoTrack;
 
-MediaTime mediaNow();
+using protocol::mediaNow;
 
 /// Nothing larger is sent or decoded.
 inline constexpr int LongestVideoSide = 5120;

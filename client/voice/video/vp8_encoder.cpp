@@ -11,7 +11,6 @@ constexpr int EncoderSpeed = -8;
 constexpr int SmallPictureSpeed = -6;
 /// Of a mean frame. A larger key frame would stop the picture while it travels.
 constexpr unsigned KeyFramePercent = 450;
-constexpr unsigned PercentWithoutExtras = 60;
 constexpr MediaTime UsualFrameTime = 33ms;
 
 } // namespace
@@ -57,7 +56,7 @@ Vp8Encoder::~Vp8Encoder() {
 
 void Vp8Encoder::shareBitRate(int bitRate) {
     m_config->rc_target_bitrate = m_config->ts_target_bitrate[1] = bitRate / 1000;
-    m_config->ts_target_bitrate[0] = m_config->rc_target_bitrate * PercentWithoutExtras / 100;
+    m_config->ts_target_bitrate[0] = m_config->rc_target_bitrate * protocol::PercentWithoutExtras / 100;
 }
 
 void Vp8Encoder::setBitRate(int bitRate) {

@@ -30,7 +30,7 @@ private Q_SLOTS:
     void theClusterBenchmarkReportsEveryTarget() {
         const Outcome outcome =
             Program(u"sotto-bench"_s,
-                    u"relay --json --nodes 2 --phases speed,files --ms 200 --percent 1"_s.split(u' '))
+                    u"relay --json --nodes 2 --phases speed,room,files --ms 200 --percent 1"_s.split(u' '))
                 .finish();
         QVERIFY2(outcome.exitCode == 0, outcome.err.constData());
         for (const char* name : {"messages_per_s", "p99_ms", "node_cpu_us", "postgres_cpu_us", "nats_cpu_us",
@@ -40,6 +40,7 @@ private Q_SLOTS:
         }
         const auto figures = figuresOf(outcome);
         QCOMPARE_GE(figures[u"relay.p99_ms"_s], figures[u"relay.p50_ms"_s]);
+        QCOMPARE_GT(figures[u"room.delivery.node_cpu_us"_s], 0);
         QVERIFY(agree(figures[u"relay.cpu_us"_s], figures[u"relay.node_cpu_us"_s] +
                                                       figures[u"relay.postgres_cpu_us"_s] +
                                                       figures[u"relay.nats_cpu_us"_s]));
