@@ -25,24 +25,17 @@ class RecoveryTest : public QObject {
 
     Computer& the(const char* label) { return (*m_world)[label]; }
 
-    template <typename T = std::monostate>
-    Result<T> outcomeOf(const std::type_identity_t<std::function<void(core::Callback<T>)>>& start) {
-        Result<T> outcome = ErrorCode::Unreachable;
-        start([&](const Result<T>& answer) { outcome = answer; });
-        return m_world->settle() ? outcome : ErrorCode::Unreachable;
-    }
-
     Result<QString> newLink(const char* label, bool isLost) {
-        auto link =
-            outcomeOf<QString>([&](const auto& done) { the(label)->recovery().draftLink({}, isLost, done); });
+        auto link = m_world->outcomeOf<QString>(
+            [&](const auto& done) { the(label)->recovery().draftLink({}, isLost, done); });
         const auto activated =
-            link ? outcomeOf([&](const auto& done) { the(label)->recovery().activateLink(done); })
+            link ? m_world->outcomeOf([&](const auto& done) { the(label)->recovery().activateLink(done); })
                  : link.error();
         return activated ? link : activated.error();
     }
 
     Result<QJsonObject> thiefAsks(QLatin1StringView op, const QJsonObject& fields) {
-        return outcomeOf<QJsonObject>(
+        return m_world->outcomeOf<QJsonObject>(
             [&](const auto& done) { the("cy1")->session().request(op, fields, done); });
     }
 
@@ -93,7 +86,7 @@ private Q_SLOTS:
         m_world.emplace(1, Beginning::usual()).start();
         QVERIFY(m_world->settle() && say(u"before"_s));
         m_link = *newLink("cy1", false);
-        QVERIFY(outcomeOf([this](const auto& done) { the("cy1")->recovery().backUpNow(done); }));
+        QVERIFY(m_world->outcomeOf([this](const auto& done) { the("cy1")->recovery().backUpNow(done); }));
     }
 
     void cleanup() { m_world.reset(); }
@@ -120,9 +113,9 @@ private Q_SLOTS:
         QVERIFY(newLink("cy1", false).is(ErrorCode::RecoveryLinkExists));
         QVERIFY(newLink("cy1", true).is(ErrorCode::RecoveryDelayed) && wait(13) &&
                 isTold("cy1", ErrorCode::RecoveryContested));
-        QVERIFY(
-            outcomeOf([this](const auto& done) { the("cy1")->recovery().recover(m_link, false, done); }) &&
-            wait(2));
+        QVERIFY(m_world->outcomeOf([this](const auto& done) {
+            the("cy1")->recovery().recover(m_link, false, done);
+        }) && wait(2));
         QVERIFY2(newLink("cy1", true).is(ErrorCode::RecoveryDelayed), "The link has objected.");
         QVERIFY(wait(15));
         const auto link = newLink("cy1", true);
@@ -162,7 +155,7 @@ private Q_SLOTS:
         the("cy1").throwAway();
         Computer* cy = recover({true, the("dan1").now() + 1h});
         QVERIFY(cy != nullptr && (*cy)->conversations().send(u"dan"_s, {u"back"_s}) && m_world->settle());
-        QVERIFY(outcomeOf([cy](const auto& done) { (*cy)->recovery().backUpNow(done); }));
+        QVERIFY(m_world->outcomeOf([cy](const auto& done) { (*cy)->recovery().backUpNow(done); }));
         cy->throwAway();
         cy = recover({});
         QVERIFY(cy != nullptr);
@@ -170,17 +163,18 @@ private Q_SLOTS:
     }
 
     void mostAdminsReplaceAnOwnerWhoStaysAway() {
-        QVERIFY(outcomeOf([this](const auto& done) { the("ana1")->team().found(u"Gazette"_s, done); }));
+        QVERIFY(
+            m_world->outcomeOf([this](const auto& done) { the("ana1")->team().found(u"Gazette"_s, done); }));
         for (const char* label : {"ben1", "cy1"}) {
             const QString number = *the(label)->contacts().safetyNumber(u"ana"_s);
             QVERIFY(the(label)->contacts().verify(u"ana"_s, number));
-            QVERIFY(outcomeOf(
+            QVERIFY(m_world->outcomeOf(
                 [&](const auto& done) { the("ana1")->team().vouch(the(label).user(), number, done); }));
-            QVERIFY(outcomeOf(
+            QVERIFY(m_world->outcomeOf(
                 [&](const auto& done) { the("ana1")->team().setAdmin(the(label).user(), true, done); }));
         }
         const auto nominate = [this](const char* label) {
-            return outcomeOf([&](const auto& done) { the(label)->team().nominate(u"ben"_s, done); });
+            return m_world->outcomeOf([&](const auto& done) { the(label)->team().nominate(u"ben"_s, done); });
         };
         const auto owner = [this] { return the("cy1")->team().info()->owner; };
         QVERIFY(nominate("ben1") && nominate("cy1") && wait(16));

@@ -25,13 +25,6 @@ class RoomKeysTest : public QObject {
 
     Computer& the(const char* label) { return (*m_world)[label]; }
 
-    template <typename T = std::monostate>
-    Result<T> outcomeOf(const std::type_identity_t<std::function<void(core::Callback<T>)>>& start) {
-        Result<T> outcome = ErrorCode::Unreachable;
-        start([&](const Result<T>& answer) { outcome = answer; });
-        return m_world->settle() ? outcome : ErrorCode::Unreachable;
-    }
-
     bool open(const QStringList& others, bool isOpen) {
         const auto room = the("ana1")->rooms().create({u"Sources"_s, others, isOpen});
         m_room = room ? room->id : QString();
@@ -72,7 +65,8 @@ private Q_SLOTS:
         m_server.emplace(m_world.emplace(1, Beginning::usual()));
         m_world->start();
         QVERIFY(m_world->settle());
-        QVERIFY(outcomeOf([this](const auto& done) { the("ana1")->team().found(u"Gazette"_s, done); }));
+        QVERIFY(
+            m_world->outcomeOf([this](const auto& done) { the("ana1")->team().found(u"Gazette"_s, done); }));
     }
 
     void cleanup() {
@@ -86,7 +80,8 @@ private Q_SLOTS:
         const auto signingKey = stolenKeyOf(the("ana2"));
         const protocol::DeviceAddress thief = m_server->addressOf(the("ana2"));
         const QByteArray oldList = m_server->devicesOf(u"ana"_s).encoded;
-        QVERIFY(outcomeOf([&](const auto& done) { the("ana1")->devices().unlink(thief.device, done); }));
+        QVERIFY(
+            m_world->outcomeOf([&](const auto& done) { the("ana1")->devices().unlink(thief.device, done); }));
 
         const crypto::Provider& crypto = m_world->scene.crypto;
         const RoomEntry last = stored().entries.back();
@@ -132,8 +127,8 @@ private Q_SLOTS:
     void aGuestsUnlinkingChangesTheKeyOfAnOpenRoom() {
         QVERIFY(open({u"ben"_s}, true));
         const crypto::Digest stolen = keyOfAPostBy("ana1");
-        QVERIFY(
-            outcomeOf([this](const auto& done) { the("ben1")->devices().unlink(the("ben2").id(), done); }));
+        QVERIFY(m_world->outcomeOf(
+            [this](const auto& done) { the("ben1")->devices().unlink(the("ben2").id(), done); }));
         QVERIFY(keyOfAPostBy("ana1") != stolen);
     }
 
@@ -148,19 +143,19 @@ private Q_SLOTS:
 
     void aSecondRemovalOfOneAccountChangesTheKeyAgain() {
         QVERIFY(open({}, true));
-        Computer& fay = m_world->join(u"fay"_s, *outcomeOf<QString>([this](const auto& done) {
-                                          the("ana1")->team().invite({}, 1h, done);
-                                      }));
+        Computer& fay = m_world->join(u"fay"_s, *m_world->outcomeOf<QString>([this](const auto& done) {
+            the("ana1")->team().invite({}, 1h, done);
+        }));
         QVERIFY(m_world->settle());
-        const auto link =
-            outcomeOf<QString>([&](const auto& done) { fay->recovery().draftLink({}, false, done); });
-        QVERIFY(link && outcomeOf([&](const auto& done) { fay->recovery().activateLink(done); }));
-        QVERIFY(
-            outcomeOf<QString>([this](const auto& done) { the("ana1")->team().replace(u"fay"_s, done); }));
+        const auto link = m_world->outcomeOf<QString>(
+            [&](const auto& done) { fay->recovery().draftLink({}, false, done); });
+        QVERIFY(link && m_world->outcomeOf([&](const auto& done) { fay->recovery().activateLink(done); }));
+        QVERIFY(m_world->outcomeOf<QString>(
+            [this](const auto& done) { the("ana1")->team().replace(u"fay"_s, done); }));
         const crypto::Digest meanwhile = keyOfAPostBy("ana1");
         const Computer& back = m_world->recover(u"fay"_s, *link, {}, {});
         QVERIFY(m_world->settle() && !back.isGone);
-        QVERIFY(outcomeOf([this](const auto& done) { the("ana1")->team().remove(u"fay"_s, done); }));
+        QVERIFY(m_world->outcomeOf([this](const auto& done) { the("ana1")->team().remove(u"fay"_s, done); }));
         QVERIFY(keyOfAPostBy("ana1") != meanwhile);
     }
 };

@@ -2,7 +2,7 @@
 
 #include "client/core/model/limits.h"
 #include "client/core/model/message_kinds.h"
-#include "client/core/rooms/key_freshness.h"
+#include "client/core/rooms/room_batch.h"
 #include "common/protocol/json.h"
 
 #include <QJsonDocument>
@@ -11,10 +11,6 @@ namespace sotto::core {
 namespace {
 
 using DraftKind = RoomEntry::Kind;
-
-constexpr qsizetype LargestSubmission = qsizetype{640} * 1024;
-/// A wrap's `extra` has room for these.
-constexpr qsizetype MostKeysInAWrap = 16;
 
 bool isSealed(const RoomDraft& draft) {
     return draft.kind < DraftKind::Erase || draft.kind == DraftKind::Add || draft.kind == DraftKind::Describe;
@@ -75,74 +71,6 @@ Result<> checkDraft(const Context& context, Room& room, const RoomDraft& draft) 
         return hasRoomFor(std::ssize(draft.people));
     return draft.people.empty() ? Result<>() : checkChangeOfRank(room, self, draft);
 }
-
-/// Chains entries, and signs every change and the end of each run of others.
-class RoomWriter::Batch {
-public:
-    Batch(Tx tx, RoomWriter& writer, Room& room)
-        : m_writer(writer), m_room(room), m_previous(room.cursor.lastOwn),
-          m_lamport(tx.conversations().lamportOf(room.conversation())) {
-        m_submission.page.signers.push_back({writer.m_context.self(tx).devices.encoded});
-        m_signer = writer.m_context.crypto.sha256({m_submission.page.signers.front().deviceList});
-    }
-
-    RoomEntry begin(DraftKind kind, e2ee::MessageId message = {}) {
-        const Context& context = m_writer.m_context;
-        if (message == e2ee::MessageId())
-            message = context.crypto.randomId<e2ee::MessageId>();
-        RoomEntry entry{.kind = kind,
-                        .room = m_room.view.id,
-                        .author = context.account.address,
-                        .signer = m_signer,
-                        .message = message,
-                        .lamport = ++m_lamport,
-                        .time = context.clock.now(),
-                        .seen = {Reader(m_room.cursor.mark).fixed<protocol::EntryId>(), m_room.cursor.place}};
-        if (entry.isChange() && !m_room.log->isKeyRoom())
-            entry.parents = m_room.log->state().heads;
-        return entry;
-    }
-
-    const RoomEntry& add(RoomEntry entry) {
-        if (m_unsigned >= protocol::MaxRoomBatch ||
-            m_unsignedSize + entry.body.size() > protocol::MaxRoomBodySize)
-            sign();
-        entry.previous = m_previous;
-        entry.finish(m_writer.m_context.crypto);
-        m_previous = {entry.id, 0};
-        m_size += entry.size();
-        m_unsignedSize += entry.size();
-        ++m_unsigned;
-        if (m_submission.page.entries.emplace_back(std::move(entry)).isChange())
-            sign();
-        return m_submission.page.entries.back();
-    }
-
-    /// In the request, which is one frame.
-    bool hasRoomFor(qsizetype bytes) const { return m_size + bytes <= LargestSubmission; }
-
-    std::optional<RoomSubmission> finish() {
-        sign();
-        return m_submission.page.entries.empty() ? std::nullopt : std::optional(std::move(m_submission));
-    }
-
-private:
-    void sign() {
-        m_unsignedSize = 0;
-        if (std::exchange(m_unsigned, 0) > 0)
-            m_submission.page.entries.back().sign(m_writer.signer());
-    }
-
-    RoomWriter& m_writer;
-    Room& m_room;
-    RoomSubmission m_submission;
-    crypto::Digest m_signer;
-    RoomEntry::Named m_previous;
-    qint64 m_lamport;
-    qsizetype m_size = 0;
-    qsizetype m_unsigned = 0;
-    qsizetype m_unsignedSize = 0;
-};
 
 const crypto::RsaPrivateKey& RoomWriter::signer() {
     if (std::exchange(m_signerAddress, m_context.account.address) != m_context.account.address)
@@ -331,108 +259,6 @@ std::optional<RoomSubmission> RoomWriter::writeContent(Tx tx, Room& room, const 
             break;
     }
     return batch.finish();
-}
-
-void RoomWriter::makeKey(Tx tx, Room& room, RoomEntry& change) {
-    change.key = room.keys.generate();
-    RoomLogs::saveKeys(tx, room);
-    const bool isOpen = ((change.flags | room.log->state().flags) & protocol::OpenRoom) != 0;
-    if (auto team = isOpen ? m_logs.keyRoom(tx) : std::nullopt)
-        change.extra =
-            team->keys.wrap(team->log->state().key->key, room.view.id, room.keys.encode(change.key));
-    if (change.kind == DraftKind::Key)
-        room.keys.seal(change, room.keys.roots(*room.log).view());
-}
-
-std::optional<RoomSubmission> RoomWriter::freshenKey(Tx tx, Room& room, const RoomDraft* forced) {
-    const e2ee::RoomLog::State& state = room.log->state();
-    bool isFresh =
-        forced == nullptr && state.key != nullptr && state.keyIsFresh && room.keys.has(state.key->key);
-    auto team = (state.flags & protocol::OpenRoom) != 0 ? m_logs.keyRoom(tx) : std::nullopt;
-    if (team) {
-        if (auto first = freshenTeamKey(tx, *team, nullptr))
-            return first;
-        isFresh = isFresh && e2ee::teamKeyOf(*state.key) == team->log->state().key->key;
-    }
-    if (isFresh && !isOfUnlinkedDevice(tx, m_context, *state.key, room, team ? &*team : nullptr))
-        return std::nullopt;
-    Batch batch(tx, *this, room);
-    RoomEntry change = batch.begin(DraftKind::Key, forced != nullptr ? forced->message : e2ee::MessageId());
-    makeKey(tx, room, change);
-    batch.add(std::move(change));
-    return batch.finish();
-}
-
-std::optional<RoomSubmission> RoomWriter::freshenTeamKey(Tx tx, Room& team, const RoomDraft* forced) {
-    const RoomEntry* key = team.log->state().key;
-    const QByteArray closures = closuresOf(team.log->team(), m_context.clock.now());
-
-    if (forced == nullptr && key != nullptr && team.keys.has(key->key) && coversClosures(*key, closures) &&
-        !isOfUnlinkedDevice(tx, m_context, *key, team, nullptr))
-        return std::nullopt;
-    Batch batch(tx, *this, team);
-    RoomEntry change = batch.begin(DraftKind::Key, forced != nullptr ? forced->message : e2ee::MessageId());
-    makeKey(tx, team, change);
-    change.extra = closures;
-    const crypto::Digest id = batch.add(std::move(change)).key;
-    return wrapForInvites(team, batch, id, team.keys.encode(id), nullptr);
-}
-
-std::optional<RoomSubmission> RoomWriter::wrapForInvites(Room& team, Batch& batch, const crypto::Digest& key,
-                                                         const SecretBytes& keys,
-                                                         const RoomEntry* newInvite) {
-    const e2ee::TeamFacts& facts = team.log->team();
-    std::map<protocol::AccountId, QByteArray> lacking;
-    const auto note = [&](const RoomEntry& change) {
-        const e2ee::TeamFacts::Invite invite = facts.invites.value(change.people.front());
-        if (invite.inviter == change.author.account && invite.openUntil > m_context.clock.now())
-            lacking.try_emplace(change.people.front(), change.extra);
-    };
-    for (const RoomEntry& change : team.log->changes()) {
-        if (change.kind == DraftKind::Invite)
-            note(change);
-    }
-    if (newInvite != nullptr)
-        note(*newInvite);
-    for (const RoomEntry& change : team.log->changes()) {
-        if (change.kind == DraftKind::Wrap && change.key == key)
-            lacking.erase(change.people.front());
-    }
-    for (const auto& [invite, publicKeys] : lacking) {
-        if (!batch.hasRoomFor(0))
-            break;
-        RoomEntry wrap = batch.begin(DraftKind::Wrap);
-        wrap.people = {invite};
-        wrap.key = key;
-        wrap.extra = e2ee::wrapForInvite(
-            m_context.crypto, publicKeys,
-            SecretBytes(keys.view().first(std::min(keys.size(), MostKeysInAWrap * e2ee::RoomKey::Size))));
-        batch.add(std::move(wrap));
-    }
-    return batch.finish();
-}
-
-std::optional<RoomSubmission> RoomWriter::nextInKeyRoom(Tx tx, Room& team, const Duties& duties) {
-    const auto record =
-        store::firstOf(tx.rooms().from(team.conversation(), store::RoomRecord::Kind::Draft, 0, 1));
-    const RoomDraft draft = record ? RoomDraft::decode(record->value) : RoomDraft();
-    const RoomEntry* key = team.log->state().key;
-    if (!team.log->team().colleagues.contains(m_context.account.address.account))
-        return std::nullopt;
-    if (key == nullptr || !team.keys.has(key->key) || draft.kind == DraftKind::Key)
-        return record ? freshenTeamKey(tx, team, draft.kind == DraftKind::Key ? &draft : nullptr)
-                      : std::nullopt;
-    if (!record && duties.areSuspended)
-        return std::nullopt;
-    Batch batch(tx, *this, team);
-    std::optional<RoomEntry> invite;
-    if (record) {
-        invite = batch.begin(DraftKind::Invite, draft.message);
-        invite->people = draft.people;
-        invite->extra = draft.body;
-        batch.add(*invite);
-    }
-    return wrapForInvites(team, batch, key->key, team.keys.roots(*team.log), invite ? &*invite : nullptr);
 }
 
 RoomSubmission RoomWriter::repeat(Tx tx, const Room& room, const protocol::EntryId& change) {

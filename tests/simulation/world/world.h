@@ -52,6 +52,14 @@ public:
     /// Runs until everyone is online and only pings have passed for longer than any client waits to retry.
     [[nodiscard]] bool settle();
 
+    /// Starts something that answers through a callback, and settles.
+    template <typename T = std::monostate>
+    Result<T> outcomeOf(const std::type_identity_t<std::function<void(core::Callback<T>)>>& start) {
+        Result<T> outcome = ErrorCode::Unreachable;
+        start([&](const Result<T>& answer) { outcome = answer; });
+        return settle() ? outcome : ErrorCode::Unreachable;
+    }
+
 private:
     Computer& addComputer(const QString& user);
     core::Callback<QString> startWhenEnrolled(Computer& computer, QObject* enrolment,
