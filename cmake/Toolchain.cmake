@@ -46,8 +46,3 @@ check_linker_flag(CXX -fuse-ld=mold SOTTO_HAS_MOLD)
 if(SOTTO_HAS_MOLD AND LINUX)
     add_link_options(-fuse-ld=mold)
 endif()
-
-# RapidJSON then scans strings 16 bytes at a time.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    add_compile_definitions(RAPIDJSON_SSE2)
-endif()

@@ -8,7 +8,7 @@
 namespace sotto::protocol {
 
 /// RapidJSON's writer with its buffer, for what is written too often to build a QJsonObject first. Keep one,
-/// so that it allocates nothing.
+/// so that it allocates nothing. Do not define RAPIDJSON_SSE2: it then leaves U+001A to U+001F unescaped.
 class JsonWriter : public rapidjson::Writer<rapidjson::StringBuffer> {
 public:
     JsonWriter() { Reset(m_buffer); }
