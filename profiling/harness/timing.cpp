@@ -1,7 +1,10 @@
 #include "profiling/harness/timing.h"
 
+#include <QRandomGenerator>
+
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace sotto::bench {
 namespace {
@@ -24,9 +27,13 @@ std::vector<Samples> timeInTurns(const std::vector<Batch>& batches, std::chrono:
     std::vector<int> calls(batches.size());
     std::ranges::transform(batches, calls.begin(), callsPerTurn);
     std::vector<Samples> samples(batches.size());
+    std::vector<std::size_t> order(batches.size());
+    std::iota(order.begin(), order.end(), 0);
     const auto end = std::chrono::steady_clock::now() + budget * std::ssize(batches);
     for (int round = 0; round < FewestRounds || std::chrono::steady_clock::now() < end; ++round) {
-        for (std::size_t i = 0; i < batches.size(); ++i)
+        // Or the same one would always follow a peer that leaves the caches cold, and its threads busy.
+        std::shuffle(order.begin(), order.end(), *QRandomGenerator::global());
+        for (const std::size_t i : order)
             samples[i].push_back(batches[i](calls[i]) / calls[i]);
     }
     return samples;
