@@ -31,8 +31,9 @@ QString commandFor(const Error& error) {
     if (core::isLie(error.code))
         return u"log --accept goes on all the same"_s;
     switch (error.code) {
-    case ErrorCode::NoProfile: return u"join LINK --name NAME"_s;
-    case ErrorCode::UnknownUser: return u"users"_s;
+    case ErrorCode::NoProfile: return u"join LINK, which also takes a recovery link"_s;
+    case ErrorCode::UnknownUser:
+        return u"users; a group or room goes by the whole id in group list or room list"_s;
     case ErrorCode::BadProxy:
     case ErrorCode::NeedsProxy: return u"proxy URL"_s;
     case ErrorCode::NotAContact: return "request "_L1 + error.detail;

@@ -80,8 +80,18 @@ Result<> GroupLog::checkCheckpoint(const GroupChange& change) const {
 const GroupChange& GroupLog::add(GroupChange change) {
     GroupChange& added = m_all.emplace_back(std::move(change));
     m_byId.insert(added.id, &added);
-    for (const GroupPerson& person : added.people)
+    const bool admits = added.isOld || m_admins.contains(added.author.account);
+    for (const GroupPerson& person : added.people) {
         m_named.insert(person.account);
+        if (admits)
+            m_admitted.insert(person.account);
+        if (added.isOld || (admits && added.kind == Kind::Promote))
+            m_admins.insert(person.account);
+    }
+    if (added.isOld || added.isCheckpoint()) {
+        m_admitted.insert(added.author.account);
+        m_admins.insert(added.author.account);
+    }
     if (!added.title.isEmpty())
         m_titles.insert(added.titleHash, &added);
     if (added.opensTerm() && added.epoch.term == std::ssize(m_terms) + 1)
@@ -102,8 +112,12 @@ void GroupLog::offerBase(const GroupChange& checkpoint) {
     auto roster = checkpoint.roster();
     if (!roster)
         return;
-    for (const Seat& seat : roster->seats)
+    for (const Seat& seat : roster->seats) {
         m_named.insert(seat.person.account);
+        m_admitted.insert(seat.person.account);
+        if (seat.isAdmin())
+            m_admins.insert(seat.person.account);
+    }
     if (m_base != nullptr && std::tie(checkpoint.epoch, checkpoint.id) < std::tie(m_base->epoch, m_base->id))
         return;
     m_base = &checkpoint;
@@ -196,17 +210,53 @@ const GroupChange* GroupLog::origin(const Seat& seat) {
     return found != m_all.rend() ? &*found : nullptr;
 }
 
+QSet<protocol::AccountId> GroupLog::membersKnownTo(const GroupRef& reference) {
+    GroupChanges all;
+    for (const GroupChange& change : m_all)
+        all.push_back(&change);
+    QHash<protocol::AccountId, Stamp> additions;
+    for (const ChangeId& id : ancestorsOf(reference.heads, all)) {
+        const GroupChange& change = *find(id);
+        for (const GroupPerson& person :
+             change.kind <= Kind::Add ? change.people : std::vector<GroupPerson>())
+            additions[person.account] = std::max(additions[person.account], change.stamp);
+    }
+    QSet<protocol::AccountId> known;
+    for (const Seat& seat : state().roster().seats) {
+        const protocol::AccountId& account = seat.person.account;
+        const Seat* listed = m_baseRoster.find(account);
+        const bool isListed = m_base == nullptr ? seat.since < FirstStamp
+                                                : listed != nullptr && listed->since == seat.since &&
+                                                      seat.since <= reference.epoch.stamp;
+        if (isListed || additions.value(account, -1) >= seat.since)
+            known.insert(account);
+    }
+    return known;
+}
+
+bool GroupLog::hasLeftSince(const protocol::AccountId& account, Stamp stamp) const {
+    return std::ranges::any_of(m_all, [&](const GroupChange& change) {
+        return change.kind == Kind::Leave && change.author.account == account && change.stamp > stamp;
+    });
+}
+
+bool GroupLog::isByNobody(const GroupChange& change) const {
+    return !change.isOld && !change.isCheckpoint() && !m_admitted.contains(change.author.account);
+}
+
 bool GroupLog::isFlood(const GroupChange& change) {
     const Seat* seat = state().roster().find(change.author.account);
-    if (seat == nullptr || seat->isAdmin() || change.isCheckpoint() ||
-        (change.kind == Kind::Leave && change.stamp > seat->since))
+    if (change.isCheckpoint() ||
+        (seat != nullptr && (seat->isAdmin() || (change.kind == Kind::Leave && change.stamp > seat->since))))
         return false;
     std::size_t held = 0;
     for (auto device = m_stamps.lower_bound({change.author.account, 0});
          device != m_stamps.end() && device->first.account == change.author.account; ++device)
-        held += std::distance(device->second.upper_bound(seat->floorOf(device->first.device)),
-                              device->second.end());
-    return held >= ChangesPerCheckpoint || change.stamp <= seat->floorOf(change.author.device);
+        held += std::distance(
+            device->second.upper_bound(seat != nullptr ? seat->floorOf(device->first.device) : 0),
+            device->second.end());
+    return held >= ChangesPerCheckpoint ||
+           (seat != nullptr && change.stamp <= seat->floorOf(change.author.device));
 }
 
 std::vector<GroupPerson> GroupLog::revived() {

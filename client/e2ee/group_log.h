@@ -38,6 +38,11 @@ public:
     Stamp latestStamp();
     /// The change that seated a member, if it is here.
     const GroupChange* origin(const Seat& seat);
+    /// The present members whom the author of a message in that state had as members.
+    QSet<protocol::AccountId> membersKnownTo(const GroupRef& reference);
+    bool hasLeftSince(const protocol::AccountId& account, Stamp stamp) const;
+    /// No admin has ever let its author in. Anyone can make up an account to sign with.
+    bool isByNobody(const GroupChange& change) const;
     /// It is void, and more than a member sends who has just lost the right.
     bool isFlood(const GroupChange& change);
     /// Those whom a late addition has brought back, though they were put out after it.
@@ -84,6 +89,9 @@ private:
     std::map<protocol::DeviceAddress, std::set<Stamp>> m_stamps;
     QHash<crypto::Digest, const GroupChange*> m_titles;
     QSet<protocol::AccountId> m_named;
+    /// All who may ever have been admins, and whom those have named.
+    QSet<protocol::AccountId> m_admins;
+    QSet<protocol::AccountId> m_admitted;
     /// Nothing until it is next asked for.
     std::optional<GroupState> m_state;
     QSet<ChangeId> m_oldCounting;

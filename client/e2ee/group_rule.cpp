@@ -38,8 +38,10 @@ GroupState::GroupState(Start start, GroupChanges changes)
     std::ranges::sort(changes, comesBefore);
     QMultiHash<protocol::AccountId, const GroupChange*> guards;
     for (const GroupChange* change : changes) {
-        if (!isNews(*change))
+        if (!isNews(*change)) {
+            m_lastLeftOut = std::max(m_lastLeftOut, change->stamp);
             continue;
+        }
         admit(*change);
         if (isGuard(*change))
             guards.insert(change->people.front().account, change);
@@ -57,11 +59,12 @@ GroupState::GroupState(Start start, GroupChanges changes)
         });
     };
     for (const GroupChange* change : m_changes) {
-        const bool isFinal = change->author.account == m_roster.owner || change->kind == Kind::Leave;
-        if (hasTheRight(*change) &&
-            (isFinal || !(isPassedOver(*change, change->author.account, false) ||
-                          (change->kind == Kind::Remove &&
-                           isPassedOver(*change, change->people.front().account, true)))))
+        // The owner's departure voids as an admin's does, so it makes no difference who has had the handover.
+        const bool isRevoked =
+            change->kind != Kind::Leave && isPassedOver(*change, change->author.account, false);
+        const bool isShielded = change->kind == Kind::Remove && change->author.account != m_roster.owner &&
+                                isPassedOver(*change, change->people.front().account, true);
+        if (hasTheRight(*change) && !isRevoked && !isShielded)
             apply(*change);
     }
 }
@@ -69,8 +72,13 @@ GroupState::GroupState(Start start, GroupChanges changes)
 bool GroupState::extend(const GroupChange& change) {
     if (!m_changes.empty() && !comesBefore(m_changes.back(), &change))
         return false;
-    if (!isNews(change))
+    if (!isNews(change)) {
+        m_lastLeftOut = std::max(m_lastLeftOut, change.stamp);
         return true;
+    }
+    // It may make news of one that was left out.
+    if ((change.kind == Kind::Add || change.kind == Kind::Promote) && change.stamp < m_lastLeftOut)
+        return false;
     const auto isParent = [&](const ChangeId& head) { return std::ranges::count(change.parents, head) > 0; };
     if (isGuard(change) && !std::ranges::all_of(m_heads, isParent))
         return false;
@@ -110,8 +118,9 @@ void GroupState::admit(const GroupChange& change) {
 }
 
 bool GroupState::isGuard(const GroupChange& change) const {
-    return change.kind == Kind::Leave || (change.author.account == m_roster.owner &&
-                                          (change.isRevocation() || change.kind == Kind::Promote));
+    return change.kind == Kind::Leave ||
+           (change.author.account == m_roster.owner && !change.concerns(m_roster.owner) &&
+            (change.isRevocation() || change.kind == Kind::Promote));
 }
 
 bool GroupState::hasTheRight(const GroupChange& change) const {
@@ -123,7 +132,7 @@ bool GroupState::hasTheRight(const GroupChange& change) const {
                             (change.kind == Kind::Remove && m_roster.isAdmin(change.people.front().account));
     if (change.kind == Kind::Create || (isForOwner && change.concerns(m_roster.owner)))
         return false;
-    return change.author.account == m_roster.owner ||
+    return (change.author.account == m_roster.owner && (author != nullptr || m_start.ownerActsFromOutside)) ||
            (!isForOwner && author != nullptr && author->isAdmin() && change.stamp > author->adminSince);
 }
 

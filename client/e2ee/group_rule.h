@@ -25,6 +25,8 @@ public:
         std::vector<ChangeId> heads;
         ChangeId titledBy;
         qsizetype capacity = MaxGroupMembers;
+        /// Colleagues join an open room in its owner's name, even one that all have left.
+        bool ownerActsFromOutside = false;
     };
 
     GroupState() = default;
@@ -57,6 +59,8 @@ private:
     QSet<protocol::AccountId> m_seated;
     ChangeId m_titledBy;
     GroupChanges m_changes;
+    /// The highest stamp of those that were not news.
+    Stamp m_lastLeftOut = 0;
     std::set<ChangeId> m_heads;
     QSet<ChangeId> m_counting;
     QHash<ChangeId, protocol::DeviceAddress> m_authors;

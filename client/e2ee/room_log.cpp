@@ -212,8 +212,9 @@ private:
                 acts.insert(change.author.account, &entry);
             }
         }
-        const GroupState term({.roster = m_state.roster, .capacity = protocol::MaxRoomMembers},
-                              std::move(pointers));
+        const GroupState term(
+            {.roster = m_state.roster, .capacity = protocol::MaxRoomMembers, .ownerActsFromOutside = true},
+            std::move(pointers));
         m_state.roster = term.roster();
         for (const GroupChange* change : term.changes()) {
             if (term.counts(change->id))

@@ -43,6 +43,16 @@ Result<> checkOutputIsNoSource(const Invocation& call) {
     return {};
 }
 
+/// Nothing could bring a private key back.
+Result<> checkOutputIsNoKey(const QString& path) {
+    constexpr qint64 LongestKeyFile = 65'536;
+    QFile file(path);
+    if (QFileInfo(path).isFile() && path != u'-' && file.size() <= LongestKeyFile &&
+        file.open(QIODevice::ReadOnly) && file.read(LongestKeyFile).contains("PRIVATE KEY-----"))
+        return failure::wouldOverwrite(path, u"a private key"_s);
+    return {};
+}
+
 // The next two give what the user is told after a success, if anything.
 
 Result<QString> encryptJob(const Job& job, const RsaKeyFile* signer, bool asLegacy) {
@@ -100,6 +110,8 @@ Result<> useKey(const Invocation& call, const crypto::Provider& provider,
                 const passphrase::Source& passphrases) {
     if (auto distinct = checkOutputIsNoSource(call); !distinct)
         return distinct;
+    if (auto spared = checkOutputIsNoKey(call.output); !spared)
+        return spared;
     const bool decrypts = call.command == Command::Decrypt;
     const auto key = readKey(call.key, decrypts ? KeyHalf::Private : KeyHalf::Public, passphrases);
     if (!key)

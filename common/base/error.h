@@ -227,6 +227,8 @@ enum class ErrorCode : std::uint8_t {
     CameraLost,
     SharingUnavailable,
     SharingEnded,
+
+    RemovedFromTeam, ///< the name
 };
 
 struct Error {

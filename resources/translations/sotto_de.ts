@@ -664,6 +664,10 @@ Speichere sie vorher.</translation>
         <source>votes: %1</source>
         <translation>Stimmen: %1</translation>
     </message>
+    <message>
+        <source>%1 created the group</source>
+        <translation>%1 hat die Gruppe erstellt</translation>
+    </message>
 </context>
 <context>
     <name>Error</name>
@@ -722,14 +726,6 @@ Speichere sie vorher.</translation>
     <message>
         <source>That is not an invite link. Paste the whole link, which starts with sotto://.</source>
         <translation>Das ist kein Einladungslink. Füge den ganzen Link ein; er beginnt mit sotto://.</translation>
-    </message>
-    <message>
-        <source>The invite link is cut off. Copy all of it and try again.</source>
-        <translation>Der Einladungslink ist abgeschnitten. Kopiere ihn ganz und versuche es erneut.</translation>
-    </message>
-    <message>
-        <source>The invite link has wrong or missing characters; it may be cut off. Copy all of it again.</source>
-        <translation>Im Einladungslink sind Zeichen falsch oder fehlen; vielleicht ist er abgeschnitten. Kopiere ihn noch einmal ganz.</translation>
     </message>
     <message>
         <source>&quot;%1&quot; is not a server address. Give it as HOST:PORT.</source>
@@ -1164,10 +1160,6 @@ Speichere sie vorher.</translation>
         <translation>Diese Einladung wurde zurückgezogen. Bitte einen Admin des Teams um eine neue.</translation>
     </message>
     <message>
-        <source>This invite is for another name. Use the one that comes with it.</source>
-        <translation>Diese Einladung gilt für einen anderen Namen. Nimm den, den sie mitbringt.</translation>
-    </message>
-    <message>
         <source>The server lacks some of the team&apos;s records. Try again, and tell its admin if this goes on.</source>
         <translation>Dem Server fehlen Einträge des Teams. Versuch es noch einmal, und sag seinem Admin Bescheid, wenn es so bleibt.</translation>
     </message>
@@ -1214,10 +1206,6 @@ Speichere sie vorher.</translation>
     <message>
         <source>That is not a recovery link. Paste the whole link, which starts with sotto:// and holds /recover/.</source>
         <translation>Das ist kein Wiederherstellungslink. Füge den ganzen Link ein; er beginnt mit sotto:// und enthält /recover/.</translation>
-    </message>
-    <message>
-        <source>That recovery link does not open this account: it has been replaced, or the account was removed. Use the newest link, or ask an admin of your team.</source>
-        <translation>Dieser Wiederherstellungslink öffnet das Konto nicht: Er wurde ersetzt, oder das Konto wurde entfernt. Nimm den neuesten Link oder frage einen Admin deines Teams.</translation>
     </message>
     <message>
         <source>This account has a recovery link. To replace it, give the old one, or say that it is lost.</source>
@@ -1366,6 +1354,26 @@ Speichere sie vorher.</translation>
     <message>
         <source>Sharing has ended, since that window or screen has gone. Choose another one to go on.</source>
         <translation>Das Teilen ist beendet, weil das Fenster oder der Bildschirm weg ist. Wähle etwas anderes, um weiterzumachen.</translation>
+    </message>
+    <message>
+        <source>The link is cut off. Copy all of it and try again.</source>
+        <translation>Der Link ist abgeschnitten. Kopiere ihn ganz und versuche es noch einmal.</translation>
+    </message>
+    <message>
+        <source>The link has wrong or missing characters; it may be cut off. Copy all of it again. If you typed it, check I, l and 1, and O and 0.</source>
+        <translation>Im Link sind Zeichen falsch oder fehlen; vielleicht ist er abgeschnitten. Kopiere ihn noch einmal ganz. Wenn du ihn abgetippt hast, prüfe I, l und 1 sowie O und 0.</translation>
+    </message>
+    <message>
+        <source>%1 was removed from the server, and gets no more messages.</source>
+        <translation>%1 wurde vom Server entfernt und bekommt keine Nachrichten mehr.</translation>
+    </message>
+    <message>
+        <source>This invite is for another name. Use the one that comes with it: %1.</source>
+        <translation>Diese Einladung gilt für einen anderen Namen. Nimm den, der zu ihr gehört: %1.</translation>
+    </message>
+    <message>
+        <source>That recovery link does not open this account: it was never confirmed or has been replaced, or the account was removed. Use the newest link, or ask an admin of your team.</source>
+        <translation>Dieser Wiederherstellungslink öffnet das Konto nicht: Er wurde nie bestätigt oder ist ersetzt worden, oder das Konto wurde entfernt. Nimm den neuesten Link oder frage einen Admin deines Teams.</translation>
     </message>
 </context>
 <context>
@@ -2104,6 +2112,22 @@ Speichere sie vorher.</translation>
         <source>Vouch</source>
         <translation>Bürgen</translation>
     </message>
+    <message>
+        <source>Remove from the server</source>
+        <translation>Vom Server entfernen</translation>
+    </message>
+    <message>
+        <source>Remove a guest</source>
+        <translation>Gast entfernen</translation>
+    </message>
+    <message>
+        <source>%1 will be taken off the server and out of every group, for good. What they sent stays.</source>
+        <translation>%1 wird endgültig vom Server und aus allen Gruppen entfernt. Gesendetes bleibt erhalten.</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>Entfernen</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::DevicesSheet</name>
@@ -2463,10 +2487,6 @@ Speichere sie vorher.</translation>
         <translation>Ablehnen</translation>
     </message>
     <message>
-        <source>Someone who is not your contact added you to this group. Its info shows who is in it.</source>
-        <translation>Jemand, der nicht dein Kontakt ist, hat dich zu dieser Gruppe hinzugefügt. Ihre Info zeigt, wer dabei ist.</translation>
-    </message>
-    <message>
         <source>You are not in this group any more.</source>
         <translation>Du bist nicht mehr in dieser Gruppe.</translation>
     </message>
@@ -2489,6 +2509,10 @@ Speichere sie vorher.</translation>
     <message>
         <source>You are not in this room any more.</source>
         <translation>Du bist nicht mehr in diesem Raum.</translation>
+    </message>
+    <message>
+        <source>You were added to this group by someone who is not your contact, or from a device that has been replaced since. Its info shows who is in it.</source>
+        <translation>Dich hat jemand zu dieser Gruppe hinzugefügt, der nicht dein Kontakt ist, oder ein Gerät, das inzwischen ersetzt wurde. Ihre Info zeigt, wer dabei ist.</translation>
     </message>
 </context>
 <context>
@@ -3529,6 +3553,18 @@ Speichere sie vorher.</translation>
         <source>That is not how the link ends. Capital letters count.</source>
         <translation>So endet der Link nicht. Achte auf Großbuchstaben.</translation>
     </message>
+    <message>
+        <source>This link does not work yet</source>
+        <translation>Dieser Link gilt noch nicht</translation>
+    </message>
+    <message>
+        <source>It works once you have chosen “I have kept it” and typed its end. If you stop now, any copy of it is useless.</source>
+        <translation>Er gilt erst, wenn du bestätigt hast, dass du ihn verwahrt hast, und sein Ende eingetippt hast. Wenn du jetzt aufhörst, ist jede Kopie davon wertlos.</translation>
+    </message>
+    <message>
+        <source>Discard the link</source>
+        <translation>Link verwerfen</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::RecoverySheet</name>
@@ -4054,10 +4090,6 @@ Speichere sie vorher.</translation>
         <translation>Diesen Chat durchsuchen</translation>
     </message>
     <message>
-        <source>Info</source>
-        <translation>Info</translation>
-    </message>
-    <message>
         <source>Media, files and links</source>
         <translation>Medien, Dateien und Links</translation>
     </message>
@@ -4140,6 +4172,10 @@ Speichere sie vorher.</translation>
     <message>
         <source>Camera in a call</source>
         <translation>Kamera im Anruf</translation>
+    </message>
+    <message>
+        <source>Info, while nothing is written</source>
+        <translation>Info, solange nichts geschrieben ist</translation>
     </message>
 </context>
 <context>
@@ -4231,6 +4267,14 @@ Speichere sie vorher.</translation>
     <message>
         <source>Mentions and threads (Ctrl+T)</source>
         <translation>Erwähnungen und Threads (Strg+T)</translation>
+    </message>
+    <message>
+        <source>Who are you looking for?</source>
+        <translation>Wen suchst du?</translation>
+    </message>
+    <message>
+        <source>As a guest, you find someone by their whole user name.</source>
+        <translation>Als Gast findest du jemanden über den vollständigen Benutzernamen.</translation>
     </message>
 </context>
 <context>

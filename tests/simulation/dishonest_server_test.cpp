@@ -260,6 +260,55 @@ private Q_SLOTS:
         QCOMPARE(alarmOf("ben1"), ErrorCode::LogHidesTeam);
     }
 
+    /// One tree of entries goes on for all, so only the team's digest can give it away.
+    void aRemovalThatOtherRecordsStandInForIsCaught() {
+        QVERIFY(foundTeam());
+        const crypto::Provider& crypto = m_world->scene.crypto;
+        QByteArrayList records;
+        m_server->tamper([&](server::Store& store) { records = store.team().after(0, 1 << 20); });
+        records += QByteArrayList{"padding", "more padding"};
+        the("ben1").kill(90s);
+        the("ana1")->team().remove(u"cy"_s, [](const Result<>&) {});
+        pass();
+        QVERIFY(the("ana1")->conversations().send(u"ben"_s, m_secret));
+        m_world->scene.runFor(5s);
+
+        QJsonArray shown;
+        crypto::Digest digest;
+        for (const QByteArray& record : std::as_const(records)) {
+            digest = protocol::teamDigest(crypto, digest, record);
+            shown.append(protocol::toBase64(record));
+        }
+        std::optional<crypto::CertificateAuthority> authority;
+        m_server->fork(the("ben1"), [&](server::Store& store) {
+            store.log(crypto).addTeamRecord("a later leaf");
+            authority.emplace(*store.settings().authority());
+        });
+        m_server->alterReply = [&](const QJsonObject& request, QJsonObject& reply) {
+            if (request["op"_L1] == protocol::op::Team)
+                reply = {{u"after"_s, 0}, {u"records"_s, shown}};
+            if (auto proof = protocol::EntryProof::parse(protocol::fromBase64(reply["proof"_L1]))) {
+                protocol::LogHead head = protocol::LogHead::parse(proof->head).value();
+                head.team = digest;
+                proof->head = head.sign(*authority);
+                reply["proof"_L1] = protocol::toBase64(proof->encode());
+            }
+        };
+        pass();
+        QCOMPARE(alarmOf("ben1"), ErrorCode::LogHidesTeam);
+    }
+
+    void aNewDeviceOfAColleagueCannotBeCalledAGuests() {
+        QVERIFY(foundTeam());
+        const Computer& linked = m_world->link(the("cy1"));
+        m_server->alterReply = [&](const QJsonObject& request, QJsonObject& reply) {
+            if (request["op"_L1] == protocol::op::Team && !linked.isGone)
+                reply = {{u"guest"_s, true}};
+        };
+        pass();
+        QCOMPARE(alarmOf("cy2"), ErrorCode::LogHidesTeam);
+    }
+
     void noMemberRaisesTheAlarmWithAnInventedHead() {
         const crypto::Provider& crypto = m_world->scene.crypto;
         QByteArray invented = protocol::LogHead{7, {99, {}}}.sign(crypto::CertificateAuthority::create());

@@ -1,4 +1,10 @@
+#include "client/core/api/contacts.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/devices.h"
+#include "client/core/api/directory.h"
+#include "client/core/api/editing.h"
 #include "client/core/api/groups.h"
+#include "client/core/api/integrity.h"
 #include "common/base/literals.h"
 #include "tests/simulation/world/virtual_time.h"
 #include "tests/simulation/world/world.h"
@@ -8,7 +14,7 @@
 using namespace sotto;
 using namespace sotto::simulation;
 
-/// Forks of a group that few seeds reach. Nobody writes afterwards, so the changes alone must settle them.
+/// Crossings that few seeds reach. Nobody writes afterwards, so what is under way must settle them.
 class ForksTest : public QObject {
     Q_OBJECT
 
@@ -24,6 +30,21 @@ class ForksTest : public QObject {
                 names << member.name;
         }
         return names;
+    }
+
+    /// It goes on, and neither hears nor is heard.
+    void isolate(const char* label, Duration span) {
+        for (Cable& cable : m_world->exchange.cables) {
+            if (&cable.owner == &(*m_world)[label]) {
+                cable.up.stall(span);
+                cable.down.stall(span);
+            }
+        }
+    }
+
+    bool meetDan(const char* label) {
+        (*m_world)[label]->directory().lookUp(u"dan"_s, [](const auto& /*found*/) {});
+        return m_world->settle();
     }
 
 public:
@@ -63,6 +84,70 @@ private Q_SLOTS:
         QVERIFY(on("cy1").leave(desk()) && on("ana2").leave(desk()) && m_world->settle());
         for (const char* label : {"ben1", "ben2"})
             QCOMPARE(membersOn(label), QStringList{u"ben"_s});
+    }
+
+    void anAdditionThatCrossesTheOwnersLeavingIsVoidForTheNewcomerToo() {
+        QVERIFY(meetDan("ana2") && on("ana1").leave(desk()));
+        isolate("ana2", 5s);
+        m_world->scene.runFor(1s);
+        QVERIFY(on("ana2").add(desk(), {u"dan"_s}) && m_world->settle());
+        QCOMPARE(membersOn("dan1").contains(u"dan"_s), membersOn("cy1").contains(u"dan"_s));
+    }
+
+    void aGroupWhoseOwnerAndHeirLeaveAtOnceGetsAnOwner() {
+        QVERIFY(on("ana2").leave(desk()) && on("ben2").leave(desk()) && m_world->settle());
+        QCOMPARE(on("cy1").find(desk())->owner, u"cy"_s);
+    }
+
+    void aDepartureThatIsDatedAheadEndsTheSameForAll() {
+        Computer& cy = (*m_world)["cy1"];
+        cy.clockError += std::chrono::days(365);
+        isolate("cy1", 2s);
+        QVERIFY(on("ana1").remove(desk(), u"cy"_s) && on("cy1").leave(desk()) && m_world->settle());
+        QVERIFY(on("ana1").add(desk(), {u"cy"_s}) && m_world->settle());
+        cy.kill(1s);
+        m_world->scene.runFor(2s);
+        QVERIFY(m_world->settle());
+        QCOMPARE(cy->integrity().check()->damaged, 0);
+        QCOMPARE(membersOn("ben1").contains(u"cy"_s), membersOn("cy1").contains(u"cy"_s));
+    }
+
+    void aSiblingSendsNobodyWhatWasWrittenWithoutThem() {
+        QVERIFY(meetDan("ana1"));
+        isolate("ben2", 5s);
+        QVERIFY(on("ben2").rename(desk(), u"One"_s) && on("ben2").rename(desk(), u"Two"_s));
+        QVERIFY((*m_world)["ben2"]->conversations().send(desk(), {u"before Dan"_s}));
+        (*m_world)["ana1"].clockError -= 1h;
+        QVERIFY(on("ana1").add(desk(), {u"dan"_s}) && m_world->settle() && on("dan1").accept(desk()));
+        (*m_world)["ben1"]->devices().unlink(2, [](const Result<>&) {});
+        m_world->scene.runFor(1min);
+        QCOMPARE((*m_world)["cy1"].texts(desk()), QStringList{u"before Dan"_s});
+        QCOMPARE((*m_world)["dan1"].texts(desk()), QStringList());
+    }
+
+    void anEditThatIsStillInTheOutboxOutlastsItsText() {
+        Computer& cy = (*m_world)["cy1"];
+        QVERIFY(cy->editing().setTimer(u"dan"_s, 20s) && m_world->settle());
+        const auto sent = cy->conversations().send(u"dan"_s, {u"Our source is Eve"_s});
+        m_world->scene.runFor(1s);
+        m_world->server.kill(1min);
+        m_world->scene.runFor(1s);
+        QVERIFY(sent && cy->editing().edit(sent->first().row, u"We have a source"_s) && m_world->settle());
+        QCOMPARE(cy.texts(u"dan"_s), QStringList());
+        QCOMPARE((*m_world)["dan1"].texts(u"cy"_s), QStringList{u"We have a source"_s});
+    }
+
+    void aLinkThatAnotherReplacesLeavesNoDevice() {
+        Computer& cy = (*m_world)["cy1"];
+        m_world->link(cy);
+        for (int waited = 0; cy->devices().list()->size() == 1 && waited < 10'000; ++waited)
+            m_world->scene.runFor(1ms);
+        m_world->server.kill(3s);
+        m_world->link(cy);
+        m_world->scene.runFor(3min);
+        QVERIFY(m_world->settle());
+        QCOMPARE(cy->devices().list()->size(),
+                 std::ranges::count(m_world->present(), u"cy"_s, &Computer::user));
     }
 };
 

@@ -1,4 +1,5 @@
 #include "client/core/api/account_recovery.h"
+#include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
 #include "client/core/api/devices.h"
 #include "client/core/api/groups.h"
@@ -72,6 +73,22 @@ private Q_SLOTS:
     void cleanup() {
         m_server.reset();
         m_world.reset();
+    }
+
+    void aColleagueWhoseVoucherNeverHeardBackAsksForTheTeamsKey() {
+        Computer& cy = the("cy1");
+        const QString number = *cy->contacts().safetyNumber(u"ana"_s);
+        QVERIFY(m_world->settle() && cy->contacts().verify(u"ana"_s, number));
+        m_server->alterReply = [this](const QJsonObject& request, QJsonObject& /*reply*/) {
+            if (request["op"_L1] == protocol::op::TeamPut)
+                the("ana1").kill(1s);
+        };
+        the("ana1")->team().vouch(u"cy"_s, number, [](const Result<>&) {});
+        QVERIFY(m_world->settle());
+        QCOMPARE(std::ranges::count(
+                     *cy->conversations().chats(), true,
+                     [](const core::Chat& chat) { return chat.group && chat.group->title == "general"_L1; }),
+                 1);
     }
 
     void anUnlinkedDeviceCannotChooseTheNextKey() {

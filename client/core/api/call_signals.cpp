@@ -57,6 +57,15 @@ protocol::DeviceAddress CallSignals::self() const {
     return m_context.account.address;
 }
 
+bool CallSignals::isUnlinked(const protocol::DeviceAddress& device) {
+    const auto dropped = m_context.profile.read([&](Tx tx) -> Result<bool> {
+        const auto peer = tx.peers().find(device.account);
+        return peer && device.device < peer->devices.nextDeviceId &&
+               peer->devices.find(device.device) == nullptr;
+    });
+    return dropped && *dropped;
+}
+
 Result<QList<Participant>> CallSignals::members(const QString& conversation) {
     return m_context.profile.read([&](Tx tx) -> Result<QList<Participant>> {
         const auto audience = m_composer.presentAudience(tx, conversation);

@@ -35,6 +35,8 @@ public:
     protocol::DeviceAddress self() const;
     /// The user included. Fails unless the user may write there.
     Result<QList<Participant>> members(const QString& conversation);
+    /// Its account has dropped it, so it may be a thief's.
+    bool isUnlinked(const protocol::DeviceAddress& device);
 
     /// Each conversation's newest ring, if it is under a day old and among its last 200 rows. Its device is
     /// 0, and its row is 0 if it is the user's own or has an outcome.

@@ -5,6 +5,8 @@
 #include "client/e2ee/labels.h"
 #include "client/text/names.h"
 
+#include <QPointer>
+
 namespace sotto::core {
 namespace {
 
@@ -123,7 +125,15 @@ void Devices::link(Linking linking, Callback<Device> done) {
     connect(m_host.get(), &LinkHost::taken, this, &Devices::linkTaken);
     connect(m_host.get(), &LinkHost::ended, this, &Devices::endLink);
     connect(m_host.get(), &LinkHost::codeReady, this, &Devices::linkCodeReady);
-    m_host->start(linking == Linking::Compared);
+    // There is one record of a grant, so the last must be settled first.
+    reviewGrant([this, host = QPointer(m_host.get()), linking](const Result<>& reviewed) {
+        if (!host || host != m_host.get())
+            return;
+        if (reviewed)
+            host->start(linking == Linking::Compared);
+        else
+            endLink(reviewed.error());
+    });
 }
 
 void Devices::cancelLink() {
@@ -158,9 +168,19 @@ Result<> Devices::endHandover(Tx tx, bool closes) {
     return {};
 }
 
+void Devices::reviewGrant(Callback<> done) {
+    m_reviewers.push_back(std::move(done));
+    if (m_reviewers.size() > 1)
+        return;
+    settleGrant([this](const Result<>& settled) {
+        for (const Callback<>& reviewer : std::exchange(m_reviewers, {}))
+            reviewer(settled);
+    });
+}
+
 /// A device that was granted a list may have joined with it, or may yet. Unless it has finished while this
 /// one was not looking, another list puts an end to both.
-void Devices::reviewGrant(Callback<> done) {
+void Devices::settleGrant(Callback<> done) {
     const auto grant = m_context.profile.read([](Tx tx) -> Result<OpenGrant> { return OpenGrant::load(tx); });
     if (!grant || grant->device == 0) {
         QTimer::singleShot(0, this, [done = std::move(done)] { done({}); });
@@ -176,7 +196,7 @@ void Devices::reviewGrant(Callback<> done) {
                 ? m_context.profile.write([&](Tx tx) { return endHandover(tx, m_lastSeen.contains(device)); })
                 : refreshed;
         if (ended)
-            reviewGrant(done);
+            settleGrant(done);
         else
             done(ended);
     });

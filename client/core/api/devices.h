@@ -74,7 +74,9 @@ Q_SIGNALS:
 private:
     void noteNewDevices(Tx tx, const store::Peer& peer, const protocol::DeviceList& before);
     void endLink(const std::optional<Error>& error);
+    /// Runs settleGrant(), unless that is running.
     void reviewGrant(Callback<> done);
+    void settleGrant(Callback<> done);
     /// Deletes the history's upload and, if `closes`, the grant.
     Result<> endHandover(Tx tx, bool closes);
     Result<protocol::DeviceList> signWithout(Tx tx, quint32 id);
@@ -89,6 +91,7 @@ private:
     QHash<quint32, WallTime> m_lastSeen;
     std::unique_ptr<LinkHost> m_host;
     Callback<Device> m_linked;
+    std::vector<Callback<>> m_reviewers;
 };
 
 } // namespace sotto::core

@@ -51,11 +51,28 @@ void Directory::fetchPage(const std::shared_ptr<Listing>& listing, qint64 offset
             fetchPage(listing, next);
             return;
         }
-        QList<User> users;
-        for (const auto& [name, online] : listing->online.asKeyValueRange())
-            users.append({name, online});
-        listing->done(users);
+        if (listing->query.isEmpty() || listing->online.contains(listing->query))
+            listing->finish();
+        else
+            addUnlisted(listing);
     });
+}
+
+/// A guest is in no list and gets none, so either side finds the other by the whole name.
+void Directory::addUnlisted(const std::shared_ptr<Listing>& listing) {
+    m_session.request(protocol::op::Info, {{u"name"_s, listing->query}},
+                      [listing](const Result<QJsonObject>& info) {
+                          if (info)
+                              listing->online.insert(listing->query, info->value("online"_L1).toBool());
+                          listing->finish();
+                      });
+}
+
+void Directory::Listing::finish() const {
+    QList<User> users;
+    for (const auto& [name, isOnline] : online.asKeyValueRange())
+        users.append({name, isOnline});
+    done(users);
 }
 
 void Directory::lookUp(const QString& name, const Callback<Contact>& done) {

@@ -18,7 +18,8 @@ class Directory : public QObject {
 public:
     Directory(Session& session, KeyLookup& keys);
 
-    /// Everyone whose name contains `query`, the user included, sorted by name.
+    /// Everyone listed whose name contains `query`, the user included, and anyone whose name it is. Sorted by
+    /// name.
     void users(const QString& query, Callback<QList<User>> done);
 
     /// Fetches someone's keys, pins them at first use and notices a change. Contacts needs this before it
@@ -39,9 +40,12 @@ private:
         QMap<QString, bool> online;
         QString revision;
         int restarts = 0;
+
+        void finish() const;
     };
 
     void fetchPage(const std::shared_ptr<Listing>& listing, qint64 offset);
+    void addUnlisted(const std::shared_ptr<Listing>& listing);
     void sendWatch();
     void handleEvent(const QString& event, const QJsonObject& fields);
 

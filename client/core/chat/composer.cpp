@@ -15,7 +15,7 @@ Result<> checkMayWrite(const store::Peer& peer) {
     if (peer.standing == store::Standing::Candidate)
         return refusal(ErrorCode::KeyChanged);
     if (peer.role == protocol::TeamRole::Removed)
-        return refusal(ErrorCode::UnknownUser);
+        return refusal(ErrorCode::RemovedFromTeam);
     switch (peer.relation) {
     case store::Relation::Accepted: return {};
     case store::Relation::Requested: return refusal(ErrorCode::AwaitingTheirAnswer);

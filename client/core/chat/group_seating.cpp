@@ -118,7 +118,9 @@ std::optional<Membership> GroupSeating::membershipIn(Tx tx, const GroupView& gro
     const bool trusted =
         adder && (adder->standing == store::Standing::Self || (adder->standing == store::Standing::Pinned &&
                                                                adder->relation == store::Relation::Accepted));
-    return trusted && !isByUnlinkedDevice(tx, *origin) ? Membership::Member : Membership::Invited;
+    const bool holds = trusted && !isByUnlinkedDevice(tx, *origin) &&
+                       !log.hasLeftSince(m_context.account.address.account, origin->stamp);
+    return holds ? Membership::Member : Membership::Invited;
 }
 
 /// The user is out. Whoever removed them had confirmed all that came in time, so a row that nobody has

@@ -163,8 +163,11 @@ GroupSync::Outcome GroupSync::take(Tx tx, const Incoming& incoming, const e2ee::
     const GroupView& group = taking.group;
     GroupLog& log = *taking.log;
     takeTimer(tx, incoming.author, body, group, log, before.isOpen());
-    if (before.membership && taking.outcome.changed)
+    if (before.membership && taking.outcome.changed) {
         updateNewcomers(tx, before, taking);
+        remindAbsentOwner(tx, before, group, log);
+        repeatDeparture(tx, taking);
+    }
     // Whoever that author has added must learn that it does not count.
     if (taking.doubted && group.seatOf(*taking.doubted) == nullptr)
         m_outbox.answer(tx, incoming.sender(), Writer().raw(group.id).raw(*taking.doubted).take(),
@@ -189,7 +192,9 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
     auto change = GroupChange::verify(m_context.crypto, item);
     if (!change)
         return false;
-    if (change->author.account == taking.incoming.author.account && log.isFlood(*change))
+    const protocol::AccountId& sender = taking.incoming.author.account;
+    const bool isLimited = taking.group.isOpen() && !taking.incoming.isOwn() && !taking.group.isAdmin(sender);
+    if ((isLimited || change->author.account == sender) && log.isFlood(*change))
         return true;
     // A handover has the server's word instead, unless its slot is open to all.
     if (!taking.isVouchedFor && !(change->opensTerm() && change->epoch.term > 1)) {
@@ -206,6 +211,8 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
         taking.outcome.incomplete = checked.is(ErrorCode::UnknownGroup);
         return false;
     }
+    if (isLimited && log.isByNobody(*change))
+        return true;
     if (change->isTakeover()) {
         if (taking.group.isOpen())
             applyTaken(tx, taking);
@@ -285,6 +292,42 @@ void GroupSync::updateNewcomers(Tx tx, const GroupView& before, const Taking& ta
         m_outbox.send(tx, parcelsFor(tx, group, log, peer.account), {peer});
 }
 
+/// The members dropped it if they had removed the user already, and a clock that was ahead makes it outlast
+/// a later addition.
+void GroupSync::repeatDeparture(Tx tx, const Taking& taking) {
+    const protocol::AccountId& self = m_context.account.address.account;
+    GroupLog& log = *taking.log;
+    const auto addsUser = [&](const e2ee::ChangeId& id) {
+        return log.find(id)->kind == Kind::Add && log.find(id)->concerns(self);
+    };
+    if (taking.group.isOpen() || std::ranges::none_of(taking.fresh, addsUser))
+        return;
+    for (const GroupChange* change : log.state().changes()) {
+        if (change->kind == Kind::Leave && change->author.account == self && log.counts(*change))
+            m_outbox.send(tx, parcelsOf(tx, taking.group, {change->encoded}),
+                          peersOf(tx, peopleOf(taking.group)));
+    }
+}
+
+/// Nothing more is sent to someone who is out, so one who left while the group was being handed to them may
+/// not know that it is theirs to pass on.
+void GroupSync::remindAbsentOwner(Tx tx, const GroupView& before, const GroupView& group, GroupLog& log) {
+    const bool wasAbsent = before.owner == group.owner && before.seatOf(group.owner) == nullptr;
+    if (wasAbsent || group.seatOf(group.owner) != nullptr)
+        return;
+    if (const auto next = group.successor(tx); next && next->account == m_context.account.address.account)
+        m_outbox.send(tx, parcelsFor(tx, group, log, group.owner), peersOf(tx, {{group.owner}}));
+}
+
+Audience GroupSync::asWrittenTo(Tx tx, Audience audience, const e2ee::Message& message) {
+    if (!audience.group || !message.group || message.group->heads == audience.group->heads)
+        return audience;
+    const QSet<protocol::AccountId> known = m_logs.of(tx, *audience.group)->membersKnownTo(*message.group);
+    std::erase_if(audience.group->seats,
+                  [&](const GroupView::Seat& seat) { return !known.contains(seat.person.account); });
+    return audience;
+}
+
 e2ee::GroupQuestionBody GroupSync::question(Tx tx, const e2ee::GroupId& id) {
     const auto group = GroupView::find(tx, id);
     return {id, group && group->epoch.term == 0};
@@ -358,7 +401,8 @@ std::vector<store::Peer> GroupSync::peersOf(Tx tx, const std::vector<e2ee::Group
 store::Deliveries GroupSync::parcelsFor(Tx tx, const GroupView& group, GroupLog& log,
                                         const protocol::AccountId& reader,
                                         const std::optional<e2ee::GroupRef>& known) {
-    if (group.seatOf(reader) != nullptr)
+    // An owner who has left has yet to choose an heir.
+    if (group.seatOf(reader) != nullptr || reader == group.owner)
         return parcelsOf(tx, group, log.itemsOf(log.forMember(known)), timerOf(tx, group));
     const e2ee::GroupChanges proof = log.forOutsider(reader);
     const bool hasIt = known && !proof.empty() && std::ranges::count(known->heads, proof.back()->id) > 0;

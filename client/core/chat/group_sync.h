@@ -44,6 +44,9 @@ public:
     /// A timer has come that was set in the state `heads`. Tells it to those whom the user has added since.
     void passOnTimer(Tx tx, const GroupView& group, const std::vector<e2ee::ChangeId>& heads);
 
+    /// `audience` without the members whose addition `message` did not know of.
+    Audience asWrittenTo(Tx tx, Audience audience, const e2ee::Message& message);
+
     void join(Tx tx, GroupView& group) { m_seating.join(tx, group); }
     /// Whether enough of the state that a message names is here to judge it.
     bool knows(Tx tx, const GroupView& group, const Incoming& message);
@@ -59,6 +62,8 @@ private:
     /// This device's changes that `heads` do not descend from.
     e2ee::GroupChanges ownChangesBeside(e2ee::GroupLog& log, const std::vector<e2ee::ChangeId>& heads) const;
     void updateNewcomers(Tx tx, const GroupView& before, const Taking& taking);
+    void repeatDeparture(Tx tx, const Taking& taking);
+    void remindAbsentOwner(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log);
 
     void takeTimer(Tx tx, const store::Peer& sender, const e2ee::GroupChangesBody& body,
                    const GroupView& group, e2ee::GroupLog& log, bool wasMember);

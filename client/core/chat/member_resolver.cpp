@@ -9,13 +9,15 @@ namespace sotto::core {
 namespace {
 
 constexpr auto FirstResolveWait = 1s;
-constexpr auto LongestResolveWait = 30s;
+/// Anyone can list made-up accounts in a group.
+constexpr auto LongestResolveWait = 1h;
 
 } // namespace
 
 MemberResolver::MemberResolver(const Context& context, Session& session, KeyLookup& keys, Changes& changes)
     : m_context(context), m_session(session), m_keys(keys), m_changes(changes) {
     session.onLogin([this](Tx tx, const protocol::LoginReply& login) {
+        m_failures = 0;
         m_ownListIsOld = login.listNumber > m_context.self(tx).devices.number;
     });
     m_retry.setSingleShot(true);

@@ -49,8 +49,9 @@ void DeviceJoiner::takeSeed(const QByteArray& note) {
     const auto content = m_notes->open(LinkStep::Seed, note);
     Reader reader(content ? content->view() : ByteView());
     const auto seed = reader.fixed<LinkSeed>();
+    m_account.address.account = reader.fixed<protocol::AccountId>();
     const bool isCompared = reader.flag();
-    if (!reader.ok() || linkSecretOf(m_environment.crypto, seed) != m_secret) {
+    if (!reader.ok() || linkSecretOf(m_environment.crypto, seed, m_account.address.account) != m_secret) {
         finish(ErrorCode::BadSignature);
         return;
     }
@@ -83,11 +84,13 @@ void DeviceJoiner::acceptGrant(const QByteArray& note) {
     const auto devices = protocol::DeviceList::verify(m_environment.crypto, reader.bytes().toByteArray());
     m_device.id = reader.u32();
     const protocol::DeviceRecord* listed = devices ? devices->find(m_device.id) : nullptr;
-    if (listed == nullptr || *listed != m_device) {
+    // Whoever has seen the link can seal a grant, but only for an account of their own.
+    if (listed == nullptr || *listed != m_device ||
+        devices->account(m_environment.crypto) != m_account.address.account) {
         finish(ErrorCode::BadSignature);
         return;
     }
-    m_account.address = {devices->account(m_environment.crypto), m_device.id};
+    m_account.address.device = m_device.id;
     if (!check(storeAccount(*devices, *m_transportKey)))
         return;
     join(std::nullopt, [this] {

@@ -12,7 +12,9 @@ void Joiner::start(const QString& link, const QString& name, SecretBytes passphr
     const auto normal = text::newUserName(invite && name.isEmpty() ? invite->name : name);
     if (!begin(std::move(passphrase), timeout, std::move(done)) || !check(invite) || !check(normal))
         return;
-    if (!check(invite->name.isEmpty() || invite->name == *normal ? Result<>() : ErrorCode::InviteForAnother))
+    if (!check(invite->name.isEmpty() || invite->name == *normal
+                   ? Result<>()
+                   : Error{ErrorCode::InviteForAnother, invite->name}))
         return;
     m_account.name = *normal;
     findServer(invite->server, invite->authority, [this, link = *invite] {

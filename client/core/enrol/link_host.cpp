@@ -22,7 +22,8 @@ LinkHost::LinkHost(const Context& context, Session& session, KeyLookup& keys, In
     : m_context(context), m_session(session), m_keys(keys), m_inbox(inbox),
       m_seed(context.crypto.randomId<LinkSeed>()),
       m_link{context.account.server, context.crypto.sha256({context.account.authority}),
-             linkSecretOf(context.crypto, m_seed), protocol::InviteLink::Kind::Device},
+             linkSecretOf(context.crypto, m_seed, context.account.address.account),
+             protocol::InviteLink::Kind::Device},
       m_notes(context.crypto, m_link.token), m_history(context.folder + "/history"_L1),
       m_carrier(context, context.account) {}
 
@@ -72,7 +73,8 @@ void LinkHost::takeOffer(const QByteArray& offer, bool isCompared) {
     m_device = *device;
     // It is no device of this account until it has been granted an id.
     m_device.id = 0;
-    const QByteArray note = m_notes.seal(LinkStep::Seed, Writer().raw(m_seed).flag(isCompared).take());
+    const QByteArray note = m_notes.seal(
+        LinkStep::Seed, Writer().raw(m_seed).raw(m_context.account.address.account).flag(isCompared).take());
     insist(
         protocol::op::LinkPut, m_notes.slot(LinkStep::Seed, note),
         [this, isCompared, code = linkCodeOf(m_context.crypto, m_seed, content->view())](const QByteArray&) {

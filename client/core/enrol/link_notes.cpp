@@ -4,8 +4,9 @@
 
 namespace sotto::core {
 
-protocol::InviteToken linkSecretOf(const crypto::Provider& crypto, const LinkSeed& seed) {
-    return Reader(crypto.sha256({"Sotto link secret", seed})).fixed<protocol::InviteToken>();
+protocol::InviteToken linkSecretOf(const crypto::Provider& crypto, const LinkSeed& seed,
+                                   const protocol::AccountId& account) {
+    return Reader(crypto.sha256({"Sotto link secret", seed, account})).fixed<protocol::InviteToken>();
 }
 
 QString linkCodeOf(const crypto::Provider& crypto, const LinkSeed& seed, ByteView offer) {

@@ -26,7 +26,8 @@ enum class LinkStep : std::uint8_t {
 /// made. Whoever else has the link therefore cannot choose keys that give the same code.
 using LinkSeed = FixedBytes<32, struct LinkSeedRole>;
 
-protocol::InviteToken linkSecretOf(const crypto::Provider& crypto, const LinkSeed& seed);
+protocol::InviteToken linkSecretOf(const crypto::Provider& crypto, const LinkSeed& seed,
+                                   const protocol::AccountId& account);
 /// Six digits in two groups, which both devices show.
 QString linkCodeOf(const crypto::Provider& crypto, const LinkSeed& seed, ByteView offer);
 

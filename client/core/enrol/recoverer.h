@@ -17,7 +17,10 @@ public:
     using Tx = store::Transaction<store::SettingStore>;
 
     using ProfileMaker::ProfileMaker;
-    ~Recoverer() override { m_history.remove(); }
+    ~Recoverer() override {
+        if (m_history.exists())
+            m_history.remove();
+    }
 
     void start(const QString& link, const RecoveryChoice& choice, SecretBytes passphrase,
                std::chrono::milliseconds timeout, Callback<QString> done);

@@ -140,6 +140,13 @@ qint64 writeSnapshot(store::Transaction<store::AmendmentStore, store::Conversati
                         .bytes(tx.settings().get(setting).view())
                         .take()
                         .view());
+    // Or the server could call the new device a guest's, and so hide the team from it.
+    const LogView view = LogView::load(tx);
+    archive.add(beginRecord(SnapshotRecord::Setting)
+                    .text(LogView::Setting)
+                    .bytes(LogView{.authority = view.authority, .colleagueIn = view.colleagueIn}.encode())
+                    .take()
+                    .view());
     for (const store::Peer& peer : tx.peers().all())
         archive.add(beginRecord(SnapshotRecord::Peer)
                         .u64(peer.id)

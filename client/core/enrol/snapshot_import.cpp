@@ -45,7 +45,7 @@ public:
         case SnapshotRecord::Setting: {
             const QString name = reader.text();
             sound = std::ranges::count(SharedSettings, name) > 0 || TeamStatus::isItsSetting(name) ||
-                    name == RecoveryKeys::Setting;
+                    name == RecoveryKeys::Setting || name == LogView::Setting;
             tx.settings().set(name, reader.bytes());
             break;
         }

@@ -4,6 +4,7 @@
 
 #include "client/core/chat/persona_exchange.h"
 #include "client/core/enrol/archived_files.h"
+#include "client/core/model/log_view.h"
 #include "client/core/model/team_log.h"
 #include "client/core/sync/device_names.h"
 #include "client/core/timeline/room_logs.h"

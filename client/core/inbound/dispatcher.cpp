@@ -165,7 +165,7 @@ Verdict Dispatcher::deposit(Tx tx, const Incoming& incoming, const Placement& pl
                            row,
                            message.time});
     if (incoming.isOwn())
-        m_to.standby.watch(tx, incoming, placement.audience);
+        m_to.standby.watch(tx, incoming, m_to.groups.asWrittenTo(tx, placement.audience, message));
     if (row != 0 || has(message.body, Amends))
         m_to.siblings.forward(tx, incoming);
     return row != 0 && placement.heldFor != 0 ? Verdict::Kept : Verdict::Stored;

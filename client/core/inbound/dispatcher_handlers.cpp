@@ -23,6 +23,9 @@ Verdict Dispatcher::take(Tx /*tx*/, const Incoming& /*incoming*/, const e2ee::Re
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::ResendBody& missing) {
     m_to.repair.resend(tx, incoming.sender(), missing, incoming.channel);
+    // It could not read this device, which may be the one that was put back.
+    if (missing.broken && missing.to > 0)
+        m_to.catchUp.noteSignOfLoss(tx);
     return Verdict::Stored;
 }
 

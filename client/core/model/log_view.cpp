@@ -3,13 +3,12 @@
 namespace sotto::core {
 namespace {
 
-constexpr QLatin1StringView LogViewSetting("directory log");
 constexpr QLatin1StringView LogNoteSetting("log note");
 
 } // namespace
 
 LogView LogView::load(Tx tx) {
-    const SecretBytes stored = tx.settings().get(LogViewSetting);
+    const SecretBytes stored = tx.settings().get(Setting);
     Reader reader(stored.view());
     LogView view{reader.fixed<crypto::Digest>()};
     for (qsizetype left = reader.count(stored.size()); left > 0; --left)
@@ -21,6 +20,10 @@ LogView LogView::load(Tx tx) {
         const store::PeerDevice device{static_cast<store::PeerId>(reader.u64()), reader.u32()};
         view.awaitedLists[device] = reader.u32();
     }
+    for (qsizetype left = reader.count(stored.size()); left > 0; --left) {
+        const std::uint32_t size = reader.u32();
+        view.teamMarks.emplace(size, reader.fixed<crypto::Digest>());
+    }
     view.colleagueIn = reader.u32();
     view.owesLists = reader.flag();
     if (reader.remaining() > 0)
@@ -28,7 +31,7 @@ LogView LogView::load(Tx tx) {
     return view;
 }
 
-void LogView::save(Tx tx) const {
+QByteArray LogView::encode() const {
     Writer writer;
     writer.raw(authority).count(formerAuthorities.size());
     for (const crypto::Digest& former : formerAuthorities)
@@ -39,11 +42,18 @@ void LogView::save(Tx tx) const {
     writer.count(awaitedLists.size());
     for (const auto& [device, number] : awaitedLists)
         writer.u64(device.peer).u32(device.device).u32(number);
+    writer.count(teamMarks.size());
+    for (const auto& [size, digest] : teamMarks)
+        writer.u32(size).raw(digest);
     writer.u32(colleagueIn).flag(owesLists);
     if (lie)
         writer.u8(static_cast<std::uint8_t>(lie->code)).text(lie->detail);
-    if (const QByteArray encoded = writer.take(); tx.settings().get(LogViewSetting).view() != encoded)
-        tx.settings().set(LogViewSetting, encoded);
+    return writer.take();
+}
+
+void LogView::save(Tx tx) const {
+    if (const QByteArray encoded = encode(); tx.settings().get(Setting).view() != encoded)
+        tx.settings().set(Setting, encoded);
 }
 
 bool LogView::awaitsListOf(const store::Peer& peer) const {

@@ -2,6 +2,8 @@
 
 #include "client/core/model/context.h"
 
+#include <set>
+
 namespace sotto::core {
 
 /// What this device knows of the server's directory log.
@@ -17,13 +19,18 @@ struct LogView {
     QByteArrayList unchecked;
     /// The number of a list that a device says its account has, and that the server has not given.
     std::map<store::PeerDevice, std::uint32_t> awaitedLists;
+    /// The team's size and digest in earlier heads of this epoch, which its records have yet to bear out.
+    std::set<std::pair<std::uint32_t, crypto::Digest>> teamMarks;
     /// One above the epoch in which the server last took the user for a colleague, or zero.
     std::uint32_t colleagueIn = 0;
     /// The server has gone back, and has yet to be given contacts' device lists again.
     bool owesLists = false;
     std::optional<Error> lie;
 
+    static constexpr QLatin1StringView Setting{"directory log"};
+
     static LogView load(Tx tx);
+    QByteArray encode() const;
     void save(Tx tx) const;
 
     /// Whether `peer` may have unlinked a device that is still listed here.

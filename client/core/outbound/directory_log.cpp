@@ -175,7 +175,14 @@ LogView DirectoryLog::advance(Tx tx, const QByteArrayList& heads, const Shown& s
     const auto before = LogHead::parse(view.head);
     if (before && before->epoch < shown.head.epoch) {
         view.owesLists = true;
+        view.teamMarks.clear();
         addNotice(tx, m_changes, {ErrorCode::ServerRestored, {}});
+    }
+    for (const QByteArray& head : heads) {
+        const LogHead earlier = LogHead::parse(head).value_or(shown.head);
+        if (earlier.epoch == shown.head.epoch && earlier.teamSize > 0 &&
+            earlier.teamSize < shown.head.teamSize)
+            view.teamMarks.emplace(earlier.teamSize, earlier.team);
     }
     if (before != shown.head)
         view.head = shown.signedHead;

@@ -10,6 +10,8 @@ namespace {
 constexpr std::chrono::seconds RoomPollInterval = 1h;
 /// Where a notice may get lost.
 constexpr std::chrono::seconds ClusterPollInterval = 60s;
+constexpr auto KeyPatience = 10s;
+constexpr auto KeyPatiencePerReader = 50ms;
 
 } // namespace
 
@@ -220,7 +222,7 @@ void RoomSync::takeListing(Tx tx, const QJsonArray& rooms) {
         lane.isDue =
             lane.isDue || protocol::fromBase64(fields["mark"_L1]) !=
                               (view ? RoomLogs::cursorOf(tx, view->conversation).mark : QByteArray());
-        lane.mayAskForKeys = lane.mayAskForKeys || m_isRoutine;
+        lane.isRoutine = lane.isRoutine || m_isRoutine;
         lane.duties.gone.clear();
         for (const auto& account : fields["gone"_L1].toArray())
             lane.duties.gone.insert(
@@ -306,15 +308,33 @@ void RoomSync::upkeep(Tx tx, Room& room, Lane& lane) {
         if (room.log->isKeyRoom() ? room.log->state().key != nullptr : room.view.isOpen() && !followsTeamKey)
             m_parts.drafts.add(tx, room.view, {.kind = RoomEntry::Kind::Key, .insists = true});
     }
-    if (lane.isDue || lane.rereadFrom || !std::exchange(lane.mayAskForKeys, false))
+    if (lane.isDue || lane.rereadFrom)
         return;
     if (room.log->isKeyRoom() || room.view.isOpen())
-        m_parts.keys.askIfLacking(tx, room);
+        chaseKeys(tx, room, lane);
+    if (!std::exchange(lane.isRoutine, false))
+        return;
     if (const qint64 last =
             tx.rooms().removeContentBefore(room.conversation(), m_context.today() - MemoryDays);
         last > 0) {
         cursor.checkedFrom = std::max(cursor.checkedFrom, last + 1);
         RoomLogs::saveCursor(tx, room.conversation(), cursor);
+    }
+}
+
+/// A key that is new to this connection is probably on its way, and takes the longer the more people get it.
+void RoomSync::chaseKeys(Tx tx, Room& room, Lane& lane) {
+    if (std::exchange(lane.isKeyOverdue, false) || lane.isRoutine) {
+        m_parts.keys.askIfLacking(tx, room);
+    } else if (firstLackingKey(room) != nullptr && !std::exchange(lane.expectsKey, true)) {
+        const qsizetype readers = room.log->isKeyRoom() ? room.log->team().colleagues.size()
+                                                        : std::ssize(room.log->state().roster.seats);
+        QTimer::singleShot(KeyPatience + readers * KeyPatiencePerReader, m_retries.get(),
+                           [this, id = room.view.id] {
+                               m_lanes[id].expectsKey = false;
+                               m_lanes[id].isKeyOverdue = true;
+                               wake(id);
+                           });
     }
 }
 

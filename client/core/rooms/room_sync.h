@@ -60,7 +60,10 @@ private:
         /// The server has entries beyond the cursor, or others than this device.
         bool isDue = false;
         bool isQueued = false;
-        bool mayAskForKeys = false;
+        /// The listing of a login, or the hourly one, has named it.
+        bool isRoutine = false;
+        bool expectsKey = false;
+        bool isKeyOverdue = false;
         /// It is read again from its start, for changes that are missing here.
         std::optional<qint64> rereadFrom;
         QByteArray rereadMark;
@@ -100,6 +103,7 @@ private:
     void step(const RoomId& id);
     std::function<void()> plan(Tx tx, Room& room, Lane& lane);
     void upkeep(Tx tx, Room& room, Lane& lane);
+    void chaseKeys(Tx tx, Room& room, Lane& lane);
     void lookForChanges(Tx tx, Room& room, Lane& lane);
 
     // room_sync_reading.cpp

@@ -172,6 +172,9 @@ void CatchUp::adoptTimer(Tx tx, const Audience& audience, const e2ee::StateBody&
 
 void CatchUp::review(Tx tx, const e2ee::GroupId& id) {
     auto group = GroupView::find(tx, id);
+    // What waited for the group's state is refused by its readers, and then shows as failed.
+    if (group && !group->isOpen())
+        m_standby.takeOver(tx);
     if (!group || !group->isCatchingUp(tx))
         return;
     const Audience audience = Audience::of(tx, std::move(*group));

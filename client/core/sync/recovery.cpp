@@ -1,13 +1,29 @@
 #include "client/core/sync/recovery.h"
 
+#include "client/core/model/back_off.h"
 #include "common/protocol/requests.h"
 
 namespace sotto::core {
+namespace {
+
+constexpr QLatin1StringView SiblingsDueSetting("siblings due");
+constexpr auto FirstSiblingsWait = 30s;
+constexpr auto LongestSiblingsWait = 24h;
+
+} // namespace
 
 Recovery::Recovery(const Context& context, Session& session, KeyPinning& pinning, const Managers& managers)
     : m_context(context), m_with(managers) {
     session.onLogin([this](Tx tx, const protocol::LoginReply& login) { atLogin(tx, login.wentBack); });
-    m_with.catchUp.onSignOfLoss([this](Tx tx) { askSiblingsOnce(tx); });
+    m_with.catchUp.onSignOfLoss([this](Tx tx) { askSiblings(tx); });
+    m_askAgain.setSingleShot(true);
+    m_askAgain.callOnTimeout([this] {
+        // If this fails, the next login asks.
+        std::ignore = m_context.profile.write([this](Tx tx) -> Result<> {
+            askSiblingsIfDue(tx);
+            return {};
+        });
+    });
     pinning.onDevicesChanged([this](Tx tx, const store::Peer& peer, const protocol::DeviceList& before) {
         afterNewDevices(tx, peer, before);
     });
@@ -18,25 +34,41 @@ Recovery::Recovery(const Context& context, Session& session, KeyPinning& pinning
     });
 }
 
-void Recovery::askSiblingsOnce(Tx tx) {
-    if (!std::exchange(m_hasAskedSiblings, true))
+/// Signs of loss come in bursts, and anyone can cause one. So all but the first wait, and ever longer.
+void Recovery::askSiblings(Tx tx) {
+    if (!std::exchange(m_hasAskedSiblings, true)) {
+        tx.settings().set(SiblingsDueSetting, {});
         m_with.siblings.askForAll(tx);
+    } else if (tx.settings().get(SiblingsDueSetting).size() == 0) {
+        tx.settings().set(SiblingsDueSetting, "yes");
+        tx.afterCommit([this] {
+            m_askAgain.start(backOff(m_context.crypto, m_repeats++, FirstSiblingsWait, LongestSiblingsWait));
+        });
+    }
+}
+
+void Recovery::askSiblingsIfDue(Tx tx) {
+    m_hasAskedSiblings = false;
+    if (tx.settings().get(SiblingsDueSetting).size() > 0)
+        askSiblings(tx);
 }
 
 void Recovery::atLogin(Tx tx, bool serverWentBack) {
-    m_hasAskedSiblings = false;
+    m_askAgain.stop();
+    m_repeats = 0;
+    askSiblingsIfDue(tx);
     if (serverWentBack)
         m_with.repair.resendUnconfirmed(tx);
     if (m_with.catchUp.askIfDue(tx)) {
         m_with.standby.takeOver(tx);
-        askSiblingsOnce(tx);
+        askSiblings(tx);
     }
 }
 
 void Recovery::afterPutBack(Tx tx) {
     m_with.repair.restartChannels(tx);
     m_with.catchUp.doubtAll(tx);
-    askSiblingsOnce(tx);
+    askSiblings(tx);
 }
 
 void Recovery::afterNewDevices(Tx tx, const store::Peer& peer, const protocol::DeviceList& before) {
@@ -48,7 +80,7 @@ void Recovery::afterNewDevices(Tx tx, const store::Peer& peer, const protocol::D
             m_with.catchUp.tellAll(tx, peer);
         // That device will send nothing again.
         if (std::ranges::any_of(before.devices, isDropped))
-            askSiblingsOnce(tx);
+            askSiblings(tx);
     } else if (std::ranges::any_of(before.devices, isDropped)) {
         m_with.standby.takeOver(tx);
         m_with.siblings.askForAll(tx);

@@ -7,12 +7,14 @@
 #include "client/core/sync/sibling_source.h"
 #include "client/core/sync/standby.h"
 
+#include <QTimer>
+
 namespace sotto::core {
 
 /// Decides what is repaired when a server or a device turns out to have been restored, replaced or shut out.
 class Recovery : public QObject {
 public:
-    using Tx = store::Transaction<>;
+    using Tx = store::Transaction<store::SettingStore>;
 
     struct Managers {
         Repair& repair;
@@ -30,12 +32,15 @@ private:
     void atLogin(Tx tx, bool serverWentBack);
     void afterNewDevices(Tx tx, const store::Peer& peer, const protocol::DeviceList& before);
     void afterShutOut();
-    void askSiblingsOnce(Tx tx);
+    void askSiblings(Tx tx);
+    void askSiblingsIfDue(Tx tx);
 
     const Context& m_context;
     Managers m_with;
     /// Since the last login.
     bool m_hasAskedSiblings = false;
+    int m_repeats = 0;
+    QTimer m_askAgain;
 };
 
 } // namespace sotto::core

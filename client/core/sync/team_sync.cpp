@@ -46,8 +46,10 @@ void TeamSync::begin() {
     m_pass = {.waiting = std::exchange(m_next, {})};
     // If this fails, so does taking the first page.
     std::ignore = m_context.profile.read([this](Tx tx) -> Result<> {
-        m_pass->place = log(tx).status.place;
-        m_pass->digest = log(tx).status.digest;
+        if (!std::exchange(m_mustReadAll, false)) {
+            m_pass->place = log(tx).status.place;
+            m_pass->digest = log(tx).status.digest;
+        }
         return {};
     });
     askForPage();
@@ -83,16 +85,19 @@ QByteArrayList TeamSync::takePage(Tx tx, const QJsonObject& page) {
         if (!team.status.isAdopted)
             team = TeamLog();
     }
+    LogView view = LogView::load(tx);
     for (const auto& encoded : page["records"_L1].toArray()) {
         const QByteArray bytes = protocol::fromBase64(encoded);
         const auto record = protocol::TeamRecord::verify(m_context.crypto, bytes);
         ++pass.place;
         pass.digest = protocol::teamDigest(m_context.crypto, pass.digest, bytes);
+        view.teamMarks.erase({pass.place, pass.digest});
         if (record)
             team.take(tx, *record);
         if (record && pass.shown)
             pass.shown->insert(record->id);
     }
+    view.save(tx);
 
     QByteArrayList lost;
     for (const protocol::TeamRecord& record : team.records()) {
@@ -147,18 +152,33 @@ void TeamSync::end(const Result<>& outcome) {
     compareWithLog();
 }
 
-Result<bool> TeamSync::agrees(const Sighting& seen, const protocol::LogHead& head) {
+Result<bool> TeamSync::agrees(const Sighting& seen, const protocol::LogHead& head, Writer& doubts) {
     return m_context.profile.write([&](Tx tx) -> Result<bool> {
         LogView view = LogView::load(tx);
         // Only a restore makes a colleague a guest again.
-        if (seen.isGuest)
+        if (seen.isGuest) {
+            view.teamMarks.clear();
+            view.save(tx);
             return view.colleagueIn != head.epoch + 1;
+        }
         if (seen.size != head.teamSize || seen.digest != head.team)
             return false;
         if (protocol::isColleague(log(tx).roleOf(m_context.account.address.account)))
             view.colleagueIn = head.epoch + 1;
+        // Or the server could leave a record out, and make up the number with others.
+        std::pair<std::uint32_t, crypto::Digest> held;
+        for (const protocol::TeamRecord& record : log(tx).records()) {
+            if (view.teamMarks.empty())
+                break;
+            held = {held.first + 1, protocol::teamDigest(m_context.crypto, held.second, record.encoded)};
+            view.teamMarks.erase(held);
+        }
+        for (const auto& [size, digest] : view.teamMarks)
+            doubts.raw(digest);
         view.save(tx);
-        return true;
+        // After a restore they can be in another order here.
+        m_mustReadAll = !view.teamMarks.empty();
+        return view.teamMarks.empty();
     });
 }
 
@@ -167,7 +187,8 @@ void TeamSync::compareWithLog() {
         return;
     const Sighting seen = *m_seen;
     const protocol::LogHead head = m_directory.head();
-    const auto same = agrees(seen, head);
+    Writer doubts;
+    const auto same = agrees(seen, head, doubts);
     if (!same) {
         m_session.fail(same.error());
         return;
@@ -180,7 +201,7 @@ void TeamSync::compareWithLog() {
     m_directory.setTeamAgrees(*same && m_caughtUp);
     if (*same || m_isComparing || m_pass)
         return;
-    const std::pair disagreement(seen, Writer().u32(head.epoch).u32(head.teamSize).raw(head.team).take());
+    const std::pair disagreement(seen, doubts.u32(head.epoch).u32(head.teamSize).raw(head.team).take());
     if (std::exchange(m_disagreement, disagreement) == disagreement) {
         m_directory.reportLie({ErrorCode::LogHidesTeam, {}});
         return;

@@ -54,7 +54,8 @@ private:
     };
 
     void compareWithLog();
-    Result<bool> agrees(const Sighting& seen, const protocol::LogHead& head);
+    /// Writes the earlier heads that it cannot bear out into `doubts`.
+    Result<bool> agrees(const Sighting& seen, const protocol::LogHead& head, Writer& doubts);
     void begin();
     void askForPage();
     /// Returns the records that the server lacks.
@@ -77,6 +78,7 @@ private:
     /// The last that did not agree. Each is fetched again, since the team may have changed between the two.
     std::optional<std::pair<Sighting, QByteArray>> m_disagreement;
     bool m_isComparing = false;
+    bool m_mustReadAll = false;
     bool m_caughtUp = false;
     bool m_mayFound = false;
 };

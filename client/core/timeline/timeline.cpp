@@ -10,29 +10,6 @@ namespace {
 using store::Origin;
 using store::StoredMessage;
 
-QByteArray deletedJson(const StoredMessage& row) {
-    const e2ee::Message original = store::soundValue(e2ee::Message::fromJson(row.json));
-    e2ee::Message blank{original.id, original.lamport, original.time, e2ee::DeleteBody{original.id}};
-    if (original.thread) {
-        blank.group = original.group;
-        blank.thread = original.thread;
-        blank.alsoInChat = original.alsoInChat;
-    }
-    return blank.toJson();
-}
-
-/// How many others the user's row in a group was written to.
-int audienceSizeOf(store::Transaction<> tx, const Context& context, const StoredMessage& row) {
-    const auto message = e2ee::Message::fromJson(row.json);
-    auto group = message && message->group ? GroupView::find(tx, message->group->id) : std::nullopt;
-    if (!group)
-        return 0;
-    group->narrowTo(message->group->stamp);
-    return static_cast<int>(
-        std::ranges::count_if(Audience::of(tx, std::move(*group)).readers(tx, context),
-                              [](const store::Peer& one) { return one.standing != store::Standing::Self; }));
-}
-
 ByteView noticeIdOf(const e2ee::GroupChange& change) {
     return change.id.view().first(e2ee::MessageId::Size);
 }
@@ -332,31 +309,6 @@ void Timeline::addLostOfDevice(Tx tx, const store::Peer& author, protocol::Devic
     addLost(tx, Audience::of(tx, author), author, {Reader(digest).fixed<e2ee::MessageId>()});
 }
 
-bool Timeline::setFailedFor(Tx tx, const StoredMessage& row, const store::Peer& reader, bool failed) {
-    store::AmendmentStore amendments = tx.amendments();
-    const store::StoredAmendments all = amendments.of(row.tag, row.conversation);
-    const auto mark = std::ranges::find_if(all, [&](const store::StoredAmendment& amendment) {
-        return amendment.kind == store::AmendmentKind::NotReceived && amendment.actor == reader.account;
-    });
-    if (failed == (mark != all.end()))
-        return false;
-    if (failed) {
-        amendments.save({.conversation = row.conversation,
-                         .targetAuthor = row.author,
-                         .targetId = row.id,
-                         .kind = store::AmendmentKind::NotReceived,
-                         .actor = reader.account,
-                         .actorName = reader.name},
-                        m_context.today());
-        tx.messages().markAmended(row.row);
-    } else {
-        amendments.remove(mark->row);
-        tx.messages().undoFailure(row.row);
-    }
-    refresh(tx, row.row);
-    return true;
-}
-
 void Timeline::addGroupNotice(Tx tx, const Audience& audience, const e2ee::GroupChange& change) {
     store::MessageStore messages = tx.messages();
     // An admin must not hide a change by using its id for a message first.
@@ -370,73 +322,6 @@ void Timeline::addGroupNotice(Tx tx, const Audience& audience, const e2ee::Group
     show(tx, row, audience.conversation.name);
 }
 
-void Timeline::eraseTraces(Tx tx, const StoredMessage& row, bool forEveryone) {
-    if (const auto file = toEntry(tx, m_context, row, {}).file)
-        m_changes.noteErasedFile(tx, file->file, forEveryone && row.origin == Origin::Sent);
-    tx.amendments().removeAll(row.tag);
-    tx.deliveries().removeWithSubject(row.tag);
-    tx.rooms().eraseAbout(row.tag);
-}
-
-/// A device that has yet to confirm it gets its envelope, if that is on its way, or else a gap row.
-void Timeline::withdrawExpired(Tx tx, const StoredMessage& row) {
-    store::DeliveryStore deliveries = tx.deliveries();
-    const auto original = e2ee::Message::fromJson(row.json);
-    for (store::Delivery& delivery : deliveries.of(row.tag)) {
-        if (!original || delivery.stage >= store::Stage::Confirmed ||
-            delivery.to.peer == m_context.self(tx).id) {
-            deliveries.remove(delivery.id);
-            continue;
-        }
-        const e2ee::LostBody lost{{original->asLost()}};
-        // Under the same id, so that the receipt for either confirms it.
-        delivery.json = e2ee::Message{original->id, 0, original->time, lost}.toJson();
-        delivery.message = 0;
-        deliveries.replaceContent(delivery);
-    }
-}
-
-void Timeline::blank(Tx tx, StoredMessage row) {
-    eraseTraces(tx, row, true);
-    tx.deliveries().removeAbout(row.tag);
-    row.json = deletedJson(row);
-    tx.messages().replaceContent(row);
-    // Nothing is left to be read, and what says so must disappear too.
-    tx.messages().markRead(row.row, m_context.clock.now());
-    raiseProgress(tx, row.row, store::Progress::Sent);
-    refresh(tx, row.row);
-}
-
-void Timeline::expire(Tx tx, const StoredMessage& row) {
-    // A recipient's timer starts only when they read it, so they may still need the file. In a
-    // room it ends for all at once.
-    eraseTraces(tx, row, isRoomId(tx.conversations().get(row.conversation).name));
-    withdrawExpired(tx, row);
-    tx.messages().addTombstone(row.tag, m_context.today());
-    remove(tx, row);
-}
-
-void Timeline::forget(Tx tx, const StoredMessage& row) {
-    eraseTraces(tx, row, false);
-    tx.messages().addTombstone(row.tag, m_context.today());
-    remove(tx, row);
-}
-
-void Timeline::remove(Tx tx, const StoredMessage& row) {
-    const store::Conversation conversation = tx.conversations().get(row.conversation);
-    tx.messages().remove(row.row);
-    m_changes.noteRemoval(tx, {.row = row.row,
-                               .id = QString::fromLatin1(row.id.toHex()),
-                               .conversation = conversation.name,
-                               .lamport = row.lamport});
-    if (!isGroupId(conversation.name))
-        return;
-    if (const QString root = threadOf(row); root.isEmpty())
-        setRooted(tx, row, false);
-    else
-        refreshThread(tx, conversation, root);
-}
-
 void Timeline::refresh(Tx tx, qint64 row) {
     const auto stored = tx.messages().findVisible(row);
     if (!stored)
@@ -447,39 +332,6 @@ void Timeline::refresh(Tx tx, qint64 row) {
     m_changes.noteUpdate(tx, entry);
     if (!entry.thread.isEmpty())
         refreshThread(tx, conversation, entry.thread);
-}
-
-void Timeline::raiseProgress(Tx tx, qint64 row, store::Progress progress) {
-    if (row == 0)
-        return;
-    store::MessageStore messages = tx.messages();
-    // What some have is no failure, and names those who lack it.
-    if (const auto stored = progress == store::Progress::Failed ? messages.findVisible(row) : std::nullopt;
-        stored && !Readers::of(tx, *stored).names.isEmpty())
-        return;
-    if (messages.raiseProgress(row, progress, m_context.clock.now()))
-        m_changes.noteDelivery(tx, {row, toDeliveryState(progress)});
-}
-
-void Timeline::noteReader(Tx tx, const StoredMessage& row, const QString& reader, bool hasRead) {
-    if (isGroupId(tx.conversations().get(row.conversation).name))
-        noteReaders(tx, row, {0, {{reader, hasRead}}});
-    else
-        raiseProgress(tx, row.row, hasRead ? store::Progress::Read : store::Progress::Delivered);
-}
-
-void Timeline::noteReaders(Tx tx, const StoredMessage& row, const Readers& news) {
-    Readers readers = Readers::of(tx, row);
-    if (readers.audience == 0)
-        readers.audience = news.audience > 0 ? news.audience : audienceSizeOf(tx, m_context, row);
-    if (!readers.merge(news))
-        return;
-    store::MessageStore messages = tx.messages();
-    tx.amendments().save(readers.encodeFor(row), m_context.today());
-    messages.markAmended(row.row);
-    messages.undoFailure(row.row);
-    messages.raiseProgress(row.row, readers.progress(), m_context.clock.now());
-    m_changes.noteDelivery(tx, {row.row, toDeliveryState(messages.get(row.row).progress), readers.reach()});
 }
 
 } // namespace sotto::core

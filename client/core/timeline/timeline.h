@@ -75,7 +75,6 @@ public:
     /// The same, on this device alone.
     void forget(Tx tx, const store::StoredMessage& row);
     /// Leaves nothing.
-
     void remove(Tx tx, const store::StoredMessage& row);
 
     /// Announces that a row reads differently now.
@@ -107,8 +106,10 @@ private:
     void setRooted(Tx tx, const store::StoredMessage& root, bool isRooted);
     void bringBack(Tx tx, qint64 conversation);
     void applyTimer(Tx tx, const store::StoredMessage& row, const Entry& entry);
+    static QByteArray deletedJson(const store::StoredMessage& row);
     /// Erases all that repeats or refers to a row's content, but for its own deliveries.
     void eraseTraces(Tx tx, const store::StoredMessage& row, bool forEveryone);
+    void spareQueuedEdits(Tx tx, const store::StoredMessage& row);
     void withdrawExpired(Tx tx, const store::StoredMessage& row);
 
     const Context& m_context;

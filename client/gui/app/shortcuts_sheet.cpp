@@ -18,7 +18,7 @@ ShortcutsSheet::ShortcutsSheet(QWidget* opener)
                                     {tr("Mentions and threads"), Qt::CTRL | Qt::Key_T},
                                     {tr("Search all chats"), Qt::CTRL | Qt::SHIFT | Qt::Key_F}});
     addGroup(tr("In a chat"), {{tr("Search this chat"), Qt::CTRL | Qt::Key_F},
-                               {tr("Info"), Qt::CTRL | Qt::Key_I},
+                               {tr("Info, while nothing is written"), Qt::CTRL | Qt::Key_I},
                                {tr("Media, files and links"), Qt::CTRL | Qt::SHIFT | Qt::Key_D},
                                {tr("Send files"), Qt::CTRL | Qt::Key_O},
                                {tr("Emoji"), Qt::CTRL | Qt::Key_E},

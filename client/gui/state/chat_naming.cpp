@@ -38,7 +38,7 @@ bool canWriteTo(const core::Chat& chat) {
 
 bool canReactIn(const core::Chat& chat) {
     if (!chat.group)
-        return showsCard(chat.contact);
+        return showsCard(chat.contact) && chat.contact.role != protocol::TeamRole::Removed;
     return chat.group->membership == core::Membership::Member &&
            !(chat.group->room && chat.group->room->isArchived);
 }

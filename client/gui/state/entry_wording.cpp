@@ -94,7 +94,9 @@ QString EntryWording::groupEvent(const core::Entry& entry) {
     if (entry.from.isEmpty())
         return groupOutcome(entry, people);
     switch (entry.kind) {
-    case EntryKind::GroupCreated: return tr("%1 created the group “%2”").arg(name, isolated(entry.text));
+    case EntryKind::GroupCreated:
+        return entry.text.isEmpty() ? tr("%1 created the group").arg(name)
+                                    : tr("%1 created the group “%2”").arg(name, isolated(entry.text));
     case EntryKind::GroupRenamed: return tr("%1 renamed the group to “%2”").arg(name, isolated(entry.text));
     case EntryKind::MembersAdded: return tr("%1 added %2").arg(name, people);
     case EntryKind::MemberRemoved: return tr("%1 removed %2").arg(name, people);

@@ -72,6 +72,10 @@ void DeliveryStore::replaceContent(const Delivery& delivery) {
     database().execute("UPDATE deliveries SET sealed = ? WHERE id = ?", seal(delivery), delivery.id);
 }
 
+void DeliveryStore::clearSubject(qint64 id) {
+    database().execute("UPDATE deliveries SET subject = NULL WHERE id = ?", id);
+}
+
 std::vector<PeerDevice> DeliveryStore::devicesAt(Stage stage) {
     return readDevices(database().query(
         "SELECT DISTINCT peer, device FROM deliveries WHERE stage < 3 AND stage = ?", stage));
@@ -233,6 +237,10 @@ Deliveries DeliveryStore::of(const Tag& message) {
 
 Deliveries DeliveryStore::of(const Tag& message, PeerId peer) {
     return readAll(database().query(SOTTO_SELECT_DELIVERIES "WHERE tag = ? AND peer = ?", message, peer));
+}
+
+Deliveries DeliveryStore::withSubject(const Tag& message) {
+    return readAll(database().query(SOTTO_SELECT_DELIVERIES "WHERE subject = ?", message));
 }
 
 bool DeliveryStore::hasOtherReader(const Tag& message, PeerId one, PeerId other) {

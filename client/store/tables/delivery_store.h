@@ -80,6 +80,7 @@ public:
     void add(const Delivery& delivery, Stage stage = Stage::Waiting);
     /// Saves what it is to send from now on. An envelope that it has already stays.
     void replaceContent(const Delivery& delivery);
+    void clearSubject(qint64 id);
 
     std::vector<PeerDevice> devicesAt(Stage stage);
     /// Without `ofConversations`, only those that belong to none.
@@ -116,6 +117,7 @@ public:
     /// Every copy of a message.
     Deliveries of(const Tag& message);
     Deliveries of(const Tag& message, PeerId peer);
+    Deliveries withSubject(const Tag& message);
     /// Some account besides these two has a copy of it, or is to get one.
     bool hasOtherReader(const Tag& message, PeerId one, PeerId other);
     /// Those that are on their way, or on standby.

@@ -174,6 +174,10 @@ void Call::readMembers() {
     for (const core::Participant& member : members ? *members : QList<core::Participant>())
         names.emplace(member.account, member.name);
     m_keys->setMembers(std::move(names));
+    for (const auto& [device, visit] : Roster::Visits(m_keys->roster().confirmed)) {
+        if (m_client.callSignals().isUnlinked(device))
+            m_keys->shutOut(device);
+    }
     if (members)
         publish();
     else

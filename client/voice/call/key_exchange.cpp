@@ -39,6 +39,12 @@ void KeyExchange::setMembers(std::map<protocol::AccountId, QString> members) {
     reconcile();
 }
 
+void KeyExchange::shutOut(const protocol::DeviceAddress& device) {
+    m_roster.unlinked.insert(device);
+    forget(device);
+    reconcile();
+}
+
 void KeyExchange::setSeated(const std::vector<protocol::DeviceAddress>& devices) {
     m_roster.seated = {devices.begin(), devices.end()};
     m_roster.seated.erase(m_self);
@@ -47,7 +53,7 @@ void KeyExchange::setSeated(const std::vector<protocol::DeviceAddress>& devices)
 
 void KeyExchange::take(const protocol::DeviceAddress& from, const Signal& signal) {
     using enum Signal::Type;
-    if (from == m_self || !m_roster.members.contains(from.account))
+    if (from == m_self || !m_roster.isMember(from))
         return;
     if (const auto known = m_roster.confirmed.find(from); known != m_roster.confirmed.end()) {
         const bool sameVisit = known->second == signal.visit;

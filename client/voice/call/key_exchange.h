@@ -29,6 +29,8 @@ public:
     protocol::VoiceSource sourceOf(const protocol::DeviceAddress& device) const;
 
     void setMembers(std::map<protocol::AccountId, QString> members);
+    /// For a device that its account has unlinked.
+    void shutOut(const protocol::DeviceAddress& device);
     void setSeated(const std::vector<protocol::DeviceAddress>& devices);
     /// For a signal about this call, from `from`'s channel.
     void take(const protocol::DeviceAddress& from, const Signal& signal);

@@ -15,6 +15,8 @@ public:
 
     /// The conversation's accounts, and their names.
     std::map<protocol::AccountId, QString> members;
+    /// Their devices that are no longer theirs.
+    std::set<protocol::DeviceAddress> unlinked;
     /// As the server lists them.
     std::set<protocol::DeviceAddress> seated;
     /// Those whose channels said that they are in the call.
@@ -27,8 +29,12 @@ public:
         return visits;
     }
 
+    bool isMember(const protocol::DeviceAddress& device) const {
+        return members.contains(device.account) && !unlinked.contains(device);
+    }
+
     bool isSeatedMember(const protocol::DeviceAddress& device) const {
-        return seated.contains(device) && members.contains(device.account);
+        return seated.contains(device) && isMember(device);
     }
 };
 

@@ -170,6 +170,20 @@ private Q_SLOTS:
         QVERIFY(!log.log.isFlood(log.draft('c', Leave, "c")));
     }
 
+    void aMemberCannotLetMadeUpAccountsSign() {
+        Replica log = office();
+        QVERIFY(!log.act('c', Add, "x") && log.log.isByNobody(log.draft('x', Rename)));
+        QVERIFY(log.act('b', Add, "x") && !log.log.isByNobody(log.draft('x', Leave, "x")));
+    }
+
+    void anAdditionDoesNotOutliveTheDepartureThatFollowedIt() {
+        Replica log = office();
+        const GroupChange leaving = log.draft('c', Leave, "c");
+        QVERIFY(!log.log.hasLeftSince(leaving.author.account, 0) && log.take(leaving));
+        QVERIFY(log.log.hasLeftSince(leaving.author.account, leaving.stamp - 1));
+        QVERIFY(!log.log.hasLeftSince(leaving.author.account, leaving.stamp));
+    }
+
     void theOwnerFindsWhomALateAdditionHasBroughtBack() {
         Replica one = office();
         Replica other = one;

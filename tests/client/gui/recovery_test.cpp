@@ -43,6 +43,9 @@ private Q_SLOTS:
         EVENTUALLY(contentsOf(other.path()).contains("/recover/"));
         m_link = QString::fromUtf8(contentsOf(other.path())).trimmed();
         QCOMPARE(m_ana->flaws(), QStringList());
+        m_ana->press(Qt::Key_Escape);
+        EVENTUALLY(m_ana->shows("confirm"));
+        m_ana->press(Qt::Key_Escape);
         m_ana->click("linkKept");
         m_ana->fill("linkEnding", u"wrong!"_s);
         m_ana->click("confirmLink");

@@ -33,11 +33,13 @@ private Q_SLOTS:
     }
 
     void theOwnerIsAskedForATitleAndInvitesAPastedList() {
+        EVENTUALLY_EQUAL(m_ana->focus(), u"newTeamTitle"_s);
         m_ana->fill("newTeamTitle", u"<b>Gazette</b>"_s);
         m_ana->click("foundTeam");
         EVENTUALLY_EQUAL(m_ana->text("teamTitle"), u"<b>Gazette</b>"_s);
         QCOMPARE(m_ana->flaws(), QStringList());
         m_ana->click("inviteColleagues");
+        EVENTUALLY_EQUAL(m_ana->focus(), u"invitees"_s);
         m_ana->widget<QTextEdit>("invitees")
             .setPlainText(u"Edith Müller <em@example.org>;\r\n\r\n ben@example.org\nben@example.net"_s);
         m_ana->click("makeInvites");
@@ -83,6 +85,30 @@ private Q_SLOTS:
         m_ana->click("confirm");
         EVENTUALLY_EQUAL(colleagues().count(), 1);
         QCOMPARE(m_server.admin({u"users"_s, u"--json"_s}).values(u"name"_s), QStringList{u"ana"_s});
+        m_ana->press(Qt::Key_Escape);
+        m_ana->choose("chatList", m_edithProfile.name);
+        EVENTUALLY(m_ana->text("contactState").contains("was removed"_L1));
+        QVERIFY(!m_ana->shows("composer"));
+    }
+
+    void aGuestAndAColleagueFindEachOtherByTheWholeNameAlone() {
+        Cli profile{u"tipster"_s};
+        QVERIFY(profile.join(m_server.invite()));
+        WindowDriver guest(profile.profilePath());
+        QVERIFY(guest.waitUntilOnline());
+        guest.click("peopleTab");
+        guest.fill("search", u"@ana"_s);
+        EVENTUALLY_EQUAL(guest.listed("peopleList"), QStringList{u"ana"_s});
+        guest.fill("search", u"an"_s);
+        EVENTUALLY(!guest.shows("peopleList"));
+
+        m_ana->click("peopleTab");
+        m_ana->fill("search", u"tipster"_s);
+        m_ana->choose("peopleList", u"tipster"_s);
+        m_ana->click("contactInfo");
+        m_ana->click("removeGuest");
+        m_ana->click("confirm");
+        EVENTUALLY_EQUAL(m_server.admin({u"users"_s, u"--json"_s}).values(u"name"_s), QStringList{u"ana"_s});
     }
 };
 

@@ -76,6 +76,7 @@ private Q_SLOTS:
         QVERIFY(rsa("decrypt -k ana.pem -i letter -o ./ana.pem").failedWith(1, u"destroy the key"_s));
         QVERIFY(rsa("public -k ana.pem -o ana.pem").failedWith(1, u"destroy the key"_s));
         QVERIFY(rsa("encrypt -k ben.pub --sign ana.pem -i note -o ana.pem").failedWith(1, u"signer's key"_s));
+        QVERIFY(rsa("public -k ben.pub -o ana.pem").failedWith(1, u"destroy a private key"_s));
         QCOMPARE(load("note"), "hello");
         QCOMPARE(load("ana.pem"), key);
     }

@@ -206,7 +206,7 @@ private Q_SLOTS:
 
     void whoeverHasGoneOpensNoLaterFrame_data() {
         QTest::addColumn<QString>("how");
-        for (const char* how : {"bye", "removed from the group", "lost its seat"})
+        for (const char* how : {"bye", "removed from the group", "lost its seat", "unlinked"})
             QTest::newRow(how) << QString::fromUtf8(how);
     }
 
@@ -219,6 +219,8 @@ private Q_SLOTS:
         // In each case the other two witnesses go on saying that Cy is there.
         if (how == "bye"_L1)
             circle.ana.keys->take(circle.cy.address, circle.cy.keys->signal(Signal::Type::Bye));
+        else if (how == "unlinked"_L1)
+            circle.ana.keys->shutOut(circle.cy.address);
         else if (how == "lost its seat"_L1)
             Circle::setSeated(circle.ana, {&circle.ana, &circle.ben});
         else

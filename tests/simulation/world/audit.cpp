@@ -1,5 +1,6 @@
 #include "tests/simulation/world/audit.h"
 
+#include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
 #include "client/core/api/devices.h"
 #include "client/core/api/files.h"
@@ -170,8 +171,11 @@ private:
         if (chat.contact.state != core::ContactState::Accepted ||
             (otherUser != user && otherUser != chat.contact.name))
             return {};
-        const core::Chat theirs = other.chats.value(otherUser == user ? chat.contact.name : user);
-        if (theirs.contact.state != core::ContactState::Accepted)
+        const QString& name = otherUser == user ? chat.contact.name : user;
+        const core::Chat theirs = other.chats.value(name);
+        // Colleagues are contacts before they have a chat.
+        if (const auto known = (*other.device)->contacts().find(name);
+            !known || known->state != core::ContactState::Accepted)
             return u"has %1 as a contact, and %2 differs"_s.arg(chat.contact.name, other.device->label);
         return chat.timer == theirs.timer || !m_ledger.timerMustAgree(commonNameOf(user, chat.contact.name))
                    ? QString()

@@ -82,6 +82,10 @@ QString Fate::faultOfLoss(const Sight& sight) const {
     if (m_written.isOrphan() && !showsFor(m_writer) &&
         (!m_written.wasSent || m_ledger.losses() > (m_written.erased ? 1 : 0) || m_ledger.wasRestored(user)))
         return {};
+    // The same, where its writer's other device had it only from a copy.
+    if (m_written.isOrphan() && m_ledger.wasPutBack(m_writer) &&
+        m_ledger.losses() > (m_written.erased ? 2 : 1))
+        return {};
     // They had confirmed it before they were put back, and its writer's record of that is lost too.
     if (m_written.isOrphan() && m_ledger.wasPutBack(user))
         return {};

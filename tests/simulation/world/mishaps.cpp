@@ -22,10 +22,7 @@ Mishaps::Mishaps(World& world, Ledger& ledger, const Beginning& beginning)
             m_scene.note(party->label, u"has a clock that is years off"_s);
         }
     }
-    ledger.serverMayForgetDan = m_dice.oneIn(4);
-    if (ledger.serverMayForgetDan)
-        m_copies.insert(world.server.label, beginning.earlyServer);
-
+    const bool mayForgetDan = m_dice.oneIn(4);
     while (m_kinds.empty()) {
         for (const auto kind : {&Mishaps::cutCable, &Mishaps::stallCable, &Mishaps::kill, &Mishaps::fillDisk,
                                 &Mishaps::skewClock, &Mishaps::putBackProfile, &Mishaps::putBackServer,
@@ -34,6 +31,10 @@ Mishaps::Mishaps(World& world, Ledger& ledger, const Beginning& beginning)
                 m_kinds.push_back(kind);
         }
     }
+    // A restored server takes members back for 90 days only.
+    ledger.serverMayForgetDan = mayForgetDan && std::ranges::count(m_kinds, &Mishaps::goAway) == 0;
+    if (ledger.serverMayForgetDan)
+        m_copies.insert(world.server.label, beginning.earlyServer);
     ledger.disksMayGoBack = std::ranges::count(m_kinds, &Mishaps::putBackProfile) > 0 ||
                             std::ranges::count(m_kinds, &Mishaps::putBackServer) > 0;
     if (m_dice.oneIn(2))

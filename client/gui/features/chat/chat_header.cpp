@@ -2,6 +2,7 @@
 
 #include "client/gui/features/chat/chat_menu.h"
 #include "client/gui/state/entry_wording.h"
+#include "client/gui/state/role_wording.h"
 #include "client/gui/widgets/bidi.h"
 
 #include <QGuiApplication>
@@ -79,6 +80,8 @@ QString ChatHeader::status() const {
         parts << typing;
     else if (const auto members = memberCountOf(m_chat.group.value_or(core::Group())); m_chat.group)
         parts << (members == 1 ? tr("1 member") : tr("%n members", nullptr, members));
+    else if (m_chat.contact.role == protocol::TeamRole::Removed)
+        parts << RoleWording::of(m_chat.contact.role);
     else if (m_workspace.core.isOnline())
         parts << (m_workspace.presence.isOnline(name) ? tr("online") : tr("offline"));
     if (m_chat.contact.verified)

@@ -86,7 +86,8 @@ void ChatPage::open(const core::Chat& chat) {
 
 void ChatPage::setChat(const core::Chat& chat) {
     const auto input = [](const core::Chat& each) {
-        return std::tuple(each.contact.name, each.contact.state, each.contact.keyChanged, canWriteTo(each),
+        return std::tuple(each.contact.name, each.contact.state, each.contact.keyChanged,
+                          each.contact.role == protocol::TeamRole::Removed, canWriteTo(each),
                           canReactIn(each),
                           each.group ? std::optional(each.group->membership) : std::nullopt);
     };

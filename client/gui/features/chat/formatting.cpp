@@ -91,8 +91,8 @@ bool Formatting::eventFilter(QObject* /*watched*/, QEvent* event) {
         return false;
     const QKeyCombination keys = static_cast<QKeyEvent*>(event)->keyCombination();
     const auto* style = std::ranges::find(MarkupStyles, keys, &MarkupStyle::keys);
-    // Without a selection, those keys show the chat's info.
-    if (style == MarkupStyles.end() || (keys == ItalicKeys && !m_composer.textCursor().hasSelection()))
+    // While nothing is written, those keys show the chat's info.
+    if (style == MarkupStyles.end() || (keys == ItalicKeys && m_composer.document()->isEmpty()))
         return false;
     event->accept();
     if (event->type() == QEvent::KeyPress)

@@ -87,6 +87,8 @@ bool ContactBar::focusNote() {
 
 QString ContactBar::explanation() const {
     const QString& name = m_contact.name;
+    if (m_contact.role == protocol::TeamRole::Removed)
+        return core::describe({ErrorCode::RemovedFromTeam, name});
     if (m_contact.keyChanged && m_contact.state != ContactState::Blocked) {
         return tr("The name %1 now has a different key. They may have set Sotto up again, or this may be "
                   "someone "
@@ -108,6 +110,8 @@ QString ContactBar::explanation() const {
 }
 
 QList<QWidget*> ContactBar::offeredControls() const {
+    if (m_contact.role == protocol::TeamRole::Removed)
+        return {};
     if (m_contact.keyChanged && m_contact.state != ContactState::Blocked)
         return {m_compare, m_trust};
     switch (m_contact.state) {

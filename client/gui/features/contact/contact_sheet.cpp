@@ -36,12 +36,14 @@ ContactSheet::ContactSheet(Workspace& workspace, const QString& name, QWidget* p
       m_unverify(makeButton(tr("Clear verification"), u"unverify"_s)),
       m_verify(makeButton(tr("Mark as verified"), u"verify"_s, "primary")),
       m_teamState(makeLabel({}, "muted", u"teamState"_s)),
-      m_vouch(makeButton(tr("Vouch for them"), u"vouch"_s)) {
+      m_vouch(makeButton(tr("Vouch for them"), u"vouch"_s)),
+      m_remove(makeButton(tr("Remove from the server"), u"removeGuest"_s, "danger")) {
     buildLayout(workspace.face(name));
     connect(m_block, &QPushButton::clicked, this, [this] { decide(&Contacts::block); });
     connect(m_unblock, &QPushButton::clicked, this, [this] { decide(&Contacts::unblock); });
     connect(m_unverify, &QPushButton::clicked, this, [this] { decide(&Contacts::clearVerified); });
     connect(m_verify, &QPushButton::clicked, this, &ContactSheet::verify);
+    connect(m_remove, &QPushButton::clicked, this, &ContactSheet::removeGuest);
     connect(m_vouch, &QPushButton::clicked, this, &ContactSheet::vouch);
     connect(m_theirNumber, &QLineEdit::returnPressed, this, [this] {
         if (!m_theirNumber->text().trimmed().isEmpty())
@@ -87,8 +89,9 @@ void ContactSheet::buildLayout(const Face& face) {
     body().addWidget(m_error);
     body().addLayout(makeRow({m_block, m_unblock, nullptr, m_unverify, m_verify}));
     body().addWidget(m_vouch);
+    body().addWidget(m_remove);
     for (QWidget* control : std::initializer_list<QWidget*>{m_theirNumber, m_block, m_unblock, m_unverify,
-                                                            m_verify, m_teamState, m_vouch})
+                                                            m_verify, m_teamState, m_vouch, m_remove})
         control->hide();
 }
 
@@ -138,8 +141,10 @@ void ContactSheet::showDetails(const Details& details) {
                              ? tr("Your team vouches for this key (%1)").arg(RoleWording::of(contact.role))
                              : tr("Not in your team (%1)").arg(RoleWording::of(contact.role)));
     m_teamState->setVisible(m_workspace.team.isAdopted);
-    m_vouch->setVisible(contact.verified && contact.role == protocol::TeamRole::None &&
-                        m_workspace.team.role >= protocol::TeamRole::Admin);
+    const bool mayDecide =
+        contact.role == protocol::TeamRole::None && m_workspace.team.role >= protocol::TeamRole::Admin;
+    m_vouch->setVisible(mayDecide && contact.verified);
+    m_remove->setVisible(mayDecide);
     m_theirNumber->setVisible(!contact.verified);
     m_verify->setVisible(!contact.verified);
     m_unverify->setVisible(contact.verified);
@@ -180,6 +185,21 @@ void ContactSheet::vouch() {
                 },
                 [this](const Result<>& vouched) { showOutcome(m_error, vouched); });
         });
+}
+
+void ContactSheet::removeGuest() {
+    confirm(this, tr("Remove a guest"),
+            tr("%1 will be taken off the server and out of every group, for good. What they sent stays.")
+                .arg(m_name),
+            tr("Remove"), [this] {
+                setFocus();
+                m_core.ask<>(
+                    this,
+                    [name = m_name](core::Client& client, const core::Callback<>& done) {
+                        client.team().remove(name, done);
+                    },
+                    [this](const Result<>& removed) { showOutcome(m_error, removed); });
+            });
 }
 
 } // namespace sotto::gui

@@ -31,6 +31,7 @@ private:
     void decide(const std::function<Result<>(core::Contacts&, const QString&)>& decision);
     void verify();
     void vouch();
+    void removeGuest();
 
     Workspace& m_workspace;
     CoreThread& m_core;
@@ -48,6 +49,7 @@ private:
     QPushButton* m_verify;
     QLabel* m_teamState;
     QPushButton* m_vouch;
+    QPushButton* m_remove;
 };
 
 } // namespace sotto::gui

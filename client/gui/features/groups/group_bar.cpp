@@ -30,7 +30,8 @@ void GroupBar::setGroup(const core::Group& group) {
     m_id = group.id;
     m_isInvited = invited;
     m_explanation->setText(
-        invited ? tr("Someone who is not your contact added you to this group. Its info shows who is in it.")
+        invited ? tr("You were added to this group by someone who is not your contact, or from a device that "
+                     "has been replaced since. Its info shows who is in it.")
                 : tr("You are not in this group any more."));
     const bool mayJoin = group.room && group.room->isOpen && !group.room->isArchived &&
                          group.membership >= core::Membership::Out;

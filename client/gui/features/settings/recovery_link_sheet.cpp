@@ -47,6 +47,7 @@ RecoveryLinkSheet::RecoveryLinkSheet(CoreThread& core, QString link, QWidget* op
     body().addLayout(makeRow({m_copy, m_save, m_print, nullptr}));
     body().addWidget(m_error);
     body().addLayout(makeRow({m_back, nullptr, m_kept, m_confirm}));
+    m_shown->setFont(theme::codeFont(font()));
     m_busy->setRange(0, 0);
     showStep(Step::Keeping);
     connect(m_copy, &QPushButton::clicked, this, [this] { copySecret(m_link); });
@@ -62,6 +63,17 @@ RecoveryLinkSheet::RecoveryLinkSheet(CoreThread& core, QString link, QWidget* op
     connect(m_back, &QPushButton::clicked, this, [this] { showStep(Step::Keeping); });
     connect(m_ending, &QLineEdit::returnPressed, m_confirm, &QPushButton::click);
     connect(m_confirm, &QPushButton::clicked, this, &RecoveryLinkSheet::activate);
+}
+
+void RecoveryLinkSheet::reject() {
+    if (m_busy->isVisible()) {
+        Sheet::reject();
+        return;
+    }
+    confirm(this, tr("This link does not work yet"),
+            tr("It works once you have chosen “I have kept it” and typed its end. If you stop now, any copy "
+               "of it is useless."),
+            tr("Discard the link"), [this] { Sheet::reject(); });
 }
 
 void RecoveryLinkSheet::showStep(Step step) {

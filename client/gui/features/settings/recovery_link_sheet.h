@@ -12,6 +12,9 @@ class RecoveryLinkSheet : public Sheet {
 public:
     RecoveryLinkSheet(CoreThread& core, QString link, QWidget* opener);
 
+    /// Asks first, since the user may take a link that they have copied for one that works.
+    void reject() override;
+
 private:
     enum class Step : std::uint8_t { Keeping, Proving, Storing };
 

@@ -140,7 +140,8 @@ ListPane* Sidebar::currentPane() const {
 }
 
 QString Sidebar::query() const {
-    return m_search->text().trimmed().toLower();
+    const QString typed = m_search->text().trimmed().toLower();
+    return typed.startsWith(u'@') ? typed.sliced(1) : typed;
 }
 
 void Sidebar::applyQuery() {
@@ -173,6 +174,9 @@ void Sidebar::explainNoPeople() {
                          tr("The people on your server appear here once you are online."));
     else if (const std::optional<Error>& failure = m_people->failure())
         empty.setContent(tr("No list of people"), core::describe(*failure));
+    else if (m_workspace.team.role == protocol::TeamRole::Guest)
+        empty.setContent(query().isEmpty() ? tr("Who are you looking for?") : tr("Nobody found"),
+                         tr("As a guest, you find someone by their whole user name."));
     else if (query().isEmpty())
         empty.setContent(tr("You are the first here"), tr("Ask your admin to invite your colleagues."));
     else

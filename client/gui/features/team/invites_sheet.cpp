@@ -52,6 +52,7 @@ InvitesSheet::InvitesSheet(Workspace& workspace, QWidget* opener)
     body().addWidget(m_list);
     body().addLayout(makeRow({m_revoke, nullptr}));
     m_people->setPlaceholderText(m_people->accessibleName());
+    m_people->setFocus();
     m_links->setReadOnly(true);
     m_links->hide();
     m_copy->hide();

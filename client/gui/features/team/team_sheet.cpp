@@ -41,6 +41,8 @@ TeamSheet::TeamSheet(Workspace& workspace, QWidget* opener)
     m_list->setItemDelegate(new TwoLineDelegate(m_list));
     connectButtons();
     showTeam();
+    if (workspace.team.mayFound)
+        m_newTitle->setFocus();
     connect(&workspace, &Workspace::teamChanged, this, &TeamSheet::showTeam);
     connect(m_list, &QListWidget::currentRowChanged, this, [this] {
         showMemberButtons();
