@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Sotto VERSION 0.1.0 DESCRIPTION "A self-hosted, end-to-end-encrypted messenger" LANGUAGES CXX)
+project(Sotto VERSION 0.2.0 DESCRIPTION "A self-hosted, end-to-end-encrypted messenger" LANGUAGES CXX)
 
 option(SOTTO_WERROR "Treat compiler warnings as errors" OFF)
 option(SOTTO_SERVER_ONLY "Build sotto-server alone, with no need for the clients' libraries" OFF)

@@ -28,6 +28,13 @@ Channel* ChannelSet::find(const ChannelId& id) {
     return found == m_entries.end() ? nullptr : &found->channel;
 }
 
+std::vector<ChannelEnd> ChannelSet::readEnds() const {
+    std::vector<ChannelEnd> ends;
+    for (const Entry& entry : m_entries)
+        ends.push_back({entry.channel.id(), entry.channel.receivePosition()});
+    return ends;
+}
+
 void ChannelSet::add(Channel channel) {
     m_entries.insert(m_entries.begin(), {std::move(channel)});
     if (std::ssize(m_entries) > MaxChannels)

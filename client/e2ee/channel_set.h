@@ -18,6 +18,9 @@ public:
     Channel* current();
     Channel* find(const ChannelId& id);
 
+    /// How far each channel has been read.
+    std::vector<ChannelEnd> readEnds() const;
+
     /// Puts `channel` first, and drops the least recently used beyond MaxChannels.
     void add(Channel channel);
     /// The message at `position` has been read on it.

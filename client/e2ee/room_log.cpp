@@ -299,6 +299,13 @@ private:
     QSet<protocol::AccountId> m_gone;
 };
 
+void RoomLog::follow(const std::shared_ptr<const TeamFacts>& team) {
+    if (m_team == team)
+        return;
+    m_team = team;
+    m_state.reset();
+}
+
 void RoomLog::add(const RoomEntry& change) {
     m_state.reset();
     if (RoomEntry* known = m_byId.value(change.id)) {

@@ -53,6 +53,8 @@ public:
     bool hasKey(const crypto::Digest& id) const { return m_keys.contains(id); }
     /// The changes that bring in keys, the newest first.
     std::vector<const RoomEntry*> keyChanges() const;
+    /// Judges the changes anew if `team` is another than the last.
+    void follow(const std::shared_ptr<const TeamFacts>& team);
     bool isKeyRoom() const { return m_id == m_team->keyRoom; }
     const TeamFacts& team() const { return *m_team; }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/protocol/frame.h"
 #include "common/protocol/video.h"
 #include "common/protocol/voice_frame.h"
 
@@ -15,6 +16,15 @@ enum class DatagramKind : std::uint8_t {
 
 /// Shows that whoever sends from an address also receives there.
 using AddressCookie = FixedBytes<8, struct AddressCookieRole>;
+
+/// What carries a Frame or a Video where UDP does not get through, and back.
+constexpr FrameType frameTypeOf(DatagramKind kind) {
+    return kind == DatagramKind::Video ? FrameType::Video : FrameType::Voice;
+}
+
+constexpr DatagramKind datagramKindOf(FrameType type) {
+    return type == FrameType::Video ? DatagramKind::Video : DatagramKind::Frame;
+}
 
 /// `kind` may be a value that this version has no name for.
 struct Datagram {

@@ -29,8 +29,7 @@ bool Seat::send(UdpPort& port, protocol::DatagramKind kind, ByteView body) {
     const bool isVideo = kind == protocol::DatagramKind::Video;
     if (link->unsentBytes() >= (isVideo ? MaxVideoBacklog : MaxSoundBacklog))
         return false;
-    link->send(
-        protocol::encodeFrame(isVideo ? protocol::FrameType::Video : protocol::FrameType::Voice, body));
+    link->send(protocol::encodeFrame(protocol::frameTypeOf(kind), body));
     return true;
 }
 

@@ -120,7 +120,7 @@ std::vector<protocol::DeviceAddress> Switchboard::seated(const protocol::CallId&
 
 void Switchboard::receive(const Session& session, const protocol::Frame& frame) {
     const auto found = m_seats.find(&session);
-    const auto kind = frame.type == protocol::FrameType::Video ? DatagramKind::Video : DatagramKind::Frame;
+    const auto kind = protocol::datagramKindOf(frame.type);
     const protocol::MediaTime now = protocol::mediaNow();
     if (found == m_seats.end() || !mayAfford(found->second, kind, now))
         return;

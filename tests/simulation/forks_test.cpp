@@ -137,6 +137,23 @@ private Q_SLOTS:
         QCOMPARE((*m_world)["dan1"].texts(u"cy"_s), QStringList{u"We have a source"_s});
     }
 
+    void aProfileThatIsPutBackGetsWhatItHadConfirmedFromSomeoneWhoIsAwayForDays() {
+        Computer& cy = (*m_world)["cy1"];
+        Computer& dan = (*m_world)["dan1"];
+        const DiskImage copy = cy.disk.image();
+        QVERIFY(dan->conversations().send(u"cy"_s, {u"Friday"_s}) && m_world->settle());
+        dan.kill(10min);
+        cy.putBack(copy, 1s);
+        for (int day = 0; day < 3; ++day) {
+            m_world->scene.runFor(1min);
+            m_world->scene.skipped += 25h;
+            cy.kill(1s);
+        }
+        m_world->scene.runFor(10min);
+        QVERIFY(m_world->settle());
+        QCOMPARE(cy.texts(u"dan"_s), QStringList{u"Friday"_s});
+    }
+
     void aLinkThatAnotherReplacesLeavesNoDevice() {
         Computer& cy = (*m_world)["cy1"];
         m_world->link(cy);

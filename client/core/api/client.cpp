@@ -77,7 +77,8 @@ struct Client::Parts {
     Outbox outbox{context, channels, timeline};
     KeyPinning pinning{context, outbox, timeline, changes};
     PersonaExchange personas{context, outbox, changes};
-    RoomLogs roomLogs{context};
+    TeamCache teamCache{context.crypto};
+    RoomLogs roomLogs{context, teamCache};
     RoomDrafts roomDrafts{context};
     Composer composer{context, timeline, outbox, personas, roomDrafts};
     ChatSettings chatSettings{context, outbox, timeline, changes};
@@ -134,7 +135,7 @@ struct Client::Parts {
     Session session{context};
     Colleagues colleagues{context, pinning, admission, outbox, changes};
     DirectoryLog log{context, session, pinning, changes};
-    TeamSync teamSync{context, session, log, colleagues, changes};
+    TeamSync teamSync{context, teamCache, session, log, colleagues, changes};
     TeamDuties duties{context, session, teamSync, changes};
     RoomSync roomSync{context,
                       {session, teamSync, roomLogs, roomDrafts, roomReader, roomWriter, roomKeys,

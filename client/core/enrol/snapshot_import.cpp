@@ -117,7 +117,7 @@ private:
                                  .value = reader.bytes().toByteArray(),
                                  .body = reader.bytes().toByteArray()};
         const crypto::Digest id = record.kind == Kind::Change
-                                      ? crypto::Digest{RoomLogs(m_context).entryOf(record).id.bytes}
+                                      ? crypto::Digest{RoomLogs::entryOf(m_context.crypto, record).id.bytes}
                                       : m_context.crypto.sha256({Reader(record.value).bytes()});
         record.tag = tx.rooms().tagOf(record.conversation, record.kind, id);
         tx.rooms().save(record, m_context.today());

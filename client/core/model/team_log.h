@@ -84,6 +84,22 @@ private:
     QHash<protocol::InviteKey, protocol::TeamInvite> m_invites;
 };
 
+/// The one copy in memory, since each record would otherwise be read again at each change of the team.
+class TeamCache {
+public:
+    explicit TeamCache(const crypto::Provider& crypto) : m_crypto(crypto) {}
+
+    TeamLog& log(TeamLog::Tx tx) { return m_log ? *m_log : m_log.emplace(TeamLog::load(tx, m_crypto)); }
+    /// Null until log() has been called.
+    TeamLog* loaded() { return m_log ? &*m_log : nullptr; }
+    /// After a transaction that changed it has failed.
+    void forget() { m_log.reset(); }
+
+private:
+    const crypto::Provider& m_crypto;
+    std::optional<TeamLog> m_log;
+};
+
 /// The hash of a CA that the user has chosen by its link. If they own the team, it has yet to be told.
 inline constexpr QLatin1StringView ChosenAuthoritySetting("chosen authority");
 

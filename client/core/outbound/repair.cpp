@@ -107,8 +107,12 @@ void Repair::restartChannels(Tx tx) {
             continue;
         for (const store::PeerDevice& device : m_outbox.devicesOf(peer)) {
             // A blocked person is told nothing.
-            if (!peer.blocked && tx.channels().load(device))
-                ask(tx, device, {m_context.crypto.randomId<e2ee::ChannelId>(), 0, 0, true});
+            if (peer.blocked || !tx.channels().load(device))
+                continue;
+            ask(tx, device, {m_context.crypto.randomId<e2ee::ChannelId>(), 0, 0, true});
+            // By the time that device says where it left them, they may have been erased here.
+            for (const e2ee::ChannelEnd& read : m_channels.load(tx, device).readEnds())
+                ask(tx, device, {read.channel, read.end, e2ee::MaxJsonInteger, false});
         }
     }
 }

@@ -186,6 +186,9 @@ RoomSubmission RoomWriter::writeChange(Tx tx, Room& room, const RoomDraft& draft
         // Rows that were written before it could leave must follow it.
         change.lamport = 1;
         change.flags = draft.flags;
+        // The user may have ceased to be an admin while it waited.
+        if (!room.log->team().admins.contains(m_context.account.address.account))
+            change.flags &= static_cast<std::uint8_t>(~protocol::DefaultRoom);
         makeKey(tx, room, change);
     } else if (draft.kind == DraftKind::Configure) {
         change.flags = static_cast<std::uint8_t>((state.flags & ~draft.mask) | draft.flags);

@@ -4,9 +4,9 @@
 
 namespace sotto::core {
 
-TeamSync::TeamSync(const Context& context, Session& session, DirectoryLog& directory, Colleagues& colleagues,
-                   Changes& changes)
-    : m_context(context), m_session(session), m_directory(directory), m_colleagues(colleagues),
+TeamSync::TeamSync(const Context& context, TeamCache& team, Session& session, DirectoryLog& directory,
+                   Colleagues& colleagues, Changes& changes)
+    : m_context(context), m_team(team), m_session(session), m_directory(directory), m_colleagues(colleagues),
       m_changes(changes) {
     connect(&session, &Session::wentOnline, this, [this] { fetch([](const Result<>& /*fetched*/) {}); });
     connect(&session, &Session::wentOffline, this, [this] {
@@ -22,17 +22,13 @@ TeamSync::TeamSync(const Context& context, Session& session, DirectoryLog& direc
     connect(&changes, &Changes::chatChanged, this, &TeamSync::adoptIfTrusted);
 }
 
-TeamLog& TeamSync::log(Tx tx) {
-    return m_log ? *m_log : m_log.emplace(TeamLog::load(tx, m_context.crypto));
-}
-
 Result<> TeamSync::write(const std::function<void(store::Transaction<>)>& change) {
     auto written = m_context.profile.write([&](Tx tx) -> Result<> {
         change(tx);
         return {};
     });
     if (!written)
-        m_log.reset();
+        m_team.forget();
     return written;
 }
 
@@ -213,7 +209,7 @@ void TeamSync::compareWithLog() {
 }
 
 void TeamSync::adoptIfTrusted() {
-    if (!m_log || !m_log->id() || m_log->status.isAdopted)
+    if (TeamLog* held = m_team.loaded(); held == nullptr || !held->id() || held->status.isAdopted)
         return;
     // If this fails, the next fetch does the same.
     std::ignore = write([this](Tx tx) {
@@ -250,7 +246,9 @@ void TeamSync::submit(protocol::TeamRecord record, const Callback<>& done) {
                               return;
                           }
                           fetch([this, done, id](const Result<>& fetched) {
-                              done(!fetched || (m_log && m_log->holds(id)) ? fetched : ErrorCode::TeamBehind);
+                              TeamLog* held = m_team.loaded();
+                              done(!fetched || (held != nullptr && held->holds(id)) ? fetched
+                                                                                    : ErrorCode::TeamBehind);
                           });
                       });
 }

@@ -13,15 +13,15 @@ class TeamSync : public QObject {
 public:
     using Tx = store::Transaction<store::SettingStore>;
 
-    TeamSync(const Context& context, Session& session, DirectoryLog& directory, Colleagues& colleagues,
-             Changes& changes);
+    TeamSync(const Context& context, TeamCache& team, Session& session, DirectoryLog& directory,
+             Colleagues& colleagues, Changes& changes);
 
     /// They have been fetched on this connection, and are those that the log names.
     bool isCaughtUp() const { return m_caughtUp; }
     /// How many records the server had at the last fetch.
     qint64 serverSize() const { return m_seen ? m_seen->size : 0; }
     bool mayFound() const { return m_mayFound; }
-    TeamLog& log(Tx tx);
+    TeamLog& log(Tx tx) { return m_team.log(tx); }
 
     void fetch(Callback<> done);
     /// Signs a record of which all but the team, the parents and the author are set, and has the server take
@@ -66,11 +66,11 @@ private:
     Result<> write(const std::function<void(store::Transaction<>)>& change);
 
     const Context& m_context;
+    TeamCache& m_team;
     Session& m_session;
     DirectoryLog& m_directory;
     Colleagues& m_colleagues;
     Changes& m_changes;
-    std::optional<TeamLog> m_log;
     std::optional<Pass> m_pass;
     /// They asked after the present pass had begun.
     std::vector<Callback<>> m_next;

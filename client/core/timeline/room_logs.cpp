@@ -1,7 +1,6 @@
 #include "client/core/timeline/room_logs.h"
 
 #include "client/core/model/peers.h"
-#include "client/core/model/team_log.h"
 #include "client/e2ee/labels.h"
 #include "common/protocol/json.h"
 #include "common/protocol/user_name.h"
@@ -9,7 +8,7 @@
 namespace sotto::core {
 namespace {
 
-e2ee::TeamFacts factsOf(const Context& context, TeamLog log) {
+e2ee::TeamFacts factsOf(const Context& context, TeamLog& log) {
     e2ee::TeamFacts facts{log.status.isAdopted && log.id(), log.status.isGuest || log.id(),
                           context.account.address.account};
     if (!facts.isKnown)
@@ -124,9 +123,8 @@ const std::shared_ptr<const e2ee::TeamFacts>& RoomLogs::team(Tx tx) {
     const QByteArray revision =
         Writer().u64(status.size).flag(status.isAdopted).flag(status.isGuest).raw(status.digest).take();
     if (revision != m_teamRevision) {
-        m_team = std::make_shared<e2ee::TeamFacts>(factsOf(m_context, TeamLog::load(tx, m_context.crypto)));
+        m_team = std::make_shared<e2ee::TeamFacts>(factsOf(m_context, m_teamCache.log(tx)));
         m_teamRevision = revision;
-        m_cached.clear();
     }
     return m_team;
 }
@@ -145,6 +143,7 @@ std::optional<Room> RoomLogs::find(Tx tx, const RoomId& id) {
     if (const Cached* cached = m_cached.object(room.conversation());
         cached != nullptr && cached->revision == view->revision) {
         room.log = cached->log;
+        room.log->follow(m_team);
         return room;
     }
     reload(tx, room);
@@ -211,10 +210,10 @@ store::RoomRecord RoomLogs::recordOf(Tx tx, qint64 conversation, const RoomEntry
             .body = entry.body};
 }
 
-RoomEntry RoomLogs::entryOf(const store::RoomRecord& record) const {
+RoomEntry RoomLogs::entryOf(const crypto::Provider& crypto, const store::RoomRecord& record) {
     Reader reader(record.value);
     const WallTime storedAt(reader.u64());
-    RoomEntry entry = store::soundValue(RoomEntry::parse(m_context.crypto, reader.bytes()));
+    RoomEntry entry = store::soundValue(RoomEntry::parse(crypto, reader.bytes()));
     entry.signature = reader.bytes().toByteArray();
     entry.body = record.body;
     entry.place = std::max<qint64>(record.place, 0);

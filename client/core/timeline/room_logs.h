@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/core/model/team_log.h"
 #include "client/core/timeline/group_view.h"
 #include "client/e2ee/room_keys.h"
 
@@ -86,7 +87,7 @@ public:
     using Tx =
         store::Transaction<store::ConversationStore, store::PeerStore, store::RoomStore, store::SettingStore>;
 
-    explicit RoomLogs(const Context& context) : m_context(context) {}
+    RoomLogs(const Context& context, TeamCache& team) : m_context(context), m_teamCache(team) {}
 
     std::optional<Room> find(Tx tx, const RoomId& id);
     Room findOrAdd(Tx tx, const RoomId& id);
@@ -104,7 +105,8 @@ public:
     const std::shared_ptr<const e2ee::TeamFacts>& team(Tx tx);
 
     static store::RoomRecord recordOf(Tx tx, qint64 conversation, const RoomEntry& entry);
-    RoomEntry entryOf(const store::RoomRecord& record) const;
+    static RoomEntry entryOf(const crypto::Provider& crypto, const store::RoomRecord& record);
+    RoomEntry entryOf(const store::RoomRecord& record) const { return entryOf(m_context.crypto, record); }
     static std::optional<protocol::RoomPage::Signer> signerOf(Tx tx, const Room& room,
                                                               const crypto::Digest& hash);
 
@@ -131,6 +133,7 @@ private:
     static constexpr qsizetype MostCached = 200;
 
     const Context& m_context;
+    TeamCache& m_teamCache;
     QCache<qint64, Cached> m_cached{MostCached};
     std::shared_ptr<const e2ee::TeamFacts> m_team;
     QByteArray m_teamRevision;

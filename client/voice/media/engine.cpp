@@ -76,7 +76,7 @@ private:
         if (isOverUdp()) {
             m_link->write(kind, body);
         } else if (m_isSeated) {
-            const FrameType type = kind == DatagramKind::Video ? FrameType::Video : FrameType::Voice;
+            const FrameType type = protocol::frameTypeOf(kind);
             toOwner(
                 [frame = protocol::encodeFrame(type, body)](Engine& engine) { Q_EMIT engine.tunnel(frame); });
         }
@@ -153,7 +153,7 @@ void Engine::receive(const protocol::Frame& frame) {
     if ((frame.type != FrameType::Voice && frame.type != FrameType::Video) ||
         frame.body.size() > protocol::MaxVideoMessageSize)
         return;
-    const DatagramKind kind = frame.type == FrameType::Video ? DatagramKind::Video : DatagramKind::Frame;
+    const DatagramKind kind = protocol::datagramKindOf(frame.type);
     toMedia([this, kind, body = frame.body.toByteArray()] { m_loop->receive(kind, body); });
 }
 

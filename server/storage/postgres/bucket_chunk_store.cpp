@@ -124,7 +124,8 @@ bool BucketChunkStore::adopt(const FileId& file, qint64 first, qint64 end) {
 void BucketChunkStore::drop(const FileId& file) {
     const Upload upload = m_uploads.take(file);
     m_unsentBytes -= upload.unsent.size();
-    allSucceed(upload.sendings);
+    for (const auto& sending : upload.sendings)
+        sending.wait();
     m_fetches.remove_if([&](const Fetch& fetch) { return fetch.file == file; });
 }
 
@@ -151,7 +152,7 @@ Result<> BucketChunkStore::read(const FileClaim& file, qint64 index, MutableByte
 
 /// With too many readers to keep the rest of a part for each, it fetches what one request can ask for.
 Result<BucketChunkStore::Fetch*> BucketChunkStore::fetchOf(const FileClaim& file, qint64 index) {
-    m_fetches.remove_if([](const Fetch& fetch) { return fetch.stale.hasExpired(); });
+    dropStaleFetches();
     const auto found = std::ranges::find_if(m_fetches, [&](const Fetch& fetch) {
         return fetch.file == file.id && fetch.chunks.first <= index && index < fetch.chunks.end;
     });
@@ -185,6 +186,10 @@ BucketChunkStore::Fetch& BucketChunkStore::startFetch(const FileClaim& file, con
         inBackground([this, part, offset, length] { return m_bucket.get(part.id.toHex(), offset, length); });
     return m_fetches.emplace_back(
         Fetch{file.id, {part.id, first, end}, std::move(bytes), QDeadlineTimer(FetchLife)});
+}
+
+void BucketChunkStore::dropStaleFetches() {
+    m_fetches.remove_if([](const Fetch& fetch) { return fetch.stale.hasExpired(); });
 }
 
 bool BucketChunkStore::hasRoomForFetch() const {
@@ -223,7 +228,7 @@ bool BucketChunkStore::tidy() {
         if (m_uploads[file].abandoned.hasExpired())
             drop(file);
     }
-    m_fetches.remove_if([](const Fetch& fetch) { return fetch.stale.hasExpired(); });
+    dropStaleFetches();
     return eraseObjects([this] { return m_store.parts().condemned(); });
 }
 

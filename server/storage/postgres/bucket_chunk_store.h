@@ -62,6 +62,7 @@ private:
     bool eraseObjects(const std::function<std::vector<PartId>()>& choose);
     Result<Fetch*> fetchOf(const FileClaim& file, qint64 index);
     Fetch& startFetch(const FileClaim& file, const Part& part, qint64 first, qint64 end);
+    void dropStaleFetches();
     bool hasRoomForFetch() const;
 
     PostgresStore& m_store;

@@ -1,5 +1,6 @@
 #include "common/crypto/backend.h"
 #include "tests/common/crypto/fixtures.h"
+#include "tests/common/crypto/forwarding_backend.h"
 #include "tests/common/crypto/seeded_random.h"
 
 #include <QRegularExpression>
@@ -29,12 +30,11 @@ private:
 };
 
 /// A real back end with at most one algorithm broken.
-class FaultyBackend final : public Backend {
+class FaultyBackend final : public ForwardingBackend {
 public:
     explicit FaultyBackend(std::optional<Algorithm> fault) : m_fault(fault) {}
 
     QString name() const override { return u"Faulty 1.0"_s; }
-    bool start() const override { return m_real->start(); }
 
     void random(MutableBytes output) const override {
         if (m_fault == Algorithm::Random)
@@ -46,8 +46,6 @@ public:
     Digest sha256(std::initializer_list<ByteView> parts) const override {
         return m_fault == Algorithm::Sha256 ? m_real->sha256({*parts.begin()}) : m_real->sha256(parts);
     }
-
-    std::unique_ptr<Hmac> hmac() const override { return m_real->hmac(); }
 
     void hmacSha256(ByteView key, ByteView message, KeyOutput output) const override {
         m_real->hmacSha256(m_fault == Algorithm::Hmac ? ByteView() : key, message, output);
@@ -67,25 +65,7 @@ public:
         return m_fault == Algorithm::X25519 ? X25519Shared() : m_real->x25519(ours, theirs);
     }
 
-    std::unique_ptr<Sha256Stream> sha256Stream() const override { return m_real->sha256Stream(); }
-    X25519Public x25519Public(const X25519Private& key) const override { return m_real->x25519Public(key); }
-    bool supportsRsa(int /*bits*/) const override { return true; }
-    SecretBytes generateRsa(int bits) const override { return m_real->generateRsa(bits); }
-    std::unique_ptr<RsaPrivateKey> rsaPrivateKey(ByteView der) const override {
-        return m_real->rsaPrivateKey(der);
-    }
-    std::unique_ptr<RsaPublicKey> rsaPublicKey(ByteView der) const override {
-        return m_real->rsaPublicKey(der);
-    }
-    std::unique_ptr<OaepEncryptor> oaepEncryptor(ByteView der, OaepHash hash) const override {
-        return m_real->oaepEncryptor(der, hash);
-    }
-    std::unique_ptr<OaepDecryptor> oaepDecryptor(ByteView der, OaepHash hash) const override {
-        return m_real->oaepDecryptor(der, hash);
-    }
-
 private:
-    std::shared_ptr<const Backend> m_real = makeOpenSslBackend();
     std::optional<Algorithm> m_fault;
 };
 

@@ -3,9 +3,7 @@
 
 #include "tests/simulation/world/watched_crypto.h"
 
-#include "common/crypto/backend.h"
-#include "common/crypto/oaep.h"
-#include "common/crypto/sha256_stream.h"
+#include "tests/common/crypto/forwarding_backend.h"
 #include "tests/common/crypto/seeded_random.h"
 #include "tests/simulation/world/rsa_stock.h"
 
@@ -60,46 +58,10 @@ private:
     QByteArray m_key;
 };
 
-class WatchedBackend final : public Backend {
+class WatchedBackend final : public ForwardingBackend {
 public:
     std::unique_ptr<Gcm> gcm() const override { return std::make_unique<WatchedGcm>(m_real->gcm()); }
     SecretBytes generateRsa(int /*bits*/) const override { return stockRsaKey(currentWatch->nextRsaKey++); }
-
-    // The rest is passed on.
-    QString name() const override { return m_real->name(); }
-    bool start() const override { return m_real->start(); }
-    void random(MutableBytes output) const override { m_real->random(output); }
-    Digest sha256(std::initializer_list<ByteView> parts) const override { return m_real->sha256(parts); }
-    std::unique_ptr<Sha256Stream> sha256Stream() const override { return m_real->sha256Stream(); }
-    std::unique_ptr<Hmac> hmac() const override { return m_real->hmac(); }
-
-    void hmacSha256(ByteView key, ByteView message, KeyOutput output) const override {
-        m_real->hmacSha256(key, message, output);
-    }
-    void hkdf(HkdfHash hash, ByteView salt, ByteView input, ByteView info,
-              MutableBytes output) const override {
-        m_real->hkdf(hash, salt, input, info, output);
-    }
-    X25519Public x25519Public(const X25519Private& key) const override { return m_real->x25519Public(key); }
-    std::optional<X25519Shared> x25519(const X25519KeyPair& ours, const X25519Public& theirs) const override {
-        return m_real->x25519(ours, theirs);
-    }
-    bool supportsRsa(int bits) const override { return m_real->supportsRsa(bits); }
-    std::unique_ptr<RsaPrivateKey> rsaPrivateKey(ByteView der) const override {
-        return m_real->rsaPrivateKey(der);
-    }
-    std::unique_ptr<RsaPublicKey> rsaPublicKey(ByteView der) const override {
-        return m_real->rsaPublicKey(der);
-    }
-    std::unique_ptr<OaepEncryptor> oaepEncryptor(ByteView der, OaepHash hash) const override {
-        return m_real->oaepEncryptor(der, hash);
-    }
-    std::unique_ptr<OaepDecryptor> oaepDecryptor(ByteView der, OaepHash hash) const override {
-        return m_real->oaepDecryptor(der, hash);
-    }
-
-private:
-    std::shared_ptr<const Backend> m_real = makeOpenSslBackend();
 };
 
 /// RSA's padding goes into the ids of channels and of changes of groups, so it must not vary either.
