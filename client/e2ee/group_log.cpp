@@ -398,7 +398,7 @@ GroupChanges GroupLog::forOutsider(const protocol::AccountId& account) {
     if (!last->isRevocation()) {
         const auto voiding = std::ranges::find_if(steps, [&](const GroupChange* step) {
             return step->isRevocation() && step->concerns(last->author.account) &&
-                   !before.contains(step->id) && step->epoch >= last->epoch;
+                   !before.contains(step->id) && (step->epoch >= last->epoch || state().holds(step->id));
         });
         if (voiding != steps.end())
             chosen.push_back((*voiding)->id);

@@ -1,3 +1,4 @@
+#include "common/protocol/invite_link.h"
 #include "common/protocol/json.h"
 #include "common/protocol/limits.h"
 #include "common/protocol/relay.h"
@@ -49,7 +50,7 @@ class ReleasesTest : public QObject {
         if (type == FrameType::Reply || type == FrameType::Event)
             return holdsAll(parseJsonObject(now.sliced(FrameHeaderSize)).value(),
                             parseJsonObject(then.sliced(FrameHeaderSize)).value(),
-                            u"mark revision certificate challenge ticket key retention"_s.split(u' '));
+                            u"mark revision certificate challenge ticket key proof retention"_s.split(u' '));
         // A mark has doubled in size.
         if (type == FrameType::Stored)
             return now.sliced(FrameHeaderSize + Mark::Size) ==
@@ -68,6 +69,15 @@ class ReleasesTest : public QObject {
         for (const QJsonObject& row : then) {
             next = std::find_if(next, now.end(), [&](const auto& one) { return holdsAll(one, row); });
             QVERIFY2(next != now.end(), QJsonDocument(row).toJson().constData());
+        }
+    }
+
+    /// Release 0.1 had none.
+    static void checkRoom(const Member& member) {
+        for (const QJsonObject& row : Outcome{0, bytesOf(samplePath(u"room.history"_s))}.objects()) {
+            const auto now = member.run({u"history"_s, row["conversation"_L1].toString()}).objects();
+            QVERIFY2(std::ranges::any_of(now, [&](const auto& one) { return holdsAll(one, row); }),
+                     QJsonDocument(row).toJson().constData());
         }
     }
 
@@ -117,6 +127,7 @@ private Q_SLOTS:
         QVERIFY(ana.takeSample() && ben.takeSample());
         checkHistory(ana, ben.name);
         checkHistory(ben, ana.name);
+        checkRoom(ana);
         ServerProcess server;
         QVERIFY(copyFolder(samplePath(u"server"_s), server.dataPath()) && server.start() &&
                 ana.moveTo(server));
@@ -131,6 +142,16 @@ private Q_SLOTS:
         QVERIFY(ana.succeeds({u"restore"_s, samplePath(u"ana.backup"_s), u"--server"_s, server.address()}));
         checkHistory(ana, u"ben"_s);
         checkThatTheyCarryOn(server, ana);
+        checkRoom(ana);
+        if (const QString link = QString::fromUtf8(bytesOf(samplePath(u"recovery-link"_s))).trimmed();
+            !link.isEmpty()) {
+            const Member recovered(u"ana"_s);
+            auto moved = protocol::InviteLink::parse(link, protocol::InviteLink::Kind::Recovery);
+            QVERIFY(moved);
+            moved->server = *protocol::ServerAddress::parse(server.address());
+            QVERIFY(recovered.succeeds({u"join"_s, moved->toString()}));
+            checkHistory(recovered, u"ben"_s);
+        }
     }
 
     void rsaFilesDecrypt() {

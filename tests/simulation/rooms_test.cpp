@@ -3,6 +3,7 @@
 #include "client/core/api/editing.h"
 #include "client/core/api/groups.h"
 #include "client/core/api/rooms.h"
+#include "client/core/model/limits.h"
 #include "common/protocol/json.h"
 #include "common/protocol/room_entry.h"
 #include "tests/simulation/world/dishonest_server.h"
@@ -187,6 +188,7 @@ private Q_SLOTS:
 
         const std::array members{&the("ana1"), &the("ana2"), &the("ben1"), &the("ben2"), &the("cy1")};
         QMap<QString, const Computer*> authors;
+        QMap<QString, Duration> writtenAt;
         for (int step = 0; step < 30; ++step) {
             Computer& computer = *scene.dice.pick(members);
             const QString number = QString::number(step);
@@ -200,11 +202,17 @@ private Q_SLOTS:
                        computer.isUp()) {
                 scene.note(computer.label, u"writes"_s, number);
                 authors.insert(number, &computer);
+                writtenAt.insert(number, scene.skipped);
             }
             scene.runFor(scene.dice.anyUpTo(2s));
         }
         scene.runFor(5s);
         mishaps.heal();
+        // Members give a restored server the entries of so many days.
+        const auto isTooOldToReturn = [&, end = scene.skipped](const QString& number) {
+            return ledger.serverWentBack() &&
+                   end - writtenAt.value(number) > std::chrono::days(core::MemoryDays);
+        };
         QVERIFY(m_world->settle());
         std::ignore = the("ana1")->groups().add(m_room, {u"cy"_s});
         // A key whose envelope was lost is asked for again after an hour.
@@ -221,6 +229,8 @@ private Q_SLOTS:
             // Cy may have written while out, and a disk that went back may have held the only copy.
             const auto isExcused = [&](const QString& number) {
                 const Computer* author = authors.value(number);
+                if (isTooOldToReturn(number))
+                    return true;
                 return number == u'?'
                            ? ledger.anyProfileWentBack() && ledger.serverWentBack()
                            : !all.contains(number) && (author == nullptr || author->user() == "cy"_L1 ||
@@ -229,7 +239,7 @@ private Q_SLOTS:
             rows.removeIf(isExcused);
             all.removeIf(isExcused);
             QCOMPARE(member->label + rows.join(u' '), member->label + all.join(u' '));
-            QVERIFY(rows.removeDuplicates() == 0 && !rows.contains(u"?"_s));
+            QVERIFY2(rows.removeDuplicates() == 0 && !rows.contains(u"?"_s), qPrintable(rows.join(u' ')));
             for (const QString& number : authors.keys())
                 QVERIFY2(rows.contains(number) || isExcused(number),
                          qPrintable(member->label + " lacks "_L1 + number));

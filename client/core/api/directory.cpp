@@ -29,6 +29,21 @@ void Directory::users(const QString& query, Callback<QList<User>> done) {
     fetchPage(std::make_shared<Listing>(Listing{part, std::move(done)}), 0);
 }
 
+void Directory::search(const QString& query, const Callback<QList<User>>& done) {
+    users(query, [this, name = query.trimmed().toLower(), done](const Result<QList<User>>& listed) {
+        if (!listed || !protocol::isUserName(name) || std::ranges::count(*listed, name, &User::name) > 0) {
+            done(listed);
+            return;
+        }
+        m_session.request(protocol::op::Info, {{u"name"_s, name}},
+                          [name, found = *listed, done](const Result<QJsonObject>& info) mutable {
+                              if (info)
+                                  found.prepend({name, info->value("online"_L1).toBool()});
+                              done(found);
+                          });
+    });
+}
+
 void Directory::fetchPage(const std::shared_ptr<Listing>& listing, qint64 offset) {
     const QJsonObject fields{{u"query"_s, listing->query}, {u"offset"_s, offset}};
     m_session.request(protocol::op::Users, fields, [this, listing, offset](const Result<QJsonObject>& page) {
@@ -51,28 +66,11 @@ void Directory::fetchPage(const std::shared_ptr<Listing>& listing, qint64 offset
             fetchPage(listing, next);
             return;
         }
-        if (listing->query.isEmpty() || listing->online.contains(listing->query))
-            listing->finish();
-        else
-            addUnlisted(listing);
+        QList<User> users;
+        for (const auto& [name, online] : listing->online.asKeyValueRange())
+            users.append({name, online});
+        listing->done(users);
     });
-}
-
-/// A guest is in no list and gets none, so either side finds the other by the whole name.
-void Directory::addUnlisted(const std::shared_ptr<Listing>& listing) {
-    m_session.request(protocol::op::Info, {{u"name"_s, listing->query}},
-                      [listing](const Result<QJsonObject>& info) {
-                          if (info)
-                              listing->online.insert(listing->query, info->value("online"_L1).toBool());
-                          listing->finish();
-                      });
-}
-
-void Directory::Listing::finish() const {
-    QList<User> users;
-    for (const auto& [name, isOnline] : online.asKeyValueRange())
-        users.append({name, isOnline});
-    done(users);
 }
 
 void Directory::lookUp(const QString& name, const Callback<Contact>& done) {

@@ -18,9 +18,11 @@ class Directory : public QObject {
 public:
     Directory(Session& session, KeyLookup& keys);
 
-    /// Everyone listed whose name contains `query`, the user included, and anyone whose name it is. Sorted by
-    /// name.
+    /// Everyone whose name contains `query`, the user included, sorted by name.
     void users(const QString& query, Callback<QList<User>> done);
+
+    /// The same, and a guest whose whole name it is; for a guest, anyone whose whole name it is.
+    void search(const QString& query, const Callback<QList<User>>& done);
 
     /// Fetches someone's keys, pins them at first use and notices a change. Contacts needs this before it
     /// can act on a name that it has never seen. Takes the name as typed.
@@ -40,12 +42,9 @@ private:
         QMap<QString, bool> online;
         QString revision;
         int restarts = 0;
-
-        void finish() const;
     };
 
     void fetchPage(const std::shared_ptr<Listing>& listing, qint64 offset);
-    void addUnlisted(const std::shared_ptr<Listing>& listing);
     void sendWatch();
     void handleEvent(const QString& event, const QJsonObject& fields);
 

@@ -60,6 +60,8 @@ void Redirection::takeFromDropped(Tx tx, const Delivery& delivery) {
         extend(tx, delivery.tag, {*m_restored});
     } else if (m_restored && delivery.message != 0) {
         m_confirmedRows[delivery.conversation].push_back(delivery.tag);
+        if (delivery.resends > 0)
+            m_lateRows.insert(delivery.tag);
     }
 }
 
@@ -77,16 +79,17 @@ void Redirection::extend(Tx tx, const store::Tag& message, const std::vector<sto
 }
 
 /// What the old primary had confirmed does not go again, since a backup may have been stolen. If the last of
-/// it is missing from the backup, a gap row stands for all.
+/// it is missing from the backup, a gap row stands for all. One that was sent again may have come after it.
 void Redirection::reportUnrestored(Tx tx) {
     e2ee::LostBody lost;
     for (const auto& [conversation, tags] : m_confirmedRows) {
+        bool hasLast = false;
         for (const store::Tag& tag : tags | std::views::reverse) {
-            const auto row = tx.messages().find(tag);
+            const auto row = !hasLast || m_lateRows.contains(tag) ? tx.messages().find(tag) : std::nullopt;
             const auto message = row ? e2ee::Message::fromJson(row->json) : std::nullopt;
             if (message && std::ssize(lost.messages) < MaxBatch && has(message->body, Post)) {
                 lost.messages.push_back(message->asLost());
-                break;
+                hasLast = true;
             }
         }
     }

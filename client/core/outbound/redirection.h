@@ -2,6 +2,8 @@
 
 #include "client/core/outbound/outbox.h"
 
+#include <set>
+
 namespace sotto::core {
 
 /// Brings what is on its way to an account in line with that account's new device list, inside one
@@ -35,6 +37,7 @@ private:
     std::optional<store::PeerDevice> m_restored;
     /// For each conversation, the rows that the old primary had confirmed.
     std::map<qint64, std::vector<store::Tag>> m_confirmedRows;
+    std::set<store::Tag> m_lateRows;
 };
 
 } // namespace sotto::core

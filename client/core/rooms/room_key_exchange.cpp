@@ -130,10 +130,10 @@ void RoomKeyExchange::askForChanges(Tx tx, Room& room) {
     }
 }
 
-void RoomKeyExchange::askIfLacking(Tx tx, Room& room) {
+void RoomKeyExchange::askIfLacking(Tx tx, Room& room, bool isOverdue) {
     const RoomEntry* lacking = firstLackingKey(room);
     const protocol::AccountId& self = m_context.account.address.account;
-    if (lacking == nullptr || !room.log->mayRead(self) || !mayAskNow(tx, room))
+    if (lacking == nullptr || !room.log->mayRead(self) || (!mayAskNow(tx, room) && !isOverdue))
         return;
 
     std::vector<protocol::AccountId> others;

@@ -28,7 +28,8 @@ public:
     /// Sends what one of this device's own changes has made due.
     void distribute(Tx tx, Room& room, const RoomEntry& change);
     /// Asks for a key that the log names and that has not come.
-    void askIfLacking(Tx tx, Room& room);
+    /// Unless the key `isOverdue`, at most hourly.
+    void askIfLacking(Tx tx, Room& room, bool isOverdue);
     /// Asks those who changed the room last for the changes that the server has not given.
     void askForChanges(Tx tx, Room& room);
 

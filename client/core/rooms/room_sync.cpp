@@ -12,6 +12,8 @@ constexpr std::chrono::seconds RoomPollInterval = 1h;
 constexpr std::chrono::seconds ClusterPollInterval = 60s;
 constexpr auto KeyPatience = 10s;
 constexpr auto KeyPatiencePerReader = 50ms;
+/// Each is four times the last. After them, the hourly listing asks.
+constexpr int MostKeyWaits = 4;
 
 } // namespace
 
@@ -323,19 +325,25 @@ void RoomSync::upkeep(Tx tx, Room& room, Lane& lane) {
 }
 
 /// A key that is new to this connection is probably on its way, and takes the longer the more people get it.
+/// Those who are asked may not have it yet either.
 void RoomSync::chaseKeys(Tx tx, Room& room, Lane& lane) {
-    if (std::exchange(lane.isKeyOverdue, false) || lane.isRoutine) {
-        m_parts.keys.askIfLacking(tx, room);
-    } else if (firstLackingKey(room) != nullptr && !std::exchange(lane.expectsKey, true)) {
-        const qsizetype readers = room.log->isKeyRoom() ? room.log->team().colleagues.size()
-                                                        : std::ssize(room.log->state().roster.seats);
-        QTimer::singleShot(KeyPatience + readers * KeyPatiencePerReader, m_retries.get(),
-                           [this, id = room.view.id] {
-                               m_lanes[id].expectsKey = false;
-                               m_lanes[id].isKeyOverdue = true;
-                               wake(id);
-                           });
+    const bool isOverdue = std::exchange(lane.isKeyOverdue, false);
+    if (firstLackingKey(room) == nullptr) {
+        lane.keyWaits = 0;
+        return;
     }
+    if (isOverdue || lane.isRoutine)
+        m_parts.keys.askIfLacking(tx, room, isOverdue);
+    if (lane.keyWaits >= MostKeyWaits || std::exchange(lane.expectsKey, true))
+        return;
+    const qsizetype readers = room.log->isKeyRoom() ? room.log->team().colleagues.size()
+                                                    : std::ssize(room.log->state().roster.seats);
+    const auto wait = (KeyPatience + readers * KeyPatiencePerReader) * (1 << (2 * lane.keyWaits++));
+    QTimer::singleShot(wait, m_retries.get(), [this, id = room.view.id] {
+        m_lanes[id].expectsKey = false;
+        m_lanes[id].isKeyOverdue = true;
+        wake(id);
+    });
 }
 
 void RoomSync::lookForChanges(Tx tx, Room& room, Lane& lane) {

@@ -62,6 +62,7 @@ private:
         bool isQueued = false;
         /// The listing of a login, or the hourly one, has named it.
         bool isRoutine = false;
+        int keyWaits = 0;
         bool expectsKey = false;
         bool isKeyOverdue = false;
         /// It is read again from its start, for changes that are missing here.

@@ -94,8 +94,10 @@ void Reuploads::next() {
     }
     if (m_thread)
         return;
-    std::ignore =
-        changeFileSettings(m_context, [](FileSettings& settings) { settings.serverWentBack = false; });
+    // The mark that shows a restore is older than these uploads, so the next login looks once more.
+    if (!std::exchange(m_hasUploaded, false))
+        std::ignore =
+            changeFileSettings(m_context, [](FileSettings& settings) { settings.serverWentBack = false; });
     Q_EMIT idle();
 }
 
@@ -112,6 +114,7 @@ void Reuploads::start(const Attachment& attachment) {
     };
     const auto finished = [this, attachment](const Result<FileTaskResult>& taskResult) {
         m_thread.reset();
+        m_hasUploaded = m_hasUploaded || taskResult;
         conclude(attachment, taskResult ? Result<>() : taskResult.error());
         next();
     };

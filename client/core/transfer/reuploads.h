@@ -34,6 +34,7 @@ private:
     Session& m_session;
     ServerFiles& m_server;
     bool m_listing = false;
+    bool m_hasUploaded = false;
     /// The rows of the files that are still to go. The newest, which the fewest have fetched, goes first.
     std::vector<qint64> m_lacking;
     std::unique_ptr<FileTaskThread> m_thread;

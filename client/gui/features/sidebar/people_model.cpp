@@ -21,7 +21,7 @@ void PeopleModel::search(const QString& query) {
     m_workspace.core.ask<Users>(
         this,
         [query](core::Client& client, const core::Callback<Users>& done) {
-            client.directory().users(query, done);
+            client.directory().search(query, done);
         },
         [this, generation = ++m_generation](const Result<Users>& users) {
             if (generation != m_generation)
