@@ -154,6 +154,17 @@ private Q_SLOTS:
         QCOMPARE(cy.texts(u"dan"_s), QStringList{u"Friday"_s});
     }
 
+    void aProfileThatIsPutBackToBeforeALinkStillGivesThatDeviceWhatItWrites() {
+        Computer& cy = (*m_world)["cy1"];
+        const DiskImage copy = cy.disk.image();
+        const Computer& linked = m_world->link(cy);
+        QVERIFY(m_world->settle());
+        cy.putBack(copy, 1ms);
+        m_world->scene.runFor(2ms);
+        QVERIFY(cy->conversations().send(u"dan"_s, {u"at once"_s}) && m_world->settle());
+        QCOMPARE(linked.texts(u"dan"_s), QStringList{u"at once"_s});
+    }
+
     void aLinkThatAnotherReplacesLeavesNoDevice() {
         Computer& cy = (*m_world)["cy1"];
         m_world->link(cy);

@@ -69,6 +69,9 @@ GroupSync::GroupSync(const Context& context, GroupLogs& logs, GroupSeating& seat
 
 bool GroupSync::knows(Tx tx, const GroupView& group, const Incoming& message) {
     const e2ee::GroupRef& named = message.message.group.value();
+    // Only the latest checkpoint comes with its roster, and a handover waits for the server's word.
+    if (group.seats.empty() && !group.membership)
+        return false;
     // Heads from before the checkpoint may never come.
     return named.heads == group.heads ||
            (named.epoch < group.epoch && group.seatOf(message.author.account) != nullptr) ||

@@ -84,7 +84,10 @@ bool Receipts::isReader(Tx tx, const store::Peer& peer, const store::StoredMessa
 
 bool Receipts::isFormerReader(Tx tx, const store::Peer& peer, const store::StoredMessage& row) {
     const auto group = GroupView::named(tx, tx.conversations().get(row.conversation).name);
-    return group && group->seatOf(peer.account) == nullptr && m_logs.of(tx, *group)->hasNamed(peer.account);
+    // They may have been added again since, or the user may be out and not know.
+    return group && !group->room &&
+           (group->seatOf(peer.account) == nullptr || !Readers::of(tx, row).names.contains(peer.name)) &&
+           m_logs.of(tx, *group)->hasNamed(peer.account);
 }
 
 qint64 Receipts::takeVerdict(Tx tx, const Incoming& incoming, const e2ee::MessageId& id, Verdict verdict,

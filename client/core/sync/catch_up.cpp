@@ -70,6 +70,10 @@ void CatchUp::doubtAll(Tx tx) {
     }
 }
 
+void CatchUp::warnSiblings(Tx tx) {
+    m_outbox.send(tx, m_context.self(tx), e2ee::StateQuestionBody{});
+}
+
 void CatchUp::doubtAllWith(Tx tx, const store::Peer& sender) {
     noteSignOfLoss(tx);
     for (const Audience& audience : liveAudiences(tx, m_context)) {
@@ -103,7 +107,7 @@ void CatchUp::ask(Tx tx, const Audience& audience) {
 
 void CatchUp::answer(Tx tx, const Incoming& question) {
     // Whoever asks may have lost their record of what they sent.
-    if (!question.isOwn() && question.author.relation == store::Relation::Accepted)
+    if (question.isOwn() ? !question.message.group : question.author.relation == store::Relation::Accepted)
         noteSignOfLoss(tx);
     const auto& reference = question.message.group;
     if (!reference) {

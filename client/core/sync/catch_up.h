@@ -37,6 +37,9 @@ public:
     /// Waits no longer if the group has nobody left who could answer.
     void review(Tx tx, const e2ee::GroupId& id);
 
+    /// They may lack what this device wrote without knowing of them.
+    void warnSiblings(Tx tx);
+
     /// Something may be missing whose writer no longer knows of it.
     void noteSignOfLoss(Tx tx) const { m_onSignOfLoss(tx); }
     void onSignOfLoss(std::function<void(store::Transaction<>)> handler) {

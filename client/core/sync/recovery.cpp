@@ -68,6 +68,7 @@ void Recovery::atLogin(Tx tx, bool serverWentBack) {
 void Recovery::afterPutBack(Tx tx) {
     m_with.repair.restartChannels(tx);
     m_with.catchUp.doubtAll(tx);
+    m_with.catchUp.warnSiblings(tx);
     askSiblings(tx);
 }
 
@@ -87,6 +88,7 @@ void Recovery::afterNewDevices(Tx tx, const store::Peer& peer, const protocol::D
     } else if (m_hasAskedSiblings) {
         // A copy that was put back can be older than a sibling.
         m_with.siblings.askForAll(tx);
+        m_with.catchUp.warnSiblings(tx);
     }
 }
 

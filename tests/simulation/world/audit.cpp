@@ -149,14 +149,18 @@ private:
             !team.isEmpty() && !theirs.isEmpty() && team != theirs && !m_ledger.serverWentBack())
             report(one, u"has the team as \"%1\", %2 as \"%3\""_s.arg(team, label, theirs));
         for (const core::Chat& chat : one.chats)
-            report(one, chat.group ? faultOfGroup(other, chat) : faultOfContact(one, other, chat));
+            report(one, chat.group ? faultOfGroup(one, other, chat) : faultOfContact(one, other, chat));
     }
 
-    QString faultOfGroup(const Sight& other, const core::Chat& chat) const {
+    QString faultOfGroup(const Sight& one, const Sight& other, const core::Chat& chat) const {
         const core::Group& group = *chat.group;
         if (std::ranges::count(group.members, other.device->user(), &core::Member::name) == 0)
             return {};
         const core::Chat theirs = other.chats.value(group.id);
+        // What a lost primary did could be a thief's doing, unless a member bears it out.
+        if (theirs.group && theirs.group->members.size() == 1 && m_ledger.wasRestored(other.device->user()) &&
+            m_ledger.mayHaveBeenOut(one.device->user(), group.id))
+            return {};
         if (stateOf(group) != stateOf(theirs.group))
             return u"has the group as \"%1\", %2 as \"%3\""_s.arg(stateOf(group), other.device->label,
                                                                   stateOf(theirs.group));

@@ -96,6 +96,9 @@ QString Fate::faultOfLoss(const Sight& sight) const {
     if (mayBeOut(user) &&
         (m_written.isDeferred || writerIsToldOf(user) || hasShownFor(user) || m_ledger.wasPutBack(user)))
         return {};
+    // Only the lost device could have vouched for its writer's addition, and the writer is told.
+    if (mayBeOut(m_writer) && m_ledger.wasRestored(user) && writerIsToldOf(user))
+        return {};
     // It never left, and its writer knows.
     if (m_written.isDeferred && mayBeOut(m_writer) && writerIsToldOf(user))
         return {};
