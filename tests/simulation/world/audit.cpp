@@ -69,7 +69,9 @@ private:
                                       ? fateOf(*written).mayBeGapFor(user)
                                       : hasLostADevice(entry.from) || m_ledger.wasRestored(user) ||
                                             m_ledger.mayHaveBeenOut(entry.from, entry.conversation);
-            return hasCause ? QString() : "shows a gap with no cause, by "_L1 + entry.from;
+            const bool isOfRoomsPast =
+                core::isRoomId(entry.conversation) && m_ledger.roomsMayHaveLostTheirPast();
+            return hasCause || isOfRoomsPast ? QString() : "shows a gap with no cause, by "_L1 + entry.from;
         }
         case EntryKind::Unsupported:
         case EntryKind::Damaged:

@@ -34,6 +34,14 @@ bool Fate::writerIsToldOf(const QString& user) const {
     });
 }
 
+bool Fate::showsOnlyAsFailed() const {
+    return showsFor(m_writer) && std::ranges::all_of(m_sights, [this](const Sight& sight) {
+               const Entry* entry = sight.find(m_written.id);
+               return entry == nullptr ||
+                      (sight.device->user() == m_writer && entry->delivery == DeliveryState::Failed);
+           });
+}
+
 QString Fate::conversationFor(const QString& user) const {
     return user == m_writer || core::isGroupId(m_written.conversation) ? m_written.conversation : m_writer;
 }
@@ -56,6 +64,9 @@ QString Fate::faultOfAbsence(const Sight& sight) const {
         return {};
     if (m_ledger.hasShown(*sight.device, m_written.id))
         return u"no longer shows"_s;
+    if (core::isRoomId(m_written.conversation) &&
+        (m_ledger.roomsMayHaveLostTheirPast() || (m_written.isOrphan() && showsOnlyAsFailed())))
+        return {};
     if (showsFor(user)) {
         const bool isUnnoticed = sight.device == m_written.author && m_written.erased && !m_written.wasSent;
         const bool isTold = mayBeOut(m_writer) && sight.hasGapFor(m_written.id);

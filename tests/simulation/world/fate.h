@@ -31,6 +31,8 @@ private:
     bool hasShownFor(const QString& user) const;
     bool writerIsToldOf(const QString& user) const;
     bool mayBeOut(const QString& user) const { return m_ledger.mayHaveBeenOut(user, m_written.conversation); }
+    /// As on a restored device, whose backup was made before it had left.
+    bool showsOnlyAsFailed() const;
     QString conversationFor(const QString& user) const;
 
     const Ledger& m_ledger;

@@ -76,12 +76,15 @@ public:
     void noteLostPrimary(const QString& user) { m_restored.insert(user); }
     /// The server lost, damaged or held back an envelope, or let it expire.
     void noteLoss() { ++m_losses; }
+    void noteMonths() { m_monthsHavePassed = true; }
 
     // What docs/developers/simulation.md builds its exceptions on.
 
     /// Rollbacks and mishandled envelopes.
     int losses() const { return m_losses; }
     bool serverWentBack() const { return m_serverWentBack; }
+    /// Members give a restored server only the last 90 days of a room.
+    bool roomsMayHaveLostTheirPast() const { return m_serverWentBack && m_monthsHavePassed; }
     bool wasPutBack(const QString& user) const { return m_putBack.contains(user); }
     /// A profile was put back, or replaced by a backup, and so may have forgotten whom it knew.
     bool anyProfileWentBack() const { return !m_putBack.isEmpty() || !m_restored.isEmpty(); }
@@ -110,6 +113,7 @@ private:
     int m_clock = 0;
     int m_losses = 0;
     bool m_serverWentBack = false;
+    bool m_monthsHavePassed = false;
     QSet<QString> m_putBack;
     QSet<QString> m_restored;
     /// The devices that set one, by commonNameOf().

@@ -1,5 +1,6 @@
 #include "tests/simulation/world/mishaps.h"
 
+#include "client/core/model/limits.h"
 #include "common/protocol/frame.h"
 #include "common/protocol/relay.h"
 
@@ -125,6 +126,8 @@ void Mishaps::goAway() {
         const std::chrono::days span(31 + m_dice.below(370));
         const bool expires = m_world.server.policy.retention == std::chrono::days(30);
         m_scene.skipped += span;
+        if (m_scene.skipped > std::chrono::days(core::MemoryDays))
+            m_ledger.noteMonths();
         m_scene.note(m_world.server.label, expires ? u"lets mail expire"_s : u"keeps mail for months"_s);
         // It sweeps when it starts.
         m_world.server.kill(100ms);
