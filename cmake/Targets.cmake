@@ -99,8 +99,9 @@ function(sotto_tests)
         string(REPLACE "/" "." name "${name}")
         add_executable(test.${name} "${source}")
         target_link_libraries(test.${name} PRIVATE Qt6::Test ${ARG_LINKS})
-        # Optimising them would take longer than it saves.
-        target_compile_options(test.${name} PRIVATE $<$<CONFIG:Release>:-Og>)
+        # Optimising them would take longer than it saves. Inlining alone is a third of the time that they take to compile.
+        target_compile_options(test.${name} PRIVATE $<$<CONFIG:Release>:-Og>
+            $<$<CXX_COMPILER_ID:GNU>:-fno-early-inlining>)
         # GCC turns these on with -O2, and then refuses the precompiled headers without them.
         if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13
             AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")

@@ -30,6 +30,7 @@ Channel* ChannelSet::find(const ChannelId& id) {
 
 std::vector<ChannelEnd> ChannelSet::readEnds() const {
     std::vector<ChannelEnd> ends;
+    ends.reserve(m_entries.size());
     for (const Entry& entry : m_entries)
         ends.push_back({entry.channel.id(), entry.channel.receivePosition()});
     return ends;

@@ -51,11 +51,7 @@ class ReleasesTest : public QObject {
             return holdsAll(parseJsonObject(now.sliced(FrameHeaderSize)).value(),
                             parseJsonObject(then.sliced(FrameHeaderSize)).value(),
                             u"mark revision certificate challenge ticket key proof retention"_s.split(u' '));
-        // A mark has doubled in size.
-        if (type == FrameType::Stored)
-            return now.sliced(FrameHeaderSize + Mark::Size) ==
-                   then.sliced(FrameHeaderSize + (Mark::Size / 2));
-        const qsizetype varying = type == FrameType::Deliver ? 8 : 0;
+        const qsizetype varying = type == FrameType::Stored ? Mark::Size : type == FrameType::Deliver ? 8 : 0;
         return now.sliced(FrameHeaderSize + varying) == then.sliced(FrameHeaderSize + varying);
     }
 
