@@ -41,6 +41,16 @@ bool bearsOutTakeover(store::Transaction<> tx, const Context& context, const Gro
                                   : team.status.isGuest || team.status.id);
 }
 
+bool needsMembersWord(store::Transaction<store::PeerStore> tx, GroupLog& log, const GroupChange& change) {
+    // A handover has the server's word instead, unless its slot is open to all.
+    if (change.opensTerm() && change.epoch.term > 1)
+        return false;
+    const bool isNewOwner =
+        change.kind == Kind::Checkpoint && change.epoch.term > log.state().start().epoch.term;
+    const bool isOut = log.state().roster().find(change.author.account) == nullptr && !isNewOwner;
+    return isOut || isByUnlinkedDevice(tx, change);
+}
+
 } // namespace
 
 /// One message's changes, on their way into the log.
@@ -199,16 +209,9 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
     const bool isLimited = taking.group.isOpen() && !taking.incoming.isOwn() && !taking.group.isAdmin(sender);
     if ((isLimited || change->author.account == sender) && log.isFlood(*change))
         return true;
-    // A handover has the server's word instead, unless its slot is open to all.
-    if (!taking.isVouchedFor && !(change->opensTerm() && change->epoch.term > 1)) {
-        const protocol::AccountId& author = change->author.account;
-        const bool isNewOwner =
-            change->kind == Kind::Checkpoint && change->epoch.term > log.state().start().epoch.term;
-        const bool isOut = log.state().roster().find(author) == nullptr && !isNewOwner;
-        if (isOut || isByUnlinkedDevice(tx, *change)) {
-            taking.doubted = taking.doubted.value_or(author);
-            return true;
-        }
+    if (!taking.isVouchedFor && needsMembersWord(tx, log, *change)) {
+        taking.doubted = taking.doubted.value_or(change->author.account);
+        return true;
     }
     if (const auto checked = log.check(*change); !checked) {
         taking.outcome.incomplete = checked.is(ErrorCode::UnknownGroup);

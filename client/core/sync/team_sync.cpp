@@ -77,23 +77,22 @@ QByteArrayList TeamSync::takePage(Tx tx, const QJsonObject& page) {
         pass.place = 0;
         pass.digest = {};
         pass.shown.emplace();
+        m_served.clear();
         // Nothing but the server's word spoke for these.
         if (!team.status.isAdopted)
             team = TeamLog();
     }
-    LogView view = LogView::load(tx);
     for (const auto& encoded : page["records"_L1].toArray()) {
         const QByteArray bytes = protocol::fromBase64(encoded);
         const auto record = protocol::TeamRecord::verify(m_context.crypto, bytes);
         ++pass.place;
         pass.digest = protocol::teamDigest(m_context.crypto, pass.digest, bytes);
-        view.teamMarks.erase({pass.place, pass.digest});
+        m_served.emplace(pass.place, pass.digest);
         if (record)
             team.take(tx, *record);
         if (record && pass.shown)
             pass.shown->insert(record->id);
     }
-    view.save(tx);
 
     QByteArrayList lost;
     for (const protocol::TeamRecord& record : team.records()) {
@@ -162,6 +161,7 @@ Result<bool> TeamSync::agrees(const Sighting& seen, const protocol::LogHead& hea
         if (protocol::isColleague(log(tx).roleOf(m_context.account.address.account)))
             view.colleagueIn = head.epoch + 1;
         // Or the server could leave a record out, and make up the number with others.
+        std::erase_if(view.teamMarks, [this](const auto& mark) { return m_served.contains(mark); });
         std::pair<std::uint32_t, crypto::Digest> held;
         for (const protocol::TeamRecord& record : log(tx).records()) {
             if (view.teamMarks.empty())

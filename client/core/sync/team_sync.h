@@ -3,6 +3,8 @@
 #include "client/core/chat/colleagues.h"
 #include "client/core/outbound/directory_log.h"
 
+#include <set>
+
 namespace sotto::core {
 
 /// Fetches the team's records at each login and whenever there are more, holds them against the directory
@@ -79,6 +81,8 @@ private:
     std::optional<std::pair<Sighting, QByteArray>> m_disagreement;
     bool m_isComparing = false;
     bool m_mustReadAll = false;
+    /// The sizes and digests that the server's records have led through.
+    std::set<std::pair<std::uint32_t, crypto::Digest>> m_served;
     bool m_caughtUp = false;
     bool m_mayFound = false;
 };
