@@ -75,6 +75,7 @@ struct DeviceList {
     DeviceList successor(const crypto::Provider& crypto) const;
     /// Succeeds if this list is `known` or descends from it. Fails with StaleDeviceList or ForkedDeviceList.
     Result<> checkFollows(const crypto::Provider& crypto, const DeviceList& known) const;
+    bool hasDropped(DeviceId id) const { return id < nextDeviceId && find(id) == nullptr; }
     /// Whether a device that signed with `theirList` has been unlinked, or never was this account's. A thief
     /// can list any id under a key that has been replaced.
     bool disowns(DeviceId id, const QByteArray& theirList) const;

@@ -183,10 +183,9 @@ private Q_SLOTS:
         RawClient reader = office.listening(ben);
         reader.acknowledge(reader.nextDelivery().handle);
         QCOMPARE(errorOf(reader.ask(op::Sync)), u"storage"_s);
-        reader = office.loggedIn(ben);
+        QCOMPARE(office.mailOf(ben), QByteArrayList{"before"});
 
         QVERIFY(limit(office, RLIMIT_FSIZE, RLIM_INFINITY));
-        QCOMPARE(office.mailOf(ben), QByteArrayList{"before"});
         QCOMPARE(post(sender, ben, large, true), SendStatus::Stored);
         QCOMPARE(cy.join(link), QString());
     }

@@ -7,8 +7,9 @@
 #include "client/core/api/groups.h"
 #include "client/core/api/team.h"
 #include "client/core/model/changes.h"
+#include "client/core/model/limits.h"
 #include "client/core/model/log_view.h"
-#include "client/e2ee/group_change.h"
+#include "client/e2ee/group_log.h"
 #include "common/protocol/file_requests.h"
 #include "common/protocol/json.h"
 #include "tests/simulation/world/dishonest_server.h"
@@ -515,6 +516,32 @@ private Q_SLOTS:
         QVERIFY(m_world->settle());
         QVERIFY2(!m_server->overheard.empty(), "The impostor's own channel works, and brings it receipts.");
         QCOMPARE(allThatShows(), before);
+    }
+
+    void aStrangerCannotFillAProfileWithMadeUpPeople() {
+        const crypto::Provider& crypto = m_world->scene.crypto;
+        const Impostor& eve = m_server->impostor;
+        constexpr int MadeUp = 400;
+        for (int group = 0; group < 8; ++group) {
+            e2ee::GroupChange creation{
+                e2ee::GroupChange::Kind::Create,
+                {{eve.address.account, u"eve"_s}, {m_server->addressOf(the("cy1")).account, u"cy"_s}},
+                u"Crowd"_s};
+            for (int number = 0; number < MadeUp; ++number)
+                creation.people.push_back(
+                    {crypto.randomId<protocol::AccountId>(), u"nobody%1"_s.arg(number)});
+            creation.author = eve.address;
+            creation.lamport = 1;
+            e2ee::GroupLog log;
+            log.place(creation);
+            creation.sign(crypto, eve.devices, *eve.key);
+            const e2ee::GroupId id = log.add(std::move(creation)).groupId();
+            m_server->forge(eve.address, the("cy1"),
+                            made(e2ee::GroupChangesBody{id, log.itemsOf(log.forMember({}))}));
+            m_world->scene.runFor(1s);
+        }
+        QCOMPARE(std::ranges::count(*the("cy1")->groups().list(), u"Crowd"_s, &core::Group::title),
+                 core::MaxStrangersListed / MadeUp);
     }
 
     void forgedChangesOfAGroupChangeNothing() {

@@ -86,6 +86,16 @@ private Q_SLOTS:
             QCOMPARE(membersOn(label), QStringList{u"ben"_s});
     }
 
+    void whatSomeoneChangedWhileTheySeemedOutCountsForAll() {
+        isolate("ben1", 3s);
+        isolate("ben2", 3s);
+        isolate("ana2", 6s);
+        QVERIFY(on("ana1").remove(desk(), u"ben"_s) && on("ana2").handOver(desk(), u"ben"_s));
+        QVERIFY(on("ben2").rename(desk(), u"Ben's"_s) && m_world->settle());
+        for (const char* label : {"ana1", "ben1", "cy1"})
+            QCOMPARE(on(label).find(desk())->title, u"Ben's"_s);
+    }
+
     void anAdditionThatCrossesTheOwnersLeavingIsVoidForTheNewcomerToo() {
         QVERIFY(meetDan("ana2") && on("ana1").leave(desk()));
         isolate("ana2", 5s);
@@ -97,6 +107,21 @@ private Q_SLOTS:
     void aGroupWhoseOwnerAndHeirLeaveAtOnceGetsAnOwner() {
         QVERIFY(on("ana2").leave(desk()) && on("ben2").leave(desk()) && m_world->settle());
         QCOMPARE(on("cy1").find(desk())->owner, u"cy"_s);
+    }
+
+    /// Whenever Cy learns that the device is dropped, its handover counts or leaves the slot free.
+    void aHandoverThatCrossesItsDevicesUnlinkingLeavesAnOwner() {
+        QFETCH_GLOBAL(const quint64, seed);
+        isolate("ben1", 1s);
+        isolate("ben2", 1s);
+        QVERIFY(on("ana2").leave(desk()));
+        m_world->scene.runFor(seed * 15ms);
+        (*m_world)["ana1"]->devices().unlink(2, [](const Result<>&) {});
+        QVERIFY(m_world->settle());
+        QVERIFY((*m_world)["cy1"]->conversations().send(desk(), {u"anyone?"_s}) && m_world->settle());
+        const QString owner = on("cy1").find(desk())->owner;
+        QVERIFY(membersOn("cy1").contains(owner));
+        QCOMPARE(on("ben1").find(desk())->owner, owner);
     }
 
     void aDepartureThatIsDatedAheadEndsTheSameForAll() {

@@ -67,6 +67,7 @@ private Q_SLOTS:
                                  "gets an envelope out of turn",
                                  "gets a damaged envelope",
                                  "is enrolled",
+                                 "is upgraded from 0.1",
                                  "finds that it was unlinked",
                                  "lets mail expire",
                                  "keeps mail for months",

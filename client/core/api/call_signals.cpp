@@ -60,10 +60,9 @@ protocol::DeviceAddress CallSignals::self() const {
 bool CallSignals::isUnlinked(const protocol::DeviceAddress& device) {
     const auto dropped = m_context.profile.read([&](Tx tx) -> Result<bool> {
         const auto peer = tx.peers().find(device.account);
-        return peer && device.device < peer->devices.nextDeviceId &&
-               peer->devices.find(device.device) == nullptr;
+        return peer && peer->devices.hasDropped(device.device);
     });
-    return dropped && *dropped;
+    return !dropped || *dropped;
 }
 
 Result<QList<Participant>> CallSignals::members(const QString& conversation) {

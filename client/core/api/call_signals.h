@@ -35,7 +35,7 @@ public:
     protocol::DeviceAddress self() const;
     /// The user included. Fails unless the user may write there.
     Result<QList<Participant>> members(const QString& conversation);
-    /// Its account has dropped it, so it may be a thief's.
+    /// Its account has dropped it, so it may be a thief's. Also true if the profile cannot be read.
     bool isUnlinked(const protocol::DeviceAddress& device);
 
     /// Each conversation's newest ring, if it is under a day old and among its last 200 rows. Its device is

@@ -91,11 +91,12 @@ struct Client::Parts {
     Reminders reminders{context, outbox};
     GroupSeating seating{context, groupLogs, outbox, timeline, changes};
     Handovers handovers;
-    GroupSync groupSync{context, groupLogs, seating, handovers, outbox, timeline};
+    GroupBriefing briefing{context, groupLogs, outbox};
+    GroupSync groupSync{context, groupLogs, seating, briefing, handovers, outbox, timeline};
     Standby standby{context, outbox};
-    CatchUp catchUp{context, outbox, timeline, admission, groupSync, standby, changes};
+    CatchUp catchUp{context, outbox, timeline, admission, briefing, standby, changes};
     DeviceNames deviceNames{context, outbox, changes};
-    SiblingSource siblings{context, outbox, personas, groupSync, deviceNames};
+    SiblingSource siblings{context, outbox, personas, briefing, deviceNames};
     SiblingCopies copies{context, timeline, amendments};
     Gaps gaps{context, timeline, receipts, groupSync, siblings};
 
@@ -110,27 +111,13 @@ struct Client::Parts {
     Backups backups{context, conversations};
     Search search{context, changes};
     Keychain keychain{context};
-    Dispatcher dispatcher{context,
-                          {outbox,
-                           timeline,
-                           admission,
-                           amendments,
-                           receipts,
-                           repair,
-                           gaps,
-                           personas,
-                           pinning,
-                           groupSync,
-                           std::bind_front(&CallSignals::note, &callSignals),
-                           catchUp,
-                           standby,
-                           siblings,
-                           copies,
-                           deviceNames,
-                           chatSettings,
-                           forgetting,
-                           roomLogs,
-                           roomKeys}};
+    Dispatcher dispatcher{
+        context, {outbox,      timeline,     admission,  amendments,
+                  receipts,    repair,       gaps,       personas,
+                  pinning,     groupSync,    briefing,   std::bind_front(&CallSignals::note, &callSignals),
+                  catchUp,     standby,      siblings,   copies,
+                  deviceNames, chatSettings, forgetting, roomLogs,
+                  roomKeys}};
 
     Session session{context};
     Colleagues colleagues{context, pinning, admission, outbox, changes};

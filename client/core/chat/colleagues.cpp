@@ -17,14 +17,26 @@ bool Colleagues::mayAdopt(Tx tx, const TeamLog& log) {
 }
 
 void Colleagues::follow(Tx tx, TeamLog& log) {
+    const bool isUserColleague = protocol::isColleague(log.roleOf(m_context.account.address.account));
+    if (std::exchange(m_wasUserColleague, isUserColleague) != isUserColleague)
+        m_followed.clear();
+    const auto isNews = [this](const protocol::AccountId& account, protocol::TeamRole role) {
+        const auto known = m_followed.constFind(account);
+        return known == m_followed.cend() || *known != role;
+    };
+    const auto noteFollowed = [&](const protocol::AccountId& account, protocol::TeamRole role) {
+        tx.afterCommit([this, account, role] { m_followed.insert(account, role); });
+    };
     // Those who are out come first, since a newcomer may have one of their names.
     for (const auto& [account, person] : log.people().asKeyValueRange()) {
-        if (protocol::isOut(person.role) && account != protocol::AccountId())
+        if (protocol::isOut(person.role) && account != protocol::AccountId() &&
+            isNews(account, person.role)) {
             dismiss(tx, account, person.name);
+            noteFollowed(account, person.role);
+        }
     }
-    const bool isUserColleague = protocol::isColleague(log.roleOf(m_context.account.address.account));
     for (const auto& [account, person] : log.people().asKeyValueRange()) {
-        if (!protocol::isColleague(person.role))
+        if (!protocol::isColleague(person.role) || !isNews(account, person.role))
             continue;
         auto peer = tx.peers().find(account);
         if (!peer || !protocol::isColleague(peer->role))
@@ -39,6 +51,8 @@ void Colleagues::follow(Tx tx, TeamLog& log) {
         }
         if (peer && isUserColleague && peer->standing != store::Standing::Self && !peer->blocked)
             m_admission.takeRelation(tx, *peer, store::Relation::Accepted);
+        if (peer && !peer->blocked)
+            noteFollowed(account, person.role);
     }
 }
 

@@ -28,6 +28,9 @@ private:
     Admission& m_admission;
     Outbox& m_outbox;
     Changes& m_changes;
+    /// The roles that the profile is in line with, so that a record costs the same in a team of any size.
+    QHash<protocol::AccountId, protocol::TeamRole> m_followed;
+    bool m_wasUserColleague = false;
 };
 
 } // namespace sotto::core

@@ -23,6 +23,9 @@ public:
 
     /// If that is Open, the server is to be asked.
     Status statusOf(const crypto::Provider& crypto, const e2ee::GroupChange& handover);
+    bool hasWon(const e2ee::ChangeId& handover) const {
+        return m_settled.value(handover, Status::Open) == Status::Won;
+    }
     void settle(const Claim& claim, const crypto::Digest& value);
 
     /// The server will not fill its slot with it, so it stands in nobody's way.

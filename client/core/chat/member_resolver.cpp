@@ -21,29 +21,35 @@ MemberResolver::MemberResolver(const Context& context, Session& session, KeyLook
         m_ownListIsOld = login.listNumber > m_context.self(tx).devices.number;
     });
     m_retry.setSingleShot(true);
-    connect(&m_retry, &QTimer::timeout, this, &MemberResolver::findUnresolved);
-    connect(&session, &Session::wentOnline, this, &MemberResolver::findUnresolved);
+    connect(&m_retry, &QTimer::timeout, this, &MemberResolver::startOver);
+    connect(&session, &Session::wentOnline, this, &MemberResolver::startOver);
     connect(&changes, &Changes::groupChanged, this, [this](const QString& id) {
         m_groups.insert(id);
         findUnresolved();
     });
 }
 
+void MemberResolver::startOver() {
+    m_queue.clear();
+    m_lastSeen = 0;
+    findUnresolved();
+}
+
 void MemberResolver::findUnresolved() {
-    const auto peers =
-        m_context.profile.read([](Tx tx) -> Result<std::vector<store::Peer>> { return tx.peers().all(); });
+    const auto peers = m_context.profile.read(
+        [this](Tx tx) -> Result<std::vector<store::Peer>> { return tx.peers().all(m_lastSeen); });
     if (!peers || !m_session.isOnline())
         return;
-    m_queue.clear();
     for (const store::Peer& peer : *peers) {
+        m_lastSeen = peer.id;
         if (peer.standing == store::Standing::Unresolved && !peer.gone)
             m_queue.push_back(peer.account);
     }
     if (std::exchange(m_ownListIsOld, false))
         m_queue.push_back(m_context.account.address.account);
-    if (m_queue.empty() && !m_asking)
+    if (m_queue.empty() && !m_asking && !m_retry.isActive())
         m_groups.clear();
-    else if (!m_asking)
+    else if (!m_queue.empty() && !m_asking)
         askNext();
 }
 

@@ -15,6 +15,8 @@ public:
     MemberResolver(const Context& context, Session& session, KeyLookup& keys, Changes& changes);
 
 private:
+    void startOver();
+    /// Among those who are new since the last call.
     void findUnresolved();
     void askNext();
     void disown(const protocol::AccountId& account, bool wasRemoved);
@@ -24,6 +26,7 @@ private:
     KeyLookup& m_keys;
     Changes& m_changes;
     std::vector<protocol::AccountId> m_queue;
+    store::PeerId m_lastSeen = 0;
     QSet<QString> m_groups;
     /// Runs while someone is unresolved, whom a restored server may get to know again.
     QTimer m_retry;

@@ -41,8 +41,11 @@ Verdict Dispatcher::route(Tx tx, const Incoming& incoming, const Body& body) {
     constexpr bool Decides = Way == Route::Sibling || std::is_same_v<Body, e2ee::GroupChangesBody> ||
                              std::is_same_v<Body, e2ee::StateBody> || std::is_same_v<Body, e2ee::CardBody> ||
                              std::is_same_v<Body, e2ee::RoomKeyQuestionBody>;
-    if (Decides && (incoming.author.devices.find(incoming.device) == nullptr ||
-                    incoming.author.role == protocol::TeamRole::Removed))
+    bool isDropped = incoming.author.devices.find(incoming.device) == nullptr;
+    // The server took it in time, and takes no other in its place.
+    if constexpr (std::is_same_v<Body, e2ee::GroupChangesBody>)
+        isDropped = isDropped && !m_to.groups.isWonHandover(body);
+    if (Decides && (isDropped || incoming.author.role == protocol::TeamRole::Removed))
         return Verdict::None;
     if constexpr (Way == Route::Conversation) {
         return intoConversation(tx, incoming);
@@ -88,7 +91,7 @@ Verdict Dispatcher::intoConversation(Tx tx, const Incoming& incoming) {
         return m_to.admission.refusesTimer(tx, incoming, placement->audience)
                    ? Verdict::Refused
                    : deposit(tx, incoming, *placement);
-    m_to.groups.correct(tx, incoming, *group);
+    m_to.briefing.correct(tx, incoming, *group);
     return refuse(tx, incoming, *group);
 }
 
@@ -155,7 +158,7 @@ Verdict Dispatcher::deposit(Tx tx, const Incoming& incoming, const Placement& pl
         return Verdict::Refused;
     }
     if (row != 0 && placement.audience.group && std::holds_alternative<e2ee::TimerBody>(message.body))
-        m_to.groups.passOnTimer(tx, *placement.audience.group, message.group->heads);
+        m_to.briefing.passOnTimer(tx, *placement.audience.group, message.group->heads);
     const auto* call = std::get_if<e2ee::CallBody>(&message.body);
     if (call != nullptr && placement.heldFor == 0)
         m_to.noteCall(tx, {conversation.name,
@@ -189,7 +192,7 @@ void Dispatcher::takeGroupChanges(Tx tx, const Incoming& incoming, const e2ee::G
     if (const auto group = GroupView::find(tx, changes.group))
         refuseParked(tx, *group, incoming.author);
     if (outcome.lacksTitle && !incoming.author.blocked)
-        m_to.outbox.tell(tx, incoming.sender(), m_to.groups.question(tx, changes.group));
+        m_to.outbox.tell(tx, incoming.sender(), m_to.briefing.question(tx, changes.group));
 }
 
 void Dispatcher::dispatchFormerlyUnknown(Tx tx) {
@@ -239,7 +242,7 @@ Verdict Dispatcher::park(Tx tx, const Incoming& incoming, const e2ee::GroupId& g
     // All of the account's devices are asked, since the sending one may be gone before it answers.
     if (asks && !protocol::isRoomId(group) && !incoming.author.blocked &&
         !groups.hasParked(group, incoming.author.id))
-        m_to.outbox.send(tx, incoming.author, m_to.groups.question(tx, group));
+        m_to.outbox.send(tx, incoming.author, m_to.briefing.question(tx, group));
     groups.park(group, {incoming.sender(), incoming.json.toByteArray()}, m_context.today());
     return Verdict::Kept;
 }

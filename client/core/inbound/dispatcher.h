@@ -29,6 +29,7 @@ public:
         PersonaExchange& personas;
         KeyPinning& pinning;
         GroupSync& groups;
+        GroupBriefing& briefing;
         std::function<void(store::Transaction<>, CallSignal)> noteCall;
         CatchUp& catchUp;
         Standby& standby;

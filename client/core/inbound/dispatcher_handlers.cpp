@@ -49,7 +49,7 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupChang
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupQuestionBody& question) {
-    m_to.groups.answer(tx, incoming, question);
+    m_to.briefing.answer(tx, incoming, question);
     return Verdict::Stored;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/core/chat/admission.h"
+#include "client/core/chat/group_sync.h"
 #include "client/core/chat/receipts.h"
 #include "client/core/sync/sibling_source.h"
 

@@ -33,6 +33,8 @@ inline constexpr int MaxUnusedPrekeys = 1000;
 /// Messages kept, unseen, from someone whom the user has neither asked nor accepted.
 inline constexpr qint64 MaxHeldMessages = 1000;
 inline constexpr qint64 MaxHeldGroupMessages = 20'000;
+/// Accounts that one such person can make a profile store, by listing them in invitations.
+inline constexpr qint64 MaxStrangersListed = 2000;
 /// How far one message may move a conversation's Lamport counter, so that none can exhaust it.
 inline constexpr qint64 MaxLamportLeap = qint64{1} << 32;
 /// How far a restored profile moves it, to write below what others wrote after the backup.

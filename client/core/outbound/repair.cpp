@@ -106,12 +106,13 @@ void Repair::restartChannels(Tx tx) {
         if (peer.gone || peer.standing == store::Standing::Retired)
             continue;
         for (const store::PeerDevice& device : m_outbox.devicesOf(peer)) {
+            const auto ends = m_channels.load(tx, device).readEnds();
             // A blocked person is told nothing.
-            if (peer.blocked || !tx.channels().load(device))
+            if (peer.blocked || ends.empty())
                 continue;
             ask(tx, device, {m_context.crypto.randomId<e2ee::ChannelId>(), 0, 0, true});
             // By the time that device says where it left them, they may have been erased here.
-            for (const e2ee::ChannelEnd& read : m_channels.load(tx, device).readEnds())
+            for (const e2ee::ChannelEnd& read : ends)
                 ask(tx, device, {read.channel, read.end, e2ee::MaxJsonInteger, false});
         }
     }

@@ -32,15 +32,8 @@ RoomSync::RoomSync(const Context& context, Parts parts, Changes& changes)
     connect(&m_parts.session, &Session::eventReceived, this, &RoomSync::takeEvent);
     connect(&m_parts.team, &TeamSync::caughtUp, &m_next, qOverload<>(&QTimer::start));
     connect(&m_parts.drafts, &RoomDrafts::filled, this, &RoomSync::wake);
-    const auto listAgain = [this] {
-        m_mustList = true;
-        m_next.start();
-    };
-    connect(&changes, &Changes::teamChanged, this, listAgain);
-    connect(&changes, &Changes::accountChanged, this, [this] {
-        for (const auto& [id, lane] : m_lanes)
-            wake(id);
-    });
+    connect(&changes, &Changes::teamChanged, this, &RoomSync::followTeam);
+    connect(&changes, &Changes::accountChanged, this, &RoomSync::wakeAll);
     connect(&changes, &Changes::groupChanged, this, [this](const QString& name) {
         if (isRoomId(name))
             wake(RoomId::fromHex(name).value());
@@ -58,6 +51,32 @@ RoomSync::RoomSync(const Context& context, Parts parts, Changes& changes)
 void RoomSync::noteMailboxRead() {
     m_hasReadMailbox = true;
     m_next.start();
+}
+
+/// Every device does this for each of the team's records, and a listing is as long as the team is large.
+void RoomSync::followTeam() {
+    using Facts = std::shared_ptr<const e2ee::TeamFacts>;
+    const auto read =
+        m_context.profile.read([this](Tx tx) -> Result<Facts> { return m_parts.logs.team(tx); });
+    const Facts now = read ? *read : nullptr;
+    const Facts before = std::exchange(m_team, now);
+    const auto listedBy = [](const Facts& team) {
+        return std::tuple(team->keyRoom, team->exists, team->removalCount, team->out.size(),
+                          team->colleagues.contains(team->user), team->admins.contains(team->user));
+    };
+    if (!before || !now || listedBy(before) != listedBy(now)) {
+        m_mustList = true;
+        m_next.start();
+    } else if (before->colleagues != now->colleagues || before->admins != now->admins) {
+        wakeAll();
+    } else if (m_lanes.contains(m_keyRoom)) {
+        wake(m_keyRoom);
+    }
+}
+
+void RoomSync::wakeAll() {
+    for (const auto& [id, lane] : m_lanes)
+        wake(id);
 }
 
 void RoomSync::reset() {

@@ -121,6 +121,8 @@ private:
     void takeRefusal(const RoomId& forRoom, const RoomEntry& first, const Error& cause);
     void putBack(const RoomId& id, const RoomSubmission& submission);
 
+    void followTeam();
+    void wakeAll();
     void markDue(const RoomId& id);
     bool awaitKey(Tx tx, Room& room, Lane& lane);
     void hold(const RoomId& id, const Error& cause);
@@ -133,6 +135,8 @@ private:
     std::deque<RoomId> m_queue;
     std::map<RoomId, Error> m_refusals;
     RoomId m_keyRoom;
+    /// As of its last change.
+    std::shared_ptr<const e2ee::TeamFacts> m_team;
     QTimer m_next;
     QTimer m_poll;
     QTimer m_bulkEnd;

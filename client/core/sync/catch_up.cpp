@@ -35,9 +35,9 @@ std::vector<Audience> liveAudiences(store::Transaction<store::ConversationStore,
 } // namespace
 
 CatchUp::CatchUp(const Context& context, Outbox& outbox, Timeline& timeline, Admission& admission,
-                 GroupSync& groups, Standby& standby, Changes& changes)
-    : m_context(context), m_outbox(outbox), m_timeline(timeline), m_admission(admission), m_groups(groups),
-      m_standby(standby), m_changes(changes) {}
+                 GroupBriefing& briefing, Standby& standby, Changes& changes)
+    : m_context(context), m_outbox(outbox), m_timeline(timeline), m_admission(admission),
+      m_briefing(briefing), m_standby(standby), m_changes(changes) {}
 
 void CatchUp::noteRestore(Tx tx, const Context& context) {
     for (const Audience& audience : liveAudiences(tx, context))
@@ -97,9 +97,9 @@ void CatchUp::ask(Tx tx, const Audience& audience) {
         };
         // Damage has cut its history short, and the heads would claim that it is all here.
         if (std::ranges::any_of(audience.group->heads, isLost))
-            m_outbox.send(tx,
-                          {m_outbox.parcel(tx, m_outbox.compose(m_groups.question(tx, audience.group->id)))},
-                          audience.readers(tx, m_context));
+            m_outbox.send(
+                tx, {m_outbox.parcel(tx, m_outbox.compose(m_briefing.question(tx, audience.group->id)))},
+                audience.readers(tx, m_context));
     }
     m_outbox.send(tx, {m_outbox.parcel(tx, question)},
                   audience.group ? audience.readers(tx, m_context) : std::vector{*audience.peer});
@@ -117,7 +117,7 @@ void CatchUp::answer(Tx tx, const Incoming& question) {
         return;
     }
     GroupView group = store::soundValue(GroupView::find(tx, reference->id));
-    m_groups.correct(tx, question, group);
+    m_briefing.correct(tx, question, group);
     // Another member answers even in doubt, or two who wait for each other would wait for good.
     if (group.isOpen() && group.seatOf(question.author.account) != nullptr &&
         !(question.isOwn() && group.isCatchingUp(tx)))
@@ -132,7 +132,7 @@ void CatchUp::tellAll(Tx tx, const store::Peer& peer) {
         auto group = GroupView::named(tx, conversation.name);
         if (!group || !group->isOpen() || group->room || group->seatOf(peer.account) == nullptr)
             continue;
-        m_groups.tellChanges(tx, peer, restored.device, *group);
+        m_briefing.tellChanges(tx, peer, restored.device, *group);
         tellState(tx, restored, {conversation, std::nullopt, std::move(*group)});
     }
 }

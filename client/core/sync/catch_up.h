@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/core/chat/admission.h"
-#include "client/core/chat/group_sync.h"
+#include "client/core/chat/group_briefing.h"
 #include "client/core/sync/standby.h"
 
 namespace sotto::core {
@@ -14,7 +14,7 @@ public:
                                   store::MessageStore, store::OutdatedStore, store::SettingStore>;
 
     CatchUp(const Context& context, Outbox& outbox, Timeline& timeline, Admission& admission,
-            GroupSync& groups, Standby& standby, Changes& changes);
+            GroupBriefing& briefing, Standby& standby, Changes& changes);
 
     /// For a profile that has just been made from a backup. Its first login asks.
     static void noteRestore(Tx tx, const Context& context);
@@ -58,7 +58,7 @@ private:
     Outbox& m_outbox;
     Timeline& m_timeline;
     Admission& m_admission;
-    GroupSync& m_groups;
+    GroupBriefing& m_briefing;
     Standby& m_standby;
     Changes& m_changes;
     /// The peers who were asked, by group. They may all have left, and others have come.

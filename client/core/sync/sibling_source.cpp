@@ -40,8 +40,8 @@ bool hasRowsToCopy(const store::Conversation& conversation) {
 } // namespace
 
 SiblingSource::SiblingSource(const Context& context, Outbox& outbox, PersonaExchange& personas,
-                             GroupSync& groups, DeviceNames& names)
-    : m_context(context), m_outbox(outbox), m_personas(personas), m_groups(groups), m_names(names) {}
+                             GroupBriefing& briefing, DeviceNames& names)
+    : m_context(context), m_outbox(outbox), m_personas(personas), m_briefing(briefing), m_names(names) {}
 
 std::vector<store::PeerDevice> SiblingSource::siblings(Tx tx) {
     return m_outbox.devicesOf(m_context.self(tx));
@@ -211,7 +211,7 @@ void SiblingSource::copyContact(Tx tx, const store::PeerDevice& to, const store:
 }
 
 void SiblingSource::copyGroup(Tx tx, const store::PeerDevice& to, const GroupView& group) {
-    m_groups.tellChanges(tx, m_context.self(tx), to.device, group);
+    m_briefing.tellChanges(tx, m_context.self(tx), to.device, group);
     if (group.membership == Membership::Member)
         m_outbox.tell(tx, to, e2ee::GroupJoinBody{group.id});
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/core/chat/group_sync.h"
+#include "client/core/chat/group_briefing.h"
 #include "client/core/chat/persona_exchange.h"
 #include "client/core/sync/device_names.h"
 
@@ -13,7 +13,7 @@ public:
     using Tx = store::Transaction<store::AmendmentStore, store::ConversationStore, store::DeliveryStore,
                                   store::MessageStore, store::PeerStore>;
 
-    SiblingSource(const Context& context, Outbox& outbox, PersonaExchange& personas, GroupSync& groups,
+    SiblingSource(const Context& context, Outbox& outbox, PersonaExchange& personas, GroupBriefing& briefing,
                   DeviceNames& names);
 
     /// Asks each sibling for all that it has and this device lacks.
@@ -48,7 +48,7 @@ private:
     const Context& m_context;
     Outbox& m_outbox;
     PersonaExchange& m_personas;
-    GroupSync& m_groups;
+    GroupBriefing& m_briefing;
     DeviceNames& m_names;
 };
 

@@ -73,6 +73,12 @@ void GroupView::save(Tx tx) const {
     tx.groups().saveView(conversation, writer.take());
 }
 
+std::vector<e2ee::GroupPerson> GroupView::people() const {
+    std::vector<e2ee::GroupPerson> found;
+    std::ranges::transform(seats, std::back_inserter(found), &Seat::person);
+    return found;
+}
+
 const GroupView::Seat* GroupView::seatOf(const protocol::AccountId& account) const {
     const auto found =
         std::ranges::find_if(seats, [&](const Seat& seat) { return seat.person.account == account; });

@@ -56,6 +56,7 @@ struct GroupView {
     void save(Tx tx) const;
 
     const Seat* seatOf(const protocol::AccountId& account) const;
+    std::vector<e2ee::GroupPerson> people() const;
     bool isAdmin(const protocol::AccountId& account) const;
     bool isRoomWith(protocol::RoomFlag flag) const { return room && (room->flags & flag) != 0; }
     bool isOpen() const { return membership == Membership::Member || membership == Membership::Invited; }

@@ -70,12 +70,16 @@ std::optional<Peer> PeerStore::newest(const QString& name) {
     return candidate ? std::move(candidate) : find(name, Standing::Pinned);
 }
 
-std::vector<Peer> PeerStore::all() {
-    sql::Rows rows = database().query("SELECT id, tag, sealed FROM peers ORDER BY id");
+std::vector<Peer> PeerStore::all(PeerId after) {
+    sql::Rows rows = database().query("SELECT id, tag, sealed FROM peers WHERE id > ? ORDER BY id", after);
     std::vector<Peer> peers;
     while (rows.next())
         peers.push_back(read(rows));
     return peers;
+}
+
+PeerId PeerStore::lastId() {
+    return soundValue(database().integer("SELECT coalesce(max(id), 0) FROM peers"));
 }
 
 void PeerWriter::save(Peer& peer) {

@@ -58,7 +58,9 @@ public:
     std::optional<Peer> find(const QString& name, Standing standing);
     /// The candidate for `name` if there is one, or else the pinned account.
     std::optional<Peer> newest(const QString& name);
-    std::vector<Peer> all();
+    std::vector<Peer> all(PeerId after = 0);
+    /// Ids count up from 1.
+    PeerId lastId();
 
     /// How many accounts have gone by that name.
     qint64 countNamed(const QString& name);

@@ -154,6 +154,15 @@ private:
             report(one, chat.group ? faultOfGroup(one, other, chat) : faultOfContact(one, other, chat));
     }
 
+    /// The group's owner does not list this user.
+    bool isDisowned(const Sight& one, const QString& id) const {
+        return std::ranges::any_of(m_sights, [&](const Sight& other) {
+            const auto group = other.chats.value(id).group;
+            return group && !group->members.isEmpty() && group->owner == other.device->user() &&
+                   std::ranges::count(group->members, one.device->user(), &core::Member::name) == 0;
+        });
+    }
+
     QString faultOfGroup(const Sight& one, const Sight& other, const core::Chat& chat) const {
         const core::Group& group = *chat.group;
         if (std::ranges::count(group.members, other.device->user(), &core::Member::name) == 0)
@@ -162,6 +171,8 @@ private:
         // What a lost primary did could be a thief's doing, unless a member bears it out.
         if (theirs.group && theirs.group->members.size() == 1 && m_ledger.wasRestored(other.device->user()) &&
             m_ledger.mayHaveBeenOut(one.device->user(), group.id))
+            return {};
+        if (m_ledger.mayDoubtRemoval(one.device->user(), group.id) && isDisowned(one, group.id))
             return {};
         if (stateOf(group) != stateOf(theirs.group))
             return u"has the group as \"%1\", %2 as \"%3\""_s.arg(stateOf(group), other.device->label,

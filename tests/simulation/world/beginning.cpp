@@ -4,8 +4,12 @@
 #include "client/core/api/groups.h"
 #include "tests/simulation/world/world.h"
 
+#include <QDir>
+
 namespace sotto::simulation {
 namespace {
+
+constexpr int RecordedRsaKeys = 16;
 
 void settleAfter(World& world, const auto& outcome) {
     if (!outcome || !world.settle() || world.present().size() != world.computers.size())
@@ -51,7 +55,30 @@ Beginning playBeginning() {
     return beginning;
 }
 
+Beginning loadRecording(const QDir& folder) {
+    Beginning beginning;
+    for (const QFileInfo& disk :
+         QDir(folder.filePath(u"disks"_s)).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot))
+        beginning.disks.insert(disk.fileName(), Disk::imageOf(disk.filePath()));
+    beginning.earlyServer = Disk::imageOf(folder.filePath(u"early-server"_s));
+    beginning.usedRsaKeys = RecordedRsaKeys;
+    QFile texts(folder.filePath(u"texts.tsv"_s));
+    if (!texts.open(QIODevice::ReadOnly))
+        qFatal("Cannot read the recorded beginning.");
+    while (!texts.atEnd()) {
+        const QStringList cells = QString::fromUtf8(texts.readLine()).trimmed().split(u'\t');
+        beginning.texts.append({cells[0], cells[1], cells[2], cells[3].toLongLong(), cells[4]});
+    }
+    return beginning;
+}
+
 } // namespace
+
+const Beginning& Beginning::beforeUpgrade() {
+    static const Beginning beginning =
+        loadRecording(QStringLiteral(SOTTO_SOURCE_DIR "/tests/simulation/0.1"));
+    return beginning;
+}
 
 const Beginning& Beginning::usual() {
     static const Beginning beginning = playBeginning();

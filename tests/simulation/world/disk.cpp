@@ -40,13 +40,13 @@ Disk::~Disk() {
     std::erase(allDisks, this);
 }
 
-DiskImage Disk::image() const {
+DiskImage Disk::imageOf(const QString& folder) {
     DiskImage image;
-    for (QDirIterator files(path(), QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+    for (QDirIterator files(folder, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
         QFile file(files.next());
         // SQLite rebuilds that index after a crash, whatever it holds.
         if (!file.fileName().endsWith("-shm"_L1) && file.open(QIODevice::ReadOnly))
-            image.insert(file.fileName().sliced(path().size() + 1), file.readAll());
+            image.insert(file.fileName().sliced(folder.size() + 1), file.readAll());
     }
     return image;
 }

@@ -19,7 +19,8 @@ public:
     ~Disk();
 
     QString path() const { return m_folder.path(); }
-    DiskImage image() const;
+    static DiskImage imageOf(const QString& folder);
+    DiskImage image() const { return imageOf(path()); }
     /// Nothing may have its files open.
     void replaceWith(const DiskImage& image);
 

@@ -107,8 +107,9 @@ QString Fate::faultOfLoss(const Sight& sight) const {
     if (mayBeOut(user) &&
         (m_written.isDeferred || writerIsToldOf(user) || hasShownFor(user) || m_ledger.wasPutBack(user)))
         return {};
-    // Only the lost device could have vouched for its writer's addition, and the writer is told.
-    if (mayBeOut(m_writer) && m_ledger.wasRestored(user) && writerIsToldOf(user))
+    // Its writer is out, or only the lost device could have vouched for them. So nothing is sent again, which
+    // they are told.
+    if (mayBeOut(m_writer) && (m_ledger.wasRestored(user) || m_ledger.losses() > 0) && writerIsToldOf(user))
         return {};
     // It never left, and its writer knows.
     if (m_written.isDeferred && mayBeOut(m_writer) && writerIsToldOf(user))

@@ -65,6 +65,8 @@ public:
     void noteTimer(const Computer& actor, const QString& conversation);
 
     void noteAddition(const QString& group, const QString& user) { m_groups[group].added.insert(user); }
+    /// A device of the owner that is not their primary has left, handed over or promoted.
+    void noteOwnersSibling(const QString& group) { m_groups[group].hasOwnersSibling = true; }
     /// A demotion has no `leaver`.
     void noteRevocation(const QString& group, const QString& leaver) {
         m_groups[group].leavers.insert(leaver);
@@ -99,9 +101,14 @@ public:
     bool mayHaveBeenOut(const QString& user, const QString& group) const {
         return m_groups[group].mayHaveUnseated(user);
     }
+    /// One device of the owner may have voided the user's removal, and another made it final.
+    bool mayDoubtRemoval(const QString& user, const QString& group) const {
+        return m_groups[group].hasOwnersSibling && m_groups[group].leavers.contains(user);
+    }
 
 private:
     struct GroupPast {
+        bool hasOwnersSibling = false;
         QSet<QString> added;
         QSet<QString> leavers;
 

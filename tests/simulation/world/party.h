@@ -21,6 +21,7 @@ public:
 
     /// Tries until the program starts.
     void start();
+    void startAfter(Duration wait) { m_restart.start(wait); }
     /// As SIGKILL does. It starts again after `downtime`.
     void kill(Duration downtime);
     void killAfterWrites(qint64 count, Duration downtime);

@@ -1,5 +1,6 @@
 #include "tests/simulation/world/run.h"
 
+#include "client/core/api/conversations.h"
 #include "client/core/model/limits.h"
 #include "client/e2ee/channel_envelope.h"
 #include "tests/simulation/world/audit.h"
@@ -10,6 +11,7 @@ namespace sotto::simulation {
 namespace {
 
 constexpr int StepsInARun = 22;
+constexpr quint64 SeedsForEachUpgrade = 7;
 /// Longer than any mishap takes to strike.
 constexpr auto Aftermath = 5s;
 /// The first may only start the wait for a reminder.
@@ -32,6 +34,21 @@ void narrateEnvelopes(Scene& scene) {
     };
 }
 
+/// The server is updated first, and each device at a time of its own. Until then it is as good as off.
+void upgrade(World& world, Ledger& ledger, const Beginning& beginning) {
+    world.scene.note({}, u"is upgraded from 0.1"_s);
+    for (const auto& [label, conversation, id, row, text] : beginning.texts) {
+        const Computer& author = world[qPrintable(label)];
+        const QStringList readers = core::isGroupId(conversation) ? QStringList{u"ana"_s, u"ben"_s, u"cy"_s}
+                                                                  : QStringList{author.user(), conversation};
+        ledger.texts.push_back({&author, conversation, id, row, text, readers});
+    }
+    world.server.start();
+    world.server.nameFounder(u"ana"_s);
+    for (Computer& computer : world.computers)
+        computer.startAfter(world.scene.dice.anyUpTo(8s));
+}
+
 QStringList settleAndAudit(World& world, Users& users, const Ledger& ledger) {
     for (int round = 0; round < 4 && world.settle(); ++round) {
         if (!users.tidyUp())
@@ -43,7 +60,8 @@ QStringList settleAndAudit(World& world, Users& users, const Ledger& ledger) {
 } // namespace
 
 Outcome play(quint64 seed, bool isLoud) {
-    const Beginning& beginning = Beginning::usual();
+    const bool isUpgrade = seed % SeedsForEachUpgrade == 0;
+    const Beginning& beginning = isUpgrade ? Beginning::beforeUpgrade() : Beginning::usual();
     Ledger ledger;
     World world(seed, beginning);
     Scene& scene = world.scene;
@@ -52,7 +70,10 @@ Outcome play(quint64 seed, bool isLoud) {
         narrateEnvelopes(scene);
     Users users(world, ledger);
     Mishaps mishaps(world, ledger, beginning);
-    world.start();
+    if (isUpgrade)
+        upgrade(world, ledger, beginning);
+    else
+        world.start();
 
     const qint64 stepsPerMishap = scene.dice.pick(std::array{3, 4, 6});
     for (int step = 0; step < StepsInARun; ++step) {
@@ -74,7 +95,9 @@ Outcome play(quint64 seed, bool isLoud) {
         scene.runFor(core::FirstReminderWait);
         faults = settleAndAudit(world, users, ledger);
     }
-    for (int round = 0; round < GreetingRounds && !faults.isEmpty() && ledger.anyProfileWentBack(); ++round) {
+    const bool mayLackNews = ledger.anyProfileWentBack() ||
+                             (ledger.losses() > 0 && world.present().size() < world.computers.size());
+    for (int round = 0; round < GreetingRounds && !faults.isEmpty() && mayLackNews; ++round) {
         if (!std::ranges::all_of(world.present(), &Computer::isUp))
             break;
         scene.note({},

@@ -170,6 +170,14 @@ QString ServerHost::invite(bool isForFounder) {
         .toString();
 }
 
+void ServerHost::nameFounder(const QString& user) {
+    server::Store& store = m_process->store();
+    if (!store.write([&] {
+            store.settings().setFounder(*store.accounts().ownerOfName(*server::UserName::from(user)));
+        }))
+        qFatal("Cannot name a founder, with no fault injected.");
+}
+
 bool ServerHost::boot() {
     const QString path = disk.path() + "/server.db"_L1;
     auto store = server::SqliteStore::open(path);

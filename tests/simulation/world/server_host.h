@@ -16,6 +16,8 @@ public:
 
     /// A link for one person. The server is up.
     QString invite(bool isForFounder);
+    /// As `sotto-server founder` does. The server is up.
+    void nameFounder(const QString& user);
 
 private:
     class Process;

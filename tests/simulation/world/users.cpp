@@ -211,6 +211,10 @@ void Users::changeGroup(Computer& computer, const core::Group& group, qint64 rol
     const QString detail = user + " in "_L1 + id.left(6);
     const auto member = std::ranges::find(group.members, user, &core::Member::name);
 
+    const bool mayVoidRemoval = roll == 0 || roll >= 5;
+    if (mayVoidRemoval && group.owner == computer.user() && !computer->devices().isPrimary())
+        m_ledger.noteOwnersSibling(id);
+
     if (roll == 0) {
         if (tell(computer, u"leaves"_s, id.left(6), computer->groups().leave(id)))
             m_ledger.noteRevocation(id, computer.user());

@@ -7,6 +7,15 @@ namespace sotto::simulation {
 
 /// The disks from which a run starts.
 struct Beginning {
+    struct Text {
+        /// A computer's label.
+        QString author;
+        QString conversation;
+        QString id;
+        qint64 row = 0;
+        QString text;
+    };
+
     /// By their parties' labels.
     QMap<QString, DiskImage> disks;
     /// The server's, before Dan joined.
@@ -14,11 +23,15 @@ struct Beginning {
     int usedRsaKeys = 0;
     /// The id of the group.
     QString desk;
+    QList<Text> texts;
 
     /// Ana and Ben have two devices, Cy and Dan one. The first three are one another's contacts, and are in
     /// a group whose admins are Ana and Ben. Dan knows only Cy. Ana may found a team. It is played once, on
     /// first use.
     static const Beginning& usual();
+    /// The same as release 0.1 left it, with texts that had arrived, lay in mailboxes or lay in outboxes.
+    /// Nobody may found a team yet.
+    static const Beginning& beforeUpgrade();
 };
 
 /// A server and its users' computers.

@@ -1,0 +1,218 @@
+#include "client/core/chat/group_briefing.h"
+
+namespace sotto::core {
+namespace {
+
+using e2ee::GroupChange;
+using e2ee::GroupLog;
+using Item = e2ee::GroupChangesBody::Item;
+using Kind = GroupChange::Kind;
+
+/// As base64, this fits an envelope, and so does the largest change.
+constexpr qsizetype ChangesPerMessageSize = qsizetype{256} * 1024;
+
+qsizetype sizeOf(const Item& item) {
+    return item.record.size() + item.title.size() + item.roster.value_or(QByteArray()).size() +
+           item.claim.value_or(QByteArray()).size();
+}
+
+std::vector<store::Peer> peersOf(store::Transaction<store::PeerStore> tx,
+                                 const std::vector<e2ee::GroupPerson>& people) {
+    std::vector<store::Peer> peers;
+    for (const e2ee::GroupPerson& person : people) {
+        auto peer = tx.peers().find(person.account);
+        if (peer && !peer->isDismissed() && std::ranges::count(peers, peer->id, &store::Peer::id) == 0)
+            peers.push_back(std::move(*peer));
+    }
+    return peers;
+}
+
+std::optional<e2ee::GroupChangesBody::Timer> timerOf(store::Transaction<store::ConversationStore> tx,
+                                                     const GroupView& group) {
+    const store::Conversation conversation = tx.conversations().get(group.conversation);
+    if (conversation.timerSetAt == 0)
+        return std::nullopt;
+    return e2ee::GroupChangesBody::Timer{conversation.timer, conversation.timerSetAt};
+}
+
+} // namespace
+
+GroupBriefing::GroupBriefing(const Context& context, GroupLogs& logs, Outbox& outbox)
+    : m_context(context), m_logs(logs), m_outbox(outbox) {}
+
+void GroupBriefing::announce(Tx tx, const GroupView& group, const GroupChange& change,
+                             const std::vector<e2ee::GroupPerson>& people) {
+    m_outbox.send(tx, parcelsOf(tx, group, {change.encoded}), peersOf(tx, people));
+}
+
+void GroupBriefing::brief(Tx tx, const GroupView& group, GroupLog& log,
+                          const std::vector<e2ee::GroupPerson>& people) {
+    if (!people.empty())
+        m_outbox.send(tx, parcelsFor(tx, group, log, people.front().account), peersOf(tx, people));
+}
+
+void GroupBriefing::followUp(Tx tx, const GroupView& before, const GroupView& group, GroupLog& log,
+                             const News& news) {
+    updateNewcomers(tx, before, group, log, news);
+    remindAbsentOwner(tx, before, group, log);
+    repeatDeparture(tx, group, log, news);
+    askAfterVoidRemovals(tx, before, group, log);
+}
+
+void GroupBriefing::tellOfDoubt(Tx tx, const Incoming& incoming, const GroupView& group, GroupLog& log,
+                                const protocol::AccountId& author) {
+    m_outbox.answer(tx, incoming.sender(), Writer().raw(group.id).raw(author).take(),
+                    parcelsFor(tx, group, log, author));
+}
+
+e2ee::GroupChanges GroupBriefing::ownChangesBeside(GroupLog& log,
+                                                   const std::vector<e2ee::ChangeId>& heads) const {
+    const e2ee::GroupState& state = log.state();
+    e2ee::GroupChanges own;
+    if (std::ranges::is_permutation(heads, state.heads()))
+        return own;
+    std::ranges::copy_if(state.changes(), std::back_inserter(own),
+                         [this](const GroupChange* one) { return one->author == m_context.account.address; });
+    const QSet<e2ee::ChangeId> seen =
+        own.empty() ? QSet<e2ee::ChangeId>() : e2ee::ancestorsOf(heads, state.changes());
+    std::erase_if(own, [&](const GroupChange* one) { return seen.contains(one->id); });
+    return own;
+}
+
+/// Those whom the user added while someone else made these changes were not sent them. Nor were the user's
+/// own changes sent to those whom these bring back, who may think that the user's addition was void.
+void GroupBriefing::updateNewcomers(Tx tx, const GroupView& before, const GroupView& group, GroupLog& log,
+                                    const News& news) {
+    std::vector<e2ee::GroupPerson> people;
+    for (const GroupChange* own : news.unseen) {
+        // Those whom these very changes put out must learn of it; whoever stays out learns nothing.
+        std::ranges::copy_if(own->people, std::back_inserter(people), [&](const e2ee::GroupPerson& person) {
+            return own->kind == Kind::Add && before.seatOf(person.account) != nullptr;
+        });
+    }
+    for (const e2ee::Seat& seat : log.state().roster().seats) {
+        if (before.seatOf(seat.person.account) != nullptr)
+            continue;
+        const GroupChange* origin = log.origin(seat);
+        const bool countsAgain = origin != nullptr && !news.fresh.contains(origin->id) &&
+                                 origin->author.account == m_context.account.address.account;
+        if (countsAgain || !news.unseen.empty())
+            people.push_back(seat.person);
+    }
+    for (const store::Peer& peer : peersOf(tx, people))
+        m_outbox.send(tx, parcelsFor(tx, group, log, peer.account), {peer});
+}
+
+/// The members dropped it if they had removed the user already, and a clock that was ahead makes it outlast
+/// a later addition.
+void GroupBriefing::repeatDeparture(Tx tx, const GroupView& group, GroupLog& log, const News& news) {
+    const protocol::AccountId& self = m_context.account.address.account;
+    const auto addsUser = [&](const e2ee::ChangeId& id) {
+        return log.find(id)->kind == Kind::Add && log.find(id)->concerns(self);
+    };
+    if (group.isOpen() || std::ranges::none_of(news.fresh, addsUser))
+        return;
+    for (const GroupChange* change : log.state().changes()) {
+        if (change->kind == Kind::Leave && change->author.account == self && log.counts(*change))
+            announce(tx, group, *change, group.people());
+    }
+}
+
+/// Nothing more is sent to someone who is out, so one who left while the group was being handed to them may
+/// not know that it is theirs to pass on.
+void GroupBriefing::remindAbsentOwner(Tx tx, const GroupView& before, const GroupView& group, GroupLog& log) {
+    const bool wasAbsent = before.owner == group.owner && before.seatOf(group.owner) == nullptr;
+    if (wasAbsent || group.seatOf(group.owner) != nullptr)
+        return;
+    if (const auto next = group.successor(tx); next && next->account == m_context.account.address.account)
+        m_outbox.send(tx, parcelsFor(tx, group, log, group.owner), peersOf(tx, {{group.owner}}));
+}
+
+/// What someone changed while they seemed out was dropped here.
+void GroupBriefing::askAfterVoidRemovals(Tx tx, const GroupView& before, const GroupView& group,
+                                         GroupLog& log) {
+    std::vector<e2ee::GroupPerson> people;
+    for (const GroupChange* change : log.state().changes()) {
+        if (change->kind != Kind::Remove || change->concerns(m_context.account.address.account))
+            continue;
+        const e2ee::GroupPerson& person = change->people.front();
+        if (!log.counts(*change) && before.seatOf(person.account) == nullptr &&
+            group.seatOf(person.account) != nullptr)
+            people.push_back(person);
+    }
+    for (const store::Peer& peer : peersOf(tx, people))
+        m_outbox.send(tx, peer, question(tx, group.id));
+}
+
+e2ee::GroupQuestionBody GroupBriefing::question(Tx tx, const e2ee::GroupId& id) {
+    const auto group = GroupView::find(tx, id);
+    return {id, group && group->epoch.term == 0};
+}
+
+void GroupBriefing::answer(Tx tx, const Incoming& incoming, const e2ee::GroupQuestionBody& question) {
+    if (const auto group = GroupView::find(tx, question.group))
+        tellChanges(tx, incoming.author, incoming.device, *group,
+                    question.unowned ? std::optional(e2ee::GroupRef()) : std::nullopt);
+}
+
+void GroupBriefing::correct(Tx tx, const Incoming& message, const GroupView& group) {
+    if (group.membership && message.message.group->heads != group.heads)
+        tellChanges(tx, message.author, message.device, group, message.message.group);
+}
+
+void GroupBriefing::tellChanges(Tx tx, const store::Peer& to, protocol::DeviceId device,
+                                const GroupView& group, const std::optional<e2ee::GroupRef>& known) {
+    if (group.room)
+        return;
+    // What a message's heads lack is less than a question asks for, and must not take that answer's place.
+    m_outbox.answer(tx, {to.id, device},
+                    Writer().raw(group.id).flag(known.has_value()).flag(known && known->heads.empty()).take(),
+                    parcelsFor(tx, group, *m_logs.of(tx, group), to.account, known));
+}
+
+void GroupBriefing::passOnTimer(Tx tx, const GroupView& group, const std::vector<e2ee::ChangeId>& heads) {
+    if (heads == group.heads)
+        return;
+    const GroupLogs::Log log = m_logs.of(tx, group);
+    std::vector<e2ee::GroupPerson> newcomers;
+    for (const GroupChange* own : ownChangesBeside(*log, heads)) {
+        std::ranges::copy_if(own->people, std::back_inserter(newcomers),
+                             [&](const e2ee::GroupPerson& person) {
+                                 return own->kind == Kind::Add && group.seatOf(person.account) != nullptr;
+                             });
+    }
+    for (const store::Peer& newcomer : peersOf(tx, newcomers))
+        m_outbox.send(tx, newcomer, e2ee::GroupChangesBody{group.id, {}, timerOf(tx, group)});
+}
+
+store::Deliveries GroupBriefing::parcelsFor(Tx tx, const GroupView& group, GroupLog& log,
+                                            const protocol::AccountId& reader,
+                                            const std::optional<e2ee::GroupRef>& known) {
+    // An owner who has left has yet to choose an heir.
+    if (group.seatOf(reader) != nullptr || reader == group.owner)
+        return parcelsOf(tx, group, log.itemsOf(log.forMember(known)), timerOf(tx, group));
+    const e2ee::GroupChanges proof = log.forOutsider(reader);
+    const bool hasIt = known && !proof.empty() && std::ranges::count(known->heads, proof.back()->id) > 0;
+    return hasIt ? store::Deliveries() : parcelsOf(tx, group, log.itemsOf(proof));
+}
+
+store::Deliveries GroupBriefing::parcelsOf(Tx tx, const GroupView& group, const std::vector<Item>& items,
+                                           const std::optional<e2ee::GroupChangesBody::Timer>& timer) {
+    std::vector<e2ee::GroupChangesBody> bodies;
+    qsizetype size = 0;
+    for (const Item& item : items) {
+        if (size += sizeOf(item); bodies.empty() || size > ChangesPerMessageSize) {
+            bodies.push_back({group.id, {}, timer});
+            size = sizeOf(item);
+        }
+        bodies.back().changes.push_back(item);
+    }
+    store::Deliveries parcels;
+    for (e2ee::GroupChangesBody& body : bodies) {
+        parcels.push_back(m_outbox.parcel(tx, m_outbox.compose(std::move(body))));
+        parcels.back().conversation = group.conversation;
+    }
+    return parcels;
+}
+
+} // namespace sotto::core

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "client/core/outbound/outbox.h"
+#include "client/core/timeline/group_logs.h"
+
+namespace sotto::core {
+
+/// Passes a group's changes to whoever lacks them, and to each only what they may know.
+class GroupBriefing {
+public:
+    using Tx = store::Transaction<store::ConversationStore, store::DeliveryStore, store::GroupStore,
+                                  store::OutdatedStore, store::PeerStore>;
+
+    /// What one message has brought.
+    struct News {
+        QSet<e2ee::ChangeId> fresh;
+        /// This device's own changes, which those did not know.
+        e2ee::GroupChanges unseen;
+    };
+
+    GroupBriefing(const Context& context, GroupLogs& logs, Outbox& outbox);
+
+    void announce(Tx tx, const GroupView& group, const e2ee::GroupChange& change,
+                  const std::vector<e2ee::GroupPerson>& people);
+    /// Sends them all that a member needs.
+    void brief(Tx tx, const GroupView& group, e2ee::GroupLog& log,
+               const std::vector<e2ee::GroupPerson>& people);
+    /// Tells those whom the authors of `news` will not have reached.
+    void followUp(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log,
+                  const News& news);
+    /// Shows the sender that `author`, whose change they passed on, is out.
+    void tellOfDoubt(Tx tx, const Incoming& incoming, const GroupView& group, e2ee::GroupLog& log,
+                     const protocol::AccountId& author);
+
+    e2ee::GroupQuestionBody question(Tx tx, const e2ee::GroupId& id);
+    /// A member gets all; someone who is out gets no more than their own removal.
+    void answer(Tx tx, const Incoming& incoming, const e2ee::GroupQuestionBody& question);
+    /// `message` was dropped since its author or the user is out of the group. Tells the author so, if they
+    /// did not know.
+    void correct(Tx tx, const Incoming& message, const GroupView& group);
+    /// Tells a device as much as answer() would, but for what `known` includes.
+    void tellChanges(Tx tx, const store::Peer& to, protocol::DeviceId device, const GroupView& group,
+                     const std::optional<e2ee::GroupRef>& known = {});
+    /// A timer has come that was set in the state `heads`. Tells it to those whom the user has added since.
+    void passOnTimer(Tx tx, const GroupView& group, const std::vector<e2ee::ChangeId>& heads);
+
+    /// This device's changes that `heads` do not descend from.
+    e2ee::GroupChanges ownChangesBeside(e2ee::GroupLog& log, const std::vector<e2ee::ChangeId>& heads) const;
+
+private:
+    void updateNewcomers(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log,
+                         const News& news);
+    void repeatDeparture(Tx tx, const GroupView& group, e2ee::GroupLog& log, const News& news);
+    void askAfterVoidRemovals(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log);
+    void remindAbsentOwner(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log);
+
+    store::Deliveries parcelsFor(Tx tx, const GroupView& group, e2ee::GroupLog& log,
+                                 const protocol::AccountId& reader,
+                                 const std::optional<e2ee::GroupRef>& known = {});
+    store::Deliveries parcelsOf(Tx tx, const GroupView& group,
+                                const std::vector<e2ee::GroupChangesBody::Item>& items,
+                                const std::optional<e2ee::GroupChangesBody::Timer>& timer = {});
+
+    const Context& m_context;
+    GroupLogs& m_logs;
+    Outbox& m_outbox;
+};
+
+} // namespace sotto::core
