@@ -60,7 +60,7 @@ function(sotto_library target)
         file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
     endif()
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(${target} STATIC ${sources})
+    add_library(${target} STATIC ${sources})
     target_link_libraries(${target} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
     sotto_configure_target(${target} ${ARG_WIDGETS})
     # Not the libraries whose functions Callgrind counts: they must not be inlined into one another.
@@ -113,6 +113,9 @@ function(sotto_tests)
             set_target_properties(test.${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
         endif()
         sotto_configure_target(test.${name} ${ARG_WIDGETS})
+        # That file is empty, since a test includes its own .moc.
+        set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/test.${name}_autogen/mocs_compilation.cpp"
+            PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
         sotto_add_windows_resources(test.${name})
         if(ARG_PROGRAMS)
             add_dependencies(test.${name} ${ARG_PROGRAMS})

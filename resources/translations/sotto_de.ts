@@ -2120,14 +2120,6 @@ Speichere sie vorher.</translation>
         <source>Remove a guest</source>
         <translation>Gast entfernen</translation>
     </message>
-    <message>
-        <source>%1 will be taken off the server and out of every group, for good. What they sent stays.</source>
-        <translation>%1 wird endgültig vom Server und aus allen Gruppen entfernt. Gesendetes bleibt erhalten.</translation>
-    </message>
-    <message>
-        <source>Remove</source>
-        <translation>Entfernen</translation>
-    </message>
 </context>
 <context>
     <name>sotto::gui::DevicesSheet</name>

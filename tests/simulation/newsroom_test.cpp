@@ -20,6 +20,13 @@ constexpr int PostsEachDay = 2;
 /// The events that come once a month in a year are spread over any number of days.
 constexpr int Months = 12;
 
+void tellCost(const char* when) {
+    rusage usage{};
+    ::getrusage(RUSAGE_SELF, &usage);
+    qInfo("%s: %ld s of CPU so far, and at most %ld MiB", when, usage.ru_utime.tv_sec + usage.ru_stime.tv_sec,
+          usage.ru_maxrss / 1024);
+}
+
 /// The oldest is the founder, who stays.
 class Newsroom {
 public:
@@ -56,6 +63,8 @@ public:
             settle();
             write();
             settle();
+            if (isMonthEnd)
+                tellCost(qPrintable(u"day %1"_s.arg(day + 1)));
         }
         endHolidays();
         settle();
@@ -348,13 +357,6 @@ private:
 
 class NewsroomTest : public QObject {
     Q_OBJECT
-
-    static void tellCost(const char* when) {
-        rusage usage{};
-        ::getrusage(RUSAGE_SELF, &usage);
-        qInfo("%s: %ld s of CPU so far, and at most %ld MiB", when,
-              usage.ru_utime.tv_sec + usage.ru_stime.tv_sec, usage.ru_maxrss / 1024);
-    }
 
 public:
     static void initMain() {

@@ -1,5 +1,7 @@
 #include "server/storage/postgres/bucket_chunk_store.h"
 
+#include "server/storage/s3/in_background.h"
+
 namespace sotto::server {
 namespace {
 
@@ -9,8 +11,6 @@ using protocol::FileLayout;
 constexpr qint64 ChunksPerPart = 64;
 constexpr int BucketThreads = 8;
 constexpr qint64 MostUnsentBytes = 16 * ChunksPerPart * FileLayout::SealedChunk;
-constexpr std::size_t MostFetches = 24;
-constexpr auto FetchLife = 5s;
 constexpr auto UploadLife = 1h;
 
 bool allSucceed(std::span<const std::shared_future<Result<>>> outcomes) {
@@ -22,15 +22,6 @@ bool allSucceed(std::span<const std::shared_future<Result<>>> outcomes) {
 BucketChunkStore::BucketChunkStore(PostgresStore& store, Bucket bucket, const crypto::Provider& crypto)
     : m_store(store), m_bucket(std::move(bucket)), m_crypto(crypto) {
     m_threads.setMaxThreadCount(BucketThreads);
-}
-
-template <typename Work>
-auto BucketChunkStore::inBackground(Work work) {
-    // A future would keep a packaged_task's work, and so the bytes that it has sent.
-    const auto outcome = std::make_shared<std::promise<std::invoke_result_t<Work>>>();
-    auto future = outcome->get_future().share();
-    m_threads.start([outcome, work = std::move(work)] { outcome->set_value(work()); });
-    return future;
 }
 
 /// A node can start while S3 is away, and so with a wrong URL.
@@ -95,7 +86,7 @@ bool BucketChunkStore::send(Upload& upload) {
     for (; m_sendings.size() >= BucketThreads / 2; m_sendings.pop_front())
         m_sendings.front().wait();
     m_unsentBytes -= upload.unsent.size();
-    m_sendings.push_back(inBackground([this, part, bytes = std::exchange(upload.unsent, {})] {
+    m_sendings.push_back(inBackground(m_threads, [this, part, bytes = std::exchange(upload.unsent, {})] {
         return m_bucket.put(part.id.toHex(), bytes);
     }));
     upload.parts.push_back(part.id);
@@ -126,74 +117,13 @@ void BucketChunkStore::drop(const FileId& file) {
     m_unsentBytes -= upload.unsent.size();
     for (const auto& sending : upload.sendings)
         sending.wait();
-    m_fetches.remove_if([&](const Fetch& fetch) { return fetch.file == file; });
+    m_reader.forget(file);
 }
 
 Result<> BucketChunkStore::read(const FileClaim& file, qint64 index, MutableBytes sealed) {
     if (auto marked = isOurs(); !marked)
         return marked;
-    const auto found = fetchOf(file, index);
-    if (!found)
-        return found.error();
-    Fetch& fetch = **found;
-    // Whoever reads on past the first request of a part will want the next.
-    if (fetch.following && index - fetch.chunks.first >= protocol::MaxChunksPerGet && hasRoomForFetch()) {
-        const Part next = *std::exchange(fetch.following, {});
-        startFetch(file, next, next.first, next.end);
-    }
-    const Result<QByteArray> bytes = fetch.bytes.get();
-    fetch.stale.setRemainingTime(bytes && index + 1 < fetch.chunks.end ? FetchLife : 0s);
-    const qint64 offset = (index - fetch.chunks.first) * FileLayout::SealedChunk;
-    if (!bytes || offset + std::ssize(sealed) > bytes->size())
-        return bytes ? Error{ErrorCode::UnknownFile, {}} : bytes.error();
-    std::memcpy(sealed.data(), bytes->constData() + offset, sealed.size());
-    return {};
-}
-
-/// With too many readers to keep the rest of a part for each, it fetches what one request can ask for.
-Result<BucketChunkStore::Fetch*> BucketChunkStore::fetchOf(const FileClaim& file, qint64 index) {
-    dropStaleFetches();
-    const auto found = std::ranges::find_if(m_fetches, [&](const Fetch& fetch) {
-        return fetch.file == file.id && fetch.chunks.first <= index && index < fetch.chunks.end;
-    });
-    Fetch* fetch = found != m_fetches.end() ? &*found : nullptr;
-    if (fetch != nullptr && index > fetch->chunks.first)
-        return fetch;
-
-    std::vector<Part> parts;
-    if (!m_store.joinOrRead([&] { parts = m_store.parts().from(file.id, index); }))
-        return ErrorCode::ServerStorage;
-    if (parts.empty() || parts.front().first > index)
-        return ErrorCode::UnknownFile;
-    const Part& part = parts.front();
-    if (fetch == nullptr && hasRoomForFetch()) {
-        fetch = &startFetch(file, part, index, part.end);
-    } else if (fetch == nullptr) {
-        if (m_fetches.size() > MostFetches)
-            m_fetches.pop_back();
-        fetch = &startFetch(file, part, index, std::min(part.end, index + protocol::MaxChunksPerGet));
-    }
-    if (parts.size() > 1)
-        fetch->following = parts.back();
-    return fetch;
-}
-
-BucketChunkStore::Fetch& BucketChunkStore::startFetch(const FileClaim& file, const Part& part, qint64 first,
-                                                      qint64 end) {
-    const qint64 offset = (first - part.first) * FileLayout::SealedChunk;
-    const qint64 length = ((end - 1 - first) * FileLayout::SealedChunk) + file.layout.sealedLength(end - 1);
-    auto bytes =
-        inBackground([this, part, offset, length] { return m_bucket.get(part.id.toHex(), offset, length); });
-    return m_fetches.emplace_back(
-        Fetch{file.id, {part.id, first, end}, std::move(bytes), QDeadlineTimer(FetchLife)});
-}
-
-void BucketChunkStore::dropStaleFetches() {
-    m_fetches.remove_if([](const Fetch& fetch) { return fetch.stale.hasExpired(); });
-}
-
-bool BucketChunkStore::hasRoomForFetch() const {
-    return m_fetches.size() < MostFetches;
+    return m_reader.read(file, index, sealed);
 }
 
 bool BucketChunkStore::erase(const FileId& file) {
@@ -210,7 +140,8 @@ bool BucketChunkStore::eraseObjects(const std::function<std::vector<PartId>()>& 
         const auto round = left.first(std::min<std::size_t>(left.size(), BucketThreads));
         std::vector<std::shared_future<Result<>>> outcomes;
         for (const PartId& part : round)
-            outcomes.push_back(inBackground([this, part] { return m_bucket.erase(part.toHex()); }));
+            outcomes.push_back(
+                inBackground(m_threads, [this, part] { return m_bucket.erase(part.toHex()); }));
         if (!allSucceed(outcomes) || !isOurs() ||
             !m_store.joinOrWrite([&] { m_store.parts().forget(round); }))
             return false;
@@ -228,7 +159,7 @@ bool BucketChunkStore::tidy() {
         if (m_uploads[file].abandoned.hasExpired())
             drop(file);
     }
-    dropStaleFetches();
+    m_reader.dropStaleFetches();
     return eraseObjects([this] { return m_store.parts().condemned(); });
 }
 

@@ -1,13 +1,8 @@
 #pragma once
 
-#include "server/storage/postgres/postgres_store.h"
-#include "server/storage/s3/bucket.h"
-
-#include <QDeadlineTimer>
-#include <QThreadPool>
+#include "server/storage/postgres/bucket_reader.h"
 
 #include <deque>
-#include <future>
 
 namespace sotto::server {
 
@@ -43,27 +38,10 @@ private:
         QDeadlineTimer abandoned;
     };
 
-    /// Chunks that are here, or on their way.
-    struct Fetch {
-        protocol::FileId file;
-        Part chunks;
-        std::shared_future<Result<QByteArray>> bytes;
-        QDeadlineTimer stale;
-        /// The part that follows, until it has been asked for.
-        std::optional<Part> following;
-    };
-
-    template <typename Work>
-    auto inBackground(Work work);
-
     Result<> isOurs();
     bool send(Upload& upload);
     void drop(const protocol::FileId& file);
     bool eraseObjects(const std::function<std::vector<PartId>()>& choose);
-    Result<Fetch*> fetchOf(const FileClaim& file, qint64 index);
-    Fetch& startFetch(const FileClaim& file, const Part& part, qint64 first, qint64 end);
-    void dropStaleFetches();
-    bool hasRoomForFetch() const;
 
     PostgresStore& m_store;
     const Bucket m_bucket;
@@ -72,7 +50,7 @@ private:
     QHash<protocol::FileId, Upload> m_uploads;
     qint64 m_unsentBytes = 0;
     std::deque<std::shared_future<Result<>>> m_sendings;
-    std::list<Fetch> m_fetches;
+    BucketReader m_reader{m_store, m_bucket, m_threads};
     /// Last, since its threads use the rest.
     QThreadPool m_threads;
 };

@@ -30,9 +30,9 @@ Disk* watchedDiskOf(int descriptor) {
 
 } // namespace
 
-Disk::Disk() : m_folder(u"/dev/shm/sotto-simulation-XXXXXX"_s) {
+Disk::Disk() : m_folder(qEnvironmentVariable("SOTTO_DISKS", u"/dev/shm"_s) + "/sotto-simulation-XXXXXX"_L1) {
     if (!m_folder.isValid())
-        qFatal("Cannot make a folder in /dev/shm.");
+        qFatal("Cannot make %s.", qUtf8Printable(m_folder.path()));
     allDisks.push_back(this);
 }
 
@@ -58,7 +58,7 @@ void Disk::replaceWith(const DiskImage& image) {
         QFile file(m_folder.filePath(name));
         QDir().mkpath(QFileInfo(file).path());
         if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
-            qFatal("Cannot write to /dev/shm.");
+            qFatal("Cannot write %s.", qUtf8Printable(file.fileName()));
     }
 }
 
@@ -79,3 +79,14 @@ extern "C" ssize_t pwrite64(int descriptor, const void* bytes, size_t size, off6
         afterWrite();
     return written;
 }
+
+/// No machine loses power here.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" int fsync(int /*descriptor*/) {
+    return 0;
+}
+
+extern "C" int fdatasync(int /*descriptor*/) {
+    return 0;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

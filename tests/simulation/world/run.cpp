@@ -43,8 +43,8 @@ void upgrade(World& world, Ledger& ledger, const Beginning& beginning) {
                                                                   : QStringList{author.user(), conversation};
         ledger.texts.push_back({&author, conversation, id, row, text, readers});
     }
+    world.server.founder = u"ana"_s;
     world.server.start();
-    world.server.nameFounder(u"ana"_s);
     for (Computer& computer : world.computers)
         computer.startAfter(world.scene.dice.anyUpTo(8s));
 }

@@ -9,6 +9,16 @@
 #include <list>
 
 namespace sotto::simulation {
+namespace {
+
+Result<> nameFounder(server::Store& store, const QString& user) {
+    return store.write([&] {
+        if (!store.team().id())
+            store.settings().setFounder(*store.accounts().ownerOfName(*server::UserName::from(user)));
+    });
+}
+
+} // namespace
 
 /// Runs each piece of work some time after it was posted, and reports it some time after that.
 template <typename State>
@@ -170,17 +180,11 @@ QString ServerHost::invite(bool isForFounder) {
         .toString();
 }
 
-void ServerHost::nameFounder(const QString& user) {
-    server::Store& store = m_process->store();
-    if (!store.write([&] {
-            store.settings().setFounder(*store.accounts().ownerOfName(*server::UserName::from(user)));
-        }))
-        qFatal("Cannot name a founder, with no fault injected.");
-}
-
 bool ServerHost::boot() {
     const QString path = disk.path() + "/server.db"_L1;
     auto store = server::SqliteStore::open(path);
+    if (store && !founder.isEmpty() && !nameFounder(**store, founder))
+        return false;
     auto snapshot = store ? server::Snapshot::load(**store, m_scene.crypto) : store.error();
     auto fileStore = snapshot ? server::SqliteStore::open(path) : snapshot.error();
     if (!fileStore || !isUp())

@@ -13,11 +13,11 @@ public:
 
     /// It holds from the next start on.
     server::Policy policy;
+    /// The admin names this user as founder before each start, since a restore may have undone that.
+    QString founder;
 
     /// A link for one person. The server is up.
     QString invite(bool isForFounder);
-    /// As `sotto-server founder` does. The server is up.
-    void nameFounder(const QString& user);
 
 private:
     class Process;

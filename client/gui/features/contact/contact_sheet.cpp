@@ -4,6 +4,7 @@
 #include "client/core/api/directory.h"
 #include "client/core/api/team.h"
 #include "client/core/api/wording.h"
+#include "client/gui/features/team/team_sheet.h"
 #include "client/gui/state/role_wording.h"
 #include "client/gui/widgets/avatar.h"
 #include "client/gui/widgets/prompts.h"
@@ -188,18 +189,15 @@ void ContactSheet::vouch() {
 }
 
 void ContactSheet::removeGuest() {
-    confirm(this, tr("Remove a guest"),
-            tr("%1 will be taken off the server and out of every group, for good. What they sent stays.")
-                .arg(m_name),
-            tr("Remove"), [this] {
-                setFocus();
-                m_core.ask<>(
-                    this,
-                    [name = m_name](core::Client& client, const core::Callback<>& done) {
-                        client.team().remove(name, done);
-                    },
-                    [this](const Result<>& removed) { showOutcome(m_error, removed); });
-            });
+    TeamSheet::confirmRemoval(this, tr("Remove a guest"), m_name, [this] {
+        setFocus();
+        m_core.ask<>(
+            this,
+            [name = m_name](core::Client& client, const core::Callback<>& done) {
+                client.team().remove(name, done);
+            },
+            [this](const Result<>& removed) { showOutcome(m_error, removed); });
+    });
 }
 
 } // namespace sotto::gui

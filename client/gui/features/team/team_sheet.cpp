@@ -95,12 +95,18 @@ void TeamSheet::connectButtons() {
     });
     connect(m_remove, &QPushButton::clicked, this, [this] {
         const QString name = chosen().contact.name;
-        confirm(this, tr("Remove from the team"),
-                tr("%1 will be taken off the server and out of every group, for good. What they sent stays.")
-                    .arg(name),
-                tr("Remove"),
-                [this, name] { act([name](core::Team& team, Done done) { team.remove(name, done); }); });
+        confirmRemoval(this, tr("Remove from the team"), name, [this, name] {
+            act([name](core::Team& team, Done done) { team.remove(name, done); });
+        });
     });
+}
+
+void TeamSheet::confirmRemoval(QWidget* opener, const QString& title, const QString& name,
+                               const std::function<void()>& remove) {
+    confirm(opener, title,
+            tr("%1 will be taken off the server and out of every group, for good. What they sent stays.")
+                .arg(name),
+            tr("Remove"), remove);
 }
 
 QString TeamSheet::explanation() const {

@@ -1,4 +1,5 @@
 #include "client/platform/capture/linux/screens.h"
+#include "client/platform/linux/portal.h"
 
 #include <QDBusArgument>
 #include <QDBusConnection>
@@ -13,8 +14,6 @@
 namespace sotto::platform {
 namespace {
 
-constexpr auto CastService = "org.freedesktop.portal.Desktop"_L1;
-constexpr auto CastPath = "/org/freedesktop/portal/desktop"_L1;
 constexpr auto CastInterface = "org.freedesktop.portal.ScreenCast"_L1;
 constexpr auto SessionInterface = "org.freedesktop.portal.Session"_L1;
 constexpr uint ScreensAndWindows = 1 | 2;
@@ -30,7 +29,7 @@ class PortalScreen final : public QObject, public Feed {
 public:
     PortalScreen() : m_bus(QDBusConnection::connectToBus(QDBusConnection::SessionBus, m_name)) {
         // Requests are answered one at a time, and to this connection alone.
-        m_bus.connect(CastService, {}, u"org.freedesktop.portal.Request"_s, u"Response"_s, this,
+        m_bus.connect(PortalService, {}, u"org.freedesktop.portal.Request"_s, u"Response"_s, this,
                       SLOT(proceed(uint, QVariantMap)));
 
         request(u"CreateSession"_s, {QVariantMap{{u"session_handle_token"_s, u"sotto"_s}}});
@@ -40,7 +39,7 @@ public:
     ~PortalScreen() override {
         if (!m_session.path().isEmpty()) {
             m_bus.call(
-                QDBusMessage::createMethodCall(CastService, m_session.path(), SessionInterface, u"Close"_s),
+                QDBusMessage::createMethodCall(PortalService, m_session.path(), SessionInterface, u"Close"_s),
                 QDBus::Block, 500);
         }
         QDBusConnection::disconnectFromBus(m_name);
@@ -61,7 +60,7 @@ private Q_SLOTS:
             m_failure = response == UserCancelled ? ErrorCode::Cancelled : ErrorCode::SharingUnavailable;
         } else if (m_session.path().isEmpty()) {
             m_session = QDBusObjectPath(results[u"session_handle"_s].toString());
-            m_bus.connect(CastService, m_session.path(), SessionInterface, u"Closed"_s, this, SLOT(end()));
+            m_bus.connect(PortalService, m_session.path(), SessionInterface, u"Closed"_s, this, SLOT(end()));
             QVariantMap wishes{{u"types"_s, offered(u"AvailableSourceTypes"_s) & ScreensAndWindows}};
             if ((offered(u"AvailableCursorModes"_s) & PointerInPicture) != 0)
                 wishes.insert(u"cursor_mode"_s, PointerInPicture);
@@ -78,7 +77,7 @@ private Q_SLOTS:
 private:
     static QDBusMessage message(const QString& interface, const QString& method,
                                 const QVariantList& arguments) {
-        QDBusMessage call = QDBusMessage::createMethodCall(CastService, CastPath, interface, method);
+        QDBusMessage call = QDBusMessage::createMethodCall(PortalService, PortalPath, interface, method);
         call.setArguments(arguments);
         return call;
     }

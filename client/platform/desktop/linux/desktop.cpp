@@ -1,5 +1,6 @@
 #include "client/platform/desktop/desktop.h"
 
+#include "client/platform/linux/portal.h"
 #include "common/base/literals.h"
 
 #include <QDBusConnection>
@@ -10,8 +11,6 @@ namespace sotto::platform {
 
 namespace {
 
-constexpr auto PortalService = "org.freedesktop.portal.Desktop"_L1;
-constexpr auto PortalPath = "/org/freedesktop/portal/desktop"_L1;
 constexpr auto PortalSettings = "org.freedesktop.portal.Settings"_L1;
 constexpr auto AppearanceGroup = "org.freedesktop.appearance"_L1;
 constexpr auto SchemeKey = "color-scheme"_L1;
