@@ -6,12 +6,15 @@
 #include "client/core/api/files.h"
 #include "client/core/api/groups.h"
 #include "client/core/api/team.h"
+#include "client/core/api/wording.h"
+#include "client/core/enrol/link_notes.h"
 #include "client/core/model/changes.h"
 #include "client/core/model/limits.h"
 #include "client/core/model/log_view.h"
 #include "client/e2ee/group_log.h"
 #include "common/protocol/file_requests.h"
 #include "common/protocol/json.h"
+#include "common/protocol/link_requests.h"
 #include "tests/simulation/world/dishonest_server.h"
 
 #include <QSignalSpy>
@@ -308,6 +311,33 @@ private Q_SLOTS:
         };
         pass();
         QCOMPARE(alarmOf("cy2"), ErrorCode::LogHidesTeam);
+    }
+
+    void aLinkThatTheServerHasSeenLeadsIntoNoOtherAccount() {
+        std::optional<core::LinkNotes> notes;
+        connect(&the("cy1")->devices(), &core::Devices::linkReady, this, [&](const QString& link) {
+            notes.emplace(m_world->scene.crypto,
+                          protocol::InviteLink::parse(link, protocol::InviteLink::Kind::Device)->token);
+        });
+        bool isGrantAwaited = false;
+        m_server->alterReply = [&](const QJsonObject& request, QJsonObject& reply) {
+            if (request["op"_L1] != protocol::op::LinkGet)
+                return;
+            isGrantAwaited |= request["step"_L1] == static_cast<int>(core::LinkStep::Grant);
+            if (const auto seed = notes->open(core::LinkStep::Seed, protocol::fromBase64(reply["note"_L1]))) {
+                Writer forged;
+                forged.raw(seed->view().first(core::LinkSeed::Size))
+                    .raw(m_server->impostor.address.account)
+                    .flag(false);
+                reply["note"_L1] = protocol::toBase64(notes->seal(core::LinkStep::Seed, forged.take()));
+            }
+        };
+        const Computer& linked = m_world->link(the("cy1"));
+        m_world->scene.runFor(2min);
+        QVERIFY(linked.isGone && !isGrantAwaited);
+        QCOMPARE(
+            m_world->scene.tally.value("fails to enrol: "_L1 + core::describe({ErrorCode::BadSignature, {}})),
+            1);
     }
 
     void noMemberRaisesTheAlarmWithAnInventedHead() {
