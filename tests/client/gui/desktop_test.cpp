@@ -199,14 +199,23 @@ private Q_SLOTS:
             emitSignal(u"/org/gnome/ScreenSaver"_s, u"org.gnome.ScreenSaver"_s, u"ActiveChanged"_s,
                        {isActive});
         };
+        const auto toggleSetting = [&] {
+            for (const char* name : {"settings", "privacySettings", "lockWithSession"})
+                driver.click(name);
+            while (driver.shows("closeSheet"))
+                driver.click("closeSheet");
+        };
+        toggleSetting();
+        blank(true);
         blank(false);
-        // Signals keep their order, so the first has come once the second has.
+        // Signals keep their order, so these have come once the next has.
         EVENTUALLY_EQUAL(gui::theme::colors().surface, gui::theme::Dark.surface);
         emitSignal(
             u"/org/freedesktop/portal/desktop"_s, u"org.freedesktop.portal.Settings"_s, u"SettingChanged"_s,
             {u"org.freedesktop.appearance"_s, u"color-scheme"_s, QVariant::fromValue(QDBusVariant(0U))});
         EVENTUALLY_EQUAL(gui::theme::colors().surface, gui::theme::Light.surface);
         QVERIFY(driver.shows("messenger"));
+        toggleSetting();
         blank(true);
         EVENTUALLY(driver.shows("unlockScreen") && !driver.shows("messenger"));
     }
