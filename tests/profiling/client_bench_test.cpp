@@ -21,7 +21,9 @@ private Q_SLOTS:
                 figures.contains(u"changes.catch_up.growth"_s));
         // Argon2's 64 MiB are in the one figure, and not in the other.
         QCOMPARE_GT(figures[u"backlog.receive.peak_mib"_s], 64);
+#ifndef __SANITIZE_ADDRESS__ // It holds on to what is freed.
         QCOMPARE_LT(figures[u"backlog.receive.connected_peak_mib"_s], figures[u"backlog.receive.peak_mib"_s]);
+#endif
     }
 
     /// The suite fails unless the whole log is checked, and the history comes back.

@@ -342,7 +342,9 @@ private Q_SLOTS:
             // An icon's name and its pictures come first.
             fields.asVariant();
             fields.asVariant();
-            return fields.asVariant().toString();
+            QString title = fields.asVariant().toString();
+            fields.endStructure();
+            return title;
         };
         // Ben is muted, and does not count.
         const Cli cy(u"cy"_s);

@@ -14,6 +14,8 @@ constexpr auto EnrolmentPatience = 30s;
 constexpr auto LinkingPatience = 1min;
 constexpr auto QuietSpell = 36s;
 constexpr auto SettlingPatience = 10min;
+/// Computers that were set up one after the other do their hourly chores in the same way.
+constexpr auto SettlingPatiencePerComputer = 5s;
 
 } // namespace
 
@@ -127,7 +129,8 @@ bool World::settle() {
     };
     exchange.lastTraffic = scene.elapsed();
     // A device that gave up may be listed all the same. If a restored server lost its prekeys, others ask on.
-    return scene.runUntil([&] { return isQuietSince(exchange.lastTraffic); }, SettlingPatience) ||
+    return scene.runUntil([&] { return isQuietSince(exchange.lastTraffic); },
+                          SettlingPatience + std::ssize(computers) * SettlingPatiencePerComputer) ||
            (m_anEnrolmentFailed && isQuietSince(exchange.lastProgress));
 }
 

@@ -60,6 +60,10 @@ bool confine(qint64 memory) {
                  seccomp_attr_set(filter.get(), SCMP_FLTATR_CTL_TSYNC, 1) == 0;
     for (const int call : AllowedCalls)
         isSet = isSet && seccomp_rule_add(filter.get(), SCMP_ACT_ALLOW, call, 0) == 0;
+#ifdef __SANITIZE_ADDRESS__
+    // UBSan tests a virtual call's object by writing it into a pipe.
+    isSet = isSet && seccomp_rule_add(filter.get(), SCMP_ACT_ALLOW, SCMP_SYS(pipe2), 0) == 0;
+#endif
     // Threads, and no processes. A filter cannot see the flags of clone3, so the C library is made to do
     // without it.
     const scmp_arg_cmp isThread{0, SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD};
