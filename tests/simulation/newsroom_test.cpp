@@ -6,6 +6,7 @@
 #include "client/core/api/rooms.h"
 #include "client/core/api/team.h"
 #include "client/core/api/wording.h"
+#include "common/protocol/frame.h"
 #include "tests/simulation/world/world.h"
 
 #include <QTest>
@@ -136,8 +137,24 @@ private:
     }
 
     void settle() {
-        if (!m_world.settle())
-            qFatal("It never settles.");
+        if (m_world.settle())
+            return;
+        // What follows tells who is offline, or who goes on talking.
+        for (Computer* device : m_world.present()) {
+            if (!device->isOnline())
+                qWarning("%s is offline", qPrintable(device->label));
+        }
+        qWarning() << m_world.scene.tally;
+        for (Cable& cable : m_world.exchange.cables) {
+            if (cable.up.isOpen() && cable.up.receiver)
+                cable.up.receiver = [&cable, pass = cable.up.receiver](const QByteArray& frame) {
+                    if (frame.size() > protocol::FrameHeaderSize)
+                        qWarning() << cable.owner.label << frame.left(100);
+                    pass(frame);
+                };
+        }
+        m_world.scene.runFor(40s);
+        qFatal("It never settles.");
     }
 
     template <typename T = std::monostate>
