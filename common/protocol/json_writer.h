@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/base/secret.h"
+#include "common/crypto/base64.h"
 
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
@@ -21,13 +22,29 @@ public:
         m_buffer.Put('"');
     }
 
-    rapidjson::StringBuffer& buffer() { return m_buffer; }
+    void base64(ByteView bytes) {
+        Prefix(rapidjson::kStringType);
+        m_buffer.Put('"');
+        const qsizetype size = crypto::base64Size(bytes.size());
+        char* text = m_buffer.Push(size + 1);
+        crypto::writeBase64(bytes, text);
+        text[size] = '"';
+    }
 
-    /// What has been written. The next value may follow.
-    QByteArray take() {
-        QByteArray json(m_buffer.GetString(), static_cast<qsizetype>(m_buffer.GetSize()));
+    rapidjson::StringBuffer& buffer() { return m_buffer; }
+    ByteView written() const {
+        return {m_buffer.stack_.Bottom<char>(), static_cast<qsizetype>(m_buffer.GetSize())};
+    }
+
+    /// The next value may follow.
+    void clear() {
         m_buffer.Clear();
         Reset(m_buffer);
+    }
+
+    QByteArray take() {
+        QByteArray json = written().toByteArray();
+        clear();
         return json;
     }
 

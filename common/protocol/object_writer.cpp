@@ -18,6 +18,13 @@ QByteArray ObjectWriter::finish() {
     return json;
 }
 
+QByteArray ObjectWriter::finishAsFrame(FrameType type) {
+    m_json.EndObject();
+    QByteArray frame = encodeFrame(type, m_json.written());
+    m_json.clear();
+    return frame;
+}
+
 void ObjectWriter::write(const QString& text) {
     const QByteArray utf8 = text.toUtf8();
     m_json.String(utf8.data(), static_cast<rapidjson::SizeType>(utf8.size()));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/crypto/base64.h"
+#include "common/protocol/frame.h"
 #include "common/protocol/json_writer.h"
 
 #include <QJsonObject>
@@ -34,6 +34,8 @@ public:
     }
 
     QByteArray finish();
+    /// For what holds no secret.
+    QByteArray finishAsFrame(FrameType type);
 
 private:
     template <typename T>
@@ -60,7 +62,7 @@ private:
     }
     void write(QLatin1StringView word) { m_json.word({word.data(), word.size()}); }
     void write(const QString& text);
-    void write(const QByteArray& bytes) { write(QLatin1StringView(crypto::base64Of(bytes))); }
+    void write(const QByteArray& bytes) { m_json.base64(bytes); }
     void write(std::chrono::seconds duration) { m_json.Int64(duration.count()); }
     void write(const QJsonObject& object);
 

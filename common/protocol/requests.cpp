@@ -126,11 +126,12 @@ QJsonObject ClientInfo::toJson() const {
     return FieldWriter::writeAll(*this);
 }
 
-QByteArray ClientInfo::toJsonText() const {
+QByteArray ClientInfo::toReplyFrame(const QString& id) const {
     ObjectWriter writer;
+    writer("id"_L1, id);
     // fields() takes what it may fill, and a writer only reads.
     fields(writer, const_cast<ClientInfo&>(*this));
-    return writer.finish();
+    return writer.finishAsFrame(FrameType::Reply);
 }
 
 std::optional<ClientInfo> ClientInfo::fromJson(const QJsonObject& json) {

@@ -104,7 +104,7 @@ struct ClientInfo {
     QByteArray proof;
 
     QJsonObject toJson() const;
-    QByteArray toJsonText() const;
+    QByteArray toReplyFrame(const QString& id) const;
     static std::optional<ClientInfo> fromJson(const QJsonObject& json);
 };
 

@@ -83,7 +83,7 @@ Step clientInfoBuilding(const Provider& /*provider*/) {
     // About the size of a signed list of one device: two RSA-3072 keys, an X25519 key and a signature.
     const QByteArray deviceList(1280, 'x');
     return [info = protocol::ClientInfo{u"alice"_s, true, deviceList}, id = u"42"_s] {
-        counted([&] { return protocol::replyFrameOfText(id, info.toJsonText()); });
+        counted([&] { return info.toReplyFrame(id); });
     };
 }
 

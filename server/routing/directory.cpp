@@ -49,13 +49,13 @@ void Directory::info(const Request& request, const QJsonObject& fields) const {
             return std::pair(*logged, device ? store.accounts().formerList(number, *device) : QByteArray());
         },
         [this, online = client.showsOnline() && !m_node.isGuest(request.session->member().address.account)](
-            const Found& lists) -> Result<QByteArray> {
+            const Found& lists) -> Result<protocol::ClientInfo> {
             if (!lists)
                 return lists.error();
             protocol::ClientInfo info = m_node.infoOf(lists->first);
             info.online = online;
             info.formerList = lists->second;
-            return info.toJsonText();
+            return info;
         });
 }
 

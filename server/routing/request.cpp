@@ -24,9 +24,9 @@ void Request::answer(const Result<QJsonObject>& outcome) const {
         fail(outcome.error().code);
 }
 
-void Request::answer(const Result<QByteArray>& outcome) const {
+void Request::answer(const Result<protocol::ClientInfo>& outcome) const {
     if (outcome)
-        replyWithJson(*outcome);
+        session->send(outcome->toReplyFrame(id));
     else
         fail(outcome.error().code);
 }

@@ -17,9 +17,9 @@ struct Request {
     void reply(const QJsonObject& fields = {}) const { session->send(protocol::replyFrame(id, fields)); }
     void fail(ErrorCode code) const { session->send(protocol::errorFrame(id, code)); }
     void answer(const Result<QJsonObject>& outcome) const;
+    void answer(const Result<protocol::ClientInfo>& outcome) const;
     /// `fields` is a JSON object that is not empty.
     void replyWithJson(ByteView fields) const { session->send(protocol::replyFrameOfText(id, fields)); }
-    void answer(const Result<QByteArray>& outcome) const;
 
     /// Whether the registry may lack what another node did before this request came.
     bool mayLackNews(const Node& node) const { return node.peers != nullptr && !hasNews; }

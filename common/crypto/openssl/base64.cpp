@@ -4,11 +4,16 @@
 
 namespace sotto::crypto {
 
+void writeBase64(ByteView bytes, char* text) {
+    EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text), unsignedData(bytes),
+                    static_cast<int>(bytes.size()));
+}
+
 QByteArray base64Of(ByteView bytes) {
-    // It ends with a zero.
-    QByteArray text(((bytes.size() + 2) / 3 * 4) + 1, Qt::Uninitialized);
-    text.truncate(
-        EVP_EncodeBlock(mutableBytes(text).data(), unsignedData(bytes), static_cast<int>(bytes.size())));
+    // A QByteArray has room for the zero.
+    QByteArray text(base64Size(bytes.size()), Qt::Uninitialized);
+    if (!text.isEmpty())
+        writeBase64(bytes, text.data());
     return text;
 }
 
