@@ -552,7 +552,19 @@ private Q_SLOTS:
         const crypto::Provider& crypto = m_world->scene.crypto;
         const Impostor& eve = m_server->impostor;
         constexpr int MadeUp = 400;
-        for (int group = 0; group < 8; ++group) {
+        std::array<e2ee::GroupLog, 8> logs;
+        const auto tell = [&](e2ee::GroupLog& log, e2ee::GroupChange change) {
+            change.author = eve.address;
+            change.lamport = 1;
+            log.place(change);
+            change.sign(crypto, eve.devices, *eve.key);
+            const e2ee::GroupId id = log.add(std::move(change)).groupId();
+            m_server->forge(eve.address, the("cy1"),
+                            made(e2ee::GroupChangesBody{id, log.itemsOf(log.forMember({}))}));
+            m_world->scene.runFor(1s);
+            return id.toHex();
+        };
+        for (e2ee::GroupLog& log : logs) {
             e2ee::GroupChange creation{
                 e2ee::GroupChange::Kind::Create,
                 {{eve.address.account, u"eve"_s}, {m_server->addressOf(the("cy1")).account, u"cy"_s}},
@@ -560,18 +572,15 @@ private Q_SLOTS:
             for (int number = 0; number < MadeUp; ++number)
                 creation.people.push_back(
                     {crypto.randomId<protocol::AccountId>(), u"nobody%1"_s.arg(number)});
-            creation.author = eve.address;
-            creation.lamport = 1;
-            e2ee::GroupLog log;
-            log.place(creation);
-            creation.sign(crypto, eve.devices, *eve.key);
-            const e2ee::GroupId id = log.add(std::move(creation)).groupId();
-            m_server->forge(eve.address, the("cy1"),
-                            made(e2ee::GroupChangesBody{id, log.itemsOf(log.forMember({}))}));
-            m_world->scene.runFor(1s);
+            tell(log, std::move(creation));
         }
         QCOMPARE(std::ranges::count(*the("cy1")->groups().list(), u"Crowd"_s, &core::Group::title),
                  core::MaxStrangersListed / MadeUp);
+
+        // Whoever joins all the same must not write to someone who is out.
+        const e2ee::GroupPerson out = logs.front().state().roster().seats.back().person;
+        const QString id = tell(logs.front(), {e2ee::GroupChange::Kind::Remove, {out}});
+        QCOMPARE(the("cy1")->groups().accept(id)->members.size(), MadeUp + 1);
     }
 
     void forgedChangesOfAGroupChangeNothing() {

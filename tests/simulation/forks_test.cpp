@@ -124,6 +124,35 @@ private Q_SLOTS:
         QCOMPARE(on("ben1").find(desk())->owner, owner);
     }
 
+    void aHandoverThatHasWonCountsForThoseWhoHearOfTheUnlinkingFirst() {
+        for (const char* label : {"ben1", "ben2", "cy1"})
+            (*m_world)[label].kill(20s);
+        m_world->scene.runFor(1s);
+        QVERIFY(on("ana2").handOver(desk(), u"ben"_s));
+        m_world->scene.runFor(2s);
+        (*m_world)["ana1"]->devices().unlink(2, [](const Result<>&) {});
+        m_world->scene.runFor(200ms);
+        (*m_world)["ana1"].throwAway();
+        QVERIFY(m_world->settle());
+        for (const char* label : {"ben1", "ben2", "cy1"})
+            QCOMPARE(on(label).find(desk())->owner, u"ben"_s);
+    }
+
+    void aHandoverThatTheServerRefusesIsGivenUp() {
+        for (const char* label : {"ana1", "ben1", "ben2", "cy1"})
+            (*m_world)[label].kill(QByteArrayView(label) == "ana1" ? 2s : 20s);
+        m_world->scene.runFor(1s);
+        for (Cable& cable : m_world->exchange.cables) {
+            if (&cable.owner == &(*m_world)["ana2"])
+                cable.down.stall(10s);
+        }
+        QVERIFY(on("ana2").handOver(desk(), u"ben"_s));
+        m_world->scene.runFor(4s);
+        (*m_world)["ana1"]->devices().unlink(2, [](const Result<>&) {});
+        QVERIFY(m_world->settle());
+        QCOMPARE(on("cy1").find(desk())->owner, on("ana1").find(desk())->owner);
+    }
+
     void aDepartureThatIsDatedAheadEndsTheSameForAll() {
         Computer& cy = (*m_world)["cy1"];
         cy.clockError += std::chrono::days(365);

@@ -149,6 +149,26 @@ private Q_SLOTS:
         QVERIFY(keyOfAPostBy("ana1") != stolen);
     }
 
+    void aRevokedLinkDoesNotOpenWhatAGuestWritesNext() {
+        QVERIFY(open({u"ben"_s}, true));
+        const auto link = m_world->outcomeOf<QString>(
+            [this](const auto& done) { the("ana1")->team().invite({}, 1h, done); });
+        const crypto::Digest leaked = keyOfAPostBy("ben1");
+        QVERIFY(link &&
+                m_world->outcomeOf([&](const auto& done) { the("ana1")->team().revoke(*link, done); }));
+        QVERIFY(keyOfAPostBy("ben1") != leaked);
+    }
+
+    void aColleagueWhoHasNotAdoptedTheTeamSealsNothingForSomeoneWhomItHasRemoved() {
+        const QString number = *the("ana1")->contacts().safetyNumber(u"ben"_s);
+        QVERIFY(
+            m_world->outcomeOf([&](const auto& done) { the("ana1")->team().vouch(u"ben"_s, number, done); }));
+        m_room = the("ben1")->rooms().create({u"Sources"_s, {u"cy"_s}, false})->id;
+        const crypto::Digest cys = keyOfAPostBy("ben1");
+        QVERIFY(m_world->outcomeOf([this](const auto& done) { the("ana1")->team().remove(u"cy"_s, done); }));
+        QVERIFY(keyOfAPostBy("ben1") != cys);
+    }
+
     void thoseWhoWriteAtOnceShareOneNewKey() {
         QVERIFY(open({u"ben"_s, u"cy"_s}, false) && the("cy1")->groups().leave(m_room) && m_world->settle());
         for (const char* writer : {"ana1", "ana2", "ben1", "ben2"})

@@ -131,7 +131,8 @@ struct Client::Parts {
     Rooms rooms{context, roomLogs, roomDrafts, roomReader, roomSync, changes};
     SlackImport slackImport{context, rooms, composer};
     Editing editing{context, composer, amendments, forgetting, rooms};
-    Groups groups{context, groupSync, composer, outbox, rooms};
+    Groups groups{context, groupSync, composer,
+                  outbox,  rooms,     std::bind_front(&Dispatcher::dispatchParked, &dispatcher)};
     Team team{context, teamSync, contacts, rooms, roomKeys};
     Integrity integrity{context, changes, session};
     PrekeyPublisher prekeys{context, session};
@@ -139,7 +140,7 @@ struct Client::Parts {
     Directory directory{session, keys};
     MemberResolver resolver{context, session, keys, changes};
     Recovery recovery{context, session, pinning, {repair, catchUp, standby, siblings}};
-    StepCounter steps{context, session, [this](store::Transaction<> tx) { recovery.afterPutBack(tx); }};
+    StepCounter steps{session, [this](store::Transaction<> tx) { recovery.afterPutBack(tx); }};
     Courier courier{context, session, log, keys, channels, outbox, steps, changes};
     Inbox inbox{context,
                 session,

@@ -76,10 +76,17 @@ Result<GroupChange> asOwner(store::Transaction<> tx, const Context& context, con
     return GroupChange{kind, {seat->person}};
 }
 
+Result<GroupView> openGroup(Groups::Tx tx, const QString& id) {
+    auto group = GroupView::named(tx, id);
+    return !group || group->isOpen() ? group : ErrorCode::NotInGroup;
+}
+
 } // namespace
 
-Groups::Groups(const Context& context, GroupSync& sync, Composer& composer, Outbox& outbox, Rooms& rooms)
-    : m_context(context), m_sync(sync), m_composer(composer), m_outbox(outbox), m_rooms(rooms) {}
+Groups::Groups(const Context& context, GroupSync& sync, Composer& composer, Outbox& outbox, Rooms& rooms,
+               Unpark unpark)
+    : m_context(context), m_sync(sync), m_composer(composer), m_outbox(outbox), m_rooms(rooms),
+      m_unpark(std::move(unpark)) {}
 
 Result<Group> Groups::create(const QString& title, const QStringList& names) {
     auto creation = titled(GroupChange::Kind::Create, title);
@@ -142,11 +149,9 @@ Result<QList<Group>> Groups::list() {
 
 Result<Group> Groups::change(const QString& id, const Draft& draft) {
     return m_context.profile.write([&](Tx tx) -> Result<Group> {
-        auto group = GroupView::named(tx, id);
+        auto group = openGroup(tx, id);
         if (!group)
             return group.error();
-        if (!group->isOpen())
-            return ErrorCode::NotInGroup;
         const auto drafted = draft(tx, *group);
         if (!drafted)
             return drafted.error();
@@ -250,14 +255,13 @@ Result<Group> Groups::handOver(const QString& id, const QString& name) {
 
 Result<Group> Groups::accept(const QString& id) {
     return m_context.profile.write([&](Tx tx) -> Result<Group> {
-        auto group = GroupView::named(tx, id);
+        auto group = openGroup(tx, id);
         if (!group)
             return group.error();
-        if (!group->isOpen())
-            return ErrorCode::NotInGroup;
         m_sync.join(tx, *group);
         m_outbox.send(tx, m_context.self(tx), e2ee::GroupJoinBody{group->id});
-        return group->describe(tx, m_context);
+        m_unpark(tx, group->id);
+        return store::soundValue(GroupView::find(tx, group->id)).describe(tx, m_context);
     });
 }
 

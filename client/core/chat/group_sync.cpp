@@ -159,7 +159,7 @@ GroupSync::Outcome GroupSync::take(Tx tx, const Incoming& incoming, const e2ee::
     const bool isUnasked = before.membership != Membership::Member && !incoming.isOwn() &&
                            incoming.author.relation != store::Relation::Accepted;
     if (isUnasked && strangersListedBy(tx, incoming.author) >= MaxStrangersListed)
-        return {};
+        return {.waits = before.isOpen()};
     const store::PeerId lastPeer = tx.peers().lastId();
     Taking taking{incoming, before, found ? m_logs.of(tx, before) : std::make_shared<GroupLog>(),
                   !before.isOpen() || before.seatOf(incoming.author.account) != nullptr};
@@ -254,11 +254,12 @@ void GroupSync::applyTaken(Tx tx, Taking& taking) {
     taking.outcome.changed = true;
 }
 
-bool GroupSync::isWonHandover(const e2ee::GroupChangesBody& body) const {
-    if (body.changes.size() != 1 || body.timer)
+bool GroupSync::mayHoldItsSlot(Tx tx, const e2ee::GroupChangesBody& body) {
+    const auto group = GroupView::find(tx, body.group);
+    if (!group || !group->isOpen() || body.changes.size() != 1 || body.timer)
         return false;
     const auto change = GroupChange::parse(m_context.crypto, body.changes.front());
-    return change && m_handovers.hasWon(change->id);
+    return change && change->kind == Kind::HandOver && !m_handovers.giveUpIfRefused(change->id);
 }
 
 Audience GroupSync::asWrittenTo(Tx tx, Audience audience, const e2ee::Message& message) {

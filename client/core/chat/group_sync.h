@@ -25,14 +25,14 @@ public:
         bool changed = false;
         /// A change builds on one that is not here.
         bool incomplete = false;
-        /// A handover waits for the server's word.
+        /// A handover waits for the server's word, or an invitation for the user's.
         bool waits = false;
         /// The present title was withheld.
         bool lacksTitle = false;
     };
     Outcome take(Tx tx, const Incoming& incoming, const e2ee::GroupChangesBody& body);
-    /// Whether it is one handover alone, which the server has given its slot.
-    bool isWonHandover(const e2ee::GroupChangesBody& body) const;
+    /// For a sender who has lost all say: whether it is one handover alone, which the server has not refused.
+    bool mayHoldItsSlot(Tx tx, const e2ee::GroupChangesBody& body);
 
     /// `audience` without the members whose addition `message` did not know of.
     Audience asWrittenTo(Tx tx, Audience audience, const e2ee::Message& message);

@@ -23,13 +23,14 @@ public:
 
     /// If that is Open, the server is to be asked.
     Status statusOf(const crypto::Provider& crypto, const e2ee::GroupChange& handover);
-    bool hasWon(const e2ee::ChangeId& handover) const {
-        return m_settled.value(handover, Status::Open) == Status::Won;
-    }
     void settle(const Claim& claim, const crypto::Digest& value);
 
     /// The server will not fill its slot with it, so it stands in nobody's way.
     void noteRefusal(const Claim& claim) { m_terms.remove(claim.handover); }
+    /// Stops asking, if the server has refused it. Returns whether it has.
+    bool giveUpIfRefused(const e2ee::ChangeId& handover) {
+        return !m_terms.contains(handover) && m_open.remove(handover);
+    }
 
     const QHash<e2ee::ChangeId, Claim>& open() const { return m_open; }
     /// Signing another handover into that term would be of no use.

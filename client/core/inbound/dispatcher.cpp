@@ -41,11 +41,12 @@ Verdict Dispatcher::route(Tx tx, const Incoming& incoming, const Body& body) {
     constexpr bool Decides = Way == Route::Sibling || std::is_same_v<Body, e2ee::GroupChangesBody> ||
                              std::is_same_v<Body, e2ee::StateBody> || std::is_same_v<Body, e2ee::CardBody> ||
                              std::is_same_v<Body, e2ee::RoomKeyQuestionBody>;
-    bool isDropped = incoming.author.devices.find(incoming.device) == nullptr;
-    // The server took it in time, and takes no other in its place.
+    bool hasNoSay = incoming.author.devices.find(incoming.device) == nullptr ||
+                    incoming.author.role == protocol::TeamRole::Removed;
+    // If the server took it in time, it takes no other in its place.
     if constexpr (std::is_same_v<Body, e2ee::GroupChangesBody>)
-        isDropped = isDropped && !m_to.groups.isWonHandover(body);
-    if (Decides && (isDropped || incoming.author.role == protocol::TeamRole::Removed))
+        hasNoSay = hasNoSay && !m_to.groups.mayHoldItsSlot(tx, body);
+    if (Decides && hasNoSay)
         return Verdict::None;
     if constexpr (Way == Route::Conversation) {
         return intoConversation(tx, incoming);

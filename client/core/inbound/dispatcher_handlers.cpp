@@ -113,6 +113,7 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupJoinB
     if (!group || !group->isOpen())
         return park(tx, incoming, join.group);
     m_to.groups.join(tx, *group);
+    dispatchParked(tx, join.group);
     return Verdict::Stored;
 }
 

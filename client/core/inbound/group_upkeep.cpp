@@ -151,20 +151,24 @@ void GroupUpkeep::ask(const Handovers::Claim& claim) {
         protocol::op::Claim, claimRequest(claim.record), [this, claim](const Result<QJsonObject>& reply) {
             --m_asking;
             if (const auto value =
-                    reply ? crypto::Digest::fromHex(reply->value("value"_L1).toString()) : std::nullopt)
-                take(claim, *value);
-            else
+                    reply ? crypto::Digest::fromHex(reply->value("value"_L1).toString()) : std::nullopt) {
+                m_parts.handovers.settle(claim, *value);
+                review(claim.group);
+            } else {
                 m_retry.start(ClaimRetryWait);
-            if (reply.is(ErrorCode::UnknownDevice))
+            }
+            if (reply.is(ErrorCode::UnknownDevice)) {
                 m_parts.handovers.noteRefusal(claim);
+                review(claim.group);
+            }
             announce();
         });
 }
 
-void GroupUpkeep::take(const Handovers::Claim& claim, const crypto::Digest& value) {
-    m_parts.handovers.settle(claim, value);
+/// The server has answered for a handover of that group.
+void GroupUpkeep::review(const e2ee::GroupId& group) {
     const auto applied = m_context.profile.write([&](Tx tx) -> Result<> {
-        m_parts.dispatcher.dispatchParked(tx, claim.group);
+        m_parts.dispatcher.dispatchParked(tx, group);
         return {};
     });
     if (applied)

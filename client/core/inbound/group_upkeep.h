@@ -42,7 +42,7 @@ private:
 
     void repeat(QByteArrayList records);
     void ask(const Handovers::Claim& claim);
-    void take(const Handovers::Claim& claim, const crypto::Digest& value);
+    void review(const e2ee::GroupId& group);
 
     const Context& m_context;
     Parts m_parts;

@@ -15,9 +15,8 @@ void reportStep(Session& session, qint64 step) {
 
 } // namespace
 
-StepCounter::StepCounter(const Context& context, Session& session,
-                         std::function<void(store::Transaction<>)> wentBack)
-    : m_context(context), m_session(session) {
+StepCounter::StepCounter(Session& session, std::function<void(store::Transaction<>)> wentBack)
+    : m_session(session) {
     session.onLogin([this, wentBack = std::move(wentBack)](Tx tx, const protocol::LoginReply& login) {
         const qint64 own = load(tx);
         const qint64 remembered = std::min(login.step, e2ee::MaxJsonInteger / 2);

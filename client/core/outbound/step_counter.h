@@ -11,7 +11,7 @@ public:
     using Tx = store::Transaction<store::SettingStore>;
 
     /// `wentBack` runs in the transaction of the login that shows it.
-    StepCounter(const Context& context, Session& session, std::function<void(store::Transaction<>)> wentBack);
+    StepCounter(Session& session, std::function<void(store::Transaction<>)> wentBack);
     /// The server is told before whatever follows the commit.
     void advance(Tx tx);
 
@@ -19,7 +19,6 @@ private:
     void save(Tx tx, qint64 step);
     qint64 load(Tx tx);
 
-    const Context& m_context;
     Session& m_session;
     qint64 m_atLogin = 0;
 };

@@ -2,6 +2,7 @@
 
 #include "client/core/model/back_off.h"
 #include "client/core/model/limits.h"
+#include "client/core/rooms/key_freshness.h"
 #include "common/protocol/requests.h"
 
 namespace sotto::core {
@@ -61,13 +62,16 @@ void RoomSync::followTeam() {
     const Facts now = read ? *read : nullptr;
     const Facts before = std::exchange(m_team, now);
     const auto listedBy = [](const Facts& team) {
-        return std::tuple(team->keyRoom, team->exists, team->removalCount, team->out.size(),
+        return std::tuple(team->keyRoom, team->isGuest, team->removalCount, team->out.size(),
                           team->colleagues.contains(team->user), team->admins.contains(team->user));
     };
-    if (!before || !now || listedBy(before) != listedBy(now)) {
+    const WallTime time = m_context.clock.now();
+    // Whoever has not adopted the team learns of a removal only from the listing.
+    if (!before || !now || !now->isKnown || listedBy(before) != listedBy(now)) {
         m_mustList = true;
         m_next.start();
-    } else if (before->colleagues != now->colleagues || before->admins != now->admins) {
+    } else if (before->colleagues != now->colleagues || before->admins != now->admins ||
+               closuresOf(*before, time) != closuresOf(*now, time)) {
         wakeAll();
     } else if (m_lanes.contains(m_keyRoom)) {
         wake(m_keyRoom);
