@@ -182,6 +182,9 @@ using Action = std::function<Result<QString>()>;
 void actAndTell(Job& job, const QStringList& names, const Action& action,
                 const std::function<Result<>()>& check = {});
 
+/// The file that this argument names, or no bytes if there is none. Nothing if the job has ended.
+std::optional<QByteArray> readPicture(Job& job, qsizetype argument);
+
 /// Prints a room once the server has taken the change of it that `action` makes.
 void changeRoom(Job& job, const QStringList& names, const Action& action);
 /// What a command whose argument at `place` is TO writes to or reads: that chat, or the thread of --thread.

@@ -1,7 +1,7 @@
 #include "client/cli/commands.h"
 #include "client/core/api/conversations.h"
+#include "client/core/api/durations.h"
 #include "client/core/api/editing.h"
-#include "client/core/api/entry_text.h"
 
 #include <limits>
 

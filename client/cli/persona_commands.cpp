@@ -1,8 +1,6 @@
 #include "client/cli/commands.h"
 #include "client/core/api/persona.h"
 
-#include <QFile>
-
 namespace sotto::cli {
 namespace {
 
@@ -55,14 +53,11 @@ void runDisplayName(Job& job) {
 }
 
 void runAvatar(Job& job) {
-    QFile file(job.argument(0));
-    if (!job.invocation().arguments.isEmpty() && !file.open(QIODevice::ReadOnly)) {
-        job.fail({ErrorCode::FileUnreadable, file.fileName() + ": "_L1 + file.errorString()});
+    const auto image = readPicture(job, 0);
+    if (!image)
         return;
-    }
-    const QByteArray image = file.isOpen() ? file.read(core::Persona::MaxAvatarSize + 1) : QByteArray();
     actAndTell(job, {}, [&job, image] {
-        const auto set = job.client().persona().setAvatar(image);
+        const auto set = job.client().persona().setAvatar(*image);
         return set ? Result<QString>(QString()) : set.error();
     });
 }

@@ -2,11 +2,8 @@
 #include "client/cli/terminal.h"
 #include "client/core/api/connectivity.h"
 #include "client/core/api/conversations.h"
-#include "client/core/api/persona.h"
 #include "client/core/api/rooms.h"
 #include "client/core/api/slack_import.h"
-
-#include <QFile>
 
 namespace sotto::cli {
 namespace {
@@ -170,13 +167,9 @@ void runRoomTopic(Job& job) {
 }
 
 void runRoomPicture(Job& job) {
-    QFile file(job.argument(1));
-    if (job.invocation().arguments.size() > 1 && !file.open(QIODevice::ReadOnly)) {
-        job.fail({ErrorCode::FileUnreadable, file.fileName() + ": "_L1 + file.errorString()});
-        return;
-    }
-    const QByteArray image = file.isOpen() ? file.read(core::Persona::MaxAvatarSize + 1) : QByteArray();
-    changeNamedRoom(job, [image](Rooms& rooms, const QString& id) { return rooms.setPicture(id, image); });
+    if (const auto image = readPicture(job, 1))
+        changeNamedRoom(job,
+                        [image](Rooms& rooms, const QString& id) { return rooms.setPicture(id, *image); });
 }
 
 void runRoomSet(Job& job) {

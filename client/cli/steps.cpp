@@ -4,7 +4,10 @@
 #include "client/core/api/conversations.h"
 #include "client/core/api/directory.h"
 #include "client/core/api/groups.h"
+#include "client/core/api/persona.h"
 #include "client/core/api/rooms.h"
+
+#include <QFile>
 
 namespace sotto::cli {
 namespace {
@@ -116,6 +119,16 @@ Result<QString> targetOf(Job& job, qsizetype place) {
     if (thread && core::chatOf(*thread) != job.argument(place).trimmed().toLower())
         return Error{ErrorCode::UnknownMessage, id};
     return thread;
+}
+
+std::optional<QByteArray> readPicture(Job& job, qsizetype argument) {
+    if (job.invocation().arguments.size() <= argument)
+        return QByteArray();
+    QFile file(job.argument(argument));
+    if (file.open(QIODevice::ReadOnly))
+        return file.read(core::Persona::MaxAvatarSize + 1);
+    job.fail({ErrorCode::FileUnreadable, file.fileName() + ": "_L1 + file.errorString()});
+    return std::nullopt;
 }
 
 } // namespace sotto::cli

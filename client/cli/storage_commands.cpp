@@ -1,5 +1,6 @@
 #include "client/cli/commands.h"
 #include "client/core/api/conversations.h"
+#include "client/core/api/durations.h"
 #include "client/core/api/entry_text.h"
 #include "client/core/api/files.h"
 

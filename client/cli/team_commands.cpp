@@ -1,6 +1,6 @@
 #include "client/cli/commands.h"
 #include "client/core/api/contacts.h"
-#include "client/core/api/entry_text.h"
+#include "client/core/api/durations.h"
 #include "client/core/api/team.h"
 
 namespace sotto::cli {

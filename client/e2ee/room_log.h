@@ -19,6 +19,8 @@ struct TeamFacts {
     /// The server has a team, whether or not the user can see it.
     bool exists = false;
     protocol::AccountId user;
+    /// The server takes the user for no colleague, as it may after a restore.
+    bool isGuest = false;
     RoomId keyRoom;
     /// Of its records.
     qint64 size = 0;

@@ -66,7 +66,7 @@ enum class ErrorCode : std::uint8_t {
     ProfileInUse,  ///< the folder
     WrongPassphrase,
     EmptyPassphrase,
-    NotJoined,
+    Unused, ///< profiles store the later codes by number
 
     // Contacts and messages; detail is the other person's name
     IsYourself,

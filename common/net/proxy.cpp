@@ -12,10 +12,6 @@ namespace {
 constexpr int DefaultProxyPort = 1080;
 constexpr std::array ProxyVariables{"https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY", "http_proxy"};
 
-bool isThisMachine(const QString& host) {
-    return host == "localhost"_L1 || QHostAddress(host).isLoopback();
-}
-
 bool isExempt(const QString& host) {
     const QString list = qEnvironmentVariable("no_proxy", qEnvironmentVariable("NO_PROXY"));
     return std::ranges::any_of(list.split(u',', Qt::SkipEmptyParts), [&](const QString& entry) {
@@ -54,6 +50,10 @@ Result<QNetworkProxy> chosenProxyFor(const protocol::ServerAddress& server, cons
 }
 
 } // namespace
+
+bool isThisMachine(const QString& host) {
+    return host == "localhost"_L1 || QHostAddress(host).isLoopback();
+}
 
 std::optional<QNetworkProxy> parseProxy(const QString& url) {
     const QUrl parts(url.trimmed(), QUrl::StrictMode);

@@ -14,6 +14,8 @@ namespace sotto::net {
 inline constexpr QLatin1StringView SystemProxy("system");
 inline constexpr QLatin1StringView NoProxy("none");
 
+bool isThisMachine(const QString& host);
+
 /// Reads socks5://USER:PASSWORD@HOST:PORT, with socks5h or socks for the same, and http://.
 std::optional<QNetworkProxy> parseProxy(const QString& url);
 

@@ -24,7 +24,6 @@ using FileId = FixedBytes<16, struct FileRole>;
 
 inline constexpr qint64 MaxChunksPerGet = 16;
 /// On one connection.
-inline constexpr qsizetype MaxUnansweredGets = 8;
 inline constexpr qsizetype MaxOpenUploads = 8;
 inline constexpr qsizetype MaxFilesPerPage = 1000;
 /// The accounts that one `hold_file` names.

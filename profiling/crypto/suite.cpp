@@ -2,8 +2,6 @@
 
 #include <QCoreApplication>
 
-#include <algorithm>
-
 namespace sotto::bench {
 namespace {
 
@@ -16,11 +14,11 @@ constexpr std::array Parts{Part{"primitives"_L1, measurePrimitives}, Part{"bulk"
                            Part{"rsa"_L1, measureRsa}, Part{"agreement"_L1, measureAgreement},
                            Part{"channel"_L1, measureChannel}};
 
-QString partNames() {
+QStringList partNames() {
     QStringList names;
     for (const Part& part : Parts)
         names << part.name;
-    return names.join(", "_L1);
+    return names;
 }
 
 NamedProvider forcedProvider(const QString& name, crypto::Library library) {
@@ -31,9 +29,7 @@ NamedProvider forcedProvider(const QString& name, crypto::Library library) {
 }
 
 void runCrypto(const SuiteContext& context) {
-    const QString only = context.arguments.value(u"only"_s);
-    if (!only.isEmpty() && std::ranges::find(Parts, only, &Part::name) == Parts.end())
-        throw UsageFailure(u"There is no part '%1'. Choose one of: %2."_s.arg(only, partNames()));
+    const QStringList chosen = context.chosen(partNames());
     const CryptoRun run{.provider = context.provider,
                         .libraries = {forcedProvider(u"mbedtls"_s, crypto::Library::MbedTls),
                                       forcedProvider(u"openssl"_s, crypto::Library::OpenSsl)},
@@ -42,7 +38,7 @@ void runCrypto(const SuiteContext& context) {
                         .rsaKeys = context.number(u"rsa-keys"_s, 1, 100),
                         .peers = context.arguments.value(u"peers"_s)};
     for (const Part& part : Parts) {
-        if (only.isEmpty() || only == part.name)
+        if (chosen.contains(part.name))
             part.measure(run);
     }
 }
@@ -53,7 +49,7 @@ Suite cryptoSuite() {
     return {
         u"crypto"_s,
         u"Times both back ends, and the channel beside the libraries of Signal and Matrix."_s,
-        {{u"only"_s, u"Run one part: %1."_s.arg(partNames()), u"PART"_s},
+        {partOption(partNames()),
          {u"milliseconds"_s, u"Time to spend on each operation (default 150)."_s, u"N"_s, u"150"_s},
          {u"rsa-keys"_s, u"RSA keys to generate for each size and back end (default 5)."_s, u"N"_s, u"5"_s},
          {u"peers"_s, u"Where profiling/fetch-peers has put its programs."_s, u"DIR"_s,

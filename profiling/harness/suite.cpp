@@ -12,4 +12,15 @@ int SuiteContext::number(const QString& option, int lowest, int highest) const {
     return value;
 }
 
+QStringList SuiteContext::chosen(const QStringList& parts) const {
+    const QString only = arguments.value(u"only"_s);
+    if (!only.isEmpty() && !parts.contains(only))
+        throw UsageFailure(u"There is no part '%1'. Choose one of: %2."_s.arg(only, parts.join(", "_L1)));
+    return only.isEmpty() ? parts : QStringList{only};
+}
+
+QCommandLineOption partOption(const QStringList& parts) {
+    return {u"only"_s, u"Run one part: %1."_s.arg(parts.join(", "_L1)), u"PART"_s};
+}
+
 } // namespace sotto::bench

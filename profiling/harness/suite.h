@@ -44,7 +44,11 @@ struct SuiteContext {
 
     /// The value of one of the suite's options. Throws UsageFailure unless it is within the bounds.
     int number(const QString& option, int lowest, int highest) const;
+    /// Those of `parts` that partOption() leaves. Throws UsageFailure if it names another.
+    QStringList chosen(const QStringList& parts) const;
 };
+
+QCommandLineOption partOption(const QStringList& parts);
 
 struct Suite {
     QString name;

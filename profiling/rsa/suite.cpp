@@ -123,16 +123,18 @@ private:
     const int m_threads = QThread::idealThreadCount();
 };
 
+QStringList rsaParts() {
+    return {u"2048"_s, u"4096"_s, u"memory"_s};
+}
+
 void runRsa(const SuiteContext& context) {
-    const QString only = context.arguments.value(u"only"_s);
-    if (!QStringList{{}, u"2048"_s, u"4096"_s, u"memory"_s}.contains(only))
-        throw UsageFailure(u"There is no part '%1'. Choose one of: 2048, 4096, memory."_s.arg(only));
+    const QStringList chosen = context.chosen(rsaParts());
     const RsaSuite suite(context);
     for (const int bits : {2048, 4096}) {
-        if (only.isEmpty() || only.toInt() == bits)
+        if (chosen.contains(QString::number(bits)))
             suite.measureSpeed(bits);
     }
-    if (only.isEmpty() || only == "memory"_L1)
+    if (chosen.contains("memory"_L1))
         suite.measureMemory();
 }
 
@@ -141,7 +143,7 @@ void runRsa(const SuiteContext& context) {
 Suite rsaSuite() {
     return {u"rsa"_s,
             u"Times sotto-rsa on one thread and on all, beside openssl speed."_s,
-            {{u"only"_s, u"Run one part: 2048, 4096, memory."_s, u"PART"_s},
+            {partOption(rsaParts()),
              {u"rounds"_s, u"Rounds to take each median from (default 3)."_s, u"N"_s, u"3"_s},
              {u"kib"_s, u"The size of the large file (default 2048)."_s, u"N"_s, u"2048"_s}},
             runRsa};

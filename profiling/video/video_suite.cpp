@@ -32,9 +32,7 @@ Suite videoSuite() {
     for (const auto& [name, measure] : VideoParts)
         names.append(name);
     const auto measureAll = [names](const SuiteContext& context) {
-        const QString only = context.arguments.value(u"only"_s);
-        if (!only.isEmpty() && !names.contains(only))
-            throw UsageFailure(u"There is no part '%1'. Choose one of: %2."_s.arg(only, names.join(", "_L1)));
+        const QStringList chosen = context.chosen(names);
         const std::chrono::seconds duration(context.number(u"seconds"_s, 3, 120));
         const QString input = context.arguments.value(u"input"_s);
         const auto footage = std::make_shared<Footage>(input.isEmpty() ? landscape(FootageSize, FootageFrames)
@@ -44,13 +42,13 @@ Suite videoSuite() {
         const VideoRun run{context.provider, context.report,        server,
                            footage,          synthesizeSentences(), duration};
         for (const auto& [name, measure] : VideoParts) {
-            if (only.isEmpty() || only == name)
+            if (chosen.contains(name))
                 measure(run);
         }
     };
     return {u"video"_s,
             u"Measures the delay, quality and cost of a call's video, on good and bad links."_s,
-            {{u"only"_s, u"Run one part: %1."_s.arg(names.join(", "_L1)), u"PART"_s},
+            {partOption(names),
              {u"seconds"_s, u"Length of each measurement (default 12)."_s, u"N"_s, u"12"_s},
              {u"input"_s, u"Send this file's first 120 frames, and not a drawn landscape."_s, u"FILE.y4m"_s}},
             measureAll};

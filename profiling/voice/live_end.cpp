@@ -9,6 +9,7 @@
 #include <ctime>
 
 namespace sotto::bench {
+namespace {
 
 double threadCpuSeconds() {
     timespec used{};
@@ -17,6 +18,8 @@ double threadCpuSeconds() {
                                          std::chrono::nanoseconds(used.tv_nsec))
         .count();
 }
+
+} // namespace
 
 std::optional<voice::Capture> TapeDevice::capture() {
     if (began == SteadyClock::time_point())

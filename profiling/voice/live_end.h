@@ -62,6 +62,4 @@ private:
     voice::MediaReport m_report;
 };
 
-double threadCpuSeconds();
-
 } // namespace sotto::bench

@@ -1024,8 +1024,8 @@ Speichere sie vorher.</translation>
         <translation>Das wurde abgebrochen. Starte es bei Bedarf erneut.</translation>
     </message>
     <message>
-        <source>The call is full: it holds 25 people. Try again when someone has left.</source>
-        <translation>Der Anruf ist voll: Er fasst 25 Personen. Versuche es erneut, wenn jemand gegangen ist.</translation>
+        <source>The call is full: it holds 25 devices. Try again when someone has left.</source>
+        <translation>Der Anruf ist voll: Er fasst 25 Geräte. Versuche es erneut, wenn jemand gegangen ist.</translation>
     </message>
     <message>
         <source>That call has ended. Start a new one.</source>
@@ -4499,8 +4499,8 @@ Speichere sie vorher.</translation>
         <translation>Aus dem Team entfernen</translation>
     </message>
     <message>
-        <source>%1 will be taken off the server and out of every group, for good. What they sent stays.</source>
-        <translation>%1 wird endgültig vom Server und aus allen Gruppen entfernt. Gesendetes bleibt erhalten.</translation>
+        <source>%1 will be taken off the server for good, and gets nothing more. What they sent stays.</source>
+        <translation>%1 wird endgültig vom Server entfernt und erhält nichts Neues mehr. Gesendetes bleibt erhalten.</translation>
     </message>
     <message>
         <source>Name your team. You will own it, and whoever you invite can write to every colleague at once.</source>

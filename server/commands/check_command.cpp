@@ -56,10 +56,6 @@ struct StoredFacts {
     RoomTotals rooms;
 };
 
-bool isThisMachine(const QString& host) {
-    return host == "localhost"_L1 || QHostAddress(host).isLoopback();
-}
-
 void checkFolder(Findings& findings, const DataFolder& folder, const Config& config) {
     constexpr auto Others = QFile::ReadGroup | QFile::WriteGroup | QFile::ReadOther | QFile::WriteOther;
     const QFileInfo own(folder.path());
@@ -157,7 +153,7 @@ void checkBucket(Findings& findings, PostgresStore& store, const ClusterAddress&
         u"S3 lacks %1 of %2 objects that were looked for. Turn off any rule that expires them, and "
         "put them back from a copy of the bucket."_s.arg(*missing)
             .arg(parts.size()));
-    if (const QUrl url(bucket->url()); url.scheme() == "http"_L1 && !isThisMachine(url.host()))
+    if (const QUrl url(bucket->url()); url.scheme() == "http"_L1 && !net::isThisMachine(url.host()))
         Findings::warning(u"Others on the network could spoil files on their way to S3. Give it https://."_s);
 }
 
@@ -191,7 +187,7 @@ void checkNats(Findings& findings, const ClusterAddress& cluster) {
         const auto connection = NatsConnection::open({&server, 1});
         findings.expect(static_cast<bool>(connection), u"NATS answers at %1."_s.arg(server.toString()),
                         connection ? QString() : ClusterAddress::natsRefusal(connection.error()).detail);
-        if (!isThisMachine(server.host) &&
+        if (!net::isThisMachine(server.host) &&
             (!server.requiresTls || (server.user.isEmpty() && server.certificate.isEmpty())))
             Findings::warning(
                 u"Others on the network could read who is in a call. Give NATS a password and tls://."_s);

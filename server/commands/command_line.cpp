@@ -73,7 +73,7 @@ QList<Option> allOptions() {
          DataFolder::defaultPath()},
         {u"listen"_s, u"ADDR:PORT"_s, u"Where to listen. Default: every address, port 7468."_s},
         {u"host"_s, u"HOST[:PORT]"_s, u"The address to put into invites."_s},
-        {u"metrics"_s, u"ADDR:PORT"_s, u"Also serve Prometheus /metrics and /healthz there."_s},
+        {u"metrics"_s, u"ADDR:PORT"_s, u"Also serve Prometheus /metrics, /healthz and /readyz there."_s},
         {u"database"_s, u"URL"_s,
          u"Be a node of the cluster in this postgresql:// database. Or set SOTTO_DATABASE."_s},
         {u"nats"_s, u"URL"_s, u"The cluster's nats:// or tls:// server. Or set SOTTO_NATS."_s},

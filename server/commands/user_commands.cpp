@@ -1,7 +1,6 @@
 #include "common/protocol/user_name.h"
 #include "server/commands/commands.h"
 #include "server/commands/kept_files.h"
-#include "server/daemon/daemon.h"
 #include "server/setup/quantities.h"
 #include "server/setup/wording.h"
 #include "server/storage/postgres/postgres_store.h"
@@ -28,7 +27,7 @@ std::optional<Result<>> tryToRemove(Invocation& call, const UserName& name) {
     if (auto written = call.write([&](Store& store) { removed = expel(store, call.crypto, name); }); !written)
         return written;
     if (!removed)
-        return removalRefusal(removed.error(), name.toString(), call.folder);
+        return removalRefusal(removed.error(), name.toString(), call.folder.isNode());
     // If unfinished and released files cannot go now, the server's next purge takes them.
     if (const auto files = call.openFiles())
         std::ignore = (*files)->purge();
@@ -117,7 +116,7 @@ Result<> removeUser(Invocation& call) {
         return read;
     if (!client)
         return removalRefusal({ErrorCode::UnknownUser, {}}, normal ? *normal : call.operand.left(80),
-                              call.folder);
+                              call.folder.isNode());
     std::optional<Result<>> outcome;
     retryBriefly([&] {
         outcome = tryToRemove(call, client->name);

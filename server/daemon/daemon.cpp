@@ -1,6 +1,7 @@
 #include "server/daemon/daemon.h"
 
 #include "common/sql/network_disk.h"
+#include "server/daemon/addresses.h"
 #include "server/daemon/metrics.h"
 #include "server/setup/cluster_files.h"
 #include "server/setup/first_start.h"
@@ -9,9 +10,7 @@
 #include "server/storage/postgres/postgres_store.h"
 
 #include <QCoreApplication>
-#include <QHostInfo>
 #include <QJsonArray>
-#include <QNetworkInterface>
 
 namespace sotto::server {
 namespace {
@@ -23,60 +22,7 @@ constexpr auto AuthorityCheckInterval = 2s;
 /// A nearly full disk fails and recovers many times a second.
 constexpr auto StorageLogInterval = 5s;
 
-Error portRefusal(const Endpoint& endpoint, QLatin1StringView option, int reason) {
-    if (reason == EADDRINUSE) {
-        return refusal(
-            u"The port of %1 is already in use. Stop the program that has it, or choose another with %2."_s
-                .arg(endpoint.toString(), option));
-    }
-    return refusal(u"Cannot listen on %1: %2. Choose another address or port with %3."_s.arg(
-        endpoint.toString(), qt_error_string(reason), option));
-}
-
-Result<ListeningSocket> claimPort(const Endpoint& endpoint, QLatin1StringView option) {
-    std::optional<ListeningSocket> socket;
-    int reason = 0;
-    retryBriefly([&] {
-        socket = ListeningSocket::bind(endpoint);
-        reason = errno;
-        return socket || reason != EADDRINUSE;
-    });
-    if (!socket)
-        return portRefusal(endpoint, option, reason);
-    return *std::move(socket);
-}
-
-/// Others can seldom look up a name without a domain, so an address of this machine is the better guess then.
-QString guessHost() {
-    QString name = QHostInfo::localHostName();
-    if (name.contains(u'.') && !name.startsWith("localhost"_L1))
-        return name;
-    for (const auto family : {QAbstractSocket::IPv4Protocol, QAbstractSocket::IPv6Protocol}) {
-        for (const QHostAddress& address : QNetworkInterface::allAddresses()) {
-            if (address.protocol() == family && address.isGlobal())
-                return address.toString();
-        }
-    }
-    return u"localhost"_s;
-}
-
-protocol::ServerAddress publicAddressFor(const Config& config) {
-    if (config.host)
-        return {config.host->host, config.host->port != 0 ? config.host->port : config.listen.port};
-    return {config.listen.isWildcard() ? guessHost() : config.listen.address.toString(), config.listen.port};
-}
-
 } // namespace
-
-Error removalRefusal(const Error& error, const QString& name, const DataFolder& folder) {
-    if (error.code == ErrorCode::UnknownUser)
-        return refusal(u"There is no user called %1. \"sotto-server users\" lists them."_s.arg(name));
-    if (folder.isNode())
-        return refusal(
-            u"%1 may not have been removed, because PostgreSQL failed. Check it, and try again."_s.arg(name));
-    return refusal(
-        u"%1 was not removed, because the database could not be written. Free some disk space."_s.arg(name));
-}
 
 Daemon::Daemon(const crypto::Provider& crypto, DataFolder& folder, Config config)
     : m_crypto(crypto), m_folder(folder), m_config(std::move(config)) {
@@ -404,9 +350,9 @@ void Daemon::obey(const QJsonObject& command, const ControlServer::Reply& reply)
         reply({{u"names"_s, names}});
     } else if (const auto name = UserName::from(command["name"_L1].toString()); verb == "remove"_L1 && name) {
         m_router->remove(*name, [this, reply, text = name->toString()](const Result<>& removed) {
-            reply(removed
-                      ? QJsonObject()
-                      : QJsonObject{{u"error"_s, removalRefusal(removed.error(), text, m_folder).detail}});
+            reply(removed ? QJsonObject()
+                          : QJsonObject{{u"error"_s,
+                                         removalRefusal(removed.error(), text, m_folder.isNode()).detail}});
         });
         settle();
     } else {

@@ -74,7 +74,4 @@ private:
     QTimer m_ticker;
 };
 
-/// `remove` gives the same answers whether or not a server runs.
-Error removalRefusal(const Error& error, const QString& name, const DataFolder& folder);
-
 } // namespace sotto::server

@@ -10,13 +10,8 @@
 namespace sotto::server {
 namespace {
 
-void setOption(const Descriptor& socket, int level, int option, int value) {
-    ::setsockopt(socket.get(), level, option, &value, sizeof value);
-}
-
-/// Gives the port that was bound.
 template <typename Address>
-std::optional<quint16> bindTo(const Descriptor& socket, Address address, in_port_t Address::* port) {
+std::optional<quint16> bindAddress(const Descriptor& socket, Address address, in_port_t Address::* port) {
     auto* generic = reinterpret_cast<sockaddr*>(&address);
     socklen_t size = sizeof address;
     if (::bind(socket.get(), generic, size) != 0 || ::getsockname(socket.get(), generic, &size) != 0)
@@ -44,26 +39,32 @@ Endpoint Endpoint::everywhere(quint16 port) {
     return {QHostAddress(probe ? QHostAddress::AnyIPv6 : QHostAddress::AnyIPv4), port};
 }
 
+void setOption(const Descriptor& socket, int level, int option, int value) {
+    ::setsockopt(socket.get(), level, option, &value, sizeof value);
+}
+
+std::optional<quint16> bindTo(const Descriptor& socket, const Endpoint& endpoint) {
+    if (!endpoint.isV6()) {
+        const sockaddr_in address{
+            AF_INET, qToBigEndian(endpoint.port), {qToBigEndian(endpoint.address.toIPv4Address())}};
+        return bindAddress(socket, address, &sockaddr_in::sin_port);
+    }
+    setOption(socket, IPPROTO_IPV6, IPV6_V6ONLY, 0);
+    sockaddr_in6 address{.sin6_family = AF_INET6, .sin6_port = qToBigEndian(endpoint.port)};
+    std::memcpy(&address.sin6_addr, endpoint.address.toIPv6Address().c, sizeof address.sin6_addr);
+    return bindAddress(socket, address, &sockaddr_in6::sin6_port);
+}
+
 std::optional<ListeningSocket> ListeningSocket::bind(const Endpoint& endpoint) {
-    const bool isV6 = endpoint.address.protocol() == QAbstractSocket::IPv6Protocol;
-    Descriptor socket(::socket(isV6 ? AF_INET6 : AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+    Descriptor socket(
+        ::socket(endpoint.isV6() ? AF_INET6 : AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
     if (!socket)
         return std::nullopt;
     setOption(socket, SOL_SOCKET, SO_REUSEADDR, 1);
     // Accepted sockets inherit this.
     setOption(socket, IPPROTO_TCP, TCP_NODELAY, 1);
 
-    std::optional<quint16> port;
-    if (isV6) {
-        setOption(socket, IPPROTO_IPV6, IPV6_V6ONLY, 0);
-        sockaddr_in6 address{.sin6_family = AF_INET6, .sin6_port = qToBigEndian(endpoint.port)};
-        std::memcpy(&address.sin6_addr, endpoint.address.toIPv6Address().c, sizeof address.sin6_addr);
-        port = bindTo(socket, address, &sockaddr_in6::sin6_port);
-    } else {
-        const sockaddr_in address{
-            AF_INET, qToBigEndian(endpoint.port), {qToBigEndian(endpoint.address.toIPv4Address())}};
-        port = bindTo(socket, address, &sockaddr_in::sin_port);
-    }
+    const auto port = bindTo(socket, endpoint);
     if (!port)
         return std::nullopt;
     return ListeningSocket{std::move(socket), {endpoint.address, *port}};

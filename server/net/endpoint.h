@@ -17,9 +17,14 @@ struct Endpoint {
     /// Every address: of IPv6 and IPv4, or of IPv4 on a machine without IPv6.
     static Endpoint everywhere(quint16 port);
 
+    bool isV6() const { return address.protocol() == QAbstractSocket::IPv6Protocol; }
     bool isWildcard() const { return address == QHostAddress::AnyIPv4 || address == QHostAddress::AnyIPv6; }
     QString toString() const { return protocol::ServerAddress{address.toString(), port}.toString(); }
 };
+
+void setOption(const Descriptor& socket, int level, int option, int value);
+/// Gives the port that was bound. A socket of IPv6 takes IPv4 too.
+std::optional<quint16> bindTo(const Descriptor& socket, const Endpoint& endpoint);
 
 /// A TCP socket that has its address, and does not block.
 struct ListeningSocket {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Every limit of the server beyond those of the protocol. docs/admins/server.md lists them for admins.
+// The limits of routing, beyond those of the protocol. docs/admins/server.md lists them for admins.
 
 #include "server/storage/file_store.h"
 

@@ -23,6 +23,16 @@ Error storageRefusal(const Error& error, const QString& path) {
     }
 }
 
+Error removalRefusal(const Error& error, const QString& name, bool isNode) {
+    if (error.code == ErrorCode::UnknownUser)
+        return refusal(u"There is no user called %1. \"sotto-server users\" lists them."_s.arg(name));
+    if (isNode)
+        return refusal(
+            u"%1 may not have been removed, because PostgreSQL failed. Check it, and try again."_s.arg(name));
+    return refusal(
+        u"%1 was not removed, because the database could not be written. Free some disk space."_s.arg(name));
+}
+
 void printLine(const QString& line) {
     QTextStream(stdout) << line << Qt::endl;
 }

@@ -22,6 +22,9 @@ inline Error cannotWrite(const QString& target, const QString& reason) {
 /// Words a failure of the database at `path`. Refusals pass through.
 Error storageRefusal(const Error& error, const QString& path);
 
+/// `remove` gives the same answers whether or not a server runs.
+Error removalRefusal(const Error& error, const QString& name, bool isNode);
+
 /// One line on standard output, flushed.
 void printLine(const QString& line);
 /// One line on standard error, with control characters made visible and without a service's URL.

@@ -10,20 +10,17 @@ MailHead headIn(const sql::Rows& row) {
     return {{row.integer(0), row.integer(1), row.integer(2), row.integer(3)}, row.blob(4)};
 }
 
-std::vector<MailHead> headsIn(sql::Rows&& rows) {
+std::vector<MailHead> newestHeads(sql::Database& database, MailboxId mailbox) {
+    auto rows = database.query("SELECT mailbox, id, sender, length(envelope), substr(envelope, 1, ?) FROM "
+                               "envelopes WHERE mailbox = ? "
+                               "AND id IN (SELECT max(id) FROM envelopes WHERE mailbox = ? GROUP BY "
+                               "substr(envelope, ?, ?)) ORDER BY id",
+                               NoticeSize, mailbox, mailbox, EnvelopeHeader::FromOffset + 1,
+                               EnvelopeHeader::AddressSize);
     std::vector<MailHead> heads;
     while (rows.next())
         heads.push_back(headIn(rows));
     return heads;
-}
-
-std::vector<MailHead> newestHeads(sql::Database& database, MailboxId mailbox) {
-    return headsIn(database.query("SELECT mailbox, id, sender, length(envelope), substr(envelope, 1, ?) FROM "
-                                  "envelopes WHERE mailbox = ? "
-                                  "AND id IN (SELECT max(id) FROM envelopes WHERE mailbox = ? GROUP BY "
-                                  "substr(envelope, ?, ?)) ORDER BY id",
-                                  NoticeSize, mailbox, mailbox, EnvelopeHeader::FromOffset + 1,
-                                  EnvelopeHeader::AddressSize));
 }
 
 std::map<MailboxId, MailPosition> highestPositions(std::span<const MailHead> heads) {

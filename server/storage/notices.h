@@ -11,7 +11,6 @@ namespace sotto::server {
 
 /// Takes rows of mailbox, id, sender, size and header.
 MailHead headIn(const sql::Rows& row);
-std::vector<MailHead> headsIn(sql::Rows&& rows);
 /// Mailboxes::newestOfEachSender() of what is in the table.
 std::vector<MailHead> newestHeads(sql::Database& database, MailboxId mailbox);
 /// For each mailbox, the highest position among `heads`.

@@ -10,11 +10,6 @@ constexpr int SocketBufferSize = 1 << 20;
 /// Expedited forwarding, which Wi-Fi and many routers send first.
 constexpr int VoiceTrafficClass = 0xB8;
 
-template <typename Address>
-bool bindTo(const Descriptor& socket, const Address& address) {
-    return ::bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
-}
-
 template <typename Info>
 void writeControl(msghdr& message, int level, int type, const Info& info) {
     message.msg_controllen = CMSG_SPACE(sizeof info);
@@ -43,34 +38,22 @@ msghdr UdpPort::Slot::header(std::size_t size) {
 }
 
 bool UdpPort::open(Poller& poller, const Endpoint& endpoint) {
-    m_isV6 = endpoint.address.protocol() == QAbstractSocket::IPv6Protocol;
+    m_isV6 = endpoint.isV6();
     m_isWildcard = endpoint.isWildcard();
     m_socket =
         Descriptor(::socket(m_isV6 ? AF_INET6 : AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
     if (!m_socket)
         return false;
-    const auto set = [this](int level, int option, int value) {
-        ::setsockopt(m_socket.get(), level, option, &value, sizeof value);
-    };
-    set(SOL_SOCKET, SO_RCVBUF, SocketBufferSize);
-    set(SOL_SOCKET, SO_SNDBUF, SocketBufferSize);
-    set(IPPROTO_IP, IP_TOS, VoiceTrafficClass);
-
-    bool bound = false;
+    setOption(m_socket, SOL_SOCKET, SO_RCVBUF, SocketBufferSize);
+    setOption(m_socket, SOL_SOCKET, SO_SNDBUF, SocketBufferSize);
+    setOption(m_socket, IPPROTO_IP, IP_TOS, VoiceTrafficClass);
     if (m_isV6) {
-        set(IPPROTO_IPV6, IPV6_V6ONLY, 0);
-        set(IPPROTO_IPV6, IPV6_TCLASS, VoiceTrafficClass);
-        set(IPPROTO_IPV6, IPV6_RECVPKTINFO, m_isWildcard ? 1 : 0);
-        sockaddr_in6 address{.sin6_family = AF_INET6, .sin6_port = qToBigEndian(endpoint.port)};
-        std::memcpy(&address.sin6_addr, endpoint.address.toIPv6Address().c, sizeof address.sin6_addr);
-        bound = bindTo(m_socket, address);
+        setOption(m_socket, IPPROTO_IPV6, IPV6_TCLASS, VoiceTrafficClass);
+        setOption(m_socket, IPPROTO_IPV6, IPV6_RECVPKTINFO, m_isWildcard ? 1 : 0);
     } else {
-        set(IPPROTO_IP, IP_PKTINFO, m_isWildcard ? 1 : 0);
-        bound = bindTo(m_socket, sockaddr_in{AF_INET,
-                                             qToBigEndian(endpoint.port),
-                                             {qToBigEndian(endpoint.address.toIPv4Address())}});
+        setOption(m_socket, IPPROTO_IP, IP_PKTINFO, m_isWildcard ? 1 : 0);
     }
-    return bound && poller.add(m_socket.get(), EPOLLIN, *this);
+    return bindTo(m_socket, endpoint) && poller.add(m_socket.get(), EPOLLIN, *this);
 }
 
 void UdpPort::ready(std::uint32_t /*events*/) {

@@ -1,10 +1,10 @@
 #include "client/core/api/entry_text.h"
 
 #include "client/core/api/conversations.h"
+#include "client/core/api/durations.h"
 #include "client/core/model/message_kinds.h"
 
 #include <QJsonArray>
-#include <QRegularExpression>
 
 namespace sotto::core {
 namespace {
@@ -68,10 +68,6 @@ constexpr std::array WordsForKinds{
     KindWords{EntryKind::RoomReopened, "group"_L1, "reopen"_L1, "reopened the room"_L1},
     KindWords{EntryKind::RoomConfigured, "group"_L1, "settings"_L1, "changed the room's settings"_L1},
 };
-
-/// Longest first.
-constexpr std::array<std::pair<char16_t, std::chrono::seconds>, 5> DurationUnits{
-    {{u'w', std::chrono::weeks(1)}, {u'd', std::chrono::days(1)}, {u'h', 1h}, {u'm', 1min}, {u's', 1s}}};
 
 const KindWords& wordsFor(EntryKind kind) {
     const auto* found = std::ranges::find(WordsForKinds, kind, &KindWords::kind);
@@ -204,25 +200,6 @@ QString actionOf(const Entry& entry) {
         action.replace("the group of %1"_L1, "the room"_L1).replace("the group"_L1, "the room"_L1);
     return action.replace("%1"_L1, entry.kind == EntryKind::TimerSet ? formatDuration(entry.lifetime)
                                                                      : entry.subjects.join(", "_L1));
-}
-
-QString formatDuration(std::chrono::seconds duration) {
-    for (const auto& [letter, unit] : std::span(DurationUnits).subspan(1)) {
-        if (duration > 0s && duration % unit == 0s)
-            return QString::number(duration / unit) + letter;
-    }
-    return u"off"_s;
-}
-
-Result<std::chrono::seconds> parseDuration(const QString& text) {
-    static const QRegularExpression shape(u"^(?:off|([0-9]{1,9}) *([wdhms]?))$"_s);
-    const QRegularExpressionMatch match = shape.match(text.trimmed().toLower());
-    if (!match.hasMatch())
-        return ErrorCode::BadTimer;
-    const auto* unit = std::ranges::find_if(
-        DurationUnits, [&](const auto& one) { return match.capturedView(2) == QChar(one.first); });
-    return std::chrono::seconds((unit == DurationUnits.end() ? 1s : unit->second) *
-                                match.capturedView(1).toInt());
 }
 
 } // namespace sotto::core

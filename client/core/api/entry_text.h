@@ -17,11 +17,6 @@ QString authorOf(const Entry& entry);
 /// What its author did, such as "left the group"; empty for a plain message.
 QString actionOf(const Entry& entry);
 
-/// As "90s", "5m", "8h" or "7d".
-QString formatDuration(std::chrono::seconds duration);
-/// Reads that, a bare number of seconds, "w" for weeks, or "off". Fails with BadTimer.
-Result<std::chrono::seconds> parseDuration(const QString& text);
-
 /// Its text as it was typed, with a file's caption or a poll's options below.
 QString fullText(const Entry& entry);
 

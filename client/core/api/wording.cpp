@@ -237,7 +237,7 @@ constexpr std::array Sentences{
     Sentence{ErrorCode::Cancelled, QT_TRANSLATE_NOOP("Error",
         "That was cancelled. Start it again if you need it.")},
     Sentence{ErrorCode::CallFull, QT_TRANSLATE_NOOP("Error",
-        "The call is full: it holds 25 people. Try again when someone has left.")},
+        "The call is full: it holds 25 devices. Try again when someone has left.")},
     Sentence{ErrorCode::UnknownCall, QT_TRANSLATE_NOOP("Error",
         "That call has ended. Start a new one.")},
     Sentence{ErrorCode::NoMicrophone, QT_TRANSLATE_NOOP("Error",

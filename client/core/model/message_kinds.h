@@ -30,11 +30,10 @@ enum Trait : std::uint8_t {
     Deletable = 8,
     /// By Entry::text.
     Searchable = 16,
-    Forwardable = 32,
     /// It acts on a row.
-    Amends = 64,
+    Amends = 32,
     /// Entry::text is what someone wrote, with links and mentions.
-    Prose = 128,
+    Prose = 64,
 };
 
 struct MessageKind {
@@ -48,11 +47,11 @@ struct MessageKind {
 // clang-format off
 inline constexpr std::array MessageKinds{
     MessageKind{e2ee::TextBody::Type,          Route::Conversation, EntryKind::Text,
-                Post | Expires | Editable | Deletable | Searchable | Forwardable | Prose},
+                Post | Expires | Editable | Deletable | Searchable | Prose},
     MessageKind{e2ee::FileBody::Type,          Route::Conversation, EntryKind::File,
-                Post | Expires | Deletable | Searchable | Forwardable},
+                Post | Expires | Deletable | Searchable},
     MessageKind{e2ee::PollBody::Type,          Route::Conversation, EntryKind::Poll,
-                Post | Expires | Deletable | Searchable | Forwardable},
+                Post | Expires | Deletable | Searchable},
     MessageKind{e2ee::RequestBody::Type,       Route::Conversation, EntryKind::Request, Searchable | Prose},
     MessageKind{e2ee::ReplyBody::Type,         Route::Conversation, EntryKind::Accepted},
     MessageKind{e2ee::TimerBody::Type,         Route::Conversation, EntryKind::TimerSet},

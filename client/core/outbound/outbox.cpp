@@ -66,7 +66,6 @@ bool Outbox::isOfGroup(Tx tx, const Delivery& delivery) {
 void Outbox::keepFor(Tx tx, const store::Peer& member, Delivery delivery) {
     delivery.to = {member.id, 0};
     delivery.forAllDevices = true;
-    delivery.storedOn = 0;
     delivery.resends = 1;
     tx.deliveries().add(delivery);
     if (const auto row = delivery.message != 0 ? tx.messages().find(delivery.tag) : std::nullopt)

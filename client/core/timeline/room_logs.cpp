@@ -10,7 +10,7 @@ namespace {
 
 e2ee::TeamFacts factsOf(const Context& context, TeamLog& log) {
     e2ee::TeamFacts facts{log.status.isAdopted && log.id(), log.status.isGuest || log.id(),
-                          context.account.address.account};
+                          context.account.address.account, log.status.isGuest};
     if (!facts.isKnown)
         return facts;
     facts.keyRoom = protocol::keyRoomOf(context.crypto, log.id().value());

@@ -4,9 +4,10 @@
 
 // The columns that readAll() takes. "stage < 3" in a query lets SQLite use the partial index.
 #define SOTTO_SELECT_DELIVERIES                                                                              \
-    "SELECT id, tag, subject, conversation, peer, device, resends, day, sealed, stage, envelope FROM "       \
+    "SELECT id, tag, subject, conversation, peer, device, resends, sealed, stage, envelope FROM "            \
     "deliveries "
 
+// `day` is when the server first stored it or, once it is confirmed, when that was. Before both, it is 0.
 // A postponed delivery counts as having been tried once.
 #define SOTTO_YET_TO_LEAVE "day = 0 AND (device != 0 OR resends = 0)"
 
@@ -23,9 +24,8 @@ Deliveries DeliveryStore::readAll(sql::Rows rows, Content content) {
     Deliveries deliveries;
     while (rows.next()) {
         Delivery delivery{rows.integer(0), rows.fixed<Tag>(1),    Tag::from(rows.blob(2)),
-                          rows.integer(3), peerDeviceAt(rows, 4), static_cast<int>(rows.integer(6)),
-                          rows.integer(7)};
-        const SecretBytes record = vault().open(cell::delivery(delivery.tag, delivery.to), rows.blob(8));
+                          rows.integer(3), peerDeviceAt(rows, 4), static_cast<int>(rows.integer(6))};
+        const SecretBytes record = vault().open(cell::delivery(delivery.tag, delivery.to), rows.blob(7));
         Reader reader(record.view());
         delivery.message = static_cast<qint64>(reader.u64());
         if (const ByteView json = reader.bytes(); content == Content::Whole)
@@ -34,8 +34,8 @@ Deliveries DeliveryStore::readAll(sql::Rows rows, Content content) {
         delivery.forAllDevices = reader.flag();
         delivery.counterpart = protocol::AccountId::from(reader.bytes());
         delivery.reach = reader.remaining() > 0 ? reader.u32() : 0;
-        delivery.stage = static_cast<Stage>(rows.integer(9));
-        delivery.envelope = rows.integer(10);
+        delivery.stage = static_cast<Stage>(rows.integer(8));
+        delivery.envelope = rows.integer(9);
         requireSound(reader.ok());
         deliveries.push_back(std::move(delivery));
     }

@@ -44,8 +44,6 @@ struct Delivery {
     /// Device 0 stands for the devices of an account whose list is not known yet.
     PeerDevice to;
     int resends = 0;
-    /// When the server first stored it or, once it is confirmed, when that was. Before both, 0.
-    Day storedOn = 0;
 
     /// Its row, or 0 for a message that is in no timeline; `json` then holds it.
     qint64 message = 0;

@@ -96,16 +96,6 @@ std::optional<RoomRecord> RoomStore::entryUpTo(qint64 conversation, qint64 place
     return found;
 }
 
-std::vector<qint64> RoomStore::conversationsWithDrafts() {
-    std::vector<qint64> found;
-    for (auto rows = database().query("SELECT id FROM conversations WHERE EXISTS (SELECT 1 FROM room_records "
-                                      "WHERE conversation = conversations.id AND kind = ?)",
-                                      RoomRecord::Kind::Draft);
-         rows.next();)
-        found.push_back(rows.integer(0));
-    return found;
-}
-
 void RoomStore::displace(qint64 conversation, qint64 place) {
     database().execute(
         "UPDATE room_records SET place = -place WHERE conversation = ? AND kind IN (0, 1) AND place > ?",

@@ -53,7 +53,6 @@ public:
     RoomRecords from(qint64 conversation, RoomRecord::Kind kind, qint64 place, int limit);
     /// The entry with the highest place up to this one.
     std::optional<RoomRecord> entryUpTo(qint64 conversation, qint64 place);
-    std::vector<qint64> conversationsWithDrafts();
 
     /// Marks the entries beyond that place as lost to the server.
     void displace(qint64 conversation, qint64 place);

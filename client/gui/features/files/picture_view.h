@@ -12,7 +12,6 @@ class PictureView : public QWidget {
 public:
     /// One of the same size keeps the zoom.
     void setPicture(const QImage& picture);
-    const QImage& picture() const { return m_picture; }
     /// 1 fits.
     double zoom() const { return m_zoom; }
     void zoomBy(double factor, QPointF around);

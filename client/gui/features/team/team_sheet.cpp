@@ -104,7 +104,7 @@ void TeamSheet::connectButtons() {
 void TeamSheet::confirmRemoval(QWidget* opener, const QString& title, const QString& name,
                                const std::function<void()>& remove) {
     confirm(opener, title,
-            tr("%1 will be taken off the server and out of every group, for good. What they sent stays.")
+            tr("%1 will be taken off the server for good, and gets nothing more. What they sent stays.")
                 .arg(name),
             tr("Remove"), remove);
 }
