@@ -2120,6 +2120,14 @@ Speichere sie vorher.</translation>
         <source>Remove a guest</source>
         <translation>Gast entfernen</translation>
     </message>
+    <message>
+        <source>%1 will be taken off the server for good, and gets nothing more. What they sent stays.</source>
+        <translation>%1 wird endgültig vom Server entfernt und erhält nichts Neues mehr. Gesendetes bleibt erhalten.</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>Entfernen</translation>
+    </message>
 </context>
 <context>
     <name>sotto::gui::DevicesSheet</name>
@@ -4497,10 +4505,6 @@ Speichere sie vorher.</translation>
     <message>
         <source>Remove from the team</source>
         <translation>Aus dem Team entfernen</translation>
-    </message>
-    <message>
-        <source>%1 will be taken off the server for good, and gets nothing more. What they sent stays.</source>
-        <translation>%1 wird endgültig vom Server entfernt und erhält nichts Neues mehr. Gesendetes bleibt erhalten.</translation>
     </message>
     <message>
         <source>Name your team. You will own it, and whoever you invite can write to every colleague at once.</source>

@@ -4,7 +4,6 @@
 #include "client/core/api/directory.h"
 #include "client/core/api/team.h"
 #include "client/core/api/wording.h"
-#include "client/gui/features/team/team_sheet.h"
 #include "client/gui/state/role_wording.h"
 #include "client/gui/widgets/avatar.h"
 #include "client/gui/widgets/prompts.h"
@@ -188,8 +187,16 @@ void ContactSheet::vouch() {
         });
 }
 
+void ContactSheet::confirmRemoval(QWidget* opener, const QString& title, const QString& name,
+                                  const std::function<void()>& remove) {
+    confirm(opener, title,
+            tr("%1 will be taken off the server for good, and gets nothing more. What they sent stays.")
+                .arg(name),
+            tr("Remove"), remove);
+}
+
 void ContactSheet::removeGuest() {
-    TeamSheet::confirmRemoval(this, tr("Remove a guest"), m_name, [this] {
+    confirmRemoval(this, tr("Remove a guest"), m_name, [this] {
         setFocus();
         m_core.ask<>(
             this,

@@ -17,6 +17,10 @@ class ContactSheet : public Sheet {
 public:
     ContactSheet(Workspace& workspace, const QString& name, QWidget* parent);
 
+    /// For a colleague or a guest.
+    static void confirmRemoval(QWidget* opener, const QString& title, const QString& name,
+                               const std::function<void()>& remove);
+
 private:
     struct Details {
         core::Contact contact;

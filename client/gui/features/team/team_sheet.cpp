@@ -95,18 +95,10 @@ void TeamSheet::connectButtons() {
     });
     connect(m_remove, &QPushButton::clicked, this, [this] {
         const QString name = chosen().contact.name;
-        confirmRemoval(this, tr("Remove from the team"), name, [this, name] {
+        ContactSheet::confirmRemoval(this, tr("Remove from the team"), name, [this, name] {
             act([name](core::Team& team, Done done) { team.remove(name, done); });
         });
     });
-}
-
-void TeamSheet::confirmRemoval(QWidget* opener, const QString& title, const QString& name,
-                               const std::function<void()>& remove) {
-    confirm(opener, title,
-            tr("%1 will be taken off the server for good, and gets nothing more. What they sent stays.")
-                .arg(name),
-            tr("Remove"), remove);
 }
 
 QString TeamSheet::explanation() const {

@@ -13,10 +13,6 @@ class TeamSheet : public Sheet {
 public:
     TeamSheet(Workspace& workspace, QWidget* opener);
 
-    /// For a colleague or a guest.
-    static void confirmRemoval(QWidget* opener, const QString& title, const QString& name,
-                               const std::function<void()>& remove);
-
 private:
     using Act = std::function<void(core::Team&, const core::Callback<>&)>;
 
