@@ -16,7 +16,7 @@ struct ParsedJson::Workspace {
 ParsedJson::ParsedJson(ByteView json) : m_workspace(perThread<Workspace>()), m_size(json.size()) {
     auto& [input, parser, document] = m_workspace;
     input.resize(std::max(input.size(), m_size + simdjson::SIMDJSON_PADDING));
-    std::ranges::copy(json, input.begin());
+    std::copy_n(json.data(), json.size(), input.data());
     simdjson::dom::element root;
     if (parser.parse_into_document(document, input.data(), m_size, false).get(root) == simdjson::SUCCESS)
         m_root = JsonView(root);

@@ -1,15 +1,31 @@
 #include "common/protocol/frame.h"
 
+#include <algorithm>
+#include <array>
+
 namespace sotto::protocol {
+namespace {
+
+std::array<char, FrameHeaderSize> frameHeader(FrameType type, qsizetype bodySize) {
+    std::array<char, FrameHeaderSize> header{};
+    qToBigEndian(static_cast<std::uint32_t>(1 + bodySize), header.data());
+    header.back() = static_cast<char>(type);
+    return header;
+}
+
+} // namespace
 
 Writer beginFrame(FrameType type, qsizetype bodySize) {
     Writer writer(FrameHeaderSize + bodySize);
-    writer.count(1 + bodySize).u8(static_cast<std::uint8_t>(type));
+    writer.raw(frameHeader(type, bodySize));
     return writer;
 }
 
 QByteArray encodeFrame(FrameType type, ByteView body) {
-    return beginFrame(type, body.size()).raw(body).take();
+    QByteArray frame(FrameHeaderSize + body.size(), Qt::Uninitialized);
+    char* const rest = std::copy_n(frameHeader(type, body.size()).data(), FrameHeaderSize, frame.data());
+    std::copy_n(body.data(), body.size(), rest);
+    return frame;
 }
 
 Result<std::optional<Frame>> peekFrame(ByteView stream, qsizetype maxSize) {

@@ -15,18 +15,11 @@ public:
     JsonWriter() { Reset(m_buffer); }
 
     /// A key or string that needs no escaping. Looking for some costs more than the copy.
-    void word(ByteView text) {
-        Prefix(rapidjson::kStringType);
-        m_buffer.Put('"');
-        std::copy_n(text.data(), text.size(), m_buffer.Push(text.size()));
-        m_buffer.Put('"');
-    }
+    void word(ByteView text) { *std::copy_n(text.data(), text.size(), openString(text.size())) = '"'; }
 
     void base64(ByteView bytes) {
-        Prefix(rapidjson::kStringType);
-        m_buffer.Put('"');
         const qsizetype size = crypto::base64Size(bytes.size());
-        char* text = m_buffer.Push(size + 1);
+        char* text = openString(size);
         crypto::writeBase64(bytes, text);
         text[size] = '"';
     }
@@ -49,6 +42,14 @@ public:
     }
 
 private:
+    /// Room for `size` characters and the closing quote.
+    char* openString(qsizetype size) {
+        Prefix(rapidjson::kStringType);
+        char* quote = m_buffer.Push(size + 2);
+        *quote = '"';
+        return quote + 1;
+    }
+
     rapidjson::StringBuffer m_buffer;
 };
 

@@ -3,6 +3,8 @@
 #include "common/base/per_thread.h"
 
 #include <QJsonDocument>
+#include <QStringEncoder>
+#include <QVarLengthArray>
 
 namespace sotto::protocol {
 
@@ -26,8 +28,10 @@ QByteArray ObjectWriter::finishAsFrame(FrameType type) {
 }
 
 void ObjectWriter::write(const QString& text) {
-    const QByteArray utf8 = text.toUtf8();
-    m_json.String(utf8.data(), static_cast<rapidjson::SizeType>(utf8.size()));
+    QStringEncoder encoder(QStringEncoder::Utf8, QStringEncoder::Flag::Stateless);
+    QVarLengthArray<char, 1024> utf8(encoder.requiredSpace(text.size()));
+    const char* end = encoder.appendToBuffer(utf8.data(), text);
+    m_json.String(utf8.data(), static_cast<rapidjson::SizeType>(end - utf8.data()));
 }
 
 void ObjectWriter::write(const QJsonObject& object) {

@@ -21,7 +21,7 @@ ByteView Hop::seal(DatagramKind kind, ByteView body) {
     std::array<char, 1 + MaxVideoMessageSize> plaintext; // NOLINT(*-member-init): filled before it is read
     body = body.first(std::min(body.size(), MaxVideoMessageSize));
     plaintext[0] = static_cast<char>(kind);
-    std::ranges::copy(body, &plaintext[1]);
+    std::copy_n(body.data(), body.size(), &plaintext[1]);
 
     const MutableBytes datagram = std::span(m_sealed).first(Overhead + body.size());
     qToBigEndian(m_ticket, datagram.data());

@@ -98,7 +98,7 @@ void UdpPort::queue(const UdpPath& to, ByteView datagram) {
         flush();
     Slot& slot = m_output.slots[m_queued];
     msghdr& message = m_output.messages[m_queued++].msg_hdr;
-    std::ranges::copy(datagram, slot.bytes.begin());
+    std::copy_n(datagram.data(), datagram.size(), slot.bytes.data());
     slot.remote = to.remote;
     message = slot.header(datagram.size());
     writeLocalAddress(message, to.local);
