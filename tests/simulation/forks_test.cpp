@@ -6,6 +6,7 @@
 #include "client/core/api/groups.h"
 #include "client/core/api/integrity.h"
 #include "common/base/literals.h"
+#include "common/protocol/frame.h"
 #include "tests/simulation/world/virtual_time.h"
 #include "tests/simulation/world/world.h"
 
@@ -39,6 +40,17 @@ class ForksTest : public QObject {
                 cable.up.stall(span);
                 cable.down.stall(span);
             }
+        }
+    }
+
+    /// Those frames of its present connection never reach the server.
+    void withhold(const char* label, bool (*isWithheld)(const QByteArray&)) {
+        for (Cable& cable : m_world->exchange.cables) {
+            if (&cable.owner == &(*m_world)[label] && cable.up.receiver)
+                cable.up.receiver = [isWithheld, pass = cable.up.receiver](const QByteArray& frame) {
+                    if (!isWithheld(frame))
+                        pass(frame);
+                };
         }
     }
 
@@ -124,14 +136,19 @@ private Q_SLOTS:
         QCOMPARE(on("ben1").find(desk())->owner, owner);
     }
 
+    /// The primary is lost before it has passed the handover on.
     void aHandoverThatHasWonCountsForThoseWhoHearOfTheUnlinkingFirst() {
         for (const char* label : {"ben1", "ben2", "cy1"})
             (*m_world)[label].kill(20s);
         m_world->scene.runFor(1s);
+        withhold("ana1", [](const QByteArray& frame) {
+            return frame.size() > protocol::FrameHeaderSize &&
+                   protocol::FrameType(frame[protocol::FrameHeaderSize - 1]) == protocol::FrameType::Send;
+        });
         QVERIFY(on("ana2").handOver(desk(), u"ben"_s));
         m_world->scene.runFor(2s);
         (*m_world)["ana1"]->devices().unlink(2, [](const Result<>&) {});
-        m_world->scene.runFor(200ms);
+        m_world->scene.runFor(2s);
         (*m_world)["ana1"].throwAway();
         QVERIFY(m_world->settle());
         for (const char* label : {"ben1", "ben2", "cy1"})
@@ -139,18 +156,19 @@ private Q_SLOTS:
     }
 
     void aHandoverThatTheServerRefusesIsGivenUp() {
-        for (const char* label : {"ana1", "ben1", "ben2", "cy1"})
-            (*m_world)[label].kill(QByteArrayView(label) == "ana1" ? 2s : 20s);
+        for (const char* label : {"ben1", "ben2", "cy1"})
+            (*m_world)[label].kill(20s);
         m_world->scene.runFor(1s);
-        for (Cable& cable : m_world->exchange.cables) {
-            if (&cable.owner == &(*m_world)["ana2"])
-                cable.down.stall(10s);
-        }
+        for (const char* label : {"ana1", "ana2"})
+            withhold(label, [](const QByteArray& frame) { return frame.contains(R"("claim")"); });
         QVERIFY(on("ana2").handOver(desk(), u"ben"_s));
-        m_world->scene.runFor(4s);
+        m_world->scene.runFor(2s);
         (*m_world)["ana1"]->devices().unlink(2, [](const Result<>&) {});
+        m_world->scene.runFor(2s);
+        (*m_world)["ana1"].kill(1s);
         QVERIFY(m_world->settle());
-        QCOMPARE(on("cy1").find(desk())->owner, on("ana1").find(desk())->owner);
+        for (const char* label : {"ana1", "ben1", "ben2", "cy1"})
+            QCOMPARE(on(label).find(desk())->owner, u"ana"_s);
     }
 
     void aDepartureThatIsDatedAheadEndsTheSameForAll() {
