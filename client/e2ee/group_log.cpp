@@ -148,12 +148,16 @@ GroupChanges GroupLog::checkpointsOf(const Epoch& epoch) const {
     return found;
 }
 
+GroupChanges GroupLog::all() const {
+    GroupChanges changes;
+    for (const GroupChange& change : m_all)
+        changes.push_back(&change);
+    return changes;
+}
+
 GroupChanges GroupLog::oldChanges() const {
-    GroupChanges old;
-    for (const GroupChange& change : m_all) {
-        if (change.isOld)
-            old.push_back(&change);
-    }
+    GroupChanges old = all();
+    std::erase_if(old, [](const GroupChange* change) { return !change->isOld; });
     return old;
 }
 
@@ -211,11 +215,8 @@ const GroupChange* GroupLog::origin(const Seat& seat) {
 }
 
 QSet<protocol::AccountId> GroupLog::membersKnownTo(const GroupRef& reference) {
-    GroupChanges all;
-    for (const GroupChange& change : m_all)
-        all.push_back(&change);
     QHash<protocol::AccountId, Stamp> additions;
-    for (const ChangeId& id : ancestorsOf(reference.heads, all)) {
+    for (const ChangeId& id : ancestorsOf(reference.heads, all())) {
         const GroupChange& change = *find(id);
         for (const GroupPerson& person :
              change.kind <= Kind::Add ? change.people : std::vector<GroupPerson>())
@@ -238,6 +239,16 @@ bool GroupLog::hasLeftSince(const protocol::AccountId& account, Stamp stamp) con
     return std::ranges::any_of(m_all, [&](const GroupChange& change) {
         return change.kind == Kind::Leave && change.author.account == account && change.stamp > stamp;
     });
+}
+
+const GroupChange* GroupLog::lastAbout(const protocol::AccountId& account) const {
+    const GroupChange* last = nullptr;
+    for (const GroupChange& change : m_all) {
+        if (!change.isCheckpoint() && change.concerns(account) &&
+            (last == nullptr || comesBefore(last, &change)))
+            last = &change;
+    }
+    return last;
 }
 
 bool GroupLog::isByNobody(const GroupChange& change) const {
@@ -329,6 +340,22 @@ void GroupLog::place(GroupChange& change) {
     }
 }
 
+bool GroupLog::placeLate(GroupChange& change, const Epoch& earlier) {
+    // A group of 0.1 starts from its creation, and its owner is whoever has opened the first term.
+    const auto start = std::ranges::find_if(m_all, [&](const GroupChange& one) {
+        return one.epoch == earlier && (one.isCheckpoint() || one.kind == Kind::Create);
+    });
+    if (earlier >= epoch() || start == m_all.end() ||
+        (start->isOld ? m_terms.front()->author.account : start->people.front().account) !=
+            change.author.account)
+        return false;
+    place(change);
+    change.epoch = earlier;
+    change.parents = {start->id};
+    change.stamp = std::max(change.stamp, earlier.stamp + 1);
+    return true;
+}
+
 Roster GroupLog::rosterFor(const GroupChange& checkpoint) {
     Roster roster = state().roster();
     for (const GroupPerson& person : checkpoint.people) {
@@ -375,17 +402,11 @@ GroupChanges GroupLog::forMember(const std::optional<GroupRef>& known) {
 }
 
 GroupChanges GroupLog::forOutsider(const protocol::AccountId& account) {
-    GroupChanges steps;
-    const GroupChange* last = nullptr;
-    for (const GroupChange& change : m_all) {
-        if (change.isCheckpoint())
-            continue;
-        steps.push_back(&change);
-        if (change.concerns(account) && (last == nullptr || comesBefore(last, &change)))
-            last = &change;
-    }
+    const GroupChange* last = lastAbout(account);
     if (last == nullptr)
         return {};
+    GroupChanges steps = all();
+    std::erase_if(steps, [](const GroupChange* change) { return change->isCheckpoint(); });
 
     // If that is their addition, or came beside it, a revocation of whoever added them has voided it.
     std::vector<ChangeId> chosen{last->id};
@@ -413,6 +434,14 @@ GroupChanges GroupLog::forOutsider(const protocol::AccountId& account) {
     std::ranges::copy(checkpointsOf(latest), std::back_inserter(needed));
     needed.insert(needed.end(), steps.begin(), steps.end());
     return needed;
+}
+
+bool GroupLog::hasBeenShownOut(const protocol::AccountId& account, const std::vector<ChangeId>& heads) {
+    const GroupChanges proof = forOutsider(account);
+    const QSet<ChangeId> theirs = ancestorsOf(heads, all());
+    return !proof.empty() && std::ranges::all_of(proof, [&](const GroupChange* change) {
+        return change->isCheckpoint() || theirs.contains(change->id);
+    });
 }
 
 std::vector<GroupChangesBody::Item> GroupLog::itemsOf(const GroupChanges& changes) {

@@ -25,6 +25,8 @@ public:
 
     /// Makes a change of which kind, people, title, author and time are set follow all that is here.
     void place(GroupChange& change);
+    /// The same, but in an earlier epoch in which its author owned the group. False if they did not.
+    bool placeLate(GroupChange& change, const Epoch& earlier);
 
     const GroupState& state();
     const GroupChange* find(const ChangeId& id) const { return m_byId.value(id); }
@@ -41,6 +43,8 @@ public:
     /// The present members whom the author of a message in that state had as members.
     QSet<protocol::AccountId> membersKnownTo(const GroupRef& reference);
     bool hasLeftSince(const protocol::AccountId& account, Stamp stamp) const;
+    /// The latest change that names them and is no checkpoint.
+    const GroupChange* lastAbout(const protocol::AccountId& account) const;
     /// No admin has ever let its author in. Anyone can make up an account to sign with.
     bool isByNobody(const GroupChange& change) const;
     /// It is void, and more than a member sends who has just lost the right.
@@ -60,6 +64,8 @@ public:
     GroupChanges forMember(const std::optional<GroupRef>& known);
     /// What shows someone that they are out, or no admin, and nothing that came after.
     GroupChanges forOutsider(const protocol::AccountId& account);
+    /// Whether whoever has these heads has all of forOutsider() already.
+    bool hasBeenShownOut(const protocol::AccountId& account, const std::vector<ChangeId>& heads);
     /// With no title but the present one, and no roster but the latest among them.
     std::vector<GroupChangesBody::Item> itemsOf(const GroupChanges& changes);
 
@@ -72,6 +78,7 @@ private:
     /// An owner can sign several.
     GroupChanges checkpointsOf(const Epoch& epoch) const;
     GroupChanges oldChanges() const;
+    GroupChanges all() const;
     /// A change that came with the present title, if any did.
     const GroupChange* titleHolder();
     Roster rosterFor(const GroupChange& checkpoint);

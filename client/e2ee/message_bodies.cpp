@@ -197,6 +197,7 @@ void fields(auto& field, InventoryBody& body) {
     field("after"_L1, body.after);
     field("last"_L1, body.last);
     field("fingerprints"_L1, body.fingerprints);
+    field("returned"_L1, body.returned);
 }
 
 void fields(auto& field, RowCopyBody& body) {

@@ -262,6 +262,8 @@ struct InventoryBody {
     qint64 after = 0;
     qint64 last = 0;
     QByteArray fingerprints;
+    /// It answers one that listed rows which its author lacks, and gets no inventory in return.
+    std::optional<bool> returned;
 };
 
 /// A row as another of the user's devices holds it.

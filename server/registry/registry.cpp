@@ -74,7 +74,7 @@ Registry::Listing Registry::render(const Client& client) {
     json.EndObject();
     const QByteArray entry = json.take() + ',';
     Listing listing{.size = static_cast<std::uint8_t>(entry.size())};
-    std::ranges::copy(entry, listing.json.begin());
+    std::copy_n(entry.constData(), entry.size(), listing.json.data());
     return listing;
 }
 

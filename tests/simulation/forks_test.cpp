@@ -7,6 +7,7 @@
 #include "client/core/api/integrity.h"
 #include "common/base/literals.h"
 #include "common/protocol/frame.h"
+#include "common/protocol/limits.h"
 #include "tests/simulation/world/virtual_time.h"
 #include "tests/simulation/world/world.h"
 
@@ -52,6 +53,31 @@ class ForksTest : public QObject {
                         pass(frame);
                 };
         }
+    }
+
+    static std::optional<protocol::FrameType> typeOf(const QByteArray& frame) {
+        const auto parsed = *protocol::peekFrame(frame, protocol::MaxFrameSize);
+        return parsed ? std::optional(parsed->type) : std::nullopt;
+    }
+
+    /// `passes` may change each envelope that comes over its present connection.
+    void interceptMail(const char* label, const std::function<bool(QByteArray&)>& passes) {
+        for (Cable& cable : m_world->exchange.cables) {
+            if (&cable.owner == &(*m_world)[label] && cable.down.receiver)
+                cable.down.receiver = [passes, pass = cable.down.receiver](QByteArray frame) {
+                    if (typeOf(frame) != protocol::FrameType::Deliver || passes(frame))
+                        pass(frame);
+                };
+        }
+    }
+
+    /// Begins anew from the disks of 0.1, with the server and these devices. Returns the group's id.
+    QString upgrade(std::initializer_list<const char*> labels) {
+        QFETCH_GLOBAL(const quint64, seed);
+        m_world.emplace(seed, Beginning::beforeUpgrade()).server.start();
+        for (const char* label : labels)
+            (*m_world)[label].start();
+        return on(*labels.begin()).list()->first().id;
     }
 
     bool meetDan(const char* label) {
@@ -108,6 +134,98 @@ private Q_SLOTS:
             QCOMPARE(on(label).find(desk())->title, u"Ben's"_s);
     }
 
+    void aRemovalThatACheckpointHasMadeFinalHoldsForTheRemovedToo() {
+        isolate("ana2", 5s);
+        (*m_world)["ana2"].clockError += 24h;
+        QVERIFY(on("ben1").remove(desk(), u"cy"_s) && on("ana2").remove(desk(), u"ben"_s) &&
+                m_world->settle());
+        QCOMPARE(membersOn("ana2"), QStringList{u"ana"_s});
+        QCOMPARE(membersOn("cy1"), QStringList());
+    }
+
+    /// Nothing can be sealed for Cy before her own upgrade. Ben hears of the checkpoint last.
+    void aRemovalThatSeemedVoidForAWhileStillArrives() {
+        const QString group = upgrade({"ana1", "ana2", "ben1", "ben2"});
+        m_world->scene.runFor(10s);
+        isolate("ana2", 3s);
+        const Duration deafUntil = m_world->scene.elapsed() + 2s;
+        interceptMail("ben1", [this, deafUntil](QByteArray& /*frame*/) {
+            return m_world->scene.elapsed() > deafUntil;
+        });
+        (*m_world)["ana2"].clockError += 1s;
+        QVERIFY(on("ben1").remove(group, u"cy"_s) && on("ana2").setAdmin(group, u"ben"_s, false));
+        m_world->scene.runFor(5s);
+        (*m_world)["ben1"].kill(1s);
+        (*m_world)["cy1"].startAfter(5s);
+        (*m_world)["dan1"].start();
+        QVERIFY(m_world->settle());
+        QCOMPARE(membersOn("ben1"), (QStringList{u"ana"_s, u"ben"_s}));
+        QCOMPARE(membersOn("cy1"), QStringList());
+    }
+
+    void anOwnerWhoLeavesRightAfterTheUpgradeHandsOver() {
+        const QString group = upgrade({"ana2", "ben1", "ben2", "cy1", "dan1"});
+        QVERIFY(on("ana2").leave(group));
+        (*m_world)["ana1"].startAfter(1min);
+        QVERIFY(m_world->settle());
+        for (const char* label : {"ben1", "ben2", "cy1"})
+            QCOMPARE(on(label).find(group)->owner, u"ben"_s);
+    }
+
+    /// The restore empties the slot, and takes with it the mail that would have told the second device.
+    void aRestoreBetweenTheUpgradesOfTheOwnersDevicesLosesNoText() {
+        const QString group = upgrade({"ana1", "ben1", "ben2", "cy1", "dan1"});
+        m_world->scene.runFor(10s);
+        for (const char* label : {"ana1", "ben1", "ben2", "cy1"})
+            (*m_world)[label].kill(20s);
+        m_world->server.putBack(Beginning::beforeUpgrade().disks[u"server"_s], 1s);
+        (*m_world)["ana2"].startAfter(2s);
+        QVERIFY(m_world->settle());
+        QVERIFY((*m_world)["ana2"]->conversations().send(group, {u"from the laptop"_s}) && m_world->settle());
+        QVERIFY((*m_world)["cy1"].texts(group).contains(u"from the laptop"_s));
+    }
+
+    void textsCrossASplitThatARestoreHasLetHappen() {
+        const DiskImage server = m_world->server.disk.image();
+        (*m_world)["ana2"].kill(10s);
+        (*m_world)["ben2"].kill(10s);
+        QVERIFY(on("ana1").handOver(desk(), u"ben"_s));
+        m_world->scene.runFor(5s);
+        for (const char* label : {"ana1", "ben1", "cy1"})
+            (*m_world)[label].kill(20s);
+        m_world->server.putBack(server, 1s);
+        m_world->scene.runFor(10s);
+        QVERIFY(on("ana2").handOver(desk(), u"cy"_s) && m_world->settle());
+        QCOMPARE(on("ben2").find(desk())->owner, u"cy"_s);
+        QCOMPARE(on("cy1").find(desk())->owner, u"ben"_s);
+
+        for (const char* label : {"ben2", "cy1"})
+            QVERIFY((*m_world)[label]->conversations().send(desk(), {QString::fromLatin1(label)}) &&
+                    m_world->settle());
+        for (const char* label : {"ana1", "ana2", "ben1", "ben2", "cy1"})
+            QCOMPARE((*m_world)[label].texts(desk()), (QStringList{u"ben2"_s, u"cy1"_s}));
+    }
+
+    void aDeviceThatIsAskedByItsSiblingNoticesWhatItLacks() {
+        Computer& cy = (*m_world)["cy1"];
+        const DiskImage copy = m_world->server.disk.image();
+        (*m_world)["ben2"].kill(20s);
+        QVERIFY(cy->conversations().send(u"ben"_s, {u"Friday"_s}));
+        m_world->scene.runFor(5s);
+        cy.throwAway();
+        m_world->server.putBack(copy, 1s);
+        QVERIFY(m_world->settle());
+
+        // An envelope that cannot be read makes it ask.
+        interceptMail("ben1", [isFirst = std::make_shared<bool>(true)](QByteArray& frame) {
+            if (std::exchange(*isFirst, false))
+                frame.back() ^= 1;
+            return true;
+        });
+        QVERIFY((*m_world)["ana1"]->conversations().send(u"ben"_s, {u"Hello"_s}) && m_world->settle());
+        QCOMPARE((*m_world)["ben2"].texts(u"cy"_s), QStringList{u"Friday"_s});
+    }
+
     void anAdditionThatCrossesTheOwnersLeavingIsVoidForTheNewcomerToo() {
         QVERIFY(meetDan("ana2") && on("ana1").leave(desk()));
         isolate("ana2", 5s);
@@ -141,10 +259,7 @@ private Q_SLOTS:
         for (const char* label : {"ben1", "ben2", "cy1"})
             (*m_world)[label].kill(20s);
         m_world->scene.runFor(1s);
-        withhold("ana1", [](const QByteArray& frame) {
-            return frame.size() > protocol::FrameHeaderSize &&
-                   protocol::FrameType(frame[protocol::FrameHeaderSize - 1]) == protocol::FrameType::Send;
-        });
+        withhold("ana1", [](const QByteArray& frame) { return typeOf(frame) == protocol::FrameType::Send; });
         QVERIFY(on("ana2").handOver(desk(), u"ben"_s));
         m_world->scene.runFor(2s);
         (*m_world)["ana1"]->devices().unlink(2, [](const Result<>&) {});

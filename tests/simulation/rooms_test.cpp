@@ -171,6 +171,25 @@ private Q_SLOTS:
         QCOMPARE(shown(the("ana2"), m_room), "before after"_L1);
     }
 
+    void aSecondRestoreWhileARoomIsGivenBackLosesNothing() {
+        m_server.emplace(m_world.emplace(1, Beginning::usual()));
+        for (const char* label : {"ana2", "ben1", "ben2", "cy1"})
+            the(label).isGone = true;
+        const DiskImage backup = m_world->server.disk.image();
+        QVERIFY(open() && say("ana1", "one"));
+        int restores = 1;
+        m_server->alterReply = [&](const QJsonObject& request, QJsonObject& /*reply*/) {
+            if (request["op"_L1] == "room_append"_L1 && restores++ == 1)
+                QTimer::singleShot(1ms, this, [&] { m_world->server.putBack(backup, 1s); });
+        };
+        m_world->server.putBack(backup, 1s);
+        QVERIFY(m_world->settle() && restores > 2);
+        the("cy1").isGone = false;
+        the("cy1").start();
+        QVERIFY(say("ana1", "two"));
+        QCOMPARE(shown(the("cy1"), m_room), "one two"_L1);
+    }
+
     void everyMemberEndsWithEachMessageOnce_data() {
         QTest::addColumn<quint64>("seed");
         for (quint64 seed = m_range.first().toULongLong(); seed <= m_range.last().toULongLong(); ++seed)

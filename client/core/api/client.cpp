@@ -132,7 +132,7 @@ struct Client::Parts {
     SlackImport slackImport{context, rooms, composer};
     Editing editing{context, composer, amendments, forgetting, rooms};
     Groups groups{context, groupSync, composer,
-                  outbox,  rooms,     std::bind_front(&Dispatcher::dispatchParked, &dispatcher)};
+                  outbox,  rooms,     std::bind_front(&Dispatcher::join, &dispatcher)};
     Team team{context, teamSync, contacts, rooms, roomKeys};
     Integrity integrity{context, changes, session};
     PrekeyPublisher prekeys{context, session};

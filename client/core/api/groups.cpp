@@ -84,9 +84,9 @@ Result<GroupView> openGroup(Groups::Tx tx, const QString& id) {
 } // namespace
 
 Groups::Groups(const Context& context, GroupSync& sync, Composer& composer, Outbox& outbox, Rooms& rooms,
-               Unpark unpark)
+               Join join)
     : m_context(context), m_sync(sync), m_composer(composer), m_outbox(outbox), m_rooms(rooms),
-      m_unpark(std::move(unpark)) {}
+      m_join(std::move(join)) {}
 
 Result<Group> Groups::create(const QString& title, const QStringList& names) {
     auto creation = titled(GroupChange::Kind::Create, title);
@@ -258,9 +258,8 @@ Result<Group> Groups::accept(const QString& id) {
         auto group = openGroup(tx, id);
         if (!group)
             return group.error();
-        m_sync.join(tx, *group);
         m_outbox.send(tx, m_context.self(tx), e2ee::GroupJoinBody{group->id});
-        m_unpark(tx, group->id);
+        m_join(tx, *group);
         return store::soundValue(GroupView::find(tx, group->id)).describe(tx, m_context);
     });
 }

@@ -23,11 +23,11 @@ class Groups {
 public:
     using Tx = store::Transaction<store::ConversationStore, store::PeerStore>;
 
-    /// Dispatches the messages that have waited for that group.
-    using Unpark = std::function<void(store::Transaction<>, const e2ee::GroupId&)>;
+    /// Dispatcher::join().
+    using Join = std::function<void(store::Transaction<>, GroupView&)>;
 
     Groups(const Context& context, GroupSync& sync, Composer& composer, Outbox& outbox, Rooms& rooms,
-           Unpark unpark);
+           Join join);
 
     Result<Group> create(const QString& title, const QStringList& names);
     /// Starts a new group, which the user owns, with that one's title, members and timer.
@@ -63,7 +63,7 @@ private:
     Composer& m_composer;
     Outbox& m_outbox;
     Rooms& m_rooms;
-    Unpark m_unpark;
+    Join m_join;
 };
 
 } // namespace sotto::core

@@ -56,7 +56,9 @@ void GroupBriefing::followUp(Tx tx, const GroupView& before, const GroupView& gr
     updateNewcomers(tx, before, group, log, news);
     remindAbsentOwner(tx, before, group, log);
     repeatDeparture(tx, group, log, news);
+    repeatRemovals(tx, before, group, log);
     askAfterVoidRemovals(tx, before, group, log);
+    askAfterOwnVoidRemoval(tx, before, group, log, news);
 }
 
 void GroupBriefing::tellOfDoubt(Tx tx, const Incoming& incoming, const GroupView& group, GroupLog& log,
@@ -118,6 +120,17 @@ void GroupBriefing::repeatDeparture(Tx tx, const GroupView& group, GroupLog& log
     }
 }
 
+/// One that seemed void and counts after all may not have left yet, and has just been dropped with their
+/// other mail.
+void GroupBriefing::repeatRemovals(Tx tx, const GroupView& before, const GroupView& group, GroupLog& log) {
+    for (const GroupView::Seat& seat : before.seats) {
+        const protocol::AccountId& account = seat.person.account;
+        const GroupChange* last = group.seatOf(account) == nullptr ? log.lastAbout(account) : nullptr;
+        if (last != nullptr && last->kind == Kind::Remove && last->author == m_context.account.address)
+            brief(tx, group, log, {seat.person});
+    }
+}
+
 /// Nothing more is sent to someone who is out, so one who left while the group was being handed to them may
 /// not know that it is theirs to pass on.
 void GroupBriefing::remindAbsentOwner(Tx tx, const GroupView& before, const GroupView& group, GroupLog& log) {
@@ -142,6 +155,20 @@ void GroupBriefing::askAfterVoidRemovals(Tx tx, const GroupView& before, const G
     }
     for (const store::Peer& peer : peersOf(tx, people))
         m_outbox.send(tx, peer, question(tx, group.id));
+}
+
+/// The owner may have made it final in a checkpoint, which nobody who is out is sent.
+void GroupBriefing::askAfterOwnVoidRemoval(Tx tx, const GroupView& before, const GroupView& group,
+                                           GroupLog& log, const News& news) {
+    const auto isNewlyVoid = [&](const GroupChange* change) {
+        return change->kind == Kind::Remove && change->concerns(m_context.account.address.account) &&
+               !log.counts(*change) && (!before.isOpen() || news.fresh.contains(change->id));
+    };
+    if (!group.isOpen() || std::ranges::none_of(log.state().changes(), isNewlyVoid))
+        return;
+    e2ee::Message asked = m_outbox.compose(question(tx, group.id));
+    asked.group = group.reference();
+    m_outbox.send(tx, {m_outbox.parcel(tx, asked)}, peersOf(tx, {{group.owner}}));
 }
 
 e2ee::GroupQuestionBody GroupBriefing::question(Tx tx, const e2ee::GroupId& id) {
@@ -191,9 +218,9 @@ store::Deliveries GroupBriefing::parcelsFor(Tx tx, const GroupView& group, Group
     // An owner who has left has yet to choose an heir.
     if (group.seatOf(reader) != nullptr || reader == group.owner)
         return parcelsOf(tx, group, log.itemsOf(log.forMember(known)), timerOf(tx, group));
-    const e2ee::GroupChanges proof = log.forOutsider(reader);
-    const bool hasIt = known && !proof.empty() && std::ranges::count(known->heads, proof.back()->id) > 0;
-    return hasIt ? store::Deliveries() : parcelsOf(tx, group, log.itemsOf(proof));
+    return known && log.hasBeenShownOut(reader, known->heads)
+               ? store::Deliveries()
+               : parcelsOf(tx, group, log.itemsOf(log.forOutsider(reader)));
 }
 
 store::Deliveries GroupBriefing::parcelsOf(Tx tx, const GroupView& group, const std::vector<Item>& items,

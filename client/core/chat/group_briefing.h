@@ -51,7 +51,10 @@ private:
     void updateNewcomers(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log,
                          const News& news);
     void repeatDeparture(Tx tx, const GroupView& group, e2ee::GroupLog& log, const News& news);
+    void repeatRemovals(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log);
     void askAfterVoidRemovals(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log);
+    void askAfterOwnVoidRemoval(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log,
+                                const News& news);
     void remindAbsentOwner(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log);
 
     store::Deliveries parcelsFor(Tx tx, const GroupView& group, e2ee::GroupLog& log,

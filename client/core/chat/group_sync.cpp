@@ -42,7 +42,10 @@ bool needsMembersWord(store::Transaction<store::PeerStore> tx, GroupLog& log, co
         return false;
     const bool isNewOwner =
         change.kind == Kind::Checkpoint && change.epoch.term > log.state().start().epoch.term;
-    const bool isOut = log.state().roster().find(change.author.account) == nullptr && !isNewOwner;
+    // An owner who has left can still hand over.
+    const bool isOwnersHandover = change.opensTerm() && change.author.account == log.state().roster().owner;
+    const bool isOut =
+        log.state().roster().find(change.author.account) == nullptr && !isNewOwner && !isOwnersHandover;
     return isOut || isByUnlinkedDevice(tx, change);
 }
 
@@ -74,6 +77,9 @@ bool GroupSync::knows(Tx tx, const GroupView& group, const Incoming& message) {
     // Only the latest checkpoint comes with its roster, and a handover waits for the server's word.
     if (group.seats.empty() && !group.membership)
         return false;
+    const auto foreign = m_foreignEpochs.find({group.id, {message.author.account, message.device}});
+    if (foreign != m_foreignEpochs.end() && foreign->second == named.epoch)
+        return true;
     // Heads from before the checkpoint may never come.
     return named.heads == group.heads ||
            (named.epoch < group.epoch && group.seatOf(message.author.account) != nullptr) ||
@@ -95,19 +101,49 @@ void GroupSync::commit(Tx tx, GroupView& group, GroupChange change) {
     change.time = m_context.clock.now();
     change.lamport = 1 + (isNew ? 0 : tx.conversations().lamportOf(group.conversation));
     log->place(change);
+    publish(tx, group, log, std::move(change), group.people());
+    m_briefing.brief(tx, group, *log, newcomers);
+}
+
+void GroupSync::publish(Tx tx, GroupView& group, const GroupLogs::Log& log, GroupChange change,
+                        const std::vector<e2ee::GroupPerson>& readers) {
     change.sign(m_context.crypto, m_context.self(tx).devices, *m_context.account.signer(m_context.crypto));
     if (change.kind == Kind::HandOver) {
         offerHandover(tx, group, change);
         return;
     }
-
-    const std::vector<e2ee::GroupPerson> earlierMembers = group.people();
     m_logs.forget(group);
     const GroupChange& added = log->add(std::move(change));
     group.id = added.groupId();
     m_seating.apply(tx, group, log, {&added});
-    m_briefing.announce(tx, group, added, earlierMembers);
-    m_briefing.brief(tx, group, *log, newcomers);
+    m_briefing.announce(tx, group, added, readers);
+}
+
+void GroupSync::removeAgainIfInDoubt(Tx tx, GroupView group, const Incoming& message) {
+    const protocol::AccountId& doubter = message.author.account;
+    const e2ee::GroupRef& named = message.message.group.value();
+    if (!m_context.account.isPrimary() || group.membership != Membership::Member || group.room ||
+        group.needsUpdate || group.isCatchingUp(tx) || group.seatOf(doubter) != nullptr)
+        return;
+    const GroupLogs::Log log = m_logs.of(tx, group);
+    if (!log->holdsAll(group.heads) || !log->hasBeenShownOut(doubter, named.heads))
+        return;
+    // These leave no doubt, so nobody can have the owner sign more than one.
+    const GroupChange& last = *log->lastAbout(doubter);
+    if (last.kind == Kind::Leave ||
+        (last.kind == Kind::Remove && last.author.account == m_context.account.address.account))
+        return;
+    // A later lamport would tell them how much has been written since.
+    GroupChange removal{.kind = Kind::Remove,
+                        .people = {*std::ranges::find(last.people, doubter, &e2ee::GroupPerson::account)},
+                        .author = m_context.account.address,
+                        .lamport = last.lamport,
+                        .time = m_context.clock.now()};
+    if (!log->placeLate(removal, named.epoch))
+        return;
+    std::vector<e2ee::GroupPerson> readers = group.people();
+    readers.push_back(removal.people.front());
+    publish(tx, group, log, std::move(removal), readers);
 }
 
 /// This device takes it as every other does: as a message that waits for the server's word.
@@ -133,7 +169,7 @@ void GroupSync::actAsOwner(Tx tx, GroupView& group, bool mayCheckpoint) {
     if (takesOver) {
         if (!m_handovers.isContested(group.id, group.epoch.term + 1))
             commit(tx, group, {.kind = Kind::HandOver, .people = {self}, .inPlaceOf = group.owner});
-    } else if (hasLeft || group.epoch.term == 0) {
+    } else if (hasLeft || (group.epoch.term == 0 && mayCheckpoint)) {
         // The user left while the group was being handed to them, or it is one of 0.1.
         const auto heir = hasLeft ? group.successor(tx) : self;
         if (heir && !m_handovers.isContested(group.id, group.epoch.term + 1))
@@ -197,6 +233,10 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
         }
         return true;
     }
+    if (parsed->opensTerm() && parsed->epoch.term <= log.termCount()) {
+        noteSplit(taking, *parsed);
+        return true;
+    }
     auto change = GroupChange::verify(m_context.crypto, item);
     if (!change)
         return false;
@@ -209,6 +249,10 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
         return true;
     }
     if (const auto checked = log.check(*change); !checked) {
+        if (taking.outcome.isSplit) {
+            noteSplit(taking, *change);
+            return true;
+        }
         taking.outcome.incomplete = checked.is(ErrorCode::UnknownGroup);
         return false;
     }
@@ -246,6 +290,13 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
     return true;
 }
 
+void GroupSync::noteSplit(Taking& taking, const GroupChange& foreign) {
+    const protocol::AccountId& sender = taking.incoming.author.account;
+    taking.outcome.isSplit = true;
+    if (foreign.isCheckpoint() && taking.group.seatOf(sender) != nullptr)
+        m_foreignEpochs[{taking.group.id, {sender, taking.incoming.device}}] = foreign.epoch;
+}
+
 void GroupSync::applyTaken(Tx tx, Taking& taking) {
     if (taking.added.empty() && taking.completed.empty())
         return;
@@ -254,7 +305,7 @@ void GroupSync::applyTaken(Tx tx, Taking& taking) {
     taking.outcome.changed = true;
 }
 
-bool GroupSync::mayHoldItsSlot(Tx tx, const e2ee::GroupChangesBody& body) {
+bool GroupSync::pursueHandover(Tx tx, const e2ee::GroupChangesBody& body) {
     const auto group = GroupView::find(tx, body.group);
     if (!group || !group->isOpen() || body.changes.size() != 1 || body.timer)
         return false;

@@ -20,6 +20,9 @@ public:
     /// Signs the checkpoint or the handover that the group's owner owes, if that is the user; or takes the
     /// place of one whom the team has put out, if the user is next.
     void actAsOwner(Tx tx, GroupView& group, bool mayCheckpoint);
+    /// A checkpoint has put the message's author out, and what they may be shown of that is void without it.
+    /// The owner then removes them in the state that they have.
+    void removeAgainIfInDoubt(Tx tx, GroupView group, const Incoming& message);
 
     struct Outcome {
         bool changed = false;
@@ -29,10 +32,13 @@ public:
         bool waits = false;
         /// The present title was withheld.
         bool lacksTitle = false;
+        /// Its sender has another handover for a term, as after a restore of the server.
+        bool isSplit = false;
     };
     Outcome take(Tx tx, const Incoming& incoming, const e2ee::GroupChangesBody& body);
-    /// For a sender who has lost all say: whether it is one handover alone, which the server has not refused.
-    bool mayHoldItsSlot(Tx tx, const e2ee::GroupChangesBody& body);
+    /// For a sender who has lost all say. True if it is one handover alone, unless the server has refused
+    /// that, which is then given up.
+    bool pursueHandover(Tx tx, const e2ee::GroupChangesBody& body);
 
     /// `audience` without the members whose addition `message` did not know of.
     Audience asWrittenTo(Tx tx, Audience audience, const e2ee::Message& message);
@@ -46,8 +52,12 @@ private:
     struct Taking;
     /// Returns whether to go on with the next.
     bool takeOne(Tx tx, Taking& taking, const e2ee::GroupChangesBody::Item& item);
+    void noteSplit(Taking& taking, const e2ee::GroupChange& foreign);
     void applyTaken(Tx tx, Taking& taking);
 
+    /// For a change that has its place.
+    void publish(Tx tx, GroupView& group, const GroupLogs::Log& log, e2ee::GroupChange change,
+                 const std::vector<e2ee::GroupPerson>& readers);
     void offerHandover(Tx tx, const GroupView& group, const e2ee::GroupChange& handover);
     void takeTimer(Tx tx, const store::Peer& sender, const e2ee::GroupChangesBody& body,
                    const GroupView& group, e2ee::GroupLog& log, bool wasMember);
@@ -59,6 +69,9 @@ private:
     Handovers& m_handovers;
     Outbox& m_outbox;
     Timeline& m_timeline;
+    /// The checkpoint of each member's device that is across a split. What it writes there cannot wait for
+    /// its heads.
+    std::map<std::pair<e2ee::GroupId, protocol::DeviceAddress>, e2ee::Epoch> m_foreignEpochs;
 };
 
 } // namespace sotto::core

@@ -45,7 +45,7 @@ Verdict Dispatcher::route(Tx tx, const Incoming& incoming, const Body& body) {
                     incoming.author.role == protocol::TeamRole::Removed;
     // If the server took it in time, it takes no other in its place.
     if constexpr (std::is_same_v<Body, e2ee::GroupChangesBody>)
-        hasNoSay = hasNoSay && !m_to.groups.mayHoldItsSlot(tx, body);
+        hasNoSay = hasNoSay && !m_to.groups.pursueHandover(tx, body);
     if (Decides && hasNoSay)
         return Verdict::None;
     if constexpr (Way == Route::Conversation) {
@@ -93,6 +93,7 @@ Verdict Dispatcher::intoConversation(Tx tx, const Incoming& incoming) {
                    ? Verdict::Refused
                    : deposit(tx, incoming, *placement);
     m_to.briefing.correct(tx, incoming, *group);
+    m_to.groups.removeAgainIfInDoubt(tx, *group, incoming);
     return refuse(tx, incoming, *group);
 }
 
@@ -185,6 +186,8 @@ void Dispatcher::takeGroupChanges(Tx tx, const Incoming& incoming, const e2ee::G
             m_to.siblings.forward(tx, incoming);
         dispatchParked(tx, changes.group);
         m_to.catchUp.review(tx, changes.group);
+    } else if (outcome.isSplit) {
+        dispatchParked(tx, changes.group);
     }
     if (outcome.incomplete || outcome.waits) {
         park(tx, incoming, changes.group, outcome.incomplete);
@@ -214,6 +217,11 @@ void Dispatcher::dispatchParked(Tx tx, const e2ee::GroupId& group) {
     }
     for (auto& [author, all] : verdicts)
         m_to.receipts.confirm(tx, author, std::move(all));
+}
+
+void Dispatcher::join(Tx tx, GroupView& group) {
+    m_to.groups.join(tx, group);
+    dispatchParked(tx, group.id);
 }
 
 void Dispatcher::refuseParked(Tx tx, const GroupView& group, const store::Peer& author) {

@@ -50,6 +50,8 @@ public:
     void dispatchFormerlyUnknown(Tx tx);
     /// What waited for a change of that group, or for the server's word on a handover.
     void dispatchParked(Tx tx, const e2ee::GroupId& group);
+    /// Accepts the invitation, and dispatches what waited for that.
+    void join(Tx tx, GroupView& group);
 
 private:
     template <typename Body>

@@ -49,6 +49,12 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupChang
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupQuestionBody& question) {
+    if (incoming.message.group) {
+        const auto group = groupOf(tx, incoming);
+        if (!group)
+            return park(tx, incoming, incoming.message.group->id);
+        m_to.groups.removeAgainIfInDoubt(tx, *group, incoming);
+    }
     m_to.briefing.answer(tx, incoming, question);
     return Verdict::Stored;
 }
@@ -108,12 +114,11 @@ Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::Contac
     return Verdict::Stored;
 }
 
-Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupJoinBody& join) {
-    auto group = GroupView::find(tx, join.group);
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupJoinBody& body) {
+    auto group = GroupView::find(tx, body.group);
     if (!group || !group->isOpen())
-        return park(tx, incoming, join.group);
-    m_to.groups.join(tx, *group);
-    dispatchParked(tx, join.group);
+        return park(tx, incoming, body.group);
+    join(tx, *group);
     return Verdict::Stored;
 }
 

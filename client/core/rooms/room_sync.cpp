@@ -399,6 +399,10 @@ std::function<void()> RoomSync::plan(Tx tx, Room& room, Lane& lane) {
     if (lane.isDue)
         return [this, id, cursor] { readNewer(id, cursor.place, cursor.mark, !cursor.isReading); };
 
+    for (const store::Tag& tag : std::exchange(lane.returned, {})) {
+        if (const auto record = tx.rooms().find(tag); record && record->place < 0)
+            tx.rooms().setPlace(tag, 0);
+    }
     if (const auto lost = lane.holdUp ? std::nullopt : m_parts.writer.nextLost(tx, room))
         return [this, id, lost] { putBack(id, *lost); };
     if (!lane.demanded.empty())

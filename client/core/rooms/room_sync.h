@@ -74,6 +74,8 @@ private:
         int rereads = 0;
         /// Changes that members lack.
         std::set<protocol::EntryId> demanded;
+        /// They count as lost until the log has been read again, since the server may go back once more.
+        std::vector<store::Tag> returned;
         bool hasReturnedAll = false;
         qint64 rewindBy = 1;
         int failures = 0;

@@ -100,12 +100,7 @@ void RoomSync::takeRefusal(const RoomId& forRoom, const RoomEntry& first, const 
 
 void RoomSync::putBack(const RoomId& id, const RoomSubmission& submission) {
     const auto finish = [this, id, tags = submission.returned] {
-        write([&](Tx tx) {
-            for (const store::Tag& tag : tags) {
-                if (const auto record = tx.rooms().find(tag); record && record->place < 0)
-                    tx.rooms().setPlace(tag, 0);
-            }
-        });
+        m_lanes[id].returned = tags;
         markDue(id);
     };
     if (submission.page.entries.empty()) {

@@ -88,18 +88,20 @@ void SiblingSource::askForAll(Tx tx) {
     for (const store::PeerDevice& sibling : siblings(tx))
         m_outbox.tell(tx, sibling, question);
     for (const store::Conversation& conversation : conversations)
-        sendInventory(tx, conversation, 0, e2ee::MaxJsonInteger);
+        sendInventory(tx, siblings(tx), conversation.id, {conversation.name, 0, e2ee::MaxJsonInteger});
 }
 
-void SiblingSource::sendInventory(Tx tx, const store::Conversation& conversation, qint64 after, qint64 last) {
-    e2ee::InventoryBody inventory{conversation.name, after};
+void SiblingSource::sendInventory(Tx tx, const std::vector<store::PeerDevice>& to, qint64 conversation,
+                                  e2ee::InventoryBody inventory) {
+    const qint64 last = inventory.last;
     const auto flush = [&](qint64 upTo) {
         inventory.last = upTo;
-        for (const store::PeerDevice& sibling : siblings(tx))
+        for (const store::PeerDevice& sibling : to)
             m_outbox.tell(tx, sibling, inventory);
-        inventory = {conversation.name, upTo};
+        inventory.after = upTo;
+        inventory.fingerprints.clear();
     };
-    forEachPage(tx, conversation.id, after, last, [&](const store::StoredMessages& page) {
+    forEachPage(tx, conversation, inventory.after, last, [&](const store::StoredMessages& page) {
         // A row that does not fit is merely sent again.
         for (const StoredMessage& row : page | std::views::take(RowsPerInventory))
             inventory.fingerprints += fingerprintOf(tx, row);
@@ -111,7 +113,7 @@ void SiblingSource::sendInventory(Tx tx, const store::Conversation& conversation
 
 void SiblingSource::askAbout(Tx tx, const store::Conversation& conversation, qint64 lamport) {
     if (!siblings(tx).empty())
-        sendInventory(tx, conversation, lamport - 1, lamport);
+        sendInventory(tx, siblings(tx), conversation.id, {conversation.name, lamport - 1, lamport});
 }
 
 void SiblingSource::answer(Tx tx, protocol::DeviceId sibling, const e2ee::CatchUpBody& question) {
@@ -148,10 +150,14 @@ void SiblingSource::answer(Tx tx, protocol::DeviceId sibling, const e2ee::Invent
     forEachPage(tx, conversation->id, inventory.after, inventory.last,
                 [&](const store::StoredMessages& page) {
                     for (const StoredMessage& row : page) {
-                        if (!theirs.contains(fingerprintOf(tx, row)))
+                        if (!theirs.remove(fingerprintOf(tx, row)))
                             copyRow(tx, to, conversation->name, row);
                     }
                 });
+    // This device may have lost something too, and had no sign of it.
+    if (!theirs.isEmpty() && !inventory.returned.value_or(false))
+        sendInventory(tx, {to}, conversation->id,
+                      {conversation->name, inventory.after, inventory.last, {}, true});
 }
 
 void SiblingSource::forward(Tx tx, const Incoming& incoming) {

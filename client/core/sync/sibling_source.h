@@ -37,7 +37,9 @@ private:
                      const std::function<void(const store::StoredMessages&)>& visit);
     QByteArray fingerprintOf(Tx tx, const store::StoredMessage& row);
 
-    void sendInventory(Tx tx, const store::Conversation& conversation, qint64 after, qint64 last);
+    /// Fills in the fingerprints of its range, in as many parts as that takes.
+    void sendInventory(Tx tx, const std::vector<store::PeerDevice>& to, qint64 conversation,
+                       e2ee::InventoryBody inventory);
     void copyContact(Tx tx, const store::PeerDevice& to, const store::Peer& peer, bool withCard);
     void copyGroup(Tx tx, const store::PeerDevice& to, const GroupView& group);
     void copyRow(Tx tx, const store::PeerDevice& to, const QString& conversation,

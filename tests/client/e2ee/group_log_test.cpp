@@ -147,8 +147,10 @@ private Q_SLOTS:
         log.learn(voided);
         out.takeAll(log, log.log.forOutsider(personOf('c').account));
         QCOMPARE(out.roster(), u"A*Bd"_s);
+        QVERIFY(!log.log.hasBeenShownOut(personOf('x').account, voided.log.state().heads()));
         voided.takeAll(log, log.log.forOutsider(personOf('x').account));
         QCOMPARE(voided.roster(), u"A*bd"_s);
+        QVERIFY(log.log.hasBeenShownOut(personOf('x').account, voided.log.state().heads()));
     }
 
     void aChangeBuildsOnlyOnWhatEveryMemberIsSent() {

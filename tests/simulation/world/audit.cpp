@@ -154,13 +154,21 @@ private:
             report(one, chat.group ? faultOfGroup(one, other, chat) : faultOfContact(one, other, chat));
     }
 
-    /// The group's owner does not list this user.
+    /// Someone who owns the group does not list this user.
     bool isDisowned(const Sight& one, const QString& id) const {
         return std::ranges::any_of(m_sights, [&](const Sight& other) {
             const auto group = other.chats.value(id).group;
             return group && !group->members.isEmpty() && group->owner == other.device->user() &&
                    std::ranges::count(group->members, one.device->user(), &core::Member::name) == 0;
         });
+    }
+
+    /// Each has an owner, but another.
+    bool isSplit(const core::Group& one, const core::Group& other) const {
+        const auto hasOwner = [](const core::Group& group) {
+            return std::ranges::any_of(group.members, &core::Member::owner);
+        };
+        return m_ledger.mayBeSplit(one.id) && hasOwner(one) && hasOwner(other) && one.owner != other.owner;
     }
 
     QString faultOfGroup(const Sight& one, const Sight& other, const core::Chat& chat) const {
@@ -172,7 +180,10 @@ private:
         if (theirs.group && theirs.group->members.size() == 1 && m_ledger.wasRestored(other.device->user()) &&
             m_ledger.mayHaveBeenOut(one.device->user(), group.id))
             return {};
-        if (m_ledger.mayDoubtRemoval(one.device->user(), group.id) && isDisowned(one, group.id))
+        if (theirs.group && isSplit(group, *theirs.group))
+            return {};
+        // Only the owner could remove them again, and has left.
+        if (std::ranges::none_of(group.members, &core::Member::owner) && isDisowned(one, group.id))
             return {};
         if (stateOf(group) != stateOf(theirs.group))
             return u"has the group as \"%1\", %2 as \"%3\""_s.arg(stateOf(group), other.device->label,

@@ -64,6 +64,8 @@ struct Exchange {
     std::function<void(Cable&)> accept;
     QByteArray authority;
     Meddler* meddler = nullptr;
+    /// If set, it sees each frame that the server gets or sends.
+    std::function<void(const Cable&, ByteView frame)> overhear;
     /// When the server last got anything but a ping.
     Duration lastTraffic{};
     /// The same, but for requests for prekeys.

@@ -1,6 +1,7 @@
 #include "tests/simulation/world/ledger.h"
 
 #include "client/core/api/conversations.h"
+#include "client/core/api/groups.h"
 
 namespace sotto::simulation {
 
@@ -54,6 +55,14 @@ bool Ledger::timerMustAgree(const QString& commonName) const {
 
 bool Ledger::mayDisappear(const Written& written) const {
     return m_timers.contains(commonNameOf(written.author->user(), written.conversation));
+}
+
+void Ledger::noteLostPrimary(const Computer& primary) {
+    m_restored.insert(primary.user());
+    for (const core::Group& group : primary.isUp() ? *primary->groups().list() : QList<core::Group>()) {
+        if (group.membership == core::Membership::Invited)
+            m_invitationsLostAt.insert({primary.user(), group.id}, ++m_clock);
+    }
 }
 
 void Ledger::notePutBack(const Party& party) {

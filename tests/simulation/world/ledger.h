@@ -65,8 +65,9 @@ public:
     void noteTimer(const Computer& actor, const QString& conversation);
 
     void noteAddition(const QString& group, const QString& user) { m_groups[group].added.insert(user); }
-    /// A device of the owner that is not their primary has left, handed over or promoted.
-    void noteOwnersSibling(const QString& group) { m_groups[group].hasOwnersSibling = true; }
+    void noteGroupChange(const Computer& author) { m_groupChangers.insert(&author); }
+    /// Its owner has handed it over, or has left.
+    void noteHandover(const QString& group) { m_groups[group].wasHandedOver = true; }
     /// A demotion has no `leaver`.
     void noteRevocation(const QString& group, const QString& leaver) {
         m_groups[group].leavers.insert(leaver);
@@ -75,7 +76,7 @@ public:
     void noteCopy(const Party& party) { m_copiedAt[&party] = ++m_clock; }
     void notePutBack(const Party& party);
     /// The user's primary is lost, and a backup is to replace it.
-    void noteLostPrimary(const QString& user) { m_restored.insert(user); }
+    void noteLostPrimary(const Computer& primary);
     /// The server lost, damaged or held back an envelope, or let it expire.
     void noteLoss() { ++m_losses; }
     void noteMonths() { m_monthsHavePassed = true; }
@@ -91,24 +92,28 @@ public:
     /// A profile was put back, or replaced by a backup, and so may have forgotten whom it knew.
     bool anyProfileWentBack() const { return !m_putBack.isEmpty() || !m_restored.isEmpty(); }
     bool wasRestored(const QString& user) const { return m_restored.contains(user); }
+    /// Nobody sends its changes again, and whoever knew that it was gone did not take them.
+    bool aGroupChangerIsGone() const { return std::ranges::any_of(m_groupChangers, &Computer::isGone); }
+    /// The user's lost primary may have confirmed it, and kept it unseen since they had yet to join its
+    /// group.
+    bool mayHaveBeenHeldAndLost(const Written& written, const QString& user) const {
+        return written.writtenAt < m_invitationsLostAt.value({user, written.conversation});
+    }
     /// It showed there, and that device has not been put back to before.
     bool hasShown(const Computer& device, const QString& id) const { return m_shown[&device].contains(id); }
     /// Someone set a timer in its conversation.
     bool mayDisappear(const Written& written) const;
     /// A timer is a row, so it is in doubt where its device has lost it, or where members came and went.
     bool timerMustAgree(const QString& commonName) const;
+    bool mayBeSplit(const QString& group) const { return m_serverWentBack && m_groups[group].wasHandedOver; }
     /// The user was put out of that group, or a fork may have voided their addition.
     bool mayHaveBeenOut(const QString& user, const QString& group) const {
         return m_groups[group].mayHaveUnseated(user);
     }
-    /// One device of the owner may have voided the user's removal, and another made it final.
-    bool mayDoubtRemoval(const QString& user, const QString& group) const {
-        return m_groups[group].hasOwnersSibling && m_groups[group].leavers.contains(user);
-    }
 
 private:
     struct GroupPast {
-        bool hasOwnersSibling = false;
+        bool wasHandedOver = false;
         QSet<QString> added;
         QSet<QString> leavers;
 
@@ -123,6 +128,9 @@ private:
     bool m_monthsHavePassed = false;
     QSet<QString> m_putBack;
     QSet<QString> m_restored;
+    QSet<const Computer*> m_groupChangers;
+    /// By user and group.
+    QHash<std::pair<QString, QString>, int> m_invitationsLostAt;
     /// The devices that set one, by commonNameOf().
     QMultiHash<QString, const Computer*> m_timers;
     QHash<const Party*, int> m_copiedAt;

@@ -2,9 +2,9 @@
 
 #include "client/core/api/conversations.h"
 #include "client/core/model/limits.h"
-#include "client/e2ee/channel_envelope.h"
 #include "tests/simulation/world/audit.h"
 #include "tests/simulation/world/mishaps.h"
+#include "tests/simulation/world/narrator.h"
 #include "tests/simulation/world/users.h"
 
 namespace sotto::simulation {
@@ -18,21 +18,6 @@ constexpr auto Aftermath = 5s;
 constexpr int WeeksOfWaiting = 2;
 /// An answer to the first greeting can put someone into a group that they did not know of.
 constexpr int GreetingRounds = 2;
-
-void narrateEnvelopes(Scene& scene) {
-    scene.watch.opened = [&scene](ByteView associated, ByteView plaintext) {
-        const auto envelope = e2ee::ChannelEnvelope::parse(associated);
-        if (!envelope)
-            return;
-        const auto nameOf = [](const protocol::DeviceAddress& address) {
-            return address.account.toHex().left(4) + u'/' + QString::number(address.device);
-        };
-        scene.note(nameOf(envelope->addresses.to), plaintext.isEmpty() ? u"cannot read"_s : u"reads"_s,
-                   u"%1 %2:%3 %4"_s.arg(
-                       nameOf(envelope->addresses.from), envelope->header.channel.toHex().left(6),
-                       QString::number(envelope->header.position), QString::fromUtf8(plaintext).trimmed()));
-    };
-}
 
 /// The server is updated first, and each device at a time of its own. Until then it is as good as off.
 void upgrade(World& world, Ledger& ledger, const Beginning& beginning) {
@@ -50,7 +35,7 @@ void upgrade(World& world, Ledger& ledger, const Beginning& beginning) {
 }
 
 QStringList settleAndAudit(World& world, Users& users, const Ledger& ledger) {
-    for (int round = 0; round < 4 && world.settle(); ++round) {
+    for (int round = 0; round < 4 && (world.settle() || (users.unlinkGhosts() && world.settle())); ++round) {
         if (!users.tidyUp())
             return audit(world, ledger);
     }
@@ -66,8 +51,9 @@ Outcome play(quint64 seed, bool isLoud) {
     World world(seed, beginning);
     Scene& scene = world.scene;
     scene.isLoud = isLoud;
+    std::optional<Narrator> narrator;
     if (isLoud)
-        narrateEnvelopes(scene);
+        narrator.emplace(world);
     Users users(world, ledger);
     Mishaps mishaps(world, ledger, beginning);
     if (isUpgrade)
@@ -95,8 +81,7 @@ Outcome play(quint64 seed, bool isLoud) {
         scene.runFor(core::FirstReminderWait);
         faults = settleAndAudit(world, users, ledger);
     }
-    const bool mayLackNews = ledger.anyProfileWentBack() ||
-                             (ledger.losses() > 0 && world.present().size() < world.computers.size());
+    const bool mayLackNews = ledger.anyProfileWentBack() || ledger.aGroupChangerIsGone();
     for (int round = 0; round < GreetingRounds && !faults.isEmpty() && mayLackNews; ++round) {
         if (!std::ranges::all_of(world.present(), &Computer::isUp))
             break;

@@ -79,6 +79,8 @@ public:
     void send(ByteView frames) override {
         while (!frames.isEmpty()) {
             const qsizetype size = (*protocol::peekFrame(frames, protocol::MaxFrameSize))->wireSize();
+            if (m_exchange.overhear)
+                m_exchange.overhear(m_cable, frames.first(size));
             if (m_exchange.meddler != nullptr)
                 m_exchange.meddler->toClient(m_cable, frames.first(size).toByteArray());
             else
@@ -132,6 +134,8 @@ public:
                 if (!frame.contains(ByteView(protocol::op::FetchPrekeys)))
                     m_exchange.lastProgress = m_scene.elapsed();
             }
+            if (m_exchange.overhear && !frame.isEmpty())
+                m_exchange.overhear(cable, frame);
             if (frame.isEmpty() || m_exchange.meddler == nullptr ||
                 m_exchange.meddler->fromClient(cable, frame))
                 link.take(frame);
@@ -178,6 +182,11 @@ QString ServerHost::invite(bool isForFounder) {
     return protocol::InviteLink{
         {u"server.invalid"_s, protocol::DefaultPort}, crypto.sha256({m_exchange.authority}), token}
         .toString();
+}
+
+std::optional<protocol::AccountId> ServerHost::accountOf(const QString& user) const {
+    return isUp() && m_process ? m_process->store().accounts().ownerOfName(*server::UserName::from(user))
+                               : std::nullopt;
 }
 
 bool ServerHost::boot() {

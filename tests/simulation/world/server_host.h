@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/protocol/ids.h"
 #include "server/routing/limits.h"
 #include "tests/simulation/world/party.h"
 
@@ -18,6 +19,8 @@ public:
 
     /// A link for one person. The server is up.
     QString invite(bool isForFounder);
+    /// Nothing while the server is down.
+    std::optional<protocol::AccountId> accountOf(const QString& user) const;
 
 private:
     class Process;

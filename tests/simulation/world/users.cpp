@@ -211,10 +211,9 @@ void Users::changeGroup(Computer& computer, const core::Group& group, qint64 rol
     const QString detail = user + " in "_L1 + id.left(6);
     const auto member = std::ranges::find(group.members, user, &core::Member::name);
 
-    const bool mayVoidRemoval = roll == 0 || roll >= 5;
-    if (mayVoidRemoval && group.owner == computer.user() && !computer->devices().isPrimary())
-        m_ledger.noteOwnersSibling(id);
-
+    m_ledger.noteGroupChange(computer);
+    if ((roll == 0 || roll == 5) && group.owner == computer.user())
+        m_ledger.noteHandover(id);
     if (roll == 0) {
         if (tell(computer, u"leaves"_s, id.left(6), computer->groups().leave(id)))
             m_ledger.noteRevocation(id, computer.user());
@@ -244,6 +243,7 @@ void Users::changeGroup(Computer& computer, const core::Group& group, qint64 rol
 void Users::createGroup(Computer& computer) {
     const QStringList members{anyoneBut(computer), anyoneBut(computer)};
 
+    m_ledger.noteGroupChange(computer);
     lookUp(computer, members.first(), [=, this, &computer] {
         const auto group = computer->groups().create(u"Group %1"_s.arg(++m_lastNumber), members);
         tell(computer, u"creates"_s, group ? group->id.left(6) + " with "_L1 + members.join(u' ') : QString(),
@@ -266,8 +266,11 @@ void Users::tendTeam(Computer& computer) {
         return [this, &computer, user, what](const auto& outcome) { tell(computer, what, user, outcome); };
     };
     const auto known = computer->contacts().find(user);
-    if (team->mayFound)
-        computer->team().found(u"Team"_s, told(u"founds a team, without"_s));
+    const auto founded = [=, this, &computer](const auto& outcome) {
+        m_isFounded |= tell(computer, u"founds a team"_s, {}, outcome);
+    };
+    if (team->mayFound && !m_isFounded)
+        computer->team().found(u"Team"_s, founded);
     else if (team->role < protocol::TeamRole::Admin)
         return;
     else if (!known || !protocol::isColleague(known->role))
@@ -369,8 +372,8 @@ void Users::backUpOnServer(Computer& primary) {
 void Users::loseSoon(Computer& primary, const QString& link) {
     QTimer::singleShot(m_dice.upTo(4s), &m_later, [this, &primary, link, user = primary.user()] {
         m_world.scene.note(primary.label, u"is lost"_s);
+        m_ledger.noteLostPrimary(primary);
         primary.throwAway();
-        m_ledger.noteLostPrimary(user);
         QTimer::singleShot(m_dice.anyUpTo(4s), &m_later, [this, user, link] { restore(user, link); });
     });
 }
@@ -394,6 +397,22 @@ Computer* Users::primaryOf(const QString& user) {
             return computer;
     }
     return nullptr;
+}
+
+bool Users::unlinkGhosts() {
+    bool found = false;
+    for (Computer* primary : m_world.present()) {
+        if (!primary->isUp() || !(*primary)->devices().isPrimary() || !m_ledger.wasRestored(primary->user()))
+            continue;
+        for (const core::Device& device : QList(*(*primary)->devices().list())) {
+            if (!device.current && device.name.isEmpty()) {
+                m_world.scene.note(primary->label, u"unlinks a device that never came"_s);
+                (*primary)->devices().unlink(device.id, [](const Result<>&) {});
+                found = true;
+            }
+        }
+    }
+    return found;
 }
 
 bool Users::tidyUp() {

@@ -17,6 +17,8 @@ public:
     /// Accepts all requests and invitations, and repeats an unlinking that did not take. Returns
     /// whether there was any.
     bool tidyUp();
+    /// A backup can list a device whose link was cut off, and mail for it is offered until it is unlinked.
+    bool unlinkGhosts();
     /// Each device writes once to everyone whom it can write to.
     void greetEveryone();
 
@@ -59,6 +61,7 @@ private:
     /// Above zero in a run that is more about groups than about texts.
     qint64 m_lowestRoll;
     bool m_hasTeam;
+    bool m_isFounded = false;
     int m_lastNumber = 0;
     /// How often each user's devices have changed.
     QHash<QString, int> m_deviceChanges;
