@@ -65,7 +65,10 @@ function(sotto_library target)
     sotto_configure_target(${target} ${ARG_WIDGETS})
     # Not the libraries whose functions Callgrind counts: they must not be inlined into one another.
     set(counted "^sotto_(crypto|protocol|e2ee|server_registry|bench_(callgrind|specimens))$")
-    if(SOTTO_UNITY AND NOT target MATCHES "${counted}")
+    if(SOTTO_UNITY AND SOTTO_SANITIZE)
+        # Most of the time goes into instrumenting the same templates in each batch.
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 48)
+    elseif(SOTTO_UNITY AND NOT target MATCHES "${counted}")
         set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
     endif()
 endfunction()
