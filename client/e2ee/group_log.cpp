@@ -340,19 +340,36 @@ void GroupLog::place(GroupChange& change) {
     }
 }
 
-bool GroupLog::placeLate(GroupChange& change, const Epoch& earlier) {
+bool GroupLog::placeSecondRemoval(GroupChange& removal, const protocol::AccountId& doubter,
+                                  const GroupRef& theirs) {
+    // In any later epoch, it would show them that one's roster.
+    if (theirs.epoch >= epoch() || !hasBeenShownOut(doubter, theirs.heads) ||
+        std::ranges::max(forOutsider(doubter), {}, &GroupChange::epoch)->epoch != theirs.epoch)
+        return false;
+    const protocol::AccountId& author = removal.author.account;
+    const GroupChange& last = *lastAbout(doubter);
+    const auto leavesNoDoubt = [&](const GroupChange& one) {
+        return one.kind == Kind::Remove && one.author.account == author && one.epoch == theirs.epoch &&
+               one.concerns(doubter);
+    };
     // A group of 0.1 starts from its creation, and its owner is whoever has opened the first term.
     const auto start = std::ranges::find_if(m_all, [&](const GroupChange& one) {
-        return one.epoch == earlier && (one.isCheckpoint() || one.kind == Kind::Create);
+        return one.epoch == theirs.epoch && (one.isCheckpoint() || one.kind == Kind::Create);
     });
-    if (earlier >= epoch() || start == m_all.end() ||
-        (start->isOld ? m_terms.front()->author.account : start->people.front().account) !=
-            change.author.account)
+    if (last.kind == Kind::Leave || std::ranges::any_of(m_all, leavesNoDoubt) || start == m_all.end() ||
+        (start->isOld ? m_terms.front()->author.account : start->people.front().account) != author)
         return false;
-    place(change);
-    change.epoch = earlier;
-    change.parents = {start->id};
-    change.stamp = std::max(change.stamp, earlier.stamp + 1);
+
+    removal.kind = Kind::Remove;
+    removal.people = {*std::ranges::find(last.people, doubter, &GroupPerson::account)};
+    place(removal);
+    removal.epoch = theirs.epoch;
+    removal.parents = {start->id};
+    // It stands where the first one does, so it undoes no new addition and tells them nothing of what came
+    // since.
+    removal.stamp = std::max({std::min(last.stamp + 1, removal.stamp), theirs.epoch.stamp + 1, FirstStamp});
+    removal.previous = 0;
+    removal.lamport = last.lamport;
     return true;
 }
 

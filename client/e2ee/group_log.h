@@ -25,8 +25,10 @@ public:
 
     /// Makes a change of which kind, people, title, author and time are set follow all that is here.
     void place(GroupChange& change);
-    /// The same, but in an earlier epoch in which its author owned the group. False if they did not.
-    bool placeLate(GroupChange& change, const Epoch& earlier);
+    /// Makes a change of which author and time are set remove someone who is out here, and still in at
+    /// `theirs`. False unless they have all that they may be shown, and its author owned the group there and
+    /// has yet to.
+    bool placeSecondRemoval(GroupChange& removal, const protocol::AccountId& doubter, const GroupRef& theirs);
 
     const GroupState& state();
     const GroupChange* find(const ChangeId& id) const { return m_byId.value(id); }

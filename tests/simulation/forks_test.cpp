@@ -195,10 +195,13 @@ private Q_SLOTS:
             (*m_world)[label].kill(20s);
         m_world->server.putBack(server, 1s);
         m_world->scene.runFor(10s);
+        (*m_world)["ana2"].clockError += 24h;
         QVERIFY(on("ana2").handOver(desk(), u"cy"_s) && m_world->settle());
         QCOMPARE(on("ben2").find(desk())->owner, u"cy"_s);
         QCOMPARE(on("cy1").find(desk())->owner, u"ben"_s);
 
+        QVERIFY(on("ana1").rename(desk(), u"One"_s) && on("ana2").rename(desk(), u"Two"_s) &&
+                m_world->settle());
         for (const char* label : {"ben2", "cy1"})
             QVERIFY((*m_world)[label]->conversations().send(desk(), {QString::fromLatin1(label)}) &&
                     m_world->settle());

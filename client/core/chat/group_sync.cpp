@@ -65,6 +65,8 @@ struct GroupSync::Taking {
     GroupBriefing::News news;
     /// The first author whose change was left out for want of that word.
     std::optional<protocol::AccountId> doubted;
+    /// The last of a handover for a term that has another here, and of the checkpoints that build on it.
+    std::optional<e2ee::Epoch> foreign;
 };
 
 GroupSync::GroupSync(const Context& context, GroupLogs& logs, GroupSeating& seating, GroupBriefing& briefing,
@@ -77,8 +79,7 @@ bool GroupSync::knows(Tx tx, const GroupView& group, const Incoming& message) {
     // Only the latest checkpoint comes with its roster, and a handover waits for the server's word.
     if (group.seats.empty() && !group.membership)
         return false;
-    const auto foreign = m_foreignEpochs.find({group.id, {message.author.account, message.device}});
-    if (foreign != m_foreignEpochs.end() && foreign->second == named.epoch)
+    if (isAcrossSplit(group, message, named.epoch))
         return true;
     // Heads from before the checkpoint may never come.
     return named.heads == group.heads ||
@@ -121,25 +122,13 @@ void GroupSync::publish(Tx tx, GroupView& group, const GroupLogs::Log& log, Grou
 
 void GroupSync::removeAgainIfInDoubt(Tx tx, GroupView group, const Incoming& message) {
     const protocol::AccountId& doubter = message.author.account;
-    const e2ee::GroupRef& named = message.message.group.value();
     if (!m_context.account.isPrimary() || group.membership != Membership::Member || group.room ||
         group.needsUpdate || group.isCatchingUp(tx) || group.seatOf(doubter) != nullptr)
         return;
     const GroupLogs::Log log = m_logs.of(tx, group);
-    if (!log->holdsAll(group.heads) || !log->hasBeenShownOut(doubter, named.heads))
-        return;
-    // These leave no doubt, so nobody can have the owner sign more than one.
-    const GroupChange& last = *log->lastAbout(doubter);
-    if (last.kind == Kind::Leave ||
-        (last.kind == Kind::Remove && last.author.account == m_context.account.address.account))
-        return;
-    // A later lamport would tell them how much has been written since.
-    GroupChange removal{.kind = Kind::Remove,
-                        .people = {*std::ranges::find(last.people, doubter, &e2ee::GroupPerson::account)},
-                        .author = m_context.account.address,
-                        .lamport = last.lamport,
-                        .time = m_context.clock.now()};
-    if (!log->placeLate(removal, named.epoch))
+    GroupChange removal{.author = m_context.account.address, .time = m_context.clock.now()};
+    if (!log->holdsAll(group.heads) ||
+        !log->placeSecondRemoval(removal, doubter, message.message.group.value()))
         return;
     std::vector<e2ee::GroupPerson> readers = group.people();
     readers.push_back(removal.people.front());
@@ -216,6 +205,11 @@ GroupSync::Outcome GroupSync::take(Tx tx, const Incoming& incoming, const e2ee::
     // Whoever that author has added must learn that it does not count.
     if (taking.doubted && group.seatOf(*taking.doubted) == nullptr)
         m_briefing.tellOfDoubt(tx, incoming, group, log, *taking.doubted);
+    if (taking.foreign && group.seatOf(incoming.author.account) != nullptr) {
+        e2ee::Epoch& known = m_foreignEpochs[{group.id, {incoming.author.account, incoming.device}}];
+        taking.outcome.showsSplit = known < *taking.foreign;
+        known = std::max(known, *taking.foreign);
+    }
     taking.outcome.incomplete = taking.outcome.incomplete && !taking.doubted;
     taking.outcome.lacksTitle = taking.outcome.changed && group.isOpen() && log.title().isEmpty();
     return taking.outcome;
@@ -234,7 +228,7 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
         return true;
     }
     if (parsed->opensTerm() && parsed->epoch.term <= log.termCount()) {
-        noteSplit(taking, *parsed);
+        taking.foreign = parsed->epoch;
         return true;
     }
     auto change = GroupChange::verify(m_context.crypto, item);
@@ -249,10 +243,10 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
         return true;
     }
     if (const auto checked = log.check(*change); !checked) {
-        if (taking.outcome.isSplit) {
-            noteSplit(taking, *change);
+        if (taking.foreign && change->isCheckpoint())
+            taking.foreign = change->epoch;
+        if (taking.foreign || isAcrossSplit(taking.group, taking.incoming, change->epoch))
             return true;
-        }
         taking.outcome.incomplete = checked.is(ErrorCode::UnknownGroup);
         return false;
     }
@@ -290,11 +284,9 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
     return true;
 }
 
-void GroupSync::noteSplit(Taking& taking, const GroupChange& foreign) {
-    const protocol::AccountId& sender = taking.incoming.author.account;
-    taking.outcome.isSplit = true;
-    if (foreign.isCheckpoint() && taking.group.seatOf(sender) != nullptr)
-        m_foreignEpochs[{taking.group.id, {sender, taking.incoming.device}}] = foreign.epoch;
+bool GroupSync::isAcrossSplit(const GroupView& group, const Incoming& from, const e2ee::Epoch& epoch) const {
+    const auto foreign = m_foreignEpochs.find({group.id, {from.author.account, from.device}});
+    return foreign != m_foreignEpochs.end() && group.epoch < epoch && epoch <= foreign->second;
 }
 
 void GroupSync::applyTaken(Tx tx, Taking& taking) {

@@ -32,8 +32,8 @@ public:
         bool waits = false;
         /// The present title was withheld.
         bool lacksTitle = false;
-        /// Its sender has another handover for a term, as after a restore of the server.
-        bool isSplit = false;
+        /// It is news that its sender has another handover for a term, or has got further beyond that.
+        bool showsSplit = false;
     };
     Outcome take(Tx tx, const Incoming& incoming, const e2ee::GroupChangesBody& body);
     /// For a sender who has lost all say. True if it is one handover alone, unless the server has refused
@@ -52,7 +52,7 @@ private:
     struct Taking;
     /// Returns whether to go on with the next.
     bool takeOne(Tx tx, Taking& taking, const e2ee::GroupChangesBody::Item& item);
-    void noteSplit(Taking& taking, const e2ee::GroupChange& foreign);
+    bool isAcrossSplit(const GroupView& group, const Incoming& from, const e2ee::Epoch& epoch) const;
     void applyTaken(Tx tx, Taking& taking);
 
     /// For a change that has its place.

@@ -186,13 +186,13 @@ void Dispatcher::takeGroupChanges(Tx tx, const Incoming& incoming, const e2ee::G
             m_to.siblings.forward(tx, incoming);
         dispatchParked(tx, changes.group);
         m_to.catchUp.review(tx, changes.group);
-    } else if (outcome.isSplit) {
-        dispatchParked(tx, changes.group);
     }
     if (outcome.incomplete || outcome.waits) {
         park(tx, incoming, changes.group, outcome.incomplete);
         return;
     }
+    if (outcome.showsSplit)
+        dispatchParked(tx, changes.group);
     if (const auto group = GroupView::find(tx, changes.group))
         refuseParked(tx, *group, incoming.author);
     if (outcome.lacksTitle && !incoming.author.blocked)

@@ -141,23 +141,22 @@ void SiblingSource::answer(Tx tx, protocol::DeviceId sibling, const e2ee::CatchU
 
 void SiblingSource::answer(Tx tx, protocol::DeviceId sibling, const e2ee::InventoryBody& inventory) {
     const auto conversation = tx.conversations().find(inventory.conversation);
-    if (!conversation || !hasRowsToCopy(*conversation))
+    if (conversation && !hasRowsToCopy(*conversation))
         return;
+    const qint64 id = conversation ? conversation->id : 0;
     QSet<QByteArray> theirs;
     for (qsizetype at = 0; at < inventory.fingerprints.size(); at += FingerprintSize)
         theirs.insert(inventory.fingerprints.mid(at, FingerprintSize));
     const store::PeerDevice to{m_context.self(tx).id, sibling};
-    forEachPage(tx, conversation->id, inventory.after, inventory.last,
-                [&](const store::StoredMessages& page) {
-                    for (const StoredMessage& row : page) {
-                        if (!theirs.remove(fingerprintOf(tx, row)))
-                            copyRow(tx, to, conversation->name, row);
-                    }
-                });
+    forEachPage(tx, id, inventory.after, inventory.last, [&](const store::StoredMessages& page) {
+        for (const StoredMessage& row : page) {
+            if (!theirs.remove(fingerprintOf(tx, row)))
+                copyRow(tx, to, inventory.conversation, row);
+        }
+    });
     // This device may have lost something too, and had no sign of it.
     if (!theirs.isEmpty() && !inventory.returned.value_or(false))
-        sendInventory(tx, {to}, conversation->id,
-                      {conversation->name, inventory.after, inventory.last, {}, true});
+        sendInventory(tx, {to}, id, {inventory.conversation, inventory.after, inventory.last, {}, true});
 }
 
 void SiblingSource::forward(Tx tx, const Incoming& incoming) {

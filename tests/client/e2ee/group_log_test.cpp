@@ -153,6 +153,48 @@ private Q_SLOTS:
         QVERIFY(log.log.hasBeenShownOut(personOf('x').account, voided.log.state().heads()));
     }
 
+    void theOwnerRemovesSomeoneInDoubtOnceAndShowsThemNothingLater() {
+        Replica log = office();
+        Replica sibling = log;
+        Replica out = log;
+        const protocol::AccountId doubter = personOf('c').account;
+        // A member can leave a void change about themselves that stays the last.
+        GroupChange mark = log.draft('c', Demote, "c");
+        mark.stamp = LastClockStamp;
+        mark.epoch.stamp -= 1;
+        QVERIFY(log.take(mark) && log.act('b', Remove, "c") && log.act('b', Add, "x") &&
+                log.act('a', Checkpoint, "a"));
+        const Epoch later = log.log.state().start().epoch;
+        QVERIFY(log.act('a', Checkpoint, "a") && sibling.act('a', Demote, "b"));
+        log.learn(sibling);
+        out.takeAll(log, log.log.forOutsider(doubter));
+        out.learn(sibling);
+        QCOMPARE(out.roster(), u"A*bcd"_s);
+
+        GroupRef theirs{{}, out.log.state().heads(), later};
+        theirs.heads.push_back(mark.id);
+        GroupChange removal = log.draft('a', Remove, "c");
+        QVERIFY(!log.log.placeSecondRemoval(removal, doubter, theirs));
+        theirs.epoch = out.log.state().start().epoch;
+        QVERIFY(log.log.placeSecondRemoval(removal, doubter, theirs) && log.take(removal) &&
+                out.take(removal));
+        QCOMPARE(out.roster(), u"A*bd"_s);
+        theirs.heads.push_back(removal.id);
+        QVERIFY(!log.log.placeSecondRemoval(removal, doubter, theirs));
+    }
+
+    void aSecondRemovalUndoesNoNewAddition() {
+        Replica log = office();
+        QVERIFY(log.act('b', Remove, "c"));
+        const GroupRef theirs{{}, log.log.state().heads(), log.log.state().start().epoch};
+        QVERIFY(log.act('a', Checkpoint, "a"));
+        Replica adder = log;
+        QVERIFY(adder.act('b', Add, "c"));
+        GroupChange removal = log.draft('a', Remove, "c");
+        QVERIFY(log.log.placeSecondRemoval(removal, personOf('c').account, theirs) && log.take(removal));
+        QCOMPARE(merged(log, adder), u"A*Bdc"_s);
+    }
+
     void aChangeBuildsOnlyOnWhatEveryMemberIsSent() {
         Replica log = office();
         const ChangeId old = log.held.back().id;
