@@ -216,11 +216,15 @@ const GroupChange* GroupLog::origin(const Seat& seat) {
 
 QSet<protocol::AccountId> GroupLog::membersKnownTo(const GroupRef& reference) {
     QHash<protocol::AccountId, Stamp> additions;
+    QHash<protocol::AccountId, Stamp> removals;
     for (const ChangeId& id : ancestorsOf(reference.heads, all())) {
         const GroupChange& change = *find(id);
         for (const GroupPerson& person :
              change.kind <= Kind::Add ? change.people : std::vector<GroupPerson>())
             additions[person.account] = std::max(additions[person.account], change.stamp);
+        if (change.kind == Kind::Remove)
+            removals[change.people.front().account] =
+                std::max(removals[change.people.front().account], change.stamp);
     }
     QSet<protocol::AccountId> known;
     for (const Seat& seat : state().roster().seats) {
@@ -229,7 +233,10 @@ QSet<protocol::AccountId> GroupLog::membersKnownTo(const GroupRef& reference) {
         const bool isListed = m_base == nullptr ? seat.since < FirstStamp
                                                 : listed != nullptr && listed->since == seat.since &&
                                                       seat.since <= reference.epoch.stamp;
-        if (isListed || additions.value(account, -1) >= seat.since)
+        // A removal that is void here may have counted for its author.
+        const bool wasRemoved = removals.value(account, -1) >
+                                std::max({seat.since, additions.value(account), reference.epoch.stamp});
+        if (!wasRemoved && (isListed || additions.value(account, -1) >= seat.since))
             known.insert(account);
     }
     return known;

@@ -315,6 +315,19 @@ private Q_SLOTS:
         QCOMPARE((*m_world)["dan1"].texts(desk()), QStringList());
     }
 
+    void aSiblingSendsNothingToSomeoneWhoseRemovalWasVoid() {
+        isolate("ben2", 5s);
+        QVERIFY(on("ben2").remove(desk(), u"cy"_s));
+        QVERIFY((*m_world)["ben2"]->conversations().send(desk(), {u"without Cy"_s}));
+        (*m_world)["ana2"].clockError += 24h;
+        (*m_world)["ana1"].kill(10s);
+        QVERIFY(on("ana2").setAdmin(desk(), u"cy"_s, true) && m_world->settle());
+        (*m_world)["ben1"]->devices().unlink(2, [](const Result<>&) {});
+        QVERIFY(m_world->settle() && membersOn("ben1").contains(u"cy"_s));
+        QCOMPARE((*m_world)["ana1"].texts(desk()), QStringList{u"without Cy"_s});
+        QCOMPARE((*m_world)["cy1"].texts(desk()), QStringList());
+    }
+
     void anEditThatIsStillInTheOutboxOutlastsItsText() {
         Computer& cy = (*m_world)["cy1"];
         QVERIFY(cy->editing().setTimer(u"dan"_s, 20s) && m_world->settle());

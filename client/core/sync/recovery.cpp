@@ -57,8 +57,11 @@ void Recovery::atLogin(Tx tx, bool serverWentBack) {
     m_askAgain.stop();
     m_repeats = 0;
     askSiblingsIfDue(tx);
-    if (serverWentBack)
+    if (serverWentBack) {
         m_with.repair.resendUnconfirmed(tx);
+        // It has lost mail, and the steps by which a sibling would notice that it was put back.
+        askSiblings(tx);
+    }
     if (m_with.catchUp.askIfDue(tx)) {
         m_with.standby.takeOver(tx);
         askSiblings(tx);

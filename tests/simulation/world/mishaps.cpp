@@ -10,6 +10,8 @@ namespace {
 
 /// A group's whole log can fill it.
 constexpr qint64 SmallShare = qint64{48} * 1024;
+/// Months do not pass between a login at a restored server and the giving back of what it has lost.
+constexpr auto GivingBack = 3s;
 
 } // namespace
 
@@ -123,6 +125,8 @@ void Mishaps::goAway() {
     m_scene.note(absent.label, u"goes away"_s);
     absent.kill(15s + m_dice.upTo(15s));
     QTimer::singleShot(m_dice.upTo(4s), this, [this] {
+        if (m_scene.elapsed() < m_givingBackUntil)
+            return;
         const std::chrono::days span(31 + m_dice.below(370));
         const bool expires = m_world.server.policy.retention == std::chrono::days(30);
         m_scene.skipped += span;
@@ -147,6 +151,8 @@ void Mishaps::putBack(Party& party) {
         m_scene.note(party.label, &party == &m_world.server ? u"is restored"_s : u"is put back"_s);
         party.putBack(m_copies[party.label], m_dice.anyUpTo(5s));
         m_ledger.notePutBack(party);
+        if (&party == &m_world.server)
+            m_givingBackUntil = m_scene.elapsed() + GivingBack;
     });
 }
 

@@ -47,6 +47,7 @@ private:
     QHash<QString, DiskImage> m_copies;
     /// What befalls the next envelopes that are delivered.
     std::deque<std::optional<Handling>> m_handlings;
+    Duration m_givingBackUntil{};
 };
 
 } // namespace sotto::simulation
