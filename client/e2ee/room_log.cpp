@@ -6,7 +6,7 @@ namespace {
 using RoomKind = RoomEntry::Kind;
 
 bool isNewerEntry(const RoomEntry* one, const RoomEntry* other) {
-    return other == nullptr || std::tie(one->lamport, one->id) > std::tie(other->lamport, other->id);
+    return std::tie(one->lamport, one->id) > std::tie(other->lamport, other->id);
 }
 
 bool isStoredBefore(const RoomEntry& one, const RoomEntry& other) {
@@ -26,10 +26,11 @@ public:
 
     State run() {
         findHeads();
-        const auto creation = std::ranges::find(m_log.m_changes, RoomKind::Create, &RoomEntry::kind);
         if (m_log.isKeyRoom()) {
             findKey([this](const protocol::AccountId& maker) { return m_team.colleagues.contains(maker); });
-        } else if (creation != m_log.m_changes.end()) {
+        } else if (const auto creation =
+                       std::ranges::find(m_log.m_changes, RoomKind::Create, &RoomEntry::kind);
+                   creation != m_log.m_changes.end()) {
             settle(*creation);
             findKey([this](const protocol::AccountId& maker) {
                 const Standing standing = m_state.people.value(maker);
@@ -43,19 +44,10 @@ public:
 
 private:
     void findHeads() {
-        QSet<protocol::EntryId> followed;
-        for (const RoomEntry& change : m_log.m_changes) {
-            for (const protocol::EntryId& parent : change.parents) {
-                if (!followed.contains(parent) && m_log.find(parent) == nullptr)
-                    m_state.missing.push_back(parent);
-                followed.insert(parent);
-            }
-        }
-        for (std::size_t left = m_log.m_changes.size(); left > 0; --left) {
-            const protocol::EntryId& id = m_log.m_changes[left - 1].id;
-            if (!followed.contains(id) && std::ssize(m_state.heads) < protocol::MaxRoomParents)
-                m_state.heads.push_back(id);
-        }
+        m_state.missing.assign(m_log.m_missing.begin(), m_log.m_missing.end());
+        for (auto head = m_log.m_heads.rbegin();
+             head != m_log.m_heads.rend() && std::ssize(m_state.heads) < protocol::MaxRoomParents; ++head)
+            m_state.heads.push_back(m_log.m_changes[*head].id);
     }
 
     QSet<protocol::EntryId> ancestorsOf(const RoomEntry& change) const {
@@ -265,10 +257,9 @@ private:
     }
 
     void findKey(const std::function<bool(const protocol::AccountId&)>& isIn) {
-        for (const RoomEntry& change : m_log.m_changes) {
-            if (change.bringsKey() && isNewerEntry(&change, m_state.key) && isIn(change.author.account))
-                m_state.key = &change;
-        }
+        const auto found = std::ranges::find_if(
+            m_log.m_keyChanges, [&](const RoomEntry* change) { return isIn(change->author.account); });
+        m_state.key = found != m_log.m_keyChanges.end() ? *found : nullptr;
     }
 
     void judgeKey() {
@@ -308,24 +299,30 @@ void RoomLog::follow(const std::shared_ptr<const TeamFacts>& team) {
 
 void RoomLog::add(const RoomEntry& change) {
     m_state.reset();
-    if (RoomEntry* known = m_byId.value(change.id)) {
-        known->place = change.place;
-        known->storedAt = change.storedAt;
+    if (const auto known = m_indexes.constFind(change.id); known != m_indexes.cend()) {
+        m_changes[*known].place = change.place;
+        m_changes[*known].storedAt = change.storedAt;
         return;
     }
-    m_byId.insert(change.id, &m_changes.emplace_back(change));
-    if (change.bringsKey())
+    for (const protocol::EntryId& parent : change.parents) {
+        if (const auto known = m_indexes.constFind(parent); known != m_indexes.cend())
+            m_heads.erase(*known);
+        else
+            m_missing.insert(parent);
+    }
+    if (m_missing.erase(change.id) == 0)
+        m_heads.insert(m_changes.size());
+    m_indexes.insert(change.id, m_changes.size());
+    const RoomEntry* added = &m_changes.emplace_back(change);
+    if (change.bringsKey()) {
         m_keys.insert(change.key);
+        m_keyChanges.insert(std::ranges::upper_bound(m_keyChanges, added, isNewerEntry), added);
+    }
 }
 
-std::vector<const RoomEntry*> RoomLog::keyChanges() const {
-    std::vector<const RoomEntry*> found;
-    for (const RoomEntry& change : m_changes) {
-        if (change.bringsKey())
-            found.push_back(&change);
-    }
-    std::ranges::sort(found, isNewerEntry);
-    return found;
+const RoomEntry* RoomLog::find(const protocol::EntryId& id) const {
+    const auto found = m_indexes.constFind(id);
+    return found != m_indexes.cend() ? &m_changes[*found] : nullptr;
 }
 
 const RoomLog::State& RoomLog::state() {

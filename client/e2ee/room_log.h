@@ -4,6 +4,7 @@
 #include "common/protocol/room_entry.h"
 
 #include <deque>
+#include <set>
 
 namespace sotto::e2ee {
 
@@ -49,12 +50,12 @@ public:
 
     /// For an authentic change. One that is here already gets its new place.
     void add(const RoomEntry& change);
-    const RoomEntry* find(const protocol::EntryId& id) const { return m_byId.value(id); }
+    const RoomEntry* find(const protocol::EntryId& id) const;
     /// In the order in which they came.
     const std::deque<RoomEntry>& changes() const { return m_changes; }
     bool hasKey(const crypto::Digest& id) const { return m_keys.contains(id); }
     /// The changes that bring in keys, the newest first.
-    std::vector<const RoomEntry*> keyChanges() const;
+    const std::vector<const RoomEntry*>& keyChanges() const { return m_keyChanges; }
     /// Judges the changes anew if `team` is another than the last.
     void follow(const std::shared_ptr<const TeamFacts>& team);
     bool isKeyRoom() const { return m_id == m_team->keyRoom; }
@@ -108,7 +109,11 @@ private:
     RoomId m_id;
     std::shared_ptr<const TeamFacts> m_team;
     std::deque<RoomEntry> m_changes;
-    QHash<protocol::EntryId, RoomEntry*> m_byId;
+    QHash<protocol::EntryId, std::size_t> m_indexes;
+    // The team's key room has nothing more to settle, and grows with the team.
+    std::set<std::size_t> m_heads;
+    std::set<protocol::EntryId> m_missing;
+    std::vector<const RoomEntry*> m_keyChanges;
     QSet<crypto::Digest> m_keys;
     std::optional<State> m_state;
 };
