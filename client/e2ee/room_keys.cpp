@@ -100,7 +100,7 @@ RoomKeys::Ids RoomKeys::unwrap(const RoomLog& log, RoomKeys* team) {
                 std::ranges::copy(add(key), std::back_inserter(added));
         }
     };
-    const std::vector<const RoomEntry*> changes = log.keyChanges();
+    const std::vector<const RoomEntry*>& changes = log.keyChanges();
     if (std::ranges::all_of(changes, [this](const RoomEntry* change) { return has(change->key); }))
         return added;
     // A key wraps only older ones.

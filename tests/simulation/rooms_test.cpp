@@ -1,3 +1,4 @@
+#include "client/core/api/backups.h"
 #include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
 #include "client/core/api/editing.h"
@@ -9,6 +10,7 @@
 #include "tests/simulation/world/dishonest_server.h"
 #include "tests/simulation/world/mishaps.h"
 
+#include <QTemporaryDir>
 #include <QTest>
 
 using namespace sotto;
@@ -188,6 +190,28 @@ private Q_SLOTS:
         the("cy1").start();
         QVERIFY(say("ana1", "two"));
         QCOMPARE(shown(the("cy1"), m_room), "one two"_L1);
+    }
+
+    void anEditAndADeletionThatABackupShowsReachTheRoom_data() {
+        QTest::addColumn<bool>("haveLeft");
+        QTest::newRow("lost with the device") << false;
+        QTest::newRow("sent after the backup") << true;
+    }
+
+    void anEditAndADeletionThatABackupShowsReachTheRoom() {
+        QFETCH(const bool, haveLeft);
+        QVERIFY(openDishonestly() && say("cy1", "one") && say("cy1", "two"));
+        Computer& cy = the("cy1");
+        const QList<core::Entry> rows = cy.timeline(m_room).last(2);
+        const QTemporaryDir folder;
+        QVERIFY(cy->editing().edit(rows[0].row, u"secret-edited"_s) && cy->editing().remove(rows[1].row));
+        QVERIFY(cy->backups().write(folder.filePath(u"cy"_s), Computer::passphrase()));
+        QVERIFY(!haveLeft || m_world->settle());
+        cy.throwAway();
+        m_world->restore(u"cy"_s, folder.filePath(u"cy"_s), {});
+        QVERIFY(m_world->settle() && say("cy2", "three"));
+        for (const char* label : {"ben1", "cy2"})
+            QCOMPARE(shown(the(label), m_room), "edited three"_L1);
     }
 
     void everyMemberEndsWithEachMessageOnce_data() {

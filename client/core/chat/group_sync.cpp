@@ -252,36 +252,43 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
     }
     if (isLimited && log.isByNobody(*change))
         return true;
-    if (change->isTakeover()) {
+    if (change->kind == Kind::HandOver && !hasWon(tx, taking, *change))
+        return false;
+    add(tx, taking, std::move(*change));
+    return true;
+}
+
+bool GroupSync::hasWon(Tx tx, Taking& taking, const GroupChange& handover) {
+    if (handover.isTakeover()) {
         if (taking.group.isOpen())
             applyTaken(tx, taking);
-        taking.outcome.waits = !bearsOutTakeover(tx, m_context, taking.group, *change);
+        taking.outcome.waits = !bearsOutTakeover(tx, m_context, taking.group, handover);
         if (taking.outcome.waits)
             return false;
     }
-    if (change->kind == Kind::HandOver) {
-        const Handovers::Status status = m_handovers.statusOf(m_context.crypto, *change);
-        taking.outcome.waits = status == Handovers::Status::Open;
-        if (status != Handovers::Status::Won)
-            return false;
-    }
+    const Handovers::Status status = m_handovers.statusOf(m_context.crypto, handover);
+    taking.outcome.waits = status == Handovers::Status::Open;
+    return status == Handovers::Status::Won;
+}
+
+void GroupSync::add(Tx tx, Taking& taking, GroupChange change) {
+    GroupLog& log = *taking.log;
     // Whether the changes so far count can no longer be told after a checkpoint.
-    if (change->isCheckpoint() && taking.group.isOpen())
+    if (change.isCheckpoint() && taking.group.isOpen())
         applyTaken(tx, taking);
     const auto noteUnseen = [&](const std::vector<e2ee::ChangeId>& heads) {
         const e2ee::GroupChanges beside = m_briefing.ownChangesBeside(log, heads);
         taking.news.unseen.insert(taking.news.unseen.end(), beside.begin(), beside.end());
     };
-    if (taking.group.membership && !change->isOld)
-        noteUnseen(change->parents);
+    if (taking.group.membership && !change.isOld)
+        noteUnseen(change.parents);
     m_logs.forget(taking.group);
-    taking.news.fresh.insert(change->id);
-    const GroupChange& added = log.add(std::move(*change));
+    taking.news.fresh.insert(change.id);
+    const GroupChange& added = log.add(std::move(change));
     taking.added.push_back(&added);
     // What only a losing checkpoint had taken in is news again.
     if (taking.group.membership && added.isCheckpoint() && log.state().start().epoch == added.epoch)
         noteUnseen({added.id});
-    return true;
 }
 
 bool GroupSync::isAcrossSplit(const GroupView& group, const Incoming& from, const e2ee::Epoch& epoch) const {

@@ -52,6 +52,8 @@ private:
     struct Taking;
     /// Returns whether to go on with the next.
     bool takeOne(Tx tx, Taking& taking, const e2ee::GroupChangesBody::Item& item);
+    bool hasWon(Tx tx, Taking& taking, const e2ee::GroupChange& handover);
+    void add(Tx tx, Taking& taking, e2ee::GroupChange change);
     bool isAcrossSplit(const GroupView& group, const Incoming& from, const e2ee::Epoch& epoch) const;
     void applyTaken(Tx tx, Taking& taking);
 

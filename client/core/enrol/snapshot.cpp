@@ -7,6 +7,7 @@
 #include "client/core/model/message_kinds.h"
 #include "client/core/model/recovery_keys.h"
 #include "client/core/model/team_log.h"
+#include "client/core/outbound/room_drafts.h"
 #include "client/core/timeline/entries.h"
 #include "client/core/timeline/room_logs.h"
 
@@ -124,6 +125,21 @@ void writeUnconfirmed(store::Transaction<store::DeliveryStore, store::MessageSto
     }
 }
 
+/// The rows show these as done, so a restored device has to send them.
+void writeUnsentAmendments(store::Transaction<store::MessageStore, store::RoomStore> tx, qint64 room,
+                           RecordSink& archive, const std::set<store::Tag>& leftOut) {
+    for (const store::RoomRecord& record : tx.rooms().all(room, store::RoomRecord::Kind::Draft)) {
+        const RoomDraft draft = RoomDraft::decode(record.value);
+        const auto target = record.subject ? tx.messages().find(*record.subject) : std::nullopt;
+        const auto message = target ? e2ee::Message::fromJson(draft.body) : std::nullopt;
+        const bool amendsKeptRow = message && has(message->body, Amends) && !leftOut.contains(target->tag) &&
+                                   target->progress != store::Progress::Sending;
+        if (amendsKeptRow || draft.kind == RoomEntry::Kind::Erase)
+            archive.add(
+                beginRecord(SnapshotRecord::RoomAmendment).u64(room).bytes(record.value).take().view());
+    }
+}
+
 } // namespace
 
 qint64 writeSnapshot(store::Transaction<store::AmendmentStore, store::ConversationStore, store::GroupStore,
@@ -184,6 +200,10 @@ qint64 writeSnapshot(store::Transaction<store::AmendmentStore, store::Conversati
                         .view());
     }
     writeUnconfirmed(tx, context, archive, leftOut);
+    for (const store::Conversation& conversation : tx.conversations().all()) {
+        if (use != SnapshotUse::Link && isRoomId(conversation.name))
+            writeUnsentAmendments(tx, conversation.id, archive, leftOut);
+    }
     return writeKeptFiles(tx, context, archive, budget, leftOut, use == SnapshotUse::Recovery);
 }
 

@@ -6,6 +6,7 @@
 #include "client/core/model/message_kinds.h"
 #include "client/core/model/recovery_keys.h"
 #include "client/core/model/team_log.h"
+#include "client/core/outbound/room_drafts.h"
 #include "client/core/sync/catch_up.h"
 #include "client/core/timeline/entries.h"
 #include "client/core/timeline/room_logs.h"
@@ -64,6 +65,7 @@ public:
         }
         case SnapshotRecord::Room: takeRoom(tx, reader); break;
         case SnapshotRecord::RoomRecord: takeRoomRecord(tx, reader); break;
+        case SnapshotRecord::RoomAmendment: sound = takeRoomAmendment(tx, reader); break;
         case SnapshotRecord::Message: sound = takeMessage(tx, reader); break;
         case SnapshotRecord::Amendment: sound = takeAmendment(tx, reader); break;
         case SnapshotRecord::Parked: sound = takeParked(tx, reader); break;
@@ -121,6 +123,18 @@ private:
                                       : m_context.crypto.sha256({Reader(record.value).bytes()});
         record.tag = tx.rooms().tagOf(record.conversation, record.kind, id);
         tx.rooms().save(record, m_context.today());
+    }
+
+    bool takeRoomAmendment(Tx tx, Reader& reader) {
+        const qint64 conversation = conversationOf(reader);
+        const RoomDraft draft = RoomDraft::decode(reader.bytes());
+        const auto message = e2ee::Message::fromJson(draft.body);
+        const bool amends = message && has(message->body, Amends);
+        if (!amends && (draft.kind != RoomEntry::Kind::Erase || draft.people.empty()))
+            return false;
+        RoomDrafts::save(tx, m_context, conversation, draft,
+                         amends ? Amendments::handlingOf(tx, m_context, *message).subject : std::nullopt);
+        return true;
     }
 
     bool takePeer(Tx tx, Reader& reader) {

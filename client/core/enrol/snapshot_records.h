@@ -24,6 +24,7 @@ enum class SnapshotRecord : std::uint8_t {
     KeptFile = KeptFileRecord,
     Room,
     RoomRecord,
+    RoomAmendment,
 };
 
 inline constexpr std::array SharedSettings{PersonaExchange::PrivacySetting, DeviceNames::Setting,

@@ -70,7 +70,7 @@ private:
     Verdict take(Tx tx, const Incoming& incoming, const e2ee::ReadBody& read);
     Verdict take(Tx tx, const Incoming& incoming, const e2ee::CardBody& card);
     Verdict take(Tx tx, const Incoming& incoming, const e2ee::ContactBody& contact);
-    Verdict take(Tx tx, const Incoming& incoming, const e2ee::GroupJoinBody& join);
+    Verdict take(Tx tx, const Incoming& incoming, const e2ee::GroupJoinBody& body);
     Verdict take(Tx tx, const Incoming& incoming, const e2ee::PrivacyBody& privacy);
     Verdict take(Tx tx, const Incoming& incoming, const e2ee::DeviceNameBody& name);
     Verdict take(Tx tx, const Incoming& incoming, const e2ee::CatchUpBody& question);

@@ -32,19 +32,24 @@ RoomDraft RoomDraft::decode(ByteView record) {
 
 void RoomDrafts::add(Tx tx, const GroupView& room, RoomDraft draft,
                      const std::optional<store::Tag>& subject) {
-    constexpr auto Kind = store::RoomRecord::Kind::Draft;
     if (draft.message == e2ee::MessageId())
         draft.message = m_context.crypto.randomId<e2ee::MessageId>();
+    save(tx, m_context, room.conversation, draft, subject);
+    tx.afterCommit([this, id = room.id] { Q_EMIT filled(id); });
+}
+
+void RoomDrafts::save(Tx tx, const Context& context, qint64 conversation, const RoomDraft& draft,
+                      const std::optional<store::Tag>& subject) {
+    constexpr auto Kind = store::RoomRecord::Kind::Draft;
     // A deletion makes room under the quota for what waits.
     const bool goesFirst = draft.kind == RoomEntry::Kind::Create || draft.kind == RoomEntry::Kind::Erase;
-    tx.rooms().save({.tag = tx.rooms().tagOf(room.conversation, Kind, draft.message),
-                     .conversation = room.conversation,
+    tx.rooms().save({.tag = tx.rooms().tagOf(conversation, Kind, draft.message),
+                     .conversation = conversation,
                      .kind = Kind,
                      .place = goesFirst ? 0 : 1,
                      .subject = subject,
                      .value = draft.encode()},
-                    m_context.today());
-    tx.afterCommit([this, id = room.id] { Q_EMIT filled(id); });
+                    context.today());
 }
 
 void RoomDrafts::signal(Tx tx, const GroupView& room, const e2ee::Message& message,

@@ -37,6 +37,9 @@ public:
 
     /// Gives it a random `message` if it has none. It goes if `subject` does.
     void add(Tx tx, const GroupView& room, RoomDraft draft, const std::optional<store::Tag>& subject = {});
+    /// The same, where no client runs yet.
+    static void save(Tx tx, const Context& context, qint64 conversation, const RoomDraft& draft,
+                     const std::optional<store::Tag>& subject);
     /// For a message that is no row.
     void signal(Tx tx, const GroupView& room, const e2ee::Message& message,
                 const std::optional<store::Tag>& subject);
