@@ -144,6 +144,16 @@ private Q_SLOTS:
         QCOMPARE(membersOn("cy1"), QStringList());
     }
 
+    /// The owner drops what Ben's second device sends once he is out, and so lacks what Cy builds on.
+    void aRemovalHoldsThoughItsAuthorLeavesOnAnotherDevice() {
+        isolate("ben2", 5s);
+        (*m_world)["ben2"].clockError += 24h;
+        QVERIFY(on("ben1").remove(desk(), u"cy"_s) && on("ben1").leave(desk()));
+        QVERIFY(on("ben2").leave(desk()) && m_world->settle());
+        QCOMPARE(membersOn("ana2"), QStringList{u"ana"_s});
+        QCOMPARE(membersOn("cy1"), QStringList());
+    }
+
     /// Nothing can be sealed for Cy before her own upgrade. Ben hears of the checkpoint last.
     void aRemovalThatSeemedVoidForAWhileStillArrives() {
         const QString group = upgrade({"ana1", "ana2", "ben1", "ben2"});

@@ -1,11 +1,13 @@
 #include "client/core/inbound/group_upkeep.h"
 
+#include "client/core/model/back_off.h"
 #include "common/protocol/requests.h"
 
 namespace sotto::core {
 namespace {
 
-constexpr auto ClaimRetryWait = 30s;
+constexpr auto FirstClaimWait = 30s;
+constexpr auto LongestClaimWait = 24h;
 
 /// Set until a server that went back has been told of all handovers again.
 constexpr QLatin1StringView RepeatClaimsSetting("repeat claims");
@@ -45,7 +47,10 @@ GroupUpkeep::GroupUpkeep(const Context& context, const Parts& parts, Changes& ch
         if (m_due)
             m_next.start();
     });
-    connect(&parts.handovers, &Handovers::opened, this, &GroupUpkeep::schedule);
+    connect(&parts.handovers, &Handovers::opened, this, [this] {
+        m_retries = 0;
+        schedule();
+    });
     connect(&changes, &Changes::groupChanged, this, [this](const QString& id) {
         m_groups.insert(id);
         schedule();
@@ -54,6 +59,7 @@ GroupUpkeep::GroupUpkeep(const Context& context, const Parts& parts, Changes& ch
 
 void GroupUpkeep::noteLogin(Tx tx, bool serverWentBack) {
     m_asked.clear();
+    m_retries = 0;
     m_due = true;
     m_caughtUp = false;
     if (serverWentBack)
@@ -155,7 +161,7 @@ void GroupUpkeep::ask(const Handovers::Claim& claim) {
                 m_parts.handovers.settle(claim, *value);
                 review(claim.group);
             } else {
-                m_retry.start(ClaimRetryWait);
+                m_retry.start(backOff(m_context.crypto, m_retries++, FirstClaimWait, LongestClaimWait));
             }
             if (reply.is(ErrorCode::UnknownDevice)) {
                 m_parts.handovers.noteRefusal(claim);

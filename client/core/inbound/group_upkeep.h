@@ -48,6 +48,7 @@ private:
     Parts m_parts;
     QTimer m_next;
     QTimer m_retry;
+    int m_retries = 0;
     bool m_due = false;
     bool m_caughtUp = false;
     /// The handovers that waited when the profile was opened have been met again.
