@@ -180,6 +180,20 @@ private Q_SLOTS:
             QCOMPARE(on(label).find(group)->owner, u"ben"_s);
     }
 
+    void aProfileThatIsPutBackToBeforeTheUpgradeGetsItsMailAgain() {
+        const QString group = upgrade({"ana1", "ana2", "ben1", "dan1"});
+        (*m_world)["ben2"].isGone = true;
+        (*m_world)["cy1"].startAfter(5s);
+        QVERIFY(m_world->scene.runUntil([this] { return (*m_world)["cy1"].isOnline(); }, 10s));
+        m_world->scene.runFor(10s);
+        Computer& ben = (*m_world)["ben1"];
+        const QStringList texts = ben.texts(group);
+        QVERIFY(texts.contains(u"in-a-mailbox-2"_s));
+        ben.putBack(Beginning::beforeUpgrade().disks[u"ben1"_s], 1s);
+        m_world->scene.runFor(1min);
+        QCOMPARE(ben.texts(group), texts);
+    }
+
     /// The restore empties the slot, and takes with it the mail that would have told the second device.
     void aRestoreBetweenTheUpgradesOfTheOwnersDevicesLosesNoText() {
         const QString group = upgrade({"ana1", "ben1", "ben2", "cy1", "dan1"});

@@ -1,6 +1,7 @@
 #include "client/core/outbound/repair.h"
 
 #include "client/core/model/limits.h"
+#include "client/e2ee/suite1/reading.h"
 
 #include <map>
 
@@ -40,6 +41,12 @@ void Repair::resend(Tx tx, const store::PeerDevice& asker, const e2ee::ResendBod
     std::map<qint64, Delivery> wanted;
     for (Delivery& delivery : deliveries.sentAt(asker, missing.channel, missing.from, missing.to))
         wanted.emplace(delivery.id, std::move(delivery));
+
+    // It may have been put back, and cannot name these.
+    if (missing.broken && missing.to == 0) {
+        for (Delivery& delivery : deliveries.confirmedWithoutPosition(asker))
+            wanted.emplace(delivery.id, std::move(delivery));
+    }
 
     e2ee::ChannelSet channels = m_channels.load(tx, asker);
     if (missing.broken && channels.noteFailure(missing.channel, arrival)) {
@@ -106,7 +113,10 @@ void Repair::restartChannels(Tx tx) {
         if (peer.gone || peer.standing == store::Standing::Retired)
             continue;
         for (const store::PeerDevice& device : m_outbox.devicesOf(peer)) {
-            const auto ends = m_channels.load(tx, device).readEnds();
+            e2ee::ChannelSet channels = m_channels.load(tx, device);
+            std::vector<e2ee::ChannelEnd> ends = channels.readEnds();
+            std::ranges::copy(e2ee::suite1::decodeChannels(channels.suite1().view()).readEnds(),
+                              std::back_inserter(ends));
             // A blocked person is told nothing.
             if (peer.blocked || ends.empty())
                 continue;

@@ -264,6 +264,13 @@ Deliveries DeliveryStore::sentAt(const PeerDevice& to, ByteView channel, std::ui
                    Content::WithoutJson);
 }
 
+Deliveries DeliveryStore::confirmedWithoutPosition(const PeerDevice& to) {
+    return readAll(database().query(SOTTO_SELECT_DELIVERIES
+                                    "WHERE channel IS NULL AND +stage = ? AND +peer = ? AND +device = ?",
+                                    Stage::Confirmed, to.peer, to.device),
+                   Content::WithoutJson);
+}
+
 void DeliveryStore::remove(qint64 id) {
     database().execute("DELETE FROM deliveries WHERE id = ?", id);
 }

@@ -70,7 +70,7 @@ struct QueuedEnvelope {
 
 /// The outbox, and the record of what was sent where, from which it can be sent again. Lists are oldest
 /// first. Those by stage or position, which may be long, leave `json` empty: unstored(), unconfirmed(),
-/// unconfirmedIn(), overtaken() and sentAt().
+/// unconfirmedIn(), overtaken(), sentAt() and confirmedWithoutPosition().
 class DeliveryStore : public Table {
 public:
     using Table::Table;
@@ -122,6 +122,8 @@ public:
     Deliveries unconfirmedIn(qint64 conversation, PeerId peer);
     /// Those whose latest envelope has a position from `from` up to, but not including, `until`.
     Deliveries sentAt(const PeerDevice& to, ByteView channel, std::uint64_t from, std::uint64_t until);
+    /// Their receipt came while they waited to be sealed again, as after the upgrade from 0.1.
+    Deliveries confirmedWithoutPosition(const PeerDevice& to);
 
     /// The devices that something of this conversation has yet to leave for.
     std::vector<PeerDevice> awaited(qint64 conversation);
