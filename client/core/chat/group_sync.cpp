@@ -231,6 +231,9 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
         taking.foreign = parsed->epoch;
         return true;
     }
+    // That of a group of 0.1, which a newcomer may have begun without.
+    if (parsed->kind == Kind::Create && !log.isEmpty())
+        return true;
     auto change = GroupChange::verify(m_context.crypto, item);
     if (!change)
         return false;
