@@ -347,39 +347,6 @@ void GroupLog::place(GroupChange& change) {
     }
 }
 
-bool GroupLog::placeSecondRemoval(GroupChange& removal, const protocol::AccountId& doubter,
-                                  const GroupRef& theirs) {
-    // In any later epoch, it would show them that one's roster.
-    if (theirs.epoch >= epoch() || !hasBeenShownOut(doubter, theirs.heads) ||
-        std::ranges::max(forOutsider(doubter), {}, &GroupChange::epoch)->epoch != theirs.epoch)
-        return false;
-    const protocol::AccountId& author = removal.author.account;
-    const GroupChange& last = *lastAbout(doubter);
-    const auto leavesNoDoubt = [&](const GroupChange& one) {
-        return one.kind == Kind::Remove && one.author.account == author && one.epoch == theirs.epoch &&
-               one.concerns(doubter);
-    };
-    // A group of 0.1 starts from its creation, and its owner is whoever has opened the first term.
-    const auto start = std::ranges::find_if(m_all, [&](const GroupChange& one) {
-        return one.epoch == theirs.epoch && (one.isCheckpoint() || one.kind == Kind::Create);
-    });
-    if (last.kind == Kind::Leave || std::ranges::any_of(m_all, leavesNoDoubt) || start == m_all.end() ||
-        (start->isOld ? m_terms.front()->author.account : start->people.front().account) != author)
-        return false;
-
-    removal.kind = Kind::Remove;
-    removal.people = {*std::ranges::find(last.people, doubter, &GroupPerson::account)};
-    place(removal);
-    removal.epoch = theirs.epoch;
-    removal.parents = {start->id};
-    // It stands where the first one does, so it undoes no new addition and tells them nothing of what came
-    // since.
-    removal.stamp = std::max({std::min(last.stamp + 1, removal.stamp), theirs.epoch.stamp + 1, FirstStamp});
-    removal.previous = 0;
-    removal.lamport = last.lamport;
-    return true;
-}
-
 Roster GroupLog::rosterFor(const GroupChange& checkpoint) {
     Roster roster = state().roster();
     for (const GroupPerson& person : checkpoint.people) {
@@ -404,84 +371,6 @@ Roster GroupLog::rosterFor(const GroupChange& checkpoint) {
         }
     }
     return roster;
-}
-
-GroupChanges GroupLog::forMember(const std::optional<GroupRef>& known) {
-    GroupChanges needed =
-        m_base == nullptr || (known && known->epoch.term == 0) ? oldChanges() : GroupChanges();
-    for (const GroupChange* opening : m_terms) {
-        if (!known || opening->epoch.term > known->epoch.term)
-            needed.push_back(opening);
-    }
-    if (!known || known->epoch < epoch())
-        std::ranges::copy(checkpointsOf(epoch()), std::back_inserter(needed));
-    needed.insert(needed.end(), state().changes().begin(), state().changes().end());
-    if (known && known->epoch == epoch()) {
-        const QSet<ChangeId> theirs = ancestorsOf(known->heads, needed);
-        std::erase_if(needed, [&](const GroupChange* one) {
-            return one->epoch == epoch() && theirs.contains(one->id);
-        });
-    }
-    return needed;
-}
-
-GroupChanges GroupLog::forOutsider(const protocol::AccountId& account) {
-    const GroupChange* last = lastAbout(account);
-    if (last == nullptr)
-        return {};
-    GroupChanges steps = all();
-    std::erase_if(steps, [](const GroupChange* change) { return change->isCheckpoint(); });
-
-    // If that is their addition, or came beside it, a revocation of whoever added them has voided it.
-    std::vector<ChangeId> chosen{last->id};
-    const QSet<ChangeId> before = ancestorsOf(chosen, steps);
-    for (const GroupChange* step : steps) {
-        const bool isNewer = !before.contains(step->id) && step->epoch >= last->epoch;
-        if (isNewer && step->concerns(account))
-            chosen.push_back(step->id);
-    }
-    if (!last->isRevocation()) {
-        const auto voiding = std::ranges::find_if(steps, [&](const GroupChange* step) {
-            return step->isRevocation() && step->concerns(last->author.account) &&
-                   !before.contains(step->id) && (step->epoch >= last->epoch || state().holds(step->id));
-        });
-        if (voiding != steps.end())
-            chosen.push_back((*voiding)->id);
-    }
-    Epoch latest;
-    for (const ChangeId& id : chosen)
-        latest = std::max(latest, find(id)->epoch);
-
-    const QSet<ChangeId> included = ancestorsOf(chosen, steps);
-    std::erase_if(steps, [&](const GroupChange* step) { return !included.contains(step->id); });
-    GroupChanges needed(m_terms.begin(), m_terms.begin() + std::min(latest.term, termCount()));
-    std::ranges::copy(checkpointsOf(latest), std::back_inserter(needed));
-    needed.insert(needed.end(), steps.begin(), steps.end());
-    return needed;
-}
-
-bool GroupLog::hasBeenShownOut(const protocol::AccountId& account, const std::vector<ChangeId>& heads) {
-    const GroupChanges proof = forOutsider(account);
-    const QSet<ChangeId> theirs = ancestorsOf(heads, all());
-    return !proof.empty() && std::ranges::all_of(proof, [&](const GroupChange* change) {
-        return change->isCheckpoint() || theirs.contains(change->id);
-    });
-}
-
-std::vector<GroupChangesBody::Item> GroupLog::itemsOf(const GroupChanges& changes) {
-    Epoch latest;
-    for (const GroupChange* change : changes)
-        latest = std::max(latest, change->encoded.roster ? change->epoch : Epoch());
-    const GroupChange* holder = titleHolder();
-    std::vector<GroupChangesBody::Item> items;
-    for (const GroupChange* change : changes) {
-        GroupChangesBody::Item& item = items.emplace_back(change->encoded);
-        item.title =
-            holder != nullptr && change->id == state().titledBy() ? holder->encoded.title : QByteArray();
-        if (change->epoch != latest)
-            item.roster.reset();
-    }
-    return items;
 }
 
 } // namespace sotto::e2ee

@@ -25,10 +25,6 @@ public:
 
     /// Makes a change of which kind, people, title, author and time are set follow all that is here.
     void place(GroupChange& change);
-    /// Makes a change of which author and time are set remove someone who is out here, and still in at
-    /// `theirs`. False unless they have all that they may be shown, and its author owned the group there and
-    /// has yet to.
-    bool placeSecondRemoval(GroupChange& removal, const protocol::AccountId& doubter, const GroupRef& theirs);
 
     const GroupState& state();
     const GroupChange* find(const ChangeId& id) const { return m_byId.value(id); }
@@ -60,29 +56,22 @@ public:
     /// The slot claims of its handovers.
     QByteArrayList claims() const;
 
-    // What to send. Each change comes after those that it needs.
-
-    /// What a member needs who has `known`, or nothing.
-    GroupChanges forMember(const std::optional<GroupRef>& known);
-    /// What shows someone that they are out, or no admin, and nothing that came after.
-    GroupChanges forOutsider(const protocol::AccountId& account);
-    /// Whether whoever has these heads has all of forOutsider() already.
-    bool hasBeenShownOut(const protocol::AccountId& account, const std::vector<ChangeId>& heads);
-    /// With no title but the present one, and no roster but the latest among them.
-    std::vector<GroupChangesBody::Item> itemsOf(const GroupChanges& changes);
-
-private:
     Epoch epoch() const { return m_base != nullptr ? m_base->epoch : Epoch(); }
-    Result<> checkCheckpoint(const GroupChange& change) const;
-    Result<> checkParents(const GroupChange& change);
-    Result<> checkLate(const GroupChange& change) const;
-    void offerBase(const GroupChange& checkpoint);
+    /// Only a group of 0.1 has none, until its first term opens.
+    bool hasCheckpoint() const { return m_base != nullptr; }
+    const GroupChanges& terms() const { return m_terms; }
     /// An owner can sign several.
     GroupChanges checkpointsOf(const Epoch& epoch) const;
     GroupChanges oldChanges() const;
     GroupChanges all() const;
     /// A change that came with the present title, if any did.
     const GroupChange* titleHolder();
+
+private:
+    Result<> checkCheckpoint(const GroupChange& change) const;
+    Result<> checkParents(const GroupChange& change);
+    Result<> checkLate(const GroupChange& change) const;
+    void offerBase(const GroupChange& checkpoint);
     Roster rosterFor(const GroupChange& checkpoint);
 
     std::deque<GroupChange> m_all;

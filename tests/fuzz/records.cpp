@@ -1,6 +1,6 @@
 // Anyone can sign anything, so these parsers also get bodies whose signature is good or goes unchecked.
 
-#include "client/e2ee/group_log.h"
+#include "client/e2ee/group_excerpts.h"
 #include "client/e2ee/recovery_secret.h"
 #include "client/e2ee/room_keys.h"
 #include "common/protocol/authority_change.h"
@@ -199,7 +199,7 @@ private:
                 continue;
             std::ignore = GroupChange::verify(provider(), item);
             const AccountId author = log.add(*std::move(change)).author.account;
-            std::ignore = log.itemsOf(log.forOutsider(author));
+            std::ignore = itemsOf(log, changesForOutsider(log, author));
         }
         const e2ee::Roster& roster = log.state().roster();
         expect(roster.find(roster.owner) == nullptr || roster.isAdmin(roster.owner), "an owner is an admin");

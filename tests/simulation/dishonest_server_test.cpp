@@ -11,7 +11,7 @@
 #include "client/core/model/changes.h"
 #include "client/core/model/limits.h"
 #include "client/core/model/log_view.h"
-#include "client/e2ee/group_log.h"
+#include "client/e2ee/group_excerpts.h"
 #include "common/protocol/file_requests.h"
 #include "common/protocol/json.h"
 #include "common/protocol/link_requests.h"
@@ -560,7 +560,7 @@ private Q_SLOTS:
             change.sign(crypto, eve.devices, *eve.key);
             const e2ee::GroupId id = log.add(std::move(change)).groupId();
             m_server->forge(eve.address, the("cy1"),
-                            made(e2ee::GroupChangesBody{id, log.itemsOf(log.forMember({}))}));
+                            made(e2ee::GroupChangesBody{id, itemsOf(log, changesForMember(log, {}))}));
             m_world->scene.runFor(1s);
             return id.toHex();
         };

@@ -155,6 +155,39 @@ private Q_SLOTS:
         QCOMPARE(membersOn("cy1"), QStringList());
     }
 
+    /// To Cy the promotion voids the removal, and the members no longer hear its author.
+    void aRemovalThatTheOwnerHasMadeFinalHoldsAfterTheOwnerHasLeft() {
+        isolate("ana2", 10s);
+        QVERIFY(on("ben1").remove(desk(), u"cy"_s));
+        m_world->scene.runFor(3s);
+        QVERIFY(on("ana1").leave(desk()));
+        m_world->scene.runFor(3s);
+        QVERIFY(on("ana2").setAdmin(desk(), u"cy"_s, true) && m_world->settle());
+        QCOMPARE(membersOn("ben1"), QStringList{u"ben"_s});
+        QCOMPARE(membersOn("cy1"), QStringList());
+    }
+
+    /// Dan's log begins with the first term, and the proof with the creation before it.
+    void aNewcomerToAGroupOf01TakesARemovalFromBeforeItsFirstTerm() {
+        const QString group = upgrade({"ben1", "ben2", "cy1", "dan1"});
+        const auto lookUpDan = [this](const char* label) {
+            m_world->scene.runFor(3s);
+            (*m_world)[label]->directory().lookUp(u"dan"_s, [](const auto& /*found*/) {});
+            m_world->scene.runFor(3s);
+        };
+        lookUpDan("ben1");
+        isolate("ben1", 15s);
+        (*m_world)["ana1"].start();
+        (*m_world)["ana2"].start();
+        lookUpDan("ana1");
+        QVERIFY(on("ana1").add(group, {u"dan"_s}));
+        m_world->scene.runFor(3s);
+        QVERIFY(on("dan1").accept(group));
+        QVERIFY(on("ben1").add(group, {u"dan"_s}) && on("ben1").remove(group, u"dan"_s) && m_world->settle());
+        QVERIFY(!membersOn("ana1").contains(u"dan"_s));
+        QCOMPARE(membersOn("dan1"), QStringList());
+    }
+
     /// Nothing can be sealed for Cy before her own upgrade. Ben hears of the checkpoint last.
     void aRemovalThatSeemedVoidForAWhileStillArrives() {
         const QString group = upgrade({"ana1", "ana2", "ben1", "ben2"});

@@ -1,5 +1,7 @@
 #include "client/core/chat/group_briefing.h"
 
+#include "client/e2ee/group_excerpts.h"
+
 namespace sotto::core {
 namespace {
 
@@ -217,10 +219,10 @@ store::Deliveries GroupBriefing::parcelsFor(Tx tx, const GroupView& group, Group
                                             const std::optional<e2ee::GroupRef>& known) {
     // An owner who has left has yet to choose an heir.
     if (group.seatOf(reader) != nullptr || reader == group.owner)
-        return parcelsOf(tx, group, log.itemsOf(log.forMember(known)), timerOf(tx, group));
-    return known && log.hasBeenShownOut(reader, known->heads)
-               ? store::Deliveries()
-               : parcelsOf(tx, group, log.itemsOf(log.forOutsider(reader)));
+        return parcelsOf(tx, group, itemsOf(log, changesForMember(log, known)), timerOf(tx, group));
+    const e2ee::GroupChanges proof = changesForOutsider(log, reader);
+    return known && hasBeenShown(log, proof, known->heads) ? store::Deliveries()
+                                                           : parcelsOf(tx, group, itemsOf(log, proof));
 }
 
 store::Deliveries GroupBriefing::parcelsOf(Tx tx, const GroupView& group, const std::vector<Item>& items,

@@ -2,6 +2,7 @@
 
 #include "client/core/model/limits.h"
 #include "client/core/model/team_log.h"
+#include "client/e2ee/group_excerpts.h"
 #include "client/e2ee/limits.h"
 
 namespace sotto::core {
@@ -120,17 +121,18 @@ void GroupSync::publish(Tx tx, GroupView& group, const GroupLogs::Log& log, Grou
     m_briefing.announce(tx, group, added, readers);
 }
 
-void GroupSync::removeAgainIfInDoubt(Tx tx, GroupView group, const Incoming& message) {
+void GroupSync::removeAgainIfInDoubt(Tx tx, GroupView& group, const Incoming& message) {
     const protocol::AccountId& doubter = message.author.account;
-    if (!m_context.account.isPrimary() || group.membership != Membership::Member || group.room ||
+    if (!m_context.account.isPrimary() || group.membership == Membership::Invited || group.room ||
         group.needsUpdate || group.isCatchingUp(tx) || group.seatOf(doubter) != nullptr)
         return;
     const GroupLogs::Log log = m_logs.of(tx, group);
     GroupChange removal{.author = m_context.account.address, .time = m_context.clock.now()};
     if (!log->holdsAll(group.heads) ||
-        !log->placeSecondRemoval(removal, doubter, message.message.group.value()))
+        !placeSecondRemoval(*log, removal, doubter, message.message.group.value()))
         return;
-    std::vector<e2ee::GroupPerson> readers = group.people();
+    std::vector<e2ee::GroupPerson> readers =
+        group.isOpen() ? group.people() : std::vector<e2ee::GroupPerson>();
     readers.push_back(removal.people.front());
     publish(tx, group, log, std::move(removal), readers);
 }

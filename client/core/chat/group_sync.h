@@ -21,8 +21,8 @@ public:
     /// place of one whom the team has put out, if the user is next.
     void actAsOwner(Tx tx, GroupView& group, bool mayCheckpoint);
     /// A checkpoint has put the message's author out, and what they may be shown of that is void without it.
-    /// The owner then removes them in the state that they have.
-    void removeAgainIfInDoubt(Tx tx, GroupView group, const Incoming& message);
+    /// Whoever owns the state that they have then removes them there, even after leaving.
+    void removeAgainIfInDoubt(Tx tx, GroupView& group, const Incoming& message);
 
     struct Outcome {
         bool changed = false;

@@ -50,10 +50,11 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupChang
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupQuestionBody& question) {
     if (incoming.message.group) {
+        auto group = GroupView::find(tx, incoming.message.group->id);
         // What has voided the asker's removal may be by someone who is out, and never be taken here.
-        if (const auto group = GroupView::find(tx, incoming.message.group->id))
+        if (group)
             m_to.groups.removeAgainIfInDoubt(tx, *group, incoming);
-        if (!groupOf(tx, incoming))
+        if (!group || !m_to.groups.knows(tx, *group, incoming))
             return park(tx, incoming, incoming.message.group->id);
     }
     m_to.briefing.answer(tx, incoming, question);

@@ -7,7 +7,7 @@
 #include "client/core/timeline/expiry.h"
 #include "client/core/timeline/group_view.h"
 #include "client/core/transfer/file_settings.h"
-#include "client/e2ee/group_log.h"
+#include "client/e2ee/group_excerpts.h"
 #include "client/store/mending/leftovers.h"
 #include "common/protocol/limits.h"
 
@@ -130,7 +130,7 @@ private:
         }
         const e2ee::GroupState& state = log.state();
         return state.start().epoch == view.epoch && std::ranges::is_permutation(state.heads(), view.heads) &&
-               std::ranges::all_of(log.forMember(std::nullopt),
+               std::ranges::all_of(changesForMember(log, std::nullopt),
                                    [&](const e2ee::GroupChange* one) {
                                        return one->isCheckpoint() || one->epoch != view.epoch ||
                                               log.holdsAll(one->parents);

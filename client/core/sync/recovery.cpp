@@ -56,16 +56,15 @@ void Recovery::askSiblingsIfDue(Tx tx) {
 void Recovery::atLogin(Tx tx, bool serverWentBack) {
     m_askAgain.stop();
     m_repeats = 0;
-    askSiblingsIfDue(tx);
-    if (serverWentBack) {
+    if (serverWentBack)
         m_with.repair.resendUnconfirmed(tx);
-        // It has lost mail, and the steps by which a sibling would notice that it was put back.
-        askSiblings(tx);
-    }
-    if (m_with.catchUp.askIfDue(tx)) {
+    const bool isBehind = m_with.catchUp.askIfDue(tx);
+    if (isBehind)
         m_with.standby.takeOver(tx);
-        askSiblings(tx);
-    }
+    // A restore has lost mail, and the steps by which a sibling would notice that it was put back.
+    if (serverWentBack || isBehind)
+        tx.settings().set(SiblingsDueSetting, "yes");
+    askSiblingsIfDue(tx);
 }
 
 void Recovery::afterPutBack(Tx tx) {

@@ -265,10 +265,11 @@ Deliveries DeliveryStore::sentAt(const PeerDevice& to, ByteView channel, std::ui
 }
 
 Deliveries DeliveryStore::confirmedWithoutPosition(const PeerDevice& to) {
-    return readAll(database().query(SOTTO_SELECT_DELIVERIES
-                                    "WHERE channel IS NULL AND +stage = ? AND +peer = ? AND +device = ?",
-                                    Stage::Confirmed, to.peer, to.device),
-                   Content::WithoutJson);
+    return readAll(
+        database().query(SOTTO_SELECT_DELIVERIES
+                         "WHERE channel IS NULL AND +stage = ? AND +peer = ? AND +device = ? ORDER BY +id",
+                         Stage::Confirmed, to.peer, to.device),
+        Content::WithoutJson);
 }
 
 void DeliveryStore::remove(qint64 id) {

@@ -145,12 +145,14 @@ private Q_SLOTS:
         QVERIFY(voided.act('b', Add, "x") && log.act('a', Checkpoint, "a") && log.act('a', Remove, "c") &&
                 log.act('a', Demote, "b") && log.act('a', Checkpoint, "a") && log.act('a', Add, "y"));
         log.learn(voided);
-        out.takeAll(log, log.log.forOutsider(personOf('c').account));
+        out.takeAll(log, changesForOutsider(log.log, personOf('c').account));
         QCOMPARE(out.roster(), u"A*Bd"_s);
-        QVERIFY(!log.log.hasBeenShownOut(personOf('x').account, voided.log.state().heads()));
-        voided.takeAll(log, log.log.forOutsider(personOf('x').account));
+        QVERIFY(!hasBeenShown(log.log, changesForOutsider(log.log, personOf('x').account),
+                              voided.log.state().heads()));
+        voided.takeAll(log, changesForOutsider(log.log, personOf('x').account));
         QCOMPARE(voided.roster(), u"A*bd"_s);
-        QVERIFY(log.log.hasBeenShownOut(personOf('x').account, voided.log.state().heads()));
+        QVERIFY(hasBeenShown(log.log, changesForOutsider(log.log, personOf('x').account),
+                             voided.log.state().heads()));
     }
 
     void theOwnerRemovesSomeoneInDoubtOnceAndShowsThemNothingLater() {
@@ -167,20 +169,20 @@ private Q_SLOTS:
         const Epoch later = log.log.state().start().epoch;
         QVERIFY(log.act('a', Checkpoint, "a") && sibling.act('a', Demote, "b"));
         log.learn(sibling);
-        out.takeAll(log, log.log.forOutsider(doubter));
+        out.takeAll(log, changesForOutsider(log.log, doubter));
         out.learn(sibling);
         QCOMPARE(out.roster(), u"A*bcd"_s);
 
         GroupRef theirs{{}, out.log.state().heads(), later};
         theirs.heads.push_back(mark.id);
         GroupChange removal = log.draft('a', Remove, "c");
-        QVERIFY(!log.log.placeSecondRemoval(removal, doubter, theirs));
+        QVERIFY(!placeSecondRemoval(log.log, removal, doubter, theirs));
         theirs.epoch = out.log.state().start().epoch;
-        QVERIFY(log.log.placeSecondRemoval(removal, doubter, theirs) && log.take(removal) &&
+        QVERIFY(placeSecondRemoval(log.log, removal, doubter, theirs) && log.take(removal) &&
                 out.take(removal));
         QCOMPARE(out.roster(), u"A*bd"_s);
         theirs.heads.push_back(removal.id);
-        QVERIFY(!log.log.placeSecondRemoval(removal, doubter, theirs));
+        QVERIFY(!placeSecondRemoval(log.log, removal, doubter, theirs));
     }
 
     void aSecondRemovalUndoesNoNewAddition() {
@@ -191,7 +193,7 @@ private Q_SLOTS:
         Replica adder = log;
         QVERIFY(adder.act('b', Add, "c"));
         GroupChange removal = log.draft('a', Remove, "c");
-        QVERIFY(log.log.placeSecondRemoval(removal, personOf('c').account, theirs) && log.take(removal));
+        QVERIFY(placeSecondRemoval(log.log, removal, personOf('c').account, theirs) && log.take(removal));
         QCOMPARE(merged(log, adder), u"A*Bdc"_s);
     }
 
@@ -281,7 +283,7 @@ private Q_SLOTS:
         QVERIFY(log.act('b', Add, "x") && log.act('c', HandOver, "c"));
         QCOMPARE(log.roster(), u"BC*dx"_s);
         Replica newcomer(m_scene);
-        newcomer.takeAll(log, log.log.forMember(std::nullopt));
+        newcomer.takeAll(log, changesForMember(log.log, std::nullopt));
         QCOMPARE(newcomer.roster(), u"BC*dx"_s);
         QVERIFY(!newcomer.log.hasNamed(personOf('a').account));
     }

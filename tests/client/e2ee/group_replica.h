@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/e2ee/group_log.h"
+#include "client/e2ee/group_excerpts.h"
 
 #include <QRandomGenerator>
 
@@ -68,10 +68,10 @@ public:
     }
 
     /// Takes what the other would send a member. Returns whether any of it was new.
-    bool learn(Replica& other) { return takeAll(other, other.log.forMember(e2ee::GroupRef())); }
+    bool learn(Replica& other) { return takeAll(other, changesForMember(other.log, e2ee::GroupRef())); }
 
     bool takeAll(Replica& other, const e2ee::GroupChanges& changes) {
-        const auto items = other.log.itemsOf(changes);
+        const auto items = itemsOf(other.log, changes);
         const std::size_t before = held.size();
         for (std::size_t index = 0; index < changes.size(); ++index) {
             e2ee::GroupChange copy = *changes[index];

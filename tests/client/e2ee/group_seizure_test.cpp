@@ -72,7 +72,7 @@ public:
 
     Replica& addNewcomer() {
         Replica& newcomer = replicas.emplace_back(m_scene);
-        newcomer.takeAll(replicas.front(), replicas.front().log.forMember(std::nullopt));
+        newcomer.takeAll(replicas.front(), changesForMember(replicas.front().log, std::nullopt));
         return newcomer;
     }
 

@@ -163,11 +163,12 @@ private:
         });
     }
 
+    static bool hasOwner(const core::Group& group) {
+        return std::ranges::any_of(group.members, &core::Member::owner);
+    }
+
     /// Each has an owner, but another.
     bool isSplit(const core::Group& one, const core::Group& other) const {
-        const auto hasOwner = [](const core::Group& group) {
-            return std::ranges::any_of(group.members, &core::Member::owner);
-        };
         return m_ledger.mayBeSplit(one.id) && hasOwner(one) && hasOwner(other) && one.owner != other.owner;
     }
 
@@ -188,7 +189,8 @@ private:
         if (theirs.group && isSplit(group, *theirs.group))
             return {};
         // Only the owner could remove them again, and has left.
-        if (std::ranges::none_of(group.members, &core::Member::owner) && isDisowned(one, group.id))
+        if (!hasOwner(group) && m_ledger.mayHaveBeenOut(one.device->user(), group.id) &&
+            isDisowned(one, group.id))
             return {};
         if (stateOf(group) != stateOf(theirs.group))
             return u"has the group as \"%1\", %2 as \"%3\""_s.arg(stateOf(group), other.device->label,

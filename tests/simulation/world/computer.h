@@ -16,7 +16,7 @@ public:
     static SecretBytes passphrase() { return SecretBytes(ByteView("simulated")); }
     QString user() const { return label.chopped(1); }
     protocol::DeviceId id() const { return label.last(1).toUInt(); }
-    core::Environment environment() const { return {m_scene.crypto, *this, *this, 8}; }
+    core::Environment environment() const { return {m_scene.crypto, *this, *this, 4}; }
     /// While it is up.
     core::Client* operator->() const { return m_client.get(); }
     bool isOnline() const;

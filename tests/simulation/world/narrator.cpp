@@ -91,6 +91,8 @@ QString Narrator::describe(const e2ee::GroupChangesBody::Item& item) {
 }
 
 QString Narrator::nameOf(const protocol::AccountId& account) {
+    if (const auto known = m_names.constFind(account); known != m_names.cend())
+        return *known;
     for (const Computer& computer : m_world.computers) {
         if (const auto present = m_world.server.accountOf(computer.user()))
             m_names.insert(*present, computer.user());

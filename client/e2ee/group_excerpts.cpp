@@ -1,0 +1,122 @@
+#include "client/e2ee/group_excerpts.h"
+
+namespace sotto::e2ee {
+
+GroupChanges changesForMember(GroupLog& log, const std::optional<GroupRef>& known) {
+    GroupChanges needed =
+        !log.hasCheckpoint() || (known && known->epoch.term == 0) ? log.oldChanges() : GroupChanges();
+    for (const GroupChange* opening : log.terms()) {
+        if (!known || opening->epoch.term > known->epoch.term)
+            needed.push_back(opening);
+    }
+    if (!known || known->epoch < log.epoch())
+        std::ranges::copy(log.checkpointsOf(log.epoch()), std::back_inserter(needed));
+    needed.insert(needed.end(), log.state().changes().begin(), log.state().changes().end());
+    if (known && known->epoch == log.epoch()) {
+        const QSet<ChangeId> theirs = ancestorsOf(known->heads, needed);
+        std::erase_if(needed, [&](const GroupChange* one) {
+            return one->epoch == log.epoch() && theirs.contains(one->id);
+        });
+    }
+    return needed;
+}
+
+GroupChanges changesForOutsider(GroupLog& log, const protocol::AccountId& account) {
+    const GroupChange* last = log.lastAbout(account);
+    if (last == nullptr)
+        return {};
+    GroupChanges steps = log.all();
+    std::erase_if(steps, [](const GroupChange* change) { return change->isCheckpoint(); });
+
+    // If that is their addition, or came beside it, a revocation of whoever added them has voided it.
+    std::vector<ChangeId> chosen{last->id};
+    const QSet<ChangeId> before = ancestorsOf(chosen, steps);
+    for (const GroupChange* step : steps) {
+        const bool isNewer = !before.contains(step->id) && step->epoch >= last->epoch;
+        if (isNewer && step->concerns(account))
+            chosen.push_back(step->id);
+    }
+    if (!last->isRevocation()) {
+        const auto voiding = std::ranges::find_if(steps, [&](const GroupChange* step) {
+            return step->isRevocation() && step->concerns(last->author.account) &&
+                   !before.contains(step->id) && (step->epoch >= last->epoch || log.state().holds(step->id));
+        });
+        if (voiding != steps.end())
+            chosen.push_back((*voiding)->id);
+    }
+    Epoch latest;
+    for (const ChangeId& id : chosen)
+        latest = std::max(latest, log.find(id)->epoch);
+
+    const QSet<ChangeId> included = ancestorsOf(chosen, steps);
+    std::erase_if(steps, [&](const GroupChange* step) { return !included.contains(step->id); });
+    GroupChanges needed(log.terms().begin(), log.terms().begin() + std::min(latest.term, log.termCount()));
+    std::ranges::copy(log.checkpointsOf(latest), std::back_inserter(needed));
+    needed.insert(needed.end(), steps.begin(), steps.end());
+    return needed;
+}
+
+bool hasBeenShown(const GroupLog& log, const GroupChanges& proof, const std::vector<ChangeId>& heads) {
+    const QSet<ChangeId> theirs = ancestorsOf(heads, log.all());
+    return !proof.empty() && std::ranges::all_of(proof, [&](const GroupChange* change) {
+        return change->isCheckpoint() || theirs.contains(change->id);
+    });
+}
+
+std::vector<GroupChangesBody::Item> itemsOf(GroupLog& log, const GroupChanges& changes) {
+    Epoch latest;
+    for (const GroupChange* change : changes)
+        latest = std::max(latest, change->encoded.roster ? change->epoch : Epoch());
+    const GroupChange* holder = log.titleHolder();
+    std::vector<GroupChangesBody::Item> items;
+    for (const GroupChange* change : changes) {
+        GroupChangesBody::Item& item = items.emplace_back(change->encoded);
+        item.title =
+            holder != nullptr && change->id == log.state().titledBy() ? holder->encoded.title : QByteArray();
+        if (change->epoch != latest)
+            item.roster.reset();
+    }
+    return items;
+}
+
+bool placeSecondRemoval(GroupLog& log, GroupChange& removal, const protocol::AccountId& doubter,
+                        const GroupRef& theirs) {
+    if (theirs.epoch >= log.epoch())
+        return false;
+    const GroupChanges proof = changesForOutsider(log, doubter);
+    // In any later epoch, it would show them that one's roster.
+    if (!hasBeenShown(log, proof, theirs.heads) ||
+        std::ranges::max(proof, {}, &GroupChange::epoch)->epoch != theirs.epoch)
+        return false;
+    const protocol::AccountId& author = removal.author.account;
+    const GroupChange& last = *log.lastAbout(doubter);
+    const auto leavesNoDoubt = [&](const GroupChange* one) {
+        return one->kind == GroupChange::Kind::Remove && one->author.account == author &&
+               one->epoch == theirs.epoch && one->concerns(doubter);
+    };
+    const GroupChanges held = log.all();
+    // A group of 0.1 starts from its creation, and its owner is whoever has opened the first term.
+    const auto found = std::ranges::find_if(held, [&](const GroupChange* one) {
+        return one->epoch == theirs.epoch && (one->isCheckpoint() || one->kind == GroupChange::Kind::Create);
+    });
+    if (last.kind == GroupChange::Kind::Leave || std::ranges::any_of(held, leavesNoDoubt) ||
+        found == held.end())
+        return false;
+    const GroupChange& start = **found;
+    if ((start.isOld ? log.terms().front()->author.account : start.people.front().account) != author)
+        return false;
+
+    removal.kind = GroupChange::Kind::Remove;
+    removal.people = {*std::ranges::find(last.people, doubter, &GroupPerson::account)};
+    log.place(removal);
+    removal.epoch = theirs.epoch;
+    removal.parents = {start.id};
+    // It stands where the first one does, so it undoes no new addition and tells them nothing of what came
+    // since.
+    removal.stamp = std::max({std::min(last.stamp + 1, removal.stamp), theirs.epoch.stamp + 1, FirstStamp});
+    removal.previous = 0;
+    removal.lamport = last.lamport;
+    return true;
+}
+
+} // namespace sotto::e2ee
