@@ -1,6 +1,39 @@
 #include "client/e2ee/group_excerpts.h"
 
 namespace sotto::e2ee {
+namespace {
+
+GroupChanges stepsOf(const GroupLog& log) {
+    GroupChanges steps = log.all();
+    std::erase_if(steps, [](const GroupChange* change) { return change->isCheckpoint(); });
+    return steps;
+}
+
+/// Whether the checkpoint of a later epoch has taken the change in. Nothing if its roster does not tell.
+std::optional<bool> isCoveredIn(const GroupLog& log, const Epoch& epoch, const GroupChange& change) {
+    for (const GroupChange* one : change.epoch < epoch ? log.all() : GroupChanges()) {
+        const auto roster = one->isCheckpoint() && one->epoch == epoch ? one->roster() : std::nullopt;
+        if (const Seat* seat = roster ? roster->find(change.author.account) : nullptr)
+            return change.stamp <= seat->floorOf(change.author.device);
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+const GroupChange* revocationBeside(GroupLog& log, const GroupChange& change) {
+    const GroupChanges steps = stepsOf(log);
+    const QSet<ChangeId> before = ancestorsOf({change.id}, steps);
+    const auto found = std::ranges::find_if(steps, [&](const GroupChange* step) {
+        if (!step->isRevocation() || !step->concerns(change.author.account) || before.contains(step->id))
+            return false;
+        if (step->epoch < change.epoch)
+            return log.state().holds(step->id) || !isCoveredIn(log, change.epoch, *step).value_or(true);
+        return !ancestorsOf({step->id}, steps).contains(change.id) &&
+               !isCoveredIn(log, step->epoch, change).value_or(false);
+    });
+    return found != steps.end() ? *found : nullptr;
+}
 
 GroupChanges changesForMember(GroupLog& log, const std::optional<GroupRef>& known) {
     GroupChanges needed =
@@ -25,8 +58,7 @@ GroupChanges changesForOutsider(GroupLog& log, const protocol::AccountId& accoun
     const GroupChange* last = log.lastAbout(account);
     if (last == nullptr)
         return {};
-    GroupChanges steps = log.all();
-    std::erase_if(steps, [](const GroupChange* change) { return change->isCheckpoint(); });
+    GroupChanges steps = stepsOf(log);
 
     // If that is their addition, or came beside it, a revocation of whoever added them has voided it.
     std::vector<ChangeId> chosen{last->id};
@@ -36,14 +68,8 @@ GroupChanges changesForOutsider(GroupLog& log, const protocol::AccountId& accoun
         if (isNewer && step->concerns(account))
             chosen.push_back(step->id);
     }
-    if (!last->isRevocation()) {
-        const auto voiding = std::ranges::find_if(steps, [&](const GroupChange* step) {
-            return step->isRevocation() && step->concerns(last->author.account) &&
-                   !before.contains(step->id) && (step->epoch >= last->epoch || log.state().holds(step->id));
-        });
-        if (voiding != steps.end())
-            chosen.push_back((*voiding)->id);
-    }
+    if (const GroupChange* voiding = last->isRevocation() ? nullptr : revocationBeside(log, *last))
+        chosen.push_back(voiding->id);
     Epoch latest;
     for (const ChangeId& id : chosen)
         latest = std::max(latest, log.find(id)->epoch);
@@ -84,9 +110,16 @@ bool placeSecondRemoval(GroupLog& log, GroupChange& removal, const protocol::Acc
     if (theirs.epoch >= log.epoch())
         return false;
     const GroupChanges proof = changesForOutsider(log, doubter);
-    // In any later epoch, it would show them that one's roster.
-    if (!hasBeenShown(log, proof, theirs.heads) ||
-        std::ranges::max(proof, {}, &GroupChange::epoch)->epoch != theirs.epoch)
+    if (!hasBeenShown(log, proof, theirs.heads))
+        return false;
+    const auto listsDoubter = [&](const GroupChange* checkpoint) {
+        const auto roster = checkpoint->roster();
+        return roster && roster->find(doubter) != nullptr;
+    };
+    // It shows them the roster of its epoch.
+    const Epoch shown = std::ranges::max(proof, {}, &GroupChange::epoch)->epoch;
+    if (theirs.epoch < shown ||
+        (shown < theirs.epoch && !std::ranges::all_of(log.checkpointsOf(theirs.epoch), listsDoubter)))
         return false;
     const protocol::AccountId& author = removal.author.account;
     const GroupChange& last = *log.lastAbout(doubter);

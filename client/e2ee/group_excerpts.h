@@ -6,6 +6,9 @@
 
 namespace sotto::e2ee {
 
+/// A revocation of its author that crossed the change, if one is here.
+const GroupChange* revocationBeside(GroupLog& log, const GroupChange& change);
+
 /// What a member needs who has `known`, or nothing.
 GroupChanges changesForMember(GroupLog& log, const std::optional<GroupRef>& known);
 /// What shows someone that they are out, or no admin, and nothing that came after.

@@ -211,6 +211,7 @@ void fields(auto& field, RowCopyBody& body) {
     field("held"_L1, body.held);
     field("lifetime"_L1, body.lifetime, MaxLifetime.count());
     field("remaining"_L1, body.remaining, MaxLifetime.count());
+    field("awaited"_L1, body.awaited);
 }
 
 void fields(auto& field, AmendmentCopyBody& body) {
@@ -269,6 +270,7 @@ void fields(auto& field, LostBody::Lost& lost) {
     field("id"_L1, lost.id);
     field("lamport"_L1, lost.lamport);
     field("group"_L1, lost.group);
+    field("and_earlier"_L1, lost.andEarlier);
 }
 
 void fields(auto& field, LostBody& body) {

@@ -281,6 +281,8 @@ struct RowCopyBody {
     std::chrono::seconds lifetime{};
     /// Zero until its timer has started.
     std::chrono::seconds remaining{};
+    /// The accounts that have yet to confirm a row of the user's.
+    std::optional<std::vector<protocol::AccountId>> awaited;
 };
 
 struct AmendmentCopyBody {
@@ -356,6 +358,8 @@ struct LostBody {
         MessageId id;
         qint64 lamport = 0;
         std::optional<GroupId> group;
+        /// Whoever lacks it may lack earlier ones, which are not listed.
+        std::optional<bool> andEarlier;
     };
     std::vector<Lost> messages;
 };

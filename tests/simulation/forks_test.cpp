@@ -167,6 +167,19 @@ private Q_SLOTS:
         QCOMPARE(membersOn("cy1"), QStringList());
     }
 
+    /// Cy has had the handover, which is later than her removal.
+    void aRemovalFromBeforeTheFirstTermThatACheckpointHasMadeFinalHolds() {
+        const QString group = upgrade({"ana2", "ben1", "ben2", "cy1", "dan1"});
+        m_world->scene.runFor(3s);
+        isolate("ana2", 10s);
+        isolate("ben1", 4s);
+        QVERIFY(on("ben1").remove(group, u"cy"_s) && on("ana2").setAdmin(group, u"ben"_s, false));
+        (*m_world)["ana1"].start();
+        QVERIFY(m_world->settle());
+        QCOMPARE(membersOn("ana1"), (QStringList{u"ana"_s, u"ben"_s}));
+        QCOMPARE(membersOn("cy1"), QStringList());
+    }
+
     /// Dan's log begins with the first term, and the proof with the creation before it.
     void aNewcomerToAGroupOf01TakesARemovalFromBeforeItsFirstTerm() {
         const QString group = upgrade({"ben1", "ben2", "cy1", "dan1"});
@@ -291,6 +304,62 @@ private Q_SLOTS:
         m_world->scene.runFor(1s);
         QVERIFY(on("ana2").add(desk(), {u"dan"_s}) && m_world->settle());
         QCOMPARE(membersOn("dan1").contains(u"dan"_s), membersOn("cy1").contains(u"dan"_s));
+    }
+
+    /// Of Ben's two departures, only the one that crossed the addition shows that.
+    void aNewcomerIsShownTheDepartureThatVoidsTheirAddition() {
+        QVERIFY(meetDan("ben2"));
+        isolate("ben1", 5s);
+        QVERIFY(on("ben2").add(desk(), {u"dan"_s}));
+        m_world->scene.runFor(2s);
+        isolate("ben2", 6s);
+        QVERIFY(on("dan1").accept(desk()) && on("ben2").leave(desk()) && on("ben1").leave(desk()) &&
+                m_world->settle());
+        QCOMPARE(membersOn("ana1"), (QStringList{u"ana"_s, u"cy"_s}));
+        QCOMPARE(membersOn("dan1"), QStringList());
+    }
+
+    /// The checkpoint and the demotion come from two devices.
+    void aNewcomerIsToldThoughTheirAdderLearnsOfTheCheckpointFirst() {
+        QVERIFY(meetDan("ben2"));
+        deafen("ben2", 1s);
+        QVERIFY(on("ben2").add(desk(), {u"dan"_s}) && on("ana2").setAdmin(desk(), u"ben"_s, false));
+        (*m_world)["ana1"].kill(3s);
+        m_world->scene.runFor(7s);
+        QVERIFY((*m_world)["ana2"]->conversations().send(u"ben"_s, {u"Sorry"_s}) && m_world->settle());
+        QCOMPARE(membersOn("ben2"), (QStringList{u"ana"_s, u"ben"_s, u"cy"_s}));
+        QCOMPARE(membersOn("dan1"), QStringList());
+    }
+
+    /// The demotion is from before the first term, and a checkpoint has taken it in.
+    void aNewcomerIsShownALateRevocationOfTheirAdder() {
+        const QString group = upgrade({"ana2", "ben1", "ben2", "cy1", "dan1"});
+        m_world->scene.runFor(3s);
+        (*m_world)["ben2"]->directory().lookUp(u"dan"_s, [](const auto& /*found*/) {});
+        m_world->scene.runFor(3s);
+        isolate("ana2", 5s);
+        (*m_world)["ana1"].start();
+        m_world->scene.runFor(3s);
+        isolate("ben2", 6s);
+        QVERIFY(on("ana2").setAdmin(group, u"ben"_s, false) && on("ben2").add(group, {u"dan"_s}));
+        m_world->scene.runFor(4s);
+        (*m_world)["ben2"].kill(3s);
+        QVERIFY(m_world->settle());
+        QCOMPARE(membersOn("dan1").contains(u"dan"_s), membersOn("ana1").contains(u"dan"_s));
+    }
+
+    void aTextThatASiblingHasOnlyAsACopyOutlastsItsDevice() {
+        upgrade({"ana1", "ana2", "ben1", "ben2", "dan1"});
+        Computer& primary = (*m_world)["ben1"];
+        // Nothing can be sealed for Cy before her own upgrade.
+        QVERIFY((*m_world)["ben2"]->conversations().send(u"cy"_s, {u"Friday"_s}));
+        m_world->scene.runFor(5s);
+        primary.putBack(Beginning::beforeUpgrade().disks[u"ben1"_s], 1s);
+        m_world->scene.runFor(10s);
+        primary->devices().unlink(2, [](const Result<>&) {});
+        (*m_world)["cy1"].startAfter(5s);
+        QVERIFY(m_world->settle());
+        QVERIFY((*m_world)["cy1"].texts(u"ben"_s).contains(u"Friday"_s));
     }
 
     void aGroupWhoseOwnerAndHeirLeaveAtOnceGetsAnOwner() {
@@ -422,6 +491,20 @@ private Q_SLOTS:
         m_world->scene.runFor(2ms);
         QVERIFY(cy->conversations().send(u"dan"_s, {u"at once"_s}) && m_world->settle());
         QCOMPARE(linked.texts(u"dan"_s), QStringList{u"at once"_s});
+    }
+
+    void aLinkThatFailsOnTheServersFullDiskLeavesNoDevice() {
+        Computer& cy = (*m_world)["cy1"];
+        m_world->link(cy);
+        for (int waited = 0; cy->devices().list()->size() == 1 && waited < 10'000; ++waited)
+            m_world->scene.runFor(1ms);
+        m_world->scene.runFor(100ms);
+        m_world->server.disk.whenFull = [] {};
+        m_world->scene.runFor(10s);
+        m_world->server.disk.whenFull = nullptr;
+        m_world->scene.runFor(3min);
+        QCOMPARE(cy->devices().list()->size(),
+                 std::ranges::count(m_world->present(), u"cy"_s, &Computer::user));
     }
 
     void aLinkThatAnotherReplacesLeavesNoDevice() {

@@ -2,7 +2,9 @@
 #include "client/core/api/connectivity.h"
 #include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
+#include "client/core/api/directory.h"
 #include "client/core/api/editing.h"
+#include "client/core/api/groups.h"
 #include "client/core/api/team.h"
 #include "client/core/enrol/open_grant.h"
 #include "client/core/net/session.h"
@@ -98,6 +100,46 @@ private Q_SLOTS:
         const Computer* cy = recover({});
         QVERIFY(cy != nullptr);
         QCOMPARE(cy->texts(u"dan"_s), u"before later"_s.split(u' '));
+    }
+
+    void theGapForWhatTheBackupLacksOutlastsTheDeletionOfTheLastText() {
+        QVERIFY(the("dan1")->conversations().send(u"cy"_s, {u"one"_s}));
+        const auto last = the("dan1")->conversations().send(u"cy"_s, {u"two"_s});
+        QVERIFY(last && m_world->settle());
+        the("cy1").throwAway();
+        const Computer* cy = recover({});
+        QVERIFY(cy != nullptr && the("dan1")->editing().remove(last->first().row) && m_world->settle());
+        QCOMPARE(std::ranges::count(cy->timeline(u"dan"_s), core::EntryKind::Lost, &core::Entry::kind), 1);
+    }
+
+    void aSecondRecoveryIsToldAgainWhatTheBackupLacks() {
+        QVERIFY(the("dan1")->conversations().send(u"cy"_s, {u"one"_s}) && m_world->settle());
+        the("cy1").throwAway();
+        Computer& first = m_world->recover(u"cy"_s, m_link, {}, {});
+        QVERIFY(m_world->scene.runUntil([&] { return !first.isGone; }, 1min));
+        first.throwAway();
+        QVERIFY(the("dan1")->conversations().send(u"cy"_s, {u"two"_s}));
+        m_world->scene.runFor(5s);
+        const Computer* cy = recover({});
+        QVERIFY(cy != nullptr);
+        QCOMPARE(std::ranges::count(cy->timeline(u"dan"_s), core::EntryKind::Lost, &core::Entry::kind), 1);
+    }
+
+    /// Ben's invitation holds it unseen while the recovered device asks.
+    void aTimerThatTheLostPrimaryHadSetIsLearntAfterAText() {
+        the("dan1")->directory().lookUp(u"ben"_s, [](const auto& /*found*/) {});
+        QVERIFY(m_world->settle());
+        const auto group = the("dan1")->groups().create(u"Tips"_s, {u"ben"_s});
+        const auto link = newLink("dan1", false);
+        QVERIFY(group && link &&
+                m_world->outcomeOf([this](const auto& done) { the("dan1")->recovery().backUpNow(done); }));
+        QVERIFY(the("dan1")->editing().setTimer(group->id, 24h) && m_world->settle());
+        the("dan1").throwAway();
+        Computer& dan = m_world->recover(u"dan"_s, *link, {}, {});
+        QVERIFY(m_world->settle() && the("ben1")->groups().accept(group->id) && m_world->settle());
+        for (const QString& text : {u"one"_s, u"two"_s})
+            QVERIFY(dan->conversations().send(group->id, {text}) && m_world->settle());
+        QCOMPARE(the("ben1").timeline(group->id).last().lifetime, 24h);
     }
 
     void whatWasDeletedLeavesTheBackups() {

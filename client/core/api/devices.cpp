@@ -12,6 +12,7 @@ namespace {
 
 /// The lowest id that a device can have of which the user has not been told. Empty while there has been none.
 constexpr QLatin1StringView FirstUnreportedSetting("first unreported device");
+constexpr auto GrantRetryWait = 30s;
 
 } // namespace
 
@@ -21,10 +22,9 @@ Devices::Devices(const Context& context, Session& session, KeyLookup& keys, KeyP
       m_names(names), m_changes(changes) {
     session.onLogin([this](Tx tx, const protocol::LoginReply&) { m_names.nameByDefault(tx); });
     pinning.onDevicesChanged(std::bind_front(&Devices::noteNewDevices, this));
-    connect(&session, &Session::wentOnline, this, [this] {
-        if (!m_host)
-            reviewGrant([](const Result<>&) {});
-    });
+    connect(&session, &Session::wentOnline, this, &Devices::reviewLeftGrant);
+    m_reviewAgain.setSingleShot(true);
+    m_reviewAgain.callOnTimeout(this, &Devices::reviewLeftGrant);
 }
 
 Devices::~Devices() = default;
@@ -168,11 +168,18 @@ Result<> Devices::endHandover(Tx tx, bool closes) {
     return {};
 }
 
+void Devices::reviewLeftGrant() {
+    if (!m_host)
+        reviewGrant([](const Result<>&) {});
+}
+
 void Devices::reviewGrant(Callback<> done) {
     m_reviewers.push_back(std::move(done));
     if (m_reviewers.size() > 1)
         return;
     settleGrant([this](const Result<>& settled) {
+        if (!settled && !settled.is(ErrorCode::Disconnected))
+            m_reviewAgain.start(GrantRetryWait);
         for (const Callback<>& reviewer : std::exchange(m_reviewers, {}))
             reviewer(settled);
     });

@@ -3,7 +3,7 @@
 #include "client/core/api/types.h"
 #include "client/store/transaction.h"
 
-#include <QObject>
+#include <QTimer>
 
 namespace sotto::store {
 struct Peer;
@@ -75,6 +75,7 @@ private:
     void noteNewDevices(Tx tx, const store::Peer& peer, const protocol::DeviceList& before);
     void endLink(const std::optional<Error>& error);
     /// Runs settleGrant(), unless that is running.
+    void reviewLeftGrant();
     void reviewGrant(Callback<> done);
     void settleGrant(Callback<> done);
     /// Deletes the history's upload and, if `closes`, the grant.
@@ -92,6 +93,7 @@ private:
     std::unique_ptr<LinkHost> m_host;
     Callback<Device> m_linked;
     std::vector<Callback<>> m_reviewers;
+    QTimer m_reviewAgain;
 };
 
 } // namespace sotto::core

@@ -83,6 +83,27 @@ e2ee::GroupChanges GroupBriefing::ownChangesBeside(GroupLog& log,
     return own;
 }
 
+/// The revocation that has voided their addition can come after the checkpoint that leaves them out.
+std::vector<e2ee::GroupPerson> GroupBriefing::voidNewcomers(GroupLog& log, const News& news) const {
+    const protocol::DeviceAddress& self = m_context.account.address;
+    std::vector<e2ee::GroupPerson> people;
+    if (std::ranges::none_of(news.fresh, [&](const e2ee::ChangeId& id) {
+            return log.find(id)->isRevocation() && log.find(id)->concerns(self.account);
+        }))
+        return people;
+    for (const GroupChange* own : log.all()) {
+        const GroupChange* voiding =
+            own->kind == Kind::Add && own->author == self ? revocationBeside(log, *own) : nullptr;
+        if (voiding == nullptr || !news.fresh.contains(voiding->id))
+            continue;
+        std::ranges::copy_if(own->people, std::back_inserter(people), [&](const e2ee::GroupPerson& person) {
+            return log.state().roster().find(person.account) == nullptr &&
+                   log.lastAbout(person.account) == own;
+        });
+    }
+    return people;
+}
+
 /// Those whom the user added while someone else made these changes were not sent them. Nor were the user's
 /// own changes sent to those whom these bring back, who may think that the user's addition was void.
 void GroupBriefing::updateNewcomers(Tx tx, const GroupView& before, const GroupView& group, GroupLog& log,
@@ -94,6 +115,7 @@ void GroupBriefing::updateNewcomers(Tx tx, const GroupView& before, const GroupV
             return own->kind == Kind::Add && before.seatOf(person.account) != nullptr;
         });
     }
+    std::ranges::copy(voidNewcomers(log, news), std::back_inserter(people));
     for (const e2ee::Seat& seat : log.state().roster().seats) {
         if (before.seatOf(seat.person.account) != nullptr)
             continue;

@@ -48,6 +48,7 @@ public:
     e2ee::GroupChanges ownChangesBeside(e2ee::GroupLog& log, const std::vector<e2ee::ChangeId>& heads) const;
 
 private:
+    std::vector<e2ee::GroupPerson> voidNewcomers(e2ee::GroupLog& log, const News& news) const;
     void updateNewcomers(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log,
                          const News& news);
     void repeatDeparture(Tx tx, const GroupView& group, e2ee::GroupLog& log, const News& news);

@@ -111,15 +111,15 @@ void writeUnconfirmed(store::Transaction<store::DeliveryStore, store::MessageSto
     for (auto page = deliveries.unconfirmedAfter(0, MaxPage); !page.empty();
          page = deliveries.unconfirmedAfter(page.back().id, MaxPage)) {
         for (const store::Delivery& delivery : page) {
-            const bool isOnStandby = delivery.stage == store::Stage::Standby;
-            if ((!isOnStandby && !delivery.forAllDevices) || delivery.to.peer == self ||
+            if (!delivery.isOwedToAccount() || delivery.to.peer == self ||
                 delivery.keeping == store::Keeping::Erased ||
                 leftOut.contains(delivery.subject.value_or(delivery.tag)))
                 continue;
             const auto row = delivery.message != 0 ? tx.messages().find(delivery.tag) : std::nullopt;
             SecretWriter writer = beginRecord(SnapshotRecord::Unconfirmed);
             writer.u64(delivery.conversation).u64(delivery.to.peer);
-            writer.u32(isOnStandby ? delivery.to.device : context.account.address.device);
+            writer.u32(delivery.stage == store::Stage::Standby ? delivery.to.device
+                                                               : context.account.address.device);
             archive.add(writer.bytes(row ? row->id : QByteArray()).bytes(delivery.json).take().view());
         }
     }

@@ -161,6 +161,8 @@ Verdict Dispatcher::deposit(Tx tx, const Incoming& incoming, const Placement& pl
     }
     if (row != 0 && placement.audience.group && std::holds_alternative<e2ee::TimerBody>(message.body))
         m_to.briefing.passOnTimer(tx, *placement.audience.group, message.group->heads);
+    if (row != 0 && placement.heldFor == 0 && has(message.body, Post))
+        m_to.catchUp.correctTimer(tx, incoming, placement.audience);
     const auto* call = std::get_if<e2ee::CallBody>(&message.body);
     if (call != nullptr && placement.heldFor == 0)
         m_to.noteCall(tx, {conversation.name,

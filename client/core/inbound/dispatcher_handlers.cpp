@@ -146,8 +146,12 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::InventoryB
     return Verdict::Stored;
 }
 
-Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::RowCopyBody& row) {
-    return storedIf(m_to.copies.take(tx, row));
+Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::RowCopyBody& row) {
+    const bool isNew = !m_to.timeline.hasSeen(tx, incoming.author, row.row.id);
+    const bool isTaken = m_to.copies.take(tx, row);
+    if (isNew)
+        m_to.standby.watch(tx, incoming.device, row);
+    return storedIf(isTaken);
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::AmendmentCopyBody& amendment) {

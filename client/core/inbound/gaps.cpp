@@ -15,7 +15,12 @@ bool Gaps::take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost) {
     m_added.clear();
     Verdicts here;
     bool knowsAll = true;
-    for (const e2ee::LostBody::Lost& message : lost.messages) {
+    for (e2ee::LostBody::Lost message : lost.messages) {
+        // That gap must stay if this one comes or is deleted, unless a sibling can fill in the others.
+        if (message.andEarlier && !m_timeline.hasSeen(tx, author, message.id) &&
+            m_context.self(tx).devices.devices.size() == 1)
+            message.id =
+                Reader(m_context.crypto.sha256({"Sotto earlier", message.id})).fixed<e2ee::MessageId>();
         const auto group = message.group ? GroupView::find(tx, *message.group) : std::nullopt;
         if (m_timeline.shows(tx, author, message.id))
             here.add(message.id, Verdict::Stored);

@@ -198,8 +198,7 @@ void Outbox::abandon(Tx tx, const store::Peer& peer) {
             if (peer.gone && isResendQuestion(delivery))
                 m_timeline.addLostOfDevice(tx, peer, delivery.to.device);
             const bool isKept = peer.gone && !peer.isDismissed() && isOfGroup(tx, delivery) &&
-                                (delivery.forAllDevices || delivery.stage == store::Stage::Standby) &&
-                                !hasConfirmed(tx, delivery);
+                                delivery.isOwedToAccount() && !hasConfirmed(tx, delivery);
             if (!isKept)
                 giveUp(tx, delivery);
             else if (keptTags.insert(delivery.tag).second)

@@ -10,6 +10,15 @@ namespace sotto::core {
 
 using store::Delivery;
 
+namespace {
+
+bool isLostNotice(const Delivery& delivery) {
+    const auto message = e2ee::Message::fromJson(delivery.json);
+    return message && std::holds_alternative<e2ee::LostBody>(message->body);
+}
+
+} // namespace
+
 Redirection::Redirection(Outbox& outbox, Timeline& timeline, const store::Peer& peer,
                          const protocol::DeviceList& before)
     : m_outbox(outbox), m_timeline(timeline), m_peer(peer), m_before(before),
@@ -50,7 +59,10 @@ void Redirection::run(Tx tx) {
 void Redirection::takeFromDropped(Tx tx, const Delivery& delivery) {
     if (delivery.stage == store::Stage::Standby || std::ranges::count(m_dropped, delivery.to) == 0)
         return;
-    if (delivery.stage != store::Stage::Confirmed) {
+    if (m_restored && !delivery.forAllDevices && isLostNotice(delivery)) {
+        // An earlier restore may have been from the same backup.
+        extend(tx, delivery.tag, {*m_restored});
+    } else if (delivery.stage != store::Stage::Confirmed) {
         if (delivery.forAllDevices)
             extend(tx, delivery.tag, m_present);
         else if (isResendQuestion(delivery))
@@ -89,7 +101,8 @@ void Redirection::reportUnrestored(Tx tx) {
             const auto message = row ? e2ee::Message::fromJson(row->json) : std::nullopt;
             if (message && std::ssize(lost.messages) < MaxBatch && has(message->body, Post)) {
                 lost.messages.push_back(message->asLost());
-                hasLast = true;
+                if (!std::exchange(hasLast, true) && tag != tags.front())
+                    lost.messages.back().andEarlier = true;
             }
         }
     }

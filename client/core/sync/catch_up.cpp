@@ -137,6 +137,14 @@ void CatchUp::tellAll(Tx tx, const store::Peer& peer) {
     }
 }
 
+void CatchUp::correctTimer(Tx tx, const Incoming& post, const Audience& audience) {
+    const e2ee::Message& message = post.message;
+    const bool hasMissedIt = audience.conversation.timer > 0s && message.lifetime == 0s && !message.unsure &&
+                             audience.lamportBase() + message.lamport > audience.conversation.timerSetAt;
+    if (hasMissedIt && !post.isOwn() && post.author.devices.primary > 1)
+        tellState(tx, post.sender(), audience);
+}
+
 void CatchUp::tellState(Tx tx, const store::PeerDevice& to, const Audience& audience) {
     const store::Relation relation = audience.peer ? audience.peer->relation : store::Relation::None;
     e2ee::StateBody state{audience.conversation.timer,
@@ -169,7 +177,7 @@ void CatchUp::take(Tx tx, const Incoming& incoming, const e2ee::StateBody& state
 /// Nobody is known to have set it, so it is taken only where this device may have missed that row.
 void CatchUp::adoptTimer(Tx tx, const Audience& audience, const e2ee::StateBody& state) {
     const store::Conversation conversation = tx.conversations().get(audience.conversation.id);
-    const bool wasRestored = m_context.account.isPrimary() && m_context.account.address.device > 1;
+    const bool wasRestored = m_context.self(tx).devices.primary > 1;
     if (tx.outdated().since(conversation.id) || (wasRestored && conversation.timerSetAt == 0))
         m_timeline.learnTimer(tx, audience, state.timer, state.timerSetAt);
 }

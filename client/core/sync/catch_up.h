@@ -34,6 +34,8 @@ public:
 
     /// `peer` has been restored from a backup, which may know nothing of what the two share.
     void tellAll(Tx tx, const store::Peer& peer);
+    /// A timer may have been set by a primary that a restore has replaced, and that told only others.
+    void correctTimer(Tx tx, const Incoming& post, const Audience& audience);
     /// Waits no longer if the group has nobody left who could answer.
     void review(Tx tx, const e2ee::GroupId& id);
 

@@ -8,6 +8,7 @@
 #include "common/protocol/limits.h"
 
 #include <ranges>
+#include <set>
 
 namespace sotto::core {
 namespace {
@@ -35,6 +36,22 @@ bool isCopied(const store::StoredAmendment& amendment) {
 /// Each device reads a room by itself.
 bool hasRowsToCopy(const store::Conversation& conversation) {
     return !isRoomId(conversation.name) && rootOf(conversation.name).isEmpty();
+}
+
+/// The other accounts of which no device has confirmed that message.
+std::optional<std::vector<protocol::AccountId>>
+awaitedAmong(store::Transaction<store::PeerStore> tx, const store::Deliveries& copies, store::PeerId self) {
+    std::set<store::PeerId> settled{self};
+    for (const store::Delivery& copy : copies) {
+        if (copy.stage == store::Stage::Confirmed)
+            settled.insert(copy.to.peer);
+    }
+    std::vector<protocol::AccountId> awaited;
+    for (const store::Delivery& copy : copies) {
+        if (copy.isOwedToAccount() && settled.insert(copy.to.peer).second)
+            awaited.push_back(tx.peers().get(copy.to.peer).account);
+    }
+    return awaited.empty() ? std::nullopt : std::optional(awaited);
 }
 
 } // namespace
@@ -223,10 +240,10 @@ void SiblingSource::copyGroup(Tx tx, const store::PeerDevice& to, const GroupVie
 
 void SiblingSource::copyRow(Tx tx, const store::PeerDevice& to, const QString& conversation,
                             const StoredMessage& row) {
-    const bool isDeferred =
-        row.progress == store::Progress::Sending &&
-        std::ranges::count(tx.deliveries().of(row.tag), store::Stage::Deferred, &store::Delivery::stage) > 0;
-    if (isDeferred)
+    const store::Deliveries deliveries =
+        row.origin == Origin::Sent ? tx.deliveries().of(row.tag) : store::Deliveries();
+    if (row.progress == store::Progress::Sending &&
+        std::ranges::count(deliveries, store::Stage::Deferred, &store::Delivery::stage) > 0)
         return;
     const auto remaining = std::chrono::ceil<std::chrono::seconds>(row.expiresAt - m_context.clock.now());
     e2ee::RowCopyBody copy{conversation,
@@ -239,7 +256,8 @@ void SiblingSource::copyRow(Tx tx, const store::PeerDevice& to, const QString& c
                            row.heldFor != 0,
                            row.lifetime,
                            row.expiresAt == WallTime::zero() ? 0s
-                                                             : std::clamp(remaining, 1s, e2ee::MaxLifetime)};
+                                                             : std::clamp(remaining, 1s, e2ee::MaxLifetime),
+                           awaitedAmong(tx, deliveries, to.peer)};
     store::Delivery parcel = m_outbox.parcel(tx, m_outbox.compose(copy), {.subject = row.tag});
     if (parcel.json.size() > LargestRowCopy) {
         copy.message.reset();

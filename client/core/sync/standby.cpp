@@ -25,12 +25,31 @@ void Standby::watch(Tx tx, const Incoming& incoming, Audience audience) {
     }
     parcel = Composer::addressed(audience, std::move(parcel));
     audience.narrowFor(tx, m_context, message);
-    for (const store::Peer& reader : audience.addressees(tx, m_context)) {
-        parcel.to = {reader.id, incoming.device};
+    add(tx, incoming.device, parcel, audience.addressees(tx, m_context));
+}
+
+void Standby::watch(Tx tx, protocol::DeviceId sibling, const e2ee::RowCopyBody& copy) {
+    store::MessageStore messages = tx.messages();
+    const auto row =
+        copy.awaited ? messages.find(messages.tagOf(copy.row.author, copy.row.id)) : std::nullopt;
+    if (!row || row->origin != store::Origin::Sent || isDeleted(*row))
+        return;
+    std::vector<store::Peer> readers;
+    for (const protocol::AccountId& account : *copy.awaited) {
+        if (auto reader = tx.peers().find(account))
+            readers.push_back(std::move(*reader));
+    }
+    add(tx, sibling, {.tag = row->tag, .conversation = row->conversation, .message = row->row}, readers);
+}
+
+void Standby::add(Tx tx, protocol::DeviceId writer, store::Delivery parcel,
+                  const std::vector<store::Peer>& readers) {
+    for (const store::Peer& reader : readers) {
+        parcel.to = {reader.id, writer};
         if (reader.standing != store::Standing::Self && tx.deliveries().of(parcel.tag, reader.id).empty())
             tx.deliveries().add(parcel, store::Stage::Standby);
     }
-    if (m_context.self(tx).devices.find(incoming.device) == nullptr)
+    if (m_context.self(tx).devices.find(writer) == nullptr)
         takeOver(tx);
 }
 

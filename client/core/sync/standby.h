@@ -15,6 +15,8 @@ public:
 
     /// `incoming` is a new row, an amendment or a group's changes, from another of the user's devices.
     void watch(Tx tx, const Incoming& incoming, Audience audience);
+    /// For a row that this device has first got as that copy.
+    void watch(Tx tx, protocol::DeviceId sibling, const e2ee::RowCopyBody& copy);
     /// Returns false if the message is not here.
     bool take(Tx tx, const e2ee::UndeliveredBody& undelivered);
 
@@ -25,7 +27,10 @@ public:
     void takeOver(Tx tx, protocol::DeviceId writer);
 
 private:
+    void add(Tx tx, protocol::DeviceId writer, store::Delivery parcel,
+             const std::vector<store::Peer>& readers);
     void send(Tx tx, const store::Delivery& parcel);
+
     const Context& m_context;
     Outbox& m_outbox;
 };

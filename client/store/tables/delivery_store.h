@@ -58,6 +58,10 @@ struct Delivery {
     Stage stage = Stage::Waiting;
     /// The QueuedEnvelope::id of its latest envelope.
     qint64 envelope = 0;
+
+    bool isOwedToAccount() const {
+        return stage != Stage::Confirmed && (forAllDevices || stage == Stage::Standby);
+    }
 };
 
 using Deliveries = std::vector<Delivery>;

@@ -181,8 +181,9 @@ private:
         if (theirs.group && theirs.group->members.size() == 1 && m_ledger.wasRestored(other.device->user()) &&
             m_ledger.mayHaveBeenOut(one.device->user(), group.id))
             return {};
-        // The only key to its title was on a disk that was put back.
-        if (core::isRoomId(group.id) && theirs.group && m_ledger.wasPutBack(group.owner) &&
+        // The only key to its title was on a disk that was put back or lost.
+        if (core::isRoomId(group.id) && theirs.group &&
+            (m_ledger.wasPutBack(group.owner) || m_ledger.wasRestored(group.owner)) &&
             group.title.isEmpty() != theirs.group->title.isEmpty() &&
             stateOf(group).mid(group.title.size()) == stateOf(theirs.group).mid(theirs.group->title.size()))
             return {};

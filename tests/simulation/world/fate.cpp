@@ -118,8 +118,9 @@ QString Fate::faultOfLoss(const Sight& sight) const {
     if (m_ledger.wasRestored(user) &&
         (sight.hasGapBy(m_writer, conversationFor(user)) || (m_written.isOrphan() && hasShownFor(user))))
         return {};
-    // The same, and nobody is left in the group who has a record of that.
-    if (m_ledger.mayHaveBeenHeldAndLost(m_written, user) && (m_written.isOrphan() || mayBeOut(m_writer)))
+    // The same, and nobody is left in the group who has a record of that, or who misses it.
+    if (m_ledger.mayHaveBeenHeldAndLost(m_written, user) &&
+        (m_written.isOrphan() || mayBeOut(m_writer) || mayBeOut(user)))
         return {};
     if (!sight.hasGapFor(m_written.id))
         return u"silently lacks"_s;
