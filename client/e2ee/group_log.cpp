@@ -215,10 +215,14 @@ const GroupChange* GroupLog::origin(const Seat& seat) {
 }
 
 QSet<protocol::AccountId> GroupLog::membersKnownTo(const GroupRef& reference) {
+    if (!holdsAll(reference.heads))
+        return {};
     QHash<protocol::AccountId, Stamp> additions;
     QHash<protocol::AccountId, Stamp> removals;
     for (const ChangeId& id : ancestorsOf(reference.heads, all())) {
         const GroupChange& change = *find(id);
+        if (change.epoch == reference.epoch && !change.isCheckpoint() && !holdsAll(change.parents))
+            return {};
         for (const GroupPerson& person :
              change.kind <= Kind::Add ? change.people : std::vector<GroupPerson>())
             additions[person.account] = std::max(additions[person.account], change.stamp);

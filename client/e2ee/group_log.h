@@ -38,7 +38,8 @@ public:
     Stamp latestStamp();
     /// The change that seated a member, if it is here.
     const GroupChange* origin(const Seat& seat);
-    /// The present members whom the author of a message in that state had as members.
+    /// The present members whom the author of a message in that state had as members. Nobody, if a change of
+    /// that state is not here: it may have removed anyone.
     QSet<protocol::AccountId> membersKnownTo(const GroupRef& reference);
     bool hasLeftSince(const protocol::AccountId& account, Stamp stamp) const;
     /// The latest change that names them and is no checkpoint.

@@ -453,6 +453,26 @@ private Q_SLOTS:
         QCOMPARE((*m_world)["cy1"].texts(desk()), QStringList());
     }
 
+    /// The checkpoint stands in for the removal, which the sibling has missed.
+    void aSiblingThatLacksTheVoidRemovalSendsNothingEither() {
+        Computer& sibling = (*m_world)["ben2"];
+        isolate("ana2", 2s);
+        (*m_world)["ana1"].kill(3s);
+        deafen("ben2", 1s);
+        QVERIFY(on("ben1").remove(desk(), u"cy"_s) && on("ana2").setAdmin(desk(), u"cy"_s, true));
+        m_world->scene.runFor(1500ms);
+        QVERIFY((*m_world)["ben1"]->conversations().send(desk(), {u"without Cy"_s}));
+        m_world->scene.runFor(100ms);
+        (*m_world)["ben1"].kill(20s);
+        m_world->scene.runFor(10s);
+        QVERIFY(sibling.texts(desk()).contains(u"without Cy"_s) && m_world->settle());
+        const DiskImage copy = (*m_world)["ben1"].disk.image();
+        QVERIFY(sibling->conversations().send(u"ana"_s, {u"later"_s}) && m_world->settle());
+        (*m_world)["ben1"].putBack(copy, 1s);
+        QVERIFY(m_world->settle() && membersOn("ben2").contains(u"cy"_s));
+        QCOMPARE((*m_world)["cy1"].texts(desk()), QStringList());
+    }
+
     void anEditThatIsStillInTheOutboxOutlastsItsText() {
         Computer& cy = (*m_world)["cy1"];
         QVERIFY(cy->editing().setTimer(u"dan"_s, 20s) && m_world->settle());

@@ -67,6 +67,18 @@ void GroupBriefing::tellOfDoubt(Tx tx, const Incoming& incoming, const GroupView
                                 const protocol::AccountId& author) {
     m_outbox.answer(tx, incoming.sender(), Writer().raw(group.id).raw(author).take(),
                     parcelsFor(tx, group, log, author));
+    // It may be what has voided the user's addition, which the owner can bear out.
+    const e2ee::Seat* own = log.state().roster().find(m_context.account.address.account);
+    if (const GroupChange* origin = own != nullptr ? log.origin(*own) : nullptr;
+        origin != nullptr && origin->author.account == author)
+        askOwner(tx, group);
+}
+
+void GroupBriefing::askOwner(Tx tx, const GroupView& group) {
+    if (group.seatOf(group.owner) == nullptr)
+        return;
+    for (const store::Peer& owner : peersOf(tx, {{group.owner}}))
+        m_outbox.send(tx, owner, question(tx, group.id));
 }
 
 e2ee::GroupChanges GroupBriefing::ownChangesBeside(GroupLog& log,

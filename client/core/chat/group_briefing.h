@@ -31,6 +31,8 @@ public:
     /// Shows the sender that `author`, whose change they passed on, is out.
     void tellOfDoubt(Tx tx, const Incoming& incoming, const GroupView& group, e2ee::GroupLog& log,
                      const protocol::AccountId& author);
+    /// For all that a member needs. One who has left is not asked, since their word would be doubted.
+    void askOwner(Tx tx, const GroupView& group);
 
     e2ee::GroupQuestionBody question(Tx tx, const e2ee::GroupId& id);
     /// A member gets all; someone who is out gets no more than their own removal.

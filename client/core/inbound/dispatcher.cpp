@@ -195,10 +195,16 @@ void Dispatcher::takeGroupChanges(Tx tx, const Incoming& incoming, const e2ee::G
     }
     if (outcome.showsSplit)
         dispatchParked(tx, changes.group);
-    if (const auto group = GroupView::find(tx, changes.group))
-        refuseParked(tx, *group, incoming.author);
-    if (outcome.lacksTitle && !incoming.author.blocked)
-        m_to.outbox.tell(tx, incoming.sender(), m_to.briefing.question(tx, changes.group));
+    const auto group = GroupView::find(tx, changes.group);
+    if (!group)
+        return;
+    refuseParked(tx, *group, incoming.author);
+    if (!outcome.lacksTitle || incoming.author.blocked)
+        return;
+    m_to.outbox.tell(tx, incoming.sender(), m_to.briefing.question(tx, changes.group));
+    // The sender gives only the title that counts in its own state.
+    if (group->membership == Membership::Member)
+        m_to.briefing.askOwner(tx, *group);
 }
 
 void Dispatcher::dispatchFormerlyUnknown(Tx tx) {

@@ -68,7 +68,8 @@ QString Fate::faultOfAbsence(const Sight& sight) const {
         (m_ledger.roomsMayHaveLostTheirPast() || (m_written.isOrphan() && showsOnlyAsFailed())))
         return {};
     if (showsFor(user)) {
-        const bool isUnnoticed = sight.device == m_written.author && m_written.erased && !m_written.wasSent;
+        const bool isUnnoticed =
+            sight.device == m_written.author && m_written.erased && !m_written.wasCounted;
         const bool isTold = mayBeOut(m_writer) && sight.hasGapFor(m_written.id);
         return isUnnoticed || isTold || mayBeOut(user) ? QString()
                                                        : u"differs from its user's other device on"_s;
@@ -102,6 +103,12 @@ QString Fate::faultOfLoss(const Sight& sight) const {
         return {};
     // The same, where it has run out for its writer.
     if (m_ledger.mayDisappear(m_written) && !showsFor(m_writer) && m_ledger.wasPutBack(user))
+        return {};
+    // The same, where its writer has forgotten by which channel it went.
+    if (m_ledger.monthsHavePassed() && m_ledger.wasPutBack(user) && hasShownFor(user))
+        return {};
+    // They dropped it with their invitation, and their word of that has expired twice.
+    if (mayBeOut(user) && !hasShownFor(user) && m_ledger.losses() > 1)
         return {};
     // It was not for them any more, which they know.
     if (mayBeOut(user) &&

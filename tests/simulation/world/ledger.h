@@ -29,6 +29,8 @@ struct Written {
     int writtenAt = 0;
     /// Its device has reported it as sent.
     bool wasSent = false;
+    /// It stayed online after that, so the server can tell it of a copy from before.
+    bool wasCounted = false;
     /// Its device was killed before the call returned.
     bool inDoubt = false;
     /// Its device was put back to before it was written.
@@ -56,7 +58,7 @@ public:
     bool serverMayForgetDan = false;
 
     void noteText(Written written);
-    void noteSent(const Computer& author, qint64 row);
+    void noteSent(const Computer& author, qint64 row, bool Written::* stage = &Written::wasSent);
     /// The device has announced this entry as new.
     void noteShown(const Computer& device, const QString& id);
     /// It shows on that device, which was about to be read there or has just started.
@@ -85,6 +87,7 @@ public:
 
     /// Rollbacks and mishandled envelopes.
     int losses() const { return m_losses; }
+    bool monthsHavePassed() const { return m_monthsHavePassed; }
     bool serverWentBack() const { return m_serverWentBack; }
     /// Members give a restored server only the last 90 days of a room.
     bool roomsMayHaveLostTheirPast() const { return m_serverWentBack && m_monthsHavePassed; }

@@ -39,6 +39,8 @@ QStringList readersOf(const Computer& computer, const core::Chat& chat) {
     return readers;
 }
 
+constexpr auto RoundTrip = 100ms;
+
 bool isWritten(const core::Entry& entry) {
     return entry.kind == core::EntryKind::Text || entry.kind == core::EntryKind::File;
 }
@@ -58,15 +60,19 @@ void Users::watch(Computer& computer) {
             if (!computer.isUp() || !isWritten(entry))
                 continue;
             m_ledger.noteShown(computer, entry.id);
-            if (const auto chat = computer->conversations().chat(entry.conversation);
-                m_uploads.remove(&computer, entry.text) > 0)
-                noteWritten(computer, {(*chat)->contact, {}, 0, {}, 0, (*chat)->group}, entry);
+            if (const auto upload = m_uploads.extract({&computer, entry.text}))
+                noteUploaded(computer, upload.mapped(), entry);
         }
     };
     const auto noteSent = [this, &computer](const QList<core::DeliveryChange>& changes) {
         for (const core::DeliveryChange& change : changes) {
-            if (computer.isUp() && change.state == core::DeliveryState::Sent)
-                m_ledger.noteSent(computer, change.row);
+            if (!computer.isUp() || change.state != core::DeliveryState::Sent)
+                continue;
+            m_ledger.noteSent(computer, change.row);
+            QTimer::singleShot(RoundTrip, &computer->changes(), [this, &computer, row = change.row] {
+                if (computer.isOnline())
+                    m_ledger.noteSent(computer, row, &Written::wasCounted);
+            });
         }
     };
     computer.started = [=, this, &computer] {
@@ -152,12 +158,22 @@ void Users::noteWritten(const Computer& computer, const core::Chat& chat, const 
                        chat.group && chat.group->catchingUp});
 }
 
+/// It is announced a moment after it was posted, so whoever has come since the upload began may not be meant.
+void Users::noteUploaded(const Computer& computer, const QStringList& firstReaders,
+                         const core::Entry& entry) {
+    const core::Chat chat = **computer->conversations().chat(entry.conversation);
+    noteWritten(computer, {chat.contact, {}, 0, {}, 0, chat.group}, entry);
+    Written& written = m_ledger.texts.back();
+    written.isDeferred |=
+        written.readers.removeIf([&](const QString& user) { return !firstReaders.contains(user); }) > 0;
+}
+
 /// The ledger has it once its message is posted.
 void Users::sendFile(Computer& computer, const core::Chat& chat) {
     const QString name = u"file-%1"_s.arg(++m_lastNumber);
     if (tell(computer, u"sends a file"_s, name + " to "_L1 + chat.contact.name.left(6),
              computer->files().sendBytes(chat.contact.name, name, name.toUtf8())))
-        m_uploads.insert(&computer, name);
+        m_uploads.emplace(std::pair(&computer, name), readersOf(computer, chat));
 }
 
 void Users::setTimer(Computer& computer, const core::Chat& chat) {
@@ -268,6 +284,7 @@ void Users::tendTeam(Computer& computer) {
     const auto known = computer->contacts().find(user);
     const auto founded = [=, this, &computer](const auto& outcome) {
         m_isFounded |= tell(computer, u"founds a team"_s, {}, outcome);
+        m_ledger.noteGroupChange(computer);
     };
     if (team->mayFound && !m_isFounded)
         computer->team().found(u"Team"_s, founded);

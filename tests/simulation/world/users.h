@@ -30,6 +30,7 @@ private:
     bool tell(const Computer& computer, const QString& what, const QString& detail, const auto& outcome);
 
     void write(Computer& computer, const core::Chat& chat);
+    void noteUploaded(const Computer& computer, const QStringList& firstReaders, const core::Entry& entry);
     void noteWritten(const Computer& computer, const core::Chat& chat, const core::Entry& entry);
     void sendFile(Computer& computer, const core::Chat& chat);
     void setTimer(Computer& computer, const core::Chat& chat);
@@ -66,8 +67,8 @@ private:
     /// How often each user's devices have changed.
     QHash<QString, int> m_deviceChanges;
     std::vector<std::pair<QString, quint32>> m_unlinked;
-    /// The files that each device has been asked to send, and has not posted.
-    QMultiHash<const Computer*, QString> m_uploads;
+    /// The files that each device has been asked to send, and has not posted, with their readers then.
+    std::map<std::pair<const Computer*, QString>, QStringList> m_uploads;
     Disk m_backups;
     QStringList m_backedUp;
     /// Owns the timers of what is to happen later.
