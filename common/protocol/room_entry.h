@@ -24,6 +24,8 @@ inline constexpr qsizetype RoomPageSize = qsizetype{192} * 1024;
 inline constexpr qsizetype MaxRoomBatch = 100;
 inline constexpr qsizetype MaxRoomBatchSize = MaxRoomBodySize + qsizetype{72} * 1024;
 inline constexpr qint64 MaxRoomLamportLeap = qint64{1} << 32;
+/// By so much the server may erase a post before its time without that showing as a gap.
+inline constexpr std::chrono::seconds ServersClockLead = std::chrono::minutes(5);
 
 /// `nonce` is the `message` of its first entry.
 RoomId roomIdOf(const crypto::Provider& crypto, const AccountId& creator, const MessageId& nonce);

@@ -125,17 +125,27 @@ void Membership::login(const Request& request, const QJsonObject& fields) {
         request.fail(m_node.tombstones.keys.contains(key) ? ErrorCode::Removed : ErrorCode::UnknownDevice);
         return;
     }
-    const bool wentBack = mark && !m_node.jobs.history().includes(HistoryPoint::fromMark(*mark));
-    request.reply(welcome(request.session, *client, key, wentBack ? mark : std::nullopt).toJson());
+    if (mark && !m_node.jobs.history().includes(HistoryPoint::fromMark(*mark)))
+        loginFromStore(request, key, mark);
+    else
+        request.reply(welcome(request.session, *client, key, false).toJson());
 }
 
-/// Other nodes change keys, stocks and history, so only the store knows them.
+/// Other nodes change keys, stocks and history, so only the store knows them. And a restore must be on record
+/// before the client gives up the mark that shows it.
 void Membership::loginFromStore(const Request& request, const crypto::Digest& key,
                                 const std::optional<protocol::Mark>& mark) {
     request.defer(
-        m_node.jobs, Effect::Frees, [key, mark](Store& store) { return recognise(store, key, mark); },
-        [this, key, mark,
-         session = request.session](const Result<Recognition>& known) -> Result<QJsonObject> {
+        m_node.jobs, Effect::Frees,
+        [key, mark, madeAt = mark ? m_node.marks.timeOf(*mark) : std::nullopt,
+         now = m_node.clock.now()](Store& store) {
+            auto known = recognise(store, key, mark);
+            // An older one shows a restore that is known already, and could be shown for ever.
+            if (known && known->wentBack && madeAt && *madeAt >= store.settings().wentBackAt())
+                store.settings().setWentBackAt(std::max(now, *madeAt + 1ms));
+            return known;
+        },
+        [this, key, session = request.session](const Result<Recognition>& known) -> Result<QJsonObject> {
             if (!known) {
                 ++m_node.counters.refusedLogins;
                 return known.error();
@@ -143,35 +153,22 @@ void Membership::loginFromStore(const Request& request, const crypto::Digest& ke
             if (session->link() == nullptr)
                 return ErrorCode::Disconnected;
             apply({known->client.account, known->client});
-            protocol::LoginReply reply =
-                welcome(session, known->client, key, known->wentBack ? mark : std::nullopt);
+            protocol::LoginReply reply = welcome(session, known->client, key, known->wentBack);
             reply.step = std::max(reply.step, known->step);
             return reply.toJson();
         });
 }
 
 protocol::LoginReply Membership::welcome(const SessionPtr& session, const Client& client,
-                                         const crypto::Digest& key,
-                                         const std::optional<protocol::Mark>& lostMark) {
+                                         const crypto::Digest& key, bool wentBack) {
     const Device& device = *std::ranges::find(client.devices, key, &Device::key);
     const protocol::DeviceAddress address{client.account, device.id};
-    if (const auto madeAt = lostMark ? m_node.marks.timeOf(*lostMark) : std::nullopt) {
-        m_node.jobs.submit(
-            Effect::Frees,
-            [madeAt = *madeAt, now = m_node.clock.now()](Store& store) -> Result<> {
-                // An older one shows a restore that is known already, and could be shown for ever.
-                if (madeAt >= store.settings().wentBackAt())
-                    store.settings().setWentBackAt(std::max(now, madeAt + 1ms));
-                return {};
-            },
-            [](const Result<>&) {});
-    }
     enter(session, {client.name, address, client.number, device.mailbox});
     return {client.name.toString(),
             address,
             client.listNumber,
             m_node.latestMark(),
-            lostMark.has_value(),
+            wentBack,
             device.prekeys,
             m_node.steps.value(device.mailbox)};
 }

@@ -35,7 +35,7 @@ private:
     void loginFromStore(const Request& request, const crypto::Digest& key,
                         const std::optional<protocol::Mark>& mark);
     protocol::LoginReply welcome(const SessionPtr& session, const Client& client, const crypto::Digest& key,
-                                 const std::optional<protocol::Mark>& lostMark);
+                                 bool wentBack);
     void enter(const SessionPtr& session, const Member& member);
 
     Node& m_node;

@@ -186,10 +186,18 @@ private:
         return m_crypto.sha256({m_room.id, author, isOfPost ? entry.target : entry.message});
     }
 
+    /// Or a clock that is ahead here would erase a short-lived post before anyone has read it.
+    WallTime endOf(const RoomEntry& entry) const {
+        const WallTime end = std::min(entry.time, m_now) + entry.lifetime;
+        return m_submission.isRepeat
+                   ? end
+                   : std::max(end, m_now + std::min(entry.lifetime, protocol::ServersClockLead));
+    }
+
     void add(RoomEntry& entry) {
         const crypto::Digest subject = subjectOf(entry);
         const bool expires = !entry.isChange() && entry.lifetime > 0s;
-        const WallTime expiresAt = expires ? std::min(entry.time, m_now) + entry.lifetime : WallTime::zero();
+        const WallTime expiresAt = expires ? endOf(entry) : WallTime::zero();
         const bool isErased = !entry.isChange() && m_rooms.holds(m_room.id, subject, EntryKind::Erase);
 
         if ((expires && expiresAt <= m_now) || isErased)

@@ -285,6 +285,16 @@ private Q_SLOTS:
             QCOMPARE((*m_world)[label].texts(desk()), (QStringList{u"ben2"_s, u"cy1"_s}));
     }
 
+    void aRestoredServerWhoseDiskIsFullAtFirstStillTakesBackWhomItForgot() {
+        (*m_world)["dan1"].kill(20s);
+        m_world->server.putBack(Beginning::usual().earlyServer, 1s);
+        QVERIFY(m_world->scene.runUntil([this] { return m_world->server.isUp(); }, 5s));
+        m_world->server.disk.whenFull = [] {};
+        m_world->scene.runFor(10s);
+        m_world->server.disk.whenFull = nullptr;
+        QVERIFY(m_world->settle() && (*m_world)["dan1"].isOnline());
+    }
+
     /// It was away, so only its sibling can tell that the server went back.
     void aDeviceThatIsAskedByItsSiblingNoticesWhatItLacks() {
         Computer& cy = (*m_world)["cy1"];

@@ -84,6 +84,14 @@ public:
     static void initMain() { VirtualTime::install(); }
 
 private Q_SLOTS:
+    void aServersClockThatIsAheadErasesNoShortLivedPostUnread() {
+        QVERIFY(openDishonestly() && the("ana1")->rooms().setLifetime(m_room, 30s) && m_world->settle());
+        m_world->server.clockError += 1h;
+        QVERIFY(the("ana1")->conversations().send(m_room, {u"secret-brief"_s}));
+        m_world->scene.runFor(2s);
+        QCOMPARE(shown(the("cy1"), m_room), u"brief"_s);
+    }
+
     void cleanup() {
         const QByteArray seen =
             m_world->server.disk.image().values().join() + (m_server ? m_server->transcript : QByteArray());

@@ -10,9 +10,6 @@ using store::Origin;
 using store::StoredMessage;
 using EntryType = RoomEntry::Kind;
 
-/// By so much the server may erase a post before its time without that showing as a gap.
-constexpr std::chrono::seconds ServersClockLead = 5min;
-
 ByteView rowIdOf(const protocol::EntryId& entry) {
     return entry.view().first(e2ee::MessageId::Size);
 }
@@ -118,7 +115,8 @@ void RoomRows::showPost(Tx tx, Room& room, const RoomEntry& entry) {
     const WallTime written = std::min(entry.time, m_context.clock.now());
     const store::Peer& author = m_logs.authorOf(tx, room, entry);
     if (entry.lifetime > 0s &&
-        written + entry.lifetime <= m_context.clock.now() + (entry.body.isEmpty() ? ServersClockLead : 0s)) {
+        written + entry.lifetime <=
+            m_context.clock.now() + (entry.body.isEmpty() ? protocol::ServersClockLead : 0s)) {
         tx.rooms().eraseAbout(tag);
         return;
     }
@@ -196,7 +194,7 @@ void RoomRows::showMissingEdit(Tx tx, const Room& room, const RoomEntry& edit) {
     const bool isGone = target ? isDeleted(*target)
                                : tx.messages().hasSeen(tag) || isDeletionHere(tx, tag, room.conversation());
     const bool hasExpired =
-        edit.lifetime > 0s && edit.time + edit.lifetime <= m_context.clock.now() + ServersClockLead;
+        edit.lifetime > 0s && edit.time + edit.lifetime <= m_context.clock.now() + protocol::ServersClockLead;
     const bool isApplied =
         std::ranges::any_of(tx.amendments().of(tag, room.conversation()),
                             [](const auto& known) { return known.kind == store::AmendmentKind::Edit; }) &&

@@ -66,7 +66,8 @@ void Users::watch(Computer& computer) {
     };
     const auto noteSent = [this, &computer](const QList<core::DeliveryChange>& changes) {
         for (const core::DeliveryChange& change : changes) {
-            if (!computer.isUp() || change.state != core::DeliveryState::Sent)
+            // One reader's receipt says nothing of the other copies.
+            if (!computer.isUp() || change.state != core::DeliveryState::Sent || change.reach)
                 continue;
             m_ledger.noteSent(computer, change.row);
             QTimer::singleShot(RoundTrip, &computer->changes(), [this, &computer, row = change.row] {
