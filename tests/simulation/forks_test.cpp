@@ -512,6 +512,26 @@ private Q_SLOTS:
         QCOMPARE(cy.texts(u"dan"_s), QStringList{u"Friday"_s});
     }
 
+    /// Both are put back, so their questions cross, and each keeps the channel that the other gives up.
+    void twoWhoHaveEachErasedTheOthersChannelOpenANewOne() {
+        Computer& cy = (*m_world)["cy1"];
+        Computer& dan = (*m_world)["dan1"];
+        const std::array copies{cy.disk.image(), dan.disk.image()};
+        QVERIFY(dan->conversations().send(u"cy"_s, {u"one"_s}) && m_world->settle());
+        cy.putBack(copies[0], 1s);
+        dan.putBack(copies[1], 1s);
+        QVERIFY(m_world->settle());
+        for (int month = 0; month < 2; ++month) {
+            m_world->scene.skipped += std::chrono::days(100);
+            cy.kill(1s);
+            dan.kill(1s);
+            QVERIFY(m_world->settle());
+        }
+        QVERIFY(dan->conversations().send(u"cy"_s, {u"two"_s}));
+        m_world->scene.runFor(10s);
+        QCOMPARE(cy.texts(u"dan"_s), QStringList{u"two"_s});
+    }
+
     void aProfileThatIsPutBackToBeforeALinkStillGivesThatDeviceWhatItWrites() {
         Computer& cy = (*m_world)["cy1"];
         const DiskImage copy = cy.disk.image();

@@ -1,4 +1,5 @@
 #include "client/core/api/account_recovery.h"
+#include "client/core/api/backups.h"
 #include "client/core/api/connectivity.h"
 #include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
@@ -140,6 +141,21 @@ private Q_SLOTS:
         for (const QString& text : {u"one"_s, u"two"_s})
             QVERIFY(dan->conversations().send(group->id, {text}) && m_world->settle());
         QCOMPARE(the("ben1").timeline(group->id).last().lifetime, 24h);
+    }
+
+    void aRecoveredOwnerLearnsOfARemovalFromSomeoneWhoNeverSawTheirAddition() {
+        m_world->server.kill(5s);
+        m_world->scene.runFor(1s);
+        const auto group = the("cy1")->groups().create(u"Tips"_s, {u"dan"_s});
+        const Disk shelf;
+        const QString backup = shelf.path() + "/backup"_L1;
+        QVERIFY(group && the("cy1")->backups().write(backup, Computer::passphrase()));
+        QVERIFY(the("cy1")->groups().remove(group->id, u"dan"_s) && m_world->settle());
+        the("cy1").throwAway();
+        const Computer& cy = m_world->restore(u"cy"_s, backup, {});
+        QVERIFY(m_world->settle());
+        QVERIFY(!cy->groups().find(group->id)->catchingUp);
+        QCOMPARE(cy->groups().find(group->id)->members.size(), 1);
     }
 
     void whatWasDeletedLeavesTheBackups() {

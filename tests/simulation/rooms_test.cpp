@@ -85,7 +85,7 @@ public:
 
 private Q_SLOTS:
     void aServersClockThatIsAheadErasesNoShortLivedPostUnread() {
-        QVERIFY(openDishonestly() && the("ana1")->rooms().setLifetime(m_room, 30s) && m_world->settle());
+        QVERIFY(openDishonestly() && the("ana1")->editing().setTimer(m_room, 30s) && m_world->settle());
         m_world->server.clockError += 1h;
         QVERIFY(the("ana1")->conversations().send(m_room, {u"secret-brief"_s}));
         m_world->scene.runFor(2s);

@@ -219,7 +219,9 @@ void GroupBriefing::answer(Tx tx, const Incoming& incoming, const e2ee::GroupQue
 }
 
 void GroupBriefing::correct(Tx tx, const Incoming& message, const GroupView& group) {
-    if (group.membership && message.message.group->heads != group.heads)
+    // Someone whose removal came before their addition may be the only one who can tell a restored owner.
+    const bool mayTell = group.membership || group.seatOf(m_context.account.address.account) == nullptr;
+    if (mayTell && message.message.group->heads != group.heads)
         tellChanges(tx, message.author, message.device, group, message.message.group);
 }
 

@@ -24,7 +24,7 @@ bool Gaps::take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost) {
         const auto group = message.group ? GroupView::find(tx, *message.group) : std::nullopt;
         if (m_timeline.shows(tx, author, message.id))
             here.add(message.id, Verdict::Stored);
-        else if (group)
+        else if (group && group->membership)
             addInGroup(tx, author, *group, message);
         else if (message.group)
             knowsAll = false;

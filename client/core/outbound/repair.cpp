@@ -3,11 +3,11 @@
 #include "client/core/model/limits.h"
 #include "client/e2ee/suite1/reading.h"
 
-#include <map>
-
 namespace sotto::core {
 
 using store::Delivery;
+
+constexpr int MostRepeatedFailures = 16;
 
 Repair::Repair(const Context& context, Channels& channels, Outbox& outbox, Timeline& timeline)
     : m_context(context), m_channels(channels), m_outbox(outbox), m_timeline(timeline) {}
@@ -19,7 +19,10 @@ void Repair::ask(Tx tx, const store::PeerDevice& sender, const e2ee::ResendBody&
     }
     if (missing.broken) {
         e2ee::ChannelSet channels = m_channels.load(tx, sender);
-        if (channels.noteFailure(missing.channel))
+        // If it goes on, each side may be sending on a channel that the other has given up and erased.
+        if (channels.noteFailure(missing.channel) ||
+            (++m_repeatedFailures[sender] % MostRepeatedFailures == 0 &&
+             channels.noteFailure(m_context.crypto.randomId<e2ee::ChannelId>())))
             m_channels.save(tx, sender, channels);
     }
     m_outbox.tell(tx, sender, missing);

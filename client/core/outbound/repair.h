@@ -2,6 +2,8 @@
 
 #include "client/core/outbound/outbox.h"
 
+#include <map>
+
 namespace sotto::core {
 
 /// Gets back what a broken channel, a gap or a restored server lost.
@@ -44,6 +46,7 @@ private:
     Channels& m_channels;
     Outbox& m_outbox;
     Timeline& m_timeline;
+    std::map<store::PeerDevice, int> m_repeatedFailures;
 };
 
 } // namespace sotto::core

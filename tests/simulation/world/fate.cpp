@@ -127,7 +127,7 @@ QString Fate::faultOfLoss(const Sight& sight) const {
         return {};
     // The same, and nobody is left in the group who has a record of that, or who misses it.
     if (m_ledger.mayHaveBeenHeldAndLost(m_written, user) &&
-        (m_written.isOrphan() || mayBeOut(m_writer) || mayBeOut(user)))
+        (m_written.isOrphan() || mayBeOut(m_writer) || mayBeOut(user) || m_ledger.mayDisappear(m_written)))
         return {};
     if (!sight.hasGapFor(m_written.id))
         return u"silently lacks"_s;
