@@ -183,7 +183,8 @@ void RoomRequests::append(const Request& request, const QJsonObject& fields) {
             announce(room, growth->entries, growth->concerned);
             if (m_node.peers != nullptr)
                 m_node.peers->spreadRoomNews(room, growth->concerned);
-            return QJsonObject{{u"reached"_s, growth->entries.back().place}};
+            return QJsonObject{{u"reached"_s, growth->entries.back().place},
+                               {u"history"_s, m_node.latestMark().toHex()}};
         });
 }
 

@@ -424,6 +424,19 @@ private Q_SLOTS:
             QCOMPARE(on(label).find(desk())->owner, u"ana"_s);
     }
 
+    /// The primary drops it, and then lists Cy in its next checkpoint.
+    void aDepartureThatComesBeforeItsAdditionIsSentAgain() {
+        QVERIFY(on("ana1").remove(desk(), u"cy"_s) && m_world->settle());
+        deafen("ana1", 1s);
+        QVERIFY(on("ana2").add(desk(), {u"cy"_s}));
+        m_world->scene.runFor(2s);
+        (*m_world)["ana2"].kill(10s);
+        QVERIFY(on("cy1").leave(desk()));
+        m_world->scene.runFor(15s);
+        QVERIFY(on("ana2").setAdmin(desk(), u"ben"_s, false) && m_world->settle());
+        QCOMPARE(membersOn("ana1"), (QStringList{u"ana"_s, u"ben"_s}));
+    }
+
     void aDepartureThatIsDatedAheadEndsTheSameForAll() {
         Computer& cy = (*m_world)["cy1"];
         cy.clockError += std::chrono::days(365);

@@ -2,6 +2,7 @@
 #include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
 #include "client/core/api/editing.h"
+#include "client/core/api/files.h"
 #include "client/core/api/groups.h"
 #include "client/core/api/rooms.h"
 #include "client/core/model/limits.h"
@@ -84,6 +85,19 @@ public:
     static void initMain() { VirtualTime::install(); }
 
 private Q_SLOTS:
+    void aFileGoesUpAgainThoughTheRestoreLostNoEnvelope() {
+        m_world.emplace(1, Beginning::usual());
+        QVERIFY(open());
+        the("cy1").kill(30s);
+        m_world->scene.runFor(1s);
+        const DiskImage copy = m_world->server.disk.image();
+        QVERIFY(the("ana1")->files().sendBytes(m_room, u"notes"_s, "notes"));
+        m_world->scene.runFor(5s);
+        m_world->server.putBack(copy, 1s);
+        m_world->scene.runFor(3min);
+        QVERIFY(the("cy1")->files().isKept(the("cy1").timeline(m_room).last().id));
+    }
+
     void aServersClockThatIsAheadErasesNoShortLivedPostUnread() {
         QVERIFY(openDishonestly() && the("ana1")->editing().setTimer(m_room, 30s) && m_world->settle());
         m_world->server.clockError += 1h;

@@ -141,12 +141,14 @@ void GroupBriefing::updateNewcomers(Tx tx, const GroupView& before, const GroupV
         m_outbox.send(tx, parcelsFor(tx, group, log, peer.account), {peer});
 }
 
-/// The members dropped it if they had removed the user already, and a clock that was ahead makes it outlast
-/// a later addition.
+/// The members dropped it if they had removed the user already or had yet to hear of their addition, and a
+/// clock that was ahead makes it outlast a later addition.
 void GroupBriefing::repeatDeparture(Tx tx, const GroupView& group, GroupLog& log, const News& news) {
     const protocol::AccountId& self = m_context.account.address.account;
     const auto addsUser = [&](const e2ee::ChangeId& id) {
-        return log.find(id)->kind == Kind::Add && log.find(id)->concerns(self);
+        const GroupChange& change = *log.find(id);
+        const auto roster = change.roster();
+        return roster ? roster->find(self) != nullptr : change.kind == Kind::Add && change.concerns(self);
     };
     if (group.isOpen() || std::ranges::none_of(news.fresh, addsUser))
         return;

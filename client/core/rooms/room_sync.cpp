@@ -86,6 +86,7 @@ void RoomSync::wakeAll() {
 void RoomSync::reset() {
     const auto lanes = std::exchange(m_lanes, {});
     const auto browsers = std::exchange(m_browsers, {});
+    m_serversMark.reset();
     m_queue.clear();
     m_awaitingKeys.clear();
     m_poll.stop();
@@ -146,6 +147,8 @@ void RoomSync::markDue(const RoomId& id) {
 
 bool RoomSync::write(const std::function<void(store::Transaction<>)>& change) {
     const auto written = m_context.profile.writeOnce([&](Tx tx) -> Result<> {
+        if (const auto mark = std::exchange(m_serversMark, std::nullopt))
+            m_parts.session.saveMark(tx, *mark);
         change(tx);
         return {};
     });

@@ -136,6 +136,8 @@ private:
     std::set<RoomId> m_awaitingKeys;
     std::deque<RoomId> m_queue;
     std::map<RoomId, Error> m_refusals;
+    /// As of the last append, for the next write to save. A restore may lose a file and no envelope.
+    std::optional<protocol::Mark> m_serversMark;
     RoomId m_keyRoom;
     /// As of its last change.
     std::shared_ptr<const e2ee::TeamFacts> m_team;

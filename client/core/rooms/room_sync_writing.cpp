@@ -27,6 +27,7 @@ void RoomSync::append(const RoomId& forRoom, const RoomSubmission& submission, q
                     takeRefusal(forRoom, first, reply.error());
                     return;
                 }
+                m_serversMark = protocol::Mark::fromHex(reply->value("history"_L1).toString());
                 // Its drafts go only when it is read back.
                 const auto isReadBack = m_context.profile.read([&](Tx tx) -> Result<bool> {
                     const qint64 conversation =
