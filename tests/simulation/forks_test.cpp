@@ -1,30 +1,19 @@
-#include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
 #include "client/core/api/devices.h"
 #include "client/core/api/directory.h"
-#include "client/core/api/editing.h"
-#include "client/core/api/groups.h"
 #include "client/core/api/integrity.h"
-#include "common/base/literals.h"
-#include "common/protocol/frame.h"
-#include "common/protocol/limits.h"
-#include "common/protocol/requests.h"
-#include "tests/simulation/world/virtual_time.h"
-#include "tests/simulation/world/world.h"
+#include "tests/simulation/world/crossings.h"
 
 #include <QTest>
 
 using namespace sotto;
 using namespace sotto::simulation;
 
-/// Crossings that few seeds reach. Nobody writes afterwards, so what is under way must settle them.
-class ForksTest : public QObject {
+/// Changes of a group that cross as few seeds have them do. What is under way must settle them.
+class ForksTest : public Crossings {
     Q_OBJECT
 
-    std::optional<World> m_world;
-
     static QString desk() { return Beginning::usual().desk; }
-    core::Groups& on(const char* label) { return (*m_world)[label]->groups(); }
 
     QStringList membersOn(const char* label) {
         QStringList names;
@@ -35,77 +24,12 @@ class ForksTest : public QObject {
         return names;
     }
 
-    /// It goes on, and neither hears nor is heard.
-    void isolate(const char* label, Duration span) {
-        for (Cable& cable : m_world->exchange.cables) {
-            if (&cable.owner == &(*m_world)[label]) {
-                cable.up.stall(span);
-                cable.down.stall(span);
-            }
-        }
-    }
-
-    /// Those frames of its present connection never reach the server.
-    void withhold(const char* label, bool (*isWithheld)(const QByteArray&)) {
-        for (Cable& cable : m_world->exchange.cables) {
-            if (&cable.owner == &(*m_world)[label] && cable.up.receiver)
-                cable.up.receiver = [isWithheld, pass = cable.up.receiver](const QByteArray& frame) {
-                    if (!isWithheld(frame))
-                        pass(frame);
-                };
-        }
-    }
-
-    static std::optional<protocol::FrameType> typeOf(const QByteArray& frame) {
-        const auto parsed = *protocol::peekFrame(frame, protocol::MaxFrameSize);
-        return parsed ? std::optional(parsed->type) : std::nullopt;
-    }
-
-    /// For that long, the envelopes that come over its present connection are lost.
-    void deafen(const char* label, Duration span) {
-        const Duration end = m_world->scene.elapsed() + span;
-        for (Cable& cable : m_world->exchange.cables) {
-            if (&cable.owner == &(*m_world)[label] && cable.down.receiver)
-                cable.down.receiver = [this, end, pass = cable.down.receiver](const QByteArray& frame) {
-                    if (typeOf(frame) != protocol::FrameType::Deliver || m_world->scene.elapsed() > end)
-                        pass(frame);
-                };
-        }
-    }
-
-    /// Begins anew from the disks of 0.1, with the server and these devices. Returns the group's id.
-    QString upgrade(std::initializer_list<const char*> labels) {
-        QFETCH_GLOBAL(const quint64, seed);
-        m_world.emplace(seed, Beginning::beforeUpgrade()).server.start();
-        for (const char* label : labels)
-            (*m_world)[label].start();
-        return on(*labels.begin()).list()->first().id;
-    }
-
     bool meetDan(const char* label) {
         (*m_world)[label]->directory().lookUp(u"dan"_s, [](const auto& /*found*/) {});
         return m_world->settle();
     }
 
-public:
-    static void initMain() { VirtualTime::install(); }
-
 private Q_SLOTS:
-    /// The seed decides in which order the changes arrive.
-    void initTestCase_data() {
-        QTest::addColumn<quint64>("seed");
-        for (quint64 seed = 1; seed <= 6; ++seed)
-            QTest::addRow("seed %llu", seed) << seed;
-    }
-
-    void init() {
-        QFETCH_GLOBAL(const quint64, seed);
-        m_world.emplace(seed, Beginning::usual()).start();
-        QVERIFY(m_world->settle());
-    }
-
-    void cleanup() { m_world.reset(); }
-
     void someoneWhoLeftOnTwoDevicesCanBeAddedAgain() {
         QVERIFY(on("ben1").leave(desk()) && on("ben2").leave(desk()) && m_world->settle());
         QVERIFY(on("ana1").add(desk(), {u"ben"_s}) && m_world->settle());
@@ -158,6 +82,7 @@ private Q_SLOTS:
     /// To Cy the promotion voids the removal, and the members no longer hear its author.
     void aRemovalThatTheOwnerHasMadeFinalHoldsAfterTheOwnerHasLeft() {
         isolate("ana2", 10s);
+        (*m_world)["ben1"].clockError += 24h;
         QVERIFY(on("ben1").remove(desk(), u"cy"_s));
         m_world->scene.runFor(3s);
         QVERIFY(on("ana1").leave(desk()));
@@ -196,8 +121,10 @@ private Q_SLOTS:
         QVERIFY(on("ana1").add(group, {u"dan"_s}));
         m_world->scene.runFor(3s);
         QVERIFY(on("dan1").accept(group));
-        QVERIFY(on("ben1").add(group, {u"dan"_s}) && on("ben1").remove(group, u"dan"_s) && m_world->settle());
-        QVERIFY(!membersOn("ana1").contains(u"dan"_s));
+        (*m_world)["ana1"].kill(1min);
+        QVERIFY(on("ben1").add(group, {u"dan"_s}) && on("ben1").remove(group, u"dan"_s));
+        m_world->scene.runFor(20s);
+        QVERIFY(!membersOn("ana2").contains(u"dan"_s));
         QCOMPARE(membersOn("dan1"), QStringList());
     }
 
@@ -225,27 +152,6 @@ private Q_SLOTS:
         QVERIFY(m_world->settle());
         for (const char* label : {"ben1", "ben2", "cy1"})
             QCOMPARE(on(label).find(group)->owner, u"ben"_s);
-    }
-
-    void aProfileThatIsPutBackToBeforeTheUpgradeGetsItsMailAgain() {
-        const QString group = upgrade({"ana1", "ana2", "ben1", "dan1"});
-        (*m_world)["ben2"].isGone = true;
-        (*m_world)["cy1"].startAfter(5s);
-        for (int waited = 0; !(*m_world)["cy1"].isOnline() && waited < 10'000; ++waited)
-            m_world->scene.runFor(1ms);
-        // So Ben's receipt comes before Cy has sealed her text anew.
-        withhold("cy1", [](const QByteArray& frame) {
-            return frame.contains(ByteView(protocol::op::FetchPrekeys));
-        });
-        m_world->scene.runFor(10s);
-        Computer& ben = (*m_world)["ben1"];
-        const QStringList texts = ben.texts(group);
-        QVERIFY(texts.contains(u"in-a-mailbox-2"_s));
-        (*m_world)["cy1"].kill(1s);
-        m_world->scene.runFor(10s);
-        ben.putBack(Beginning::beforeUpgrade().disks[u"ben1"_s], 1s);
-        m_world->scene.runFor(1min);
-        QCOMPARE(ben.texts(group), texts);
     }
 
     /// The restore empties the slot, and takes with it the mail that would have told the second device.
@@ -283,29 +189,6 @@ private Q_SLOTS:
                     m_world->settle());
         for (const char* label : {"ana1", "ana2", "ben1", "ben2", "cy1"})
             QCOMPARE((*m_world)[label].texts(desk()), (QStringList{u"ben2"_s, u"cy1"_s}));
-    }
-
-    void aRestoredServerWhoseDiskIsFullAtFirstStillTakesBackWhomItForgot() {
-        (*m_world)["dan1"].kill(20s);
-        m_world->server.putBack(Beginning::usual().earlyServer, 1s);
-        QVERIFY(m_world->scene.runUntil([this] { return m_world->server.isUp(); }, 5s));
-        m_world->server.disk.whenFull = [] {};
-        m_world->scene.runFor(10s);
-        m_world->server.disk.whenFull = nullptr;
-        QVERIFY(m_world->settle() && (*m_world)["dan1"].isOnline());
-    }
-
-    /// It was away, so only its sibling can tell that the server went back.
-    void aDeviceThatIsAskedByItsSiblingNoticesWhatItLacks() {
-        Computer& cy = (*m_world)["cy1"];
-        const DiskImage copy = m_world->server.disk.image();
-        (*m_world)["ben2"].kill(20s);
-        QVERIFY(cy->conversations().send(u"ben"_s, {u"Friday"_s}));
-        m_world->scene.runFor(5s);
-        cy.throwAway();
-        m_world->server.putBack(copy, 1s);
-        QVERIFY(m_world->settle());
-        QCOMPARE((*m_world)["ben2"].texts(u"cy"_s), QStringList{u"Friday"_s});
     }
 
     void anAdditionThatCrossesTheOwnersLeavingIsVoidForTheNewcomerToo() {
@@ -350,26 +233,13 @@ private Q_SLOTS:
         isolate("ana2", 5s);
         (*m_world)["ana1"].start();
         m_world->scene.runFor(3s);
-        isolate("ben2", 6s);
+        deafen("ben2", 4s);
+        (*m_world)["ana1"].kill(5s);
         QVERIFY(on("ana2").setAdmin(group, u"ben"_s, false) && on("ben2").add(group, {u"dan"_s}));
-        m_world->scene.runFor(4s);
-        (*m_world)["ben2"].kill(3s);
-        QVERIFY(m_world->settle());
-        QCOMPARE(membersOn("dan1").contains(u"dan"_s), membersOn("ana1").contains(u"dan"_s));
-    }
-
-    void aTextThatASiblingHasOnlyAsACopyOutlastsItsDevice() {
-        upgrade({"ana1", "ana2", "ben1", "ben2", "dan1"});
-        Computer& primary = (*m_world)["ben1"];
-        // Nothing can be sealed for Cy before her own upgrade.
-        QVERIFY((*m_world)["ben2"]->conversations().send(u"cy"_s, {u"Friday"_s}));
-        m_world->scene.runFor(5s);
-        primary.putBack(Beginning::beforeUpgrade().disks[u"ben1"_s], 1s);
         m_world->scene.runFor(10s);
-        primary->devices().unlink(2, [](const Result<>&) {});
-        (*m_world)["cy1"].startAfter(5s);
-        QVERIFY(m_world->settle());
-        QVERIFY((*m_world)["cy1"].texts(u"ben"_s).contains(u"Friday"_s));
+        QVERIFY((*m_world)["ana2"]->conversations().send(u"ben"_s, {u"Sorry"_s}) && m_world->settle());
+        QVERIFY(!membersOn("ana1").contains(u"dan"_s));
+        QCOMPARE(membersOn("dan1"), QStringList());
     }
 
     void aGroupWhoseOwnerAndHeirLeaveAtOnceGetsAnOwner() {
@@ -430,9 +300,9 @@ private Q_SLOTS:
         deafen("ana1", 1s);
         QVERIFY(on("ana2").add(desk(), {u"cy"_s}));
         m_world->scene.runFor(2s);
-        (*m_world)["ana2"].kill(10s);
+        deafen("ana2", 2s);
         QVERIFY(on("cy1").leave(desk()));
-        m_world->scene.runFor(15s);
+        m_world->scene.runFor(3s);
         QVERIFY(on("ana2").setAdmin(desk(), u"ben"_s, false) && m_world->settle());
         QCOMPARE(membersOn("ana1"), (QStringList{u"ana"_s, u"ben"_s}));
     }
@@ -481,6 +351,8 @@ private Q_SLOTS:
         Computer& sibling = (*m_world)["ben2"];
         isolate("ana2", 2s);
         (*m_world)["ana1"].kill(3s);
+        (*m_world)["cy1"].kill(15s);
+        deafen("ben1", 3s);
         deafen("ben2", 1s);
         QVERIFY(on("ben1").remove(desk(), u"cy"_s) && on("ana2").setAdmin(desk(), u"cy"_s, true));
         m_world->scene.runFor(1500ms);
@@ -494,93 +366,6 @@ private Q_SLOTS:
         (*m_world)["ben1"].putBack(copy, 1s);
         QVERIFY(m_world->settle() && membersOn("ben2").contains(u"cy"_s));
         QCOMPARE((*m_world)["cy1"].texts(desk()), QStringList());
-    }
-
-    void anEditThatIsStillInTheOutboxOutlastsItsText() {
-        Computer& cy = (*m_world)["cy1"];
-        QVERIFY(cy->editing().setTimer(u"dan"_s, 20s) && m_world->settle());
-        const auto sent = cy->conversations().send(u"dan"_s, {u"Our source is Eve"_s});
-        m_world->scene.runFor(1s);
-        m_world->server.kill(1min);
-        m_world->scene.runFor(1s);
-        QVERIFY(sent && cy->editing().edit(sent->first().row, u"We have a source"_s) && m_world->settle());
-        QCOMPARE(cy.texts(u"dan"_s), QStringList());
-        QCOMPARE((*m_world)["dan1"].texts(u"cy"_s), QStringList{u"We have a source"_s});
-    }
-
-    void aProfileThatIsPutBackGetsWhatItHadConfirmedFromSomeoneWhoIsAwayForDays() {
-        Computer& cy = (*m_world)["cy1"];
-        Computer& dan = (*m_world)["dan1"];
-        const DiskImage copy = cy.disk.image();
-        QVERIFY(dan->conversations().send(u"cy"_s, {u"Friday"_s}) && m_world->settle());
-        dan.kill(10min);
-        cy.putBack(copy, 1s);
-        for (int day = 0; day < 3; ++day) {
-            m_world->scene.runFor(1min);
-            m_world->scene.skipped += 25h;
-            cy.kill(1s);
-        }
-        m_world->scene.runFor(10min);
-        QVERIFY(m_world->settle());
-        QCOMPARE(cy.texts(u"dan"_s), QStringList{u"Friday"_s});
-    }
-
-    /// Both are put back, so their questions cross, and each keeps the channel that the other gives up.
-    void twoWhoHaveEachErasedTheOthersChannelOpenANewOne() {
-        Computer& cy = (*m_world)["cy1"];
-        Computer& dan = (*m_world)["dan1"];
-        const std::array copies{cy.disk.image(), dan.disk.image()};
-        QVERIFY(dan->conversations().send(u"cy"_s, {u"one"_s}) && m_world->settle());
-        cy.putBack(copies[0], 1s);
-        dan.putBack(copies[1], 1s);
-        QVERIFY(m_world->settle());
-        for (int month = 0; month < 2; ++month) {
-            m_world->scene.skipped += std::chrono::days(100);
-            cy.kill(1s);
-            dan.kill(1s);
-            QVERIFY(m_world->settle());
-        }
-        QVERIFY(dan->conversations().send(u"cy"_s, {u"two"_s}));
-        m_world->scene.runFor(10s);
-        QCOMPARE(cy.texts(u"dan"_s), QStringList{u"two"_s});
-    }
-
-    void aProfileThatIsPutBackToBeforeALinkStillGivesThatDeviceWhatItWrites() {
-        Computer& cy = (*m_world)["cy1"];
-        const DiskImage copy = cy.disk.image();
-        const Computer& linked = m_world->link(cy);
-        QVERIFY(m_world->settle());
-        cy.putBack(copy, 1ms);
-        m_world->scene.runFor(2ms);
-        QVERIFY(cy->conversations().send(u"dan"_s, {u"at once"_s}) && m_world->settle());
-        QCOMPARE(linked.texts(u"dan"_s), QStringList{u"at once"_s});
-    }
-
-    void aLinkThatFailsOnTheServersFullDiskLeavesNoDevice() {
-        Computer& cy = (*m_world)["cy1"];
-        m_world->link(cy);
-        for (int waited = 0; cy->devices().list()->size() == 1 && waited < 10'000; ++waited)
-            m_world->scene.runFor(1ms);
-        m_world->scene.runFor(100ms);
-        m_world->server.disk.whenFull = [] {};
-        m_world->scene.runFor(10s);
-        m_world->server.disk.whenFull = nullptr;
-        m_world->scene.runFor(3min);
-        QCOMPARE(cy->devices().list()->size(),
-                 std::ranges::count(m_world->present(), u"cy"_s, &Computer::user));
-    }
-
-    void aLinkThatAnotherReplacesLeavesNoDevice() {
-        Computer& cy = (*m_world)["cy1"];
-        m_world->link(cy);
-        for (int waited = 0; cy->devices().list()->size() == 1 && waited < 10'000; ++waited)
-            m_world->scene.runFor(1ms);
-        m_world->server.kill(3s);
-        m_world->link(cy);
-        m_world->scene.runFor(3min);
-        QVERIFY(m_world->settle());
-        QCOMPARE(cy->devices().list()->size(),
-                 std::ranges::count(m_world->present(), u"cy"_s, &Computer::user));
     }
 };
 

@@ -16,7 +16,8 @@ constexpr auto GivingBack = 3s;
 } // namespace
 
 Mishaps::Mishaps(World& world, Ledger& ledger, const Beginning& beginning)
-    : m_world(world), m_ledger(ledger), m_scene(world.scene), m_dice(m_scene.dice) {
+    : m_world(world), m_ledger(ledger), m_scene(world.scene), m_dice(m_scene.dice),
+      m_isUpgrade(&beginning == &Beginning::beforeUpgrade()) {
     world.exchange.meddler = this;
     for (Party* party : world.parties()) {
         m_copies.insert(party->label, beginning.disks[party->label]);
@@ -151,8 +152,11 @@ void Mishaps::putBack(Party& party) {
         m_scene.note(party.label, &party == &m_world.server ? u"is restored"_s : u"is put back"_s);
         party.putBack(m_copies[party.label], m_dice.anyUpTo(5s));
         m_ledger.notePutBack(party);
-        if (&party == &m_world.server)
-            m_givingBackUntil = m_scene.elapsed() + GivingBack;
+        if (&party != &m_world.server)
+            return;
+        m_givingBackUntil = m_scene.elapsed() + GivingBack;
+        // No mark of 0.1 proves a restore, so nothing else would let Dan in again.
+        m_world.server.isRestoredByCommand = m_ledger.serverMayForgetDan && m_isUpgrade;
     });
 }
 

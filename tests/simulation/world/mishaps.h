@@ -43,6 +43,7 @@ private:
     Ledger& m_ledger;
     Scene& m_scene;
     Dice& m_dice;
+    const bool m_isUpgrade;
     std::vector<void (Mishaps::*)()> m_kinds;
     QHash<QString, DiskImage> m_copies;
     /// What befalls the next envelopes that are delivered.

@@ -194,6 +194,15 @@ bool ServerHost::boot() {
     auto store = server::SqliteStore::open(path);
     if (store && !founder.isEmpty() && !nameFounder(**store, founder))
         return false;
+    if (store && isRestoredByCommand) {
+        const auto marked = (*store)->write([&] {
+            (*store)->settings().setWentBackAt(now());
+            (*store)->log(m_scene.crypto).openEpoch();
+        });
+        if (!marked || !isUp())
+            return false;
+        isRestoredByCommand = false;
+    }
     auto snapshot = store ? server::Snapshot::load(**store, m_scene.crypto) : store.error();
     auto fileStore = snapshot ? server::SqliteStore::open(path) : snapshot.error();
     if (!fileStore || !isUp())

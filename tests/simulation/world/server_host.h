@@ -16,6 +16,8 @@ public:
     server::Policy policy;
     /// The admin names this user as founder before each start, since a restore may have undone that.
     QString founder;
+    /// The next start is that of `restore`, and not of a disk that went back by itself.
+    bool isRestoredByCommand = false;
 
     /// A link for one person. The server is up.
     QString invite(bool isForFounder);

@@ -1,0 +1,166 @@
+#include "client/core/api/conversations.h"
+#include "client/core/api/devices.h"
+#include "client/core/api/editing.h"
+#include "common/protocol/requests.h"
+#include "tests/simulation/world/crossings.h"
+
+#include <QTest>
+
+using namespace sotto;
+using namespace sotto::simulation;
+
+/// Disks that go back or fill up at moments that few seeds reach.
+class SetbacksTest : public Crossings {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aProfileThatIsPutBackToBeforeTheUpgradeGetsItsMailAgain() {
+        const QString group = upgrade({"ana1", "ana2", "ben1", "dan1"});
+        (*m_world)["ben2"].isGone = true;
+        (*m_world)["cy1"].startAfter(5s);
+        for (int waited = 0; !(*m_world)["cy1"].isOnline() && waited < 10'000; ++waited)
+            m_world->scene.runFor(1ms);
+        // So Ben's receipt comes before Cy has sealed her text anew.
+        withhold("cy1", [](const QByteArray& frame) {
+            return frame.contains(ByteView(protocol::op::FetchPrekeys));
+        });
+        m_world->scene.runFor(10s);
+        Computer& ben = (*m_world)["ben1"];
+        const QStringList texts = ben.texts(group);
+        QVERIFY(texts.contains(u"in-a-mailbox-2"_s));
+        (*m_world)["cy1"].kill(1s);
+        m_world->scene.runFor(10s);
+        ben.putBack(Beginning::beforeUpgrade().disks[u"ben1"_s], 1s);
+        m_world->scene.runFor(1min);
+        QCOMPARE(ben.texts(group), texts);
+    }
+
+    void aRestoredServerWhoseDiskIsFullAtFirstStillTakesBackWhomItForgot() {
+        (*m_world)["dan1"].kill(20s);
+        m_world->server.putBack(Beginning::usual().earlyServer, 1s);
+        QVERIFY(m_world->scene.runUntil([this] { return m_world->server.isUp(); }, 5s));
+        m_world->server.disk.whenFull = [] {};
+        m_world->scene.runFor(10s);
+        m_world->server.disk.whenFull = nullptr;
+        QVERIFY(m_world->settle() && (*m_world)["dan1"].isOnline());
+    }
+
+    /// It was away, so only its sibling can tell that the server went back.
+    void aDeviceThatIsAskedByItsSiblingNoticesWhatItLacks() {
+        Computer& cy = (*m_world)["cy1"];
+        const DiskImage copy = m_world->server.disk.image();
+        (*m_world)["ben2"].kill(20s);
+        QVERIFY(cy->conversations().send(u"ben"_s, {u"Friday"_s}));
+        m_world->scene.runFor(5s);
+        cy.throwAway();
+        m_world->server.putBack(copy, 1s);
+        QVERIFY(m_world->settle());
+        QCOMPARE((*m_world)["ben2"].texts(u"cy"_s), QStringList{u"Friday"_s});
+    }
+
+    void aTextThatASiblingHasOnlyAsACopyOutlastsItsDevice() {
+        upgrade({"ana1", "ana2", "ben1", "ben2", "dan1"});
+        Computer& primary = (*m_world)["ben1"];
+        // Nothing can be sealed for Cy before her own upgrade.
+        QVERIFY((*m_world)["ben2"]->conversations().send(u"cy"_s, {u"Friday"_s}));
+        m_world->scene.runFor(5s);
+        primary.putBack(Beginning::beforeUpgrade().disks[u"ben1"_s], 1s);
+        m_world->scene.runFor(10s);
+        primary->devices().unlink(2, [](const Result<>&) {});
+        (*m_world)["cy1"].startAfter(5s);
+        QVERIFY(m_world->settle());
+        QVERIFY((*m_world)["cy1"].texts(u"ben"_s).contains(u"Friday"_s));
+    }
+
+    void anEditThatIsStillInTheOutboxOutlastsItsText() {
+        Computer& cy = (*m_world)["cy1"];
+        QVERIFY(cy->editing().setTimer(u"dan"_s, 20s) && m_world->settle());
+        const auto sent = cy->conversations().send(u"dan"_s, {u"Our source is Eve"_s});
+        m_world->scene.runFor(1s);
+        m_world->server.kill(1min);
+        m_world->scene.runFor(1s);
+        QVERIFY(sent && cy->editing().edit(sent->first().row, u"We have a source"_s) && m_world->settle());
+        QCOMPARE(cy.texts(u"dan"_s), QStringList());
+        QCOMPARE((*m_world)["dan1"].texts(u"cy"_s), QStringList{u"We have a source"_s});
+    }
+
+    void aProfileThatIsPutBackGetsWhatItHadConfirmedFromSomeoneWhoIsAwayForDays() {
+        Computer& cy = (*m_world)["cy1"];
+        Computer& dan = (*m_world)["dan1"];
+        const DiskImage copy = cy.disk.image();
+        QVERIFY(dan->conversations().send(u"cy"_s, {u"Friday"_s}) && m_world->settle());
+        dan.kill(10min);
+        cy.putBack(copy, 1s);
+        for (int day = 0; day < 3; ++day) {
+            m_world->scene.runFor(1min);
+            m_world->scene.skipped += 25h;
+            cy.kill(1s);
+        }
+        m_world->scene.runFor(10min);
+        QVERIFY(m_world->settle());
+        QCOMPARE(cy.texts(u"dan"_s), QStringList{u"Friday"_s});
+    }
+
+    /// Both are put back, so their questions cross, and each keeps the channel that the other gives up.
+    void twoWhoHaveEachErasedTheOthersChannelOpenANewOne() {
+        Computer& cy = (*m_world)["cy1"];
+        Computer& dan = (*m_world)["dan1"];
+        const std::array copies{cy.disk.image(), dan.disk.image()};
+        QVERIFY(dan->conversations().send(u"cy"_s, {u"one"_s}) && m_world->settle());
+        cy.putBack(copies[0], 1s);
+        dan.putBack(copies[1], 1s);
+        QVERIFY(m_world->settle());
+        for (int month = 0; month < 2; ++month) {
+            m_world->scene.skipped += std::chrono::days(100);
+            cy.kill(1s);
+            dan.kill(1s);
+            QVERIFY(m_world->settle());
+        }
+        QVERIFY(dan->conversations().send(u"cy"_s, {u"two"_s}));
+        m_world->scene.runFor(10s);
+        QCOMPARE(cy.texts(u"dan"_s), QStringList{u"two"_s});
+    }
+
+    void aProfileThatIsPutBackToBeforeALinkStillGivesThatDeviceWhatItWrites() {
+        Computer& cy = (*m_world)["cy1"];
+        const DiskImage copy = cy.disk.image();
+        const Computer& linked = m_world->link(cy);
+        QVERIFY(m_world->settle());
+        cy.putBack(copy, 1ms);
+        m_world->scene.runFor(2ms);
+        QVERIFY(cy->conversations().send(u"dan"_s, {u"at once"_s}) && m_world->settle());
+        QCOMPARE(linked.texts(u"dan"_s), QStringList{u"at once"_s});
+    }
+
+    void aLinkThatFailsOnTheServersFullDiskLeavesNoDevice() {
+        Computer& cy = (*m_world)["cy1"];
+        m_world->exchange.overhear = [this](const Cable& /*cable*/, ByteView bytes) {
+            if (const QByteArray frame = bytes.toByteArray();
+                frame.contains("link_put") && frame.contains(R"("step":4)"))
+                m_world->server.disk.whenFull = [] {};
+        };
+        m_world->link(cy);
+        m_world->scene.runFor(10s);
+        m_world->exchange.overhear = nullptr;
+        QVERIFY(std::exchange(m_world->server.disk.whenFull, nullptr));
+        m_world->scene.runFor(3min);
+        QCOMPARE(cy->devices().list()->size(),
+                 std::ranges::count(m_world->present(), u"cy"_s, &Computer::user));
+    }
+
+    void aLinkThatAnotherReplacesLeavesNoDevice() {
+        Computer& cy = (*m_world)["cy1"];
+        m_world->link(cy);
+        for (int waited = 0; cy->devices().list()->size() == 1 && waited < 10'000; ++waited)
+            m_world->scene.runFor(1ms);
+        m_world->server.kill(3s);
+        m_world->link(cy);
+        m_world->scene.runFor(3min);
+        QVERIFY(m_world->settle());
+        QCOMPARE(cy->devices().list()->size(),
+                 std::ranges::count(m_world->present(), u"cy"_s, &Computer::user));
+    }
+};
+
+QTEST_GUILESS_MAIN(SetbacksTest)
+#include "setbacks_test.moc"
