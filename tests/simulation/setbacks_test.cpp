@@ -148,6 +148,20 @@ private Q_SLOTS:
                  std::ranges::count(m_world->present(), u"cy"_s, &Computer::user));
     }
 
+    /// Dan is no contact of Ben's, so he asks only about the group.
+    void aDeviceAsksItsSiblingWhenAStrangerInAGroupWasPutBack() {
+        const auto group = on("cy1").create(u"Tips"_s, {u"ben"_s, u"dan"_s});
+        QVERIFY(group && m_world->settle());
+        Computer& dan = (*m_world)["dan1"];
+        const DiskImage copy = dan.disk.image();
+        deafen("ben2", 2s);
+        QVERIFY(dan->conversations().send(group->id, {u"Friday"_s}));
+        m_world->scene.runFor(3s);
+        dan.putBack(copy, 1s);
+        QVERIFY(m_world->settle());
+        QCOMPARE((*m_world)["ben2"].texts(group->id), QStringList{u"Friday"_s});
+    }
+
     void aLinkThatAnotherReplacesLeavesNoDevice() {
         Computer& cy = (*m_world)["cy1"];
         m_world->link(cy);

@@ -106,22 +106,23 @@ void CatchUp::ask(Tx tx, const Audience& audience) {
 }
 
 void CatchUp::answer(Tx tx, const Incoming& question) {
-    // Whoever asks may have lost their record of what they sent.
-    if (question.isOwn() ? !question.message.group : question.author.relation == store::Relation::Accepted)
-        noteSignOfLoss(tx);
     const auto& reference = question.message.group;
+    auto group = reference ? GroupView::find(tx, reference->id) : std::nullopt;
+    const bool isFellowMember = group && group->isOpen() && group->seatOf(question.author.account) != nullptr;
+    // Whoever asks may have lost their record of what they sent.
+    if (question.isOwn() ? !reference
+                         : isFellowMember || question.author.relation == store::Relation::Accepted)
+        noteSignOfLoss(tx);
     if (!reference) {
         if (question.author.relation != store::Relation::None && !question.author.blocked &&
             question.author.standing == store::Standing::Pinned)
             tellState(tx, question.sender(), Audience::of(tx, question.author));
         return;
     }
-    GroupView group = store::soundValue(GroupView::find(tx, reference->id));
-    m_briefing.correct(tx, question, group);
+    m_briefing.correct(tx, question, store::soundValue(group));
     // Another member answers even in doubt, or two who wait for each other would wait for good.
-    if (group.isOpen() && group.seatOf(question.author.account) != nullptr &&
-        !(question.isOwn() && group.isCatchingUp(tx)))
-        tellState(tx, question.sender(), Audience::of(tx, std::move(group)));
+    if (isFellowMember && !(question.isOwn() && group->isCatchingUp(tx)))
+        tellState(tx, question.sender(), Audience::of(tx, std::move(*group)));
 }
 
 void CatchUp::tellAll(Tx tx, const store::Peer& peer) {
