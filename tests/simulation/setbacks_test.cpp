@@ -1,3 +1,4 @@
+#include "client/core/api/backups.h"
 #include "client/core/api/conversations.h"
 #include "client/core/api/devices.h"
 #include "client/core/api/editing.h"
@@ -160,6 +161,28 @@ private Q_SLOTS:
         dan.putBack(copy, 1s);
         QVERIFY(m_world->settle());
         QCOMPARE((*m_world)["ben2"].texts(group->id), QStringList{u"Friday"_s});
+    }
+
+    /// Ben's primary has missed the receipt for his laptop's text, and so sends that after its own.
+    void anOldTextThatASiblingSendsLateHidesNoGapFromARestore() {
+        Computer& ben = (*m_world)["ben1"];
+        Computer& cy = (*m_world)["cy1"];
+        cy.kill(2s);
+        QVERIFY((*m_world)["ben2"]->conversations().send(u"cy"_s, {u"one"_s}));
+        m_world->scene.runFor(1s);
+        deafen("ben1", 4s);
+        m_world->scene.runFor(5s);
+        const Disk shelf;
+        QVERIFY(cy->backups().write(shelf.path() + "/backup"_L1, Computer::passphrase()));
+        cy.kill(3s);
+        QVERIFY(ben->conversations().send(u"cy"_s, {u"two"_s}));
+        ben->devices().unlink(2, [](const Result<>&) {});
+        QVERIFY(m_world->settle());
+        cy.throwAway();
+        const Computer& restored = m_world->restore(u"cy"_s, shelf.path() + "/backup"_L1, {});
+        QVERIFY(m_world->settle());
+        QCOMPARE(std::ranges::count(restored.timeline(u"ben"_s), core::EntryKind::Lost, &core::Entry::kind),
+                 1);
     }
 
     void aLinkThatAnotherReplacesLeavesNoDevice() {

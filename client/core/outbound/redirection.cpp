@@ -12,6 +12,9 @@ using store::Delivery;
 
 namespace {
 
+/// What a device sends in its sibling's place can be older than what it has sent before.
+constexpr int RowsThatMayBeLast = 64;
+
 bool isLostNotice(const Delivery& delivery) {
     const auto message = e2ee::Message::fromJson(delivery.json);
     return message && std::holds_alternative<e2ee::LostBody>(message->body);
@@ -95,15 +98,21 @@ void Redirection::extend(Tx tx, const store::Tag& message, const std::vector<sto
 void Redirection::reportUnrestored(Tx tx) {
     e2ee::LostBody lost;
     for (const auto& [conversation, tags] : m_confirmedRows) {
-        bool hasLast = false;
+        qint64 highest = -1;
+        int age = 0;
         for (const store::Tag& tag : tags | std::views::reverse) {
-            const auto row = !hasLast || m_lateRows.contains(tag) ? tx.messages().find(tag) : std::nullopt;
+            const bool mayBeLast = highest < 0 || age++ < RowsThatMayBeLast;
+            const bool isLate = m_lateRows.contains(tag);
+            const auto row = mayBeLast || isLate ? tx.messages().find(tag) : std::nullopt;
             const auto message = row ? e2ee::Message::fromJson(row->json) : std::nullopt;
-            if (message && std::ssize(lost.messages) < MaxBatch && has(message->body, Post)) {
+            if (!message || !has(message->body, Post) || std::ssize(lost.messages) == MaxBatch)
+                continue;
+            const bool isLast = message->lamport > highest;
+            highest = std::max(highest, message->lamport);
+            if (isLast || isLate)
                 lost.messages.push_back(message->asLost());
-                if (!std::exchange(hasLast, true) && tag != tags.front())
-                    lost.messages.back().andEarlier = true;
-            }
+            if (isLast && tag != tags.front())
+                lost.messages.back().andEarlier = true;
         }
     }
     if (!lost.messages.empty())
