@@ -2,6 +2,8 @@
 
 #include "common/base/encoding.h"
 
+#include <QByteArrayList>
+
 namespace sotto::protocol {
 namespace {
 

@@ -16,7 +16,7 @@ namespace {
 constexpr int RowsThatMayBeLast = 64;
 
 bool isLostNotice(const Delivery& delivery) {
-    const auto message = e2ee::Message::fromJson(delivery.json);
+    const auto message = delivery.forAllDevices ? std::nullopt : e2ee::Message::fromJson(delivery.json);
     return message && std::holds_alternative<e2ee::LostBody>(message->body);
 }
 
@@ -62,17 +62,17 @@ void Redirection::run(Tx tx) {
 void Redirection::takeFromDropped(Tx tx, const Delivery& delivery) {
     if (delivery.stage == store::Stage::Standby || std::ranges::count(m_dropped, delivery.to) == 0)
         return;
-    if (m_restored && !delivery.forAllDevices && isLostNotice(delivery)) {
-        // An earlier restore may have been from the same backup.
+    const bool isConfirmed = delivery.stage == store::Stage::Confirmed;
+    // Or the backup would bring back what has been edited or deleted since. And an earlier restore may have
+    // been from the same one.
+    if (m_restored &&
+        ((isConfirmed && delivery.keeping == store::Keeping::Lasting) || isLostNotice(delivery))) {
         extend(tx, delivery.tag, {*m_restored});
-    } else if (delivery.stage != store::Stage::Confirmed) {
+    } else if (!isConfirmed) {
         if (delivery.forAllDevices)
             extend(tx, delivery.tag, m_present);
         else if (isResendQuestion(delivery))
             m_timeline.addLostOfDevice(tx, m_peer, delivery.to.device);
-    } else if (m_restored && delivery.keeping == store::Keeping::Lasting) {
-        // Or the backup would bring back what has been edited or deleted since.
-        extend(tx, delivery.tag, {*m_restored});
     } else if (m_restored && delivery.message != 0) {
         m_confirmedRows[delivery.conversation].push_back(delivery.tag);
         if (delivery.resends > 0)

@@ -87,6 +87,23 @@ QString Fate::faultOfAbsence(const Sight& sight) const {
     return faultOfLoss(sight);
 }
 
+/// They had confirmed it before they were put back. Its writer's record of that is lost too, or has run out
+/// with it, or no longer leads to its channel.
+bool Fate::isBeyondRepeating(const QString& user) const {
+    return m_written.isOrphan() || (m_ledger.mayDisappear(m_written) && !showsFor(m_writer)) ||
+           (m_ledger.monthsHavePassed() && hasShownFor(user));
+}
+
+bool Fate::wentWithLostPrimary(const Sight& sight) const {
+    const QString user = sight.device->user();
+    if (m_ledger.wasRestored(user) &&
+        (sight.hasGapBy(m_writer, conversationFor(user)) || (m_written.isOrphan() && hasShownFor(user))))
+        return true;
+    // Nobody is left in the group who has a record of that, or who misses it.
+    return m_ledger.mayHaveBeenHeldAndLost(m_written, user) &&
+           (m_written.isOrphan() || mayBeOut(m_writer) || mayBeOut(user) || m_ledger.mayDisappear(m_written));
+}
+
 QString Fate::faultOfLoss(const Sight& sight) const {
     const QString user = sight.device->user();
 
@@ -98,14 +115,7 @@ QString Fate::faultOfLoss(const Sight& sight) const {
     if (m_written.isOrphan() && m_ledger.wasPutBack(m_writer) &&
         m_ledger.losses() > (m_written.erased ? 2 : 1))
         return {};
-    // They had confirmed it before they were put back, and its writer's record of that is lost too.
-    if (m_written.isOrphan() && m_ledger.wasPutBack(user))
-        return {};
-    // The same, where it has run out for its writer.
-    if (m_ledger.mayDisappear(m_written) && !showsFor(m_writer) && m_ledger.wasPutBack(user))
-        return {};
-    // The same, where its writer has forgotten by which channel it went.
-    if (m_ledger.monthsHavePassed() && m_ledger.wasPutBack(user) && hasShownFor(user))
+    if (m_ledger.wasPutBack(user) && isBeyondRepeating(user))
         return {};
     // They dropped it with their invitation, and their word of that has expired twice.
     if (mayBeOut(user) && !hasShownFor(user) && m_ledger.losses() > 1)
@@ -121,13 +131,7 @@ QString Fate::faultOfLoss(const Sight& sight) const {
     // It never left, and its writer knows.
     if (m_written.isDeferred && mayBeOut(m_writer) && writerIsToldOf(user))
         return {};
-    // Only the lost device had it.
-    if (m_ledger.wasRestored(user) &&
-        (sight.hasGapBy(m_writer, conversationFor(user)) || (m_written.isOrphan() && hasShownFor(user))))
-        return {};
-    // The same, and nobody is left in the group who has a record of that, or who misses it.
-    if (m_ledger.mayHaveBeenHeldAndLost(m_written, user) &&
-        (m_written.isOrphan() || mayBeOut(m_writer) || mayBeOut(user) || m_ledger.mayDisappear(m_written)))
+    if (wentWithLostPrimary(sight))
         return {};
     if (!sight.hasGapFor(m_written.id))
         return u"silently lacks"_s;
