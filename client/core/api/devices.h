@@ -74,8 +74,8 @@ Q_SIGNALS:
 private:
     void noteNewDevices(Tx tx, const store::Peer& peer, const protocol::DeviceList& before);
     void endLink(const std::optional<Error>& error);
-    /// Runs settleGrant(), unless that is running.
     void reviewLeftGrant();
+    /// Runs settleGrant(), unless that is running.
     void reviewGrant(Callback<> done);
     void settleGrant(Callback<> done);
     /// Deletes the history's upload and, if `closes`, the grant.

@@ -147,9 +147,9 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::InventoryB
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::RowCopyBody& row) {
-    const bool isNew = !m_to.timeline.hasSeen(tx, incoming.author, row.row.id);
+    const bool needsStandby = row.awaited && !m_to.timeline.hasSeen(tx, incoming.author, row.row.id);
     const bool isTaken = m_to.copies.take(tx, row);
-    if (isNew)
+    if (needsStandby)
         m_to.standby.watch(tx, incoming.device, row);
     return storedIf(isTaken);
 }

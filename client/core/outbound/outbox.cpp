@@ -195,7 +195,7 @@ void Outbox::abandon(Tx tx, const store::Peer& peer) {
         for (const Delivery& delivery : page) {
             if (delivery.stage == store::Stage::Confirmed)
                 continue;
-            if (peer.gone && isResendQuestion(delivery))
+            if (peer.gone && tellsDevice<e2ee::ResendBody>(delivery))
                 m_timeline.addLostOfDevice(tx, peer, delivery.to.device);
             const bool isKept = peer.gone && !peer.isDismissed() && isOfGroup(tx, delivery) &&
                                 delivery.isOwedToAccount() && !hasConfirmed(tx, delivery);
@@ -222,11 +222,6 @@ void Outbox::abandon(Tx tx, const store::Peer& peer, qint64 conversation) {
     for (const Delivery& delivery : deliveries.unconfirmedIn(conversation, peer.id))
         giveUp(tx, delivery);
     deliveries.removeAll(peer.id, conversation);
-}
-
-bool isResendQuestion(const Delivery& delivery) {
-    const auto message = delivery.forAllDevices ? std::nullopt : e2ee::Message::fromJson(delivery.json);
-    return message && std::holds_alternative<e2ee::ResendBody>(message->body);
 }
 
 } // namespace sotto::core

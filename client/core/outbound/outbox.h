@@ -84,7 +84,11 @@ inline bool awaitsTrust(const store::Peer& peer) {
     return peer.standing == store::Standing::Candidate;
 }
 
-/// It asks its recipient for something that is missing here.
-bool isResendQuestion(const store::Delivery& delivery);
+/// Whether it is such a message, and meant for one device alone.
+template <typename Body>
+bool tellsDevice(const store::Delivery& delivery) {
+    const auto message = delivery.forAllDevices ? std::nullopt : e2ee::Message::fromJson(delivery.json);
+    return message && std::holds_alternative<Body>(message->body);
+}
 
 } // namespace sotto::core

@@ -15,11 +15,6 @@ namespace {
 /// What a device sends in its sibling's place can be older than what it has sent before.
 constexpr int RowsThatMayBeLast = 64;
 
-bool isLostNotice(const Delivery& delivery) {
-    const auto message = delivery.forAllDevices ? std::nullopt : e2ee::Message::fromJson(delivery.json);
-    return message && std::holds_alternative<e2ee::LostBody>(message->body);
-}
-
 } // namespace
 
 Redirection::Redirection(Outbox& outbox, Timeline& timeline, const store::Peer& peer,
@@ -65,13 +60,13 @@ void Redirection::takeFromDropped(Tx tx, const Delivery& delivery) {
     const bool isConfirmed = delivery.stage == store::Stage::Confirmed;
     // Or the backup would bring back what has been edited or deleted since. And an earlier restore may have
     // been from the same one.
-    if (m_restored &&
-        ((isConfirmed && delivery.keeping == store::Keeping::Lasting) || isLostNotice(delivery))) {
+    if (m_restored && ((isConfirmed && delivery.keeping == store::Keeping::Lasting) ||
+                       tellsDevice<e2ee::LostBody>(delivery))) {
         extend(tx, delivery.tag, {*m_restored});
     } else if (!isConfirmed) {
         if (delivery.forAllDevices)
             extend(tx, delivery.tag, m_present);
-        else if (isResendQuestion(delivery))
+        else if (tellsDevice<e2ee::ResendBody>(delivery))
             m_timeline.addLostOfDevice(tx, m_peer, delivery.to.device);
     } else if (m_restored && delivery.message != 0) {
         m_confirmedRows[delivery.conversation].push_back(delivery.tag);

@@ -19,9 +19,9 @@ public:
 
 private:
     QString faultOfAbsence(const Sight& sight) const;
-    /// No device of that reader shows it.
     bool isBeyondRepeating(const QString& user) const;
     bool wentWithLostPrimary(const Sight& sight) const;
+    /// No device of that reader shows it.
     QString faultOfLoss(const Sight& sight) const;
     QString faultOfPresence(const Sight& sight, const core::Entry& entry) const;
     QString faultOfMarks(const core::Entry& entry) const;
