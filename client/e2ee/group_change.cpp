@@ -187,6 +187,13 @@ bool GroupChange::concerns(const protocol::AccountId& account) const {
     return std::ranges::find(people, account, &GroupPerson::account) != people.end();
 }
 
+bool GroupChange::seats(const protocol::AccountId& account) const {
+    if (!isCheckpoint())
+        return kind <= Kind::Add && concerns(account);
+    const auto listed = roster();
+    return listed && listed->find(account) != nullptr;
+}
+
 std::optional<Roster> GroupChange::roster() const {
     auto roster = encoded.roster ? Roster::decode(*encoded.roster) : std::nullopt;
     if (!roster || roster->owner != people.front().account || !roster->isAdmin(roster->owner))

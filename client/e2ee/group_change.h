@@ -77,6 +77,8 @@ struct GroupChange {
     bool setsTitle() const { return isCheckpoint() || kind == Kind::Create || kind == Kind::Rename; }
     bool isRevocation() const { return kind == Kind::Remove || kind == Kind::Leave || kind == Kind::Demote; }
     bool concerns(const protocol::AccountId& account) const;
+    /// It adds that account, or its roster is here and lists it.
+    bool seats(const protocol::AccountId& account) const;
     /// A checkpoint's, unless it was withheld or is unsound.
     std::optional<Roster> roster() const;
     /// What its slot on the server holds if this handover is the one that counts.

@@ -19,11 +19,9 @@ std::optional<bool> isCoveredIn(const GroupLog& log, const Epoch& epoch, const G
     return std::nullopt;
 }
 
-} // namespace
-
-const GroupChange* revocationBeside(GroupLog& log, const GroupChange& change) {
-    const GroupChanges steps = stepsOf(log);
-    const QSet<ChangeId> before = ancestorsOf({change.id}, steps);
+/// A revocation of its author that crossed the change, whose ancestors among `steps` are `before`.
+const GroupChange* revocationBeside(GroupLog& log, const GroupChange& change, const GroupChanges& steps,
+                                    const QSet<ChangeId>& before) {
     const auto found = std::ranges::find_if(steps, [&](const GroupChange* step) {
         if (!step->isRevocation() || !step->concerns(change.author.account) || before.contains(step->id))
             return false;
@@ -34,6 +32,8 @@ const GroupChange* revocationBeside(GroupLog& log, const GroupChange& change) {
     });
     return found != steps.end() ? *found : nullptr;
 }
+
+} // namespace
 
 GroupChanges changesForMember(GroupLog& log, const std::optional<GroupRef>& known) {
     GroupChanges needed =
@@ -68,7 +68,8 @@ GroupChanges changesForOutsider(GroupLog& log, const protocol::AccountId& accoun
         if (isNewer && step->concerns(account))
             chosen.push_back(step->id);
     }
-    if (const GroupChange* voiding = last->isRevocation() ? nullptr : revocationBeside(log, *last))
+    if (const GroupChange* voiding =
+            last->isRevocation() ? nullptr : revocationBeside(log, *last, steps, before))
         chosen.push_back(voiding->id);
     Epoch latest;
     for (const ChangeId& id : chosen)
@@ -80,13 +81,6 @@ GroupChanges changesForOutsider(GroupLog& log, const protocol::AccountId& accoun
     std::ranges::copy(log.checkpointsOf(latest), std::back_inserter(needed));
     needed.insert(needed.end(), steps.begin(), steps.end());
     return needed;
-}
-
-bool hasBeenShown(const GroupLog& log, const GroupChanges& proof, const std::vector<ChangeId>& heads) {
-    const QSet<ChangeId> theirs = ancestorsOf(heads, log.all());
-    return !proof.empty() && std::ranges::all_of(proof, [&](const GroupChange* change) {
-        return change->isCheckpoint() || theirs.contains(change->id);
-    });
 }
 
 std::vector<GroupChangesBody::Item> itemsOf(GroupLog& log, const GroupChanges& changes) {
@@ -103,53 +97,6 @@ std::vector<GroupChangesBody::Item> itemsOf(GroupLog& log, const GroupChanges& c
             item.roster.reset();
     }
     return items;
-}
-
-bool placeSecondRemoval(GroupLog& log, GroupChange& removal, const protocol::AccountId& doubter,
-                        const GroupRef& theirs) {
-    if (theirs.epoch >= log.epoch())
-        return false;
-    const GroupChanges proof = changesForOutsider(log, doubter);
-    if (!hasBeenShown(log, proof, theirs.heads))
-        return false;
-    const auto listsDoubter = [&](const GroupChange* checkpoint) {
-        const auto roster = checkpoint->roster();
-        return roster && roster->find(doubter) != nullptr;
-    };
-    // It shows them the roster of its epoch.
-    const Epoch shown = std::ranges::max(proof, {}, &GroupChange::epoch)->epoch;
-    if (theirs.epoch < shown ||
-        (shown < theirs.epoch && !std::ranges::all_of(log.checkpointsOf(theirs.epoch), listsDoubter)))
-        return false;
-    const protocol::AccountId& author = removal.author.account;
-    const GroupChange& last = *log.lastAbout(doubter);
-    const auto leavesNoDoubt = [&](const GroupChange* one) {
-        return one->kind == GroupChange::Kind::Remove && one->author.account == author &&
-               one->epoch == theirs.epoch && one->concerns(doubter);
-    };
-    const GroupChanges held = log.all();
-    // A group of 0.1 starts from its creation, and its owner is whoever has opened the first term.
-    const auto found = std::ranges::find_if(held, [&](const GroupChange* one) {
-        return one->epoch == theirs.epoch && (one->isCheckpoint() || one->kind == GroupChange::Kind::Create);
-    });
-    if (last.kind == GroupChange::Kind::Leave || std::ranges::any_of(held, leavesNoDoubt) ||
-        found == held.end())
-        return false;
-    const GroupChange& start = **found;
-    if ((start.isOld ? log.terms().front()->author.account : start.people.front().account) != author)
-        return false;
-
-    removal.kind = GroupChange::Kind::Remove;
-    removal.people = {*std::ranges::find(last.people, doubter, &GroupPerson::account)};
-    log.place(removal);
-    removal.epoch = theirs.epoch;
-    removal.parents = {start.id};
-    // It stands where the first one does, so it undoes no new addition and tells them nothing of what came
-    // since.
-    removal.stamp = std::max({std::min(last.stamp + 1, removal.stamp), theirs.epoch.stamp + 1, FirstStamp});
-    removal.previous = 0;
-    removal.lamport = last.lamport;
-    return true;
 }
 
 } // namespace sotto::e2ee

@@ -148,6 +148,17 @@ GroupChanges GroupLog::checkpointsOf(const Epoch& epoch) const {
     return found;
 }
 
+std::optional<protocol::AccountId> GroupLog::ownerAt(const Epoch& epoch) const {
+    if (m_terms.empty() || epoch.term > termCount())
+        return std::nullopt;
+    if (epoch.term == 0)
+        return oldChanges().empty() ? std::nullopt : std::optional(m_terms.front()->author.account);
+    const GroupChange& opening = *m_terms[epoch.term - 1];
+    return opening.epoch == epoch || !checkpointsOf(epoch).empty()
+               ? std::optional(opening.people.front().account)
+               : std::nullopt;
+}
+
 GroupChanges GroupLog::all() const {
     GroupChanges changes;
     for (const GroupChange& change : m_all)
@@ -208,8 +219,8 @@ const GroupChange* GroupLog::origin(const Seat& seat) {
         if (change.kind > Kind::Add || change.stamp != seat.since ||
             (state().holds(change.id) && !counts(change)))
             return false;
-        const auto first = change.roster();
-        return first ? first->find(account) != nullptr : change.concerns(account);
+        // A creation names its owner, even without its roster.
+        return change.concerns(account) || change.seats(account);
     });
     return found != m_all.rend() ? &*found : nullptr;
 }
@@ -297,16 +308,18 @@ std::vector<GroupPerson> GroupLog::revived() {
     return people;
 }
 
-bool GroupLog::wantsCheckpoint() {
-    const GroupChanges& changes = state().changes();
+bool GroupLog::allowsCheckpoint() {
     // What this version cannot apply must stay news, for those who can.
-    if (m_base == nullptr || m_base->epoch.term < std::ssize(m_terms) || state().roster().needsUpdate ||
-        std::ranges::any_of(
-            changes,
-            [this](const GroupChange* one) {
-                return !one->isKnown() && counts(*one) && state().roster().isAdmin(one->author.account);
-            }))
+    return m_base != nullptr && m_base->epoch.term >= std::ssize(m_terms) && !state().roster().needsUpdate &&
+           std::ranges::none_of(state().changes(), [this](const GroupChange* one) {
+               return !one->isKnown() && counts(*one) && state().roster().isAdmin(one->author.account);
+           });
+}
+
+bool GroupLog::wantsCheckpoint() {
+    if (!allowsCheckpoint())
         return false;
+    const GroupChanges& changes = state().changes();
     return changes.size() >= ChangesPerCheckpoint ||
            std::ranges::any_of(changes, [this](const GroupChange* one) {
                return (one->isRevocation() || one->kind == Kind::Promote) && counts(*one);

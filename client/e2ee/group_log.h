@@ -51,6 +51,7 @@ public:
     /// Those whom a late addition has brought back, though they were put out after it.
     std::vector<GroupPerson> revived();
     bool hasNamed(const protocol::AccountId& account) const { return m_named.contains(account); }
+    bool allowsCheckpoint();
     /// A newcomer would learn of a former member or be sent much, or a former admin could date a change back.
     bool wantsCheckpoint();
 
@@ -63,6 +64,8 @@ public:
     const GroupChanges& terms() const { return m_terms; }
     /// An owner can sign several.
     GroupChanges checkpointsOf(const Epoch& epoch) const;
+    /// Nobody, unless a checkpoint of exactly that epoch is here. For term 0, whoever has ended it.
+    std::optional<protocol::AccountId> ownerAt(const Epoch& epoch) const;
     GroupChanges oldChanges() const;
     GroupChanges all() const;
     /// A change that came with the present title, if any did.

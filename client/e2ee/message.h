@@ -5,20 +5,6 @@
 
 namespace sotto::e2ee {
 
-/// Orders a group's changes: above those of its parents, and about its author's clock in milliseconds.
-using Stamp = qint64;
-/// The changes of 0.1 have stamps below this one.
-inline constexpr Stamp FirstStamp = Stamp{1} << 40;
-
-/// Names a checkpoint of a group. The highest holds.
-struct Epoch {
-    /// Counts the group's owners. A group of 0.1 that has no checkpoint yet is in term 0.
-    qint64 term = 0;
-    Stamp stamp = 0;
-
-    auto operator<=>(const Epoch&) const = default;
-};
-
 /// A group, and the state of it in which a message was written.
 struct GroupRef {
     GroupId id;

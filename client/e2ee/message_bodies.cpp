@@ -161,10 +161,18 @@ void fields(auto& field, GroupChangesBody::Timer& timer) {
     field("set_at"_L1, timer.setAt);
 }
 
+void fields(auto& field, Epoch& epoch) {
+    field("term"_L1, epoch.term);
+    field("stamp"_L1, epoch.stamp);
+}
+
 void fields(auto& field, GroupChangesBody& body) {
     field("group"_L1, body.group);
     field("changes"_L1, body.changes);
     field("timer"_L1, body.timer);
+    field("checkpoint"_L1, body.checkpoint);
+    field("out"_L1, body.out);
+    field("closes"_L1, body.closes);
 }
 
 void fields(auto& field, GroupQuestionBody& body) {

@@ -140,6 +140,20 @@ struct CardBody {
     QByteArray avatar;
 };
 
+/// Orders a group's changes: above those of its parents, and about its author's clock in milliseconds.
+using Stamp = qint64;
+/// The changes of 0.1 have stamps below this one.
+inline constexpr Stamp FirstStamp = Stamp{1} << 40;
+
+/// Names a checkpoint of a group. The highest holds.
+struct Epoch {
+    /// Counts the group's owners. A group of 0.1 that has no checkpoint yet is in term 0.
+    qint64 term = 0;
+    Stamp stamp = 0;
+
+    auto operator<=>(const Epoch&) const = default;
+};
+
 struct GroupChangesBody {
     static constexpr QLatin1StringView Type{"group_changes"};
     struct Item {
@@ -160,6 +174,12 @@ struct GroupChangesBody {
         qint64 setAt = 0;
     };
     std::optional<Timer> timer;
+    /// The sender's checkpoint, if they see both themselves and the reader in.
+    std::optional<Epoch> checkpoint;
+    /// The sender sees the reader out.
+    bool out = false;
+    /// The reader's checkpoint, which a later one without them has replaced. It counts from its owner.
+    std::optional<Epoch> closes;
 };
 
 /// Asks for a group's changes.

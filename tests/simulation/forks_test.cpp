@@ -29,6 +29,24 @@ class ForksTest : public Crossings {
         return m_world->settle();
     }
 
+    /// Dan then writes.
+    bool addDanByADeviceThatIsThenUnlinked(std::initializer_list<const char*> unaware) {
+        if (!meetDan("ben2"))
+            return false;
+        for (const char* label : unaware)
+            deafen(label, 2s);
+        std::ignore = on("ben2").add(desk(), {u"dan"_s});
+        m_world->scene.runFor(1s);
+        (*m_world)["ben2"].throwAway();
+        m_world->scene.runFor(2s);
+        (*m_world)["ben1"]->devices().unlink(2, [](const Result<>&) {});
+        const auto write = [this](const char* label, const QString& to) {
+            return (*m_world)[label]->conversations().send(to, {u"Hello"_s}) && m_world->settle();
+        };
+        return m_world->settle() && write("ana1", u"ben"_s) && write("cy1", u"ben"_s) &&
+               on("dan1").accept(desk()) && write("dan1", desk());
+    }
+
 private Q_SLOTS:
     void someoneWhoLeftOnTwoDevicesCanBeAddedAgain() {
         QVERIFY(on("ben1").leave(desk()) && on("ben2").leave(desk()) && m_world->settle());
@@ -57,6 +75,22 @@ private Q_SLOTS:
         QVERIFY(on("ana1").remove(desk(), u"ben"_s) && on("ana2").handOver(desk(), u"ben"_s));
         QVERIFY(on("ben2").rename(desk(), u"Ben's"_s) && m_world->settle());
         for (const char* label : {"ana1", "ben1", "cy1"})
+            QCOMPARE(on(label).find(desk())->title, u"Ben's"_s);
+    }
+
+    /// Ben is asked for it while the handover that voids his removal still waits on his devices.
+    void aTitleThatWasWithheldAsVoidIsSentOnceItCounts() {
+        for (const char* label : {"ben1", "ben2"})
+            withhold(label, [](const QByteArray& frame) { return frame.contains(R"("claim")"); });
+        isolate("ben1", 2s);
+        isolate("ana2", 4s);
+        QVERIFY(on("ana1").remove(desk(), u"ben"_s) && on("ana2").handOver(desk(), u"ben"_s));
+        QVERIFY(on("ben1").rename(desk(), u"Ben's"_s));
+        m_world->scene.runFor(8s);
+        (*m_world)["ben1"].kill(1s);
+        (*m_world)["ben2"].kill(1s);
+        QVERIFY(m_world->settle());
+        for (const char* label : {"ana1", "ben1", "ben2", "cy1"})
             QCOMPARE(on(label).find(desk())->title, u"Ben's"_s);
     }
 
@@ -240,6 +274,40 @@ private Q_SLOTS:
         QVERIFY((*m_world)["ana2"]->conversations().send(u"ben"_s, {u"Sorry"_s}) && m_world->settle());
         QVERIFY(!membersOn("ana1").contains(u"dan"_s));
         QCOMPARE(membersOn("dan1"), QStringList());
+    }
+
+    /// Ben never gets his demotion, without which Dan cannot take the removal that follows it.
+    void aNewcomerWhoseAdderHasNoProofIsToldByTheOwner() {
+        QVERIFY(meetDan("ben1"));
+        m_world->server.kill(2s);
+        m_world->scene.runFor(1s);
+        (*m_world)["ana2"].clockError += 1s;
+        QVERIFY(on("ana2").setAdmin(desk(), u"ben"_s, false) && on("ana2").remove(desk(), u"ben"_s));
+        QVERIFY(on("ben1").add(desk(), {u"dan"_s}) && on("ana2").add(desk(), {u"ben"_s}));
+        (*m_world)["ben1"].kill(8s);
+        (*m_world)["ben2"].kill(8s);
+        QVERIFY(m_world->settle());
+        QVERIFY(!membersOn("cy1").contains(u"dan"_s));
+        QCOMPARE(membersOn("dan1"), QStringList());
+        (*m_world)["dan1"].kill(1s);
+        QVERIFY(m_world->settle());
+        QCOMPARE(membersOn("dan1"), QStringList());
+
+        QVERIFY(meetDan("ana1") && on("ana1").add(desk(), {u"dan"_s}) && m_world->settle());
+        QCOMPARE(membersOn("dan1"), membersOn("cy1"));
+    }
+
+    void someoneWhoseAdditionNoMemberBearsOutIsToldByTheOwner() {
+        QVERIFY(addDanByADeviceThatIsThenUnlinked({"ana1", "ana2", "ben1", "cy1"}));
+        QCOMPARE(membersOn("dan1"), QStringList());
+        QCOMPARE((*m_world)["cy1"].texts(desk()), QStringList());
+    }
+
+    void theOwnersWordLapsesOnceAMemberBearsTheAdditionOut() {
+        QVERIFY(addDanByADeviceThatIsThenUnlinked({"ana1", "ana2", "ben1"}));
+        QVERIFY((*m_world)["cy1"]->conversations().send(desk(), {u"Welcome"_s}) && m_world->settle());
+        for (const char* label : {"ana1", "ben1", "cy1", "dan1"})
+            QVERIFY(membersOn(label).contains(u"dan"_s));
     }
 
     void aGroupWhoseOwnerAndHeirLeaveAtOnceGetsAnOwner() {

@@ -1,7 +1,10 @@
 #include "client/core/api/backups.h"
+#include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
 #include "client/core/api/devices.h"
 #include "client/core/api/editing.h"
+#include "client/core/api/files.h"
+#include "common/protocol/file_requests.h"
 #include "common/protocol/requests.h"
 #include "tests/simulation/world/crossings.h"
 
@@ -183,6 +186,56 @@ private Q_SLOTS:
         QVERIFY(m_world->settle());
         QCOMPARE(std::ranges::count(restored.timeline(u"ben"_s), core::EntryKind::Lost, &core::Entry::kind),
                  1);
+    }
+
+    /// Ben's second device has the deletion, and gets the text only from the backup.
+    void aDeletionThatCameWithoutItsTextReachesARestoredDevice() {
+        Computer& primary = (*m_world)["ben1"];
+        deafen("ben2", 1s);
+        const auto sent = primary->conversations().send(u"cy"_s, {u"regret"_s});
+        m_world->scene.runFor(1500ms);
+        const Disk shelf;
+        QVERIFY(sent && primary->backups().write(shelf.path() + "/backup"_L1, Computer::passphrase()));
+        QVERIFY(primary->editing().remove(sent->first().row));
+        m_world->scene.runFor(1s);
+        primary.throwAway();
+        const Computer& restored = m_world->restore(u"ben"_s, shelf.path() + "/backup"_L1, {});
+        QVERIFY(m_world->settle());
+        QVERIFY(!restored.texts(u"cy"_s).contains(u"regret"_s));
+    }
+
+    /// The request is on neither disk any more, and Ben's other device knows only how it ended.
+    void twoWhoArePutBackToBeforeTheyMetAreAskedAgain() {
+        Computer& ben = (*m_world)["ben1"];
+        Computer& dan = (*m_world)["dan1"];
+        const auto group = on("cy1").create(u"Tips"_s, {u"ben"_s, u"dan"_s});
+        QVERIFY(group && m_world->settle());
+        const DiskImage bens = ben.disk.image();
+        const DiskImage dans = dan.disk.image();
+        QVERIFY(ben->contacts().request(u"dan"_s, {}) && m_world->settle());
+        QVERIFY(dan->contacts().accept(u"ben"_s) && m_world->settle());
+        dan.putBack(dans, 1s);
+        ben.putBack(bens, 1s);
+        QVERIFY(m_world->settle() && (*m_world)["ben2"]->conversations().send(group->id, {u"Friday"_s}));
+        QVERIFY(m_world->settle());
+        QCOMPARE(dan->contacts().find(u"ben"_s)->state, core::ContactState::Pending);
+    }
+
+    void aFileGoesUpAgainIfTheReplyToItsUploadIsFromBeforeARestore() {
+        Computer& cy = (*m_world)["cy1"];
+        const DiskImage copy = m_world->server.disk.image();
+        QVERIFY(cy->files().sendBytes(u"dan"_s, u"notes"_s, "notes"));
+        m_world->exchange.overhear = [&](const Cable& cable, ByteView frame) {
+            for (Cable& one : m_world->exchange.cables) {
+                if (&one == &cable && frame.toByteArray().contains(ByteView(protocol::op::SyncFile)))
+                    one.down.stall(10s);
+            }
+        };
+        m_world->scene.runFor(2s);
+        m_world->exchange.overhear = nullptr;
+        m_world->server.putBack(copy, 1s);
+        m_world->scene.runFor(3min);
+        QVERIFY((*m_world)["dan1"]->files().isKept((*m_world)["dan1"].timeline(u"cy"_s).last().id));
     }
 
     void aLinkThatAnotherReplacesLeavesNoDevice() {

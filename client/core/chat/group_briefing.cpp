@@ -44,7 +44,7 @@ GroupBriefing::GroupBriefing(const Context& context, GroupLogs& logs, Outbox& ou
 
 void GroupBriefing::announce(Tx tx, const GroupView& group, const GroupChange& change,
                              const std::vector<e2ee::GroupPerson>& people) {
-    m_outbox.send(tx, parcelsOf(tx, group, {change.encoded}), peersOf(tx, people));
+    m_outbox.send(tx, parcelsOf(tx, group, {group.id, {change.encoded}}), peersOf(tx, people));
 }
 
 void GroupBriefing::brief(Tx tx, const GroupView& group, GroupLog& log,
@@ -58,20 +58,56 @@ void GroupBriefing::followUp(Tx tx, const GroupView& before, const GroupView& gr
     updateNewcomers(tx, before, group, log, news);
     remindAbsentOwner(tx, before, group, log);
     repeatDeparture(tx, group, log, news);
-    repeatRemovals(tx, before, group, log);
+    repeatTitle(tx, before, group, log, news);
+    tellOwnOutsiders(tx, before, group, log);
     askAfterVoidRemovals(tx, before, group, log);
-    askAfterOwnVoidRemoval(tx, before, group, log, news);
+    tellThoseOut(tx, group, log, news.former);
+    // What seemed to put the user out has not. The owner may have made it final all the same.
+    if (!before.isOpen() && group.isOpen()) {
+        const GroupChange* origin = log.origin(*log.state().roster().find(m_context.account.address.account));
+        if (origin == nullptr || !news.fresh.contains(origin->id))
+            doubt(tx, group, log, false);
+    }
 }
 
 void GroupBriefing::tellOfDoubt(Tx tx, const Incoming& incoming, const GroupView& group, GroupLog& log,
                                 const protocol::AccountId& author) {
+    const bool isAbsentOwner = author == group.owner && author == incoming.author.account;
     m_outbox.answer(tx, incoming.sender(), Writer().raw(group.id).raw(author).take(),
-                    parcelsFor(tx, group, log, author));
-    // It may be what has voided the user's addition, which the owner can bear out.
-    const e2ee::Seat* own = log.state().roster().find(m_context.account.address.account);
-    if (const GroupChange* origin = own != nullptr ? log.origin(*own) : nullptr;
-        origin != nullptr && origin->author.account == author)
-        askOwner(tx, group);
+                    isAbsentOwner
+                        ? parcelsFor(tx, group, log, author)
+                        : parcelsOf(tx, group, {group.id, itemsOf(log, changesForOutsider(log, author))}));
+}
+
+void GroupBriefing::tellThoseOut(Tx tx, const GroupView& group, GroupLog& log,
+                                 std::vector<e2ee::GroupPerson> people) {
+    std::erase_if(people, [&](const e2ee::GroupPerson& person) {
+        if (group.seatOf(person.account) != nullptr)
+            return true;
+        const GroupChange* last = log.lastAbout(person.account);
+        return last != nullptr && last->kind == Kind::Leave;
+    });
+    for (const store::Peer& peer : peersOf(tx, people)) {
+        if (isReachable(peer))
+            m_outbox.send(tx, parcelsFor(tx, group, log, peer.account), {peer});
+    }
+}
+
+void GroupBriefing::doubt(Tx tx, const GroupView& group, GroupLog& log, bool prompted) {
+    if (!prompted && m_doubted.value(group.id) == group.revision)
+        return;
+    brief(tx, group, log, {{group.owner}});
+    tx.afterCommit([this, id = group.id, revision = group.revision] { m_doubted.insert(id, revision); });
+}
+
+void GroupBriefing::close(Tx tx, const Incoming& incoming, const GroupView& group, GroupLog& log,
+                          const e2ee::Epoch& theirs) {
+    m_outbox.answer(tx, incoming.sender(), Writer().raw(group.id).take(),
+                    parcelsOf(tx, group,
+                              {.group = group.id,
+                               .changes = itemsOf(log, changesForOutsider(log, incoming.author.account)),
+                               .out = true,
+                               .closes = theirs}));
 }
 
 void GroupBriefing::askOwner(Tx tx, const GroupView& group) {
@@ -95,27 +131,6 @@ e2ee::GroupChanges GroupBriefing::ownChangesBeside(GroupLog& log,
     return own;
 }
 
-/// The revocation that has voided their addition can come after the checkpoint that leaves them out.
-std::vector<e2ee::GroupPerson> GroupBriefing::voidNewcomers(GroupLog& log, const News& news) const {
-    const protocol::DeviceAddress& self = m_context.account.address;
-    std::vector<e2ee::GroupPerson> people;
-    if (std::ranges::none_of(news.fresh, [&](const e2ee::ChangeId& id) {
-            return log.find(id)->isRevocation() && log.find(id)->concerns(self.account);
-        }))
-        return people;
-    for (const GroupChange* own : log.all()) {
-        const GroupChange* voiding =
-            own->kind == Kind::Add && own->author == self ? revocationBeside(log, *own) : nullptr;
-        if (voiding == nullptr || !news.fresh.contains(voiding->id))
-            continue;
-        std::ranges::copy_if(own->people, std::back_inserter(people), [&](const e2ee::GroupPerson& person) {
-            return log.state().roster().find(person.account) == nullptr &&
-                   log.lastAbout(person.account) == own;
-        });
-    }
-    return people;
-}
-
 /// Those whom the user added while someone else made these changes were not sent them. Nor were the user's
 /// own changes sent to those whom these bring back, who may think that the user's addition was void.
 void GroupBriefing::updateNewcomers(Tx tx, const GroupView& before, const GroupView& group, GroupLog& log,
@@ -127,14 +142,16 @@ void GroupBriefing::updateNewcomers(Tx tx, const GroupView& before, const GroupV
             return own->kind == Kind::Add && before.seatOf(person.account) != nullptr;
         });
     }
-    std::ranges::copy(voidNewcomers(log, news), std::back_inserter(people));
     for (const e2ee::Seat& seat : log.state().roster().seats) {
         if (before.seatOf(seat.person.account) != nullptr)
             continue;
         const GroupChange* origin = log.origin(seat);
         const bool countsAgain = origin != nullptr && !news.fresh.contains(origin->id) &&
                                  origin->author.account == m_context.account.address.account;
-        if (countsAgain || !news.unseen.empty())
+        // Only a later checkpoint takes the owner's word back.
+        const bool mayBeClosed = origin != nullptr && origin->epoch < group.epoch &&
+                                 group.owner == m_context.account.address.account;
+        if (countsAgain || mayBeClosed || !news.unseen.empty())
             people.push_back(seat.person);
     }
     for (const store::Peer& peer : peersOf(tx, people))
@@ -145,12 +162,8 @@ void GroupBriefing::updateNewcomers(Tx tx, const GroupView& before, const GroupV
 /// clock that was ahead makes it outlast a later addition.
 void GroupBriefing::repeatDeparture(Tx tx, const GroupView& group, GroupLog& log, const News& news) {
     const protocol::AccountId& self = m_context.account.address.account;
-    const auto addsUser = [&](const e2ee::ChangeId& id) {
-        const GroupChange& change = *log.find(id);
-        const auto roster = change.roster();
-        return roster ? roster->find(self) != nullptr : change.kind == Kind::Add && change.concerns(self);
-    };
-    if (group.isOpen() || std::ranges::none_of(news.fresh, addsUser))
+    if (group.isOpen() ||
+        std::ranges::none_of(news.fresh, [&](const e2ee::ChangeId& id) { return log.find(id)->seats(self); }))
         return;
     for (const GroupChange* change : log.state().changes()) {
         if (change->kind == Kind::Leave && change->author.account == self && log.counts(*change))
@@ -158,14 +171,23 @@ void GroupBriefing::repeatDeparture(Tx tx, const GroupView& group, GroupLog& log
     }
 }
 
-/// One that seemed void and counts after all may not have left yet, and has just been dropped with their
-/// other mail.
-void GroupBriefing::repeatRemovals(Tx tx, const GroupView& before, const GroupView& group, GroupLog& log) {
+/// While the user's renaming seemed void, it was passed on without its title.
+void GroupBriefing::repeatTitle(Tx tx, const GroupView& before, const GroupView& group, GroupLog& log,
+                                const News& news) {
+    const GroupChange* setter = log.find(log.state().titledBy());
+    if (group.isOpen() && group.title != before.title && setter != nullptr && setter->kind == Kind::Rename &&
+        setter->author == m_context.account.address && !news.fresh.contains(setter->id))
+        announce(tx, group, *setter, group.people());
+}
+
+/// This device's addition of them has proved void. Or its removal, which seemed void and counts after all,
+/// may not have left yet, and has just been dropped with their other mail.
+void GroupBriefing::tellOwnOutsiders(Tx tx, const GroupView& before, const GroupView& group, GroupLog& log) {
     for (const GroupView::Seat& seat : before.seats) {
         const protocol::AccountId& account = seat.person.account;
         const GroupChange* last = group.seatOf(account) == nullptr ? log.lastAbout(account) : nullptr;
-        if (last != nullptr && last->kind == Kind::Remove && last->author == m_context.account.address)
-            brief(tx, group, log, {seat.person});
+        if (last != nullptr && last->author == m_context.account.address)
+            tellThoseOut(tx, group, log, {seat.person});
     }
 }
 
@@ -193,20 +215,6 @@ void GroupBriefing::askAfterVoidRemovals(Tx tx, const GroupView& before, const G
     }
     for (const store::Peer& peer : peersOf(tx, people))
         m_outbox.send(tx, peer, question(tx, group.id));
-}
-
-/// The owner may have made it final in a checkpoint, which nobody who is out is sent.
-void GroupBriefing::askAfterOwnVoidRemoval(Tx tx, const GroupView& before, const GroupView& group,
-                                           GroupLog& log, const News& news) {
-    const auto isNewlyVoid = [&](const GroupChange* change) {
-        return change->kind == Kind::Remove && change->concerns(m_context.account.address.account) &&
-               !log.counts(*change) && (!before.isOpen() || news.fresh.contains(change->id));
-    };
-    if (!group.isOpen() || std::ranges::none_of(log.state().changes(), isNewlyVoid))
-        return;
-    e2ee::Message asked = m_outbox.compose(question(tx, group.id));
-    asked.group = group.reference();
-    m_outbox.send(tx, {m_outbox.parcel(tx, asked)}, peersOf(tx, {{group.owner}}));
 }
 
 e2ee::GroupQuestionBody GroupBriefing::question(Tx tx, const e2ee::GroupId& id) {
@@ -257,23 +265,35 @@ store::Deliveries GroupBriefing::parcelsFor(Tx tx, const GroupView& group, Group
                                             const std::optional<e2ee::GroupRef>& known) {
     // An owner who has left has yet to choose an heir.
     if (group.seatOf(reader) != nullptr || reader == group.owner)
-        return parcelsOf(tx, group, itemsOf(log, changesForMember(log, known)), timerOf(tx, group));
+        return parcelsOf(tx, group,
+                         {group.id, itemsOf(log, changesForMember(log, known)), timerOf(tx, group),
+                          group.isOpen() ? std::optional(group.epoch) : std::nullopt});
+    if (reader == m_context.account.address.account && group.closedAt == group.epoch)
+        return parcelsOf(tx, group,
+                         {.group = group.id,
+                          .changes = itemsOf(log, changesForMember(log, known)),
+                          .out = true,
+                          .closes = group.epoch});
     const e2ee::GroupChanges proof = changesForOutsider(log, reader);
-    return known && hasBeenShown(log, proof, known->heads) ? store::Deliveries()
-                                                           : parcelsOf(tx, group, itemsOf(log, proof));
+    // A stranger must not learn that the user knows this group.
+    if (proof.empty() &&
+        std::ranges::none_of(log.all(), [&](const GroupChange* change) { return change->seats(reader); }))
+        return {};
+    return parcelsOf(tx, group, {.group = group.id, .changes = itemsOf(log, proof), .out = true});
 }
 
-store::Deliveries GroupBriefing::parcelsOf(Tx tx, const GroupView& group, const std::vector<Item>& items,
-                                           const std::optional<e2ee::GroupChangesBody::Timer>& timer) {
+store::Deliveries GroupBriefing::parcelsOf(Tx tx, const GroupView& group, e2ee::GroupChangesBody whole) {
     std::vector<e2ee::GroupChangesBody> bodies;
     qsizetype size = 0;
-    for (const Item& item : items) {
-        if (size += sizeOf(item); bodies.empty() || size > ChangesPerMessageSize) {
-            bodies.push_back({group.id, {}, timer});
+    for (Item& item : std::exchange(whole.changes, {})) {
+        if (size += sizeOf(item); size > ChangesPerMessageSize && !whole.changes.empty()) {
+            bodies.push_back({group.id, std::exchange(whole.changes, {}), whole.timer});
             size = sizeOf(item);
         }
-        bodies.back().changes.push_back(item);
+        whole.changes.push_back(std::move(item));
     }
+    if (!whole.changes.empty() || whole.out)
+        bodies.push_back(std::move(whole));
     store::Deliveries parcels;
     for (e2ee::GroupChangesBody& body : bodies) {
         parcels.push_back(m_outbox.parcel(tx, m_outbox.compose(std::move(body))));

@@ -16,6 +16,8 @@ public:
         QSet<e2ee::ChangeId> fresh;
         /// This device's own changes, which those did not know.
         e2ee::GroupChanges unseen;
+        /// All of whom the states spoke that a checkpoint of the user's has replaced.
+        std::vector<e2ee::GroupPerson> former;
     };
 
     GroupBriefing(const Context& context, GroupLogs& logs, Outbox& outbox);
@@ -31,6 +33,15 @@ public:
     /// Shows the sender that `author`, whose change they passed on, is out.
     void tellOfDoubt(Tx tx, const Incoming& incoming, const GroupView& group, e2ee::GroupLog& log,
                      const protocol::AccountId& author);
+    /// Shows those who are out why. Whoever is not convinced then calls doubt().
+    void tellThoseOut(Tx tx, const GroupView& group, e2ee::GroupLog& log,
+                      std::vector<e2ee::GroupPerson> people);
+    /// The user may be out, though their changes say otherwise. Sends these to the owner, who has the last
+    /// word: once for each state, unless the owner has `prompted` it.
+    void doubt(Tx tx, const GroupView& group, e2ee::GroupLog& log, bool prompted);
+    /// That word, to a sender who is out and sees themselves in at the checkpoint `theirs`.
+    void close(Tx tx, const Incoming& incoming, const GroupView& group, e2ee::GroupLog& log,
+               const e2ee::Epoch& theirs);
     /// For all that a member needs. One who has left is not asked, since their word would be doubted.
     void askOwner(Tx tx, const GroupView& group);
 
@@ -50,26 +61,26 @@ public:
     e2ee::GroupChanges ownChangesBeside(e2ee::GroupLog& log, const std::vector<e2ee::ChangeId>& heads) const;
 
 private:
-    std::vector<e2ee::GroupPerson> voidNewcomers(e2ee::GroupLog& log, const News& news) const;
     void updateNewcomers(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log,
                          const News& news);
     void repeatDeparture(Tx tx, const GroupView& group, e2ee::GroupLog& log, const News& news);
-    void repeatRemovals(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log);
+    void repeatTitle(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log,
+                     const News& news);
+    void tellOwnOutsiders(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log);
     void askAfterVoidRemovals(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log);
-    void askAfterOwnVoidRemoval(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log,
-                                const News& news);
     void remindAbsentOwner(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log);
 
     store::Deliveries parcelsFor(Tx tx, const GroupView& group, e2ee::GroupLog& log,
                                  const protocol::AccountId& reader,
                                  const std::optional<e2ee::GroupRef>& known = {});
-    store::Deliveries parcelsOf(Tx tx, const GroupView& group,
-                                const std::vector<e2ee::GroupChangesBody::Item>& items,
-                                const std::optional<e2ee::GroupChangesBody::Timer>& timer = {});
+    /// Splits the changes. Only the last part says who is in or out.
+    store::Deliveries parcelsOf(Tx tx, const GroupView& group, e2ee::GroupChangesBody whole);
 
     const Context& m_context;
     GroupLogs& m_logs;
     Outbox& m_outbox;
+    /// The revision of each group that doubt() has sent last.
+    QHash<e2ee::GroupId, e2ee::MessageId> m_doubted;
 };
 
 } // namespace sotto::core

@@ -56,7 +56,7 @@ void GroupSeating::apply(Tx tx, GroupView& group, const GroupLogs::Log& log, con
     if (group.conversation == 0)
         group.conversation = tx.conversations().findOrAdd(group.id.toHex()).id;
     const GroupView before = group;
-    group.follow(*log);
+    group.follow(*log, m_context.account.address.account);
     updatePeers(tx, before, group);
     group.membership = membershipIn(tx, group, *log);
     if (before.isOpen() && !group.isOpen())
@@ -104,22 +104,21 @@ void GroupSeating::updatePeers(Tx tx, const GroupView& before, const GroupView& 
 }
 
 std::optional<Membership> GroupSeating::membershipIn(Tx tx, const GroupView& group, GroupLog& log) {
-    const e2ee::Seat* own = log.state().roster().find(m_context.account.address.account);
-    if (own == nullptr)
+    const protocol::AccountId& self = m_context.account.address.account;
+    if (group.seatOf(self) == nullptr)
         return group.membership ? std::optional(Membership::Out) : std::nullopt;
     if (group.isOpen())
         return group.membership;
 
     // Whoever signed a checkpoint need not have chosen those whom it lists.
-    const GroupChange* origin = log.origin(*own);
+    const GroupChange* origin = log.origin(*log.state().roster().find(self));
     const auto adder = origin != nullptr ? tx.peers().find(origin->author.account) : std::nullopt;
     if (adder && adder->blocked)
         return group.membership;
     const bool trusted =
         adder && (adder->standing == store::Standing::Self || (adder->standing == store::Standing::Pinned &&
                                                                adder->relation == store::Relation::Accepted));
-    const bool holds = trusted && !isByUnlinkedDevice(tx, *origin) &&
-                       !log.hasLeftSince(m_context.account.address.account, origin->stamp);
+    const bool holds = trusted && !isByUnlinkedDevice(tx, *origin) && !log.hasLeftSince(self, origin->stamp);
     return holds ? Membership::Member : Membership::Invited;
 }
 

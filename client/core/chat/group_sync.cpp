@@ -2,7 +2,6 @@
 
 #include "client/core/model/limits.h"
 #include "client/core/model/team_log.h"
-#include "client/e2ee/group_excerpts.h"
 #include "client/e2ee/limits.h"
 
 namespace sotto::core {
@@ -48,6 +47,15 @@ bool needsMembersWord(store::Transaction<store::PeerStore> tx, GroupLog& log, co
     const bool isOut =
         log.state().roster().find(change.author.account) == nullptr && !isNewOwner && !isOwnersHandover;
     return isOut || isByUnlinkedDevice(tx, change);
+}
+
+/// The members, and all whom a change since the checkpoint names.
+std::vector<e2ee::GroupPerson> peopleOf(const e2ee::GroupState& state) {
+    std::vector<e2ee::GroupPerson> people;
+    std::ranges::transform(state.roster().seats, std::back_inserter(people), &e2ee::Seat::person);
+    for (const GroupChange* change : state.changes())
+        std::ranges::copy(change->people, std::back_inserter(people));
+    return people;
 }
 
 } // namespace
@@ -103,38 +111,21 @@ void GroupSync::commit(Tx tx, GroupView& group, GroupChange change) {
     change.time = m_context.clock.now();
     change.lamport = 1 + (isNew ? 0 : tx.conversations().lamportOf(group.conversation));
     log->place(change);
-    publish(tx, group, log, std::move(change), group.people());
-    m_briefing.brief(tx, group, *log, newcomers);
-}
-
-void GroupSync::publish(Tx tx, GroupView& group, const GroupLogs::Log& log, GroupChange change,
-                        const std::vector<e2ee::GroupPerson>& readers) {
     change.sign(m_context.crypto, m_context.self(tx).devices, *m_context.account.signer(m_context.crypto));
     if (change.kind == Kind::HandOver) {
         offerHandover(tx, group, change);
         return;
     }
+    const std::vector<e2ee::GroupPerson> readers = group.people();
+    const std::vector<e2ee::GroupPerson> former =
+        change.kind == Kind::Checkpoint ? peopleOf(log->state()) : std::vector<e2ee::GroupPerson>();
     m_logs.forget(group);
     const GroupChange& added = log->add(std::move(change));
     group.id = added.groupId();
     m_seating.apply(tx, group, log, {&added});
     m_briefing.announce(tx, group, added, readers);
-}
-
-void GroupSync::removeAgainIfInDoubt(Tx tx, GroupView& group, const Incoming& message) {
-    const protocol::AccountId& doubter = message.author.account;
-    if (!m_context.account.isPrimary() || group.membership == Membership::Invited || group.room ||
-        group.needsUpdate || group.isCatchingUp(tx) || group.seatOf(doubter) != nullptr)
-        return;
-    const GroupLogs::Log log = m_logs.of(tx, group);
-    GroupChange removal{.author = m_context.account.address, .time = m_context.clock.now()};
-    if (!log->holdsAll(group.heads) ||
-        !placeSecondRemoval(*log, removal, doubter, message.message.group.value()))
-        return;
-    std::vector<e2ee::GroupPerson> readers =
-        group.isOpen() ? group.people() : std::vector<e2ee::GroupPerson>();
-    readers.push_back(removal.people.front());
-    publish(tx, group, log, std::move(removal), readers);
+    m_briefing.brief(tx, group, *log, newcomers);
+    m_briefing.tellThoseOut(tx, group, *log, former);
 }
 
 /// This device takes it as every other does: as a message that waits for the server's word.
@@ -194,6 +185,8 @@ GroupSync::Outcome GroupSync::take(Tx tx, const Incoming& incoming, const e2ee::
         if (!takeOne(tx, taking, item))
             break;
     }
+    if (body.closes)
+        takeClosing(tx, taking, *body.closes);
     applyTaken(tx, taking);
     if (const qint64 added = tx.peers().lastId() - lastPeer; isUnasked && added > 0)
         tx.settings().set(strangersSetting(incoming.author),
@@ -213,6 +206,10 @@ GroupSync::Outcome GroupSync::take(Tx tx, const Incoming& incoming, const e2ee::
         known = std::max(known, *taking.foreign);
     }
     taking.outcome.incomplete = taking.outcome.incomplete && !taking.doubted;
+    if (body.out && group.isOpen() && !incoming.author.blocked)
+        m_briefing.doubt(tx, group, log, incoming.author.account == group.owner);
+    if (body.checkpoint && group.seatOf(incoming.author.account) == nullptr)
+        answerDoubter(tx, taking, *body.checkpoint);
     taking.outcome.lacksTitle = taking.outcome.changed && group.isOpen() && log.title().isEmpty();
     return taking.outcome;
 }
@@ -287,6 +284,9 @@ void GroupSync::add(Tx tx, Taking& taking, GroupChange change) {
     };
     if (taking.group.membership && !change.isOld)
         noteUnseen(change.parents);
+    if (change.isCheckpoint() && change.epoch >= log.epoch() &&
+        change.author.account == m_context.account.address.account)
+        std::ranges::copy(peopleOf(log.state()), std::back_inserter(taking.news.former));
     m_logs.forget(taking.group);
     taking.news.fresh.insert(change.id);
     const GroupChange& added = log.add(std::move(change));
@@ -307,6 +307,36 @@ void GroupSync::applyTaken(Tx tx, Taking& taking) {
     m_seating.apply(tx, taking.group, taking.log, std::exchange(taking.added, {}),
                     std::exchange(taking.completed, {}));
     taking.outcome.changed = true;
+}
+
+void GroupSync::takeClosing(Tx tx, Taking& taking, const e2ee::Epoch& closed) {
+    GroupLog& log = *taking.log;
+    const e2ee::Roster& roster = log.state().roster();
+    if (closed != log.epoch() || closed == taking.group.closedAt ||
+        roster.find(m_context.account.address.account) == nullptr ||
+        (taking.incoming.author.account != roster.owner && !taking.incoming.isOwn()))
+        return;
+    taking.group.closedAt = closed;
+    m_seating.apply(tx, taking.group, taking.log, std::exchange(taking.added, {}),
+                    std::exchange(taking.completed, {}));
+    taking.outcome.changed = true;
+}
+
+/// The sender has shown why they see themselves in, and they are out all the same.
+void GroupSync::answerDoubter(Tx tx, Taking& taking, const e2ee::Epoch& theirs) {
+    GroupView& group = taking.group;
+    GroupLog& log = *taking.log;
+    const e2ee::GroupPerson self{m_context.account.address.account, m_context.account.name};
+    if (taking.outcome.incomplete || taking.outcome.waits || log.ownerAt(theirs) != self.account ||
+        group.needsUpdate || group.isCatchingUp(tx) || !log.holdsAll(group.heads))
+        return;
+    // A member's device has added them and was unlinked, so no checkpoint is due that would leave them out.
+    if (theirs == group.epoch && taking.doubted && group.seatOf(*taking.doubted) != nullptr &&
+        m_context.account.isPrimary() && group.membership == Membership::Member && log.allowsCheckpoint() &&
+        log.revived().empty())
+        commit(tx, group, {Kind::Checkpoint, {self}});
+    if (theirs < group.epoch)
+        m_briefing.close(tx, taking.incoming, group, *m_logs.of(tx, group), theirs);
 }
 
 bool GroupSync::pursueHandover(Tx tx, const e2ee::GroupChangesBody& body) {

@@ -20,9 +20,6 @@ public:
     /// Signs the checkpoint or the handover that the group's owner owes, if that is the user; or takes the
     /// place of one whom the team has put out, if the user is next.
     void actAsOwner(Tx tx, GroupView& group, bool mayCheckpoint);
-    /// A checkpoint has put the message's author out, and what they may be shown of that is void without it.
-    /// Whoever owns the state that they have then removes them there, even after leaving.
-    void removeAgainIfInDoubt(Tx tx, GroupView& group, const Incoming& message);
 
     struct Outcome {
         bool changed = false;
@@ -56,10 +53,9 @@ private:
     void add(Tx tx, Taking& taking, e2ee::GroupChange change);
     bool isAcrossSplit(const GroupView& group, const Incoming& from, const e2ee::Epoch& epoch) const;
     void applyTaken(Tx tx, Taking& taking);
+    void takeClosing(Tx tx, Taking& taking, const e2ee::Epoch& closed);
+    void answerDoubter(Tx tx, Taking& taking, const e2ee::Epoch& theirs);
 
-    /// For a change that has its place.
-    void publish(Tx tx, GroupView& group, const GroupLogs::Log& log, e2ee::GroupChange change,
-                 const std::vector<e2ee::GroupPerson>& readers);
     void offerHandover(Tx tx, const GroupView& group, const e2ee::GroupChange& handover);
     void takeTimer(Tx tx, const store::Peer& sender, const e2ee::GroupChangesBody& body,
                    const GroupView& group, e2ee::GroupLog& log, bool wasMember);

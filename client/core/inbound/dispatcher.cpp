@@ -93,7 +93,6 @@ Verdict Dispatcher::intoConversation(Tx tx, const Incoming& incoming) {
                    ? Verdict::Refused
                    : deposit(tx, incoming, *placement);
     m_to.briefing.correct(tx, incoming, *group);
-    m_to.groups.removeAgainIfInDoubt(tx, *group, incoming);
     return refuse(tx, incoming, *group);
 }
 

@@ -26,6 +26,9 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::ResendBody
     // It could not read this device, which may be the one that was put back.
     if (missing.broken && missing.to > 0)
         m_to.catchUp.noteSignOfLoss(tx);
+    // It lacks how the channel began, so it may have been put back to before the two met.
+    if (missing.from == 0 && incoming.author.relation == store::Relation::Accepted)
+        m_to.catchUp.tellContact(tx, incoming.author, incoming.device);
     return Verdict::Stored;
 }
 
@@ -49,14 +52,6 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupChang
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupQuestionBody& question) {
-    if (incoming.message.group) {
-        auto group = GroupView::find(tx, incoming.message.group->id);
-        // What has voided the asker's removal may be by someone who is out, and never be taken here.
-        if (group)
-            m_to.groups.removeAgainIfInDoubt(tx, *group, incoming);
-        if (!group || !m_to.groups.knows(tx, *group, incoming))
-            return park(tx, incoming, incoming.message.group->id);
-    }
     m_to.briefing.answer(tx, incoming, question);
     return Verdict::Stored;
 }
@@ -148,7 +143,11 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::InventoryB
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::RowCopyBody& row) {
     const bool needsStandby = row.awaited && !m_to.timeline.hasSeen(tx, incoming.author, row.row.id);
+    const auto amendedIn = m_to.siblings.holdsAmendmentsFor(tx, row);
     const bool isTaken = m_to.copies.take(tx, row);
+    // No inventory has listed those, so the sibling may lack them.
+    if (amendedIn)
+        m_to.siblings.askAbout(tx, *amendedIn, row.lamport);
     if (needsStandby)
         m_to.standby.watch(tx, incoming.device, row);
     return storedIf(isTaken);

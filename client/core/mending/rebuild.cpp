@@ -182,7 +182,7 @@ private:
     }
 
     GroupView viewOf(Tx tx, GroupView view, e2ee::GroupLog& log) {
-        view.follow(log);
+        view.follow(log, m_context.account.address.account);
         // Messages show only after an invitation has been accepted.
         bool hasJoined = false;
         forEachRow(tx, view.conversation, [&](const StoredMessage& row) {

@@ -114,9 +114,7 @@ void CatchUp::answer(Tx tx, const Incoming& question) {
                          : isFellowMember || question.author.relation == store::Relation::Accepted)
         noteSignOfLoss(tx);
     if (!reference) {
-        if (question.author.relation != store::Relation::None && !question.author.blocked &&
-            question.author.standing == store::Standing::Pinned)
-            tellState(tx, question.sender(), Audience::of(tx, question.author));
+        tellContact(tx, question.author, question.device);
         return;
     }
     m_briefing.correct(tx, question, store::soundValue(group));
@@ -125,10 +123,14 @@ void CatchUp::answer(Tx tx, const Incoming& question) {
         tellState(tx, question.sender(), Audience::of(tx, std::move(*group)));
 }
 
+void CatchUp::tellContact(Tx tx, const store::Peer& peer, protocol::DeviceId device) {
+    if (peer.standing == store::Standing::Pinned && !peer.blocked && peer.relation != store::Relation::None)
+        tellState(tx, {peer.id, device}, Audience::of(tx, peer));
+}
+
 void CatchUp::tellAll(Tx tx, const store::Peer& peer) {
     const store::PeerDevice restored{peer.id, peer.devices.primary};
-    if (peer.standing == store::Standing::Pinned && !peer.blocked && peer.relation != store::Relation::None)
-        tellState(tx, restored, Audience::of(tx, peer));
+    tellContact(tx, peer, restored.device);
     for (const store::Conversation& conversation : tx.conversations().all()) {
         auto group = GroupView::named(tx, conversation.name);
         if (!group || !group->isOpen() || group->room || group->seatOf(peer.account) == nullptr)

@@ -32,6 +32,8 @@ public:
     void answer(Tx tx, const Incoming& question);
     void take(Tx tx, const Incoming& incoming, const e2ee::StateBody& state);
 
+    /// The state of the user's chat with them, if there is one.
+    void tellContact(Tx tx, const store::Peer& peer, protocol::DeviceId device);
     /// `peer` has been restored from a backup, which may know nothing of what the two share.
     void tellAll(Tx tx, const store::Peer& peer);
     /// A timer may have been set by a primary that a restore has replaced, and that told only others.

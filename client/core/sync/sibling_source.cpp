@@ -133,6 +133,14 @@ void SiblingSource::askAbout(Tx tx, const store::Conversation& conversation, qin
         sendInventory(tx, siblings(tx), conversation.id, {conversation.name, lamport - 1, lamport});
 }
 
+std::optional<store::Conversation> SiblingSource::holdsAmendmentsFor(Tx tx, const e2ee::RowCopyBody& copy) {
+    const auto conversation = tx.conversations().find(copy.conversation);
+    const store::Tag tag = tx.messages().tagOf(copy.row.author, copy.row.id);
+    return conversation && !tx.messages().hasSeen(tag) && !tx.amendments().of(tag, conversation->id).empty()
+               ? conversation
+               : std::nullopt;
+}
+
 void SiblingSource::answer(Tx tx, protocol::DeviceId sibling, const e2ee::CatchUpBody& question) {
     const store::PeerDevice to{m_context.self(tx).id, sibling};
     m_outbox.tell(tx, to, m_personas.privacy(tx));

@@ -20,6 +20,8 @@ public:
     void askForAll(Tx tx);
     /// The same for the rows at one lamport, where a gap row has just been added.
     void askAbout(Tx tx, const store::Conversation& conversation, qint64 lamport);
+    /// The row's conversation, if an edit or a deletion of it is here and the row has yet to come.
+    std::optional<store::Conversation> holdsAmendmentsFor(Tx tx, const e2ee::RowCopyBody& copy);
 
     void answer(Tx tx, protocol::DeviceId sibling, const e2ee::CatchUpBody& question);
     void answer(Tx tx, protocol::DeviceId sibling, const e2ee::InventoryBody& inventory);

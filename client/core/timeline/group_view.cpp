@@ -30,6 +30,8 @@ std::optional<GroupView> GroupView::find(Tx tx, const e2ee::GroupId& id) {
         view.stamp = number();
         view.timerForAdmins = reader.flag();
         view.needsUpdate = reader.flag();
+        if (reader.flag())
+            view.closedAt = view.epoch;
         view.revision = reader.fixed<e2ee::MessageId>();
     }
     if (reader.remaining() > 0)
@@ -62,7 +64,7 @@ void GroupView::save(Tx tx) const {
     for (const Seat& seat : seats)
         writer.u64(seat.since);
     writer.raw(owner).u64(epoch.term).u64(epoch.stamp).u64(stamp).flag(timerForAdmins).flag(needsUpdate);
-    writer.raw(revision);
+    writer.flag(closedAt == epoch).raw(revision);
     if (room)
         writer.text(room->topic)
             .u8(room->flags)
@@ -101,16 +103,18 @@ e2ee::GroupRef GroupView::reference() const {
             stamp};
 }
 
-void GroupView::follow(e2ee::GroupLog& log) {
+void GroupView::follow(e2ee::GroupLog& log, const protocol::AccountId& user) {
     const e2ee::Roster& roster = log.state().roster();
     heads = log.state().heads();
     if (const QString known = log.title(); !known.isEmpty())
         title = known;
-    seats.clear();
-    for (const e2ee::Seat& seat : roster.seats)
-        seats.push_back({seat.person, seat.isAdmin(), seat.since});
-    owner = roster.owner;
     epoch = log.state().start().epoch;
+    seats.clear();
+    for (const e2ee::Seat& seat : roster.seats) {
+        if (closedAt != epoch || seat.person.account != user)
+            seats.push_back({seat.person, seat.isAdmin(), seat.since});
+    }
+    owner = roster.owner;
     stamp = log.latestStamp();
     timerForAdmins = roster.timerForAdmins;
     needsUpdate = roster.needsUpdate;

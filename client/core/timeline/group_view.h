@@ -35,6 +35,9 @@ struct GroupView {
     e2ee::Stamp stamp = 0;
     bool timerForAdmins = false;
     bool needsUpdate = false;
+    /// The owner of that checkpoint has said that a later one leaves the user out. Until one comes, the user
+    /// has no seat.
+    std::optional<e2ee::Epoch> closedAt;
     /// Differs whenever the stored changes do.
     e2ee::MessageId revision;
 
@@ -68,7 +71,7 @@ struct GroupView {
     /// How a message names this state.
     e2ee::GroupRef reference() const;
     /// Takes all that a log's state decides.
-    void follow(e2ee::GroupLog& log);
+    void follow(e2ee::GroupLog& log, const protocol::AccountId& user);
     /// Drops the seats of those who joined after `earlier`.
     void narrowTo(e2ee::Stamp earlier);
     /// The longest-standing admin who can be reached, or else member, apart from the owner.

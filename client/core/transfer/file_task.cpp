@@ -96,8 +96,8 @@ void FileTask::finish(const Result<FileTaskResult>& outcome) {
 }
 
 void FileTask::retryNow(const protocol::ServerAddress& server) {
-    const bool moved = std::exchange(m_server, server) != server;
-    if (m_retry.isActive() || (m_connection && (moved || !m_loggedIn))) {
+    m_server = server;
+    if (m_retry.isActive() || m_connection) {
         hangUp();
         m_failures = 0;
         connectToServer();

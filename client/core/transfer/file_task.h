@@ -80,7 +80,8 @@ public:
     FileTaskThread(std::unique_ptr<FileTask> task, const FileTaskObserver& observer);
     ~FileTaskThread() override;
 
-    /// The server can be reached again, perhaps at a new address.
+    /// The server can be reached again, perhaps at a new address. Connects anew, since what the present
+    /// connection has yet to bring may be from before a restore.
     void retryNow(const protocol::ServerAddress& server);
 
 private:

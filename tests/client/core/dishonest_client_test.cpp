@@ -258,6 +258,18 @@ private Q_SLOTS:
         QCOMPARE(memberCount(ben), 2);
     }
 
+    void onlyTheOwnersWordClosesAGroup() {
+        const auto word = [this](const Inside& context) {
+            const e2ee::Epoch epoch = logOf(context)->epoch();
+            return std::vector{
+                message(e2ee::GroupChangesBody{.group = m_group, .out = true, .closes = epoch})};
+        };
+        QVERIFY(inject(cy, ben, word) && settle());
+        QCOMPARE(memberCount(ben), 3);
+        QVERIFY(inject(ana, ben, word) && ben.succeeds(words("receive")));
+        QVERIFY(!ben.succeeds({u"send"_s, m_group.toHex(), u"hi"_s}));
+    }
+
     void anOwnerCannotHandTheGroupOverTwice() {
         e2ee::GroupChangesBody second{m_group, {}};
         QVERIFY(inject(ana, cy, [&](const Inside& context) {

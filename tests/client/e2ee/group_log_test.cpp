@@ -147,54 +147,19 @@ private Q_SLOTS:
         log.learn(voided);
         out.takeAll(log, changesForOutsider(log.log, personOf('c').account));
         QCOMPARE(out.roster(), u"A*Bd"_s);
-        QVERIFY(!hasBeenShown(log.log, changesForOutsider(log.log, personOf('x').account),
-                              voided.log.state().heads()));
         voided.takeAll(log, changesForOutsider(log.log, personOf('x').account));
         QCOMPARE(voided.roster(), u"A*bd"_s);
-        QVERIFY(hasBeenShown(log.log, changesForOutsider(log.log, personOf('x').account),
-                             voided.log.state().heads()));
     }
 
-    void theOwnerRemovesSomeoneInDoubtOnceAndShowsThemNothingLater() {
+    void anOwnerIsKnownOnlyForACheckpointThatIsHeld() {
         Replica log = office();
-        Replica sibling = log;
-        Replica out = log;
-        const protocol::AccountId doubter = personOf('c').account;
-        // A member can leave a void change about themselves that stays the last.
-        GroupChange mark = log.draft('c', Demote, "c");
-        mark.stamp = LastClockStamp;
-        mark.epoch.stamp -= 1;
-        QVERIFY(log.take(mark) && log.act('b', Remove, "c") && log.act('b', Add, "x") &&
-                log.act('a', Checkpoint, "a"));
-        const Epoch later = log.log.state().start().epoch;
-        QVERIFY(log.act('a', Checkpoint, "a") && sibling.act('a', Demote, "b"));
-        log.learn(sibling);
-        out.takeAll(log, changesForOutsider(log.log, doubter));
-        out.learn(sibling);
-        QCOMPARE(out.roster(), u"A*bcd"_s);
-
-        GroupRef theirs{{}, out.log.state().heads(), later};
-        theirs.heads.push_back(mark.id);
-        GroupChange removal = log.draft('a', Remove, "c");
-        QVERIFY(!placeSecondRemoval(log.log, removal, doubter, theirs));
-        theirs.epoch = out.log.state().start().epoch;
-        QVERIFY(placeSecondRemoval(log.log, removal, doubter, theirs) && log.take(removal) &&
-                out.take(removal));
-        QCOMPARE(out.roster(), u"A*bd"_s);
-        theirs.heads.push_back(removal.id);
-        QVERIFY(!placeSecondRemoval(log.log, removal, doubter, theirs));
-    }
-
-    void aSecondRemovalUndoesNoNewAddition() {
-        Replica log = office();
-        QVERIFY(log.act('b', Remove, "c"));
-        const GroupRef theirs{{}, log.log.state().heads(), log.log.state().start().epoch};
         QVERIFY(log.act('a', Checkpoint, "a"));
-        Replica adder = log;
-        QVERIFY(adder.act('b', Add, "c"));
-        GroupChange removal = log.draft('a', Remove, "c");
-        QVERIFY(placeSecondRemoval(log.log, removal, personOf('c').account, theirs) && log.take(removal));
-        QCOMPARE(merged(log, adder), u"A*Bdc"_s);
+        const Epoch first = log.log.epoch();
+        QVERIFY(log.act('a', HandOver, "c"));
+        QVERIFY(log.log.ownerAt(first) == personOf('a').account);
+        QVERIFY(log.log.ownerAt(log.log.epoch()) == personOf('c').account);
+        for (const Epoch& guess : {Epoch(), Epoch{1, first.stamp + 1}, Epoch{3, first.stamp}})
+            QVERIFY(!log.log.ownerAt(guess));
     }
 
     void aChangeBuildsOnlyOnWhatEveryMemberIsSent() {

@@ -151,36 +151,20 @@ private:
             !team.isEmpty() && !theirs.isEmpty() && team != theirs && !m_ledger.serverWentBack())
             report(one, u"has the team as \"%1\", %2 as \"%3\""_s.arg(team, label, theirs));
         for (const core::Chat& chat : one.chats)
-            report(one, chat.group ? faultOfGroup(one, other, chat) : faultOfContact(one, other, chat));
+            report(one, chat.group ? faultOfGroup(other, chat) : faultOfContact(one, other, chat));
     }
 
-    /// Someone who owns the group does not list this user.
-    bool isDisowned(const Sight& one, const QString& id) const {
-        return std::ranges::any_of(m_sights, [&](const Sight& other) {
-            const auto group = other.chats.value(id).group;
-            return group && !group->members.isEmpty() && group->owner == other.device->user() &&
-                   std::ranges::count(group->members, one.device->user(), &core::Member::name) == 0;
-        });
-    }
-
-    static bool hasOwner(const core::Group& group) {
-        return std::ranges::any_of(group.members, &core::Member::owner);
-    }
-
-    /// Each has an owner, but another.
+    /// Each side has its own owner, who may have left.
     bool isSplit(const core::Group& one, const core::Group& other) const {
-        return m_ledger.mayBeSplit(one.id) && hasOwner(one) && hasOwner(other) && one.owner != other.owner;
+        return m_ledger.mayBeSplit(one.id) && !one.members.isEmpty() && !other.members.isEmpty() &&
+               one.owner != other.owner;
     }
 
-    QString faultOfGroup(const Sight& one, const Sight& other, const core::Chat& chat) const {
+    QString faultOfGroup(const Sight& other, const core::Chat& chat) const {
         const core::Group& group = *chat.group;
         if (std::ranges::count(group.members, other.device->user(), &core::Member::name) == 0)
             return {};
         const core::Chat theirs = other.chats.value(group.id);
-        // What a lost primary did could be a thief's doing, unless a member bears it out.
-        if (theirs.group && theirs.group->members.size() == 1 && m_ledger.wasRestored(other.device->user()) &&
-            m_ledger.mayHaveBeenOut(one.device->user(), group.id))
-            return {};
         // The only key to its title was on a disk that was put back or lost.
         if (core::isRoomId(group.id) && theirs.group &&
             (m_ledger.wasPutBack(group.owner) || m_ledger.wasRestored(group.owner)) &&
@@ -188,10 +172,6 @@ private:
             stateOf(group).mid(group.title.size()) == stateOf(theirs.group).mid(theirs.group->title.size()))
             return {};
         if (theirs.group && isSplit(group, *theirs.group))
-            return {};
-        // Only the owner could remove them again, and has left.
-        if (!hasOwner(group) && m_ledger.mayHaveBeenOut(one.device->user(), group.id) &&
-            isDisowned(one, group.id))
             return {};
         if (stateOf(group) != stateOf(theirs.group))
             return u"has the group as \"%1\", %2 as \"%3\""_s.arg(stateOf(group), other.device->label,

@@ -41,9 +41,17 @@ std::optional<protocol::FrameType> Crossings::typeOf(const QByteArray& frame) {
     return parsed ? std::optional(parsed->type) : std::nullopt;
 }
 
-QString Crossings::upgrade(std::initializer_list<const char*> labels) {
+void Crossings::begin(const Beginning& beginning) {
     QFETCH_GLOBAL(const quint64, seed);
-    m_world.emplace(seed, Beginning::beforeUpgrade()).server.start();
+    cleanup();
+    m_world.emplace(seed, beginning).scene.isLoud = qEnvironmentVariableIsSet("SOTTO_TELL");
+    if (m_world->scene.isLoud)
+        m_narrator.emplace(*m_world);
+}
+
+QString Crossings::upgrade(std::initializer_list<const char*> labels) {
+    begin(Beginning::beforeUpgrade());
+    m_world->server.start();
     for (const char* label : labels)
         (*m_world)[label].start();
     return on(*labels.begin()).list()->first().id;
@@ -56,9 +64,14 @@ void Crossings::initTestCase_data() {
 }
 
 void Crossings::init() {
-    QFETCH_GLOBAL(const quint64, seed);
-    m_world.emplace(seed, Beginning::usual()).start();
+    begin(Beginning::usual());
+    m_world->start();
     QVERIFY(m_world->settle());
+}
+
+void Crossings::cleanup() {
+    m_narrator.reset();
+    m_world.reset();
 }
 
 } // namespace sotto::simulation

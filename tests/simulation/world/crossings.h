@@ -2,7 +2,7 @@
 
 #include "client/core/api/groups.h"
 #include "common/protocol/frame.h"
-#include "tests/simulation/world/world.h"
+#include "tests/simulation/world/narrator.h"
 
 namespace sotto::simulation {
 
@@ -30,10 +30,15 @@ protected:
 
     std::optional<World> m_world;
 
+private:
+    void begin(const Beginning& beginning);
+
+    std::optional<Narrator> m_narrator;
+
 private Q_SLOTS:
     void initTestCase_data();
     void init();
-    void cleanup() { m_world.reset(); }
+    void cleanup();
 };
 
 } // namespace sotto::simulation

@@ -63,6 +63,7 @@ QString Narrator::describe(ByteView json) {
         line += u' ' + body->group.toHex();
         for (const auto& item : body->changes)
             line += describe(item);
+        line += body->closes ? " closes"_L1 : body->out ? " out"_L1 : ""_L1;
     } else {
         for (const QLatin1StringView noise : {"log"_L1, "time"_L1, "reach"_L1})
             fields.remove(noise);

@@ -11,6 +11,7 @@
 #include "client/core/api/groups.h"
 #include "client/core/api/team.h"
 #include "client/core/model/changes.h"
+#include "client/core/timeline/group_view.h"
 #include "tests/simulation/world/sight.h"
 
 #include <ranges>
@@ -28,15 +29,6 @@ QList<core::Chat> chatsOf(const Computer& computer) {
                           : chat.contact.state != core::ContactState::Accepted;
     });
     return chats;
-}
-
-QStringList readersOf(const Computer& computer, const core::Chat& chat) {
-    if (!chat.group)
-        return {computer.user(), chat.contact.name};
-    QStringList readers;
-    for (const core::Member& member : chat.group->members)
-        readers.append(member.name);
-    return readers;
 }
 
 constexpr auto RoundTrip = 100ms;
@@ -150,6 +142,20 @@ void Users::write(Computer& computer, const core::Chat& chat) {
     const auto sent = computer->conversations().send(conversation, {text});
     if (tell(computer, u"writes"_s, text + " to "_L1 + conversation.left(6), sent))
         noteWritten(computer, chat, sent->first());
+}
+
+/// A device shows a placeholder for a member whose name the server has yet to bear out.
+QStringList Users::readersOf(const Computer& computer, const core::Chat& chat) {
+    if (!chat.group)
+        return {computer.user(), chat.contact.name};
+    for (const Computer& one : m_world.computers) {
+        if (const auto account = m_world.server.accountOf(one.user()))
+            m_placeholders.insert(core::placeholderName(*account), one.user());
+    }
+    QStringList readers;
+    for (const core::Member& member : chat.group->members)
+        readers.append(m_placeholders.value(member.name, member.name));
+    return readers;
 }
 
 void Users::noteWritten(const Computer& computer, const core::Chat& chat, const core::Entry& entry) {

@@ -31,6 +31,7 @@ private:
 
     void write(Computer& computer, const core::Chat& chat);
     void noteUploaded(const Computer& computer, const QStringList& firstReaders, const core::Entry& entry);
+    QStringList readersOf(const Computer& computer, const core::Chat& chat);
     void noteWritten(const Computer& computer, const core::Chat& chat, const core::Entry& entry);
     void sendFile(Computer& computer, const core::Chat& chat);
     void setTimer(Computer& computer, const core::Chat& chat);
@@ -57,6 +58,7 @@ private:
     Computer* primaryOf(const QString& user);
 
     World& m_world;
+    QHash<QString, QString> m_placeholders;
     Ledger& m_ledger;
     Dice& m_dice;
     /// Above zero in a run that is more about groups than about texts.
