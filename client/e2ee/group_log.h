@@ -51,6 +51,7 @@ public:
     /// Those whom a late addition has brought back, though they were put out after it.
     std::vector<GroupPerson> revived();
     bool hasNamed(const protocol::AccountId& account) const { return m_named.contains(account); }
+    bool mayHaveBeenAdmin(const protocol::AccountId& account) const { return m_admins.contains(account); }
     bool allowsCheckpoint();
     /// A newcomer would learn of a former member or be sent much, or a former admin could date a change back.
     bool wantsCheckpoint();

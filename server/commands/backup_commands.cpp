@@ -71,11 +71,9 @@ Result<> installDraft(const DataFolder& draft, const DataFolder& folder) {
 
 Result<> markAsRestored(const DataFolder& draft, const crypto::Provider& crypto) {
     const auto store = SqliteStore::open(draft.databasePath());
-    const auto marked = store ? (*store)->write([&] {
-        (*store)->settings().setWentBackAt(SystemClock().now());
-        (*store)->log(crypto).openEpoch();
-    })
-                              : store.error();
+    const auto marked = store
+                            ? (*store)->write([&] { (*store)->markAsRestored(crypto, SystemClock().now()); })
+                            : store.error();
     return marked ? marked : storageRefusal(marked.error(), draft.databasePath());
 }
 

@@ -186,12 +186,9 @@ private:
         return m_crypto.sha256({m_room.id, author, isOfPost ? entry.target : entry.message});
     }
 
-    /// Or a clock that is ahead here would erase a short-lived post before anyone has read it.
+    /// A new post counts from now, or clocks that differ would erase it before anyone has read it.
     WallTime endOf(const RoomEntry& entry) const {
-        const WallTime end = std::min(entry.time, m_now) + entry.lifetime;
-        return m_submission.isRepeat
-                   ? end
-                   : std::max(end, m_now + std::min(entry.lifetime, protocol::ServersClockLead));
+        return (m_submission.isRepeat ? std::min(entry.time, m_now) : m_now) + entry.lifetime;
     }
 
     void add(RoomEntry& entry) {

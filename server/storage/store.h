@@ -61,6 +61,11 @@ public:
     SettingTable settings() { return SettingTable(database()); }
     HistoryTable history() { return HistoryTable(database()); }
 
+    /// Inside a write(), before a server starts on data from a backup.
+    void markAsRestored(const crypto::Provider& crypto, WallTime now) {
+        settings().setWentBackAt(now);
+        log(crypto).openEpoch();
+    }
     /// In bytes, on disk.
     virtual qint64 size() = 0;
     /// Fills this store, which is new, with all of `source` but the chunks of files. Inside a write() of the

@@ -98,12 +98,27 @@ private Q_SLOTS:
         QVERIFY(the("cy1")->files().isKept(the("cy1").timeline(m_room).last().id));
     }
 
-    void aServersClockThatIsAheadErasesNoShortLivedPostUnread() {
-        QVERIFY(openDishonestly() && the("ana1")->editing().setTimer(m_room, 30s) && m_world->settle());
-        m_world->server.clockError += 1h;
+    void aWrongClockErasesNoPostUnread_data() {
+        QTest::addColumn<QByteArray>("whose");
+        QTest::addColumn<int>("hours");
+        QTest::newRow("the server's is ahead") << QByteArray() << 2;
+        QTest::newRow("the writer's is behind") << "ana1"_ba << -2;
+        QTest::newRow("the writer's is days behind") << "ana1"_ba << -72;
+        QTest::newRow("the reader's is ahead") << "cy1"_ba << 2;
+    }
+
+    void aWrongClockErasesNoPostUnread() {
+        QFETCH(const QByteArray, whose);
+        QFETCH(const int, hours);
+        QVERIFY(openDishonestly() && the("ana1")->editing().setTimer(m_room, 1h) && m_world->settle());
+        (whose.isEmpty() ? m_world->server.clockError : the(whose.constData()).clockError) +=
+            std::chrono::hours(hours);
+        the("cy1").kill(20min);
         QVERIFY(the("ana1")->conversations().send(m_room, {u"secret-brief"_s}));
-        m_world->scene.runFor(2s);
+        m_world->scene.runFor(50min);
         QCOMPARE(shown(the("cy1"), m_room), u"brief"_s);
+        m_world->scene.runFor(40min);
+        QCOMPARE(shown(the("cy1"), m_room), QString());
     }
 
     void cleanup() {

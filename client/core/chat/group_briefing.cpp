@@ -94,10 +94,12 @@ void GroupBriefing::tellThoseOut(Tx tx, const GroupView& group, GroupLog& log,
 }
 
 void GroupBriefing::doubt(Tx tx, const GroupView& group, GroupLog& log, bool prompted) {
-    if (!prompted && m_doubted.value(group.id) == group.revision)
+    const QString setting = "doubted in "_L1 + QString::number(group.conversation);
+    const QByteArray state = Writer().raw(group.revision).u64(m_context.today()).take();
+    if (!prompted && tx.settings().get(setting).view() == state)
         return;
+    tx.settings().set(setting, state);
     brief(tx, group, log, {{group.owner}});
-    tx.afterCommit([this, id = group.id, revision = group.revision] { m_doubted.insert(id, revision); });
 }
 
 void GroupBriefing::close(Tx tx, const Incoming& incoming, const GroupView& group, GroupLog& log,

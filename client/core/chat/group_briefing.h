@@ -9,7 +9,7 @@ namespace sotto::core {
 class GroupBriefing {
 public:
     using Tx = store::Transaction<store::ConversationStore, store::DeliveryStore, store::GroupStore,
-                                  store::OutdatedStore, store::PeerStore>;
+                                  store::OutdatedStore, store::PeerStore, store::SettingStore>;
 
     /// What one message has brought.
     struct News {
@@ -37,7 +37,7 @@ public:
     void tellThoseOut(Tx tx, const GroupView& group, e2ee::GroupLog& log,
                       std::vector<e2ee::GroupPerson> people);
     /// The user may be out, though their changes say otherwise. Sends these to the owner, who has the last
-    /// word: once for each state, unless the owner has `prompted` it.
+    /// word: once a day for each state, unless the owner has `prompted` it.
     void doubt(Tx tx, const GroupView& group, e2ee::GroupLog& log, bool prompted);
     /// That word, to a sender who is out and sees themselves in at the checkpoint `theirs`.
     void close(Tx tx, const Incoming& incoming, const GroupView& group, e2ee::GroupLog& log,
@@ -79,8 +79,6 @@ private:
     const Context& m_context;
     GroupLogs& m_logs;
     Outbox& m_outbox;
-    /// The revision of each group that doubt() has sent last.
-    QHash<e2ee::GroupId, e2ee::MessageId> m_doubted;
 };
 
 } // namespace sotto::core

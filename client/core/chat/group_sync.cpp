@@ -49,12 +49,14 @@ bool needsMembersWord(store::Transaction<store::PeerStore> tx, GroupLog& log, co
     return isOut || isByUnlinkedDevice(tx, change);
 }
 
-/// The members, and all whom a change since the checkpoint names.
-std::vector<e2ee::GroupPerson> peopleOf(const e2ee::GroupState& state) {
+/// The members, and all whom an admin has named since the checkpoint.
+std::vector<e2ee::GroupPerson> peopleOf(GroupLog& log) {
     std::vector<e2ee::GroupPerson> people;
-    std::ranges::transform(state.roster().seats, std::back_inserter(people), &e2ee::Seat::person);
-    for (const GroupChange* change : state.changes())
-        std::ranges::copy(change->people, std::back_inserter(people));
+    std::ranges::transform(log.state().roster().seats, std::back_inserter(people), &e2ee::Seat::person);
+    for (const GroupChange* change : log.state().changes()) {
+        if (log.mayHaveBeenAdmin(change->author.account))
+            std::ranges::copy(change->people, std::back_inserter(people));
+    }
     return people;
 }
 
@@ -74,6 +76,8 @@ struct GroupSync::Taking {
     GroupBriefing::News news;
     /// The first author whose change was left out for want of that word.
     std::optional<protocol::AccountId> doubted;
+    /// All such authors.
+    QSet<protocol::AccountId> doubtedAuthors;
     /// The last of a handover for a term that has another here, and of the checkpoints that build on it.
     std::optional<e2ee::Epoch> foreign;
 };
@@ -118,7 +122,7 @@ void GroupSync::commit(Tx tx, GroupView& group, GroupChange change) {
     }
     const std::vector<e2ee::GroupPerson> readers = group.people();
     const std::vector<e2ee::GroupPerson> former =
-        change.kind == Kind::Checkpoint ? peopleOf(log->state()) : std::vector<e2ee::GroupPerson>();
+        change.kind == Kind::Checkpoint ? peopleOf(*log) : std::vector<e2ee::GroupPerson>();
     m_logs.forget(group);
     const GroupChange& added = log->add(std::move(change));
     group.id = added.groupId();
@@ -206,7 +210,7 @@ GroupSync::Outcome GroupSync::take(Tx tx, const Incoming& incoming, const e2ee::
         known = std::max(known, *taking.foreign);
     }
     taking.outcome.incomplete = taking.outcome.incomplete && !taking.doubted;
-    if (body.out && group.isOpen() && !incoming.author.blocked)
+    if (body.out && group.isOpen() && !incoming.author.blocked && log.hasNamed(incoming.author.account))
         m_briefing.doubt(tx, group, log, incoming.author.account == group.owner);
     if (body.checkpoint && group.seatOf(incoming.author.account) == nullptr)
         answerDoubter(tx, taking, *body.checkpoint);
@@ -242,6 +246,7 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
         return true;
     if (!taking.isVouchedFor && needsMembersWord(tx, log, *change)) {
         taking.doubted = taking.doubted.value_or(change->author.account);
+        taking.doubtedAuthors.insert(change->author.account);
         return true;
     }
     if (const auto checked = log.check(*change); !checked) {
@@ -286,7 +291,7 @@ void GroupSync::add(Tx tx, Taking& taking, GroupChange change) {
         noteUnseen(change.parents);
     if (change.isCheckpoint() && change.epoch >= log.epoch() &&
         change.author.account == m_context.account.address.account)
-        std::ranges::copy(peopleOf(log.state()), std::back_inserter(taking.news.former));
+        std::ranges::copy(peopleOf(log), std::back_inserter(taking.news.former));
     m_logs.forget(taking.group);
     taking.news.fresh.insert(change.id);
     const GroupChange& added = log.add(std::move(change));
@@ -330,8 +335,14 @@ void GroupSync::answerDoubter(Tx tx, Taking& taking, const e2ee::Epoch& theirs) 
     if (taking.outcome.incomplete || taking.outcome.waits || log.ownerAt(theirs) != self.account ||
         group.needsUpdate || group.isCatchingUp(tx) || !log.holdsAll(group.heads))
         return;
-    // A member's device has added them and was unlinked, so no checkpoint is due that would leave them out.
-    if (theirs == group.epoch && taking.doubted && group.seatOf(*taking.doubted) != nullptr &&
+    // A stranger must not learn that the user knows this group.
+    if (taking.incoming.author.blocked ||
+        (!log.hasNamed(taking.incoming.author.account) &&
+         std::ranges::none_of(taking.doubtedAuthors, std::bind_front(&GroupLog::mayHaveBeenAdmin, &log))))
+        return;
+    // An admin's device has added them and was unlinked, so no checkpoint is due that would leave them out.
+    if (theirs == group.epoch &&
+        std::ranges::any_of(taking.doubtedAuthors, std::bind_front(&GroupView::isAdmin, &group)) &&
         m_context.account.isPrimary() && group.membership == Membership::Member && log.allowsCheckpoint() &&
         log.revived().empty())
         commit(tx, group, {Kind::Checkpoint, {self}});
@@ -341,7 +352,8 @@ void GroupSync::answerDoubter(Tx tx, Taking& taking, const e2ee::Epoch& theirs) 
 
 bool GroupSync::pursueHandover(Tx tx, const e2ee::GroupChangesBody& body) {
     const auto group = GroupView::find(tx, body.group);
-    if (!group || !group->isOpen() || body.changes.size() != 1 || body.timer)
+    if (!group || !group->isOpen() || body.changes.size() != 1 || body.timer || body.checkpoint || body.out ||
+        body.closes)
         return false;
     const auto change = GroupChange::parse(m_context.crypto, body.changes.front());
     return change && change->kind == Kind::HandOver && !m_handovers.giveUpIfRefused(change->id);

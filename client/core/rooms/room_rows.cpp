@@ -52,6 +52,16 @@ EntryKind kindOfConfiguration(const RoomEntry& change) {
     return changed == 0 ? EntryKind::TimerSet : EntryKind::RoomConfigured;
 }
 
+/// A post whose body the server still serves has not run out, whatever its writer's clock or this one says.
+WallTime startOfTimer(const RoomEntry& post, WallTime now) {
+    // Longer ago, and it has rather waited here for its key.
+    constexpr auto MaxClockLead = 24h;
+    if (post.body.isEmpty())
+        return std::min(post.time, now);
+    const WallTime stored = std::min(std::max(post.time, post.storedAt), now);
+    return stored + post.lifetime <= now && now <= stored + MaxClockLead ? now : stored;
+}
+
 } // namespace
 
 bool isNewsIn(const Room& room, const RoomEntry& entry) {
@@ -112,7 +122,7 @@ void RoomRows::showPost(Tx tx, Room& room, const RoomEntry& entry) {
         if (!present || !isPlaceholder(*present) || present->conversation != room.conversation())
             return;
     }
-    const WallTime written = std::min(entry.time, m_context.clock.now());
+    const WallTime written = startOfTimer(entry, m_context.clock.now());
     const store::Peer& author = m_logs.authorOf(tx, room, entry);
     if (entry.lifetime > 0s &&
         written + entry.lifetime <=

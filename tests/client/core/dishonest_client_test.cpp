@@ -85,6 +85,13 @@ class DishonestClientTest : public QObject, Newsroom {
         return member.run(words("group list")).objects().value(0)["members"_L1].toArray().size();
     }
 
+    /// How many envelopes wait once `reader` has taken its own and answered them. One is its receipt.
+    qint64 answersOf(const Cli& reader) const {
+        return reader.succeeds(words("users"))
+                   ? runSql(serverDatabase(), "SELECT count(*) FROM envelopes").value(0).toInt()
+                   : -1;
+    }
+
 private Q_SLOTS:
     void initTestCase() {
         QVERIFY(open({&cy}) && ana.befriend(ben) && ana.befriend(cy));
@@ -268,6 +275,81 @@ private Q_SLOTS:
         QCOMPARE(memberCount(ben), 3);
         QVERIFY(inject(ana, ben, word) && ben.succeeds(words("receive")));
         QVERIFY(!ben.succeeds({u"send"_s, m_group.toHex(), u"hi"_s}));
+    }
+
+    void anUnlinkedDeviceOfTheOwnerClosesNoGroup() {
+        const Cli laptop(u"ana"_s);
+        const auto primary = ana.start(words("link"));
+        QVERIFY(primary->waitForOutput("\n") &&
+                laptop.succeeds({u"join"_s, primary->soFar().values(u"link"_s).value(0)}));
+        QCOMPARE(primary->finish().exitCode, 0);
+        QVERIFY(laptop.send(ben, u"hi"_s) && settle());
+        // A handover is the one thing that is still read from it.
+        QVERIFY(inject(laptop, ben, [this](const Inside& context) {
+            const auto log = logOf(context);
+            const e2ee::Epoch epoch = log->epoch();
+            const auto handover = append(
+                context, *log, {e2ee::GroupChange::Kind::HandOver, {{accountOf(context, cy), cy.name}}},
+                context.account.address);
+            return std::vector{
+                message(e2ee::GroupChangesBody{.group = m_group, .changes = {handover}, .closes = epoch})};
+        }));
+        const auto behindTheServer = [this](const char* statement) {
+            server.stop();
+            runSql(serverDatabase(), statement);
+            return server.start();
+        };
+        // It is held back until Ben has learnt of the unlinking.
+        QVERIFY(behindTheServer("UPDATE envelopes SET mailbox = -mailbox") &&
+                ana.succeeds(words("unlink 2")) && ben.send(ana, u"hi"_s));
+        QVERIFY(behindTheServer("UPDATE envelopes SET mailbox = -mailbox, id = id + 100 WHERE mailbox < 0") &&
+                ben.succeeds(words("receive")));
+        QVERIFY(ben.succeeds({u"send"_s, m_group.toHex(), u"hi"_s}));
+    }
+
+    void beingToldManyTimesThatOneIsOutAsksTheOwnerOnce() {
+        QVERIFY(settle() && inject(cy, ben, [this](const Inside&) {
+                    std::vector<e2ee::Message> flood;
+                    std::generate_n(std::back_inserter(flood), 20, [this] {
+                        return message(e2ee::GroupChangesBody{.group = m_group, .out = true});
+                    });
+                    return flood;
+                }));
+        QCOMPARE(answersOf(ben), 2);
+    }
+
+    void theOwnerTellsNoStrangerThatTheyAreOut() {
+        const QString id = ana.run(words("group create Two ben")).values(u"id"_s).value(0);
+        e2ee::GroupChangesBody question{*e2ee::GroupId::fromHex(id), {}};
+        QVERIFY(settle() && inject(ben, ana, [&](const Inside& context) {
+                    const auto group = *core::GroupView::find(context.tx, question.group);
+                    question.checkpoint = group.epoch;
+                    return std::vector<e2ee::Message>();
+                }));
+        QVERIFY(ana.succeeds({u"group"_s, u"remove"_s, id, ben.name}) && settle());
+        const auto ask = [&](const Inside&) { return std::vector{message(question)}; };
+        QVERIFY(inject(cy, ana, ask));
+        QCOMPARE(answersOf(ana), 1);
+        QVERIFY(settle() && inject(ben, ana, ask));
+        QCOMPARE(answersOf(ana), 2);
+    }
+
+    void aMemberCannotHaveTheOwnerWriteToAStranger() {
+        const QString id = ana.run(words("group create Two ben")).values(u"id"_s).value(0);
+        QVERIFY(settle() && inject(ben, ana, [&](const Inside& context) {
+                    const auto group = *core::GroupView::find(context.tx, *e2ee::GroupId::fromHex(id));
+                    const auto addition =
+                        append(context, *core::GroupLogs(context).of(context.tx, group),
+                               {e2ee::GroupChange::Kind::Add, {{accountOf(context, cy), cy.name}}},
+                               context.account.address);
+                    return std::vector{message(e2ee::GroupChangesBody{group.id, {addition}})};
+                }));
+        const auto changesAtCy = [this] {
+            return runSql(databaseOf(cy), "SELECT count(*) FROM group_changes").value(0).toInt();
+        };
+        const int before = changesAtCy();
+        QVERIFY(ana.succeeds({u"group"_s, u"remove"_s, id, ben.name}) && settle());
+        QCOMPARE(changesAtCy(), before);
     }
 
     void anOwnerCannotHandTheGroupOverTwice() {

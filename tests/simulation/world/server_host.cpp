@@ -195,10 +195,7 @@ bool ServerHost::boot() {
     if (store && !founder.isEmpty() && !nameFounder(**store, founder))
         return false;
     if (store && isRestoredByCommand) {
-        const auto marked = (*store)->write([&] {
-            (*store)->settings().setWentBackAt(now());
-            (*store)->log(m_scene.crypto).openEpoch();
-        });
+        const auto marked = (*store)->write([&] { (*store)->markAsRestored(m_scene.crypto, now()); });
         if (!marked || !isUp())
             return false;
         isRestoredByCommand = false;
