@@ -59,7 +59,7 @@ RoomListing listRooms(Store& store, const crypto::Provider& crypto, const protoc
 }
 
 Result<QJsonObject> readRoom(Store& store, const protocol::AccountId& asker, const RoomId& id,
-                             const QJsonObject& fields) {
+                             const QJsonObject& fields, WallTime now) {
     RoomTable table = store.rooms();
     const auto room = table.find(id);
     const qint64 end =
@@ -70,13 +70,13 @@ Result<QJsonObject> readRoom(Store& store, const protocol::AccountId& asker, con
     protocol::RoomPage page;
     if (const qint64 before = naturalNumber(fields["before"_L1]); before > 0) {
         table.readBefore(id, std::min(before, end + 1),
-                         std::max<qint64>(naturalNumber(fields["count"_L1]), 1), page);
+                         std::max<qint64>(naturalNumber(fields["count"_L1]), 1), now, page);
         return page.toJson();
     }
     const qint64 after = naturalNumber(fields["after"_L1]);
     if (after > end || table.markAt(id, after) != protocol::fromBase64(fields["mark"_L1]))
         return QJsonObject{{u"went_back"_s, true}};
-    const bool isWhole = table.readAfter(id, after, end, fields["changes"_L1].toBool(), page);
+    const bool isWhole = table.readAfter(id, after, end, fields["changes"_L1].toBool(), now, page);
     const qint64 reached = isWhole ? end : page.entries.back().place;
     QJsonObject reply = page.toJson();
     reply["reached"_L1] = reached;
@@ -139,9 +139,9 @@ void RoomRequests::read(const Request& request, const QJsonObject& fields) {
     heavy.size += protocol::RoomPageSize / 2;
     heavy.defer(
         m_node.jobs, Effect::Reads,
-        [asker = request.session->member().address.account, fields](Store& store) {
+        [asker = request.session->member().address.account, fields, now = m_node.clock.now()](Store& store) {
             return readRoom(store, asker, RoomId::fromHex(fields["room"_L1].toString()).value_or(RoomId()),
-                            fields);
+                            fields, now);
         },
         std::identity());
 }

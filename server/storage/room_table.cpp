@@ -3,7 +3,7 @@
 #define SOTTO_SELECT_ROOMS "SELECT id, owner, flags, last_place, last_change, lamport, stored_at FROM rooms "
 // The columns that take() reads.
 #define SOTTO_SELECT_ROOM_ENTRIES                                                                            \
-    "SELECT place, stored_at, header, body, signature, signer FROM room_entries "
+    "SELECT place, stored_at, header, body, signature, signer, expires_at FROM room_entries "
 
 namespace sotto::server {
 namespace {
@@ -167,10 +167,13 @@ QByteArray RoomTable::markAt(const RoomId& room, qint64 place) {
                : QByteArray();
 }
 
-qsizetype RoomTable::take(const sql::Rows& row, protocol::RoomPage& page, QSet<crypto::Digest>& signers) {
+qsizetype RoomTable::take(const sql::Rows& row, WallTime now, protocol::RoomPage& page,
+                          QSet<crypto::Digest>& signers) {
+    // The next sweep may be far off, and readers take a body as a sign that its timer still runs.
+    const bool hasExpired = row.integer(6) > 0 && WallTime(row.integer(6)) <= now;
     qsizetype size = page.entries
                          .emplace_back(protocol::RoomEntry{.header = row.blob(2),
-                                                           .body = row.blob(3),
+                                                           .body = hasExpired ? QByteArray() : row.blob(3),
                                                            .signature = row.blob(4),
                                                            .place = row.integer(0),
                                                            .storedAt = WallTime(row.integer(1))})
@@ -185,7 +188,7 @@ qsizetype RoomTable::take(const sql::Rows& row, protocol::RoomPage& page, QSet<c
     return size;
 }
 
-bool RoomTable::readAfter(const RoomId& room, qint64 after, qint64 last, bool changesOnly,
+bool RoomTable::readAfter(const RoomId& room, qint64 after, qint64 last, bool changesOnly, WallTime now,
                           protocol::RoomPage& page) {
     QSet<crypto::Digest> signers;
     qsizetype size = 0;
@@ -199,14 +202,15 @@ bool RoomTable::readAfter(const RoomId& room, qint64 after, qint64 last, bool ch
              rows.next();) {
             if (size >= protocol::RoomPageSize && !page.entries.back().signature.isEmpty())
                 return false;
-            size += take(rows, page, signers);
+            size += take(rows, now, page, signers);
             after = page.entries.back().place;
         }
     }
     return true;
 }
 
-void RoomTable::readBefore(const RoomId& room, qint64 before, qint64 count, protocol::RoomPage& page) {
+void RoomTable::readBefore(const RoomId& room, qint64 before, qint64 count, WallTime now,
+                           protocol::RoomPage& page) {
     QSet<crypto::Digest> signers;
     qsizetype size = 0;
     qint64 top =
@@ -223,7 +227,7 @@ void RoomTable::readBefore(const RoomId& room, qint64 before, qint64 count, prot
             isFull = (size >= protocol::RoomPageSize || std::ssize(page.entries) >= count) &&
                      !rows.blob(4).isEmpty();
             if (!isFull)
-                size += take(rows, page, signers);
+                size += take(rows, now, page, signers);
         }
     }
     std::ranges::reverse(page.entries);

@@ -70,10 +70,11 @@ public:
     /// Empty if there is no such entry.
     QByteArray markAt(const protocol::RoomId& room, qint64 place);
     /// Whole batches from beyond `after` up to `last`. False if it stopped before that.
-    bool readAfter(const protocol::RoomId& room, qint64 after, qint64 last, bool changesOnly,
+    bool readAfter(const protocol::RoomId& room, qint64 after, qint64 last, bool changesOnly, WallTime now,
                    protocol::RoomPage& page);
     /// About `count` entries below that place, in whole batches.
-    void readBefore(const protocol::RoomId& room, qint64 before, qint64 count, protocol::RoomPage& page);
+    void readBefore(const protocol::RoomId& room, qint64 before, qint64 count, WallTime now,
+                    protocol::RoomPage& page);
 
     qint64 usage(const protocol::AccountId& account);
     void charge(const protocol::AccountId& account, qint64 bytes);
@@ -81,7 +82,8 @@ public:
 
 private:
     /// Returns how much it adds to the page.
-    qsizetype take(const sql::Rows& row, protocol::RoomPage& page, QSet<crypto::Digest>& signers);
+    qsizetype take(const sql::Rows& row, WallTime now, protocol::RoomPage& page,
+                   QSet<crypto::Digest>& signers);
     bool refund(sql::Rows&& authorsAndBytes);
 
     sql::Database& m_database;

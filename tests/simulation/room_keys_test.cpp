@@ -35,7 +35,7 @@ class RoomKeysTest : public QObject {
     protocol::RoomPage stored() {
         protocol::RoomPage page;
         m_server->tamper([&](server::Store& store) {
-            store.rooms().readAfter(protocol::RoomId::fromHex(m_room).value(), 0, 1000, false, page);
+            store.rooms().readAfter(protocol::RoomId::fromHex(m_room).value(), 0, 1000, false, {}, page);
         });
         return protocol::RoomPage::fromJson(m_world->scene.crypto, page.toJson()).value();
     }

@@ -315,7 +315,9 @@ private Q_SLOTS:
                     });
                     return flood;
                 }));
-        QCOMPARE(answersOf(ben), 2);
+        QVERIFY(ben.succeeds(words("users")));
+        const auto forAna = runSql(serverDatabase(), "SELECT count(*) FROM envelopes WHERE mailbox = 1");
+        QCOMPARE(forAna.value(0).toInt(), 1);
     }
 
     void theOwnerTellsNoStrangerThatTheyAreOut() {
