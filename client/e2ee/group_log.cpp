@@ -159,6 +159,13 @@ std::optional<protocol::AccountId> GroupLog::ownerAt(const Epoch& epoch) const {
                : std::nullopt;
 }
 
+std::optional<Roster> GroupLog::rosterAt(const Epoch& epoch) const {
+    const auto found = std::ranges::find_if(m_all, [&](const GroupChange& change) {
+        return change.isCheckpoint() && change.epoch == epoch && change.encoded.roster;
+    });
+    return found != m_all.end() ? found->roster() : std::nullopt;
+}
+
 GroupChanges GroupLog::all() const {
     GroupChanges changes;
     for (const GroupChange& change : m_all)
@@ -241,6 +248,7 @@ QSet<protocol::AccountId> GroupLog::membersKnownTo(const GroupRef& reference) {
             removals[change.people.front().account] =
                 std::max(removals[change.people.front().account], change.stamp);
     }
+    const auto theirs = rosterAt(reference.epoch);
     QSet<protocol::AccountId> known;
     for (const Seat& seat : state().roster().seats) {
         const protocol::AccountId& account = seat.person.account;
@@ -248,10 +256,14 @@ QSet<protocol::AccountId> GroupLog::membersKnownTo(const GroupRef& reference) {
         const bool isListed = m_base == nullptr ? seat.since < FirstStamp
                                                 : listed != nullptr && listed->since == seat.since &&
                                                       seat.since <= reference.epoch.stamp;
+        // Their checkpoint may be one that has lost here.
+        const bool isInTheirs = theirs && theirs->find(account) != nullptr;
         // A removal that is void here may have counted for its author.
-        const bool wasRemoved = removals.value(account, -1) >
-                                std::max({seat.since, additions.value(account), reference.epoch.stamp});
-        if (!wasRemoved && (isListed || additions.value(account, -1) >= seat.since))
+        const bool wasRemoved =
+            removals.value(account, -1) >
+            std::max({seat.since, additions.value(account), isInTheirs ? reference.epoch.stamp : 0});
+        if (!wasRemoved &&
+            ((isListed && (isInTheirs || !theirs)) || additions.value(account, -1) >= seat.since))
             known.insert(account);
     }
     return known;

@@ -67,6 +67,8 @@ public:
     GroupChanges checkpointsOf(const Epoch& epoch) const;
     /// Nobody, unless a checkpoint of exactly that epoch is here. For term 0, whoever has ended it.
     std::optional<protocol::AccountId> ownerAt(const Epoch& epoch) const;
+    /// Nothing unless that checkpoint has come with it.
+    std::optional<Roster> rosterAt(const Epoch& epoch) const;
     GroupChanges oldChanges() const;
     GroupChanges all() const;
     /// A change that came with the present title, if any did.

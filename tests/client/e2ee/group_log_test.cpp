@@ -162,6 +162,19 @@ private Q_SLOTS:
             QVERIFY(!log.log.ownerAt(guess));
     }
 
+    void aMessageIsNotForSomeoneWhomOnlyItsAuthorsCheckpointLeftOut() {
+        Replica one = office();
+        Replica other = one;
+        QVERIFY(one.act('a', Remove, "c") && one.act('a', Checkpoint, "a") && other.act('a', HandOver, "c"));
+        // The checkpoint first, and then also the removal.
+        for (const GroupChange& change : {one.held.back(), one.held[one.held.size() - 2]}) {
+            QVERIFY(other.take(change));
+            QCOMPARE(other.roster(), u"ABC*d"_s);
+            const auto known = other.log.membersKnownTo({{}, one.log.state().heads(), one.log.epoch()});
+            QVERIFY(known.contains(personOf('d').account) && !known.contains(personOf('c').account));
+        }
+    }
+
     void aChangeBuildsOnlyOnWhatEveryMemberIsSent() {
         Replica log = office();
         const ChangeId old = log.held.back().id;
