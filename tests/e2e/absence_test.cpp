@@ -89,10 +89,7 @@ private Q_SLOTS:
     void initTestCase() {
         QVERIFY(open({&cy, &dan}) && ana.befriend(ben) && ana.befriend(cy) && ben.befriend(cy));
         m_group = ana.run(words("group create Desk ben cy")).values(u"id"_s).value(0);
-        const auto primary = ben.start(words("link"));
-        QVERIFY(primary->waitForOutput("\n") &&
-                laptop.succeeds({u"join"_s, primary->soFar().values(u"link"_s).value(0)}));
-        QCOMPARE(primary->finish().exitCode, 0);
+        QVERIFY(ben.link(laptop));
         QVERIFY(comeOnline({&cy, &ana, &ben, &laptop}) && save() &&
                 copyFolder(laptop.profilePath(), m_laptopCopy.filePath(u"profile"_s)));
     }

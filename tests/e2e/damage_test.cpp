@@ -138,11 +138,8 @@ private Q_SLOTS:
 
     void aDeviceIsLinkedFromADamagedProfile() {
         zeroRootOf(databaseOf(ana), u"messages_in_order"_s);
-        const auto primary = ana.start(words("link"));
-        QVERIFY(primary->waitForOutput("\n"));
         const Cli laptop(u"ana"_s);
-        QVERIFY(laptop.succeeds({u"join"_s, primary->soFar().values(u"link"_s).value(0)}));
-        QCOMPARE(primary->finish().exitCode, 0);
+        QVERIFY(ana.link(laptop));
         QCOMPARE(laptop.history(ben), numbered(u"note "_s, 3));
     }
 

@@ -89,10 +89,7 @@ private Q_SLOTS:
 
     void aMessageNamesWhoHasItAndWhoHasReadIt() {
         const Cli laptop(u"ana"_s);
-        const auto primary = ana.start(words("link"));
-        QVERIFY(primary->waitForOutput("\n") &&
-                laptop.succeeds({u"join"_s, primary->soFar().values(u"link"_s).value(0)}));
-        QCOMPARE(primary->finish().exitCode, 0);
+        QVERIFY(ana.link(laptop));
         QVERIFY(ana.succeeds({u"send"_s, m_id, u"请@ben看一下（https://example.org/p?f=[a]）です"_s}));
         const auto marks = [this](const Cli& device) {
             device.receive();

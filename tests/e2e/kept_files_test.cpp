@@ -255,10 +255,7 @@ private Q_SLOTS:
         QVERIFY(ana.succeeds({u"free"_s, freed.message}));
 
         const Cli laptop(u"ana"_s);
-        const auto primary = ana.start(words("link"));
-        QVERIFY(primary->waitForOutput("\n"));
-        QVERIFY(laptop.succeeds({u"join"_s, primary->soFar().values(u"link"_s).value(0)}));
-        QCOMPARE(primary->finish().exitCode, 0);
+        QVERIFY(ana.link(laptop));
         QVERIFY(saves(laptop, freed));
         QCOMPARE(copiesOf(laptop), {freed.file});
         QVERIFY(laptop.succeeds(words("receive")));

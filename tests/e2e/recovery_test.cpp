@@ -30,10 +30,7 @@ private Q_SLOTS:
                 ana.succeeds(words("team create Gazette")));
         QVERIFY(ben.join(field(ana, words("team invite"), "link")) &&
                 cy.join(field(ana, words("team invite"), "link")));
-        const auto primary = ben.start(words("link"));
-        QVERIFY(primary->waitForOutput("\n") &&
-                laptop.succeeds({u"join"_s, primary->soFar().values(u"link"_s).value(0)}));
-        QCOMPARE(primary->finish().exitCode, 0);
+        QVERIFY(ben.link(laptop));
         m_group = field(ben, words("group create Desk ana cy"), "id");
         QFile notes(m_files.filePath(u"notes.txt"_s));
         QVERIFY(notes.open(QIODevice::WriteOnly) && notes.write("the notes") > 0 && notes.flush());

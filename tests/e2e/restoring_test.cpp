@@ -31,13 +31,6 @@ class RestoringTest : public QObject, Newsroom {
         return member.run({u"history"_s, with}).values(u"type"_s);
     }
 
-    bool link(const Cli& laptop) const {
-        const auto primary = ben.start(words("link"));
-        return primary->waitForOutput("\n") &&
-               laptop.succeeds({u"join"_s, primary->soFar().values(u"link"_s).value(0)}) &&
-               primary->finish().exitCode == 0;
-    }
-
 private Q_SLOTS:
     void initTestCase() {
         QVERIFY(open({&cy, &dan}) && ana.befriend(ben));
@@ -117,7 +110,7 @@ private Q_SLOTS:
 
     void aRestoredDeviceCatchesUpWithItsSibling() {
         const Cli laptop(u"ben"_s);
-        QVERIFY(backUp() && link(laptop) && laptop.succeeds(words("device-name Laptop")));
+        QVERIFY(backUp() && ben.link(laptop) && laptop.succeeds(words("device-name Laptop")));
         const QString typo = sent(ben, u"ana"_s, u"tpyo"_s);
         QVERIFY(ben.succeeds({u"edit"_s, typo, u"typo"_s}) && ana.send(ben, u"since"_s) &&
                 dan.befriend(ben) && dan.send(ben, u"new"_s) && ben.succeeds(words("block cy")) &&
@@ -146,7 +139,7 @@ private Q_SLOTS:
     void devicesHaveNamesAndALastSeenDate() {
         const Cli laptop(u"ben"_s);
         const QDateTime before = QDateTime::currentDateTime();
-        QVERIFY(link(laptop) && laptop.succeeds({u"device-name"_s, u"Zoë's <b>laptop"_s}));
+        QVERIFY(ben.link(laptop) && laptop.succeeds({u"device-name"_s, u"Zoë's <b>laptop"_s}));
         QVERIFY(laptop.run({u"device-name"_s, u"two\nlines"_s}).failedWith(1, u"one line"_s));
         const Outcome devices = ben.run(words("devices"));
         QCOMPARE(devices.values(u"name"_s),

@@ -154,10 +154,7 @@ private Q_SLOTS:
 
     void aLinkedDeviceAndARestoredOneAreInTheTeam() {
         const Cli laptop(u"ben"_s);
-        const auto primary = ben.start(words("link"));
-        QVERIFY(primary->waitForOutput("\n") &&
-                laptop.succeeds({u"join"_s, primary->soFar().values(u"link"_s).value(0)}));
-        QCOMPARE(primary->finish().exitCode, 0);
+        QVERIFY(ben.link(laptop));
         const Cli eve(u"eve"_s);
         QVERIFY(eve.join(linkFrom(laptop)));
 

@@ -98,6 +98,14 @@ private Q_SLOTS:
         QVERIFY(the("cy1")->files().isKept(the("cy1").timeline(m_room).last().id));
     }
 
+    void aServersClockThatIsAheadErasesNoShortLivedPostUnread() {
+        QVERIFY(openDishonestly() && the("ana1")->editing().setTimer(m_room, 30s) && m_world->settle());
+        m_world->server.clockError += 1h;
+        QVERIFY(the("ana1")->conversations().send(m_room, {u"secret-brief"_s}));
+        m_world->scene.runFor(2s);
+        QCOMPARE(shown(the("cy1"), m_room), u"brief"_s);
+    }
+
     void aWrongClockErasesNoPostUnread_data() {
         QTest::addColumn<QByteArray>("whose");
         QTest::addColumn<int>("hours");

@@ -55,6 +55,13 @@ bool Cli::join(const QString& link) const {
     return succeeds({u"join"_s, link, u"--name"_s, name});
 }
 
+bool Cli::link(const Cli& device) const {
+    const auto primary = start({u"link"_s});
+    return primary->waitForOutput("\n") &&
+           device.succeeds({u"join"_s, primary->soFar().values(u"link"_s).value(0)}) &&
+           primary->finish().exitCode == 0;
+}
+
 bool Cli::send(const Cli& to, const QString& text) const {
     return succeeds({u"send"_s, u"--"_s, to.name, text});
 }

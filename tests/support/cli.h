@@ -30,6 +30,8 @@ public:
     [[nodiscard]] bool succeeds(const QStringList& arguments, const QByteArray& input = {}) const;
 
     [[nodiscard]] bool join(const QString& link) const;
+    /// Makes `device` another device of this account.
+    [[nodiscard]] bool link(const Cli& device) const;
     [[nodiscard]] bool send(const Cli& to, const QString& text) const;
     /// Requests, has `other` accept, and leaves nothing for either to receive.
     [[nodiscard]] bool befriend(const Cli& other) const;

@@ -279,10 +279,7 @@ private Q_SLOTS:
 
     void anUnlinkedDeviceOfTheOwnerClosesNoGroup() {
         const Cli laptop(u"ana"_s);
-        const auto primary = ana.start(words("link"));
-        QVERIFY(primary->waitForOutput("\n") &&
-                laptop.succeeds({u"join"_s, primary->soFar().values(u"link"_s).value(0)}));
-        QCOMPARE(primary->finish().exitCode, 0);
+        QVERIFY(ana.link(laptop));
         QVERIFY(laptop.send(ben, u"hi"_s) && settle());
         // A handover is the one thing that is still read from it.
         QVERIFY(inject(laptop, ben, [this](const Inside& context) {

@@ -197,11 +197,8 @@ private Q_SLOTS:
         QVERIFY(contentsOf(ana.profilePath()) == before && !before.toLower().contains("zurich"));
 
         QVERIFY(server.start());
-        const auto primary = ana.start(words("link"));
         const Cli laptop(u"ana"_s);
-        QVERIFY(primary->waitForOutput("\n"));
-        QVERIFY(laptop.succeeds({u"join"_s, primary->soFar().values(u"link"_s).value(0)}));
-        QCOMPARE(primary->finish().exitCode, 0);
+        QVERIFY(ana.link(laptop));
         QCOMPARE(printed(laptop, "search zurich"), hits);
 
         const Cli restored(u"ana"_s);

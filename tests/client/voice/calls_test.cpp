@@ -329,10 +329,7 @@ private Q_SLOTS:
 
     void answeringOrDecliningOnOneDeviceStopsTheOther() {
         const Cli laptopProfile(u"ben"_s);
-        const auto linking = m_ben.start({u"link"_s});
-        QVERIFY(linking->waitForOutput("\n"));
-        QVERIFY(laptopProfile.succeeds({u"join"_s, linking->soFar().values(u"link"_s).first()}));
-        QCOMPARE(linking->finish().exitCode, 0);
+        QVERIFY(m_ben.link(laptopProfile));
 
         Handset ana(m_ana, AnaHz);
         Handset ben(m_ben, BenHz);
