@@ -83,7 +83,17 @@ GroupChanges changesForOutsider(GroupLog& log, const protocol::AccountId& accoun
     return needed;
 }
 
-std::vector<GroupChangesBody::Item> itemsOf(GroupLog& log, const GroupChanges& changes) {
+GroupChanges changesForFormerMember(GroupLog& log, const protocol::AccountId& account) {
+    GroupChanges terms = log.terms();
+    while (!terms.empty() && !terms.back()->seats(account))
+        terms.pop_back();
+    const GroupChange* last = log.lastAbout(account);
+    const bool knowsNoMore =
+        terms.size() > 1 && (last == nullptr || (!last->isRevocation() && last->stamp < terms.back()->stamp));
+    return knowsNoMore ? terms : changesForOutsider(log, account);
+}
+
+std::vector<GroupChangesBody::Item> itemsOf(GroupLog& log, const GroupChanges& changes, const Seat* member) {
     Epoch latest;
     for (const GroupChange* change : changes)
         latest = std::max(latest, change->encoded.roster ? change->epoch : Epoch());
@@ -93,7 +103,10 @@ std::vector<GroupChangesBody::Item> itemsOf(GroupLog& log, const GroupChanges& c
         GroupChangesBody::Item& item = items.emplace_back(change->encoded);
         item.title =
             holder != nullptr && change->id == log.state().titledBy() ? holder->encoded.title : QByteArray();
-        if (change->epoch != latest)
+        const bool isTheirHandover = member != nullptr && change->kind == GroupChange::Kind::HandOver &&
+                                     change == log.terms().back() && member->since < change->stamp &&
+                                     change->seats(member->person.account);
+        if (change->epoch != latest && !isTheirHandover)
             item.roster.reset();
     }
     return items;

@@ -171,11 +171,15 @@ private:
         }
     }
 
-    /// What was done since a restore can void a change from before it. Later ones follow that, and need it.
+    /// What was done since a restore can void a change from before it, even the creation. Later ones follow
+    /// that, and need it.
     bool mayKeepVoid(const RoomEntry& entry) {
-        return m_isPutBack && entry.isChange() && entry.kind != EntryKind::Create &&
-               m_submission.entries.size() == 1 &&
-               m_rooms.seat(m_room.id, m_submission.asker.account).role != RoomRole::Out;
+        if (!m_isPutBack || !entry.isChange() || m_submission.entries.size() != 1)
+            return false;
+        const protocol::AccountId& asker = m_submission.asker.account;
+        return m_rooms.seat(m_room.id, asker).role != RoomRole::Out ||
+               ((m_room.flags & protocol::OpenRoom) != 0 &&
+                protocol::isColleague(m_store.team().roleOf(asker)));
     }
 
     crypto::Digest subjectOf(const RoomEntry& entry) const {

@@ -315,6 +315,21 @@ private Q_SLOTS:
         QCOMPARE(on("cy1").find(desk())->owner, u"cy"_s);
     }
 
+    /// Cy drops Ben's departure, since a checkpoint has him out already. The handover then lists him again.
+    void anHeirWhoHasLeftIsAskedByThoseWhoDroppedThat() {
+        isolate("ana2", 5s);
+        deafen("cy1", 100ms);
+        (*m_world)["ana1"].kill(1s);
+        QVERIFY(on("ana2").leave(desk()) && on("ben1").leave(desk()));
+        m_world->scene.runFor(4s);
+        deafen("ben1", 3s);
+        deafen("ben2", 3s);
+        (*m_world)["cy1"].kill(5s);
+        QVERIFY(m_world->settle());
+        QCOMPARE(membersOn("cy1"), QStringList{u"cy"_s});
+        QCOMPARE(on("cy1").find(desk())->owner, u"cy"_s);
+    }
+
     /// Whenever Cy learns that the device is dropped, its handover counts or leaves the slot free.
     void aHandoverThatCrossesItsDevicesUnlinkingLeavesAnOwner() {
         QFETCH_GLOBAL(const quint64, seed);

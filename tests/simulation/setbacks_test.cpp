@@ -2,8 +2,11 @@
 #include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
 #include "client/core/api/devices.h"
+#include "client/core/api/directory.h"
 #include "client/core/api/editing.h"
 #include "client/core/api/files.h"
+#include "client/core/api/rooms.h"
+#include "client/core/api/team.h"
 #include "common/protocol/file_requests.h"
 #include "common/protocol/requests.h"
 #include "tests/simulation/world/crossings.h"
@@ -202,6 +205,80 @@ private Q_SLOTS:
         const Computer& restored = m_world->restore(u"ben"_s, shelf.path() + "/backup"_L1, {});
         QVERIFY(m_world->settle());
         QVERIFY(!restored.texts(u"cy"_s).contains(u"regret"_s));
+    }
+
+    /// Her lost primary signed the only checkpoint, and her backup knows only Dan, who is then put back.
+    void aRestoredHeirBelievesThoseWhomTheHandoverListsAndTellsWhoHasLeft() {
+        Computer& cy = (*m_world)["cy1"];
+        Computer& dan = (*m_world)["dan1"];
+        dan->directory().lookUp(u"ana"_s, [](const auto& /*found*/) {});
+        const auto group = on("dan1").create(u"Tips"_s, {u"cy"_s});
+        const Disk shelf;
+        QVERIFY(group && m_world->settle());
+        QVERIFY(cy->backups().write(shelf.path() + "/backup"_L1, Computer::passphrase()));
+        const DiskImage copy = dan.disk.image();
+        QVERIFY(on("dan1").add(group->id, {u"ana"_s}) && m_world->settle() && on("ana1").accept(group->id));
+        QVERIFY(on("dan1").leave(group->id) && m_world->settle());
+        cy.throwAway();
+        dan.putBack(copy, 1s);
+        const Computer& restored = m_world->restore(u"cy"_s, shelf.path() + "/backup"_L1, {});
+        QVERIFY(m_world->settle());
+        QVERIFY((*m_world)["ana1"]->conversations().send(group->id, {u"Friday"_s}) && m_world->settle());
+        QCOMPARE(restored.texts(group->id), QStringList{u"Friday"_s});
+        QCOMPARE(on("dan1").list()->size(), 0);
+    }
+
+    /// Nothing can be sealed for Ben's primary before its upgrade, and by then Dan has forgotten the group.
+    void aDeviceThatLearnsOfAGroupFromItsSiblingGetsItsTextsToo() {
+        upgrade({"ana1", "ana2", "ben2", "cy1", "dan1"});
+        Computer& dan = (*m_world)["dan1"];
+        m_world->scene.runFor(3s);
+        const DiskImage copy = dan.disk.image();
+        dan->directory().lookUp(u"ben"_s, [](const auto& /*found*/) {});
+        m_world->scene.runFor(3s);
+        const auto group = on("dan1").create(u"Tips"_s, {u"ben"_s});
+        QVERIFY(group && dan->conversations().send(group->id, {u"Friday"_s}));
+        m_world->scene.runFor(3s);
+        dan.putBack(copy, 1s);
+        (*m_world)["ben1"].startAfter(5s);
+        QVERIFY(m_world->settle() && on("ben2").accept(group->id) && m_world->settle());
+        QCOMPARE((*m_world)["ben1"].texts(group->id), QStringList{u"Friday"_s});
+    }
+
+    /// Ana never hears that her creation was stored, so she signs another for the restored server.
+    void aRoomThatIsCreatedAgainAfterARestoreKeepsWhatWasSaidInIt() {
+        Computer& ana = (*m_world)["ana1"];
+        Computer& cy = (*m_world)["cy1"];
+        for (const char* label : {"ana2", "ben1", "ben2"})
+            (*m_world)[label].throwAway();
+        QVERIFY(m_world->outcomeOf([&](const auto& done) { ana->team().found(u"Gazette"_s, done); }));
+        const QString number = *cy->contacts().safetyNumber(u"ana"_s);
+        QVERIFY(cy->contacts().verify(u"ana"_s, number));
+        QVERIFY(m_world->outcomeOf([&](const auto& done) { ana->team().vouch(u"cy"_s, number, done); }));
+        const DiskImage copy = m_world->server.disk.image();
+        const auto room = ana->rooms().create({.title = u"Tips"_s, .isOpen = true});
+        m_world->exchange.overhear = [&](const Cable& cable, ByteView frame) {
+            for (Cable& one : m_world->exchange.cables) {
+                if (&one == &cable && &one.owner == &ana &&
+                    frame.toByteArray().contains(ByteView(protocol::op::RoomAppend)))
+                    one.down.stall(20s);
+            }
+        };
+        m_world->scene.runFor(2s);
+        m_world->exchange.overhear = nullptr;
+        ana.kill(10s);
+        cy->rooms().browse([](const auto& /*rooms*/) {});
+        m_world->scene.runFor(2s);
+        QVERIFY(room && cy->rooms().join(room->id));
+        m_world->scene.runFor(2s);
+        QVERIFY(cy->conversations().send(room->id, {u"Friday"_s}));
+        m_world->scene.runFor(2s);
+        cy.kill(20s);
+        m_world->server.putBack(copy, 1s);
+        QVERIFY(m_world->settle() && cy->conversations().send(room->id, {u"Monday"_s}) && m_world->settle());
+        QCOMPARE(ana.texts(room->id), (QStringList{u"Friday"_s, u"Monday"_s}));
+        QCOMPARE(std::ranges::count(cy.timeline(room->id), core::EntryKind::GroupCreated, &core::Entry::kind),
+                 1);
     }
 
     /// The request is on neither disk any more, and Ben's other device knows only how it ended.

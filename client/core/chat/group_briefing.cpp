@@ -60,7 +60,7 @@ void GroupBriefing::followUp(Tx tx, const GroupView& before, const GroupView& gr
     repeatDeparture(tx, group, log, news);
     repeatTitle(tx, before, group, log, news);
     tellOwnOutsiders(tx, before, group, log);
-    askAfterVoidRemovals(tx, before, group, log);
+    askThoseBack(tx, before, log, news);
     tellThoseOut(tx, group, log, news.former);
     // What seemed to put the user out has not. The owner may have made it final all the same.
     if (!before.isOpen() && group.isOpen()) {
@@ -204,19 +204,19 @@ void GroupBriefing::remindAbsentOwner(Tx tx, const GroupView& before, const Grou
 }
 
 /// What someone changed while they seemed out was dropped here.
-void GroupBriefing::askAfterVoidRemovals(Tx tx, const GroupView& before, const GroupView& group,
-                                         GroupLog& log) {
+void GroupBriefing::askThoseBack(Tx tx, const GroupView& before, GroupLog& log, const News& news) {
     std::vector<e2ee::GroupPerson> people;
-    for (const GroupChange* change : log.state().changes()) {
-        if (change->kind != Kind::Remove || change->concerns(m_context.account.address.account))
+    for (const e2ee::Seat& seat : log.state().roster().seats) {
+        const protocol::AccountId& account = seat.person.account;
+        if (seat.since > before.stamp || before.seatOf(account) != nullptr ||
+            account == m_context.account.address.account)
             continue;
-        const e2ee::GroupPerson& person = change->people.front();
-        if (!log.counts(*change) && before.seatOf(person.account) == nullptr &&
-            group.seatOf(person.account) != nullptr)
-            people.push_back(person);
+        if (const GroupChange* origin = log.origin(seat);
+            origin == nullptr || !news.fresh.contains(origin->id))
+            people.push_back(seat.person);
     }
     for (const store::Peer& peer : peersOf(tx, people))
-        m_outbox.send(tx, peer, question(tx, group.id));
+        m_outbox.send(tx, peer, question(tx, before.id));
 }
 
 e2ee::GroupQuestionBody GroupBriefing::question(Tx tx, const e2ee::GroupId& id) {
@@ -268,15 +268,16 @@ store::Deliveries GroupBriefing::parcelsFor(Tx tx, const GroupView& group, Group
     // An owner who has left has yet to choose an heir.
     if (group.seatOf(reader) != nullptr || reader == group.owner)
         return parcelsOf(tx, group,
-                         {group.id, itemsOf(log, changesForMember(log, known)), timerOf(tx, group),
-                          group.isOpen() ? std::optional(group.epoch) : std::nullopt});
+                         {group.id,
+                          itemsOf(log, changesForMember(log, known), log.state().roster().find(reader)),
+                          timerOf(tx, group), group.isOpen() ? std::optional(group.epoch) : std::nullopt});
     if (reader == m_context.account.address.account && group.closedAt == group.epoch)
         return parcelsOf(tx, group,
                          {.group = group.id,
                           .changes = itemsOf(log, changesForMember(log, known)),
                           .out = true,
                           .closes = group.epoch});
-    const e2ee::GroupChanges proof = changesForOutsider(log, reader);
+    const e2ee::GroupChanges proof = changesForFormerMember(log, reader);
     // A stranger must not learn that the user knows this group.
     if (proof.empty() &&
         std::ranges::none_of(log.all(), [&](const GroupChange* change) { return change->seats(reader); }))

@@ -67,7 +67,7 @@ private:
     void repeatTitle(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log,
                      const News& news);
     void tellOwnOutsiders(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log);
-    void askAfterVoidRemovals(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log);
+    void askThoseBack(Tx tx, const GroupView& before, e2ee::GroupLog& log, const News& news);
     void remindAbsentOwner(Tx tx, const GroupView& before, const GroupView& group, e2ee::GroupLog& log);
 
     store::Deliveries parcelsFor(Tx tx, const GroupView& group, e2ee::GroupLog& log,

@@ -73,11 +73,11 @@ struct GroupSync::Taking {
     /// Those that have yet to be applied.
     e2ee::GroupChanges added;
     e2ee::GroupChanges completed;
+    /// It brings the owner's word that the user is out.
+    bool isClosed = false;
     GroupBriefing::News news;
-    /// The first author whose change was left out for want of that word.
-    std::optional<protocol::AccountId> doubted;
-    /// All such authors.
-    QSet<protocol::AccountId> doubtedAuthors;
+    /// The authors of the changes that were left out for want of that word.
+    std::vector<protocol::AccountId> doubted;
     /// The last of a handover for a term that has another here, and of the checkpoints that build on it.
     std::optional<e2ee::Epoch> foreign;
 };
@@ -190,7 +190,7 @@ GroupSync::Outcome GroupSync::take(Tx tx, const Incoming& incoming, const e2ee::
             break;
     }
     if (body.closes)
-        takeClosing(tx, taking, *body.closes);
+        takeClosing(taking, *body.closes);
     applyTaken(tx, taking);
     if (const qint64 added = tx.peers().lastId() - lastPeer; isUnasked && added > 0)
         tx.settings().set(strangersSetting(incoming.author),
@@ -202,14 +202,14 @@ GroupSync::Outcome GroupSync::take(Tx tx, const Incoming& incoming, const e2ee::
     if (before.membership && taking.outcome.changed)
         m_briefing.followUp(tx, before, group, log, taking.news);
     // Whoever that author has added must learn that it does not count.
-    if (taking.doubted && group.seatOf(*taking.doubted) == nullptr)
-        m_briefing.tellOfDoubt(tx, incoming, group, log, *taking.doubted);
+    if (!taking.doubted.empty() && group.seatOf(taking.doubted.front()) == nullptr)
+        m_briefing.tellOfDoubt(tx, incoming, group, log, taking.doubted.front());
     if (taking.foreign && group.seatOf(incoming.author.account) != nullptr) {
         e2ee::Epoch& known = m_foreignEpochs[{group.id, {incoming.author.account, incoming.device}}];
         taking.outcome.showsSplit = known < *taking.foreign;
         known = std::max(known, *taking.foreign);
     }
-    taking.outcome.incomplete = taking.outcome.incomplete && !taking.doubted;
+    taking.outcome.incomplete = taking.outcome.incomplete && taking.doubted.empty();
     if (body.out && group.isOpen() && !incoming.author.blocked && log.hasNamed(incoming.author.account))
         m_briefing.doubt(tx, group, log, incoming.author.account == group.owner);
     if (body.checkpoint && group.seatOf(incoming.author.account) == nullptr)
@@ -244,9 +244,9 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
     const bool isLimited = taking.group.isOpen() && !taking.incoming.isOwn() && !taking.group.isAdmin(sender);
     if ((isLimited || change->author.account == sender) && log.isFlood(*change))
         return true;
+    taking.isVouchedFor = taking.isVouchedFor || log.state().roster().find(sender) != nullptr;
     if (!taking.isVouchedFor && needsMembersWord(tx, log, *change)) {
-        taking.doubted = taking.doubted.value_or(change->author.account);
-        taking.doubtedAuthors.insert(change->author.account);
+        taking.doubted.push_back(change->author.account);
         return true;
     }
     if (const auto checked = log.check(*change); !checked) {
@@ -307,14 +307,14 @@ bool GroupSync::isAcrossSplit(const GroupView& group, const Incoming& from, cons
 }
 
 void GroupSync::applyTaken(Tx tx, Taking& taking) {
-    if (taking.added.empty() && taking.completed.empty())
+    if (taking.added.empty() && taking.completed.empty() && !taking.isClosed)
         return;
     m_seating.apply(tx, taking.group, taking.log, std::exchange(taking.added, {}),
                     std::exchange(taking.completed, {}));
     taking.outcome.changed = true;
 }
 
-void GroupSync::takeClosing(Tx tx, Taking& taking, const e2ee::Epoch& closed) {
+void GroupSync::takeClosing(Taking& taking, const e2ee::Epoch& closed) const {
     GroupLog& log = *taking.log;
     const e2ee::Roster& roster = log.state().roster();
     if (closed != log.epoch() || closed == taking.group.closedAt ||
@@ -322,9 +322,7 @@ void GroupSync::takeClosing(Tx tx, Taking& taking, const e2ee::Epoch& closed) {
         (taking.incoming.author.account != roster.owner && !taking.incoming.isOwn()))
         return;
     taking.group.closedAt = closed;
-    m_seating.apply(tx, taking.group, taking.log, std::exchange(taking.added, {}),
-                    std::exchange(taking.completed, {}));
-    taking.outcome.changed = true;
+    taking.isClosed = true;
 }
 
 /// The sender has shown why they see themselves in, and they are out all the same.
@@ -338,11 +336,11 @@ void GroupSync::answerDoubter(Tx tx, Taking& taking, const e2ee::Epoch& theirs) 
     // A stranger must not learn that the user knows this group.
     if (taking.incoming.author.blocked ||
         (!log.hasNamed(taking.incoming.author.account) &&
-         std::ranges::none_of(taking.doubtedAuthors, std::bind_front(&GroupLog::mayHaveBeenAdmin, &log))))
+         std::ranges::none_of(taking.doubted, std::bind_front(&GroupLog::mayHaveBeenAdmin, &log))))
         return;
     // An admin's device has added them and was unlinked, so no checkpoint is due that would leave them out.
     if (theirs == group.epoch &&
-        std::ranges::any_of(taking.doubtedAuthors, std::bind_front(&GroupView::isAdmin, &group)) &&
+        std::ranges::any_of(taking.doubted, std::bind_front(&GroupView::isAdmin, &group)) &&
         m_context.account.isPrimary() && group.membership == Membership::Member && log.allowsCheckpoint() &&
         log.revived().empty())
         commit(tx, group, {Kind::Checkpoint, {self}});

@@ -53,7 +53,7 @@ private:
     void add(Tx tx, Taking& taking, e2ee::GroupChange change);
     bool isAcrossSplit(const GroupView& group, const Incoming& from, const e2ee::Epoch& epoch) const;
     void applyTaken(Tx tx, Taking& taking);
-    void takeClosing(Tx tx, Taking& taking, const e2ee::Epoch& closed);
+    void takeClosing(Taking& taking, const e2ee::Epoch& closed) const;
     void answerDoubter(Tx tx, Taking& taking, const e2ee::Epoch& theirs);
 
     void offerHandover(Tx tx, const GroupView& group, const e2ee::GroupChange& handover);

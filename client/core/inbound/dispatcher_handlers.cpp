@@ -113,10 +113,15 @@ Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::Contac
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupJoinBody& body) {
     auto group = GroupView::find(tx, body.group);
-    if (!group || !group->isOpen())
-        return park(tx, incoming, body.group);
-    join(tx, *group);
-    return Verdict::Stored;
+    if (group && group->isOpen()) {
+        join(tx, *group);
+        return Verdict::Stored;
+    }
+    const Verdict verdict = park(tx, incoming, body.group);
+    // This device has missed the invitation, and so perhaps what the sibling held with it.
+    if (!protocol::isRoomId(body.group))
+        m_to.siblings.askAbout(tx, body.group);
+    return verdict;
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::PrivacyBody& privacy) {

@@ -133,6 +133,12 @@ void SiblingSource::askAbout(Tx tx, const store::Conversation& conversation, qin
         sendInventory(tx, siblings(tx), conversation.id, {conversation.name, lamport - 1, lamport});
 }
 
+void SiblingSource::askAbout(Tx tx, const e2ee::GroupId& group) {
+    const auto conversation = tx.conversations().find(group.toHex());
+    sendInventory(tx, siblings(tx), conversation ? conversation->id : 0,
+                  {group.toHex(), 0, e2ee::MaxJsonInteger});
+}
+
 std::optional<store::Conversation> SiblingSource::holdsAmendmentsFor(Tx tx, const e2ee::RowCopyBody& copy) {
     const auto conversation = tx.conversations().find(copy.conversation);
     const store::Tag tag = tx.messages().tagOf(copy.row.author, copy.row.id);
