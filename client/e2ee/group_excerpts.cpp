@@ -88,8 +88,11 @@ GroupChanges changesForFormerMember(GroupLog& log, const protocol::AccountId& ac
     while (!terms.empty() && !terms.back()->seats(account))
         terms.pop_back();
     const GroupChange* last = log.lastAbout(account);
-    const bool knowsNoMore =
-        terms.size() > 1 && (last == nullptr || (!last->isRevocation() && last->stamp < terms.back()->stamp));
+    const auto putsOut = [&](const GroupChange* one) {
+        return one->isRevocation() && one->concerns(account);
+    };
+    const bool knowsNoMore = terms.size() > 1 && std::ranges::none_of(log.state().changes(), putsOut) &&
+                             (last == nullptr || (!putsOut(last) && last->stamp < terms.back()->stamp));
     return knowsNoMore ? terms : changesForOutsider(log, account);
 }
 

@@ -28,9 +28,7 @@ public:
         findHeads();
         if (m_log.isKeyRoom()) {
             findKey([this](const protocol::AccountId& maker) { return m_team.colleagues.contains(maker); });
-        } else if (const auto creation =
-                       std::ranges::find(m_log.m_changes, RoomKind::Create, &RoomEntry::kind);
-                   creation != m_log.m_changes.end()) {
+        } else if (const RoomEntry* creation = findCreation()) {
             settle(*creation);
             findKey([this](const protocol::AccountId& maker) {
                 const Standing standing = m_state.people.value(maker);
@@ -43,6 +41,20 @@ public:
     }
 
 private:
+    /// A restored server may have taken a second. That must not open a private room, in whatever order they
+    /// come.
+    const RoomEntry* findCreation() const {
+        const auto rank = [](const RoomEntry& one) {
+            return std::tuple((one.flags & protocol::OpenRoom) != 0, one.time, one.id);
+        };
+        const RoomEntry* found = nullptr;
+        for (const RoomEntry* change : m_log.m_keyChanges) {
+            if (change->kind == RoomKind::Create && (found == nullptr || rank(*change) < rank(*found)))
+                found = change;
+        }
+        return found;
+    }
+
     void findHeads() {
         m_state.missing.assign(m_log.m_missing.begin(), m_log.m_missing.end());
         for (auto head = m_log.m_heads.rbegin();
@@ -65,7 +77,7 @@ private:
 
     void settle(const RoomEntry& creation) {
         const protocol::AccountId& creator = creation.author.account;
-        m_state.roster = {creator, {{{creator}, creation.lamport, creation.lamport}}};
+        m_state.roster = {creator, {{{creator}, 1, 1}}};
         m_state.people.insert(creator, {.wasAdmin = true, .isVouchedFor = true, .origin = &creation});
         m_state.description = m_state.configuration = &creation;
         m_state.flags = creation.flags;

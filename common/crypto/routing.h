@@ -37,7 +37,7 @@ inline constexpr std::array DefaultRoutes{
     Route{Algorithm::Hmac, Library::OpenSsl, "HMAC-SHA256"},
     Route{Algorithm::Hkdf, Library::OpenSsl, "HKDF-SHA256"},
     Route{Algorithm::X25519, Library::OpenSsl, "X25519"},
-    Route{Algorithm::RsaGeneration, Library::MbedTls, "RSA key generation"},
+    Route{Algorithm::RsaGeneration, Library::OpenSsl, "RSA key generation"},
     Route{Algorithm::RsaPrivate, Library::OpenSsl, "RSA private operations"},
     Route{Algorithm::RsaPublic, Library::OpenSsl, "RSA public operations"},
     Route{Algorithm::Random, Library::MbedTls, "Random bytes"},

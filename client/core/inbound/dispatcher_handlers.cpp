@@ -113,15 +113,14 @@ Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::Contac
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::GroupJoinBody& body) {
     auto group = GroupView::find(tx, body.group);
-    if (group && group->isOpen()) {
-        join(tx, *group);
-        return Verdict::Stored;
-    }
-    const Verdict verdict = park(tx, incoming, body.group);
-    // This device has missed the invitation, and so perhaps what the sibling held with it.
-    if (!protocol::isRoomId(body.group))
-        m_to.siblings.askAbout(tx, body.group);
-    return verdict;
+    if (!group || !group->isOpen())
+        return park(tx, incoming, body.group);
+    const bool wasInvited = group->membership == Membership::Invited;
+    join(tx, *group);
+    // The sibling may have held what never came here, and a held row is in no inventory.
+    if (wasInvited && !group->room)
+        m_to.siblings.askAbout(tx, incoming.sender(), *group);
+    return Verdict::Stored;
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& /*incoming*/, const e2ee::PrivacyBody& privacy) {

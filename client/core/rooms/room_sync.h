@@ -96,12 +96,18 @@ private:
     void request(QLatin1StringView op, const QJsonObject& fields, const Callback<QJsonObject>& answered);
     /// Drops the connection if that fails, so that all comes again.
     bool write(const std::function<void(store::Transaction<>)>& change);
+    void takeEvent(const QString& event, const QJsonObject& fields);
+    void wakeAll();
+    void markDue(const RoomId& id);
+    void hold(const RoomId& id, const Error& cause);
 
+    // room_sync_listing.cpp
+    void followTeam();
     void list(const QString& after);
     void takeListing(Tx tx, const QJsonArray& rooms);
     void finishListing(Tx tx);
-    void takeEvent(const QString& event, const QJsonObject& fields);
 
+    // room_sync_planning.cpp
     /// Starts a request for that room, if it needs one.
     void step(const RoomId& id);
     std::function<void()> plan(Tx tx, Room& room, Lane& lane);
@@ -114,7 +120,6 @@ private:
                    Replies earlier = {});
     void takeReadError(const RoomId& id, const Error& cause);
     void expectBulk();
-
     void takeNewer(Tx tx, const RoomId& id, const QJsonObject& reply);
     void readOlder(const RoomId& id, qint64 before);
 
@@ -122,12 +127,7 @@ private:
     void append(const RoomId& forRoom, const RoomSubmission& submission, qint64 known);
     void takeRefusal(const RoomId& forRoom, const RoomEntry& first, const Error& cause);
     void putBack(const RoomId& id, const RoomSubmission& submission);
-
-    void followTeam();
-    void wakeAll();
-    void markDue(const RoomId& id);
     bool awaitKey(Tx tx, Room& room, Lane& lane);
-    void hold(const RoomId& id, const Error& cause);
 
     const Context& m_context;
     Parts m_parts;

@@ -133,10 +133,8 @@ void SiblingSource::askAbout(Tx tx, const store::Conversation& conversation, qin
         sendInventory(tx, siblings(tx), conversation.id, {conversation.name, lamport - 1, lamport});
 }
 
-void SiblingSource::askAbout(Tx tx, const e2ee::GroupId& group) {
-    const auto conversation = tx.conversations().find(group.toHex());
-    sendInventory(tx, siblings(tx), conversation ? conversation->id : 0,
-                  {group.toHex(), 0, e2ee::MaxJsonInteger});
+void SiblingSource::askAbout(Tx tx, const store::PeerDevice& sibling, const GroupView& group) {
+    sendInventory(tx, {sibling}, group.conversation, {group.id.toHex(), 0, e2ee::MaxJsonInteger});
 }
 
 std::optional<store::Conversation> SiblingSource::holdsAmendmentsFor(Tx tx, const e2ee::RowCopyBody& copy) {

@@ -20,8 +20,8 @@ public:
     void askForAll(Tx tx);
     /// The same for the rows at one lamport, where a gap row has just been added.
     void askAbout(Tx tx, const store::Conversation& conversation, qint64 lamport);
-    /// The same for all rows of a group, which may be unknown here.
-    void askAbout(Tx tx, const e2ee::GroupId& group);
+    /// The same of one sibling, for all rows of a group.
+    void askAbout(Tx tx, const store::PeerDevice& sibling, const GroupView& group);
     /// The row's conversation, if an edit or a deletion of it is here and the row has yet to come.
     std::optional<store::Conversation> holdsAmendmentsFor(Tx tx, const e2ee::RowCopyBody& copy);
 

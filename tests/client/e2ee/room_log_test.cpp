@@ -78,6 +78,27 @@ private Q_SLOTS:
         QVERIFY(m_log->state().key->id == Creation);
     }
 
+    void aSecondCreationOpensNoPrivateRoom() {
+        const RoomEntry open = m_log->changes().front();
+        const RoomEntry closed{
+            .kind = Kind::Create, .author = open.author, .lamport = 1, .time = WallTime(5), .id = {{99}}};
+        for (const auto& order : {std::array{open, closed}, std::array{closed, open}}) {
+            m_log.emplace(RoomId{{9}}, m_team);
+            for (const RoomEntry& creation : order)
+                m_log->add(creation);
+            append(Ben, Kind::Join);
+            QVERIFY(isIn(Ana) && !isIn(Ben) && !m_log->mayRead(Ben));
+        }
+    }
+
+    void aSecondCreationUndoesNoDeparture() {
+        append(Ben, Kind::Join);
+        append(Ana, Kind::HandOver, {Ben});
+        append(Ana, Kind::Leave);
+        m_log->add({.kind = Kind::Create, .author = {Ana, 1}, .lamport = 100, .flags = protocol::OpenRoom});
+        QVERIFY(isIn(Ben) && !isIn(Ana));
+    }
+
     void aKeyIsStaleOnceAGuestIsOut() {
         append(Ana, Kind::Add, {Dan});
         QVERIFY(m_log->state().keyIsFresh);

@@ -81,7 +81,7 @@ private Q_SLOTS:
         QTest::addColumn<QByteArray>("setting");
         QTest::addColumn<bool>("cipherOnMbedTls");
         QTest::addColumn<int>("rowsOnMbedTls");
-        QTest::newRow("default") << ""_ba << true << 3;
+        QTest::newRow("default") << ""_ba << true << 2;
         QTest::newRow("mbedtls") << "mbedtls"_ba << true << 10;
         QTest::newRow("openssl") << "openssl"_ba << false << 0;
         QTest::newRow("as its makers spell it") << "mbedTLS\r"_ba << true << 10;
