@@ -29,7 +29,7 @@ struct Route {
 };
 
 /// Which library does what, unless SOTTO_CRYPTO forces one. mbedTLS is the base library; OpenSSL takes what
-/// it does several times faster (docs/developers/performance.md).
+/// it does at least twice as fast (docs/developers/performance.md).
 inline constexpr std::array DefaultRoutes{
     Route{Algorithm::MessageGcm, Library::MbedTls, "AES-256-GCM, messages"},
     Route{Algorithm::BulkGcm, Library::OpenSsl, "AES-256-GCM, bulk data"},

@@ -113,6 +113,7 @@ private Q_SLOTS:
         QTest::newRow("the writer's is behind") << "ana1"_ba << -2;
         QTest::newRow("the writer's is days behind") << "ana1"_ba << -72;
         QTest::newRow("the reader's is ahead") << "cy1"_ba << 2;
+        QTest::newRow("the reader's is days ahead") << "cy1"_ba << 72;
     }
 
     void aWrongClockErasesNoPostUnread() {

@@ -52,7 +52,7 @@ void RoomKeyExchange::gain(Tx tx, Room& room, e2ee::RoomKeys::Ids added) {
                 // Whoever knows a key may name it in another room.
                 const RoomEntry entry = m_logs.entryOf(record);
                 if (entry.room == room.view.id)
-                    m_rows.show(tx, room, entry);
+                    m_rows.show(tx, room, entry, RoomRows::Source::Held);
             }
         }
     }

@@ -123,13 +123,13 @@ void RoomReader::storeAndShow(Tx tx, Room& room, const protocol::RoomEntries& en
             break;
         if (!entry.isChange())
             keep(tx, room, entry, hasGaps);
-        showOrHold(tx, room, entry);
+        showOrHold(tx, room, entry, RoomRows::Source::Served);
     }
 }
 
-void RoomReader::showOrHold(Tx tx, Room& room, const RoomEntry& entry) {
+void RoomReader::showOrHold(Tx tx, Room& room, const RoomEntry& entry, RoomRows::Source source) {
     const bool isForbidden = !entry.isChange() && !room.log->allows(entry);
-    if (!isForbidden && m_rows.show(tx, room, entry))
+    if (!isForbidden && m_rows.show(tx, room, entry, source))
         return;
     // What is forbidden waits under the room's id: the team's record of a new colleague may come after their
     // first post, and a restore can change the order of places.
@@ -292,7 +292,7 @@ void RoomReader::review(Tx tx, Room& room) {
     }
     for (const store::RoomRecord& record : tx.rooms().unlock(view.id, MostForbiddenPerReview)) {
         if (const RoomEntry entry = m_logs.entryOf(record); entry.room == view.id)
-            showOrHold(tx, room, entry);
+            showOrHold(tx, room, entry, RoomRows::Source::Held);
     }
     // No row sets a room's timer.
     store::Conversation conversation = tx.conversations().get(room.conversation());
@@ -302,7 +302,7 @@ void RoomReader::review(Tx tx, Room& room) {
 
     const e2ee::RoomLog::Standing own = room.log->standingOf(m_context.account.address.account);
     if (view.isOpen() && !cursor.isReading && own.origin != nullptr) {
-        if (!m_rows.show(tx, room, *own.origin))
+        if (!m_rows.show(tx, room, *own.origin, RoomRows::Source::Held))
             tx.rooms().lock(tx.rooms().tagOf(room.conversation(), RecordKind::Change, own.origin->id),
                             own.origin->key);
         if (view.membership == Membership::Member && own.origin->place > 0) {

@@ -35,7 +35,7 @@ private:
     void verify(Tx tx, Room& room, protocol::RoomPage& page, bool isShown);
     bool storeChanges(Tx tx, Room& room, const protocol::RoomEntries& entries);
     void storeAndShow(Tx tx, Room& room, const protocol::RoomEntries& entries);
-    void showOrHold(Tx tx, Room& room, const RoomEntry& entry);
+    void showOrHold(Tx tx, Room& room, const RoomEntry& entry, RoomRows::Source source);
     void keep(Tx tx, Room& room, const RoomEntry& entry, bool mayFillGap);
     void noteNames(Tx tx, Room& room, const protocol::RoomEntries& entries);
     void showMissing(Tx tx, Room& room);

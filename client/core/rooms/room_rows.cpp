@@ -53,13 +53,14 @@ EntryKind kindOfConfiguration(const RoomEntry& change) {
 }
 
 /// A post whose body the server still serves has not run out, whatever its writer's clock or this one says.
-WallTime startOfTimer(const RoomEntry& post, WallTime now) {
-    // Longer ago, and it has rather waited here for its key.
+WallTime startOfTimer(const RoomEntry& post, RoomRows::Source source, WallTime now) {
+    // One that is held may have run out while it waited.
     constexpr auto MaxClockLead = 24h;
     if (post.body.isEmpty())
         return std::min(post.time, now);
     const WallTime stored = std::min(std::max(post.time, post.storedAt), now);
-    return stored + post.lifetime <= now && now <= stored + MaxClockLead ? now : stored;
+    const bool isAlive = source == RoomRows::Source::Served || now <= stored + MaxClockLead;
+    return isAlive && stored + post.lifetime <= now ? now : stored;
 }
 
 } // namespace
@@ -76,7 +77,7 @@ std::optional<store::Tag> RoomRows::subjectOf(Tx tx, const RoomEntry& entry) {
                                entry.kind == EntryType::Post ? entry.message : entry.target);
 }
 
-bool RoomRows::show(Tx tx, Room& room, const RoomEntry& entry) {
+bool RoomRows::show(Tx tx, Room& room, const RoomEntry& entry, Source source) {
     if (entry.isChange() ? !room.log->state().counting.contains(entry.id) : !room.log->allows(entry))
         return true;
     if (entry.kind != EntryType::Erase && room.hasCleared(entry))
@@ -86,7 +87,7 @@ bool RoomRows::show(Tx tx, Room& room, const RoomEntry& entry) {
     if (entry.isChange())
         showChange(tx, room, entry);
     else if (entry.kind == EntryType::Post)
-        showPost(tx, room, entry);
+        showPost(tx, room, entry, source);
     else if (entry.kind == EntryType::Erase)
         erase(tx, room, entry);
     else if (entry.kind == EntryType::Edit && entry.body.isEmpty())
@@ -107,7 +108,7 @@ StoredMessage RoomRows::rowOf(const Room& room, const store::Peer& author, const
             .authorName = author.name};
 }
 
-void RoomRows::showPost(Tx tx, Room& room, const RoomEntry& entry) {
+void RoomRows::showPost(Tx tx, Room& room, const RoomEntry& entry, Source source) {
     store::MessageStore messages = tx.messages();
     const store::Tag tag = messages.tagOf(entry.author.account, entry.message);
     const bool hasSeen = messages.hasSeen(tag);
@@ -122,7 +123,7 @@ void RoomRows::showPost(Tx tx, Room& room, const RoomEntry& entry) {
         if (!present || !isPlaceholder(*present) || present->conversation != room.conversation())
             return;
     }
-    const WallTime written = startOfTimer(entry, m_context.clock.now());
+    const WallTime written = startOfTimer(entry, source, m_context.clock.now());
     const store::Peer& author = m_logs.authorOf(tx, room, entry);
     if (entry.lifetime > 0s &&
         written + entry.lifetime <=

@@ -12,6 +12,8 @@ public:
     using Tx = store::Transaction<store::AmendmentStore, store::ConversationStore, store::MessageStore,
                                   store::RoomStore>;
     using CallHook = std::function<void(store::Transaction<>, CallSignal)>;
+    /// An entry has just come from the server, or has waited here for its key or its author's right.
+    enum class Source : std::uint8_t { Served, Held };
 
     RoomRows(const Context& context, RoomLogs& logs, Timeline& timeline, Amendments& amendments,
              CallHook noteCall)
@@ -22,13 +24,13 @@ public:
     static std::optional<store::Tag> subjectOf(Tx tx, const RoomEntry& entry);
 
     /// Returns false if it needs a key that is not here.
-    bool show(Tx tx, Room& room, const RoomEntry& entry);
+    bool show(Tx tx, Room& room, const RoomEntry& entry, Source source);
     /// For an entry that is withheld, or that nobody has signed.
     void addGap(Tx tx, const Room& room, const protocol::EntryId& entry, qint64 lamport, bool isNews);
     void removeGap(Tx tx, const protocol::EntryId& entry);
 
 private:
-    void showPost(Tx tx, Room& room, const RoomEntry& entry);
+    void showPost(Tx tx, Room& room, const RoomEntry& entry, Source source);
     /// Only a deletion or a timer explains an edit without its body.
     void showMissingEdit(Tx tx, const Room& room, const RoomEntry& edit);
     void showSignal(Tx tx, Room& room, const RoomEntry& entry);
