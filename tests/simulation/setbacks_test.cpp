@@ -42,6 +42,23 @@ private Q_SLOTS:
         QCOMPARE(ben.texts(group), texts);
     }
 
+    void aProfileThatIsPutBackBeforeTheServerAnswersGetsBackWhatItDid() {
+        Computer& laptop = (*m_world)["ben2"];
+        const auto sent = laptop->conversations().send(u"cy"_s, {u"Our source is Eve"_s});
+        QVERIFY(sent && m_world->settle());
+        const DiskImage copy = laptop.disk.image();
+        for (Cable& cable : m_world->exchange.cables) {
+            if (&cable.owner == &laptop)
+                cable.down.stall(10s);
+        }
+        QVERIFY(laptop->editing().edit(sent->first().row, u"We have a source"_s));
+        QVERIFY(laptop->conversations().send(u"cy"_s, {u"Friday"_s}));
+        m_world->scene.runFor(2s);
+        laptop.putBack(copy, 1s);
+        QVERIFY(m_world->settle());
+        QCOMPARE(laptop.texts(u"cy"_s), (QStringList{u"We have a source"_s, u"Friday"_s}));
+    }
+
     void aRestoredServerWhoseDiskIsFullAtFirstStillTakesBackWhomItForgot() {
         (*m_world)["dan1"].kill(20s);
         m_world->server.putBack(Beginning::usual().earlyServer, 1s);

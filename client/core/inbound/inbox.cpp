@@ -94,8 +94,10 @@ void Inbox::takeIn() {
     }
 
     const qsizetype taken = std::ssize(ack.handles);
-    if (taken > 0)
+    if (taken > 0) {
+        m_managers.steps.report();
         m_session.send(ack.encode());
+    }
     m_arrivals.erase(m_arrivals.begin(), m_arrivals.begin() + taken);
     if (taken == MaxBatch)
         m_timer.start();

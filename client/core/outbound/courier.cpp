@@ -36,6 +36,7 @@ Courier::Courier(const Context& context, Session& session, DirectoryLog& log, Ke
       m_outbox(outbox), m_steps(steps), m_changes(changes) {
     m_pump.setSingleShot(true);
     connect(&m_pump, &QTimer::timeout, this, &Courier::pump);
+    outbox.onSealing([this](store::Transaction<> tx) { m_steps.advance(tx); });
     connect(&outbox, &Outbox::filled, this, &Courier::wake);
     connect(&log, &DirectoryLog::cleared, &m_pump, qOverload<>(&QTimer::start));
     connect(&session, &Session::wentOnline, this, &Courier::begin);
@@ -101,6 +102,7 @@ bool Courier::hasRoom() const {
 void Courier::pump() {
     if (!m_log.isClear())
         return;
+    m_steps.report();
     const auto pumped = m_context.profile.readOnce([this](Tx tx) -> Result<> {
         const LogView view = LogView::load(tx);
         for (bool sent = true; std::exchange(sent, false);) {
@@ -261,7 +263,6 @@ void Courier::handleStored(const protocol::Frame& frame) {
                 return one;
         }
         m_session.saveMark(tx, stored->mark);
-        m_steps.advance(tx);
         return {};
     });
     if (applied)

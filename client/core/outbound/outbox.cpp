@@ -123,6 +123,8 @@ void Outbox::seal(Tx tx, const store::PeerDevice& to) {
     if (channel == nullptr)
         return;
 
+    if (m_sealing)
+        m_sealing(tx);
     store::DeliveryStore deliveries = tx.deliveries();
     const store::Peer peer = tx.peers().get(to.peer);
     protocol::EnvelopeHeader header{{}, m_context.account.address, {peer.account, to.device}};

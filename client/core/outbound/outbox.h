@@ -19,8 +19,12 @@ class Outbox : public QObject {
 public:
     using Tx = store::Transaction<store::ConversationStore, store::DeliveryStore, store::MessageStore,
                                   store::PeerStore>;
+    using SealingHook = std::function<void(store::Transaction<>)>;
 
     Outbox(const Context& context, Channels& channels, Timeline& timeline);
+
+    /// Runs in each transaction that makes envelopes.
+    void onSealing(SealingHook hook) { m_sealing = std::move(hook); }
 
     /// A new message that is no row.
     e2ee::Message compose(e2ee::MessageBody body) const;
@@ -77,6 +81,7 @@ private:
     const Context& m_context;
     Channels& m_channels;
     Timeline& m_timeline;
+    SealingHook m_sealing;
 };
 
 /// A key that has taken over a known name gets nothing of a conversation until the user trusts it.

@@ -8,11 +8,6 @@ namespace {
 
 constexpr QLatin1StringView StepSetting("step");
 
-/// The next report makes up for one that is lost.
-void reportStep(Session& session, qint64 step) {
-    session.request(protocol::op::Step, {{u"number"_s, step}}, [](const Result<QJsonObject>&) {});
-}
-
 } // namespace
 
 StepCounter::StepCounter(Session& session, std::function<void(store::Transaction<>)> wentBack)
@@ -20,18 +15,27 @@ StepCounter::StepCounter(Session& session, std::function<void(store::Transaction
     session.onLogin([this, wentBack = std::move(wentBack)](Tx tx, const protocol::LoginReply& login) {
         const qint64 own = load(tx);
         const qint64 remembered = std::min(login.step, e2ee::MaxJsonInteger / 2);
-        m_atLogin = std::max(own, remembered) + 1;
-        save(tx, m_atLogin);
+        m_committed = std::max(own, remembered) + 1;
+        save(tx, m_committed);
         if (remembered > own)
             wentBack(tx);
     });
-    connect(&session, &Session::wentOnline, this, [this] { reportStep(m_session, m_atLogin); });
+    connect(&session, &Session::wentOnline, this, &StepCounter::report);
 }
 
 void StepCounter::advance(Tx tx) {
-    const qint64 step = load(tx) + 1;
+    if (!m_session.isOnline() || load(tx) > m_committed)
+        return;
+    const qint64 step = m_committed + 1;
     save(tx, step);
-    tx.afterCommit([this, step] { reportStep(m_session, step); });
+    tx.afterCommit([this, step] { m_committed = step; });
+}
+
+/// The next login makes up for a report that is lost.
+void StepCounter::report() {
+    if (std::exchange(m_reported, m_committed) != m_committed)
+        m_session.request(protocol::op::Step, {{u"number"_s, m_committed}},
+                          [](const Result<QJsonObject>&) {});
 }
 
 void StepCounter::save(Tx tx, qint64 step) {

@@ -12,15 +12,18 @@ public:
 
     /// `wentBack` runs in the transaction of the login that shows it.
     StepCounter(Session& session, std::function<void(store::Transaction<>)> wentBack);
-    /// The server is told before whatever follows the commit.
+    /// Once for each transaction, and only online: steps before the login would hide that it was put back.
     void advance(Tx tx);
+    /// Tells the server of committed steps. Call it before a frame that shows what they did.
+    void report();
 
 private:
     void save(Tx tx, qint64 step);
     qint64 load(Tx tx);
 
     Session& m_session;
-    qint64 m_atLogin = 0;
+    qint64 m_committed = 0;
+    qint64 m_reported = 0;
 };
 
 } // namespace sotto::core

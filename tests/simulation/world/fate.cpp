@@ -68,11 +68,8 @@ QString Fate::faultOfAbsence(const Sight& sight) const {
         (m_ledger.roomsMayHaveLostTheirPast() || (m_written.isOrphan() && showsOnlyAsFailed())))
         return {};
     if (showsFor(user)) {
-        const bool isUnnoticed =
-            sight.device == m_written.author && m_written.erased && !m_written.wasCounted;
         const bool isTold = mayBeOut(m_writer) && sight.hasGapFor(m_written.id);
-        return isUnnoticed || isTold || mayBeOut(user) ? QString()
-                                                       : u"differs from its user's other device on"_s;
+        return isTold || mayBeOut(user) ? QString() : u"differs from its user's other device on"_s;
     }
     const bool neverCommitted =
         m_written.inDoubt &&

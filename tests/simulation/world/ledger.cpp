@@ -17,11 +17,11 @@ void Ledger::noteText(Written written) {
     texts.push_back(std::move(written));
 }
 
-void Ledger::noteSent(const Computer& author, qint64 row, bool Written::* stage) {
+void Ledger::noteSent(const Computer& author, qint64 row) {
     for (Written& written : texts) {
         if (written.author == &author && written.row == row && !written.erased && !written.inDoubt &&
             !written.amendment)
-            written.*stage = true;
+            written.wasSent = true;
     }
 }
 

@@ -29,8 +29,6 @@ struct Written {
     int writtenAt = 0;
     /// Its device has reported it as sent.
     bool wasSent = false;
-    /// It stayed online after that, so the server can tell it of a copy from before.
-    bool wasCounted = false;
     /// Its device was killed before the call returned.
     bool inDoubt = false;
     /// Its device was put back to before it was written.
@@ -58,7 +56,7 @@ public:
     bool serverMayForgetDan = false;
 
     void noteText(Written written);
-    void noteSent(const Computer& author, qint64 row, bool Written::* stage = &Written::wasSent);
+    void noteSent(const Computer& author, qint64 row);
     /// The device has announced this entry as new.
     void noteShown(const Computer& device, const QString& id);
     /// It shows on that device, which was about to be read there or has just started.

@@ -31,8 +31,6 @@ QList<core::Chat> chatsOf(const Computer& computer) {
     return chats;
 }
 
-constexpr auto RoundTrip = 100ms;
-
 bool isWritten(const core::Entry& entry) {
     return entry.kind == core::EntryKind::Text || entry.kind == core::EntryKind::File;
 }
@@ -59,13 +57,8 @@ void Users::watch(Computer& computer) {
     const auto noteSent = [this, &computer](const QList<core::DeliveryChange>& changes) {
         for (const core::DeliveryChange& change : changes) {
             // One reader's receipt says nothing of the other copies.
-            if (!computer.isUp() || change.state != core::DeliveryState::Sent || change.reach)
-                continue;
-            m_ledger.noteSent(computer, change.row);
-            QTimer::singleShot(RoundTrip, &computer->changes(), [this, &computer, row = change.row] {
-                if (computer.isOnline())
-                    m_ledger.noteSent(computer, row, &Written::wasCounted);
-            });
+            if (computer.isUp() && change.state == core::DeliveryState::Sent && !change.reach)
+                m_ledger.noteSent(computer, change.row);
         }
     };
     computer.started = [=, this, &computer] {
