@@ -104,6 +104,10 @@ bool Fate::wentWithLostPrimary(const Sight& sight) const {
 QString Fate::faultOfLoss(const Sight& sight) const {
     const QString user = sight.device->user();
 
+    // A room's timer does not wait for its readers.
+    if (core::isRoomId(m_written.conversation) && m_ledger.mayDisappear(m_written) && hasShownFor(m_writer) &&
+        !showsFor(m_writer))
+        return {};
     // Nobody is left who could send it again, or be told.
     if (m_written.isOrphan() && !showsFor(m_writer) &&
         (!m_written.wasSent || m_ledger.losses() > (m_written.erased ? 1 : 0) || m_ledger.wasRestored(user)))
