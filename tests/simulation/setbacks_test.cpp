@@ -44,16 +44,17 @@ private Q_SLOTS:
 
     void aProfileThatIsPutBackBeforeTheServerAnswersGetsBackWhatItDid() {
         Computer& laptop = (*m_world)["ben2"];
-        const auto sent = laptop->conversations().send(u"cy"_s, {u"Our source is Eve"_s});
-        QVERIFY(sent && m_world->settle());
-        const DiskImage copy = laptop.disk.image();
+        // It hears no receipt either, after which its ratchet would show what it has lost.
         for (Cable& cable : m_world->exchange.cables) {
             if (&cable.owner == &laptop)
                 cable.down.stall(10s);
         }
-        QVERIFY(laptop->editing().edit(sent->first().row, u"We have a source"_s));
+        const auto sent = laptop->conversations().send(u"cy"_s, {u"Our source is Eve"_s});
+        m_world->scene.runFor(1s);
+        const DiskImage copy = laptop.disk.image();
+        QVERIFY(sent && laptop->editing().edit(sent->first().row, u"We have a source"_s));
         QVERIFY(laptop->conversations().send(u"cy"_s, {u"Friday"_s}));
-        m_world->scene.runFor(2s);
+        m_world->scene.runFor(1s);
         laptop.putBack(copy, 1s);
         QVERIFY(m_world->settle());
         QCOMPARE(laptop.texts(u"cy"_s), (QStringList{u"We have a source"_s, u"Friday"_s}));
