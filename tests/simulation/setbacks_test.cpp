@@ -316,6 +316,19 @@ private Q_SLOTS:
         QCOMPARE(dan->contacts().find(u"ben"_s)->state, core::ContactState::Pending);
     }
 
+    void anAnswerThatAPutBackProfileMakesAgainKeepsItsPlace() {
+        Computer& ben = (*m_world)["ben1"];
+        Computer& dan = (*m_world)["dan1"];
+        QVERIFY(on("cy1").create(u"Tips"_s, {u"ben"_s, u"dan"_s}) && m_world->settle());
+        QVERIFY(ben->contacts().request(u"dan"_s, {}) && dan->contacts().request(u"ben"_s, {}));
+        const DiskImage copy = dan.disk.image();
+        QVERIFY(m_world->settle() && ben->conversations().send(u"dan"_s, {u"Friday"_s}) && m_world->settle());
+        dan.putBack(copy, 1s);
+        QVERIFY(m_world->settle());
+        QCOMPARE(dan.timeline(u"ben"_s).size(), ben.timeline(u"dan"_s).size());
+        QCOMPARE(dan.timeline(u"ben"_s).last().text, u"Friday"_s);
+    }
+
     void aFileGoesUpAgainIfTheReplyToItsUploadIsFromBeforeARestore() {
         Computer& cy = (*m_world)["cy1"];
         const DiskImage copy = m_world->server.disk.image();

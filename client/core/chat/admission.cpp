@@ -87,11 +87,13 @@ bool Admission::takeRequest(Tx tx, Incoming& incoming) {
     relate(tx, author,
            wanted && author.standing == store::Standing::Pinned ? Relation::Accepted : Relation::Pending);
     if (author.relation == Relation::Accepted) {
-        // Both asked, or they have lost our acceptance. All the user's devices answer under one id.
+        // Both asked, or they have lost our acceptance. All the user's devices answer under one id, in one
+        // place.
         const Audience audience = Audience::of(tx, author);
         e2ee::Message reply = m_composer.compose(tx, audience, e2ee::ReplyBody{true});
         reply.id =
             Reader(m_context.crypto.sha256({"Sotto reply", incoming.message.id})).fixed<e2ee::MessageId>();
+        reply.lamport = incoming.message.lamport + 1;
         if (!m_timeline.hasSeen(tx, m_context.self(tx), reply.id))
             m_composer.post(tx, audience, {reply});
     }

@@ -110,8 +110,8 @@ void Timeline::applyTimer(Tx tx, const StoredMessage& row, const Entry& entry) {
 
 Timeline::Added Timeline::addSent(Tx tx, const Audience& audience, e2ee::Message message) {
     const Account& account = m_context.account;
-    StoredMessage row =
-        newRow(tx, audience, {account.address.account, account.name}, message.id, 0, Origin::Sent);
+    StoredMessage row = newRow(tx, audience, {account.address.account, account.name}, message.id,
+                               message.lamport, Origin::Sent);
     message.lamport = row.lamport - audience.lamportBase();
     row.lifetime = message.lifetime;
     row.json = message.toJson();

@@ -25,7 +25,7 @@ public:
         Entry entry;
     };
 
-    /// Gives the message its lamport.
+    /// Gives the message its lamport, unless it has one.
     Added addSent(Tx tx, const Audience& audience, e2ee::Message message);
 
     /// A placeholder does not count.
