@@ -450,6 +450,23 @@ private Q_SLOTS:
         QVERIFY(m_world->settle() && membersOn("ben2").contains(u"cy"_s));
         QCOMPARE((*m_world)["cy1"].texts(desk()), QStringList());
     }
+
+    /// Neither of the two can show the other the state in which it was written.
+    void aReaderWhoIsOutRefusesAnEarlierTextOfAWriterWhoIsOut() {
+        deafen("cy1", 6s);
+        QVERIFY(on("ana1").setAdmin(desk(), u"ben"_s, false));
+        m_world->scene.runFor(1s);
+        isolate("ben2", 20s);
+        QVERIFY((*m_world)["ben2"]->conversations().send(desk(), {u"Friday"_s}));
+        QVERIFY(on("ana1").setAdmin(desk(), u"cy"_s, true));
+        m_world->scene.runFor(1s);
+        QVERIFY(on("ana1").remove(desk(), u"ben"_s));
+        m_world->scene.runFor(6s);
+        QVERIFY(on("ana1").remove(desk(), u"cy"_s) && m_world->settle());
+        const QList<core::Entry> rows = (*m_world)["ben2"].timeline(desk());
+        const auto row = std::ranges::find(rows, u"Friday"_s, &core::Entry::text);
+        QVERIFY(row != rows.end() && row->failedFor.contains(u"cy"_s));
+    }
 };
 
 QTEST_GUILESS_MAIN(ForksTest)

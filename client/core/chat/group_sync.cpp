@@ -95,8 +95,9 @@ bool GroupSync::knows(Tx tx, const GroupView& group, const Incoming& message) {
     if (isAcrossSplit(group, message, named.epoch))
         return true;
     // Heads from before the checkpoint may never come.
+    const bool isOut = group.membership && !group.isOpen();
     return named.heads == group.heads ||
-           (named.epoch < group.epoch && group.seatOf(message.author.account) != nullptr) ||
+           (named.epoch < group.epoch && (isOut || group.seatOf(message.author.account) != nullptr)) ||
            std::ranges::all_of(named.heads, [&](const e2ee::ChangeId& head) {
                return tx.groups().hasChange(group.conversation, head);
            });
