@@ -87,10 +87,8 @@ QString Fate::faultOfAbsence(const Sight& sight) const {
 /// They had confirmed it before they were put back. Its writer's record of that is lost too, or has run out
 /// with it, or no longer leads to its channel.
 bool Fate::isBeyondRepeating(const QString& user) const {
-    // What waits in an invitation is confirmed unseen.
-    const bool mayHaveConfirmed = hasShownFor(user) || m_ledger.wasAdded(user, m_written.conversation);
     return m_written.isOrphan() || (m_ledger.mayDisappear(m_written) && !showsFor(m_writer)) ||
-           (m_ledger.monthsHavePassed() && mayHaveConfirmed);
+           (m_ledger.monthsHavePassed() && hasShownFor(user));
 }
 
 bool Fate::wentWithLostPrimary(const Sight& sight) const {

@@ -65,9 +65,6 @@ public:
     void noteTimer(const Computer& actor, const QString& conversation);
 
     void noteAddition(const QString& group, const QString& user) { m_groups[group].added.insert(user); }
-    bool wasAdded(const QString& user, const QString& group) const {
-        return m_groups[group].added.contains(user);
-    }
     void noteGroupChange(const Computer& author) { m_groupChangers.insert(&author); }
     /// Its owner has handed it over, or has left.
     void noteHandover(const QString& group) { m_groups[group].wasHandedOver = true; }
