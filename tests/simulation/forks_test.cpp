@@ -56,11 +56,7 @@ private Q_SLOTS:
     }
 
     void someoneWhoseRemovalProvesVoidLearnsWhatTheyMissed() {
-        Computer& away = (*m_world)["ana2"];
-        for (Cable& cable : m_world->exchange.cables) {
-            if (&cable.owner == &away)
-                cable.down.stall(10s);
-        }
+        keepWaiting("ana2", 10s);
         QVERIFY(on("ana1").remove(desk(), u"ben"_s));
         m_world->scene.runFor(2s);
         QVERIFY(on("cy1").leave(desk()) && on("ana2").leave(desk()) && m_world->settle());

@@ -45,10 +45,7 @@ private Q_SLOTS:
     void aProfileThatIsPutBackBeforeTheServerAnswersGetsBackWhatItDid() {
         Computer& laptop = (*m_world)["ben2"];
         // It hears no receipt either, after which its ratchet would show what it has lost.
-        for (Cable& cable : m_world->exchange.cables) {
-            if (&cable.owner == &laptop)
-                cable.down.stall(10s);
-        }
+        keepWaiting("ben2", 10s);
         const auto sent = laptop->conversations().send(u"cy"_s, {u"Our source is Eve"_s});
         m_world->scene.runFor(1s);
         const DiskImage copy = laptop.disk.image();

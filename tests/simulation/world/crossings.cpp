@@ -15,6 +15,13 @@ void Crossings::isolate(const char* label, Duration span) {
     }
 }
 
+void Crossings::keepWaiting(const char* label, Duration span) {
+    for (Cable& cable : m_world->exchange.cables) {
+        if (&cable.owner == &(*m_world)[label])
+            cable.down.stall(span);
+    }
+}
+
 void Crossings::withhold(const char* label, bool (*isWithheld)(const QByteArray&)) {
     for (Cable& cable : m_world->exchange.cables) {
         if (&cable.owner == &(*m_world)[label] && cable.up.receiver)

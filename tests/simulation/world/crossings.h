@@ -19,6 +19,8 @@ protected:
 
     /// It goes on, and neither hears nor is heard.
     void isolate(const char* label, Duration span);
+    /// It is heard, and hears nothing until then.
+    void keepWaiting(const char* label, Duration span);
     /// Those frames of its present connection never reach the server.
     void withhold(const char* label, bool (*isWithheld)(const QByteArray&));
     /// For that long, the envelopes that come over its present connection are lost.
