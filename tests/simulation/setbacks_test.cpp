@@ -123,6 +123,31 @@ private Q_SLOTS:
         QCOMPARE(cy.texts(u"dan"_s), QStringList{u"Friday"_s});
     }
 
+    /// Dan's copy has never heard of the channel that the text was on, and Cy has left that since.
+    void aProfileThatIsPutBackByMonthsIsLedToTheLastTextsOnAnyChannel() {
+        Computer& cy = (*m_world)["cy1"];
+        Computer& dan = (*m_world)["dan1"];
+        const auto changeChannel = [&] {
+            const DiskImage copy = cy.disk.image();
+            QVERIFY(cy->conversations().send(u"ana"_s, {u"forgotten"_s}) && m_world->settle());
+            cy.putBack(copy, 1s);
+            QVERIFY(m_world->settle());
+        };
+        const DiskImage copy = dan.disk.image();
+        changeChannel();
+        QVERIFY(cy->conversations().send(u"dan"_s, {u"Friday"_s}) && m_world->settle());
+        changeChannel();
+        changeChannel();
+        for (int sweep = 0; sweep < 3; ++sweep) {
+            m_world->scene.skipped += std::chrono::days(100);
+            cy.kill(1s);
+            QVERIFY(m_world->settle());
+        }
+        dan.putBack(copy, 1s);
+        QVERIFY(m_world->settle());
+        QCOMPARE(dan.texts(u"cy"_s), QStringList{u"Friday"_s});
+    }
+
     /// Both are put back, so their questions cross, and each keeps the channel that the other gives up.
     void twoWhoHaveEachErasedTheOthersChannelOpenANewOne() {
         Computer& cy = (*m_world)["cy1"];

@@ -142,8 +142,8 @@ void Outbox::seal(Tx tx, const store::PeerDevice& to) {
         }
         const auto left = batch.empty() ? std::nullopt : channels.noteSending(*channel);
         if (left) {
-            Delivery notice =
-                parcel(tx, compose(e2ee::MovedBody{left->channel, left->end}), {store::Keeping::OnRecord});
+            Delivery notice = parcel(tx, compose(e2ee::MovedBody{left->channel, left->end}),
+                                     {store::Keeping::OnRecord, deliveries.channelTag(left->channel)});
             notice.to = to;
             deliveries.add(notice);
         }

@@ -304,10 +304,11 @@ void DeliveryStore::removeWithSubject(const Tag& message) {
 
 void DeliveryStore::removeConfirmedBefore(Day day) {
     database().execute(
-        "DELETE FROM deliveries WHERE stage = ? AND day < ? AND id NOT IN (SELECT id FROM (SELECT id, "
-        "row_number()"
-        " OVER (PARTITION BY peer, device, conversation ORDER BY id DESC) AS age FROM deliveries"
-        " WHERE tag IN (SELECT tag FROM messages)) WHERE age <= 8)",
+        "DELETE FROM deliveries WHERE stage = ? AND day < ? AND id NOT IN (SELECT id FROM (SELECT id,"
+        " row_number() OVER (PARTITION BY peer, device, conversation ORDER BY id DESC) AS age FROM deliveries"
+        " WHERE tag IN (SELECT tag FROM messages)) WHERE age <= 8)"
+        " AND NOT EXISTS (SELECT 1 FROM deliveries AS earlier"
+        " WHERE earlier.channel = deliveries.subject AND earlier.id < deliveries.id)",
         Stage::Confirmed, day);
 }
 

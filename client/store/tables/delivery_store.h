@@ -37,7 +37,7 @@ struct Delivery {
     qint64 id = 0;
     /// The message's tag.
     Tag tag;
-    /// The message that this one acts on, and must not outlive.
+    /// The message that this one acts on, and must not outlive. For a `moved`, the channel that it names.
     std::optional<Tag> subject;
     /// The conversation that it belongs to, or 0.
     qint64 conversation = 0;
@@ -78,6 +78,8 @@ struct QueuedEnvelope {
 class DeliveryStore : public Table {
 public:
     using Table::Table;
+
+    Tag channelTag(ByteView channel) const { return vault().tag("channel", channel); }
 
     void add(const Delivery& delivery, Stage stage = Stage::Waiting);
     /// Saves what it is to send from now on. An envelope that it has already stays.
@@ -143,6 +145,7 @@ public:
     void removeAbout(const Tag& message);
     void removeWithSubject(const Tag& message);
     /// Each device's last few rows of a conversation stay, by which a restored one is told what it lacks.
+    /// So does each `moved` that leads back to them.
     void removeConfirmedBefore(Day day);
 
 private:
@@ -152,7 +155,6 @@ private:
     QByteArray seal(const Delivery& delivery);
     static std::vector<PeerDevice> readDevices(sql::Rows rows);
     void advance(const Delivery& delivery, Stage stage, Day day);
-    Tag channelTag(ByteView channel) const { return vault().tag("channel", channel); }
 };
 
 } // namespace sotto::store
