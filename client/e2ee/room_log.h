@@ -11,6 +11,15 @@ namespace sotto::e2ee {
 using protocol::RoomEntry;
 using protocol::RoomId;
 
+/// A set of ids, in few bytes.
+struct Tally {
+    qint64 count = 0;
+    /// The XOR of all.
+    protocol::AccountId digest;
+
+    void add(const protocol::AccountId& id);
+};
+
 /// What the rule of rooms needs of the team.
 struct TeamFacts {
     using Accounts = QSet<protocol::AccountId>;
@@ -30,23 +39,26 @@ struct TeamFacts {
     Accounts everColleagues;
     /// Even if they have come back.
     Accounts everOut;
-    qint64 removalCount = 0;
     Accounts out;
 
     struct Invite {
         protocol::AccountId inviter;
-        /// Zero once it has been used or revoked.
-        WallTime openUntil{};
+        WallTime expires{};
     };
+    /// Those that are neither used nor revoked.
     QHash<protocol::AccountId, Invite> invites;
+    /// The others, and `everOut`.
+    Tally closedInvites;
+    Tally removals;
 };
 
 /// All the changes of one room that a device holds, and what they come to. Who is in it follows GroupState.
 class RoomLog {
 public:
-    RoomLog(const RoomId& id, std::shared_ptr<const TeamFacts> team) : m_id(id), m_team(std::move(team)) {}
+    RoomLog(const RoomId& id, std::shared_ptr<const TeamFacts> team);
     RoomLog(const RoomLog&) = delete;
     RoomLog& operator=(const RoomLog&) = delete;
+    ~RoomLog();
 
     /// For an authentic change. One that is here already gets its new place.
     void add(const RoomEntry& change);
@@ -56,7 +68,6 @@ public:
     bool hasKey(const crypto::Digest& id) const { return m_keys.contains(id); }
     /// The changes that bring in keys, the newest first.
     const std::vector<const RoomEntry*>& keyChanges() const { return m_keyChanges; }
-    /// Judges the changes anew if `team` is another than the last.
     void follow(const std::shared_ptr<const TeamFacts>& team);
     bool isKeyRoom() const { return m_id == m_team->keyRoom; }
     const TeamFacts& team() const { return *m_team; }
@@ -115,7 +126,8 @@ private:
     std::set<protocol::EntryId> m_missing;
     std::vector<const RoomEntry*> m_keyChanges;
     QSet<crypto::Digest> m_keys;
-    std::optional<State> m_state;
+    State m_state;
+    std::unique_ptr<Settlement> m_settlement;
 };
 
 } // namespace sotto::e2ee

@@ -1,28 +1,18 @@
 #include "client/core/rooms/key_freshness.h"
 
 namespace sotto::core {
-namespace {
-
-protocol::AccountId digestOf(const e2ee::TeamFacts::Accounts& ids) {
-    protocol::AccountId digest;
-    for (const protocol::AccountId& id : ids)
-        std::ranges::transform(digest.bytes, id.bytes, digest.bytes.begin(), std::bit_xor());
-    return digest;
-}
-
-} // namespace
 
 QByteArray closuresOf(const e2ee::TeamFacts& team, WallTime now) {
-    e2ee::TeamFacts::Accounts closed;
+    e2ee::Tally closed = team.closedInvites;
     for (const auto& [key, invite] : team.invites.asKeyValueRange()) {
-        if (invite.openUntil <= now)
-            closed.insert(key);
+        if (invite.expires <= now)
+            closed.add(key);
     }
     return Writer()
-        .u64(closed.size())
-        .raw(digestOf(closed))
-        .u64(team.removalCount)
-        .raw(digestOf(team.everOut))
+        .u64(closed.count)
+        .raw(closed.digest)
+        .u64(team.removals.count)
+        .raw(team.removals.digest)
         .take();
 }
 

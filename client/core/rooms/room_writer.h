@@ -22,6 +22,8 @@ class RoomWriter {
 public:
     using Tx =
         store::Transaction<store::ConversationStore, store::MessageStore, store::PeerStore, store::RoomStore>;
+    /// Each with its public keys.
+    using Invites = std::map<protocol::AccountId, QByteArray>;
     /// A draft has been dropped.
     using Refusal = std::function<void(const RoomId&, const Error&)>;
 
@@ -64,8 +66,8 @@ private:
     /// Brings a new key in with `change`.
     void makeKey(Tx tx, Room& room, RoomEntry& change);
     std::optional<RoomSubmission> freshenTeamKey(Tx tx, Room& team, const RoomDraft* forced);
-    std::optional<RoomSubmission> wrapForInvites(Room& team, Batch& batch, const crypto::Digest& key,
-                                                 const SecretBytes& keys, const RoomEntry* newInvite);
+    std::optional<RoomSubmission> wrapForInvites(Batch& batch, const Invites& lacking,
+                                                 const crypto::Digest& key, const SecretBytes& keys);
     std::optional<RoomSubmission> nextInKeyRoom(Tx tx, Room& team, const Duties& duties);
     const crypto::RsaPrivateKey& signer();
 

@@ -15,7 +15,8 @@ e2ee::TeamFacts factsOf(const Context& context, TeamLog& log) {
         return facts;
     facts.keyRoom = protocol::keyRoomOf(context.crypto, log.id().value());
     facts.size = log.status.size;
-    facts.removalCount = log.removalCount();
+    facts.colleagues.reserve(log.people().size());
+    facts.everColleagues.reserve(log.people().size());
     for (const auto& [account, person] : log.people().asKeyValueRange()) {
         if (protocol::isColleague(person.role))
             facts.colleagues.insert(account);
@@ -23,16 +24,22 @@ e2ee::TeamFacts factsOf(const Context& context, TeamLog& log) {
             facts.admins.insert(account);
         if (protocol::isOut(person.role))
             facts.out.insert(account);
-        if (log.hasBeenOut(account))
+        if (log.hasBeenOut(account)) {
             facts.everOut.insert(account);
+            facts.removals.add(account);
+        }
         // A guest who is removed has no name in the records.
         if (!person.name.isEmpty())
             facts.everColleagues.insert(account);
     }
-    for (const auto& [key, invite] : log.invites().asKeyValueRange())
-        facts.invites.insert({key.bytes}, {invite.inviter, invite.state == protocol::TeamInvite::State::Open
-                                                               ? invite.expires
-                                                               : WallTime()});
+    // Whoever was put out twice counts twice.
+    facts.removals.count = log.removalCount();
+    for (const auto& [key, invite] : log.invites().asKeyValueRange()) {
+        if (invite.state == protocol::TeamInvite::State::Open)
+            facts.invites.insert({key.bytes}, {invite.inviter, invite.expires});
+        else
+            facts.closedInvites.add({key.bytes});
+    }
     return facts;
 }
 

@@ -1,5 +1,6 @@
 #include "client/e2ee/room_log.h"
 
+#include <QRandomGenerator>
 #include <QTest>
 
 using namespace sotto;
@@ -36,6 +37,24 @@ class RoomLogTest : public QObject {
     }
 
     bool isIn(const AccountId& account) { return m_log->standingOf(account).isIn; }
+
+    static auto summaryOf(RoomLog& log) {
+        const RoomLog::State& state = log.state();
+        const auto idOf = [](const RoomEntry* entry) {
+            return entry != nullptr ? entry->id : protocol::EntryId();
+        };
+        Writer people;
+        for (const Seat& seat : state.roster.seats)
+            people.raw(seat.person.account).u64(seat.since).u64(seat.adminSince);
+        for (const AccountId& account : {Ana, Ben, Cy, Dan}) {
+            const RoomLog::Standing one = log.standingOf(account);
+            people.flag(one.isIn).flag(one.isAdmin).flag(one.wasAdmin).flag(one.isVouchedFor);
+            people.raw(idOf(one.origin)).u64(one.outAt).u64(one.demotedAt);
+        }
+        return std::tuple(people.take(), state.roster.owner, state.counting, state.heads, state.missing,
+                          idOf(state.description), idOf(state.configuration), state.flags, idOf(state.key),
+                          state.keyIsFresh, state.hasGuest, state.toDismiss);
+    }
 
 private Q_SLOTS:
     void init() {
@@ -107,6 +126,48 @@ private Q_SLOTS:
         QVERIFY(!m_log->state().keyIsFresh);
         append(Ana, Kind::Key);
         QVERIFY(m_log->state().keyIsFresh);
+    }
+
+    void aLogThatGrowsAgreesWithOneThatIsReadAtOnce() {
+        QRandomGenerator dice(1);
+        const auto oneIn = [&](int times) { return dice.bounded(times) == 0; };
+        // Owners and admins must get to act.
+        const auto anyone = [&] {
+            return oneIn(3) ? m_log->state().roster.owner : std::array{Ana, Ben, Cy, Dan}[dice.bounded(4)];
+        };
+        for (int run = 0; run < 3000; ++run) {
+            init();
+            for (int place = 2; place < 30; ++place) {
+                const auto near = [&] { return static_cast<std::uint8_t>(dice.bounded(place + 2)); };
+                const auto kind = static_cast<Kind>(
+                    dice.bounded(static_cast<int>(Kind::Create), static_cast<int>(Kind::Invite)));
+                const bool namesSomeone =
+                    kind >= Kind::Add && kind <= Kind::HandOver && kind != Kind::Join && kind != Kind::Leave;
+                m_log->add(
+                    {.kind = kind,
+                     .author = {anyone(), 1},
+                     .lamport = oneIn(15) ? near() + 1 : place,
+                     .people = namesSomeone ? std::vector{anyone()} : std::vector<AccountId>(),
+                     .parents = oneIn(10) ? std::vector{protocol::EntryId{{near()}}} : m_log->state().heads,
+                     .flags = protocol::OpenRoom,
+                     .id = {{static_cast<std::uint8_t>(place)}},
+                     .place = oneIn(20) ? near() : place});
+                if (oneIn(4)) {
+                    m_team = std::make_shared<TeamFacts>(*m_team);
+                    m_team->isKnown = !oneIn(8);
+                    m_team->exists = m_team->isKnown || oneIn(2);
+                    std::array{&m_team->colleagues, &m_team->everColleagues, &m_team->everOut,
+                               &m_team->out}[dice.bounded(4)]
+                        ->insert(anyone());
+                    m_log->follow(m_team);
+                }
+                RoomLog whole(RoomId{{9}}, m_team);
+                for (const RoomEntry& change : m_log->changes())
+                    whole.add(change);
+                QVERIFY2(summaryOf(*m_log) == summaryOf(whole),
+                         qPrintable(QString::asprintf("run %d, place %d", run, place)));
+            }
+        }
     }
 };
 
