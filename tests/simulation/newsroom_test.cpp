@@ -13,11 +13,15 @@
 
 #include <sys/resource.h>
 
+#include <ctime>
+
 namespace sotto::simulation {
 namespace {
 
 constexpr int MostInARoom = 14;
 constexpr int PostsEachDay = 2;
+/// The pauses between a day's posts come to half of this, whatever their number.
+constexpr Duration WritingTime = 16s;
 /// The events that come once a month in a year are spread over any number of days.
 constexpr int Months = 12;
 
@@ -27,6 +31,23 @@ void tellCost(const char* when) {
     qInfo("%s: %ld s of CPU so far, and at most %ld MiB", when, usage.ru_utime.tv_sec + usage.ru_stime.tv_sec,
           usage.ru_maxrss / 1024);
 }
+
+/// The CPU time of one kind of work, and how much of that was done.
+struct Effort {
+    std::clock_t time = 0;
+    qint64 units = 0;
+
+    void charge(const std::function<void()>& work) {
+        time -= std::clock();
+        work();
+        time += std::clock();
+    }
+
+    void tell(const char* unit) const {
+        if (units > 0)
+            qInfo("%6lld µs for each of %lld %s", time * 1'000'000 / CLOCKS_PER_SEC / units, units, unit);
+    }
+};
 
 /// The oldest is the founder, who stays.
 class Newsroom {
@@ -39,10 +60,12 @@ public:
         settle();
         await([&](const auto& done) { founder->team().found(u"Gazette"_s, done); });
         enrol(founder);
-        hire(m_people - 1);
+        m_founding.charge([this] { hire(m_people - 1); });
+        m_founding.units = qint64{m_people - 1} * std::ssize(m_world.present());
         for (int number = 0; number < m_people * 3 / 4; ++number)
             openRoom(number);
         settle();
+        m_founding.tell("first joins, times the devices");
     }
 
     void live() {
@@ -57,15 +80,14 @@ public:
                 count(u"restores of the server"_s);
                 settle();
             } else if (isMonthEnd && !backup) {
-                changeStaff();
+                m_staffing.charge([this] { changeStaff(); });
             }
-            for (int change = 0; change < (m_people + 39) / 40; ++change)
-                changeRoom();
-            settle();
-            write();
-            settle();
-            if (isMonthEnd)
+            m_writing.charge([this] { spendDay(); });
+            if (isMonthEnd) {
                 tellCost(qPrintable(u"day %1"_s.arg(day + 1)));
+                m_staffing.tell("changes of staff, times the devices");
+                m_writing.tell("texts, times their readers");
+            }
         }
         endHolidays();
         settle();
@@ -264,6 +286,7 @@ private:
             loseLaptop(anyoneButTheFounder());
         }
         hire(share);
+        m_staffing.units += 3 * qint64{share} * std::ssize(m_world.present());
         for (int turn = 0; turn < 2 * share; ++turn) {
             for (Computer* device : devicesOf(anyoneButTheFounder())) {
                 device->throwAway();
@@ -295,6 +318,14 @@ private:
         count(u"lost laptops"_s);
     }
 
+    void spendDay() {
+        for (int change = 0; change < (m_people + 39) / 40; ++change)
+            changeRoom();
+        settle();
+        write();
+        settle();
+    }
+
     void write() {
         for (int post = 0; post < PostsEachDay * m_people; ++post) {
             auto& [id, room] = *std::next(m_rooms.begin(), dice().below(std::ssize(m_rooms)));
@@ -309,8 +340,8 @@ private:
             must((*dice().pick(devices))->conversations().send(isDirect ? other : id, {text}));
             (isDirect ? m_chats[std::minmax(author, other)] : room.texts).append(text);
             count(u"texts"_s);
-            count(u"texts read by a person"_s, isDirect ? 2 : room.since.size());
-            m_world.scene.runFor(dice().anyUpTo(200ms));
+            m_writing.units += isDirect ? 2 : room.since.size();
+            m_world.scene.runFor(dice().anyUpTo(WritingTime / (PostsEachDay * m_people)));
         }
     }
 
@@ -364,6 +395,9 @@ private:
     World m_world{1, {}};
     int m_hired = 0;
     int m_written = 0;
+    Effort m_founding;
+    Effort m_staffing;
+    Effort m_writing;
     QMap<QString, Colleague> m_staff;
     std::map<QString, Room> m_rooms;
     std::map<std::pair<QString, QString>, QStringList> m_chats;
@@ -396,7 +430,7 @@ private Q_SLOTS:
         for (const auto& [what, count] : newsroom.tally.asKeyValueRange())
             qInfo("%8lld %s", count, qPrintable(what));
         QVERIFY2(faults.isEmpty(), qPrintable(faults.join("; "_L1)));
-        QCOMPARE(newsroom.tally.size(), 9);
+        QCOMPARE(newsroom.tally.size(), 8);
     }
 };
 

@@ -6,7 +6,8 @@
 #include "server/storage/sqlite/folder_chunk_store.h"
 #include "server/storage/sqlite/sqlite_store.h"
 
-#include <list>
+#include <map>
+#include <set>
 
 namespace sotto::simulation {
 namespace {
@@ -56,8 +57,10 @@ private:
 
 class CableLink final : public server::Link {
 public:
-    CableLink(Exchange& exchange, Cable& cable, server::Router& router)
-        : m_exchange(exchange), m_cable(cable), m_router(router), m_session(router.open(*this)) {}
+    /// It calls `stir` when it gets input or is closed.
+    CableLink(Exchange& exchange, Cable& cable, server::Router& router, std::function<void()> stir)
+        : m_exchange(exchange), m_cable(cable), m_router(router), m_stir(std::move(stir)),
+          m_session(router.open(*this)) {}
 
     ~CableLink() override {
         m_cable.up.receiver = nullptr;
@@ -65,7 +68,12 @@ public:
     }
 
     bool isClosed() const { return m_closed; }
-    void take(const QByteArray& frame) { m_input.push_back(frame); }
+    bool hasInput() const { return !m_input.empty(); }
+
+    void take(const QByteArray& frame) {
+        m_input.push_back(frame);
+        m_stir();
+    }
 
     void feedRouter() {
         for (; !m_input.empty() && m_session->acceptsInput(); m_input.pop_front()) {
@@ -91,6 +99,7 @@ public:
 
     void close() override {
         m_closed = true;
+        m_stir();
         m_cable.down.close();
     }
 
@@ -103,6 +112,7 @@ private:
     Exchange& m_exchange;
     Cable& m_cable;
     server::Router& m_router;
+    std::function<void()> m_stir;
     server::SessionPtr m_session;
     std::deque<QByteArray> m_input;
     bool m_closed = false;
@@ -127,7 +137,9 @@ public:
     server::Store& store() { return *m_store; }
 
     void accept(Cable& cable) {
-        CableLink& link = m_links.emplace_back(m_exchange, cable, m_router);
+        const int number = ++m_accepted;
+        const auto stir = [this, number] { m_stirred.insert(number); };
+        CableLink& link = m_links.try_emplace(number, m_exchange, cable, m_router, stir).first->second;
         cable.up.receiver = [this, &cable, &link](const QByteArray& frame) {
             if (frame.size() > protocol::FrameHeaderSize) {
                 m_exchange.lastTraffic = m_scene.elapsed();
@@ -145,9 +157,12 @@ public:
 
 private:
     void settle() {
-        for (CableLink& link : m_links)
-            link.feedRouter();
-        m_links.remove_if([](const CableLink& link) { return link.isClosed(); });
+        for (const int number : m_stirred)
+            m_links.at(number).feedRouter();
+        std::erase_if(m_stirred, [this](int number) {
+            const CableLink& link = m_links.at(number);
+            return link.isClosed() ? m_links.erase(number) > 0 : !link.hasInput();
+        });
         m_router.settle();
     }
 
@@ -158,7 +173,9 @@ private:
     DelayedRunner<server::Store> m_storeRunner{m_scene, *m_store, [this] { settle(); }};
     DelayedRunner<server::FileStore> m_fileRunner{m_scene, m_files, [this] { settle(); }};
     server::Router m_router;
-    std::list<CableLink> m_links;
+    int m_accepted = 0;
+    std::set<int> m_stirred;
+    std::map<int, CableLink> m_links;
     QTimer m_ticker;
 };
 

@@ -46,11 +46,12 @@ void VirtualTime::registerTimer(int id, qint64 interval, Qt::TimerType type, QOb
     const Turn turn{m_now + Duration(interval), ++m_lastTurn};
     m_timers.emplace(turn, Timer{{id, static_cast<int>(interval), type}, object});
     m_turns[id] = turn;
+    m_owned.emplace(object, id);
 }
 
 bool VirtualTime::unregisterTimer(int id) {
     const auto turn = m_turns.extract(id);
-    return turn && m_timers.erase(turn.mapped()) > 0;
+    return turn && m_owned.erase({m_timers.extract(turn.mapped()).mapped().object, id}) > 0;
 }
 
 bool VirtualTime::unregisterTimers(QObject* object) {
@@ -62,10 +63,9 @@ bool VirtualTime::unregisterTimers(QObject* object) {
 
 QList<QAbstractEventDispatcher::TimerInfo> VirtualTime::registeredTimers(QObject* object) const {
     QList<TimerInfo> timers;
-    for (const auto& [turn, timer] : m_timers) {
-        if (timer.object == object)
-            timers.append(timer.info);
-    }
+    for (auto owned = m_owned.lower_bound({object, 0}); owned != m_owned.end() && owned->first == object;
+         ++owned)
+        timers.append(m_timers.at(m_turns.at(owned->second)).info);
     return timers;
 }
 

@@ -4,6 +4,8 @@
 
 #include <chrono>
 #include <map>
+#include <set>
+#include <unordered_map>
 
 namespace sotto::simulation {
 
@@ -47,7 +49,8 @@ private:
     Duration m_now{};
     quint64 m_lastTurn = 0;
     std::map<Turn, Timer> m_timers;
-    std::map<int, Turn> m_turns;
+    std::unordered_map<int, Turn> m_turns;
+    std::set<std::pair<QObject*, int>> m_owned;
     bool m_posted = true;
 };
 

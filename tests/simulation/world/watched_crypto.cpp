@@ -40,9 +40,10 @@ public:
 
     void seal(const Nonce& nonce, ByteView associated, ByteView plaintext, MutableBytes sealed) override {
         m_real->seal(nonce, associated, plaintext, sealed);
-        const QByteArray tag = ByteView(sealed.last(TagSize)).toByteArray();
-        const QByteArray earlier = std::exchange(currentWatch->seals[m_key + nonce.toByteArray()], tag);
-        if (!earlier.isEmpty() && earlier != tag)
+        const std::size_t tag = qHash(ByteView(sealed.last(TagSize)));
+        const std::size_t earlier =
+            std::exchange(currentWatch->seals[qHash(QByteArray(m_key + nonce.toByteArray()))], tag);
+        if (earlier != 0 && earlier != tag)
             ++currentWatch->reusedNonces;
     }
 

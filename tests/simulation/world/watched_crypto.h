@@ -16,8 +16,8 @@ struct CryptoWatch {
     static crypto::Provider provider(quint64 seed);
 
     int nextRsaKey = 0;
-    /// For each key and nonce, the tag of what was sealed under them.
-    QHash<QByteArray, QByteArray> seals;
+    /// For each key and nonce, the tag of what was sealed under them. Both are hashed, to fit a long run.
+    QHash<std::size_t, std::size_t> seals;
     /// How often a key and nonce sealed something else than before.
     int reusedNonces = 0;
     /// If set, it sees each attempt to open something. A failed one has no plaintext.
