@@ -2,6 +2,7 @@
 #include "common/protocol/json.h"
 #include "common/protocol/limits.h"
 #include "common/protocol/relay.h"
+#include "profiling/relay/services.h"
 #include "tests/formats/wire/samples.h"
 #include "tests/formats/wire/wire_session.h"
 #include "tests/support/cli.h"
@@ -95,6 +96,9 @@ class ReleasesTest : public QObject {
         QCOMPARE(bytesOf(saved.filePath(u"plain.txt"_s)), bytesOf(samplePath(u"plain.txt"_s)));
     }
 
+    bench::PostgresService m_postgres;
+    bench::NatsService m_nats;
+
 private Q_SLOTS:
     void initTestCase_data() {
         QTest::addColumn<QString>("samples");
@@ -128,6 +132,17 @@ private Q_SLOTS:
         QVERIFY(copyFolder(samplePath(u"server"_s), server.dataPath()) && server.start() &&
                 ana.moveTo(server));
         checkThatTheyCarryOn(server, ana);
+    }
+
+    void aClustersDatabaseOpensAndCarriesOn() {
+        const QString database = m_postgres.createDatabase();
+        m_postgres.run(database, u"\\include '%1'"_s.arg(samplePath(u"cluster.sql"_s)));
+        ServerProcess node;
+        QVERIFY(node.start({u"--database"_s, m_postgres.url(database), u"--nats"_s, m_nats.url()}));
+        const Member ana(u"ana"_s);
+        QVERIFY(ana.takeSample() && ana.moveTo(node));
+        checkThatTheyCarryOn(node, ana);
+        checkRoom(ana);
     }
 
     void bothKindsOfBackupAreRestored() {
