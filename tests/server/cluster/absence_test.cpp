@@ -91,7 +91,7 @@ class AbsenceTest : public QObject {
 private Q_SLOTS:
     void initTestCase_data() { addBothKindsOfSite(); }
 
-    void aStepNeverFallsAndIsOnDiskWithTheAcksThatFollow() {
+    void aStepNeverFallsAndIsOnDiskWithTheAcksAndSendsThatFollow() {
         Site site(m_services);
         const Person ana = site.east.member(u"ana"_s);
         QCOMPARE(stepOf(site.west(), ana), 0);
@@ -116,6 +116,13 @@ private Q_SLOTS:
         site.kill();
         QVERIFY(site.start());
         QCOMPARE(stepOf(site.west(), ana), Large);
+
+        RawClient sender = site.east.loggedIn(ana);
+        sender.request(op::Step, {{u"number"_s, Large + 1}});
+        QCOMPARE(post(sender, ana, "another note"), SendStatus::Stored);
+        site.kill();
+        QVERIFY(site.start());
+        QCOMPARE(stepOf(site.west(), ana), Large + 1);
     }
 
     void aDeviceIsSeenFromItsFirstStepUntilItLeaves() {
