@@ -74,8 +74,15 @@ private Q_SLOTS:
             QCOMPARE(on(label).find(desk())->title, u"Ben's"_s);
     }
 
+    void aTitleThatWasWithheldAsVoidArrivesOnceItCounts_data() {
+        QTest::addColumn<bool>("isAuthorLost");
+        QTest::newRow("from its author") << false;
+        QTest::newRow("from the owner") << true;
+    }
+
     /// Ben is asked for it while the handover that voids his removal still waits on his devices.
-    void aTitleThatWasWithheldAsVoidIsSentOnceItCounts() {
+    void aTitleThatWasWithheldAsVoidArrivesOnceItCounts() {
+        QFETCH(const bool, isAuthorLost);
         for (const char* label : {"ben1", "ben2"})
             withhold(label, [](const QByteArray& frame) { return frame.contains(R"("claim")"); });
         isolate("ben1", 2s);
@@ -83,11 +90,14 @@ private Q_SLOTS:
         QVERIFY(on("ana1").remove(desk(), u"ben"_s) && on("ana2").handOver(desk(), u"ben"_s));
         QVERIFY(on("ben1").rename(desk(), u"Ben's"_s));
         m_world->scene.runFor(8s);
+        (*m_world)["ben1"].isGone = isAuthorLost;
         (*m_world)["ben1"].kill(1s);
         (*m_world)["ben2"].kill(1s);
         QVERIFY(m_world->settle());
-        for (const char* label : {"ana1", "ben1", "ben2", "cy1"})
-            QCOMPARE(on(label).find(desk())->title, u"Ben's"_s);
+        for (Computer* device : m_world->present()) {
+            if (device->user() != "dan"_L1)
+                QCOMPARE((*device)->groups().find(desk())->title, u"Ben's"_s);
+        }
     }
 
     void aRemovalThatACheckpointHasMadeFinalHoldsForTheRemovedToo() {

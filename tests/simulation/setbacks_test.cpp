@@ -285,6 +285,24 @@ private Q_SLOTS:
         QCOMPARE((*m_world)["ben1"].texts(group->id), QStringList{u"Friday"_s});
     }
 
+    /// Dan hears of the loss before the group, whose creator is then lost.
+    void aLossThatIsToldBeforeItsGroupShowsAsAGap() {
+        Computer& cy = (*m_world)["cy1"];
+        Computer& dan = (*m_world)["dan1"];
+        (*m_world)["ana2"].throwAway();
+        (*m_world)["ana1"]->directory().lookUp(u"dan"_s, [](const auto& /*found*/) {});
+        QVERIFY(m_world->settle());
+        deafen("dan1", 5s);
+        const auto group = on("ana1").create(u"Tips"_s, {u"cy"_s, u"dan"_s});
+        QVERIFY(group && (*m_world)["ana1"]->editing().setTimer(group->id, 20s));
+        m_world->scene.runFor(2s);
+        (*m_world)["ana1"].throwAway();
+        QVERIFY(cy->conversations().send(group->id, {u"Friday"_s}));
+        m_world->scene.runFor(5min);
+        QVERIFY(m_world->settle() && on("dan1").accept(group->id) && m_world->settle());
+        QCOMPARE(std::ranges::count(dan.timeline(group->id), core::EntryKind::Lost, &core::Entry::kind), 1);
+    }
+
     /// Ana never hears that her creation was stored, so she signs another for the restored server.
     void aRoomThatIsCreatedAgainAfterARestoreKeepsWhatWasSaidInIt() {
         Computer& ana = (*m_world)["ana1"];

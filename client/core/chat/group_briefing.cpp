@@ -173,12 +173,14 @@ void GroupBriefing::repeatDeparture(Tx tx, const GroupView& group, GroupLog& log
     }
 }
 
-/// While the user's renaming seemed void, it was passed on without its title.
+/// While a renaming seemed void, it was passed on without its title. Its author's device may be gone by now.
 void GroupBriefing::repeatTitle(Tx tx, const GroupView& before, const GroupView& group, GroupLog& log,
                                 const News& news) {
     const GroupChange* setter = log.find(log.state().titledBy());
+    const protocol::AccountId& self = m_context.account.address.account;
     if (group.isOpen() && group.title != before.title && setter != nullptr && setter->kind == Kind::Rename &&
-        setter->author == m_context.account.address && !news.fresh.contains(setter->id))
+        !setter->title.isEmpty() && (setter->author.account == self || group.owner == self) &&
+        !news.fresh.contains(setter->id))
         announce(tx, group, *setter, group.people());
 }
 

@@ -88,8 +88,9 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::MovedBody&
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost) {
+    const auto unknownGroup = m_to.gaps.take(tx, incoming, lost);
     // It may bear the id of a row that has disappeared, which must not pass for delivered.
-    return m_to.gaps.take(tx, incoming, lost) ? Verdict::Kept : Verdict::None;
+    return unknownGroup ? park(tx, incoming, *unknownGroup) : Verdict::Kept;
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::ReadBody& read) {

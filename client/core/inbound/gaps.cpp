@@ -9,12 +9,12 @@ Gaps::Gaps(const Context& context, Timeline& timeline, Receipts& receipts, Group
     : m_context(context), m_timeline(timeline), m_receipts(receipts), m_groups(groups), m_siblings(siblings) {
 }
 
-bool Gaps::take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost) {
+std::optional<e2ee::GroupId> Gaps::take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost) {
     const store::Peer& author = incoming.author;
     m_ceilings.clear();
     m_added.clear();
     Verdicts here;
-    bool knowsAll = true;
+    std::optional<e2ee::GroupId> unknown;
     for (e2ee::LostBody::Lost message : lost.messages) {
         // That gap must stay if this one comes or is deleted, unless a sibling can fill in the others.
         if (message.andEarlier && !m_timeline.hasSeen(tx, author, message.id) &&
@@ -27,7 +27,7 @@ bool Gaps::take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost) {
         else if (group && group->membership)
             addInGroup(tx, author, *group, message);
         else if (message.group)
-            knowsAll = false;
+            unknown = message.group;
         else if (author.standing == store::Standing::Pinned &&
                  (author.relation == store::Relation::Accepted ||
                   author.relation == store::Relation::Requested))
@@ -42,7 +42,7 @@ bool Gaps::take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost) {
     // A sibling's notice does not say whom a message was written to.
     if (incoming.isOwn())
         m_siblings.askForAll(tx);
-    return knowsAll;
+    return unknown;
 }
 
 void Gaps::noteOutsider(Tx tx, const Incoming& incoming, const GroupView& group) {
