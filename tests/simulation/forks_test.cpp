@@ -336,6 +336,19 @@ private Q_SLOTS:
         QCOMPARE(on("cy1").find(desk())->owner, u"cy"_s);
     }
 
+    /// Cy has not heard of Dan, so only Ana, who is out by then, can tell him.
+    void aNewcomerInheritsFromAnHeirWhoLeftWithoutKnowingThem() {
+        QVERIFY(meetDan("ana1"));
+        isolate("cy1", 2s);
+        deafen("cy1", 10s);
+        QVERIFY(on("ana1").add(desk(), {u"dan"_s}) && on("ana1").remove(desk(), u"ben"_s));
+        QVERIFY(on("ana1").leave(desk()) && on("cy1").leave(desk()));
+        m_world->scene.runFor(2min);
+        QVERIFY(on("dan1").accept(desk()) && m_world->settle());
+        QCOMPARE(membersOn("dan1"), QStringList{u"dan"_s});
+        QCOMPARE(on("dan1").find(desk())->owner, u"dan"_s);
+    }
+
     /// Whenever Cy learns that the device is dropped, its handover counts or leaves the slot free.
     void aHandoverThatCrossesItsDevicesUnlinkingLeavesAnOwner() {
         QFETCH_GLOBAL(const quint64, seed);

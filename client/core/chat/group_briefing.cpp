@@ -201,8 +201,12 @@ void GroupBriefing::remindAbsentOwner(Tx tx, const GroupView& before, const Grou
     const bool wasAbsent = before.owner == group.owner && before.seatOf(group.owner) == nullptr;
     if (wasAbsent || group.seatOf(group.owner) != nullptr)
         return;
-    if (const auto next = group.successor(tx); next && next->account == m_context.account.address.account)
-        m_outbox.send(tx, parcelsFor(tx, group, log, group.owner), peersOf(tx, {{group.owner}}));
+    const auto next = group.successor(tx);
+    if (next && next->account == m_context.account.address.account)
+        brief(tx, group, log, {{group.owner}});
+    // The user may be the only one whom that owner has told.
+    else if (next && !group.isOpen())
+        brief(tx, group, log, {*next});
 }
 
 /// What someone changed while they seemed out was dropped here.
