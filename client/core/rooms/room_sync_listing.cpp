@@ -21,8 +21,8 @@ void RoomSync::followTeam() {
     const Facts now = read ? *read : nullptr;
     const Facts before = std::exchange(m_team, now);
     const auto listedBy = [](const Facts& team) {
-        return std::tuple(team->keyRoom, team->isGuest, team->removals.count, team->out.size(),
-                          team->colleagues.contains(team->user), team->admins.contains(team->user));
+        return std::tuple(team->keyRoom, team->isGuest, team->colleagues.contains(team->user),
+                          team->admins.contains(team->user));
     };
     const WallTime time = m_context.clock.now();
     // Whoever has not adopted the team learns of a removal only from the listing.
