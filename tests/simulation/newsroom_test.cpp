@@ -69,14 +69,18 @@ public:
     }
 
     void live() {
-        std::optional<DiskImage> backup;
+        std::optional<Disk> backup;
         for (int day = 0; day < m_days; ++day) {
             m_world.scene.skipped += 24h;
             const bool isMonthEnd = (day + 1) * Months / m_days > day * Months / m_days;
             if (day == m_days / 2) {
-                backup = m_world.server.disk.image();
+                backup.emplace().replaceWith(m_world.server.disk.image());
             } else if (day == (m_days / 2) + 2) {
-                m_world.server.putBack(*std::exchange(backup, std::nullopt), 1min);
+                // Or two images of its disk would be in memory at once.
+                m_world.server.kill(1min);
+                m_world.scene.runFor(1s);
+                m_world.server.disk.replaceWith(backup->image());
+                backup.reset();
                 count(u"restores of the server"_s);
                 settle();
             } else if (isMonthEnd && !backup) {
@@ -249,8 +253,7 @@ private:
     }
 
     /// Someone comes into a room, or leaves it, or is removed.
-    void changeRoom() {
-        auto& [id, room] = *std::next(m_rooms.begin(), dice().below(std::ssize(m_rooms)));
+    void changeRoom(const QString& id, Room& room) {
         if (!m_staff.contains(room.owner) || m_staff[room.owner].primary->isGone)
             return;
         Computer& owner = *m_staff[room.owner].primary;
@@ -265,7 +268,6 @@ private:
             must(dice().oneIn(2) ? owner->groups().remove(id, name) : subject->groups().leave(id));
             room.since.remove(name);
         }
-        m_world.scene.runFor(5s);
         count(u"changes of a room's members"_s);
     }
 
@@ -319,8 +321,11 @@ private:
     }
 
     void spendDay() {
-        for (int change = 0; change < (m_people + 39) / 40; ++change)
-            changeRoom();
+        const qint64 first = dice().below(std::ssize(m_rooms));
+        for (int change = 0; change < (m_people + 39) / 40; ++change) {
+            auto& [id, room] = *std::next(m_rooms.begin(), (first + change) % std::ssize(m_rooms));
+            changeRoom(id, room);
+        }
         settle();
         write();
         settle();
