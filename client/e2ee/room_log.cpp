@@ -49,6 +49,8 @@ void RoomLog::add(const RoomEntry& change) {
         m_heads.insert(m_changes.size());
     m_indexes.insert(change.id, m_changes.size());
     const RoomEntry* added = &m_changes.emplace_back(change);
+    if (change.kind == RoomKind::Invite || change.kind == RoomKind::Wrap)
+        m_byInvite[subjectOf(change)].push_back(added);
     if (change.bringsKey()) {
         m_keys.insert(change.key);
         m_keyChanges.insert(std::ranges::upper_bound(m_keyChanges, added, isNewerEntry), added);
@@ -60,6 +62,25 @@ void RoomLog::add(const RoomEntry& change) {
 const RoomEntry* RoomLog::find(const protocol::EntryId& id) const {
     const auto found = m_indexes.constFind(id);
     return found != m_indexes.cend() ? &m_changes[*found] : nullptr;
+}
+
+RoomLog::Invites RoomLog::invitesLacking(const crypto::Digest& key, WallTime now,
+                                         const RoomEntry* newInvite) const {
+    Invites lacking;
+    for (const auto& [id, invite] : m_team->invites.asKeyValueRange()) {
+        std::vector<const RoomEntry*> entries = m_byInvite.value(id);
+        if (newInvite != nullptr && subjectOf(*newInvite) == id)
+            entries.push_back(newInvite);
+        const auto first = std::ranges::find_if(entries, [inviter = invite.inviter](const RoomEntry* entry) {
+            return entry->kind == RoomKind::Invite && entry->author.account == inviter;
+        });
+        const bool isWrapped = std::ranges::any_of(entries, [&](const RoomEntry* entry) {
+            return entry->kind == RoomKind::Wrap && entry->key == key;
+        });
+        if (invite.expires > now && first != entries.end() && !isWrapped)
+            lacking.emplace(id, (*first)->extra);
+    }
+    return lacking;
 }
 
 const RoomLog::State& RoomLog::state() {

@@ -4,6 +4,7 @@
 #include "common/protocol/room_entry.h"
 
 #include <deque>
+#include <map>
 #include <set>
 
 namespace sotto::e2ee {
@@ -55,6 +56,8 @@ struct TeamFacts {
 /// All the changes of one room that a device holds, and what they come to. Who is in it follows GroupState.
 class RoomLog {
 public:
+    using Invites = std::map<protocol::AccountId, QByteArray>;
+
     RoomLog(const RoomId& id, std::shared_ptr<const TeamFacts> team);
     RoomLog(const RoomLog&) = delete;
     RoomLog& operator=(const RoomLog&) = delete;
@@ -69,6 +72,9 @@ public:
     /// The changes that bring in keys, the newest first.
     const std::vector<const RoomEntry*>& keyChanges() const { return m_keyChanges; }
     void follow(const std::shared_ptr<const TeamFacts>& team);
+    /// The open invites that have no wrap of `key`, each with the public keys of its inviter's first entry.
+    Invites invitesLacking(const crypto::Digest& key, WallTime now,
+                           const RoomEntry* newInvite = nullptr) const;
     bool isKeyRoom() const { return m_id == m_team->keyRoom; }
     const TeamFacts& team() const { return *m_team; }
 
@@ -126,6 +132,7 @@ private:
     std::set<protocol::EntryId> m_missing;
     std::vector<const RoomEntry*> m_keyChanges;
     QSet<crypto::Digest> m_keys;
+    QHash<protocol::AccountId, std::vector<const RoomEntry*>> m_byInvite;
     State m_state;
     std::unique_ptr<Settlement> m_settlement;
 };

@@ -22,8 +22,6 @@ class RoomWriter {
 public:
     using Tx =
         store::Transaction<store::ConversationStore, store::MessageStore, store::PeerStore, store::RoomStore>;
-    /// Each with its public keys.
-    using Invites = std::map<protocol::AccountId, QByteArray>;
     /// A draft has been dropped.
     using Refusal = std::function<void(const RoomId&, const Error&)>;
 
@@ -66,7 +64,7 @@ private:
     /// Brings a new key in with `change`.
     void makeKey(Tx tx, Room& room, RoomEntry& change);
     std::optional<RoomSubmission> freshenTeamKey(Tx tx, Room& team, const RoomDraft* forced);
-    std::optional<RoomSubmission> wrapForInvites(Batch& batch, const Invites& lacking,
+    std::optional<RoomSubmission> wrapForInvites(Batch& batch, const e2ee::RoomLog::Invites& lacking,
                                                  const crypto::Digest& key, const SecretBytes& keys);
     std::optional<RoomSubmission> nextInKeyRoom(Tx tx, Room& team, const Duties& duties);
     const crypto::RsaPrivateKey& signer();

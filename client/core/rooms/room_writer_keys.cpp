@@ -9,30 +9,6 @@ namespace {
 /// A wrap's `extra` has room for these.
 constexpr qsizetype MostKeysInAWrap = 16;
 
-/// The open invites that have no wrap of that key. A wrap follows its invite, and both are near the end.
-RoomWriter::Invites invitesLacking(const e2ee::RoomLog& log, const crypto::Digest& key, WallTime now,
-                                   const RoomEntry* newInvite) {
-    auto sought = log.team().invites;
-    sought.removeIf([now](const auto& invite) { return invite.value().expires <= now; });
-    RoomWriter::Invites lacking;
-    const auto note = [&](const RoomEntry& change) {
-        const bool isWrap = change.kind == RoomEntry::Kind::Wrap && change.key == key;
-        const auto invite = isWrap || change.kind == RoomEntry::Kind::Invite
-                                ? sought.constFind(change.people.front())
-                                : sought.cend();
-        if (invite == sought.cend() || (!isWrap && invite->inviter != change.author.account))
-            return;
-        if (!isWrap)
-            lacking.emplace(invite.key(), change.extra);
-        sought.erase(invite);
-    };
-    if (newInvite != nullptr)
-        note(*newInvite);
-    for (auto change = log.changes().rbegin(); change != log.changes().rend() && !sought.isEmpty(); ++change)
-        note(*change);
-    return lacking;
-}
-
 } // namespace
 
 void RoomWriter::makeKey(Tx tx, Room& room, RoomEntry& change) {
@@ -79,11 +55,11 @@ std::optional<RoomSubmission> RoomWriter::freshenTeamKey(Tx tx, Room& team, cons
     makeKey(tx, team, change);
     change.extra = closures;
     const crypto::Digest id = batch.add(std::move(change)).key;
-    return wrapForInvites(batch, invitesLacking(*team.log, id, m_context.clock.now(), nullptr), id,
+    return wrapForInvites(batch, team.log->invitesLacking(id, m_context.clock.now()), id,
                           team.keys.encode(id));
 }
 
-std::optional<RoomSubmission> RoomWriter::wrapForInvites(Batch& batch, const Invites& lacking,
+std::optional<RoomSubmission> RoomWriter::wrapForInvites(Batch& batch, const e2ee::RoomLog::Invites& lacking,
                                                          const crypto::Digest& key, const SecretBytes& keys) {
     for (const auto& [invite, publicKeys] : lacking) {
         if (!batch.hasRoomFor(0))
@@ -119,8 +95,8 @@ std::optional<RoomSubmission> RoomWriter::nextInKeyRoom(Tx tx, Room& team, const
         invite->extra = draft.body;
         batch.add(*invite);
     }
-    const Invites lacking =
-        invitesLacking(*team.log, key->key, m_context.clock.now(), invite ? &*invite : nullptr);
+    const auto lacking =
+        team.log->invitesLacking(key->key, m_context.clock.now(), invite ? &*invite : nullptr);
     return lacking.empty() ? batch.finish()
                            : wrapForInvites(batch, lacking, key->key, team.keys.roots(*team.log));
 }

@@ -128,6 +128,29 @@ private Q_SLOTS:
         QVERIFY(m_log->state().keyIsFresh);
     }
 
+    void aKeyIsWrappedOnceForTheFirstEntryOfAnOpenInvitesInviter() {
+        const AccountId invite{{7}};
+        const crypto::Digest key{{8}};
+        m_team->invites.insert(invite, {Ana, WallTime(10)});
+        const auto add = [&](const AccountId& author, Kind kind, const QByteArray& extra) {
+            m_log->add({.kind = kind,
+                        .author = {author, 1},
+                        .key = key,
+                        .people = {invite},
+                        .extra = extra,
+                        .id = {{static_cast<std::uint8_t>(m_log->changes().size() + 1)}}});
+        };
+        add(Ben, Kind::Invite, "Ben's");
+        add(Ana, Kind::Invite, "the invite's");
+        add(Ana, Kind::Invite, "a thief's");
+        QVERIFY(m_log->invitesLacking(key, WallTime(9)) == (RoomLog::Invites{{invite, "the invite's"}}));
+        QVERIFY(m_log->invitesLacking(key, WallTime(10)).empty());
+        add(Ben, Kind::Wrap, {});
+        add(Ana, Kind::Invite, "a thief's");
+        QVERIFY(m_log->invitesLacking(key, WallTime(9)).empty());
+        QCOMPARE(m_log->invitesLacking({{9}}, WallTime(9)).size(), 1U);
+    }
+
     void aLogThatGrowsAgreesWithOneThatIsReadAtOnce() {
         QRandomGenerator dice(1);
         const auto oneIn = [&](int times) { return dice.bounded(times) == 0; };
