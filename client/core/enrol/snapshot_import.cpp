@@ -205,6 +205,13 @@ private:
         return true;
     }
 
+    static std::optional<e2ee::GroupId> groupAwaitedBy(const e2ee::Message& message) {
+        if (const auto* lost = std::get_if<e2ee::LostBody>(&message.body);
+            lost != nullptr && !lost->messages.empty())
+            return lost->messages.front().group;
+        return message.group ? std::optional(message.group->id) : std::nullopt;
+    }
+
     bool takeParked(Tx tx, Reader& reader) {
         const store::ParkedMessage parked{{m_peers.value(static_cast<qint64>(reader.u64())), reader.u32()},
                                           reader.bytes().toByteArray()};
@@ -214,18 +221,19 @@ private:
             return true;
         }
         // A change that waits for its parent comes again with the answer.
-        if (!message || !message->group)
+        const auto group = message ? groupAwaitedBy(*message) : std::nullopt;
+        if (!group)
             return message.has_value();
         // A question to a device that was unlinked would wait for a channel forever.
         const bool listed = tx.peers().get(parked.from.peer).devices.find(parked.from.device) != nullptr;
-        if (listed && !tx.groups().hasParked(message->group->id, parked.from.peer)) {
+        if (listed && !tx.groups().hasParked(*group, parked.from.peer)) {
             const e2ee::Message question{m_context.crypto.randomId<e2ee::MessageId>(), 0,
-                                         m_context.clock.now(), e2ee::GroupQuestionBody{message->group->id}};
+                                         m_context.clock.now(), e2ee::GroupQuestionBody{*group}};
             tx.deliveries().add({.tag = tx.messages().tagOf(m_context.account.address.account, question.id),
                                  .to = parked.from,
                                  .json = question.toJson()});
         }
-        tx.groups().park(message->group->id, parked, m_context.today());
+        tx.groups().park(*group, parked, m_context.today());
         return true;
     }
 

@@ -88,9 +88,17 @@ Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::MovedBody&
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost) {
-    const auto unknownGroup = m_to.gaps.take(tx, incoming, lost);
+    const e2ee::LostBody rest = m_to.gaps.take(tx, incoming, lost);
+    // Each waits alone, so that the limit on what waits counts it.
+    for (const e2ee::LostBody::Lost& early : rest.messages) {
+        const e2ee::Message notice{incoming.message.id, 0, incoming.message.time, e2ee::LostBody{{early}}};
+        const QByteArray json = notice.toJson();
+        if (!protocol::isRoomId(early.group.value()) &&
+            park(tx, {incoming.author, incoming.device, notice, json}, early.group.value()) == Verdict::None)
+            return Verdict::None;
+    }
     // It may bear the id of a row that has disappeared, which must not pass for delivered.
-    return unknownGroup ? park(tx, incoming, *unknownGroup) : Verdict::Kept;
+    return Verdict::Kept;
 }
 
 Verdict Dispatcher::take(Tx tx, const Incoming& incoming, const e2ee::ReadBody& read) {

@@ -9,13 +9,14 @@ Gaps::Gaps(const Context& context, Timeline& timeline, Receipts& receipts, Group
     : m_context(context), m_timeline(timeline), m_receipts(receipts), m_groups(groups), m_siblings(siblings) {
 }
 
-std::optional<e2ee::GroupId> Gaps::take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost) {
+e2ee::LostBody Gaps::take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost) {
     const store::Peer& author = incoming.author;
     m_ceilings.clear();
     m_added.clear();
     Verdicts here;
-    std::optional<e2ee::GroupId> unknown;
-    for (e2ee::LostBody::Lost message : lost.messages) {
+    e2ee::LostBody early;
+    for (const e2ee::LostBody::Lost& told : lost.messages) {
+        e2ee::LostBody::Lost message = told;
         // That gap must stay if this one comes or is deleted, unless a sibling can fill in the others.
         if (message.andEarlier && !m_timeline.hasSeen(tx, author, message.id) &&
             m_context.self(tx).devices.devices.size() == 1)
@@ -27,7 +28,7 @@ std::optional<e2ee::GroupId> Gaps::take(Tx tx, const Incoming& incoming, const e
         else if (group && group->membership)
             addInGroup(tx, author, *group, message);
         else if (message.group)
-            unknown = message.group;
+            early.messages.push_back(told);
         else if (author.standing == store::Standing::Pinned &&
                  (author.relation == store::Relation::Accepted ||
                   author.relation == store::Relation::Requested))
@@ -42,7 +43,7 @@ std::optional<e2ee::GroupId> Gaps::take(Tx tx, const Incoming& incoming, const e
     // A sibling's notice does not say whom a message was written to.
     if (incoming.isOwn())
         m_siblings.askForAll(tx);
-    return unknown;
+    return early;
 }
 
 void Gaps::noteOutsider(Tx tx, const Incoming& incoming, const GroupView& group) {

@@ -17,8 +17,8 @@ public:
     Gaps(const Context& context, Timeline& timeline, Receipts& receipts, GroupSync& groups,
          SiblingSource& siblings);
 
-    /// Its author can no longer send these. Returns the group of one that is not known here yet.
-    std::optional<e2ee::GroupId> take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost);
+    /// Its author can no longer send these. Returns those of groups that are not known here yet.
+    e2ee::LostBody take(Tx tx, const Incoming& incoming, const e2ee::LostBody& lost);
     /// `incoming` is a row whose author is out of the group.
     void noteOutsider(Tx tx, const Incoming& incoming, const GroupView& group);
     /// `incoming` is a row that would have to wait, and too many do already.
