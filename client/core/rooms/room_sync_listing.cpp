@@ -21,7 +21,9 @@ void RoomSync::followTeam() {
     const Facts now = read ? *read : nullptr;
     const Facts before = std::exchange(m_team, now);
     const auto listedBy = [](const Facts& team) {
-        return std::tuple(team->keyRoom, team->isGuest, team->colleagues.contains(team->user),
+        // The last listing may call someone gone who has come back.
+        const qint64 returns = team->removals.count - team->out.size();
+        return std::tuple(team->keyRoom, team->isGuest, returns, team->colleagues.contains(team->user),
                           team->admins.contains(team->user));
     };
     const WallTime time = m_context.clock.now();
