@@ -304,11 +304,14 @@ void DeliveryStore::removeWithSubject(const Tag& message) {
 
 void DeliveryStore::removeConfirmedBefore(Day day) {
     database().execute(
-        "DELETE FROM deliveries WHERE stage = ? AND day < ? AND id NOT IN (SELECT id FROM (SELECT id,"
+        "WITH RECURSIVE kept (id, channel) AS ("
+        "SELECT id, channel FROM deliveries WHERE stage != ? OR day >= ?"
+        " UNION SELECT id, channel FROM (SELECT id, channel,"
         " row_number() OVER (PARTITION BY peer, device, conversation ORDER BY id DESC) AS age FROM deliveries"
-        " WHERE tag IN (SELECT tag FROM messages)) WHERE age <= 8)"
-        " AND NOT EXISTS (SELECT 1 FROM deliveries AS earlier"
-        " WHERE earlier.channel = deliveries.subject AND earlier.id < deliveries.id)",
+        " WHERE tag IN (SELECT tag FROM messages)) WHERE age <= 8"
+        " UNION SELECT moved.id, moved.channel FROM kept"
+        " JOIN deliveries AS moved ON moved.subject = kept.channel AND moved.id > kept.id)"
+        " DELETE FROM deliveries WHERE id NOT IN (SELECT id FROM kept)",
         Stage::Confirmed, day);
 }
 
