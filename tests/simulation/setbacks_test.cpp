@@ -148,6 +148,30 @@ private Q_SLOTS:
         QCOMPARE(dan.texts(u"cy"_s), QStringList{u"Friday"_s});
     }
 
+    /// Dan's copy is older than his place in the team, and Ben never writes again.
+    void aProfileThatIsPutBackGetsTheFirstTextOfAColleague() {
+        Computer& ana = (*m_world)["ana1"];
+        Computer& ben = (*m_world)["ben1"];
+        Computer& dan = (*m_world)["dan1"];
+        const auto verify = [this](Computer& device, const QString& name) {
+            device->directory().lookUp(name, [](const auto& /*found*/) {});
+            m_world->scene.runFor(2s);
+            const QString number = *device->contacts().safetyNumber(name);
+            return device->contacts().verify(name, number) ? number : QString();
+        };
+        QVERIFY(m_world->outcomeOf([&](const auto& done) { ana->team().found(u"Gazette"_s, done); }));
+        QVERIFY(!verify(ben, u"ana"_s).isEmpty() && !verify(dan, u"ana"_s).isEmpty());
+        const DiskImage copy = dan.disk.image();
+        for (const QString& name : {u"ben"_s, u"dan"_s}) {
+            const QString number = verify(ana, name);
+            QVERIFY(m_world->outcomeOf([&](const auto& done) { ana->team().vouch(name, number, done); }));
+        }
+        QVERIFY(m_world->settle() && ben->conversations().send(u"dan"_s, {u"Friday"_s}) && m_world->settle());
+        dan.putBack(copy, 1s);
+        QVERIFY(m_world->settle());
+        QCOMPARE(dan.texts(u"ben"_s), QStringList{u"Friday"_s});
+    }
+
     /// Both are put back, so their questions cross, and each keeps the channel that the other gives up.
     void twoWhoHaveEachErasedTheOthersChannelOpenANewOne() {
         Computer& cy = (*m_world)["cy1"];

@@ -131,6 +131,14 @@ void Repair::restartChannels(Tx tx) {
     }
 }
 
+void Repair::greetColleagues(Tx tx) {
+    for (const store::Peer& peer : tx.peers().all()) {
+        if (protocol::isColleague(peer.role) && peer.standing == store::Standing::Pinned &&
+            peer.relation == store::Relation::Accepted && !peer.blocked && !peer.gone)
+            m_outbox.send(tx, peer, e2ee::ReminderBody{});
+    }
+}
+
 void Repair::failUnsent(Tx tx) {
     for (const store::Peer& peer : tx.peers().all()) {
         for (const Delivery& delivery : tx.deliveries().unstored(peer.id)) {

@@ -31,6 +31,8 @@ public:
     /// This profile has been put back. A new channel to each device has that one name the end of its last,
     /// from which all that is missing follows.
     void restartChannels(Tx tx);
+    /// Any of them may have written on a channel that this profile has forgotten, which their answer names.
+    void greetColleagues(Tx tx);
 
     /// The server has shut this device out, so what has not left will not.
     void failUnsent(Tx tx);

@@ -7,6 +7,7 @@ namespace sotto::core {
 namespace {
 
 constexpr QLatin1StringView SiblingsDueSetting("siblings due");
+constexpr QLatin1StringView ColleaguesDueSetting("colleagues due");
 constexpr auto FirstSiblingsWait = 30s;
 constexpr auto LongestSiblingsWait = 24h;
 
@@ -16,6 +17,7 @@ Recovery::Recovery(const Context& context, Session& session, KeyPinning& pinning
     : m_context(context), m_with(managers) {
     session.onLogin([this](Tx tx, const protocol::LoginReply& login) { atLogin(tx, login.wentBack); });
     m_with.catchUp.onSignOfLoss([this](Tx tx) { askSiblings(tx); });
+    connect(&m_with.team, &TeamSync::caughtUp, this, &Recovery::greetColleaguesIfDue);
     m_askAgain.setSingleShot(true);
     m_askAgain.callOnTimeout([this] {
         // If this fails, the next login asks.
@@ -72,6 +74,19 @@ void Recovery::afterPutBack(Tx tx) {
     m_with.catchUp.doubtAll(tx);
     m_with.catchUp.warnSiblings(tx);
     askSiblings(tx);
+    tx.settings().set(ColleaguesDueSetting, "yes");
+}
+
+/// The copy may be older than some of them, so it waits for the team's records.
+void Recovery::greetColleaguesIfDue() {
+    // If this fails, the next login tries again.
+    std::ignore = m_context.profile.write([this](Tx tx) -> Result<> {
+        if (tx.settings().get(ColleaguesDueSetting).size() > 0) {
+            tx.settings().set(ColleaguesDueSetting, {});
+            m_with.repair.greetColleagues(tx);
+        }
+        return {};
+    });
 }
 
 void Recovery::afterNewDevices(Tx tx, const store::Peer& peer, const protocol::DeviceList& before) {

@@ -6,6 +6,7 @@
 #include "client/core/sync/catch_up.h"
 #include "client/core/sync/sibling_source.h"
 #include "client/core/sync/standby.h"
+#include "client/core/sync/team_sync.h"
 
 #include <QTimer>
 
@@ -21,6 +22,7 @@ public:
         CatchUp& catchUp;
         Standby& standby;
         SiblingSource& siblings;
+        TeamSync& team;
     };
 
     Recovery(const Context& context, Session& session, KeyPinning& pinning, const Managers& managers);
@@ -32,6 +34,7 @@ private:
     void atLogin(Tx tx, bool serverWentBack);
     void afterNewDevices(Tx tx, const store::Peer& peer, const protocol::DeviceList& before);
     void afterShutOut();
+    void greetColleaguesIfDue();
     void askSiblings(Tx tx);
     void askSiblingsIfDue(Tx tx);
 
