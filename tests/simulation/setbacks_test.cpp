@@ -148,7 +148,7 @@ private Q_SLOTS:
         QCOMPARE(dan.texts(u"cy"_s), QStringList{u"Friday"_s});
     }
 
-    /// Dan's copy is older than his place in the team, and Ben never writes again.
+    /// Dan's copy is older than Ben's place in the team, and Ben never writes again.
     void aProfileThatIsPutBackGetsTheFirstTextOfAColleague() {
         Computer& ana = (*m_world)["ana1"];
         Computer& ben = (*m_world)["ben1"];
@@ -161,15 +161,35 @@ private Q_SLOTS:
         };
         QVERIFY(m_world->outcomeOf([&](const auto& done) { ana->team().found(u"Gazette"_s, done); }));
         QVERIFY(!verify(ben, u"ana"_s).isEmpty() && !verify(dan, u"ana"_s).isEmpty());
-        const DiskImage copy = dan.disk.image();
-        for (const QString& name : {u"ben"_s, u"dan"_s}) {
+        const auto vouch = [&](const QString& name) {
             const QString number = verify(ana, name);
-            QVERIFY(m_world->outcomeOf([&](const auto& done) { ana->team().vouch(name, number, done); }));
-        }
-        QVERIFY(m_world->settle() && ben->conversations().send(u"dan"_s, {u"Friday"_s}) && m_world->settle());
+            return m_world->outcomeOf([&](const auto& done) { ana->team().vouch(name, number, done); }) &&
+                   m_world->settle();
+        };
+        QVERIFY(vouch(u"dan"_s));
+        const DiskImage copy = dan.disk.image();
+        QVERIFY(vouch(u"ben"_s) && ben->conversations().send(u"dan"_s, {u"Friday"_s}) && m_world->settle());
         dan.putBack(copy, 1s);
         QVERIFY(m_world->settle());
         QCOMPARE(dan.texts(u"ben"_s), QStringList{u"Friday"_s});
+    }
+
+    /// When Ben's primary asks, its text still waits on his laptop for a change of the group.
+    void aProfileThatIsPutBackGetsItsOwnTextOnceItsSiblingCanShowIt() {
+        Computer& ben = (*m_world)["ben1"];
+        const QString desk = Beginning::usual().desk;
+        const DiskImage copy = ben.disk.image();
+        deafen("ben2", 1s);
+        QVERIFY(on("ana1").rename(desk, u"Tips"_s));
+        m_world->scene.runFor(1500ms);
+        for (const char* label : {"ana1", "ana2", "cy1"})
+            (*m_world)[label].kill(5min);
+        QVERIFY(ben->conversations().send(desk, {u"Friday"_s}));
+        keepWaiting("ben1", 2s);
+        m_world->scene.runFor(1s);
+        ben.putBack(copy, 1s);
+        m_world->scene.runFor(8min);
+        QCOMPARE(ben.texts(desk), QStringList{u"Friday"_s});
     }
 
     /// Both are put back, so their questions cross, and each keeps the channel that the other gives up.

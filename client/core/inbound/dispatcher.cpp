@@ -221,6 +221,8 @@ void Dispatcher::dispatchParked(Tx tx, const e2ee::GroupId& group) {
         if (const Verdict verdict = dispatch(tx, incoming);
             verdict != Verdict::Kept && isRow(incoming.message))
             verdicts[parked.from.peer].add(incoming.message.id, verdict);
+        if (incoming.isOwn())
+            m_to.siblings.offerBack(tx, incoming);
     }
     for (auto& [author, all] : verdicts)
         m_to.receipts.confirm(tx, author, std::move(all));

@@ -137,6 +137,12 @@ void SiblingSource::askAbout(Tx tx, const store::PeerDevice& sibling, const Grou
     sendInventory(tx, {sibling}, group.conversation, {group.id.toHex(), 0, e2ee::MaxJsonInteger});
 }
 
+void SiblingSource::offerBack(Tx tx, const Incoming& incoming) {
+    if (const auto row =
+            tx.messages().find(tx.messages().tagOf(incoming.author.account, incoming.message.id)))
+        askAbout(tx, tx.conversations().get(row->conversation), row->lamport);
+}
+
 std::optional<store::Conversation> SiblingSource::holdsAmendmentsFor(Tx tx, const e2ee::RowCopyBody& copy) {
     const auto conversation = tx.conversations().find(copy.conversation);
     const store::Tag tag = tx.messages().tagOf(copy.row.author, copy.row.id);

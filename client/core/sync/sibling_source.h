@@ -22,6 +22,9 @@ public:
     void askAbout(Tx tx, const store::Conversation& conversation, qint64 lamport);
     /// The same of one sibling, for all rows of a group.
     void askAbout(Tx tx, const store::PeerDevice& sibling, const GroupView& group);
+    /// For a sibling's message that has had to wait. Its writer may have been put back, and have asked
+    /// meanwhile.
+    void offerBack(Tx tx, const Incoming& incoming);
     /// The row's conversation, if an edit or a deletion of it is here and the row has yet to come.
     std::optional<store::Conversation> holdsAmendmentsFor(Tx tx, const e2ee::RowCopyBody& copy);
 
