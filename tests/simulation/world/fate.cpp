@@ -85,10 +85,9 @@ QString Fate::faultOfAbsence(const Sight& sight) const {
 }
 
 /// They had confirmed it before they were put back. Its writer's record of that is lost too, or has run out
-/// with it, or no longer leads to its channel.
-bool Fate::isBeyondRepeating(const QString& user) const {
-    return m_written.isOrphan() || (m_ledger.mayDisappear(m_written) && !showsFor(m_writer)) ||
-           (m_ledger.monthsHavePassed() && hasShownFor(user));
+/// with it.
+bool Fate::isBeyondRepeating() const {
+    return m_written.isOrphan() || (m_ledger.mayDisappear(m_written) && !showsFor(m_writer));
 }
 
 bool Fate::wentWithLostPrimary(const Sight& sight) const {
@@ -116,10 +115,7 @@ QString Fate::faultOfLoss(const Sight& sight) const {
     if (m_written.isOrphan() && m_ledger.wasPutBack(m_writer) &&
         m_ledger.losses() > (m_written.erased ? 2 : 1))
         return {};
-    if (m_ledger.wasPutBack(user) && isBeyondRepeating(user))
-        return {};
-    // They dropped it with their invitation, and their word of that has expired twice.
-    if (mayBeOut(user) && !hasShownFor(user) && m_ledger.losses() > 1)
+    if (m_ledger.wasPutBack(user) && isBeyondRepeating())
         return {};
     // It was not for them any more, which they know.
     if (mayBeOut(user) &&

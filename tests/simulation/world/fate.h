@@ -19,7 +19,7 @@ public:
 
 private:
     QString faultOfAbsence(const Sight& sight) const;
-    bool isBeyondRepeating(const QString& user) const;
+    bool isBeyondRepeating() const;
     bool wentWithLostPrimary(const Sight& sight) const;
     /// No device of that reader shows it.
     QString faultOfLoss(const Sight& sight) const;

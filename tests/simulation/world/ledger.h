@@ -85,7 +85,6 @@ public:
 
     /// Rollbacks and mishandled envelopes.
     int losses() const { return m_losses; }
-    bool monthsHavePassed() const { return m_monthsHavePassed; }
     bool serverWentBack() const { return m_serverWentBack; }
     /// Members give a restored server only the last 90 days of a room.
     bool roomsMayHaveLostTheirPast() const { return m_serverWentBack && m_monthsHavePassed; }
