@@ -16,17 +16,25 @@ using crypto::openssl::Handle;
 constexpr std::array PrimeOffsets{1837, 583, 47,   2255, 321,  1359, 1193, 2971,
                                   3069, 329, 3189, 2507, 1637, 97,   1263, 589};
 
-constexpr std::size_t KeysForEachExponent = PrimeOffsets.size() * (PrimeOffsets.size() - 1) / 2;
-constexpr auto PrimeExponents =
-    std::to_array<BN_ULONG>({65537, 65539, 65543, 65551, 65557, 65563, 65579, 65581, 65587, 65599,
-                             65609, 65617, 65629, 65633, 65647, 65651, 65657, 65677, 65687, 65699});
-
 BIGNUM* stockPrime(std::size_t index, int less = 0) {
     BIGNUM* prime = BN_new();
     BN_set_word(prime, 0xc0 + 4 * index);
     BN_lshift(prime, prime, 1528);
     BN_add_word(prime, PrimeOffsets.at(index) - less);
     return prime;
+}
+
+/// The next prime that suits every one of the stock's.
+BN_ULONG exponentAfter(BN_ULONG exponent) {
+    const Handle<BIGNUM, BN_free> number(BN_new());
+    for (;;) {
+        BN_set_word(number.get(), ++exponent);
+        bool suits = BN_check_prime(number.get(), nullptr, nullptr) == 1;
+        for (std::size_t index = 0; suits && index < PrimeOffsets.size(); ++index)
+            suits = BN_mod_word(Handle<BIGNUM, BN_free>(stockPrime(index, 1)).get(), exponent) != 0;
+        if (suits)
+            return exponent;
+    }
 }
 
 SecretBytes keyFromPrimes(std::size_t first, std::size_t second, BN_ULONG exponent) {
@@ -59,8 +67,9 @@ SecretBytes keyFromPrimes(std::size_t first, std::size_t second, BN_ULONG expone
 
 SecretBytes stockRsaKey(int number) {
     static std::vector<SecretBytes> keys;
+    static BN_ULONG exponent = RSA_F4 - 1;
     while (std::ssize(keys) <= number) {
-        const BN_ULONG exponent = PrimeExponents.at(keys.size() / KeysForEachExponent);
+        exponent = exponentAfter(exponent);
         for (std::size_t first = 0; first < PrimeOffsets.size(); ++first) {
             for (std::size_t second = 0; second < first; ++second)
                 keys.push_back(keyFromPrimes(first, second, exponent));
