@@ -1,6 +1,8 @@
 #include "common/protocol/user_name.h"
 #include "server/commands/commands.h"
 #include "server/commands/kept_files.h"
+#include "server/routing/join_rules.h"
+#include "server/setup/control_socket.h"
 #include "server/setup/quantities.h"
 #include "server/setup/wording.h"
 #include "server/storage/postgres/postgres_store.h"

@@ -1,5 +1,6 @@
 #include "server/daemon/process.h"
 
+#include "server/routing/node.h"
 #include "server/setup/wording.h"
 
 #include <poll.h>

@@ -4,6 +4,7 @@
 #include "client/core/enrol/snapshot_records.h"
 #include "client/core/model/limits.h"
 #include "client/core/model/message_kinds.h"
+#include "client/core/model/peers.h"
 #include "client/core/model/recovery_keys.h"
 #include "client/core/model/team_log.h"
 #include "client/core/outbound/room_drafts.h"
