@@ -11,10 +11,6 @@ bool isNewerEntry(const RoomEntry* one, const RoomEntry* other) {
 
 } // namespace
 
-protocol::AccountId subjectOf(const RoomEntry& change) {
-    return change.people.empty() ? change.author.account : change.people.front();
-}
-
 void Tally::add(const protocol::AccountId& id) {
     ++count;
     std::ranges::transform(digest.bytes, id.bytes, digest.bytes.begin(), std::bit_xor());
@@ -50,7 +46,7 @@ void RoomLog::add(const RoomEntry& change) {
     m_indexes.insert(change.id, m_changes.size());
     const RoomEntry* added = &m_changes.emplace_back(change);
     if (change.kind == RoomKind::Invite || change.kind == RoomKind::Wrap)
-        m_byInvite[subjectOf(change)].push_back(added);
+        m_byInvite[change.subject()].push_back(added);
     if (change.bringsKey()) {
         m_keys.insert(change.key);
         m_keyChanges.insert(std::ranges::upper_bound(m_keyChanges, added, isNewerEntry), added);
@@ -69,7 +65,7 @@ RoomLog::Invites RoomLog::invitesLacking(const crypto::Digest& key, WallTime now
     Invites lacking;
     for (const auto& [id, invite] : m_team->invites.asKeyValueRange()) {
         std::vector<const RoomEntry*> entries = m_byInvite.value(id);
-        if (newInvite != nullptr && subjectOf(*newInvite) == id)
+        if (newInvite != nullptr && newInvite->subject() == id)
             entries.push_back(newInvite);
         const auto first = std::ranges::find_if(entries, [inviter = invite.inviter](const RoomEntry* entry) {
             return entry->kind == RoomKind::Invite && entry->author.account == inviter;
@@ -99,7 +95,7 @@ bool RoomLog::allows(const RoomEntry& entry) {
     if (entry.kind != RoomKind::Erase && (flags & protocol::ArchivedRoom) != 0)
         return false;
     const bool needsAdmin = entry.kind == RoomKind::Erase
-                                ? subjectOf(entry) != entry.author.account
+                                ? entry.subject() != entry.author.account
                                 : entry.kind == RoomKind::Post && (flags & protocol::OnlyAdminsPost) != 0;
     return !needsAdmin || author.isAdmin || (author.wasAdmin && !cameBefore(author.demotedAt));
 }

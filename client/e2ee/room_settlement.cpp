@@ -20,7 +20,7 @@ bool isBorneOut(const TeamFacts& team, const RoomEntry& change) {
         return true;
     return change.kind == RoomKind::Join
                ? team.everColleagues.contains(change.author.account)
-               : change.kind != RoomKind::Dismiss || team.everOut.contains(subjectOf(change));
+               : change.kind != RoomKind::Dismiss || team.everOut.contains(change.subject());
 }
 
 /// Or a departure that claims to know nothing would undo all that its subject did.
@@ -124,7 +124,7 @@ bool RoomLog::Settlement::endsTerm(const RoomEntry& change) const {
     const protocol::AccountId& owner = m_state.roster.owner;
     return change.kind == RoomKind::HandOver
                ? change.author.account == owner
-               : change.kind == RoomKind::Dismiss && subjectOf(change) == owner && team().exists &&
+               : change.kind == RoomKind::Dismiss && change.subject() == owner && team().exists &&
                      isBorneOut(team(), change);
 }
 
@@ -132,7 +132,7 @@ void RoomLog::Settlement::changeOwner(const RoomEntry& change) {
     Roster& roster = m_state.roster;
     m_done.insert(change.id);
     m_endsOfTerms.push_back(&change);
-    Seat* heir = roster.find(subjectOf(change));
+    Seat* heir = roster.find(change.subject());
     if (change.kind == RoomKind::Dismiss) {
         std::erase_if(roster.seats, [&](const Seat& seat) { return seat.person.account == roster.owner; });
         const auto admin = std::ranges::find_if(roster.seats, &Seat::isAdmin);
@@ -188,8 +188,7 @@ GroupChange RoomLog::Settlement::asGroupChange(const RoomEntry& entry) const {
                        .author = entry.author,
                        .stamp = entry.lamport,
                        .id = entry.id};
-    for (const protocol::AccountId& account :
-         entry.people.empty() ? std::vector{entry.author.account} : entry.people)
+    for (const protocol::AccountId& account : entry.subjects())
         change.people.push_back({account});
     switch (entry.kind) {
     case RoomKind::Add: change.kind = Kind::Add; break;
@@ -207,9 +206,9 @@ GroupChange RoomLog::Settlement::asGroupChange(const RoomEntry& entry) const {
         }
         break;
     case RoomKind::Dismiss:
-        if (subjectOf(entry) != m_state.roster.owner && isBorneOut(team(), entry)) {
+        if (entry.subject() != m_state.roster.owner && isBorneOut(team(), entry)) {
             change.kind = Kind::Leave;
-            change.author = {subjectOf(entry)};
+            change.author = {entry.subject()};
         }
         break;
     default: break;
@@ -231,8 +230,7 @@ void RoomLog::Settlement::note(const RoomEntry& change) {
     switch (change.kind) {
     case RoomKind::Join:
     case RoomKind::Add:
-        for (const protocol::AccountId& account :
-             change.people.empty() ? std::vector{change.author.account} : change.people) {
+        for (const protocol::AccountId& account : change.subjects()) {
             Standing& standing = m_state.people[account];
             if (standing.origin == nullptr || m_gone.remove(account))
                 standing.origin = &change;
@@ -245,7 +243,7 @@ void RoomLog::Settlement::note(const RoomEntry& change) {
                                                   (m_state.flags & protocol::OpenRoom));
         break;
     default:
-        if (const auto standing = m_state.people.find(subjectOf(change)); standing != m_state.people.end())
+        if (const auto standing = m_state.people.find(change.subject()); standing != m_state.people.end())
             noteRank(change, *standing);
     }
 }
@@ -260,7 +258,7 @@ void RoomLog::Settlement::noteRank(const RoomEntry& change, Standing& standing) 
         standing.demotedAt = change.place;
     if (change.kind != RoomKind::Demote) {
         standing.outAt = change.place;
-        m_gone.insert(subjectOf(change));
+        m_gone.insert(change.subject());
     }
 }
 
@@ -323,7 +321,7 @@ void RoomLog::Settlement::judgeKey() {
 bool RoomLog::Settlement::shutsSomeoneOut(const RoomEntry& change) const {
     if (change.kind == RoomKind::Dismiss)
         return true;
-    const protocol::AccountId subject = subjectOf(change);
+    const protocol::AccountId subject = change.subject();
     return m_state.counting.contains(change.id) &&
            ((m_state.flags & protocol::OpenRoom) == 0 || !team().colleagues.contains(subject) ||
             m_state.people.value(subject).wasAdmin);

@@ -4,8 +4,6 @@
 
 namespace sotto::e2ee {
 
-protocol::AccountId subjectOf(const RoomEntry& change);
-
 /// Works out a room's State. Each owner's term is one GroupState, which starts from the roster that the last
 /// left. Most changes only continue the present term, and then nothing is judged again.
 class RoomLog::Settlement {

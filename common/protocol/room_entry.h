@@ -122,6 +122,9 @@ struct RoomEntry {
     bool changesMembers() const {
         return kind == Kind::Create || (kind >= Kind::Add && kind <= Kind::HandOver);
     }
+    /// One that names nobody concerns its author.
+    std::vector<AccountId> subjects() const { return people.empty() ? std::vector{author.account} : people; }
+    const AccountId& subject() const { return people.empty() ? author.account : people.front(); }
     qsizetype size() const { return header.size() + body.size() + signature.size(); }
     /// Tells it from whatever stands in its place after the server has gone back.
     QByteArray mark() const { return markOf(id, storedAt); }

@@ -71,7 +71,7 @@ public:
             if (!m_isVoid && !m_isKeyRoom)
                 apply(entry);
             if (entry.changesMembers())
-                growth.concerned = entry.people.empty() ? std::vector{m_author} : entry.people;
+                growth.concerned = entry.subjects();
         }
         m_rooms.charge(m_author, bytes);
         m_rooms.save(m_room);
@@ -146,7 +146,7 @@ private:
     bool hasRank(const RoomEntry& entry) {
         const bool isAdmin = m_seat.role == RoomRole::Admin;
         const bool isOwner = m_room.owner == m_author;
-        const protocol::AccountId subject = entry.people.empty() ? m_author : entry.people.front();
+        const protocol::AccountId subject = entry.subject();
         switch (entry.kind) {
         case EntryKind::Post: return isAdmin || (m_room.flags & protocol::OnlyAdminsPost) == 0;
         case EntryKind::Erase: return isAdmin || subject == m_author;
@@ -214,7 +214,7 @@ private:
     }
 
     void apply(const RoomEntry& entry) {
-        const protocol::AccountId subject = entry.people.empty() ? m_author : entry.people.front();
+        const protocol::AccountId subject = entry.subject();
         qint64 since = entry.place * protocol::MaxAddedToRoom;
         switch (entry.kind) {
         case EntryKind::Create:
@@ -223,8 +223,7 @@ private:
             [[fallthrough]];
         case EntryKind::Join:
         case EntryKind::Add:
-            for (const protocol::AccountId& account :
-                 entry.people.empty() ? std::vector{m_author} : entry.people)
+            for (const protocol::AccountId& account : entry.subjects())
                 m_rooms.admit(m_room.id, account,
                               account == m_room.owner ? RoomRole::Admin : RoomRole::Member, since++);
             break;

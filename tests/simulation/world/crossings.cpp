@@ -8,11 +8,10 @@ namespace sotto::simulation {
 
 void Crossings::isolate(const char* label, Duration span) {
     for (Cable& cable : m_world->exchange.cables) {
-        if (&cable.owner == &(*m_world)[label]) {
+        if (&cable.owner == &(*m_world)[label])
             cable.up.stall(span);
-            cable.down.stall(span);
-        }
     }
+    keepWaiting(label, span);
 }
 
 void Crossings::keepWaiting(const char* label, Duration span) {
