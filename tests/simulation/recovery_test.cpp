@@ -6,6 +6,7 @@
 #include "client/core/api/directory.h"
 #include "client/core/api/editing.h"
 #include "client/core/api/groups.h"
+#include "client/core/api/rooms.h"
 #include "client/core/api/team.h"
 #include "client/core/enrol/open_grant.h"
 #include "client/core/net/session.h"
@@ -156,6 +157,25 @@ private Q_SLOTS:
         QVERIFY(m_world->settle());
         QVERIFY(!cy->groups().find(group->id)->catchingUp);
         QCOMPARE(cy->groups().find(group->id)->members.size(), 1);
+    }
+
+    /// Fay is lost before her first backup.
+    void aColleagueWhoHasNoBackupIsBackInTheTeamAndItsRooms() {
+        Computer& ana = the("ana1");
+        QVERIFY(m_world->outcomeOf([&](const auto& done) { ana->team().found(u"Gazette"_s, done); }));
+        m_world->join(u"fay"_s, *m_world->outcomeOf<QString>(
+                                    [&](const auto& done) { ana->team().invite({}, 1h, done); }));
+        QVERIFY(m_world->settle());
+        const auto room = ana->rooms().create({u"Sources"_s, {u"fay"_s}, false});
+        const auto link = newLink("fay1", false);
+        QVERIFY(room && link && ana->conversations().send(room->id, {u"Friday"_s}) && m_world->settle());
+        QCOMPARE(the("fay1")->recovery().info()->backedUpAt, WallTime::zero());
+        the("fay1").throwAway();
+
+        const Computer& back = m_world->recover(u"fay"_s, *link, {}, {});
+        QVERIFY(m_world->settle());
+        QCOMPARE(back->team().info()->members.size(), 2);
+        QCOMPARE(back.texts(room->id), QStringList{u"Friday"_s});
     }
 
     void whatWasDeletedLeavesTheBackups() {

@@ -120,6 +120,12 @@ QList<protocol::AccountId> TeamLog::signers() const {
     return found;
 }
 
+bool TeamLog::holdsJoinOf(const protocol::AccountId& account) const {
+    return std::ranges::any_of(m_records, [&](const protocol::TeamRecord& record) {
+        return record.kind == protocol::TeamRecord::Kind::Join && record.author.account == account;
+    });
+}
+
 std::vector<protocol::TeamMembership> TeamLog::admins() {
     std::vector<protocol::TeamMembership> found;
     std::ranges::copy_if(m_people, std::back_inserter(found), [](const protocol::TeamMembership& person) {

@@ -62,6 +62,8 @@ public:
     const QHash<protocol::InviteKey, protocol::TeamInvite>& invites() const { return m_invites; }
     /// The owner and the admins who have signed anything.
     QList<protocol::AccountId> signers() const;
+    /// That account has signed that it came by this team's link.
+    bool holdsJoinOf(const protocol::AccountId& account) const;
 
     TeamStatus status;
 

@@ -105,7 +105,10 @@ QByteArrayList TeamSync::takePage(Tx tx, const QJsonObject& page) {
     pass.isGuest = page["guest"_L1].toBool();
     // A server that has forgotten its team has not made a guest anything else.
     status.isGuest = pass.isGuest || (before.isGuest && !team.id());
-    status.isAdopted = status.isAdopted || Colleagues::mayAdopt(tx, team);
+    // A recovery that found no backup has only this left of the user's link.
+    if (!status.isAdopted)
+        status.joinedByLink = team.holdsJoinOf(m_context.account.address.account);
+    status.isAdopted = status.isAdopted || status.joinedByLink || Colleagues::mayAdopt(tx, team);
     const bool mayFound = std::exchange(m_mayFound, page["may_found"_L1].toBool());
     const bool hasChanged = std::tie(status.id, status.size, status.isAdopted, status.isGuest) !=
                             std::tie(before.id, before.size, before.isAdopted, before.isGuest);
