@@ -32,6 +32,19 @@ class RoomKeysTest : public QObject {
         return room && m_world->settle();
     }
 
+    /// Returns her recovery link.
+    Result<QString> hireFay() {
+        Computer& fay = m_world->join(u"fay"_s, *m_world->outcomeOf<QString>([this](const auto& done) {
+            the("ana1")->team().invite({}, 1h, done);
+        }));
+        if (!m_world->settle())
+            return ErrorCode::Unreachable;
+        const auto link = m_world->outcomeOf<QString>(
+            [&](const auto& done) { fay->recovery().draftLink({}, false, done); });
+        const auto active = m_world->outcomeOf([&](const auto& done) { fay->recovery().activateLink(done); });
+        return active ? link : active.error();
+    }
+
     protocol::RoomPage stored() {
         protocol::RoomPage page;
         m_server->tamper([&](server::Store& store) {
@@ -178,17 +191,33 @@ private Q_SLOTS:
         QCOMPARE(std::ranges::count(stored().entries, RoomEntry::Kind::Key, &RoomEntry::kind), 1);
     }
 
+    /// Both of Ana's devices are told that Fay is gone, and only one dismisses her.
+    void aColleagueWhoHasComeBackIsNotDismissedAgain() {
+        const auto link = hireFay();
+        QVERIFY(link && open({u"fay"_s}, false));
+        m_server->refuses = [](const QJsonObject& request) {
+            return request["op"_L1] == protocol::op::RoomAppend;
+        };
+        the("ana1")->team().replace(u"fay"_s, [](const auto&) {});
+        m_world->scene.runFor(10s);
+        m_server->refuses = nullptr;
+        the("ana1").kill(1s);
+        the("ana2").kill(1s);
+        QVERIFY(m_world->settle());
+
+        const Computer& back = m_world->recover(u"fay"_s, *link, {}, {});
+        QVERIFY(m_world->settle() && the("ana1")->groups().add(m_room, {u"fay"_s}) && m_world->settle());
+        for (const char* writer : {"ana1", "ana2"})
+            QVERIFY(the(writer)->conversations().send(m_room, {u"text"_s}));
+        m_world->scene.runFor(10s);
+        QCOMPARE(back.texts(m_room).size(), 2);
+    }
+
     void aSecondRemovalOfOneAccountChangesTheKeyAgain() {
         QVERIFY(open({}, true));
-        Computer& fay = m_world->join(u"fay"_s, *m_world->outcomeOf<QString>([this](const auto& done) {
-            the("ana1")->team().invite({}, 1h, done);
-        }));
-        QVERIFY(m_world->settle());
-        const auto link = m_world->outcomeOf<QString>(
-            [&](const auto& done) { fay->recovery().draftLink({}, false, done); });
-        QVERIFY(link && m_world->outcomeOf([&](const auto& done) { fay->recovery().activateLink(done); }));
-        QVERIFY(m_world->outcomeOf<QString>(
-            [this](const auto& done) { the("ana1")->team().replace(u"fay"_s, done); }));
+        const auto link = hireFay();
+        QVERIFY(link && m_world->outcomeOf<QString>(
+                            [this](const auto& done) { the("ana1")->team().replace(u"fay"_s, done); }));
         const crypto::Digest meanwhile = keyOfAPostBy("ana1");
         const Computer& back = m_world->recover(u"fay"_s, *link, {}, {});
         QVERIFY(m_world->settle() && !back.isGone);
