@@ -53,6 +53,12 @@ class RoomKeysTest : public QObject {
         return protocol::RoomPage::fromJson(m_world->scene.crypto, page.toJson()).value();
     }
 
+    bool isDismissal(const QJsonObject& request) {
+        return request["op"_L1] == protocol::op::RoomAppend &&
+               protocol::RoomPage::fromJson(m_world->scene.crypto, request)->entries.front().kind ==
+                   RoomEntry::Kind::Dismiss;
+    }
+
     crypto::Digest keyOfAPostBy(const char* label) {
         if (!the(label)->conversations().send(m_room, {u"text"_s}) || !m_world->settle() ||
             stored().entries.back().kind != RoomEntry::Kind::Post)
@@ -136,11 +142,7 @@ private Q_SLOTS:
     void aRefusedDismissalHoldsBackWhatIsWritten() {
         QVERIFY(open({u"ben"_s, u"cy"_s}, false));
         const crypto::Digest cys = keyOfAPostBy("ana1");
-        m_server->refuses = [this](const QJsonObject& request) {
-            return request["op"_L1] == protocol::op::RoomAppend &&
-                   protocol::RoomPage::fromJson(m_world->scene.crypto, request)->entries.front().kind ==
-                       RoomEntry::Kind::Dismiss;
-        };
+        m_server->refuses = [this](const QJsonObject& request) { return isDismissal(request); };
         the("ana1")->team().remove(u"cy"_s, [](const auto&) {});
         m_world->scene.runFor(1min);
         const std::size_t before = stored().entries.size();
@@ -191,26 +193,42 @@ private Q_SLOTS:
         QCOMPARE(std::ranges::count(stored().entries, RoomEntry::Kind::Key, &RoomEntry::kind), 1);
     }
 
-    /// Both of Ana's devices are told that Fay is gone, and only one dismisses her.
+    /// Ben's listing calls Fay gone, as one from just before her dismissal does.
     void aColleagueWhoHasComeBackIsNotDismissedAgain() {
         const auto link = hireFay();
-        QVERIFY(link && open({u"fay"_s}, false));
-        m_server->refuses = [](const QJsonObject& request) {
-            return request["op"_L1] == protocol::op::RoomAppend;
+        const QString number = *the("ben1")->contacts().safetyNumber(u"ana"_s);
+        QVERIFY(link && the("ben1")->contacts().verify(u"ana"_s, number));
+        QVERIFY(
+            m_world->outcomeOf([&](const auto& done) { the("ana1")->team().vouch(u"ben"_s, number, done); }));
+        QVERIFY(open({u"ben"_s, u"fay"_s}, false));
+        const QJsonArray gone{m_server->addressOf(the("fay1")).account.toHex()};
+        QVERIFY(m_world->outcomeOf<QString>(
+            [this](const auto& done) { the("ana1")->team().replace(u"fay"_s, done); }));
+        m_server->alterReply = [&](const QJsonObject& request, QJsonObject& reply) {
+            if (request["op"_L1] != protocol::op::Rooms)
+                return;
+            QJsonArray rooms;
+            for (const auto& row : reply["rooms"_L1].toArray()) {
+                QJsonObject room = row.toObject();
+                room["gone"_L1] = gone;
+                rooms.append(room);
+            }
+            reply["rooms"_L1] = rooms;
         };
-        the("ana1")->team().replace(u"fay"_s, [](const auto&) {});
-        m_world->scene.runFor(10s);
-        m_server->refuses = nullptr;
-        the("ana1").kill(1s);
-        the("ana2").kill(1s);
-        QVERIFY(m_world->settle());
+        QVERIFY(m_world->outcomeOf<QList<core::Group>>(
+            [this](const auto& done) { the("ben1")->rooms().browse(done); }));
+        m_server->alterReply = nullptr;
 
+        int dismissals = 0;
+        m_server->refuses = [&](const QJsonObject& request) {
+            dismissals += isDismissal(request) ? 1 : 0;
+            return false;
+        };
         const Computer& back = m_world->recover(u"fay"_s, *link, {}, {});
         QVERIFY(m_world->settle() && the("ana1")->groups().add(m_room, {u"fay"_s}) && m_world->settle());
-        for (const char* writer : {"ana1", "ana2"})
-            QVERIFY(the(writer)->conversations().send(m_room, {u"text"_s}));
-        m_world->scene.runFor(10s);
-        QCOMPARE(back.texts(m_room).size(), 2);
+        QVERIFY(the("ben1")->conversations().send(m_room, {u"text"_s}) && m_world->settle());
+        QCOMPARE(back.texts(m_room), QStringList{u"text"_s});
+        QCOMPARE(dismissals, 0);
     }
 
     void aSecondRemovalOfOneAccountChangesTheKeyAgain() {
