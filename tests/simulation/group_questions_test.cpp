@@ -2,6 +2,7 @@
 #include "client/core/api/directory.h"
 #include "client/core/api/groups.h"
 #include "client/core/model/limits.h"
+#include "client/core/timeline/group_view.h"
 #include "client/e2ee/group_log.h"
 #include "tests/simulation/world/dishonest_server.h"
 
@@ -41,8 +42,17 @@ class GroupQuestionsTest : public QObject {
         });
     }
 
-    /// Makes it follow the changes that Eve was sent.
-    void place(e2ee::GroupChange& next) {
+    QString createGroupWithEveAsAdmin() {
+        // The impostor reads only the channels that it has opened.
+        tell("cy1", e2ee::ReminderBody{});
+        const QString group = createGroup();
+        const bool isDone = m_world->settle() && the("dan1")->groups().accept(group) &&
+                            the("cy1")->groups().setAdmin(group, u"eve"_s, true) && m_world->settle();
+        return isDone ? group : QString();
+    }
+
+    /// It follows the changes that she was sent.
+    e2ee::GroupChangesBody renamingByEve() {
         e2ee::GroupLog log;
         for (const e2ee::Message& message : m_server->overheard) {
             const auto* body = std::get_if<e2ee::GroupChangesBody>(&message.body);
@@ -53,7 +63,21 @@ class GroupQuestionsTest : public QObject {
                     log.add(*std::move(change));
             }
         }
-        log.place(next);
+        const Impostor& eve = m_server->impostor;
+        e2ee::GroupChange renaming{e2ee::GroupChange::Kind::Rename, {}, u"Eve's"_s};
+        renaming.author = eve.address;
+        renaming.lamport = 9;
+        log.place(renaming);
+        renaming.sign(crypto(), eve.devices, *eve.key);
+        return {renaming.groupId(), {renaming.encoded}};
+    }
+
+    e2ee::Epoch ownersCheckpoint(const QString& group) {
+        Disk copy;
+        return the("cy1")
+            .copyProfileTo(copy)
+            ->read([&](store::Transaction<> tx) { return core::GroupView::named(tx, group); })
+            ->epoch;
     }
 
 public:
@@ -113,23 +137,24 @@ private Q_SLOTS:
     }
 
     void theOwnerGivesATitleThatItsSenderWithholds() {
-        // The impostor reads only the channels that it has opened.
-        tell("cy1", e2ee::ReminderBody{});
-        const QString group = createGroup();
-        QVERIFY(m_world->settle() && the("dan1")->groups().accept(group));
-        QVERIFY(the("cy1")->groups().setAdmin(group, u"eve"_s, true) && m_world->settle());
-
-        const Impostor& eve = m_server->impostor;
-        e2ee::GroupChange renaming{e2ee::GroupChange::Kind::Rename, {}, u"Eve's"_s};
-        renaming.author = eve.address;
-        renaming.lamport = 9;
-        place(renaming);
-        renaming.sign(crypto(), eve.devices, *eve.key);
-        e2ee::GroupChangesBody body{renaming.groupId(), {renaming.encoded}};
-        tell("cy1", body);
-        body.changes.front().title.clear();
-        tell("dan1", body);
+        const QString group = createGroupWithEveAsAdmin();
+        QVERIFY(!group.isEmpty());
+        e2ee::GroupChangesBody renaming = renamingByEve();
+        tell("cy1", renaming);
+        renaming.changes.front().title.clear();
+        tell("dan1", renaming);
         QCOMPARE(the("dan1")->groups().find(group)->title, u"Eve's"_s);
+    }
+
+    /// Even one who has learnt the checkpoint that leaves her out.
+    void aRemovedAdminCannotHaveTheOwnerSignCheckpoints() {
+        const QString group = createGroupWithEveAsAdmin();
+        QVERIFY(!group.isEmpty());
+        e2ee::GroupChangesBody doubt = renamingByEve();
+        QVERIFY(the("cy1")->groups().remove(group, u"eve"_s) && m_world->settle());
+        doubt.checkpoint = ownersCheckpoint(group);
+        tell("cy1", doubt);
+        QVERIFY(ownersCheckpoint(group) == doubt.checkpoint);
     }
 };
 

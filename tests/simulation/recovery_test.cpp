@@ -46,10 +46,7 @@ class RecoveryTest : public QObject {
     /// The thief's program signs the next list as it likes.
     Result<QJsonObject> thiefPublishes(const std::function<void(protocol::DeviceList&)>& edit) {
         Disk copy;
-        copy.replaceWith(the("cy1").disk.image());
-        const crypto::Provider& crypto = m_world->scene.crypto;
-        const auto profile =
-            *store::Profile::open(crypto, copy.path() + "/profile.db"_L1, Computer::passphrase());
+        const auto profile = the("cy1").copyProfileTo(copy);
         const auto list = profile->read([&](store::Transaction<> tx) -> Result<protocol::DeviceList> {
             core::Account account = core::Account::load(tx);
             const core::Context context{the("cy1").environment(), *profile, account, {}};

@@ -68,12 +68,9 @@ class RoomKeysTest : public QObject {
 
     std::unique_ptr<crypto::RsaPrivateKey> stolenKeyOf(const Computer& computer) {
         Disk copy;
-        copy.replaceWith(computer.disk.image());
-        const crypto::Provider& crypto = m_world->scene.crypto;
-        const auto profile =
-            *store::Profile::open(crypto, copy.path() + "/profile.db"_L1, Computer::passphrase());
+        const auto profile = computer.copyProfileTo(copy);
         return *profile->read([&](store::Transaction<> tx) -> Result<std::unique_ptr<crypto::RsaPrivateKey>> {
-            return core::Account::load(tx).signer(crypto);
+            return core::Account::load(tx).signer(m_world->scene.crypto);
         });
     }
 

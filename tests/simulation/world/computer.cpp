@@ -2,6 +2,7 @@
 
 #include "client/core/api/connectivity.h"
 #include "client/core/api/conversations.h"
+#include "client/store/profile.h"
 
 namespace sotto::simulation {
 namespace {
@@ -75,6 +76,11 @@ QStringList Computer::texts(const QString& conversation) const {
             texts.append(entry.text);
     }
     return texts;
+}
+
+std::unique_ptr<store::Profile> Computer::copyProfileTo(Disk& copy) const {
+    copy.replaceWith(disk.image());
+    return *store::Profile::open(m_scene.crypto, copy.path() + "/profile.db"_L1, passphrase());
 }
 
 bool Computer::boot() {

@@ -32,6 +32,9 @@ public:
     QList<core::Entry> timeline(const QString& conversation) const;
     QStringList texts(const QString& conversation) const;
 
+    /// Its profile, as a thief has it on a disk of their own.
+    std::unique_ptr<store::Profile> copyProfileTo(Disk& copy) const;
+
 private:
     bool boot() override;
     void cutOff() override;
