@@ -77,7 +77,8 @@ Result<QString> newUserName(const QString& typed) {
         return name;
     // A letter that looks Latin and is not, or one that is not drawn, must be named: the user sees no fault.
     const auto isAscii = [](QChar unit) { return unit.unicode() < 0x80; };
-    if (!isAscii(name.error().detail.front()) && !typed.trimmed().contains(u' ') &&
+    const QString unfit = name.error().detail;
+    if (!isAscii(unfit.front()) && lookOf(unfit).size() <= 1 && !typed.trimmed().contains(u' ') &&
         std::ranges::all_of(lookOf(typed), isAscii))
         return name;
     static const QRegularExpression word(u"[a-z0-9_-]+"_s);

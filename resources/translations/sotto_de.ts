@@ -266,8 +266,8 @@
         <translation>Deine Sicherheitsnummer mit %1 hat sich geändert</translation>
     </message>
     <message>
-        <source>A message from %1 did not arrive. Ask them to send it again.</source>
-        <translation>Eine Nachricht von %1 ist nicht angekommen. Bitte darum, sie erneut zu senden.</translation>
+        <source>One or more messages from %1 did not arrive. Ask them to send those again.</source>
+        <translation>Mindestens eine Nachricht von %1 ist nicht angekommen. Bitte darum, das Fehlende erneut zu senden.</translation>
     </message>
     <message>
         <source>%1 sent something that needs a newer version of Sotto</source>
@@ -2772,6 +2772,14 @@ Speichere sie vorher.</translation>
     <message>
         <source>Make links</source>
         <translation>Links erzeugen</translation>
+    </message>
+    <message>
+        <source>Copy all %1 links</source>
+        <translation>Alle %1 Links kopieren</translation>
+    </message>
+    <message>
+        <source>No free user name fits %1. Those links are listed for “anyone”, and ask for a name.</source>
+        <translation>Kein freier Benutzername passt zu %1. Diese Links stehen ohne Namen in der Liste und fragen nach einem.</translation>
     </message>
     <message>
         <source>Links</source>

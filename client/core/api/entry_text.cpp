@@ -34,7 +34,7 @@ constexpr std::array WordsForKinds{
     KindWords{EntryKind::Lost,
               "lost"_L1,
               {},
-              "sent a message that could not be recovered"_L1,
+              "sent one or more messages that could not be recovered"_L1,
               "(the server has not delivered a message here)"_L1},
     KindWords{EntryKind::Damaged, "damaged"_L1, {}, "(a damaged row that cannot be read)"_L1},
     KindWords{EntryKind::File, "file"_L1, {}, "sent a file"_L1},

@@ -60,7 +60,7 @@ QString EntryWording::event(const core::Entry& entry) {
     case EntryKind::Lost:
         if (entry.from.isEmpty() && core::isRoomId(entry.conversation))
             return tr("The server has not delivered a message here. If this stays, tell your admin.");
-        return tr("A message from %1 did not arrive. Ask them to send it again.").arg(name);
+        return tr("One or more messages from %1 did not arrive. Ask them to send those again.").arg(name);
     case EntryKind::Damaged: return tr("A message is damaged on this computer and cannot be read");
     case EntryKind::Unsupported: return tr("%1 sent something that needs a newer version of Sotto").arg(name);
     case EntryKind::Deleted:

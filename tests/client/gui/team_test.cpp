@@ -48,7 +48,18 @@ private Q_SLOTS:
         const auto& links = m_ana->widget<QTextEdit>("inviteLinks");
         EVENTUALLY_EQUAL(links.toPlainText().count(u'\n'), 2);
         m_links = links.toPlainText().split(u'\n');
+        QVERIFY(m_ana->text("invitesError").contains("ben@example.net"_L1));
+        QCOMPARE(m_ana->text("copyInvites"), u"Copy all 3 links"_s);
         QCOMPARE(m_ana->flaws(), QStringList());
+
+        m_ana->click("copyInvites");
+        m_ana->widget<QTextEdit>("invitees").setPlainText(u"otto"_s);
+        m_ana->click("makeInvites");
+        EVENTUALLY_EQUAL(links.toPlainText().left(5), u"otto "_s);
+        EVENTUALLY_EQUAL(open.count(), 4);
+        open.setCurrentItem(open.findItems(u"otto"_s, Qt::MatchStartsWith).value(0));
+        m_ana->click("revokeInvite");
+        EVENTUALLY_EQUAL(open.count(), 3);
         open.setCurrentItem(open.findItems(u"ben"_s, Qt::MatchStartsWith).value(0));
         m_ana->click("revokeInvite");
         EVENTUALLY_EQUAL(open.count(), 2);

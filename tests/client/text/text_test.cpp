@@ -114,6 +114,7 @@ private Q_SLOTS:
                                                {u"Анна Ильина"_s, u"anna.ilina"_s},
                                                {u"李明"_s, u"li.ming"_s},
                                                {u"José"_s, u"jose"_s},
+                                               {u"Eva.Weiß"_s, u"eva.weiss"_s},
                                                {u"@ana"_s, u"ana"_s},
                                                {u"ana.silva@example.org"_s, u"ana.silva"_s}};
         for (const auto& [typed, proposal] : proposals.asKeyValueRange()) {

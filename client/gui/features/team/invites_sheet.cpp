@@ -62,7 +62,10 @@ InvitesSheet::InvitesSheet(Workspace& workspace, QWidget* opener)
     connect(m_revoke, &QPushButton::clicked, this, &InvitesSheet::revoke);
     connect(m_list, &QListWidget::currentRowChanged, this,
             [this](int row) { m_revoke->setEnabled(row >= 0); });
-    connect(m_copy, &QPushButton::clicked, this, [this] { copySecret(m_links->toPlainText()); });
+    connect(m_copy, &QPushButton::clicked, this, [this] {
+        copySecret(m_links->toPlainText());
+        m_wereCopied = true;
+    });
 }
 
 void InvitesSheet::makeLinks() {
@@ -74,6 +77,9 @@ void InvitesSheet::makeLinks() {
                              : QString());
     if (people.size() > MostInvitesAtOnce)
         return;
+    // Or the next copy would give these people the links of others.
+    if (std::exchange(m_wereCopied, false))
+        m_links->clear();
     setFocus();
     m_make->setEnabled(false);
     invite(people.isEmpty() ? QStringList{QString()} : people);
@@ -94,18 +100,32 @@ void InvitesSheet::invite(QStringList people) {
         [name = isFree ? proposed : QString()](core::Client& client, const core::Callback<QString>& done) {
             client.team().invite(name, core::Team::UsualInviteLifetime, done);
         },
-        [this, person, people, proposed](const Result<QString>& link) {
+        [this, person, people, proposed,
+         isNamed = isFree && !proposed.isEmpty()](const Result<QString>& link) {
             if (!showOutcome(m_error, link)) {
                 m_make->setEnabled(true);
                 return;
             }
             m_proposed.insert(proposed);
-            m_links->setPlainText(
-                (m_links->toPlainText() + u'\n' + (person + u' ' + *link).trimmed()).trimmed());
-            m_links->show();
-            m_copy->show();
+            showLink((person + u' ' + *link).trimmed());
+            if (!person.isEmpty() && !isNamed)
+                m_unnamed.append(person);
+            if (people.isEmpty() && !m_unnamed.isEmpty())
+                showMessage(
+                    m_error,
+                    tr("No free user name fits %1. Those links are listed for “anyone”, and ask for a name.")
+                        .arg(std::exchange(m_unnamed, {}).join(", "_L1).left(200)));
             invite(people);
         });
+}
+
+void InvitesSheet::showLink(const QString& line) {
+    m_links->setPlainText((m_links->toPlainText() + u'\n' + line).trimmed());
+    m_links->show();
+    m_links->moveCursor(QTextCursor::End);
+    const int count = m_links->document()->blockCount();
+    m_copy->setText(count == 1 ? tr("Copy") : tr("Copy all %1 links").arg(count));
+    m_copy->show();
 }
 
 void InvitesSheet::showInvites() {

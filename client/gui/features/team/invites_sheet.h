@@ -18,12 +18,15 @@ private:
     void makeLinks();
     /// One after another. Each line of `people` is one of them.
     void invite(QStringList people);
+    void showLink(const QString& line);
     void showInvites();
     void revoke();
 
     Workspace& m_workspace;
     QList<core::OpenInvite> m_invites;
     QSet<QString> m_proposed;
+    QStringList m_unnamed;
+    bool m_wereCopied = false;
     QTextEdit* m_people;
     QPushButton* m_make;
     QTextEdit* m_links;
