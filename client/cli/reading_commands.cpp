@@ -24,7 +24,8 @@ QString indented(QString text) {
 }
 
 QString speaker(const QString& from, const QString& conversation) {
-    return core::isGroupId(conversation) ? u"[%1] %2"_s.arg(conversation.left(ShortGroupId), from) : from;
+    return core::isGroupId(conversation) ? u"[%1] %2"_s.arg(conversation.left(ShortGroupId), from).trimmed()
+                                         : from;
 }
 
 void printAmendment(Job& job, const core::Amendment& amendment) {

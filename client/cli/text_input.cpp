@@ -25,10 +25,10 @@ Result<QString> textOf(const QByteArray& bytes) {
 
 Result<QString> readWholeInput() {
     QByteArray bytes;
-    for (QByteArray more; bytes.size() <= protocol::MaxTextSize &&
+    for (QByteArray more; bytes.size() <= protocol::MaxTextSize + LineOverhead &&
                           !(more = platform::readInput(protocol::MaxTextSize)).isEmpty();)
         bytes += more;
-    return textOf(bytes);
+    return textOf(withoutByteOrderMark(bytes).toByteArray());
 }
 
 QList<QByteArray> LineReader::readAvailable() {

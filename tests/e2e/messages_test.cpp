@@ -28,13 +28,14 @@ private Q_SLOTS:
                                 u"שלום 12 Ana! مرحبا"_s,
                                 u"会議は十時から 감사합니다 नमस्ते"_s,
                                 u"👩‍👩‍👧 🇧🇷 family\r\nand\nlines\n\n"_s,
-                                u"\ufeff  <h1>Ana</h1> & \"co\" \\ %1 \t"_s,
+                                u"  \ufeff<h1>Ana</h1> & \"co\" \\ %1 \t"_s,
                                 u"bell\aand \x1b[2J \u009b"_s + QChar(0x202e)};
         for (const QString& text : texts)
             QVERIFY(ana.succeeds(words("send ben"), text.toUtf8()));
         QVERIFY(ana.send(ben, u"--starts like an option"_s));
+        QVERIFY(ana.succeeds(words("send ben"), "\xef\xbb\xbfsaved by Notepad"));
         QByteArray everything = contentsOf(server.dataPath());
-        QCOMPARE(ben.receive(), texts + QStringList{u"--starts like an option"_s});
+        QCOMPARE(ben.receive(), (texts + QStringList{u"--starts like an option"_s, u"saved by Notepad"_s}));
 
         everything += server.log() + contentsOf(ana.profilePath()) + contentsOf(ben.profilePath());
         for (const QString& text : texts) {
