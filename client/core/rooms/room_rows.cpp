@@ -250,8 +250,12 @@ void RoomRows::showSignal(Tx tx, Room& room, const RoomEntry& entry) {
 
 std::optional<Entry> RoomRows::noticeOf(Tx tx, Room& room, const RoomEntry& change) {
     Entry notice{.time = change.time};
-    for (const protocol::AccountId& account : change.people)
-        notice.subjects.append(RoomLogs::nameIn(tx, room, account));
+    for (const protocol::AccountId& account : change.people) {
+        // The list of members came before the key to their names, and the server may have yet to be asked.
+        const QString name = RoomLogs::nameIn(tx, room, account);
+        notice.subjects.append(name == placeholderName(account) ? RoomLogs::claimedNameIn(tx, room, account)
+                                                                : name);
+    }
     switch (change.kind) {
     case EntryType::Add: notice.kind = EntryKind::MembersAdded; break;
     case EntryType::Remove:

@@ -241,11 +241,16 @@ std::optional<protocol::RoomPage::Signer> RoomLogs::signerOf(Tx tx, const Room& 
 QString RoomLogs::nameIn(Tx tx, Room& room, const protocol::AccountId& account, const RoomEntry* entry) {
     if (const auto peer = tx.peers().find(account))
         return peer->name;
+    return claimedNameIn(tx, room, account, entry);
+}
+
+QString RoomLogs::claimedNameIn(Tx tx, Room& room, const protocol::AccountId& account,
+                                const RoomEntry* entry) {
     const RoomEntry* source = entry != nullptr ? entry : room.log->standingOf(account).origin;
     if (source != nullptr && source->author.account == account) {
         room.names.insert(account,
                           signerOf(tx, room, source->signer).value_or(protocol::RoomPage::Signer()).name);
-    } else if (source != nullptr && !room.names.contains(account)) {
+    } else if (source != nullptr && !room.names.contains(account) && room.keys.has(source->key)) {
         const QJsonArray names = room.bodyOf(*source)["names"_L1].toArray();
         for (qsizetype index = 0; index < std::ssize(source->people); ++index)
             room.names.insert(source->people[index], names.at(index).toString());

@@ -113,6 +113,9 @@ public:
     /// As the user knows them, or else as the room does. `entry` is one of theirs.
     static QString nameIn(Tx tx, Room& room, const protocol::AccountId& account,
                           const RoomEntry* entry = nullptr);
+    /// By the room's word alone.
+    static QString claimedNameIn(Tx tx, Room& room, const protocol::AccountId& account,
+                                 const RoomEntry* entry = nullptr);
     /// Adds them as a stranger if need be.
     store::Peer peerIn(Tx tx, Room& room, const protocol::AccountId& account,
                        const RoomEntry* entry = nullptr);
