@@ -15,6 +15,7 @@ inline constexpr auto Login = "login"_L1;
 inline constexpr auto Listen = "listen"_L1;
 inline constexpr auto Users = "users"_L1;
 inline constexpr auto Info = "info"_L1;
+inline constexpr auto RemovedList = "removed_list"_L1;
 inline constexpr auto Watch = "watch"_L1;
 inline constexpr auto PublishDevices = "publish_devices"_L1;
 inline constexpr auto PublishPrekeys = "publish_prekeys"_L1;

@@ -1,5 +1,7 @@
 #include "server/routing/directory.h"
 
+#include "common/protocol/json.h"
+
 namespace sotto::server {
 
 void Directory::users(const Request& request, const QJsonObject& fields) const {
@@ -46,7 +48,12 @@ void Directory::info(const Request& request, const QJsonObject& fields) const {
             const auto logged = store.log(crypto).find(account);
             if (!logged)
                 return ErrorCode::UnknownUser;
-            return std::pair(*logged, device ? store.accounts().formerList(number, *device) : QByteArray());
+            if (!device)
+                return std::pair(*logged, QByteArray());
+            // The account may have been replaced, and have come back.
+            const QByteArray former = store.accounts().formerList(number, *device);
+            return std::pair(*logged,
+                             former.isEmpty() ? store.accounts().removedList({account, *device}) : former);
         },
         [this, online = client.showsOnline() && !m_node.isGuest(request.session->member().address.account)](
             const Found& lists) -> Result<protocol::ClientInfo> {
@@ -56,6 +63,25 @@ void Directory::info(const Request& request, const QJsonObject& fields) const {
             info.online = online;
             info.formerList = lists->second;
             return info;
+        });
+}
+
+void Directory::removedList(const Request& request, const QJsonObject& fields) const {
+    const auto account = protocol::AccountId::fromHex(fields["account"_L1].toString());
+    const auto device = protocol::parseDecimal(fields["device"_L1]);
+    if (!account || !device) {
+        request.fail(ErrorCode::Malformed);
+        return;
+    }
+    request.defer(
+        m_node.jobs, Effect::Reads,
+        [sender = protocol::DeviceAddress{*account, *device}](Store& store) -> Result<QByteArray> {
+            return store.accounts().removedList(sender);
+        },
+        [](const Result<QByteArray>& list) -> Result<QJsonObject> {
+            if (!list)
+                return list.error();
+            return QJsonObject{{u"device_list"_s, protocol::toBase64(*list)}};
         });
 }
 

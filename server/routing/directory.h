@@ -12,6 +12,7 @@ public:
 
     void users(const Request& request, const QJsonObject& fields) const;
     void info(const Request& request, const QJsonObject& fields) const;
+    void removedList(const Request& request, const QJsonObject& fields) const;
 
 private:
     Result<const Client*> lookUp(const QJsonObject& fields) const;

@@ -125,6 +125,7 @@ const Router::Operation* Router::findOperation(const QString& name) {
         {RoomAppend, Known, [](Router& r, Ask a, With w) { r.m_rooms.append(a, w); }},
         {Users, Known, [](Router& r, Ask a, With w) { r.m_directory.users(a, w); }},
         {Info, Known, [](Router& r, Ask a, With w) { r.m_directory.info(a, w); }},
+        {RemovedList, Known, [](Router& r, Ask a, With w) { r.m_directory.removedList(a, w); }},
         {Watch, Known, [](Router& r, Ask a, With w) { r.m_presence.watch(a, w); }},
         {PublishDevices, Known, [](Router& r, Ask a, With w) { r.m_membership.publishDevices(a, w); }},
         {PublishPrekeys, Known, [](Router& r, Ask a, With w) { r.m_prekeys.publish(a, w); }},

@@ -25,6 +25,8 @@ void Sweeper::step(WallTime now, MailPosition from) {
                 store.lockRooms();
                 if (store.rooms().eraseExpired(now))
                     store.scrubAfterCommit();
+                if (store.accounts().eraseUnneededLists())
+                    store.scrubAfterCommit();
             }
             return store.mailboxes().expire(
                 retention ? std::optional<WallTime>(now - *retention) : std::nullopt, from);

@@ -74,6 +74,22 @@ QByteArray AccountTable::formerList(AccountNumber account, protocol::DeviceId de
     return rows.next() ? rows.blob(0) : QByteArray();
 }
 
+QByteArray AccountTable::removedList(const protocol::DeviceAddress& device) {
+    auto rows = m_database.query("SELECT device_list FROM removed_lists WHERE account = ? AND device = ?",
+                                 device.account, device.device);
+    return rows.next() ? rows.blob(0) : QByteArray();
+}
+
+bool AccountTable::eraseUnneededLists() {
+    std::vector<AccountNumber> senders;
+    for (auto rows = m_database.query("SELECT DISTINCT sender FROM removed_lists ORDER BY 1"); rows.next();)
+        senders.push_back(rows.integer(0));
+    std::erase_if(senders, [this](AccountNumber sender) { return m_mailboxes.holdsMailFrom(sender); });
+    for (const AccountNumber sender : senders)
+        m_database.execute("DELETE FROM removed_lists WHERE sender = ?", sender);
+    return !senders.empty();
+}
+
 Tombstones AccountTable::tombstones() {
     Tombstones all;
     for (auto rows = m_database.query("SELECT account FROM removed_accounts"); rows.next();)
@@ -136,8 +152,15 @@ AccountChange AccountTable::replaceDevices(const Client& client, const KeyedDevi
 
 AccountChange AccountTable::remove(const Client& client) {
     AccountChange change{client.account};
-    for (const Device& device : client.devices)
+    for (const Device& device : client.devices) {
+        keepFormerList(client.number, device.id);
         dropDevice(device, change, client.role == protocol::TeamRole::Replaced);
+    }
+    if (m_mailboxes.holdsMailFrom(client.number))
+        m_database.execute("INSERT INTO removed_lists (account, device, sender, device_list) "
+                           "SELECT a.account, f.device, a.id, f.device_list FROM former_lists f "
+                           "JOIN accounts a ON a.id = f.account WHERE f.account = ? ON CONFLICT DO NOTHING",
+                           client.number);
     m_database.execute("DELETE FROM accounts WHERE id = ?", client.number);
     m_database.execute("INSERT INTO removed_accounts (account) VALUES (?)", client.account);
     return change;

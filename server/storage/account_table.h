@@ -56,6 +56,10 @@ public:
     std::optional<QByteArray> deviceList(const protocol::AccountId& account);
     /// The last signed record that held a device which the account has dropped. Empty if there is none.
     QByteArray formerList(AccountNumber account, protocol::DeviceId device);
+    /// The same for a device of a removed account, while mail of that account waits.
+    QByteArray removedList(const protocol::DeviceAddress& device);
+    /// Those whose mail has all gone. Returns whether there were any.
+    bool eraseUnneededLists();
 
     Tombstones tombstones();
     bool wasRemoved(const protocol::AccountId& account);
@@ -68,8 +72,9 @@ public:
     /// Deletes the mail and prekeys of the devices that `devices` no longer lists. A primary that is
     /// new to that role learns who had mail waiting for them.
     AccountChange replaceDevices(const Client& client, const KeyedDeviceList& devices);
-    /// Leaves only tombstones, and the envelopes that wait for other people. A replaced account leaves none
-    /// for its keys: after a restore, those may be the ones that have reclaimed it.
+    /// Leaves only tombstones, the envelopes that wait for other people and the device lists that verify
+    /// them. A replaced account leaves no tombstones for its keys: after a restore, those may be the ones
+    /// that have reclaimed it.
     AccountChange remove(const Client& client);
 
 private:

@@ -99,6 +99,7 @@ public:
     virtual MailAmount total() = 0;
     /// The mailboxes that are not empty.
     virtual QSet<MailboxId> occupied() = 0;
+    virtual bool holdsMailFrom(AccountNumber sender) = 0;
 
     /// Does nothing if the envelope is gone. It may have become a notice since `slot` was read.
     virtual void erase(const MailSlot& slot) = 0;

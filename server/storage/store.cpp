@@ -22,6 +22,7 @@ constexpr auto CopiedTables = std::to_array<CopiedTable>({
     {"steps"_L1, "mailbox,number,seen_at"_L1},
     {"former_lists"_L1, "account,device,list_number,device_list"_L1},
     {"removed_accounts"_L1, "account"_L1},
+    {"removed_lists"_L1, "account,device,sender,device_list"_L1},
     {"removed_keys"_L1, "key_hash"_L1},
     {"signed_prekeys"_L1, "mailbox,suite,hash,record"_L1},
     {"one_time_prekeys"_L1, "id,mailbox,suite,prekey"_L1},

@@ -70,6 +70,15 @@ private Q_SLOTS:
         QVERIFY(dana.run(words("team invite")).failedWith(1, u"Only an admin"_s));
     }
 
+    /// She has the list of members before the key to their names.
+    void aGuestReadsWhoWasAddedToARoomBeforeHer() {
+        const QString room = ana.run(words("room create Tips ben cy")).values(u"id"_s).value(0);
+        QVERIFY(dana.succeeds(words("request ana")) && ana.succeeds(words("accept dana")));
+        QVERIFY(ana.succeeds({u"group"_s, u"add"_s, room, u"dana"_s}) && dana.succeeds(words("receive")));
+        const Outcome history = dana.run({u"history"_s, room});
+        QVERIFY2(history.out.contains(R"(["ben","cy"])"), history.out.constData());
+    }
+
     void aLinkThatCannotBeUsedSaysWhyAndMakesNoGuest() {
         const Cli eve(u"eve"_s);
         const QString expired = linkFrom(ana, "--expires 1s");
@@ -139,6 +148,21 @@ private Q_SLOTS:
         QCOMPARE(ben.run(words("users")).values(u"name"_s).join(u' '), u"ana ben late"_s);
         QVERIFY(late.send(ben, u"still here"_s));
         QCOMPARE(ben.receive(), QStringList{u"still here"_s});
+    }
+
+    void whatSomeoneSentStaysForThoseWhoWereAwayAllThatTime() {
+        const Cli jon(u"jon"_s);
+        QVERIFY(jon.succeeds({u"join"_s, linkFrom(ana, "--name jon")}));
+        QVERIFY(jon.send(ben, u"my notes"_s) && ana.succeeds(words("team remove jon")));
+        QCOMPARE(ben.receive(), QStringList{u"my notes"_s});
+        QCOMPARE(ben.run(words("history jon")).values(u"text"_s), QStringList{u"my notes"_s});
+    }
+
+    void aColleagueWhomOnlyTheServerCallsRemovedLeavesAGap() {
+        const Cli jon(u"jon"_s);
+        QVERIFY(jon.succeeds({u"join"_s, linkFrom(ana, "--name jon")}) && jon.send(ben, u"my notes"_s));
+        QCOMPARE(server.admin(words("remove jon")).exitCode, 0);
+        QCOMPARE(ben.run(words("receive")).values(u"type"_s), words("lost"));
     }
 
     void whatAnAdminDoesRightAfterARestoreUndoesNoRemoval() {

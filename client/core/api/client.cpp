@@ -142,11 +142,10 @@ struct Client::Parts {
     Recovery recovery{context, session, pinning, {repair, catchUp, standby, siblings, teamSync}};
     StepCounter steps{session, [this](store::Transaction<> tx) { recovery.afterPutBack(tx); }};
     Courier courier{context, session, log, keys, channels, outbox, steps, changes};
-    Inbox inbox{context,
-                session,
-                keys,
-                changes,
-                {channels, dispatcher, receipts, repair, prekeys, catchUp, steps, log}};
+    RemovedSenders removedSenders{context, session, teamSync, colleagues, timeline};
+    Inbox inbox{context, session,
+                keys,    removedSenders,
+                changes, {channels, dispatcher, receipts, repair, prekeys, catchUp, steps, log, outbox}};
     GroupUpkeep upkeep{
         context, {session, courier, inbox, dispatcher, groupSync, groupLogs, handovers}, changes};
     DailyBackups dailyBackups{context, session, inbox, changes};

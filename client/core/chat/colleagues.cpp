@@ -56,6 +56,15 @@ void Colleagues::follow(Tx tx, TeamLog& log) {
     }
 }
 
+void Colleagues::takeFormer(Tx tx, TeamLog& log, const protocol::AccountId& account) {
+    const QString name = log.membership(account).name;
+    if (!log.status.isAdopted || name.isEmpty() || tx.peers().newest(name))
+        return;
+    const auto peer = m_pinning.takeVouched(tx, account, name);
+    if (peer && protocol::isColleague(log.roleOf(m_context.account.address.account)))
+        m_admission.takeRelation(tx, *peer, store::Relation::Accepted);
+}
+
 /// The owner of each group that they are in then removes them from it.
 void Colleagues::dismiss(Tx tx, const protocol::AccountId& account, const QString& name) {
     auto peer = tx.peers().find(account);

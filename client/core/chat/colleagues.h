@@ -19,6 +19,8 @@ public:
     static bool mayAdopt(Tx tx, const TeamLog& log);
     /// For a team that the user has adopted.
     void follow(Tx tx, TeamLog& log);
+    /// Mail has come from someone who may have joined and left while this device was away.
+    void takeFormer(Tx tx, TeamLog& log, const protocol::AccountId& account);
 
 private:
     void dismiss(Tx tx, const protocol::AccountId& account, const QString& name);

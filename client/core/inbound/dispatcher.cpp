@@ -1,5 +1,6 @@
 #include "client/core/inbound/dispatcher.h"
 
+#include "client/core/inbound/removed_senders.h"
 #include "client/core/model/limits.h"
 #include "client/core/model/message_kinds.h"
 #include "client/core/rooms/room_calls.h"
@@ -43,9 +44,12 @@ Verdict Dispatcher::route(Tx tx, const Incoming& incoming, const Body& body) {
                              std::is_same_v<Body, e2ee::RoomKeyQuestionBody>;
     bool hasNoSay = incoming.author.devices.find(incoming.device) == nullptr ||
                     incoming.author.role == protocol::TeamRole::Removed;
-    // If the server took it in time, it takes no other in its place.
+    // If the server took a handover in time, it takes no other in its place. And nobody else may tell of a
+    // group that someone brought the user into before they were removed.
     if constexpr (std::is_same_v<Body, e2ee::GroupChangesBody>)
-        hasNoSay = hasNoSay && !m_to.groups.pursueHandover(tx, body);
+        hasNoSay =
+            hasNoSay && !m_to.groups.pursueHandover(tx, body) &&
+            (!incoming.author.gone || GroupView::find(tx, body.group).value_or(GroupView()).membership);
     if (Decides && hasNoSay)
         return Verdict::None;
     if constexpr (Way == Route::Conversation) {
@@ -74,6 +78,11 @@ Verdict Dispatcher::intoConversation(Tx tx, const Incoming& incoming) {
     const e2ee::Message& message = incoming.message;
     if (message.group && protocol::isRoomId(message.group->id))
         return besideRoom(tx, incoming);
+    if (!message.group && incoming.author.standing == store::Standing::Unresolved) {
+        Incoming named = incoming;
+        return RemovedSenders::nameByAccount(tx, named.author) ? intoConversation(tx, named)
+                                                               : Verdict::Refused;
+    }
     if (isRow(message) && m_to.timeline.hasSeen(tx, incoming.author, message.id))
         return verdictOf(tx, incoming);
     if (std::holds_alternative<e2ee::RequestBody>(message.body) ||

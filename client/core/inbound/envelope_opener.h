@@ -24,6 +24,7 @@ public:
         CatchUp& catchUp;
         StepCounter& steps;
         DirectoryLog& log;
+        Outbox& outbox;
     };
 
     EnvelopeOpener(const Context& context, const Managers& managers)

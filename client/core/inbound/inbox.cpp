@@ -11,23 +11,25 @@ namespace {
 
 /// The server's answer settles that this sender cannot be authenticated, now or later.
 bool rulesOutSender(ErrorCode code) {
-    return code == ErrorCode::UnknownUser || code == ErrorCode::Removed || code == ErrorCode::IsYourself ||
-           code == ErrorCode::Malformed || code == ErrorCode::BadKey || code == ErrorCode::BadSignature ||
+    return code == ErrorCode::UnknownUser || code == ErrorCode::IsYourself || code == ErrorCode::Malformed ||
+           code == ErrorCode::BadKey || code == ErrorCode::BadSignature ||
            code == ErrorCode::ForkedDeviceList || code == ErrorCode::NewerFormat ||
            code == ErrorCode::NotVouchedFor;
 }
 
 } // namespace
 
-Inbox::Inbox(const Context& context, Session& session, KeyLookup& keys, Changes& changes,
-             const EnvelopeOpener::Managers& managers)
-    : m_context(context), m_session(session), m_keys(keys), m_changes(changes), m_managers(managers) {
+Inbox::Inbox(const Context& context, Session& session, KeyLookup& keys, RemovedSenders& removed,
+             Changes& changes, const EnvelopeOpener::Managers& managers)
+    : m_context(context), m_session(session), m_keys(keys), m_removed(removed), m_changes(changes),
+      m_managers(managers) {
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, &Inbox::takeIn);
     connect(&session, &Session::wentOnline, this, &Inbox::listen);
     connect(&session, &Session::wentOffline, this, &Inbox::reset);
     // An event may drop a device, which is then forgotten as soon as the mailbox is empty.
     connect(&session, &Session::eventReceived, &m_timer, qOverload<>(&QTimer::start));
+    connect(&managers.outbox, &Outbox::leftQuestions, &m_timer, qOverload<>(&QTimer::start));
     connect(&session, &Session::frameReceived, this, &Inbox::handleDeliver);
 }
 
@@ -84,8 +86,10 @@ void Inbox::takeIn() {
         opener.finish(tx);
         if (!ack.handles.empty())
             m_managers.steps.advance(tx);
-        if (m_backlog && ack.handles.size() == m_arrivals.size())
+        if (m_backlog && ack.handles.size() == m_arrivals.size()) {
             FormerDevices::forgetAll(tx);
+            m_managers.outbox.closeQuestions(tx);
+        }
         return {};
     });
     if (!stored) {
@@ -116,19 +120,26 @@ void Inbox::lookUpSender() {
     m_lookingUp = true;
     const auto header =
         protocol::EnvelopeHeader::parse(m_arrivals.front().envelope).value_or(protocol::EnvelopeHeader());
-    m_keys.lookUp(header.from, [this](const Result<Contact>& found) {
-        if (found.is(ErrorCode::Disconnected))
-            return;
-        if (!found && !rulesOutSender(found.error().code)) {
-            giveUp(found.error());
-            return;
-        }
-        if (found.is(ErrorCode::ForkedDeviceList) || found.is(ErrorCode::NotVouchedFor))
-            Q_EMIT m_changes.problem(found.error());
-        m_lookingUp = false;
-        m_arrivals.front().lookedUp = true;
-        m_timer.start();
+    m_keys.lookUp(header.from, [this, sender = header.from](const Result<Contact>& found) {
+        if (found.is(ErrorCode::Removed))
+            m_removed.lookUp(sender, std::bind_front(&Inbox::endLookUp, this));
+        else
+            endLookUp(found ? Result<>() : found.error());
     });
+}
+
+void Inbox::endLookUp(const Result<>& outcome) {
+    if (outcome.is(ErrorCode::Disconnected))
+        return;
+    if (!outcome && !rulesOutSender(outcome.error().code)) {
+        giveUp(outcome.error());
+        return;
+    }
+    if (outcome.is(ErrorCode::ForkedDeviceList) || outcome.is(ErrorCode::NotVouchedFor))
+        Q_EMIT m_changes.problem(outcome.error());
+    m_lookingUp = false;
+    m_arrivals.front().lookedUp = true;
+    m_timer.start();
 }
 
 void Inbox::giveUp(const Error& cause) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/core/inbound/envelope_opener.h"
+#include "client/core/inbound/removed_senders.h"
 #include "client/core/outbound/key_lookup.h"
 
 #include <deque>
@@ -15,8 +16,8 @@ class Inbox : public QObject {
 public:
     using Tx = store::Transaction<>;
 
-    Inbox(const Context& context, Session& session, KeyLookup& keys, Changes& changes,
-          const EnvelopeOpener::Managers& managers);
+    Inbox(const Context& context, Session& session, KeyLookup& keys, RemovedSenders& removed,
+          Changes& changes, const EnvelopeOpener::Managers& managers);
 
     /// All that was waiting on the server when this connection began has been taken in.
     bool isCaughtUp() const { return m_caughtUp; }
@@ -37,11 +38,13 @@ private:
     void handleDeliver(const protocol::Frame& frame);
     void takeIn();
     void lookUpSender();
+    void endLookUp(const Result<>& outcome);
     void giveUp(const Error& cause);
 
     const Context& m_context;
     Session& m_session;
     KeyLookup& m_keys;
+    RemovedSenders& m_removed;
     Changes& m_changes;
     EnvelopeOpener::Managers m_managers;
 

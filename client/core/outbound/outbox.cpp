@@ -9,6 +9,9 @@ namespace sotto::core {
 
 using store::Delivery;
 
+/// The peers that are gone and may have answered a question before.
+constexpr QLatin1StringView OpenQuestionsSetting("open questions");
+
 Outbox::Outbox(const Context& context, Channels& channels, Timeline& timeline)
     : m_context(context), m_channels(channels), m_timeline(timeline) {}
 
@@ -191,6 +194,7 @@ void Outbox::postpone(Tx tx, const store::Peer& peer) {
 void Outbox::abandon(Tx tx, const store::Peer& peer) {
     store::DeliveryStore deliveries = tx.deliveries();
     store::Deliveries kept;
+    store::Deliveries questions;
     std::set<store::Tag> keptTags;
     for (auto page = deliveries.after(0, peer.id, MaxPage); !page.empty();
          page = deliveries.after(page.back().id, peer.id, MaxPage)) {
@@ -198,7 +202,7 @@ void Outbox::abandon(Tx tx, const store::Peer& peer) {
             if (delivery.stage == store::Stage::Confirmed)
                 continue;
             if (peer.gone && tellsDevice<e2ee::ResendBody>(delivery))
-                m_timeline.addLostOfDevice(tx, peer, delivery.to.device);
+                questions.push_back(delivery);
             const bool isKept = peer.gone && !peer.isDismissed() && isOfGroup(tx, delivery) &&
                                 delivery.isOwedToAccount() && !hasConfirmed(tx, delivery);
             if (!isKept)
@@ -212,6 +216,31 @@ void Outbox::abandon(Tx tx, const store::Peer& peer) {
         keepFor(tx, peer, delivery);
         settle(tx, delivery);
     }
+    if (questions.empty())
+        return;
+    for (const Delivery& question : questions)
+        deliveries.add(question, store::Stage::Stored);
+    tx.settings().set(OpenQuestionsSetting,
+                      Writer().raw(tx.settings().get(OpenQuestionsSetting).view()).u64(peer.id).take());
+    tx.afterCommit([this] { Q_EMIT leftQuestions(); });
+}
+
+void Outbox::closeQuestions(Tx tx) {
+    const SecretBytes asked = tx.settings().get(OpenQuestionsSetting);
+    for (Reader reader(asked.view()); reader.remaining() > 0;) {
+        const auto peer = static_cast<store::PeerId>(reader.u64());
+        for (auto page = tx.deliveries().after(0, peer, MaxPage); !page.empty();
+             page = tx.deliveries().after(page.back().id, peer, MaxPage)) {
+            for (const Delivery& delivery : page) {
+                if (delivery.stage == store::Stage::Confirmed || !tellsDevice<e2ee::ResendBody>(delivery))
+                    continue;
+                m_timeline.addLostOfDevice(tx, tx.peers().get(peer), delivery.to.device);
+                tx.deliveries().remove(delivery.id);
+            }
+        }
+    }
+    if (asked.size() > 0)
+        tx.settings().set(OpenQuestionsSetting, {});
 }
 
 bool Outbox::hasConfirmed(Tx tx, const Delivery& delivery) {

@@ -18,7 +18,7 @@ class Outbox : public QObject {
 
 public:
     using Tx = store::Transaction<store::ConversationStore, store::DeliveryStore, store::MessageStore,
-                                  store::PeerStore>;
+                                  store::PeerStore, store::SettingStore>;
     using SealingHook = std::function<void(store::Transaction<>)>;
 
     Outbox(const Context& context, Channels& channels, Timeline& timeline);
@@ -59,6 +59,8 @@ public:
     void abandon(Tx tx, const store::Peer& peer);
     /// The same for one conversation.
     void abandon(Tx tx, const store::Peer& peer, qint64 conversation);
+    /// The mailbox is empty. What someone who is gone was asked to send again, and has not, shows as a gap.
+    void closeQuestions(Tx tx);
 
     /// The server knows an account again that it had called removed.
     void resume(Tx tx, const store::Peer& peer);
@@ -69,6 +71,8 @@ public:
 Q_SIGNALS:
     /// After the commit: there is something to send to `to`, or to open a channel for.
     void filled(const sotto::store::PeerDevice& to);
+    /// After the commit: closeQuestions() has work.
+    void leftQuestions();
 
 private:
     static bool isOfGroup(Tx tx, const store::Delivery& delivery);

@@ -157,6 +157,11 @@ QSet<MailboxId> PostgresMailboxes::occupied() {
     return mailboxes;
 }
 
+bool PostgresMailboxes::holdsMailFrom(AccountNumber sender) {
+    return m_database.integer("SELECT 1 FROM shares WHERE sender = ? AND mailbox > 0 LIMIT 1", sender)
+        .has_value();
+}
+
 void PostgresMailboxes::drop(MailboxId mailbox) {
     writeEnvelopes();
     m_open.dropped.insert(mailbox);

@@ -24,6 +24,7 @@ public:
     std::vector<MailHead> newestOfEachSender(MailboxId mailbox) override;
     MailAmount total() override;
     QSet<MailboxId> occupied() override;
+    bool holdsMailFrom(AccountNumber sender) override;
     void erase(const MailSlot& slot) override { m_open.erased.emplace_back(slot.mailbox, slot.position); }
     void drop(MailboxId mailbox) override;
     std::optional<MailPosition> expire(std::optional<WallTime> cutoff, MailPosition from) override;

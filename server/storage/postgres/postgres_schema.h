@@ -80,6 +80,8 @@ inline constexpr std::array SecondPostgresSchema{
     "CREATE TABLE former_lists (account bigint NOT NULL REFERENCES accounts ON DELETE CASCADE,"
     " device bigint NOT NULL, list_number bigint NOT NULL, device_list bytea NOT NULL,"
     " PRIMARY KEY (account, device))",
+    "CREATE TABLE removed_lists (account bytea NOT NULL, device bigint NOT NULL, sender bigint NOT NULL,"
+    " device_list bytea NOT NULL, PRIMARY KEY (account, device))",
     "ALTER TABLE files ADD COLUMN held integer NOT NULL DEFAULT 0",
     "CREATE TABLE file_readers (file bytea NOT NULL REFERENCES files ON DELETE CASCADE,"
     " account bytea NOT NULL, released integer NOT NULL, PRIMARY KEY (file, account))",

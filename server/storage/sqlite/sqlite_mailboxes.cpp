@@ -74,6 +74,11 @@ QSet<MailboxId> SqliteMailboxes::occupied() {
     return mailboxes;
 }
 
+bool SqliteMailboxes::holdsMailFrom(AccountNumber sender) {
+    loadAccounts();
+    return m_sent.value(sender) > 0;
+}
+
 void SqliteMailboxes::erase(const MailSlot& slot) {
     loadAccounts();
     const qint64 size =

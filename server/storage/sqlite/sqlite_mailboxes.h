@@ -20,6 +20,7 @@ public:
     std::vector<MailHead> newestOfEachSender(MailboxId mailbox) override;
     MailAmount total() override;
     QSet<MailboxId> occupied() override;
+    bool holdsMailFrom(AccountNumber sender) override;
     void erase(const MailSlot& slot) override;
     void drop(MailboxId mailbox) override;
     std::optional<MailPosition> expire(std::optional<WallTime> cutoff, MailPosition from) override;

@@ -46,6 +46,8 @@ constexpr std::array SecondServerSchema{
     "CREATE TABLE former_lists (account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,"
     " device INTEGER NOT NULL, list_number INTEGER NOT NULL, device_list BLOB NOT NULL,"
     " PRIMARY KEY (account, device))",
+    "CREATE TABLE removed_lists (account BLOB NOT NULL, device INTEGER NOT NULL, sender INTEGER NOT NULL,"
+    " device_list BLOB NOT NULL, PRIMARY KEY (account, device))",
     "ALTER TABLE files ADD COLUMN held INTEGER NOT NULL DEFAULT 0",
     "CREATE TABLE file_readers (file BLOB NOT NULL REFERENCES files ON DELETE CASCADE,"
     " account BLOB NOT NULL, released INTEGER NOT NULL, PRIMARY KEY (file, account)) WITHOUT ROWID",

@@ -276,6 +276,23 @@ private Q_SLOTS:
         QVERIFY(files->begin({{}, ana, {1}}, policy, Noon));
     }
 
+    void keepsARemovedAccountsListWhileItsMailWaits() {
+        const MailboxId mailbox = enrol(newPerson(u"ana"_s)).devices[0].mailbox;
+        const Person person = newPerson(u"gone"_s);
+        const Client gone = enrol(person);
+        QVERIFY(append(mailbox, gone.number, "farewell"));
+        QVERIFY(m_store->write([&] { m_store->accounts().remove(gone); }));
+        QVERIFY(m_store->write([&] {
+            QVERIFY(!m_store->accounts().eraseUnneededLists());
+            QCOMPARE(m_store->accounts().removedList(person.address()), person.list.encoded);
+            m_store->mailboxes().drop(mailbox);
+        }));
+        QVERIFY(m_store->write([&] {
+            QVERIFY(m_store->accounts().eraseUnneededLists());
+            QCOMPARE(m_store->accounts().removedList(person.address()), QByteArray());
+        }));
+    }
+
     void aCopyIntoTheOtherKindHasAllAndReusesNoNumber() {
         Person person = newPerson(u"ana"_s);
         const Client ana = enrol(person);
@@ -306,6 +323,7 @@ private Q_SLOTS:
         QCOMPARE(mailIn(mailbox), (QByteArrayList{"before", "after"}));
         QVERIFY(m_store->write([&] {
             QVERIFY(m_store->accounts().wasRemoved(gone.account));
+            QVERIFY(!m_store->accounts().removedList({gone.account, 1}).isEmpty());
             QCOMPARE(m_store->accounts().formerList(ana.number, 2), formerList);
             QCOMPARE(m_store->steps().numbers(), (QHash<MailboxId, qint64>{{mailbox, 77}}));
             QCOMPARE(m_store->steps().of(mailbox).seenAt, Noon);

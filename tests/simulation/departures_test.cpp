@@ -1,0 +1,203 @@
+#include "client/core/api/account_recovery.h"
+#include "client/core/api/backups.h"
+#include "client/core/api/contacts.h"
+#include "client/core/api/conversations.h"
+#include "client/core/api/directory.h"
+#include "client/core/api/rooms.h"
+#include "client/core/api/team.h"
+#include "tests/simulation/world/crossings.h"
+
+#include <QTest>
+
+using namespace sotto;
+using namespace sotto::simulation;
+
+/// Jon joins, writes and is removed, all while Fay is away. What he sent stays.
+class DeparturesTest : public Crossings {
+    Q_OBJECT
+
+    Computer& the(const char* label) { return (*m_world)[label]; }
+
+    Computer& hire(const QString& name) {
+        Computer& computer = m_world->join(name, *m_world->outcomeOf<QString>([&](const auto& done) {
+            the("ana1")->team().invite(name, 1h, done);
+        }));
+        std::ignore = m_world->settle();
+        return computer;
+    }
+
+    bool foundWithFay() {
+        return m_world->outcomeOf([this](const auto& done) {
+            the("ana1")->team().found(u"Gazette"_s, done);
+        }) && hire(u"fay"_s).isOnline();
+    }
+
+    bool remove(const QString& name) {
+        return m_world->settle() &&
+               m_world->outcomeOf([&](const auto& done) { the("ana1")->team().remove(name, done); });
+    }
+
+    bool bringBack(Computer& computer) {
+        computer.isGone = false;
+        computer.start();
+        return m_world->settle();
+    }
+
+    QString faysRequester() {
+        for (const core::Chat& chat : QList(*the("fay1")->conversations().chats())) {
+            if (chat.contact.state == core::ContactState::Pending)
+                return chat.contact.name;
+        }
+        return {};
+    }
+
+    static qsizetype gapsIn(const Computer& reader, const QString& conversation) {
+        return std::ranges::count(reader.timeline(conversation), core::EntryKind::Lost, &core::Entry::kind);
+    }
+
+    const QStringList m_notes{u"My notes"_s};
+
+private Q_SLOTS:
+    void theFirstTextsOfAColleagueArriveFromEachOfTheirDevices() {
+        QVERIFY(foundWithFay());
+        the("fay1").throwAway();
+        Computer& jon = hire(u"jon"_s);
+        const Computer& laptop = m_world->link(jon);
+        QVERIFY(m_world->settle() && jon->conversations().send(u"fay"_s, {u"one"_s}) && m_world->settle());
+        QVERIFY(laptop->conversations().send(u"fay"_s, {u"two"_s}) && remove(u"jon"_s) &&
+                bringBack(the("fay1")));
+        QCOMPARE(the("fay1").texts(u"jon"_s), (QStringList{u"one"_s, u"two"_s}));
+        QCOMPARE(gapsIn(the("fay1"), u"jon"_s), 0);
+        QVERIFY(!the("fay1")->conversations().send(u"jon"_s, {u"Thanks"_s}));
+    }
+
+    void soDoesOneFromADeviceThatIsNewToItsReader() {
+        QVERIFY(foundWithFay());
+        Computer& jon = hire(u"jon"_s);
+        QVERIFY(jon->conversations().send(u"fay"_s, {u"one"_s}) && m_world->settle());
+        the("fay1").throwAway();
+        const Computer& laptop = m_world->link(jon);
+        QVERIFY(m_world->settle() && laptop->conversations().send(u"fay"_s, {u"two"_s}));
+        QVERIFY(remove(u"jon"_s) && bringBack(the("fay1")));
+        QCOMPARE(the("fay1").texts(u"jon"_s), (QStringList{u"one"_s, u"two"_s}));
+    }
+
+    void theirNameStaysWithWhoeverHasItNow() {
+        QVERIFY(foundWithFay());
+        the("fay1").throwAway();
+        QVERIFY(hire(u"jon"_s)->conversations().send(u"fay"_s, m_notes) && remove(u"jon"_s));
+        QVERIFY(hire(u"jon"_s)->conversations().send(u"fay"_s, {u"I am new"_s}) && bringBack(the("fay1")));
+        QCOMPARE(the("fay1").texts(u"jon"_s), QStringList{u"I am new"_s});
+        const QString former = faysRequester();
+        QVERIFY(former.startsWith("removed-"_L1) && the("fay1")->contacts().accept(former));
+        QCOMPARE(the("fay1").texts(former), m_notes);
+    }
+
+    void aGuestsRequestArrivesWithoutANameAndOutlastsARestore() {
+        QVERIFY(foundWithFay());
+        the("fay1").throwAway();
+        the("dan1")->directory().lookUp(u"fay"_s, [](const auto& /*found*/) {});
+        QVERIFY(m_world->settle() && the("dan1")->contacts().request(u"fay"_s, u"A tip"_s));
+        the("ana1")->directory().lookUp(u"dan"_s, [](const auto& /*found*/) {});
+        QVERIFY(remove(u"dan"_s) && bringBack(the("fay1")));
+        const QString guest = faysRequester();
+        QVERIFY(guest.startsWith("removed-"_L1));
+
+        const Disk shelf;
+        QVERIFY(the("fay1")->backups().write(shelf.path() + "/backup"_L1, Computer::passphrase()));
+        the("fay1").throwAway();
+        const Computer& restored = m_world->restore(u"fay"_s, shelf.path() + "/backup"_L1, {});
+        QVERIFY(m_world->settle());
+        QCOMPARE(restored.timeline(guest).value(0).text, u"A tip"_s);
+    }
+
+    void aPrivateRoomKeepsItsTitleAndPosts() {
+        QVERIFY(foundWithFay());
+        the("fay1").throwAway();
+        Computer& jon = hire(u"jon"_s);
+        const auto room = jon->rooms().create({u"Handover"_s, {u"fay"_s}, false});
+        QVERIFY(room && jon->conversations().send(room->id, m_notes) && remove(u"jon"_s) &&
+                bringBack(the("fay1")));
+        QVERIFY(on("fay1").accept(room->id) && m_world->settle());
+        QCOMPARE(on("fay1").find(room->id)->title, u"Handover"_s);
+        QCOMPARE(the("fay1").texts(room->id), m_notes);
+    }
+
+    void aGroupKeepsItsTexts() {
+        QVERIFY(foundWithFay());
+        the("fay1").throwAway();
+        Computer& jon = hire(u"jon"_s);
+        const auto group = jon->groups().create(u"Handover"_s, {u"fay"_s});
+        QVERIFY(group && jon->conversations().send(group->id, m_notes) && remove(u"jon"_s) &&
+                bringBack(the("fay1")));
+        QVERIFY(on("fay1").accept(group->id) && m_world->settle());
+        QCOMPARE(the("fay1").texts(group->id), m_notes);
+    }
+
+    void soDoesOneThatWasHandedOver() {
+        QVERIFY(foundWithFay());
+        the("fay1").throwAway();
+        Computer& jon = hire(u"jon"_s);
+        const auto group = on("ana1").create(u"Handover"_s, {u"jon"_s});
+        QVERIFY(group && m_world->settle() && on("ana1").handOver(group->id, u"jon"_s) && m_world->settle());
+        QVERIFY(on("ana1").leave(group->id) && m_world->settle() && jon->groups().add(group->id, {u"fay"_s}));
+        QVERIFY(jon->conversations().send(group->id, m_notes) && remove(u"jon"_s) && bringBack(the("fay1")));
+        QVERIFY(on("fay1").accept(group->id) && m_world->settle());
+        QCOMPARE(the("fay1").texts(group->id), m_notes);
+    }
+
+    void aTextOutlastsItsWritersReplacementAndReturn() {
+        QVERIFY(foundWithFay());
+        the("fay1").throwAway();
+        Computer& jon = hire(u"jon"_s);
+        const auto link = m_world->outcomeOf<QString>(
+            [&](const auto& done) { jon->recovery().draftLink({}, false, done); });
+        QVERIFY(link && m_world->outcomeOf([&](const auto& done) { jon->recovery().activateLink(done); }));
+        QVERIFY(jon->conversations().send(u"fay"_s, m_notes) && m_world->settle());
+        QVERIFY(m_world->outcomeOf<QString>(
+            [this](const auto& done) { the("ana1")->team().replace(u"jon"_s, done); }));
+        m_world->recover(u"jon"_s, *link, {}, {});
+        QVERIFY(m_world->settle() && bringBack(the("fay1")));
+        QCOMPARE(the("fay1").texts(u"jon"_s), m_notes);
+    }
+
+    void aTextOutlastsTheChangeBeforeItThatNoLongerCounts() {
+        QVERIFY(foundWithFay());
+        Computer& jon = hire(u"jon"_s);
+        const auto group = on("fay1").create(u"Tips"_s, {u"jon"_s});
+        QVERIFY(group && on("fay1").setAdmin(group->id, u"jon"_s, true) && m_world->settle());
+        the("fay1").throwAway();
+        QVERIFY(jon->groups().rename(group->id, u"Farewell"_s));
+        QVERIFY(jon->conversations().send(group->id, m_notes) && remove(u"jon"_s) && bringBack(the("fay1")));
+        QCOMPARE(the("fay1").texts(group->id), m_notes);
+    }
+
+    void aGapShowsOnlyIfTheyLeftWithoutSendingItAgain_data() {
+        QTest::addColumn<bool>("hasAnswered");
+        QTest::newRow("answered") << true;
+        QTest::newRow("unanswered") << false;
+    }
+
+    /// Fay hears of the removal before she reads her mail.
+    void aGapShowsOnlyIfTheyLeftWithoutSendingItAgain() {
+        QFETCH(const bool, hasAnswered);
+        QVERIFY(foundWithFay());
+        Computer& jon = hire(u"jon"_s);
+        Computer& fay = the("fay1");
+        QVERIFY(jon->conversations().send(u"fay"_s, {u"one"_s}) && m_world->settle());
+        const DiskImage copy = fay.disk.image();
+        QVERIFY(jon->conversations().send(u"fay"_s, {u"two"_s}) && m_world->settle());
+        jon.throwAway();
+        fay.putBack(copy, 1s);
+        QVERIFY(m_world->settle());
+        fay.throwAway();
+        if (hasAnswered)
+            QVERIFY(bringBack(jon));
+        QVERIFY(remove(u"jon"_s) && bringBack(fay));
+        QCOMPARE(gapsIn(fay, u"jon"_s), hasAnswered ? 0 : 1);
+        QCOMPARE(fay.texts(u"jon"_s).contains(u"two"_s), hasAnswered);
+    }
+};
+
+QTEST_GUILESS_MAIN(DeparturesTest)
+#include "departures_test.moc"
