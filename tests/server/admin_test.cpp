@@ -89,7 +89,7 @@ private Q_SLOTS:
         RawClient connected = office.listening(leaver);
         QCOMPARE(post(sender, leaver, "held for them"), SendStatus::Stored);
         QCOMPARE(post(connected, ana, "last words"), SendStatus::Stored);
-        const QByteArrayList traces{"held for them", "leaver", leaver.list.encoded.right(100)};
+        const QByteArrayList traces{"held for them", "leaver"};
         for (const QByteArray& trace : traces)
             QVERIFY(contentsOf(office.server.dataPath()).contains(trace));
 
@@ -110,7 +110,16 @@ private Q_SLOTS:
         sender = office.loggedIn(ana);
         QCOMPARE(post(sender, leaver, "too late"), SendStatus::RecipientRemoved);
         QCOMPARE(office.mailOf(successor), QByteArrayList());
-        QCOMPARE(office.mailOf(ana), QByteArrayList{"last words"});
+
+        // The list that verifies their mail stays until the first sweep after that has been fetched.
+        const auto holdsList = [&] {
+            return contentsOf(office.server.dataPath()).contains(leaver.list.encoded.right(100));
+        };
+        QVERIFY(holdsList());
+        QCOMPARE(office.drain(ana), QByteArrayList{"last words"});
+        office.server.stop();
+        QVERIFY(office.server.start());
+        QTRY_VERIFY(!holdsList());
     }
 
     void aBackupUnderLoadIsOneMoment() {
