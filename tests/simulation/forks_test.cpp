@@ -1,6 +1,7 @@
 #include "client/core/api/conversations.h"
 #include "client/core/api/devices.h"
 #include "client/core/api/directory.h"
+#include "client/core/api/editing.h"
 #include "client/core/api/integrity.h"
 #include "tests/simulation/world/crossings.h"
 
@@ -97,6 +98,18 @@ private Q_SLOTS:
         for (Computer* device : m_world->present()) {
             if (device->user() != "dan"_L1)
                 QCOMPARE((*device)->groups().find(desk())->title, u"Ben's"_s);
+        }
+    }
+
+    /// The owner's primary takes Cy's timer before it hears of the rule.
+    void aTimerThatCrossesItsRestrictionEndsTheSameForAll() {
+        isolate("ana2", 5s);
+        QVERIFY(on("ana2").keepTimerToAdmins(desk(), true) &&
+                (*m_world)["cy1"]->editing().setTimer(desk(), 1h));
+        QVERIFY(m_world->settle());
+        for (const char* label : {"ana1", "ana2", "ben1", "cy1"}) {
+            for (const core::Chat& chat : QList(*(*m_world)[label]->conversations().chats()))
+                QCOMPARE(chat.timer.count(), 0);
         }
     }
 

@@ -44,14 +44,16 @@ std::optional<Placement> Admission::placeInGroup(Tx tx, const Incoming& incoming
     return Placement{Audience::of(tx, std::move(group)), heldFor, isFull};
 }
 
-bool Admission::refusesTimer(Tx tx, const Incoming& incoming, const Audience& audience) {
+bool Admission::refusesTimer(Tx tx, const Incoming& incoming, const Audience& audience, bool crossesOwnRule) {
     const GroupView& group = audience.group.value();
     if (!std::holds_alternative<e2ee::TimerBody>(incoming.message.body) || !group.timerForAdmins ||
         group.isAdmin(incoming.author.account))
         return false;
     // Members who had not heard of the rule yet have taken it, so the owner sets the timer again, above it.
-    if (group.owner == m_context.account.address.account && m_context.account.isPrimary() &&
-        group.membership == Membership::Member) {
+    // So does the device that made the rule, since the owner's primary may be among them.
+    const bool isOwnersPrimary =
+        group.owner == m_context.account.address.account && m_context.account.isPrimary();
+    if ((isOwnersPrimary || crossesOwnRule) && group.membership == Membership::Member) {
         const store::Conversation& conversation = audience.conversation;
         tx.conversations().advance(
             conversation.id, std::min(incoming.message.lamport, conversation.lamport + MaxLamportLeap), 0);

@@ -27,7 +27,7 @@ public:
     std::optional<Placement> placeInGroup(Tx tx, const Incoming& incoming, GroupView group);
 
     /// Whether it sets a timer that admins have kept to themselves.
-    bool refusesTimer(Tx tx, const Incoming& incoming, const Audience& audience);
+    bool refusesTimer(Tx tx, const Incoming& incoming, const Audience& audience, bool crossesOwnRule);
 
     /// For a request or a reply. Returns false if it was dropped.
     bool negotiate(Tx tx, Incoming incoming);

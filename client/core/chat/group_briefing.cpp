@@ -253,6 +253,12 @@ void GroupBriefing::tellChanges(Tx tx, const store::Peer& to, protocol::DeviceId
                     parcelsFor(tx, group, *m_logs.of(tx, group), to.account, known));
 }
 
+bool GroupBriefing::crossesOwnRestriction(Tx tx, const GroupView& group,
+                                          const std::vector<e2ee::ChangeId>& heads) {
+    return heads != group.heads && std::ranges::count(ownChangesBeside(*m_logs.of(tx, group), heads),
+                                                      Kind::RestrictTimer, &GroupChange::kind) > 0;
+}
+
 void GroupBriefing::passOnTimer(Tx tx, const GroupView& group, const std::vector<e2ee::ChangeId>& heads) {
     if (heads == group.heads)
         return;

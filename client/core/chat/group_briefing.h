@@ -56,6 +56,8 @@ public:
                      const std::optional<e2ee::GroupRef>& known = {});
     /// A timer has come that was set in the state `heads`. Tells it to those whom the user has added since.
     void passOnTimer(Tx tx, const GroupView& group, const std::vector<e2ee::ChangeId>& heads);
+    /// This device has kept the timer to admins, unknown to whoever had these heads.
+    bool crossesOwnRestriction(Tx tx, const GroupView& group, const std::vector<e2ee::ChangeId>& heads);
 
     /// This device's changes that `heads` do not descend from.
     e2ee::GroupChanges ownChangesBeside(e2ee::GroupLog& log, const std::vector<e2ee::ChangeId>& heads) const;

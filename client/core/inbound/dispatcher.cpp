@@ -98,7 +98,10 @@ Verdict Dispatcher::intoConversation(Tx tx, const Incoming& incoming) {
     if (!group)
         return park(tx, incoming, message.group->id);
     if (const auto placement = m_to.admission.placeInGroup(tx, incoming, *group))
-        return m_to.admission.refusesTimer(tx, incoming, placement->audience)
+        return m_to.admission.refusesTimer(
+                   tx, incoming, placement->audience,
+                   std::holds_alternative<e2ee::TimerBody>(message.body) &&
+                       m_to.briefing.crossesOwnRestriction(tx, *group, message.group->heads))
                    ? Verdict::Refused
                    : deposit(tx, incoming, *placement);
     m_to.briefing.correct(tx, incoming, *group);
