@@ -44,11 +44,14 @@ std::optional<Placement> Admission::placeInGroup(Tx tx, const Incoming& incoming
     return Placement{Audience::of(tx, std::move(group)), heldFor, isFull};
 }
 
-bool Admission::refusesTimer(Tx tx, const Incoming& incoming, const Audience& audience, bool crossesOwnRule) {
+bool Admission::refusesTimer(const Incoming& incoming, const GroupView& group) {
+    return std::holds_alternative<e2ee::TimerBody>(incoming.message.body) && group.timerForAdmins &&
+           !group.isAdmin(incoming.author.account);
+}
+
+void Admission::setTimerAgain(Tx tx, const Incoming& incoming, const Audience& audience,
+                              bool crossesOwnRule) {
     const GroupView& group = audience.group.value();
-    if (!std::holds_alternative<e2ee::TimerBody>(incoming.message.body) || !group.timerForAdmins ||
-        group.isAdmin(incoming.author.account))
-        return false;
     // Members who had not heard of the rule yet have taken it, so the owner sets the timer again, above it.
     // So does the device that made the rule, since the owner's primary may be among them.
     const bool isOwnersPrimary =
@@ -60,7 +63,6 @@ bool Admission::refusesTimer(Tx tx, const Incoming& incoming, const Audience& au
         m_composer.post(tx, audience,
                         {m_composer.compose(tx, audience, e2ee::TimerBody{conversation.timer})});
     }
-    return true;
 }
 
 bool Admission::negotiate(Tx tx, Incoming incoming) {

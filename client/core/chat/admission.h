@@ -27,7 +27,9 @@ public:
     std::optional<Placement> placeInGroup(Tx tx, const Incoming& incoming, GroupView group);
 
     /// Whether it sets a timer that admins have kept to themselves.
-    bool refusesTimer(Tx tx, const Incoming& incoming, const Audience& audience, bool crossesOwnRule);
+    static bool refusesTimer(const Incoming& incoming, const GroupView& group);
+    /// Undoes such a timer for the members who have taken it, if that falls to this device.
+    void setTimerAgain(Tx tx, const Incoming& incoming, const Audience& audience, bool crossesOwnRule);
 
     /// For a request or a reply. Returns false if it was dropped.
     bool negotiate(Tx tx, Incoming incoming);

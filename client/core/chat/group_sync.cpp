@@ -95,10 +95,7 @@ bool GroupSync::knows(Tx tx, const GroupView& group, const Incoming& message) {
     if (isAcrossSplit(group, message, named.epoch))
         return true;
     // They can no longer be asked, and their last changes do not count.
-    const store::Peer& author = message.author;
-    if ((author.role == protocol::TeamRole::Removed ||
-         (author.gone && author.devices.find(message.device) == nullptr)) &&
-        group.seatOf(author.account) != nullptr)
+    if (message.author.gone && message.isShutOut() && group.seatOf(message.author.account) != nullptr)
         return true;
     // Heads from before the checkpoint may never come.
     const bool isOut = group.membership && !group.isOpen();

@@ -42,8 +42,7 @@ Verdict Dispatcher::route(Tx tx, const Incoming& incoming, const Body& body) {
     constexpr bool Decides = Way == Route::Sibling || std::is_same_v<Body, e2ee::GroupChangesBody> ||
                              std::is_same_v<Body, e2ee::StateBody> || std::is_same_v<Body, e2ee::CardBody> ||
                              std::is_same_v<Body, e2ee::RoomKeyQuestionBody>;
-    bool hasNoSay = incoming.author.devices.find(incoming.device) == nullptr ||
-                    incoming.author.role == protocol::TeamRole::Removed;
+    bool hasNoSay = incoming.isShutOut();
     // If the server took a handover in time, it takes no other in its place. And nobody else may tell of a
     // group that someone brought the user into before they were removed.
     if constexpr (std::is_same_v<Body, e2ee::GroupChangesBody>)
@@ -97,13 +96,13 @@ Verdict Dispatcher::intoConversation(Tx tx, const Incoming& incoming) {
     auto group = groupOf(tx, incoming);
     if (!group)
         return park(tx, incoming, message.group->id);
-    if (const auto placement = m_to.admission.placeInGroup(tx, incoming, *group))
-        return m_to.admission.refusesTimer(
-                   tx, incoming, placement->audience,
-                   std::holds_alternative<e2ee::TimerBody>(message.body) &&
-                       m_to.briefing.crossesOwnRestriction(tx, *group, message.group->heads))
-                   ? Verdict::Refused
-                   : deposit(tx, incoming, *placement);
+    if (const auto placement = m_to.admission.placeInGroup(tx, incoming, *group)) {
+        if (!Admission::refusesTimer(incoming, *group))
+            return deposit(tx, incoming, *placement);
+        m_to.admission.setTimerAgain(tx, incoming, placement->audience,
+                                     m_to.briefing.crossesOwnRestriction(tx, *group, message.group->heads));
+        return Verdict::Refused;
+    }
     m_to.briefing.correct(tx, incoming, *group);
     return refuse(tx, incoming, *group);
 }

@@ -47,6 +47,10 @@ struct Incoming {
 
     store::PeerDevice sender() const { return {author.id, device}; }
     bool isOwn() const { return author.standing == store::Standing::Self; }
+    /// Its account has dropped that device, or the team that account.
+    bool isShutOut() const {
+        return author.devices.find(device) == nullptr || author.role == protocol::TeamRole::Removed;
+    }
 };
 
 } // namespace sotto::core
