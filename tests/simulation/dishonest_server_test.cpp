@@ -15,7 +15,7 @@
 #include "common/protocol/file_requests.h"
 #include "common/protocol/json.h"
 #include "common/protocol/link_requests.h"
-#include "tests/simulation/world/dishonest_server.h"
+#include "tests/simulation/world/with_dishonest_server.h"
 
 #include <QSignalSpy>
 #include <QTest>
@@ -27,14 +27,11 @@ using protocol::EnvelopeHeader;
 
 /// The rows of the threat model's table of what a server can do. All that users write here has the word
 /// "secret" in it.
-class DishonestServerTest : public QObject {
+class DishonestServerTest : public WithDishonestServer {
     Q_OBJECT
 
-    std::optional<World> m_world;
-    std::optional<DishonestServer> m_server;
     const QStringList m_secret{u"a secret"_s};
 
-    Computer& the(const char* label) { return (*m_world)[label]; }
     static QString desk() { return Beginning::usual().desk; }
 
     bool say(const char* author, const QString& to) {
@@ -107,22 +104,10 @@ class DishonestServerTest : public QObject {
         return shown;
     }
 
-public:
-    static void initMain() { VirtualTime::install(); }
-
 private Q_SLOTS:
-    void init() {
-        m_server.emplace(m_world.emplace(1, Beginning::usual()));
-        m_world->start();
-        QVERIFY(m_world->settle());
-    }
-
     /// Whatever it did, it has read nothing.
     void cleanup() {
-        const auto tearDown = qScopeGuard([this] {
-            m_server.reset();
-            m_world.reset();
-        });
+        const auto tearDown = qScopeGuard([this] { WithDishonestServer::cleanup(); });
         QVERIFY(m_server->transcript.contains("\"login\""));
         const QByteArray seen = m_world->server.disk.image().values().join() + m_server->transcript;
         QVERIFY(!seen.contains("secret") && !seen.contains("Desk"));

@@ -4,7 +4,7 @@
 #include "client/core/model/limits.h"
 #include "client/core/timeline/group_view.h"
 #include "client/e2ee/group_log.h"
-#include "tests/simulation/world/dishonest_server.h"
+#include "tests/simulation/world/with_dishonest_server.h"
 
 #include <QTest>
 
@@ -12,13 +12,9 @@ using namespace sotto;
 using namespace sotto::simulation;
 
 /// What a device does about a group that it knows too little of. Eve, a member, never answers.
-class GroupQuestionsTest : public QObject {
+class GroupQuestionsTest : public WithDishonestServer {
     Q_OBJECT
 
-    std::optional<World> m_world;
-    std::optional<DishonestServer> m_server;
-
-    Computer& the(const char* label) { return (*m_world)[label]; }
     const crypto::Provider& crypto() { return m_world->scene.crypto; }
 
     QString createGroup() { return the("cy1")->groups().create(u"Tips"_s, {u"dan"_s, u"eve"_s})->id; }
@@ -80,21 +76,11 @@ class GroupQuestionsTest : public QObject {
             ->epoch;
     }
 
-public:
-    static void initMain() { VirtualTime::install(); }
-
 private Q_SLOTS:
     void init() {
-        m_server.emplace(m_world.emplace(1, Beginning::usual()));
-        m_world->start();
-        QVERIFY(m_world->settle());
+        WithDishonestServer::init();
         the("cy1")->directory().lookUp(u"eve"_s, [](const auto& /*found*/) {});
         QVERIFY(m_world->settle());
-    }
-
-    void cleanup() {
-        m_server.reset();
-        m_world.reset();
     }
 
     void eachLossWaitsForItsOwnGroup_data() {

@@ -8,7 +8,7 @@
 #include "client/core/model/context.h"
 #include "common/protocol/requests.h"
 #include "server/routing/room_rules.h"
-#include "tests/simulation/world/dishonest_server.h"
+#include "tests/simulation/world/with_dishonest_server.h"
 
 #include <QTest>
 
@@ -17,14 +17,10 @@ using namespace sotto::simulation;
 using protocol::RoomEntry;
 
 /// Whoever has lost the right to read must not hold the key of the next post.
-class RoomKeysTest : public QObject {
+class RoomKeysTest : public WithDishonestServer {
     Q_OBJECT
 
-    std::optional<World> m_world;
-    std::optional<DishonestServer> m_server;
     QString m_room;
-
-    Computer& the(const char* label) { return (*m_world)[label]; }
 
     bool open(const QStringList& others, bool isOpen) {
         const auto room = the("ana1")->rooms().create({u"Sources"_s, others, isOpen});
@@ -74,21 +70,11 @@ class RoomKeysTest : public QObject {
         });
     }
 
-public:
-    static void initMain() { VirtualTime::install(); }
-
 private Q_SLOTS:
     void init() {
-        m_server.emplace(m_world.emplace(1, Beginning::usual()));
-        m_world->start();
-        QVERIFY(m_world->settle());
+        WithDishonestServer::init();
         QVERIFY(
             m_world->outcomeOf([this](const auto& done) { the("ana1")->team().found(u"Gazette"_s, done); }));
-    }
-
-    void cleanup() {
-        m_server.reset();
-        m_world.reset();
     }
 
     void aColleagueWhoseVoucherNeverHeardBackAsksForTheTeamsKey() {
