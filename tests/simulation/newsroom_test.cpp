@@ -14,6 +14,7 @@
 #include <sys/resource.h>
 
 #include <ctime>
+#include <filesystem>
 
 namespace sotto::simulation {
 namespace {
@@ -30,6 +31,13 @@ void tellCost(const char* when) {
     ::getrusage(RUSAGE_SELF, &usage);
     qInfo("%s: %ld s of CPU so far, and at most %ld MiB", when, usage.ru_utime.tv_sec + usage.ru_stime.tv_sec,
           usage.ru_maxrss / 1024);
+}
+
+/// The server's disk is too large for an image in memory.
+void copy(const Disk& from, Disk& to) {
+    to.replaceWith({});
+    std::filesystem::copy(from.path().toStdString(), to.path().toStdString(),
+                          std::filesystem::copy_options::recursive);
 }
 
 /// The CPU time of one kind of work, and how much of that was done.
@@ -74,12 +82,11 @@ public:
             m_world.scene.skipped += 24h;
             const bool isMonthEnd = (day + 1) * Months / m_days > day * Months / m_days;
             if (day == m_days / 2) {
-                backup.emplace().replaceWith(m_world.server.disk.image());
+                copy(m_world.server.disk, backup.emplace());
             } else if (day == (m_days / 2) + 2) {
-                // Or two images of its disk would be in memory at once.
                 m_world.server.kill(1min);
                 m_world.scene.runFor(1s);
-                m_world.server.disk.replaceWith(backup->image());
+                copy(*backup, m_world.server.disk);
                 backup.reset();
                 count(u"restores of the server"_s);
                 settle();
