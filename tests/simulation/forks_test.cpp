@@ -122,6 +122,16 @@ private Q_SLOTS:
         QCOMPARE(membersOn("cy1"), QStringList());
     }
 
+    /// Clocks that are behind give both checkpoints the next free stamp.
+    void whoeverOnlyTheLoserOfTwoLikeCheckpointsListsIsTold() {
+        for (const char* label : {"ana1", "ana2", "ben1"})
+            (*m_world)[label].clockError -= 24h;
+        isolate("ana2", 5s);
+        QVERIFY(on("ana2").remove(desk(), u"ben"_s) && on("ana2").add(desk(), {u"ben"_s}));
+        QVERIFY(on("ben1").remove(desk(), u"cy"_s) && m_world->settle());
+        QCOMPARE(membersOn("cy1").contains(u"cy"_s), membersOn("ana1").contains(u"cy"_s));
+    }
+
     /// The owner drops what Ben's second device sends once he is out, and so lacks what Cy builds on.
     void aRemovalHoldsThoughItsAuthorLeavesOnAnotherDevice() {
         isolate("ben2", 5s);

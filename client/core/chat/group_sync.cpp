@@ -342,11 +342,13 @@ void GroupSync::answerDoubter(Tx tx, Taking& taking, const e2ee::Epoch& theirs) 
         (!log.hasNamed(taking.incoming.author.account) &&
          std::ranges::none_of(taking.doubted, std::bind_front(&GroupLog::mayHaveBeenAdmin, &log))))
         return;
-    // An admin's device has added them and was unlinked, so no checkpoint is due that would leave them out.
-    if (theirs == group.epoch &&
-        std::ranges::any_of(taking.doubted, std::bind_front(&GroupView::isAdmin, &group)) &&
-        m_context.account.isPrimary() && group.membership == Membership::Member && log.allowsCheckpoint() &&
-        log.revived().empty())
+    // No checkpoint is due that would leave them out, if an admin's device has added them and was unlinked,
+    // or if theirs has lost to one with the same stamp.
+    const bool needsCheckpoint =
+        std::ranges::any_of(taking.doubted, std::bind_front(&GroupView::isAdmin, &group)) ||
+        log.checkpointsOf(theirs).size() > 1;
+    if (theirs == group.epoch && needsCheckpoint && m_context.account.isPrimary() &&
+        group.membership == Membership::Member && log.allowsCheckpoint() && log.revived().empty())
         commit(tx, group, {Kind::Checkpoint, {self}});
     if (theirs < group.epoch)
         m_briefing.close(tx, taking.incoming, group, *m_logs.of(tx, group), theirs);
