@@ -94,6 +94,21 @@ private Q_SLOTS:
         QVERIFY((*m_world)["cy1"].texts(u"ben"_s).contains(u"Friday"_s));
     }
 
+    /// Cy has yet to upgrade, so nothing can leave for her.
+    void aSiblingsCopyDoesNotMarkAsSentWhatHasYetToLeave() {
+        upgrade({"ana1", "ben1", "ben2"});
+        m_world->scene.runFor(10s);
+        Computer& sibling = (*m_world)["ben1"];
+        const DiskImage copy = sibling.disk.image();
+        QVERIFY(sibling->conversations().send(u"ana"_s, {u"Friday"_s}));
+        m_world->scene.runFor(10s);
+        sibling.putBack(copy, 1s);
+        m_world->scene.runFor(1min);
+        const core::Entry row = (*m_world)["ben2"].timeline(u"cy"_s).last();
+        QCOMPARE(row.text, u"in-an-outbox-2"_s);
+        QCOMPARE(row.delivery, core::DeliveryState::Sending);
+    }
+
     void anEditThatIsStillInTheOutboxOutlastsItsText() {
         Computer& cy = (*m_world)["cy1"];
         QVERIFY(cy->editing().setTimer(u"dan"_s, 20s) && m_world->settle());

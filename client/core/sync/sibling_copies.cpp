@@ -72,7 +72,9 @@ void SiblingCopies::merge(Tx tx, const store::StoredMessage& row, const store::S
         return;
     if (isDeleted(copy) && !isDeleted(row))
         m_timeline.blank(tx, row);
-    if (row.origin == store::Origin::Sent)
+    // To a sibling a row is sent once its own copy has come.
+    const bool hasYetToLeave = copy.progress == store::Progress::Sent && tx.deliveries().hasUnstored(row.tag);
+    if (row.origin == store::Origin::Sent && !hasYetToLeave)
         m_timeline.raiseProgress(tx, row.row, copy.progress);
     if (row.unread && !copy.unread) {
         tx.messages().markRead(row.row, m_context.clock.now());

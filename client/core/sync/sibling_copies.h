@@ -9,7 +9,7 @@ namespace sotto::core {
 /// conversation is not known here yet.
 class SiblingCopies {
 public:
-    using Tx = store::Transaction<store::MessageStore, store::PeerStore>;
+    using Tx = store::Transaction<store::DeliveryStore, store::MessageStore, store::PeerStore>;
 
     SiblingCopies(const Context& context, Timeline& timeline, Amendments& amendments)
         : m_context(context), m_timeline(timeline), m_amendments(amendments) {}
