@@ -160,9 +160,7 @@ private Q_SLOTS:
     void aColleagueWhoHasNoBackupIsBackInTheTeamAndItsRooms() {
         Computer& ana = the("ana1");
         QVERIFY(m_world->outcomeOf([&](const auto& done) { ana->team().found(u"Gazette"_s, done); }));
-        m_world->join(u"fay"_s, *m_world->outcomeOf<QString>(
-                                    [&](const auto& done) { ana->team().invite({}, 1h, done); }));
-        QVERIFY(m_world->settle());
+        m_world->hire(ana, u"fay"_s);
         const auto room = ana->rooms().create({u"Sources"_s, {u"fay"_s}, false});
         const auto link = newLink("fay1", false);
         QVERIFY(room && link && ana->conversations().send(room->id, {u"Friday"_s}) && m_world->settle());

@@ -30,11 +30,7 @@ class RoomKeysTest : public WithDishonestServer {
 
     /// Returns her recovery link.
     Result<QString> hireFay() {
-        Computer& fay = m_world->join(u"fay"_s, *m_world->outcomeOf<QString>([this](const auto& done) {
-            the("ana1")->team().invite({}, 1h, done);
-        }));
-        if (!m_world->settle())
-            return ErrorCode::Unreachable;
+        Computer& fay = m_world->hire(the("ana1"), u"fay"_s);
         const auto link = m_world->outcomeOf<QString>(
             [&](const auto& done) { fay->recovery().draftLink({}, false, done); });
         const auto active = m_world->outcomeOf([&](const auto& done) { fay->recovery().activateLink(done); });

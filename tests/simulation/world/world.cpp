@@ -1,6 +1,7 @@
 #include "tests/simulation/world/world.h"
 
 #include "client/core/api/devices.h"
+#include "client/core/api/team.h"
 #include "client/core/api/wording.h"
 #include "client/core/enrol/device_joiner.h"
 #include "client/core/enrol/joiner.h"
@@ -119,6 +120,14 @@ Computer& World::recover(const QString& user, const QString& link, const core::R
         new core::Recoverer(computer.environment(), *store::ProfileFolder::lock(computer.disk.path()));
     recoverer->start(link, choice, Computer::passphrase(), EnrolmentPatience,
                      startWhenEnrolled(computer, recoverer, failed));
+    return computer;
+}
+
+Computer& World::hire(Computer& admin, const QString& user) {
+    Computer& computer =
+        join(user, *outcomeOf<QString>([&](const auto& done) { admin->team().invite(user, 1h, done); }));
+    if (!settle() || !computer.isOnline())
+        qFatal("%s could not join.", qPrintable(user));
     return computer;
 }
 

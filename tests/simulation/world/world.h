@@ -62,6 +62,9 @@ public:
     Computer& recover(const QString& user, const QString& link, const core::RecoveryChoice& choice,
                       const std::function<void()>& failed);
 
+    /// The user joins the team by an invite of that admin's, and all settles.
+    Computer& hire(Computer& admin, const QString& user);
+
     /// Runs until everyone is online and only pings have passed for longer than any client waits to retry.
     [[nodiscard]] bool settle();
 
