@@ -187,6 +187,7 @@ void fields(auto& field, ContactBody& body) {
     field("trusted"_L1, body.trusted);
     field("verified"_L1, body.verified);
     field("blocked"_L1, body.blocked);
+    field("removed"_L1, body.removed);
     field("relation"_L1, body.relation);
     field("card"_L1, body.card);
 }

@@ -244,6 +244,8 @@ struct ContactBody {
     bool trusted = false;
     bool verified = false;
     bool blocked = false;
+    /// In place of the list, which a device lacks if the account was removed before it looked.
+    std::optional<protocol::AccountId> removed;
     // For a device that is catching up.
     std::optional<std::uint8_t> relation;
     std::optional<CardBody> card;

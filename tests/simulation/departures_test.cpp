@@ -5,6 +5,8 @@
 #include "client/core/api/directory.h"
 #include "client/core/api/rooms.h"
 #include "client/core/api/team.h"
+#include "common/protocol/envelope.h"
+#include "common/protocol/relay.h"
 #include "tests/simulation/world/crossings.h"
 
 #include <QTest>
@@ -18,13 +20,7 @@ class DeparturesTest : public Crossings {
 
     Computer& the(const char* label) { return (*m_world)[label]; }
 
-    Computer& hire(const QString& name) {
-        Computer& computer = m_world->join(name, *m_world->outcomeOf<QString>([&](const auto& done) {
-            the("ana1")->team().invite(name, 1h, done);
-        }));
-        std::ignore = m_world->settle();
-        return computer;
-    }
+    Computer& hire(const QString& name) { return m_world->hire(the("ana1"), name); }
 
     bool foundWithFay() {
         return m_world->outcomeOf([this](const auto& done) {
@@ -37,10 +33,27 @@ class DeparturesTest : public Crossings {
                m_world->outcomeOf([&](const auto& done) { the("ana1")->team().remove(name, done); });
     }
 
+    bool tipOffFayAndRemoveDan() {
+        the("dan1")->directory().lookUp(u"fay"_s, [](const auto& /*found*/) {});
+        the("ana1")->directory().lookUp(u"dan"_s, [](const auto& /*found*/) {});
+        return m_world->settle() && the("dan1")->contacts().request(u"fay"_s, u"A tip"_s) && remove(u"dan"_s);
+    }
+
     bool bringBack(Computer& computer) {
         computer.isGone = false;
         computer.start();
         return m_world->settle();
+    }
+
+    bool backUpFay() {
+        m_shelf.replaceWith({});
+        return static_cast<bool>(
+            the("fay1")->backups().write(m_shelf.path() + "/backup"_L1, Computer::passphrase()));
+    }
+
+    Computer& restoreFay() {
+        the("fay1").throwAway();
+        return m_world->restore(u"fay"_s, m_shelf.path() + "/backup"_L1, {});
     }
 
     QString faysRequester() {
@@ -56,6 +69,7 @@ class DeparturesTest : public Crossings {
     }
 
     const QStringList m_notes{u"My notes"_s};
+    Disk m_shelf;
 
 private Q_SLOTS:
     void theFirstTextsOfAColleagueArriveFromEachOfTheirDevices() {
@@ -96,19 +110,105 @@ private Q_SLOTS:
     void aGuestsRequestArrivesWithoutANameAndOutlastsARestore() {
         QVERIFY(foundWithFay());
         the("fay1").throwAway();
-        the("dan1")->directory().lookUp(u"fay"_s, [](const auto& /*found*/) {});
-        QVERIFY(m_world->settle() && the("dan1")->contacts().request(u"fay"_s, u"A tip"_s));
-        the("ana1")->directory().lookUp(u"dan"_s, [](const auto& /*found*/) {});
-        QVERIFY(remove(u"dan"_s) && bringBack(the("fay1")));
+        QVERIFY(tipOffFayAndRemoveDan() && bringBack(the("fay1")));
         const QString guest = faysRequester();
         QVERIFY(guest.startsWith("removed-"_L1));
 
-        const Disk shelf;
-        QVERIFY(the("fay1")->backups().write(shelf.path() + "/backup"_L1, Computer::passphrase()));
-        the("fay1").throwAway();
-        const Computer& restored = m_world->restore(u"fay"_s, shelf.path() + "/backup"_L1, {});
+        QVERIFY(backUpFay());
+        const Computer& restored = restoreFay();
         QVERIFY(m_world->settle());
         QCOMPARE(restored.timeline(guest).value(0).text, u"A tip"_s);
+    }
+
+    void aSiblingThatKnewTheGuestGivesTheirName() {
+        QVERIFY(foundWithFay());
+        Computer& laptop = m_world->link(the("fay1"));
+        QVERIFY(m_world->settle());
+        the("fay1").throwAway();
+        QVERIFY(tipOffFayAndRemoveDan());
+        laptop.throwAway();
+        QVERIFY(bringBack(the("fay1")) && faysRequester().startsWith("removed-"_L1) && bringBack(laptop));
+        QCOMPARE(faysRequester(), u"dan"_s);
+        QCOMPARE(the("fay1").timeline(u"dan"_s).value(0).text, u"A tip"_s);
+    }
+
+    void aSiblingThatHasForgottenANamelessGuestGetsTheirChat() {
+        QVERIFY(foundWithFay());
+        Computer& laptop = m_world->link(the("fay1"));
+        QVERIFY(m_world->settle());
+        const DiskImage copy = laptop.disk.image();
+        laptop.throwAway();
+        the("fay1").throwAway();
+        QVERIFY(tipOffFayAndRemoveDan() && bringBack(the("fay1")) && bringBack(laptop));
+        laptop.putBack(copy, 1s);
+        QVERIFY(m_world->settle());
+        QCOMPARE(laptop.timeline(faysRequester()).value(0).text, u"A tip"_s);
+    }
+
+    void aTakeoverReachesAMemberWhoMissedWhatLedToIt_data() {
+        QTest::addColumn<QString>("heir");
+        QTest::newRow("a handover") << u"ana"_s;
+        QTest::newRow("a promotion") << u"kim"_s;
+    }
+
+    void aTakeoverReachesAMemberWhoMissedWhatLedToIt() {
+        QFETCH(const QString, heir);
+        QVERIFY(foundWithFay() && hire(u"kim"_s).isOnline());
+        Computer& jon = hire(u"jon"_s);
+        const auto group = on("ana1").create(u"Handover"_s, {u"jon"_s, u"fay"_s, u"kim"_s});
+        QVERIFY(group && m_world->settle());
+        QVERIFY(backUpFay() && on("ana1").handOver(group->id, u"jon"_s) && m_world->settle());
+        if (heir == "kim"_L1) {
+            QVERIFY(jon->groups().setAdmin(group->id, u"ana"_s, false) && m_world->settle());
+            QVERIFY(backUpFay() && jon->groups().setAdmin(group->id, heir, true));
+        }
+        QVERIFY(remove(u"jon"_s));
+        Computer& fay = restoreFay();
+        QVERIFY(m_world->settle() && fay->conversations().send(group->id, m_notes) && m_world->settle());
+        QCOMPARE(fay->groups().find(group->id)->owner, heir);
+        QCOMPARE(the("kim1").texts(group->id), m_notes);
+    }
+
+    void aRestoredDeviceWaitsForNoGroupWhoseOthersAreGone() {
+        QVERIFY(foundWithFay() && hire(u"jon"_s).isOnline());
+        const auto group = on("fay1").create(u"Tips"_s, {u"jon"_s});
+        QVERIFY(group && m_world->settle() && backUpFay() && remove(u"jon"_s));
+        Computer& fay = restoreFay();
+        QVERIFY(m_world->settle() && fay->groups().add(group->id, {u"ana"_s}));
+        QVERIFY(fay->conversations().send(group->id, m_notes) && m_world->settle());
+        QCOMPARE(the("ana1").texts(group->id), m_notes);
+    }
+
+    void whatHadLeftForOneDeviceReachesItsSibling_data() {
+        QTest::addColumn<bool>("isReadInTime");
+        QTest::newRow("read before the removal") << true;
+        QTest::newRow("read after it") << false;
+    }
+
+    void whatHadLeftForOneDeviceReachesItsSibling() {
+        QFETCH(const bool, isReadInTime);
+        QVERIFY(foundWithFay());
+        const Computer& laptop = m_world->link(the("fay1"));
+        QVERIFY(m_world->settle());
+        Computer& jon = hire(u"jon"_s);
+        const auto group = jon->groups().create(u"Handover"_s, {u"fay"_s});
+        QVERIFY(group && m_world->settle());
+        if (!isReadInTime)
+            the("fay1").throwAway();
+        withhold("jon1", [](const QByteArray& frame) {
+            if (typeOf(frame) != protocol::FrameType::Send)
+                return false;
+            const auto send = protocol::SendFrame::parse(ByteView(frame).sliced(protocol::FrameHeaderSize));
+            return protocol::EnvelopeHeader::parse(send->envelope)->to.device == 2;
+        });
+        QVERIFY(jon->conversations().send(u"fay"_s, m_notes) &&
+                jon->conversations().send(group->id, m_notes));
+        m_world->scene.runFor(2s);
+        jon.throwAway();
+        QVERIFY(laptop.texts(u"jon"_s).isEmpty() && remove(u"jon"_s));
+        QVERIFY(isReadInTime || bringBack(the("fay1")));
+        QCOMPARE(laptop.texts(u"jon"_s), m_notes);
+        QCOMPARE(laptop.texts(group->id), m_notes);
     }
 
     void aPrivateRoomKeepsItsTitleAndPosts() {

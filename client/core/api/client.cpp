@@ -139,7 +139,7 @@ struct Client::Parts {
     KeyLookup keys{session, log, pinning};
     Directory directory{session, keys};
     MemberResolver resolver{context, session, keys, changes};
-    Recovery recovery{context, session, pinning, {repair, catchUp, standby, siblings, teamSync}};
+    Recovery recovery{context, session, pinning, {repair, catchUp, standby, siblings, teamSync}, changes};
     StepCounter steps{session, [this](store::Transaction<> tx) { recovery.afterPutBack(tx); }};
     Courier courier{context, session, log, keys, channels, outbox, steps, changes};
     RemovedSenders removedSenders{context, session, teamSync, colleagues, timeline};

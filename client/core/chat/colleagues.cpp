@@ -79,11 +79,7 @@ void Colleagues::dismiss(Tx tx, const protocol::AccountId& account, const QStrin
     m_outbox.abandon(tx, *peer);
     if (peer->standing != store::Standing::Unresolved)
         m_changes.noteChat(tx, peer->name);
-    for (const store::Conversation& conversation : tx.conversations().all()) {
-        if (const auto group = GroupView::named(tx, conversation.name);
-            group && group->seatOf(account) != nullptr)
-            m_changes.noteGroup(tx, conversation.name);
-    }
+    m_changes.noteGone(tx, account);
 }
 
 } // namespace sotto::core

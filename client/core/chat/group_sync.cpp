@@ -15,14 +15,19 @@ using Kind = GroupChange::Kind;
 /// The server fills the slot only if the team has put the owner out. Whoever has adopted the team needs its
 /// record too.
 bool bearsOutTakeover(store::Transaction<> tx, const Context& context, const GroupView& group,
-                      const GroupChange& takeover) {
+                      const GroupChange& takeover, const Incoming& incoming) {
     // A newcomer has only the slots to go by.
-    if (!group.isOpen() || takeover.epoch.term != group.epoch.term + 1)
-        return !group.isOpen();
-    const protocol::AccountId& author = takeover.author.account;
+    if (!group.isOpen())
+        return true;
     const auto next = group.successor(tx);
+    const auto mayTakeOver = [&](const protocol::AccountId& account) {
+        return account != takeover.inPlaceOf &&
+               (group.isAdmin(account) || (next && next->account == account));
+    };
     const TeamLog team = TeamLog::load(tx, context.crypto);
-    return (group.isAdmin(author) || (next && next->account == author)) &&
+    // The changes that made its author the next in line may have passed this device by.
+    return (mayTakeOver(takeover.author.account) || mayTakeOver(incoming.author.account) ||
+            incoming.isOwn()) &&
            takeover.inPlaceOf != context.account.address.account &&
            (team.status.isAdopted ? team.hasBeenOut(takeover.inPlaceOf)
                                   : team.status.isGuest || team.status.id);
@@ -273,7 +278,7 @@ bool GroupSync::hasWon(Tx tx, Taking& taking, const GroupChange& handover) {
     if (handover.isTakeover()) {
         if (taking.group.isOpen())
             applyTaken(tx, taking);
-        taking.outcome.waits = !bearsOutTakeover(tx, m_context, taking.group, handover);
+        taking.outcome.waits = !bearsOutTakeover(tx, m_context, taking.group, handover, taking.incoming);
         if (taking.outcome.waits)
             return false;
     }

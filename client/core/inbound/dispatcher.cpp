@@ -1,6 +1,5 @@
 #include "client/core/inbound/dispatcher.h"
 
-#include "client/core/inbound/removed_senders.h"
 #include "client/core/model/limits.h"
 #include "client/core/model/message_kinds.h"
 #include "client/core/rooms/room_calls.h"
@@ -79,8 +78,7 @@ Verdict Dispatcher::intoConversation(Tx tx, const Incoming& incoming) {
         return besideRoom(tx, incoming);
     if (!message.group && incoming.author.standing == store::Standing::Unresolved) {
         Incoming named = incoming;
-        return RemovedSenders::nameByAccount(tx, named.author) ? intoConversation(tx, named)
-                                                               : Verdict::Refused;
+        return m_to.pinning.nameByAccount(tx, named.author) ? intoConversation(tx, named) : Verdict::Refused;
     }
     if (isRow(message) && m_to.timeline.hasSeen(tx, incoming.author, message.id))
         return verdictOf(tx, incoming);

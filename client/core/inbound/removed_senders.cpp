@@ -63,13 +63,4 @@ void RemovedSenders::take(Tx tx, const protocol::DeviceAddress& sender, const pr
     m_colleagues.takeFormer(tx, m_team.log(tx), sender.account);
 }
 
-bool RemovedSenders::nameByAccount(Tx tx, store::Peer& sender) {
-    const QString name = "removed-"_L1 + sender.account.toHex().left(16);
-    if (tx.peers().newest(name))
-        return false;
-    peers::rename(tx, sender, name);
-    peers::setStanding(tx, sender, store::Standing::Pinned);
-    return true;
-}
-
 } // namespace sotto::core

@@ -17,9 +17,6 @@ public:
     /// Succeeds also if the server has no list that holds the device.
     void lookUp(const protocol::DeviceAddress& sender, const Callback<>& done);
 
-    /// A chat needs a name, and the team has given this one none that is free. False if this is taken too.
-    static bool nameByAccount(Tx tx, store::Peer& sender);
-
 private:
     void take(Tx tx, const protocol::DeviceAddress& sender, const protocol::DeviceList& list);
 

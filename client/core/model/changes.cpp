@@ -54,6 +54,10 @@ void Changes::noteErasedFile(Tx tx, const e2ee::FileId& file, bool outgoing) {
     m_fileErased(tx, file, outgoing);
 }
 
+void Changes::noteGone(Tx tx, const protocol::AccountId& account) {
+    m_gone(tx, account);
+}
+
 void Changes::noteAmendment(Tx tx) {
     announceLater(tx, [this] { Q_EMIT amendmentsArrived(); });
 }

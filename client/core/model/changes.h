@@ -30,12 +30,17 @@ public:
     /// `hook` hears of noteErasedFile() at once.
     using ErasureHook = std::function<void(store::Transaction<>, const e2ee::FileId& file, bool outgoing)>;
     void onFileErased(ErasureHook hook) { m_fileErased = std::move(hook); }
+    /// `hook` hears of noteGone() at once.
+    using GoneHook = std::function<void(store::Transaction<>, const protocol::AccountId& account)>;
+    void onGone(GoneHook hook) { m_gone = std::move(hook); }
 
     // For the managers. A rollback announces nothing.
     void noteEntry(Tx tx, Entry entry);
     void noteUpdate(Tx tx, Entry entry);
     void noteRemoval(Tx tx, Entry entry);
     void noteErasedFile(Tx tx, const e2ee::FileId& file, bool outgoing);
+    /// The server or the team no longer has that account.
+    void noteGone(Tx tx, const protocol::AccountId& account);
     void noteAmendment(Tx tx);
     void noteAccount(Tx tx);
     void noteTeam(Tx tx);
@@ -78,6 +83,7 @@ private:
     std::deque<qint64> m_unloadedRows;
     std::function<Result<std::optional<Entry>>(qint64)> m_load;
     ErasureHook m_fileErased;
+    GoneHook m_gone;
     QList<Entry> m_updates;
     QList<Entry> m_removals;
     QList<DeliveryChange> m_deliveries;

@@ -18,6 +18,10 @@ void change(store::Transaction<store::PeerStore, store::PeerWriter> tx, store::P
 
 } // namespace
 
+QString nameOfRemoved(const protocol::AccountId& account) {
+    return "removed-"_L1 + account.toHex().left(16);
+}
+
 store::Peer self(store::Transaction<store::PeerStore> tx, const Context& context) {
     const protocol::AccountId& account = context.account.address.account;
     const auto found = tx.peers().find(account);

@@ -7,6 +7,9 @@
 
 namespace sotto::core::peers {
 
+/// What a removed account is called until its name is known, or while another has that.
+QString nameOfRemoved(const protocol::AccountId& account);
+
 /// Adds the user's own account if it is missing.
 store::Peer self(store::Transaction<store::PeerStore> tx, const Context& context);
 /// Someone whom the server has not been asked about.
@@ -20,7 +23,7 @@ store::PeerId restore(store::Transaction<store::PeerStore, store::PeerWriter> tx
 // The rest change `peer`, and only these fields of its row, so a stale copy undoes nothing.
 
 void setDevices(store::Transaction<> tx, store::Peer& peer, const protocol::DeviceList& list);
-/// Of a stranger, whose name is hearsay.
+/// Of someone whose name is hearsay, or stands in for theirs.
 void rename(store::Transaction<> tx, store::Peer& peer, const QString& name);
 void setStanding(store::Transaction<> tx, store::Peer& peer, store::Standing standing);
 /// It claims a name that another key has, and is as blocked as that one.

@@ -230,14 +230,12 @@ void Courier::finishOpening(const PeerDevice& to, const Result<>& outcome) {
 }
 
 void Courier::giveUpOn(Tx tx, store::Peer peer) {
+    const bool isNews = !peer.gone;
     peers::setGone(tx, peer, true);
     m_outbox.abandon(tx, peer);
     m_keys.recheck(peer.name);
-    for (const store::Conversation& conversation : tx.conversations().all()) {
-        if (const auto group = GroupView::named(tx, conversation.name);
-            group && group->seatOf(peer.account) != nullptr)
-            m_changes.noteChat(tx, conversation.name);
-    }
+    if (isNews)
+        m_changes.noteGone(tx, peer.account);
 }
 
 Result<> Courier::useBundle(const PeerDevice& to, const protocol::PrekeyBundle& bundle) {

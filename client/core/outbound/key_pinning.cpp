@@ -38,8 +38,13 @@ Contact toContact(const Peer& peer) {
 }
 
 e2ee::ContactBody toContactBody(const Peer& peer) {
-    return {peer.name,     peer.devices.encoded, peer.revision, peer.standing == Standing::Pinned,
-            peer.verified, peer.blocked};
+    return {peer.name,
+            peer.devices.encoded,
+            peer.revision,
+            peer.standing == Standing::Pinned,
+            peer.verified,
+            peer.blocked,
+            peer.gone && peer.devices.number == 0 ? std::optional(peer.account) : std::nullopt};
 }
 
 KeyPinning::KeyPinning(const Context& context, Outbox& outbox, Timeline& timeline, Changes& changes)
@@ -88,7 +93,7 @@ void KeyPinning::learnFormerDevices(Tx tx, const Peer& peer, const QByteArray& f
 Result<Peer> KeyPinning::learn(Tx tx, const protocol::DeviceList& list, const QString& name,
                                bool claimsName) {
     const protocol::AccountId account = list.account(m_context.crypto);
-    const auto known = tx.peers().find(account);
+    const auto known = findAndName(tx, account, name);
     const bool isNew = !known || known->standing == Standing::Unresolved;
     // No other key can have the user's name, and no key two names.
     if (isNew ? name == m_context.account.name
@@ -112,6 +117,47 @@ Result<Peer> KeyPinning::learn(Tx tx, const protocol::DeviceList& list, const QS
         peers::setGone(tx, peer, false);
         m_outbox.resume(tx, peer);
     }
+    return peer;
+}
+
+Result<Peer> KeyPinning::learnRemoved(Tx tx, const protocol::AccountId& account, const QString& name) {
+    const auto known = findAndName(tx, account, name);
+    if (known && known->standing != Standing::Unresolved)
+        return *known;
+    if (!isFree(tx, name))
+        return ErrorCode::NameTaken;
+    Peer peer = known ? *known : peers::addStranger(tx, account, name);
+    peers::rename(tx, peer, name);
+    peers::setGone(tx, peer, true);
+    peers::setStanding(tx, peer, Standing::Pinned);
+    return peer;
+}
+
+bool KeyPinning::nameByAccount(Tx tx, Peer& sender) {
+    const auto named = learnRemoved(tx, sender.account, peers::nameOfRemoved(sender.account));
+    if (!named)
+        return false;
+    sender = *named;
+    share(tx, sender);
+    return true;
+}
+
+bool KeyPinning::isFree(Tx tx, const QString& name) const {
+    return name != m_context.account.name && !tx.peers().newest(name);
+}
+
+std::optional<Peer> KeyPinning::findAndName(Tx tx, const protocol::AccountId& account, const QString& name) {
+    const QString former = peers::nameOfRemoved(account);
+    auto peer = tx.peers().find(account);
+    if (!peer || peer->name != former || !isFree(tx, name) || tx.conversations().find(name))
+        return peer;
+    peers::rename(tx, *peer, name);
+    if (auto chat = tx.conversations().find(former)) {
+        chat->name = name;
+        tx.conversations().rewrite(*chat);
+    }
+    m_changes.noteChat(tx, former);
+    m_changes.noteChat(tx, name);
     return peer;
 }
 
@@ -163,7 +209,7 @@ void KeyPinning::claimName(Tx tx, Peer& peer, bool isNew) {
 }
 
 std::optional<Peer> KeyPinning::takeVouched(Tx tx, const protocol::AccountId& account, const QString& name) {
-    const auto known = tx.peers().find(account);
+    const auto known = findAndName(tx, account, name);
     if ((name == m_context.account.name) != (known && known->standing == Standing::Self))
         return std::nullopt;
     Peer peer = known ? *known : peers::addStranger(tx, account, name);
@@ -194,9 +240,13 @@ void KeyPinning::share(Tx tx, const Peer& peer) {
 
 std::optional<Peer> KeyPinning::takeShared(Tx tx, const e2ee::ContactBody& contact) {
     const auto list = protocol::DeviceList::verify(m_context.crypto, contact.deviceList);
-    auto peer = list ? learn(tx, *list, contact.name, false) : list.error();
+    auto peer = contact.removed ? learnRemoved(tx, *contact.removed, contact.name)
+                : list          ? learn(tx, *list, contact.name, false)
+                                : list.error();
     if (!peer || peer->standing == Standing::Self || peer->standing == Standing::Retired)
         return std::nullopt;
+    if (contact.name != peer->name && contact.name == peers::nameOfRemoved(peer->account))
+        share(tx, *peer);
     if (contact.revision <= peer->revision)
         return *peer;
     if (contact.trusted && peer->standing == Standing::Candidate)

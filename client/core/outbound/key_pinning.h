@@ -30,6 +30,9 @@ public:
     Result<> updateDevices(Tx tx, store::Peer& peer, const protocol::DeviceList& list);
     /// The team says that this account has the name. If another key had it here, that is a changed key.
     std::optional<store::Peer> takeVouched(Tx tx, const protocol::AccountId& account, const QString& name);
+    /// A removed sender's chat needs a name, and the team has given them none that is free. False if this is
+    /// taken too.
+    bool nameByAccount(Tx tx, store::Peer& sender);
     /// The user trusts a changed key.
     void pin(Tx tx, store::Peer& candidate);
 
@@ -41,6 +44,10 @@ public:
 private:
     /// With `claimsName`, the word is that this account has the name now.
     Result<store::Peer> learn(Tx tx, const protocol::DeviceList& list, const QString& name, bool claimsName);
+    Result<store::Peer> learnRemoved(Tx tx, const protocol::AccountId& account, const QString& name);
+    bool isFree(Tx tx, const QString& name) const;
+    /// Someone who is named by their account gets that name if it is free, and so does their chat.
+    std::optional<store::Peer> findAndName(Tx tx, const protocol::AccountId& account, const QString& name);
     void claimName(Tx tx, store::Peer& peer, bool isNew);
     void learnFormerDevices(Tx tx, const store::Peer& peer, const QByteArray& formerList);
 

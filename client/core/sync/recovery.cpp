@@ -13,8 +13,9 @@ constexpr auto LongestSiblingsWait = 24h;
 
 } // namespace
 
-Recovery::Recovery(const Context& context, Session& session, KeyPinning& pinning, const Managers& managers)
-    : m_context(context), m_with(managers) {
+Recovery::Recovery(const Context& context, Session& session, KeyPinning& pinning, const Managers& managers,
+                   Changes& changes)
+    : m_context(context), m_with(managers), m_changes(changes) {
     session.onLogin([this](Tx tx, const protocol::LoginReply& login) { atLogin(tx, login.wentBack); });
     m_with.catchUp.onSignOfLoss([this](Tx tx) { askSiblings(tx); });
     connect(&m_with.team, &TeamSync::caughtUp, this, &Recovery::greetColleaguesIfDue);
@@ -29,6 +30,7 @@ Recovery::Recovery(const Context& context, Session& session, KeyPinning& pinning
     pinning.onDevicesChanged([this](Tx tx, const store::Peer& peer, const protocol::DeviceList& before) {
         afterNewDevices(tx, peer, before);
     });
+    changes.onGone(std::bind_front(&Recovery::afterGone, this));
     connect(&session, &Session::statusChanged, this, [this](const ConnectionStatus& status) {
         if (status.state == ConnectionStatus::State::Offline && status.cause &&
             status.cause->code == ErrorCode::Removed)
@@ -67,6 +69,23 @@ void Recovery::atLogin(Tx tx, bool serverWentBack) {
     if (serverWentBack || isBehind)
         tx.settings().set(SiblingsDueSetting, "yes");
     askSiblingsIfDue(tx);
+}
+
+/// They answer no more questions, and their last messages may have left for only some of the user's devices.
+void Recovery::afterGone(Tx tx, const protocol::AccountId& account) {
+    if (const store::Peer peer = store::soundValue(tx.peers().find(account));
+        peer.standing == store::Standing::Pinned)
+        m_with.siblings.askAbout(tx, peer.name);
+    for (const store::Conversation& conversation : tx.conversations().all()) {
+        const auto group = GroupView::named(tx, conversation.name);
+        if (!group || group->seatOf(account) == nullptr)
+            continue;
+        m_changes.noteGroup(tx, conversation.name);
+        if (!group->room) {
+            m_with.catchUp.review(tx, group->id);
+            m_with.siblings.askAbout(tx, conversation.name);
+        }
+    }
 }
 
 void Recovery::afterPutBack(Tx tx) {

@@ -15,7 +15,7 @@ namespace sotto::core {
 /// Decides what is repaired when a server or a device turns out to have been restored, replaced or shut out.
 class Recovery : public QObject {
 public:
-    using Tx = store::Transaction<store::SettingStore>;
+    using Tx = store::Transaction<store::ConversationStore, store::PeerStore, store::SettingStore>;
 
     struct Managers {
         Repair& repair;
@@ -25,7 +25,8 @@ public:
         TeamSync& team;
     };
 
-    Recovery(const Context& context, Session& session, KeyPinning& pinning, const Managers& managers);
+    Recovery(const Context& context, Session& session, KeyPinning& pinning, const Managers& managers,
+             Changes& changes);
 
     /// This profile has been put back from a copy.
     void afterPutBack(Tx tx);
@@ -33,6 +34,7 @@ public:
 private:
     void atLogin(Tx tx, bool serverWentBack);
     void afterNewDevices(Tx tx, const store::Peer& peer, const protocol::DeviceList& before);
+    void afterGone(Tx tx, const protocol::AccountId& account);
     void afterShutOut();
     void greetColleaguesIfDue();
     void askSiblings(Tx tx);
@@ -40,6 +42,7 @@ private:
 
     const Context& m_context;
     Managers m_with;
+    Changes& m_changes;
     /// Since the last login.
     bool m_hasAskedSiblings = false;
     int m_repeats = 0;

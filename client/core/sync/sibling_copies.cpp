@@ -1,5 +1,7 @@
 #include "client/core/sync/sibling_copies.h"
 
+#include "client/core/model/peers.h"
+
 namespace sotto::core {
 namespace {
 
@@ -13,6 +15,17 @@ store::Holder holderOf(const Audience& audience) {
 bool hasDeclined(const Audience& audience) {
     return audience.group ? !audience.group->isOpen()
                           : audience.peer->relation == store::Relation::DeclinedByUs;
+}
+
+std::optional<store::Peer> peerNamed(store::Transaction<store::PeerStore> tx, const QString& name) {
+    if (auto peer = tx.peers().newest(name))
+        return peer;
+    // The sibling had yet to learn their name.
+    for (store::Peer& peer : tx.peers().all()) {
+        if (peer.standing == store::Standing::Pinned && peers::nameOfRemoved(peer.account) == name)
+            return std::move(peer);
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -30,7 +43,7 @@ std::optional<Audience> SiblingCopies::audienceNamed(Tx tx, const QString& conve
         return Audience::of(tx, std::move(*group));
     }
     const auto peer =
-        conversation == m_context.account.name ? m_context.self(tx) : tx.peers().newest(conversation);
+        conversation == m_context.account.name ? m_context.self(tx) : peerNamed(tx, conversation);
     return peer ? std::optional(Audience::of(tx, *peer)) : std::nullopt;
 }
 

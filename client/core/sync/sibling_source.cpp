@@ -128,6 +128,13 @@ void SiblingSource::sendInventory(Tx tx, const std::vector<store::PeerDevice>& t
     flush(last);
 }
 
+void SiblingSource::askAbout(Tx tx, const QString& conversation) {
+    if (siblings(tx).empty())
+        return;
+    const auto known = tx.conversations().find(conversation);
+    sendInventory(tx, siblings(tx), known ? known->id : 0, {conversation, 0, e2ee::MaxJsonInteger});
+}
+
 void SiblingSource::askAbout(Tx tx, const store::Conversation& conversation, qint64 lamport) {
     if (!siblings(tx).empty())
         sendInventory(tx, siblings(tx), conversation.id, {conversation.name, lamport - 1, lamport});
@@ -196,7 +203,8 @@ void SiblingSource::answer(Tx tx, protocol::DeviceId sibling, const e2ee::Invent
 
 void SiblingSource::forward(Tx tx, const Incoming& incoming) {
     for (const store::PeerDevice& sibling : siblings(tx)) {
-        if (sibling.device >= incoming.message.reach && sibling != incoming.sender())
+        if ((sibling.device >= incoming.message.reach || incoming.author.gone) &&
+            sibling != incoming.sender())
             forward(tx, incoming, sibling);
     }
 }

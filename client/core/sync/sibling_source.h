@@ -18,6 +18,8 @@ public:
 
     /// Asks each sibling for all that it has and this device lacks.
     void askForAll(Tx tx);
+    /// The same for one conversation, which this device may lack.
+    void askAbout(Tx tx, const QString& conversation);
     /// The same for the rows at one lamport, where a gap row has just been added.
     void askAbout(Tx tx, const store::Conversation& conversation, qint64 lamport);
     /// The same of one sibling, for all rows of a group.
@@ -31,7 +33,8 @@ public:
     void answer(Tx tx, protocol::DeviceId sibling, const e2ee::CatchUpBody& question);
     void answer(Tx tx, protocol::DeviceId sibling, const e2ee::InventoryBody& inventory);
 
-    /// Passes on what `incoming` has changed here to the siblings that its author did not know of.
+    /// Passes on what `incoming` has changed here to the siblings that its author did not know of, or may not
+    /// have reached before being removed.
     void forward(Tx tx, const Incoming& incoming);
 
 private:
