@@ -72,6 +72,7 @@ private Q_SLOTS:
                                  "lets mail expire",
                                  "keeps mail for months",
                                  "has small mailboxes",
+                                 "removes from the server",
                                  "restores a backup",
                                  "sends a file",
                                  "sets a timer"})

@@ -154,7 +154,12 @@ QString Fate::faultOfPresence(const Sight& sight, const Entry& entry) const {
     if (m_written.inDoubt && !m_written.isOrphan() && !m_ledger.mayDisappear(m_written) &&
         !showsFor(m_writer))
         return u"shows what was never committed:"_s;
-    if (entry.conversation != conversationFor(user) || entry.from != m_writer)
+    // Nobody may have told this reader the name in time.
+    const auto nameIn = [this](const QString& name) {
+        const bool isStandIn = name.startsWith("removed-"_L1) || name.startsWith("unknown "_L1);
+        return isStandIn && m_writer == m_ledger.removed ? m_writer : name;
+    };
+    if (nameIn(entry.conversation) != conversationFor(user) || nameIn(entry.from) != m_writer)
         return u"misplaces"_s;
     if (entry.text != m_written.amendment && (entry.text != m_written.text || owesAmendment(user)))
         return u"shows \"%1\" for"_s.arg(entry.text);
@@ -168,7 +173,8 @@ QString Fate::faultOfMarks(const Entry& entry) const {
         return sight.device->user() != m_writer && hasShownFor(sight.device->user());
     };
     const bool mayHaveVanished = std::ranges::any_of(m_written.readers, [this](const QString& reader) {
-        return mayBeOut(reader) || m_ledger.wasRestored(reader) || m_ledger.wasPutBack(reader);
+        return mayBeOut(reader) || reader == m_ledger.removed || m_ledger.wasRestored(reader) ||
+               m_ledger.wasPutBack(reader);
     });
     const bool hasArrived = std::ranges::any_of(m_sights, hasIt);
     for (const QString& reader : entry.deliveredTo) {

@@ -54,6 +54,8 @@ public:
     bool disksMayGoBack = false;
     /// The server may go back to before Dan joined. Only his device could register him again.
     bool serverMayForgetDan = false;
+    /// The user whom an admin of the team has tried to take off the server.
+    QString removed;
 
     void noteText(Written written);
     void noteSent(const Computer& author, qint64 row);

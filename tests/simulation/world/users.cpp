@@ -290,6 +290,8 @@ void Users::tendTeam(Computer& computer) {
         computer->team().found(u"Team"_s, founded);
     else if (team->role < protocol::TeamRole::Admin)
         return;
+    else if (m_dice.oneIn(8))
+        dismiss(computer, user);
     else if (!known || !protocol::isColleague(known->role))
         lookUp(computer, user, [=, &computer] {
             computer->team().vouch(user, *computer->contacts().safetyNumber(user), told(u"vouches for"_s));
@@ -301,6 +303,18 @@ void Users::tendTeam(Computer& computer) {
     else
         computer->team().setAdmin(user, known->role != protocol::TeamRole::Admin,
                                   told(u"changes the role of"_s));
+}
+
+/// One in a run. Whoever has made a backup would try to restore it for ever.
+void Users::dismiss(Computer& admin, const QString& user) {
+    if (user == "ana"_L1 || m_backedUp.contains(user) || !m_ledger.removed.isEmpty())
+        return;
+    m_ledger.removed = user;
+    lookUp(admin, user, [this, &admin, user] {
+        admin->team().remove(user, [this, &admin, user](const Result<>& outcome) {
+            tell(admin, u"removes from the server"_s, user, outcome);
+        });
+    });
 }
 
 bool Users::adoptTeam(Computer& computer) {
@@ -360,7 +374,7 @@ void Users::changeDevices(Computer& primary) {
 void Users::backUp(Computer& primary) {
     const QString user = primary.user();
     const bool mayBeForgotten = user == "dan"_L1 && m_ledger.serverMayForgetDan;
-    if (m_backedUp.contains(user) || mayBeForgotten || !mayChangeDevices(primary))
+    if (m_backedUp.contains(user) || user == m_ledger.removed || mayBeForgotten || !mayChangeDevices(primary))
         return;
     m_backedUp.append(user);
     // A server that goes back to before a link was made cannot open it.

@@ -43,8 +43,9 @@ private:
     void createGroup(Computer& computer);
     void request(Computer& computer);
     bool acceptAll(Computer& computer);
-    /// Founds it, adopts it, or as an admin invites, vouches or changes a role.
+    /// Founds it, adopts it, or as an admin invites, vouches, removes or changes a role.
     void tendTeam(Computer& computer);
+    void dismiss(Computer& admin, const QString& user);
     bool adoptTeam(Computer& computer);
     bool mayChangeDevices(const Computer& primary);
     void changeDevices(Computer& primary);
