@@ -95,12 +95,15 @@ private:
                m_rooms.holds(m_room.id, key, EntryKind::Create);
     }
 
+    /// The team's records are put back first, so its author may have been one at the time.
+    bool isByColleague() const {
+        return protocol::isColleague(m_teamRole) || (m_isPutBack && protocol::isOut(m_teamRole));
+    }
+
     Result<> checkInKeyRoom(const RoomEntry& entry) const {
         if (entry.kind != EntryKind::Key && entry.kind != EntryKind::Invite && entry.kind != EntryKind::Wrap)
             return ErrorCode::Malformed;
-        return protocol::isColleague(m_teamRole) || (m_isPutBack && protocol::isOut(m_teamRole))
-                   ? Result<>()
-                   : ErrorCode::NotAColleague;
+        return isByColleague() ? Result<>() : ErrorCode::NotAColleague;
     }
 
     Result<> checkCreation(const RoomEntry& entry) const {
@@ -131,8 +134,7 @@ private:
             return checkCreation(entry);
         if (m_room.last == 0)
             return ErrorCode::UnknownGroup;
-        if (entry.kind == EntryKind::Join && (m_room.flags & protocol::OpenRoom) != 0 &&
-            protocol::isColleague(m_teamRole))
+        if (entry.kind == EntryKind::Join && (m_room.flags & protocol::OpenRoom) != 0 && isByColleague())
             return checkRoomFor(1);
         if (m_seat.role == RoomRole::Out)
             return ErrorCode::NotInGroup;

@@ -211,6 +211,34 @@ private Q_SLOTS:
         QCOMPARE(laptop.texts(group->id), m_notes);
     }
 
+    void someoneWhoCameAndWentMeanwhileIsAContactAsOnASibling() {
+        QVERIFY(foundWithFay());
+        the("fay1")->directory().lookUp(u"dan"_s, [](const auto& /*found*/) {});
+        the("ana1")->directory().lookUp(u"dan"_s, [](const auto& /*found*/) {});
+        QVERIFY(m_world->settle() && the("fay1")->contacts().request(u"dan"_s, {}));
+        the("fay1").throwAway();
+        QVERIFY(m_world->outcomeOf([this](const auto& done) {
+            the("ana1")->team().vouch(u"dan"_s, *the("ana1")->contacts().safetyNumber(u"dan"_s), done);
+        }));
+        QVERIFY(remove(u"dan"_s) && bringBack(the("fay1")));
+        QCOMPARE(the("fay1")->contacts().find(u"dan"_s)->state, core::ContactState::Accepted);
+    }
+
+    void aRestoredServerGetsBackTheirPostsInAnOpenRoom() {
+        QVERIFY(foundWithFay());
+        const auto room = the("ana1")->rooms().create({u"Desk"_s, {u"fay"_s}, true});
+        QVERIFY(room && m_world->settle());
+        the("fay1").throwAway();
+        const DiskImage backup = m_world->server.disk.image();
+        Computer& jon = hire(u"jon"_s);
+        jon->rooms().browse([](const auto& /*rooms*/) {});
+        QVERIFY(m_world->settle() && jon->rooms().join(room->id) && m_world->settle());
+        QVERIFY(jon->conversations().send(room->id, m_notes) && remove(u"jon"_s));
+        m_world->server.putBack(backup, 1s);
+        QVERIFY(m_world->settle() && bringBack(the("fay1")));
+        QCOMPARE(the("fay1").texts(room->id), m_notes);
+    }
+
     void aPrivateRoomKeepsItsTitleAndPosts() {
         QVERIFY(foundWithFay());
         the("fay1").throwAway();

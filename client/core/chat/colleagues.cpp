@@ -74,6 +74,9 @@ void Colleagues::dismiss(Tx tx, const protocol::AccountId& account, const QStrin
             tx, account, name.isEmpty() || tx.peers().countNamed(name) > 0 ? placeholderName(account) : name);
     if (peer->role == protocol::TeamRole::Removed || peer->standing == store::Standing::Self)
         return;
+    // As on a sibling that has seen them as a colleague.
+    if (!name.isEmpty() && m_wasUserColleague && peer->standing == store::Standing::Pinned && !peer->blocked)
+        m_admission.takeRelation(tx, *peer, store::Relation::Accepted);
     peers::setRole(tx, *peer, protocol::TeamRole::Removed);
     peers::setGone(tx, *peer, true);
     m_outbox.abandon(tx, *peer);
