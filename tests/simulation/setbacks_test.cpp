@@ -109,6 +109,18 @@ private Q_SLOTS:
         QCOMPARE(row.delivery, core::DeliveryState::Sending);
     }
 
+    void aNoteThatALinkCopiesBeforeItHasLeftEndsAsSent() {
+        Computer& ana = (*m_world)["ana1"];
+        withhold("ana1", [](const QByteArray& frame) { return typeOf(frame) == protocol::FrameType::Send; });
+        QVERIFY(ana->conversations().send(u"ana"_s, {u"Friday"_s}));
+        const Computer& laptop = m_world->link(ana);
+        m_world->scene.runFor(10s);
+        QCOMPARE(laptop.timeline(u"ana"_s).value(0).text, u"Friday"_s);
+        ana.kill(1s);
+        QVERIFY(m_world->settle());
+        QCOMPARE(laptop.timeline(u"ana"_s).value(0).delivery, core::DeliveryState::Sent);
+    }
+
     void anEditThatIsStillInTheOutboxOutlastsItsText() {
         Computer& cy = (*m_world)["cy1"];
         QVERIFY(cy->editing().setTimer(u"dan"_s, 20s) && m_world->settle());

@@ -26,6 +26,14 @@ bool isSendersOwnChange(const Context& context, const Incoming& incoming,
     return change && change->author == protocol::DeviceAddress{incoming.author.account, incoming.device};
 }
 
+/// An archive or a copy has brought it before it had left its writer.
+void markSentBySibling(store::Transaction<store::DeliveryStore, store::MessageStore> tx, Timeline& timeline,
+                       const Incoming& incoming) {
+    const auto row = tx.messages().find(tx.messages().tagOf(incoming.author.account, incoming.message.id));
+    if (row && !tx.deliveries().hasUnstored(row->tag))
+        timeline.raiseProgress(tx, row->row, store::Progress::Sent);
+}
+
 } // namespace
 
 template <typename Body>
@@ -80,8 +88,11 @@ Verdict Dispatcher::intoConversation(Tx tx, const Incoming& incoming) {
         Incoming named = incoming;
         return m_to.pinning.nameByAccount(tx, named.author) ? intoConversation(tx, named) : Verdict::Refused;
     }
-    if (isRow(message) && m_to.timeline.hasSeen(tx, incoming.author, message.id))
+    if (isRow(message) && m_to.timeline.hasSeen(tx, incoming.author, message.id)) {
+        if (incoming.isOwn())
+            markSentBySibling(tx, m_to.timeline, incoming);
         return verdictOf(tx, incoming);
+    }
     if (std::holds_alternative<e2ee::RequestBody>(message.body) ||
         std::holds_alternative<e2ee::ReplyBody>(message.body))
         return negotiate(tx, incoming);
