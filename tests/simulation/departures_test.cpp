@@ -179,6 +179,43 @@ private Q_SLOTS:
         QCOMPARE(the("ana1").texts(group->id), m_notes);
     }
 
+    void aLaterMemberStaysIfASiblingBearsThemOutAndIsToldIfNot_data() {
+        QTest::addColumn<bool>("hasSibling");
+        QTest::newRow("a sibling") << true;
+        QTest::newRow("none") << false;
+    }
+
+    /// Her backup lists only Jon, and only the lost primary has signed the checkpoint that lists Ana.
+    void aLaterMemberStaysIfASiblingBearsThemOutAndIsToldIfNot() {
+        QFETCH(const bool, hasSibling);
+        QVERIFY(foundWithFay() && hire(u"jon"_s).isOnline());
+        if (hasSibling)
+            m_world->link(the("fay1"));
+        const auto group = on("fay1").create(u"Tips"_s, {u"jon"_s});
+        QVERIFY(group && m_world->settle() && backUpFay());
+        QVERIFY(on("fay1").add(group->id, {u"ana"_s}) && remove(u"jon"_s));
+        if (hasSibling)
+            the("fay2").kill(20s);
+        const Computer& fay = restoreFay();
+        QVERIFY(m_world->settle());
+        QCOMPARE(static_cast<bool>(the("ana1")->conversations().send(group->id, m_notes)), hasSibling);
+        QVERIFY(m_world->settle());
+        QCOMPARE(fay.texts(group->id), hasSibling ? m_notes : QStringList());
+    }
+
+    void aNewMemberDoesNotLearnWhoWasInTheGroup() {
+        QVERIFY(foundWithFay() && hire(u"jon"_s).isOnline());
+        const auto group = on("fay1").create(u"Tips"_s, {u"jon"_s});
+        QVERIFY(group && remove(u"jon"_s) && m_world->settle());
+        QVERIFY(on("fay1").add(group->id, {u"ana"_s}) && m_world->settle());
+        QVERIFY(the("fay1")->conversations().send(group->id, m_notes));
+        the("fay1").kill(1s);
+        QVERIFY(m_world->settle());
+        QCOMPARE(the("ana1").texts(group->id), m_notes);
+        for (const core::Entry& row : the("ana1").timeline(group->id))
+            QVERIFY(!row.subjects.contains("jon"_L1));
+    }
+
     void whatHadLeftForOneDeviceReachesItsSibling_data() {
         QTest::addColumn<bool>("isReadInTime");
         QTest::newRow("read before the removal") << true;

@@ -33,6 +33,10 @@ bool bearsOutTakeover(store::Transaction<> tx, const Context& context, const Gro
                                   : team.status.isGuest || team.status.id);
 }
 
+bool isAloneIn(store::Transaction<> tx, const Context& context, const GroupView& group) {
+    return group.isOpen() && Audience::of(tx, group).readers(tx, context).size() == 1;
+}
+
 QString strangersSetting(const store::Peer& sender) {
     return "strangers listed by "_L1 + sender.account.toHex();
 }
@@ -151,8 +155,9 @@ void GroupSync::offerHandover(Tx tx, const GroupView& group, const GroupChange& 
     tx.afterCommit([this, handover] { m_handovers.statusOf(m_context.crypto, handover); });
 }
 
-void GroupSync::actAsOwner(Tx tx, GroupView& group, bool mayCheckpoint) {
+void GroupSync::actAsOwner(Tx tx, GroupView& group, Occasion occasion) {
     const e2ee::GroupPerson self{m_context.account.address.account, m_context.account.name};
+    const bool mayCheckpoint = occasion == Occasion::BeforeAddition || m_context.account.isPrimary();
     const auto next = mayCheckpoint && group.hasLostOwner(tx) ? group.successor(tx) : std::nullopt;
     const bool takesOver = next && next->account == self.account;
     if ((group.owner != self.account && !takesOver) || group.needsUpdate || group.isCatchingUp(tx))
@@ -170,9 +175,11 @@ void GroupSync::actAsOwner(Tx tx, GroupView& group, bool mayCheckpoint) {
         if (heir && !m_handovers.isContested(group.id, group.epoch.term + 1))
             commit(tx, group, {Kind::HandOver, {*heir}});
     } else if (mayCheckpoint && group.membership == Membership::Member) {
+        // Nobody could tell a restored device of later members then, whom its checkpoint would drop.
+        const bool staysAlone = occasion == Occasion::Upkeep && isAloneIn(tx, m_context, group);
         for (const e2ee::GroupPerson& person : group.people()) {
             if (store::soundValue(tx.peers().find(person.account)).role == protocol::TeamRole::Removed &&
-                person.account != self.account)
+                person.account != self.account && !staysAlone)
                 commit(tx, group, {Kind::Remove, {person}});
         }
         for (const e2ee::GroupPerson& person : log->revived())
@@ -339,6 +346,11 @@ void GroupSync::answerDoubter(Tx tx, Taking& taking, const e2ee::Epoch& theirs) 
     GroupView& group = taking.group;
     GroupLog& log = *taking.log;
     const e2ee::GroupPerson self{m_context.account.address.account, m_context.account.name};
+    // A lost primary has let them in, and neither a member nor a sibling is left to bear that out.
+    if (std::ranges::count(taking.doubted, self.account) > 0 && !taking.incoming.author.blocked &&
+        log.ownerAt(theirs) != self.account && isAloneIn(tx, m_context, group) &&
+        m_context.self(tx).devices.devices.size() == 1)
+        m_briefing.close(tx, taking.incoming, group, log, theirs);
     if (taking.outcome.incomplete || taking.outcome.waits || log.ownerAt(theirs) != self.account ||
         group.needsUpdate || group.isCatchingUp(tx) || !log.holdsAll(group.heads))
         return;

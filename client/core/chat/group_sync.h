@@ -17,9 +17,10 @@ public:
     /// Signs, applies and sends a change of which kind, people and title are set, and that the user may make.
     /// An empty `group` becomes a new one. A handover applies only once the server has taken it.
     void commit(Tx tx, GroupView& group, e2ee::GroupChange change);
+    enum class Occasion { Upkeep, BeforeAddition };
     /// Signs the checkpoint or the handover that the group's owner owes, if that is the user; or takes the
-    /// place of one whom the team has put out, if the user is next.
-    void actAsOwner(Tx tx, GroupView& group, bool mayCheckpoint);
+    /// place of one whom the team has put out, if the user is next. In upkeep, only a primary checkpoints.
+    void actAsOwner(Tx tx, GroupView& group, Occasion occasion);
 
     struct Outcome {
         bool changed = false;
