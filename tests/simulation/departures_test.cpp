@@ -64,6 +64,8 @@ class DeparturesTest : public Crossings {
         return {};
     }
 
+    bool isAnaIn(const QString& group) { return on("ana1").find(group)->membership != core::Membership::Out; }
+
     static qsizetype gapsIn(const Computer& reader, const QString& conversation) {
         return std::ranges::count(reader.timeline(conversation), core::EntryKind::Lost, &core::Entry::kind);
     }
@@ -179,28 +181,58 @@ private Q_SLOTS:
         QCOMPARE(the("ana1").texts(group->id), m_notes);
     }
 
-    void aLaterMemberStaysIfASiblingBearsThemOutAndIsToldIfNot_data() {
-        QTest::addColumn<bool>("hasSibling");
-        QTest::newRow("a sibling") << true;
-        QTest::newRow("none") << false;
+    void aMemberWhomOnlyALostPrimaryKnewIsTold_data() {
+        QTest::addColumn<QString>("siblingKnows");
+        for (const char* known : {"no sibling", "nothing", "the addition", "the checkpoint"})
+            QTest::newRow(known) << QString::fromLatin1(known);
     }
 
-    /// Her backup lists only Jon, and only the lost primary has signed the checkpoint that lists Ana.
-    void aLaterMemberStaysIfASiblingBearsThemOutAndIsToldIfNot() {
-        QFETCH(const bool, hasSibling);
+    /// Fay's backup lists only Jon. Her lost primary has added Ana, and signed a checkpoint without Jon.
+    void aMemberWhomOnlyALostPrimaryKnewIsTold() {
+        QFETCH(const QString, siblingKnows);
         QVERIFY(foundWithFay() && hire(u"jon"_s).isOnline());
-        if (hasSibling)
-            m_world->link(the("fay1"));
+        Computer* sibling = siblingKnows == "no sibling"_L1 ? nullptr : &m_world->link(the("fay1"));
+        const auto leaveKnowing = [&](const char* known) {
+            if (siblingKnows == QLatin1StringView(known))
+                sibling->throwAway();
+        };
         const auto group = on("fay1").create(u"Tips"_s, {u"jon"_s});
         QVERIFY(group && m_world->settle() && backUpFay());
-        QVERIFY(on("fay1").add(group->id, {u"ana"_s}) && remove(u"jon"_s));
-        if (hasSibling)
-            the("fay2").kill(20s);
+        leaveKnowing("nothing");
+        QVERIFY(on("fay1").add(group->id, {u"ana"_s}) && m_world->settle());
+        leaveKnowing("the addition");
+        QVERIFY(remove(u"jon"_s) && m_world->settle());
+        leaveKnowing("the checkpoint");
         const Computer& fay = restoreFay();
         QVERIFY(m_world->settle());
-        QCOMPARE(static_cast<bool>(the("ana1")->conversations().send(group->id, m_notes)), hasSibling);
+        QVERIFY(!the("ana1")->conversations().send(group->id, m_notes));
+
+        if (sibling != nullptr)
+            QVERIFY(bringBack(*sibling) && (*sibling)->conversations().send(group->id, {u"I am back"_s}) &&
+                    m_world->settle());
+        const bool isBack = isAnaIn(group->id);
+        QCOMPARE(isBack, siblingKnows.startsWith("the"_L1));
+        QVERIFY(isBack || (fay->groups().add(group->id, {u"ana"_s}) && m_world->settle()));
+        QVERIFY(on("ana1").accept(group->id) && the("ana1")->conversations().send(group->id, m_notes));
         QVERIFY(m_world->settle());
-        QCOMPARE(fay.texts(group->id), hasSibling ? m_notes : QStringList());
+        QVERIFY(fay.texts(group->id).contains(m_notes.front()));
+        QVERIFY(sibling == nullptr || sibling->texts(group->id) == fay.texts(group->id));
+    }
+
+    /// Nothing else makes the restored device sign a checkpoint that is later than the lost one's.
+    void aSiblingUndoesTheWordOfAnOwnerWhoWasAloneInTheBackup() {
+        QVERIFY(foundWithFay());
+        Computer& sibling = m_world->link(the("fay1"));
+        const auto group = on("fay1").create(u"Tips"_s, {u"ana"_s});
+        QVERIFY(group && on("fay1").remove(group->id, u"ana"_s) && m_world->settle() && backUpFay());
+        QVERIFY(on("fay1").add(group->id, {u"ana"_s}) && on("fay1").setAdmin(group->id, u"ana"_s, true));
+        QVERIFY(m_world->settle() && on("ana1").find(group->id)->userIsAdmin);
+        sibling.throwAway();
+        const Computer& fay = restoreFay();
+        QVERIFY(m_world->settle() && !isAnaIn(group->id));
+        QVERIFY(bringBack(sibling) && sibling->conversations().send(group->id, m_notes) && m_world->settle());
+        QVERIFY(isAnaIn(group->id));
+        QCOMPARE(fay->groups().find(group->id)->members.size(), 2);
     }
 
     void aNewMemberDoesNotLearnWhoWasInTheGroup() {

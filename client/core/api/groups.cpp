@@ -173,7 +173,7 @@ void Groups::prepare(Tx tx, GroupView& group, const GroupChange& change) {
         if (predecessor.account != group.owner && (isOwner || !group.isAdmin(predecessor.account)))
             m_sync.commit(tx, group, {GroupChange::Kind::Remove, {predecessor}});
     }
-    m_sync.actAsOwner(tx, group, GroupSync::Occasion::BeforeAddition);
+    m_sync.actAsOwner(tx, group, true);
 }
 
 Result<Group> Groups::changeAsAdmin(const QString& id, const Draft& draft) {

@@ -33,10 +33,6 @@ bool bearsOutTakeover(store::Transaction<> tx, const Context& context, const Gro
                                   : team.status.isGuest || team.status.id);
 }
 
-bool isAloneIn(store::Transaction<> tx, const Context& context, const GroupView& group) {
-    return group.isOpen() && Audience::of(tx, group).readers(tx, context).size() == 1;
-}
-
 QString strangersSetting(const store::Peer& sender) {
     return "strangers listed by "_L1 + sender.account.toHex();
 }
@@ -155,9 +151,8 @@ void GroupSync::offerHandover(Tx tx, const GroupView& group, const GroupChange& 
     tx.afterCommit([this, handover] { m_handovers.statusOf(m_context.crypto, handover); });
 }
 
-void GroupSync::actAsOwner(Tx tx, GroupView& group, Occasion occasion) {
+void GroupSync::actAsOwner(Tx tx, GroupView& group, bool mayCheckpoint) {
     const e2ee::GroupPerson self{m_context.account.address.account, m_context.account.name};
-    const bool mayCheckpoint = occasion == Occasion::BeforeAddition || m_context.account.isPrimary();
     const auto next = mayCheckpoint && group.hasLostOwner(tx) ? group.successor(tx) : std::nullopt;
     const bool takesOver = next && next->account == self.account;
     if ((group.owner != self.account && !takesOver) || group.needsUpdate || group.isCatchingUp(tx))
@@ -175,11 +170,9 @@ void GroupSync::actAsOwner(Tx tx, GroupView& group, Occasion occasion) {
         if (heir && !m_handovers.isContested(group.id, group.epoch.term + 1))
             commit(tx, group, {Kind::HandOver, {*heir}});
     } else if (mayCheckpoint && group.membership == Membership::Member) {
-        // Nobody could tell a restored device of later members then, whom its checkpoint would drop.
-        const bool staysAlone = occasion == Occasion::Upkeep && isAloneIn(tx, m_context, group);
         for (const e2ee::GroupPerson& person : group.people()) {
             if (store::soundValue(tx.peers().find(person.account)).role == protocol::TeamRole::Removed &&
-                person.account != self.account && !staysAlone)
+                person.account != self.account)
                 commit(tx, group, {Kind::Remove, {person}});
         }
         for (const e2ee::GroupPerson& person : log->revived())
@@ -345,30 +338,49 @@ void GroupSync::takeClosing(Taking& taking, const e2ee::Epoch& closed) const {
 void GroupSync::answerDoubter(Tx tx, Taking& taking, const e2ee::Epoch& theirs) {
     GroupView& group = taking.group;
     GroupLog& log = *taking.log;
-    const e2ee::GroupPerson self{m_context.account.address.account, m_context.account.name};
-    // A lost primary has let them in, and neither a member nor a sibling is left to bear that out.
-    if (std::ranges::count(taking.doubted, self.account) > 0 && !taking.incoming.author.blocked &&
-        log.ownerAt(theirs) != self.account && isAloneIn(tx, m_context, group) &&
-        m_context.self(tx).devices.devices.size() == 1)
-        m_briefing.close(tx, taking.incoming, group, log, theirs);
-    if (taking.outcome.incomplete || taking.outcome.waits || log.ownerAt(theirs) != self.account ||
-        group.needsUpdate || group.isCatchingUp(tx) || !log.holdsAll(group.heads))
+    if (taking.incoming.author.blocked)
+        return;
+    if (log.ownerAt(theirs) != m_context.account.address.account) {
+        disownLostPrimary(tx, taking, theirs);
+        return;
+    }
+    if (taking.outcome.incomplete || taking.outcome.waits || group.needsUpdate || group.isCatchingUp(tx) ||
+        !log.holdsAll(group.heads))
         return;
     // A stranger must not learn that the user knows this group.
-    if (taking.incoming.author.blocked ||
-        (!log.hasNamed(taking.incoming.author.account) &&
-         std::ranges::none_of(taking.doubted, std::bind_front(&GroupLog::mayHaveBeenAdmin, &log))))
+    if (!log.hasNamed(taking.incoming.author.account) &&
+        std::ranges::none_of(taking.doubted, std::bind_front(&GroupLog::mayHaveBeenAdmin, &log)))
         return;
     // No checkpoint is due that would leave them out, if an admin's device has added them and was unlinked,
     // or if theirs has lost to one with the same stamp.
     const bool needsCheckpoint =
         std::ranges::any_of(taking.doubted, std::bind_front(&GroupView::isAdmin, &group)) ||
         log.checkpointsOf(theirs).size() > 1;
-    if (theirs == group.epoch && needsCheckpoint && m_context.account.isPrimary() &&
-        group.membership == Membership::Member && log.allowsCheckpoint() && log.revived().empty())
-        commit(tx, group, {Kind::Checkpoint, {self}});
+    if (theirs == group.epoch && needsCheckpoint)
+        tryCheckpoint(tx, group, log);
     if (theirs < group.epoch)
         m_briefing.close(tx, taking.incoming, group, *m_logs.of(tx, group), theirs);
+}
+
+/// Only the primary that this one replaced has let the sender in, and no member is left to bear that out.
+void GroupSync::disownLostPrimary(Tx tx, Taking& taking, const e2ee::Epoch& theirs) {
+    GroupView& group = taking.group;
+    if (!m_context.account.isPrimary() || !group.isOpen() ||
+        std::ranges::count(taking.doubted, m_context.account.address.account) == 0 ||
+        Audience::of(tx, group).readers(tx, m_context).size() > 1)
+        return;
+    // Otherwise a sibling could still bring theirs, and this side would see them in.
+    if (group.epoch <= theirs && theirs < e2ee::Epoch{group.epoch.term, m_context.clock.now().count()})
+        tryCheckpoint(tx, group, *taking.log);
+    m_briefing.close(tx, taking.incoming, group, *m_logs.of(tx, group), theirs);
+}
+
+void GroupSync::tryCheckpoint(Tx tx, GroupView& group, GroupLog& log) {
+    const e2ee::GroupPerson self{m_context.account.address.account, m_context.account.name};
+    if (m_context.account.isPrimary() && group.owner == self.account &&
+        group.membership == Membership::Member && log.holdsAll(group.heads) && log.allowsCheckpoint() &&
+        log.revived().empty())
+        commit(tx, group, {Kind::Checkpoint, {self}});
 }
 
 bool GroupSync::pursueHandover(Tx tx, const e2ee::GroupChangesBody& body) {

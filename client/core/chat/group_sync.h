@@ -17,10 +17,9 @@ public:
     /// Signs, applies and sends a change of which kind, people and title are set, and that the user may make.
     /// An empty `group` becomes a new one. A handover applies only once the server has taken it.
     void commit(Tx tx, GroupView& group, e2ee::GroupChange change);
-    enum class Occasion { Upkeep, BeforeAddition };
     /// Signs the checkpoint or the handover that the group's owner owes, if that is the user; or takes the
-    /// place of one whom the team has put out, if the user is next. In upkeep, only a primary checkpoints.
-    void actAsOwner(Tx tx, GroupView& group, Occasion occasion);
+    /// place of one whom the team has put out, if the user is next.
+    void actAsOwner(Tx tx, GroupView& group, bool mayCheckpoint);
 
     struct Outcome {
         bool changed = false;
@@ -56,6 +55,8 @@ private:
     void applyTaken(Tx tx, Taking& taking);
     void takeClosing(Taking& taking, const e2ee::Epoch& closed) const;
     void answerDoubter(Tx tx, Taking& taking, const e2ee::Epoch& theirs);
+    void disownLostPrimary(Tx tx, Taking& taking, const e2ee::Epoch& theirs);
+    void tryCheckpoint(Tx tx, GroupView& group, e2ee::GroupLog& log);
 
     void offerHandover(Tx tx, const GroupView& group, const e2ee::GroupChange& handover);
     void takeTimer(Tx tx, const store::Peer& sender, const e2ee::GroupChangesBody& body,

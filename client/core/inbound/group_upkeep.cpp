@@ -102,7 +102,7 @@ void GroupUpkeep::run() {
             if (const auto group = GroupView::named(tx, id); group && group->hasLostOwner(tx))
                 m_parts.dispatcher.dispatchParked(tx, group->id);
             if (auto group = GroupView::named(tx, id))
-                m_parts.groups.actAsOwner(tx, *group, GroupSync::Occasion::Upkeep);
+                m_parts.groups.actAsOwner(tx, *group, m_context.account.isPrimary());
         }
         return {};
     });
