@@ -144,8 +144,8 @@ e2ee::GroupChanges GroupSeating::showChanges(Tx tx, const GroupView& group, Grou
     const GroupView::Seat* own = group.seatOf(m_context.account.address.account);
     e2ee::GroupChanges shown;
     for (const GroupChange* change : added) {
-        const bool isOwnerAlready =
-            change->kind == Kind::HandOver && change->concerns(change->author.account);
+        const bool isOwnerAlready = change->kind == Kind::HandOver &&
+                                    change->concerns(change->author.account) && !change->isTakeover();
         if (log.counts(*change) && !isOwnerAlready && (own == nullptr || change->stamp >= own->since)) {
             m_timeline.addGroupNotice(tx, audience, *change);
             shown.push_back(change);
