@@ -96,11 +96,19 @@ private:
     }
 
     /// The team's records are put back first, so its author may have been one at the time.
-    bool isByColleague() const {
-        return protocol::isColleague(m_teamRole) || (m_isPutBack && protocol::isOut(m_teamRole));
+    bool isByColleague() {
+        return protocol::isColleague(m_teamRole) ||
+               (m_isPutBack && protocol::isOut(m_teamRole) && isAskedByReader());
     }
 
-    Result<> checkInKeyRoom(const RoomEntry& entry) const {
+    bool isAskedByReader() {
+        const protocol::AccountId& asker = m_submission.asker.account;
+        return m_rooms.seat(m_room.id, asker).role != RoomRole::Out ||
+               ((m_isKeyRoom || (m_room.flags & protocol::OpenRoom) != 0) &&
+                protocol::isColleague(m_store.team().roleOf(asker)));
+    }
+
+    Result<> checkInKeyRoom(const RoomEntry& entry) {
         if (entry.kind != EntryKind::Key && entry.kind != EntryKind::Invite && entry.kind != EntryKind::Wrap)
             return ErrorCode::Malformed;
         return isByColleague() ? Result<>() : ErrorCode::NotAColleague;
@@ -176,12 +184,8 @@ private:
     /// What was done since a restore can void a change from before it, even the creation. Later ones follow
     /// that, and need it.
     bool mayKeepVoid(const RoomEntry& entry) {
-        if (!m_isPutBack || !entry.isChange() || m_submission.entries.size() != 1)
-            return false;
-        const protocol::AccountId& asker = m_submission.asker.account;
-        return m_rooms.seat(m_room.id, asker).role != RoomRole::Out ||
-               ((m_room.flags & protocol::OpenRoom) != 0 &&
-                protocol::isColleague(m_store.team().roleOf(asker)));
+        return m_isPutBack && !m_isKeyRoom && entry.isChange() && m_submission.entries.size() == 1 &&
+               isAskedByReader();
     }
 
     crypto::Digest subjectOf(const RoomEntry& entry) const {

@@ -33,10 +33,10 @@ class DeparturesTest : public Crossings {
                m_world->outcomeOf([&](const auto& done) { the("ana1")->team().remove(name, done); });
     }
 
-    bool tipOffFayAndRemoveDan() {
+    bool tipOffFay() {
         the("dan1")->directory().lookUp(u"fay"_s, [](const auto& /*found*/) {});
         the("ana1")->directory().lookUp(u"dan"_s, [](const auto& /*found*/) {});
-        return m_world->settle() && the("dan1")->contacts().request(u"fay"_s, u"A tip"_s) && remove(u"dan"_s);
+        return m_world->settle() && the("dan1")->contacts().request(u"fay"_s, u"A tip"_s);
     }
 
     bool bringBack(Computer& computer) {
@@ -112,7 +112,7 @@ private Q_SLOTS:
     void aGuestsRequestArrivesWithoutANameAndOutlastsARestore() {
         QVERIFY(foundWithFay());
         the("fay1").throwAway();
-        QVERIFY(tipOffFayAndRemoveDan() && bringBack(the("fay1")));
+        QVERIFY(tipOffFay() && remove(u"dan"_s) && bringBack(the("fay1")));
         const QString guest = faysRequester();
         QVERIFY(guest.startsWith("removed-"_L1));
 
@@ -127,8 +127,9 @@ private Q_SLOTS:
         Computer& laptop = m_world->link(the("fay1"));
         QVERIFY(m_world->settle());
         the("fay1").throwAway();
-        QVERIFY(tipOffFayAndRemoveDan());
+        QVERIFY(tipOffFay() && m_world->settle());
         laptop.throwAway();
+        QVERIFY(remove(u"dan"_s));
         QVERIFY(bringBack(the("fay1")) && faysRequester().startsWith("removed-"_L1) && bringBack(laptop));
         QCOMPARE(faysRequester(), u"dan"_s);
         QCOMPARE(the("fay1").timeline(u"dan"_s).value(0).text, u"A tip"_s);
@@ -141,7 +142,7 @@ private Q_SLOTS:
         const DiskImage copy = laptop.disk.image();
         laptop.throwAway();
         the("fay1").throwAway();
-        QVERIFY(tipOffFayAndRemoveDan() && bringBack(the("fay1")) && bringBack(laptop));
+        QVERIFY(tipOffFay() && remove(u"dan"_s) && bringBack(the("fay1")) && bringBack(laptop));
         laptop.putBack(copy, 1s);
         QVERIFY(m_world->settle());
         QCOMPARE(laptop.timeline(faysRequester()).value(0).text, u"A tip"_s);
@@ -171,6 +172,18 @@ private Q_SLOTS:
         QCOMPARE(the("kim1").texts(group->id), m_notes);
     }
 
+    void aTakeoverShowsAsARowByNobody() {
+        QVERIFY(foundWithFay());
+        const auto group = hire(u"jon"_s)->groups().create(u"Tips"_s, {u"fay"_s, u"ana"_s});
+        QVERIFY(group && remove(u"jon"_s) && m_world->settle());
+        for (const char* reader : {"fay1", "ana1"}) {
+            const QList<core::Entry> rows = the(reader).timeline(group->id);
+            const auto row = std::ranges::find(rows, core::EntryKind::OwnerChanged, &core::Entry::kind);
+            QVERIFY(row != rows.end() && row->from.isEmpty());
+            QCOMPARE(row->subjects, QStringList{u"fay"_s});
+        }
+    }
+
     void aRestoredDeviceWaitsForNoGroupWhoseOthersAreGone() {
         QVERIFY(foundWithFay() && hire(u"jon"_s).isOnline());
         const auto group = on("fay1").create(u"Tips"_s, {u"jon"_s});
@@ -179,6 +192,19 @@ private Q_SLOTS:
         QVERIFY(m_world->settle() && fay->groups().add(group->id, {u"ana"_s}));
         QVERIFY(fay->conversations().send(group->id, m_notes) && m_world->settle());
         QCOMPARE(the("ana1").texts(group->id), m_notes);
+    }
+
+    void aTextThatWaitedForThemFails() {
+        QVERIFY(foundWithFay());
+        hire(u"jon"_s).throwAway();
+        const auto group = on("fay1").create(u"Tips"_s, {u"jon"_s});
+        QVERIFY(group && m_world->settle() && backUpFay());
+        const Computer& fay = restoreFay();
+        QVERIFY(m_world->settle() && fay->conversations().send(group->id, m_notes));
+        QVERIFY(remove(u"jon"_s) && m_world->settle());
+        const QList<core::Entry> rows = fay.timeline(group->id);
+        const auto row = std::ranges::find(rows, m_notes.front(), &core::Entry::text);
+        QVERIFY(row != rows.end() && row->delivery == core::DeliveryState::Failed);
     }
 
     void aMemberWhomOnlyALostPrimaryKnewIsTold_data() {
@@ -250,15 +276,21 @@ private Q_SLOTS:
 
     void whatHadLeftForOneDeviceReachesItsSibling_data() {
         QTest::addColumn<bool>("isReadInTime");
-        QTest::newRow("read before the removal") << true;
-        QTest::newRow("read after it") << false;
+        QTest::addColumn<bool>("isSiblingAway");
+        QTest::newRow("read before the removal") << true << false;
+        QTest::newRow("read after it") << false << false;
+        QTest::newRow("read before it, with the sibling away") << true << true;
+        QTest::newRow("read after it, with the sibling away") << false << true;
     }
 
     void whatHadLeftForOneDeviceReachesItsSibling() {
         QFETCH(const bool, isReadInTime);
+        QFETCH(const bool, isSiblingAway);
         QVERIFY(foundWithFay());
-        const Computer& laptop = m_world->link(the("fay1"));
+        Computer& laptop = m_world->link(the("fay1"));
         QVERIFY(m_world->settle());
+        if (isSiblingAway)
+            laptop.throwAway();
         Computer& jon = hire(u"jon"_s);
         const auto group = jon->groups().create(u"Handover"_s, {u"fay"_s});
         QVERIFY(group && m_world->settle());
@@ -274,8 +306,9 @@ private Q_SLOTS:
                 jon->conversations().send(group->id, m_notes));
         m_world->scene.runFor(2s);
         jon.throwAway();
-        QVERIFY(laptop.texts(u"jon"_s).isEmpty() && remove(u"jon"_s));
+        QVERIFY((isSiblingAway || laptop.texts(u"jon"_s).isEmpty()) && remove(u"jon"_s));
         QVERIFY(isReadInTime || bringBack(the("fay1")));
+        QVERIFY(m_world->settle() && (!isSiblingAway || bringBack(laptop)));
         QCOMPARE(laptop.texts(u"jon"_s), m_notes);
         QCOMPARE(laptop.texts(group->id), m_notes);
     }

@@ -1,3 +1,4 @@
+#include "client/core/api/backups.h"
 #include "client/core/api/connectivity.h"
 #include "client/core/api/contacts.h"
 #include "client/core/api/conversations.h"
@@ -613,6 +614,31 @@ private Q_SLOTS:
         QVERIFY(lookUp("ana1", u"cy"_s));
         QCOMPARE(the("cy1").texts(desk()).size(), 3);
         QVERIFY(the("ana1").timeline(desk()).last().failedFor.isEmpty());
+    }
+
+    void callingTheUserRemovedOnlyDelaysTheirSiblingsCopies() {
+        m_server->callRemoved(u"ben"_s);
+        QVERIFY(the("ben1")->conversations().send(u"ben"_s, m_secret));
+        pass();
+        QVERIFY(the("ben2").texts(u"ben"_s).isEmpty());
+        m_server->callRemoved({});
+        m_world->scene.runFor(10min);
+        QCOMPARE(the("ben2").texts(u"ben"_s), m_secret);
+    }
+
+    void callingAllColleaguesRemovedEndsNoRestoredDevicesWait() {
+        QVERIFY(foundTeam());
+        const auto group = the("cy1")->groups().create(u"Tips"_s, {u"ben"_s});
+        const Disk shelf;
+        QVERIFY(group && m_world->settle() &&
+                the("cy1")->backups().write(shelf.path() + "/backup"_L1, Computer::passphrase()));
+        for (const char* label : {"cy1", "ben1", "ben2"})
+            the(label).throwAway();
+        m_server->callRemoved(u"ben"_s);
+        const Computer& cy = m_world->restore(u"cy"_s, shelf.path() + "/backup"_L1, {});
+        pass();
+        QCOMPARE(cy->groups().find(group->id)->gone.size(), 1);
+        QVERIFY(cy->groups().find(group->id)->catchingUp);
     }
 
     void anAlteredFileIsReportedAndNotSaved_data() {

@@ -26,8 +26,9 @@ bool bearsOutTakeover(store::Transaction<> tx, const Context& context, const Gro
     };
     const TeamLog team = TeamLog::load(tx, context.crypto);
     // The changes that made its author the next in line may have passed this device by.
-    return (mayTakeOver(takeover.author.account) || mayTakeOver(incoming.author.account) ||
-            incoming.isOwn()) &&
+    const bool isPassedOn =
+        !incoming.isShutOut() && (incoming.isOwn() || mayTakeOver(incoming.author.account));
+    return (mayTakeOver(takeover.author.account) || isPassedOn) &&
            takeover.inPlaceOf != context.account.address.account &&
            (team.status.isAdopted ? team.hasBeenOut(takeover.inPlaceOf)
                                   : team.status.isGuest || team.status.id);
@@ -83,6 +84,8 @@ struct GroupSync::Taking {
     GroupBriefing::News news;
     /// The authors of the changes that were left out for want of that word.
     std::vector<protocol::AccountId> doubted;
+    /// The last of those that is a checkpoint of the user's.
+    std::optional<e2ee::Epoch> doubtedOwn;
     /// The last of a handover for a term that has another here, and of the checkpoints that build on it.
     std::optional<e2ee::Epoch> foreign;
 };
@@ -256,6 +259,8 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
     taking.isVouchedFor = taking.isVouchedFor || log.state().roster().find(sender) != nullptr;
     if (!taking.isVouchedFor && needsMembersWord(tx, log, *change)) {
         taking.doubted.push_back(change->author.account);
+        if (change->isCheckpoint() && change->author.account == m_context.account.address.account)
+            taking.doubtedOwn = change->epoch;
         return true;
     }
     if (const auto checked = log.check(*change); !checked) {
@@ -365,9 +370,9 @@ void GroupSync::answerDoubter(Tx tx, Taking& taking, const e2ee::Epoch& theirs) 
 /// Only the primary that this one replaced has let the sender in, and no member is left to bear that out.
 void GroupSync::disownLostPrimary(Tx tx, Taking& taking, const e2ee::Epoch& theirs) {
     GroupView& group = taking.group;
-    if (!m_context.account.isPrimary() || !group.isOpen() ||
-        std::ranges::count(taking.doubted, m_context.account.address.account) == 0 ||
-        Audience::of(tx, group).readers(tx, m_context).size() > 1)
+    const bool isRestored = m_context.account.isPrimary() && m_context.account.address.device > 1;
+    if (!isRestored || taking.doubtedOwn != theirs || !group.isOpen() ||
+        Audience::of(tx, group).hasOtherMember(tx, m_context))
         return;
     // Otherwise a sibling could still bring theirs, and this side would see them in.
     if (group.epoch <= theirs && theirs < e2ee::Epoch{group.epoch.term, m_context.clock.now().count()})

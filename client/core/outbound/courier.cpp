@@ -188,7 +188,7 @@ void Courier::refreshDevices(const protocol::AccountId& account, const PeerDevic
                 m_outbox.postpone(tx, peer);
                 tx.afterCommit([&postponed] { postponed = true; });
             } else if (found.is(ErrorCode::Removed)) {
-                giveUpOn(tx, peer);
+                return giveUpOn(tx, peer);
             } else if (peer.standing == store::Standing::Unresolved) {
                 // An account that an admin made up must not hold up a group's messages. One that a restored
                 // server has forgotten gets them when MemberResolver finds it again.
@@ -214,8 +214,8 @@ void Courier::awaitDevices(const protocol::AccountId& account, const PeerDevice&
         finishOpening(to, m_context.profile.write([&](Tx tx) -> Result<> {
             const store::Peer peer = tx.peers().get(to.peer);
             if (!found)
-                giveUpOn(tx, peer);
-            return found && LogView::load(tx).awaitsListOf(peer) ? ErrorCode::DevicesWithheld : Result<>();
+                return giveUpOn(tx, peer);
+            return LogView::load(tx).awaitsListOf(peer) ? ErrorCode::DevicesWithheld : Result<>();
         }));
     });
 }
@@ -229,13 +229,17 @@ void Courier::finishOpening(const PeerDevice& to, const Result<>& outcome) {
     wake(to);
 }
 
-void Courier::giveUpOn(Tx tx, store::Peer peer) {
+Result<> Courier::giveUpOn(Tx tx, store::Peer peer) {
+    // The user has just logged in, so that is a lie.
+    if (peer.standing == store::Standing::Self)
+        return ErrorCode::Removed;
     const bool isNews = !peer.gone;
     peers::setGone(tx, peer, true);
     m_outbox.abandon(tx, peer);
     m_keys.recheck(peer.name);
     if (isNews)
         m_changes.noteGone(tx, peer.account);
+    return {};
 }
 
 Result<> Courier::useBundle(const PeerDevice& to, const protocol::PrekeyBundle& bundle) {
@@ -295,7 +299,8 @@ void Courier::handleRefusal(Tx tx, const InFlight& sent, SendStatus status) {
     if (peer.devices.find(sent.to.device) == nullptr)
         return;
     if (status == SendStatus::RecipientRemoved) {
-        giveUpOn(tx, peer);
+        if (const auto givenUp = giveUpOn(tx, peer); !givenUp)
+            hold(sent.to, givenUp.error());
     } else if (status != SendStatus::StaleDeviceList || peer.devices.number == sent.listNumber) {
         hold(sent.to, {causeOf(status), {}});
     }

@@ -67,7 +67,7 @@ private:
     void refreshDevices(const protocol::AccountId& account, const store::PeerDevice& to);
     void awaitDevices(const protocol::AccountId& account, const store::PeerDevice& to);
     void finishOpening(const store::PeerDevice& to, const Result<>& outcome);
-    void giveUpOn(Tx tx, store::Peer peer);
+    Result<> giveUpOn(Tx tx, store::Peer peer);
     Result<> useBundle(const store::PeerDevice& to, const protocol::PrekeyBundle& bundle);
 
     void handleStored(const protocol::Frame& frame);

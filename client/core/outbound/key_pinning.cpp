@@ -93,6 +93,7 @@ void KeyPinning::learnFormerDevices(Tx tx, const Peer& peer, const QByteArray& f
 Result<Peer> KeyPinning::learn(Tx tx, const protocol::DeviceList& list, const QString& name,
                                bool claimsName) {
     const protocol::AccountId account = list.account(m_context.crypto);
+    const bool wasNameless = tx.peers().find(account).value_or(Peer()).name == peers::nameOfRemoved(account);
     const auto known = findAndName(tx, account, name);
     const bool isNew = !known || known->standing == Standing::Unresolved;
     // No other key can have the user's name, and no key two names.
@@ -103,7 +104,7 @@ Result<Peer> KeyPinning::learn(Tx tx, const protocol::DeviceList& list, const QS
         holder && holder->account != account && protocol::isColleague(holder->role))
         return Error{ErrorCode::NotVouchedFor, name};
     // A server that withholds even the user's own join could pass anyone off as a colleague.
-    if (isNew && claimsName && TeamStatus::load(tx).joinedByLink &&
+    if ((isNew || wasNameless) && claimsName && TeamStatus::load(tx).joinedByLink &&
         !protocol::isColleague(m_context.self(tx).role))
         return ErrorCode::TeamBehind;
     Peer peer = known ? *known : peers::addStranger(tx, account, name);

@@ -7,12 +7,6 @@ namespace {
 
 constexpr QLatin1StringView QuestionsDueSetting("questions due");
 
-bool hasOtherMember(store::Transaction<> tx, const Context& context, const Audience& audience) {
-    return std::ranges::any_of(audience.readers(tx, context), [](const store::Peer& reader) {
-        return reader.standing != store::Standing::Self;
-    });
-}
-
 /// The conversations in which there is someone to ask.
 std::vector<Audience> liveAudiences(store::Transaction<store::ConversationStore, store::PeerStore> tx,
                                     const Context& context) {
@@ -20,7 +14,7 @@ std::vector<Audience> liveAudiences(store::Transaction<store::ConversationStore,
     for (const store::Conversation& conversation : tx.conversations().all()) {
         if (auto group = GroupView::named(tx, conversation.name); group && group->isOpen() && !group->room) {
             if (Audience audience{conversation, std::nullopt, std::move(*group)};
-                hasOtherMember(tx, context, audience))
+                audience.hasOtherMember(tx, context))
                 audiences.push_back(std::move(audience));
         } else if (auto peer = tx.peers().find(conversation.name, store::Standing::Pinned);
                    peer && !peer->blocked && !peer->gone &&
@@ -194,7 +188,7 @@ void CatchUp::review(Tx tx, const e2ee::GroupId& id) {
         return;
     const Audience audience = Audience::of(tx, std::move(*group));
     const QSet<qint64> asked = m_asked.value(audience.conversation.id);
-    if (!hasOtherMember(tx, m_context, audience))
+    if (!audience.hasOtherMember(tx, m_context))
         settle(tx, audience);
     else if (std::ranges::any_of(audience.readers(tx, m_context),
                                  [&](const store::Peer& reader) { return !asked.contains(reader.id); }))
@@ -243,6 +237,11 @@ void CatchUp::sendDeferred(Tx tx, const Audience& audience, store::Delivery parc
     auto message = e2ee::Message::fromJson(row ? row->json : parcel.json);
     if (!message)
         return;
+    // All for whom it was written have gone meanwhile.
+    if (row && !audience.hasOtherMember(tx, m_context)) {
+        m_timeline.raiseProgress(tx, row->row, store::Progress::Failed);
+        return;
+    }
     message->group = audience.group->reference();
     Audience readers = audience;
     if (row) {

@@ -74,8 +74,11 @@ void Recovery::atLogin(Tx tx, bool serverWentBack) {
 /// They answer no more questions, and their last messages may have left for only some of the user's devices.
 void Recovery::afterGone(Tx tx, const protocol::AccountId& account) {
     if (const store::Peer peer = store::soundValue(tx.peers().find(account));
-        peer.standing == store::Standing::Pinned)
+        peer.standing == store::Standing::Pinned) {
+        if (tx.conversations().find(peer.name))
+            m_with.siblings.introduce(tx, peer);
         m_with.siblings.askAbout(tx, peer.name);
+    }
     for (const store::Conversation& conversation : tx.conversations().all()) {
         const auto group = GroupView::named(tx, conversation.name);
         if (!group || group->seatOf(account) == nullptr)

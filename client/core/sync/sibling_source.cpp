@@ -135,6 +135,11 @@ void SiblingSource::askAbout(Tx tx, const QString& conversation) {
     sendInventory(tx, siblings(tx), known ? known->id : 0, {conversation, 0, e2ee::MaxJsonInteger});
 }
 
+void SiblingSource::introduce(Tx tx, const store::Peer& peer) {
+    for (const store::PeerDevice& sibling : siblings(tx))
+        copyContact(tx, sibling, peer, true);
+}
+
 void SiblingSource::askAbout(Tx tx, const store::Conversation& conversation, qint64 lamport) {
     if (!siblings(tx).empty())
         sendInventory(tx, siblings(tx), conversation.id, {conversation.name, lamport - 1, lamport});
@@ -233,7 +238,9 @@ void SiblingSource::forward(Tx tx, const Incoming& incoming, const store::PeerDe
         const QString name = tx.conversations().get(row->conversation).name;
         const bool changesStanding = std::holds_alternative<e2ee::RequestBody>(body) ||
                                      std::holds_alternative<e2ee::ReplyBody>(body) || row->heldFor > 0;
-        if (const auto peer = changesStanding ? tx.peers().newest(name) : std::nullopt)
+        // A sibling can no longer look up someone who is gone.
+        if (const auto peer =
+                changesStanding || incoming.author.gone ? tx.peers().newest(name) : std::nullopt)
             copyContact(tx, to, *peer, false);
         copyRow(tx, to, name, *row);
     } else if (incoming.isOwn() && (std::holds_alternative<e2ee::CardBody>(body) ||

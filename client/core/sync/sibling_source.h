@@ -24,6 +24,8 @@ public:
     void askAbout(Tx tx, const store::Conversation& conversation, qint64 lamport);
     /// The same of one sibling, for all rows of a group.
     void askAbout(Tx tx, const store::PeerDevice& sibling, const GroupView& group);
+    /// Tells each sibling of someone whom it can no longer look up.
+    void introduce(Tx tx, const store::Peer& peer);
     /// For a sibling's message that has had to wait. Its writer may have been put back, and have asked
     /// meanwhile.
     void offerBack(Tx tx, const Incoming& incoming);

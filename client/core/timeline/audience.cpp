@@ -32,6 +32,13 @@ std::vector<store::Peer> Audience::addressees(Tx tx, const Context& context) con
     return members;
 }
 
+bool Audience::hasOtherMember(Tx tx, const Context& context) const {
+    return std::ranges::any_of(addressees(tx, context), [](const store::Peer& member) {
+        return member.standing != store::Standing::Self &&
+               (!member.gone || protocol::isColleague(member.role));
+    });
+}
+
 void Audience::narrowFor(Tx tx, const Context& context, const e2ee::Message& message) {
     if (!group || !message.group)
         return;

@@ -23,6 +23,8 @@ struct Audience {
     std::vector<store::Peer> readers(Tx tx, const Context& context) const;
     /// Those, and the members whom the server says it has removed. It could be lying.
     std::vector<store::Peer> addressees(Tx tx, const Context& context) const;
+    /// The server's word is not enough to count a colleague out.
+    bool hasOtherMember(Tx tx, const Context& context) const;
     /// Leaves out those who joined a group after the user's `message` was written or, for an edit, after its
     /// text was.
     void narrowFor(Tx tx, const Context& context, const e2ee::Message& message);
