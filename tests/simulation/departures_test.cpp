@@ -66,6 +66,13 @@ class DeparturesTest : public Crossings {
 
     bool isAnaIn(const QString& group) { return on("ana1").find(group)->membership != core::Membership::Out; }
 
+    static bool isForSecondDevice(const QByteArray& frame) {
+        if (typeOf(frame) != protocol::FrameType::Send)
+            return false;
+        const auto send = protocol::SendFrame::parse(ByteView(frame).sliced(protocol::FrameHeaderSize));
+        return protocol::EnvelopeHeader::parse(send->envelope)->to.device == 2;
+    }
+
     static qsizetype gapsIn(const Computer& reader, const QString& conversation) {
         return std::ranges::count(reader.timeline(conversation), core::EntryKind::Lost, &core::Entry::kind);
     }
@@ -276,41 +283,49 @@ private Q_SLOTS:
 
     void whatHadLeftForOneDeviceReachesItsSibling_data() {
         QTest::addColumn<bool>("isReadInTime");
-        QTest::addColumn<bool>("isSiblingAway");
-        QTest::newRow("read before the removal") << true << false;
-        QTest::newRow("read after it") << false << false;
-        QTest::newRow("read before it, with the sibling away") << true << true;
-        QTest::newRow("read after it, with the sibling away") << false << true;
+        QTest::newRow("read before the removal") << true;
+        QTest::newRow("read after it") << false;
     }
 
     void whatHadLeftForOneDeviceReachesItsSibling() {
         QFETCH(const bool, isReadInTime);
-        QFETCH(const bool, isSiblingAway);
         QVERIFY(foundWithFay());
-        Computer& laptop = m_world->link(the("fay1"));
+        const Computer& laptop = m_world->link(the("fay1"));
         QVERIFY(m_world->settle());
-        if (isSiblingAway)
-            laptop.throwAway();
         Computer& jon = hire(u"jon"_s);
         const auto group = jon->groups().create(u"Handover"_s, {u"fay"_s});
         QVERIFY(group && m_world->settle());
         if (!isReadInTime)
             the("fay1").throwAway();
-        withhold("jon1", [](const QByteArray& frame) {
-            if (typeOf(frame) != protocol::FrameType::Send)
-                return false;
-            const auto send = protocol::SendFrame::parse(ByteView(frame).sliced(protocol::FrameHeaderSize));
-            return protocol::EnvelopeHeader::parse(send->envelope)->to.device == 2;
-        });
+        withhold("jon1", isForSecondDevice);
         QVERIFY(jon->conversations().send(u"fay"_s, m_notes) &&
                 jon->conversations().send(group->id, m_notes));
         m_world->scene.runFor(2s);
         jon.throwAway();
-        QVERIFY((isSiblingAway || laptop.texts(u"jon"_s).isEmpty()) && remove(u"jon"_s));
+        QVERIFY(laptop.texts(u"jon"_s).isEmpty() && remove(u"jon"_s));
         QVERIFY(isReadInTime || bringBack(the("fay1")));
-        QVERIFY(m_world->settle() && (!isSiblingAway || bringBack(laptop)));
         QCOMPARE(laptop.texts(u"jon"_s), m_notes);
         QCOMPARE(laptop.texts(group->id), m_notes);
+    }
+
+    void aSiblingThatNeverMetThemGetsTheirText_data() { whatHadLeftForOneDeviceReachesItsSibling_data(); }
+
+    void aSiblingThatNeverMetThemGetsTheirText() {
+        QFETCH(const bool, isReadInTime);
+        QVERIFY(foundWithFay());
+        Computer& laptop = m_world->link(the("fay1"));
+        QVERIFY(m_world->settle());
+        laptop.throwAway();
+        Computer& jon = hire(u"jon"_s);
+        if (!isReadInTime)
+            the("fay1").throwAway();
+        withhold("jon1", isForSecondDevice);
+        QVERIFY(jon->conversations().send(u"fay"_s, m_notes));
+        m_world->scene.runFor(2s);
+        jon.throwAway();
+        QVERIFY(remove(u"jon"_s) && (isReadInTime || bringBack(the("fay1"))));
+        QVERIFY(m_world->settle() && bringBack(laptop));
+        QCOMPARE(laptop.texts(u"jon"_s), m_notes);
     }
 
     void someoneWhoCameAndWentMeanwhileIsAContactAsOnASibling() {
