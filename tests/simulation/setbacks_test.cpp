@@ -176,7 +176,14 @@ private Q_SLOTS:
     }
 
     /// Dan's copy is older than Ben's place in the team, and Ben never writes again.
+    void aProfileThatIsPutBackGetsTheFirstTextOfAColleague_data() {
+        QTest::addColumn<bool>("knowsTeam");
+        QTest::newRow("with the team") << true;
+        QTest::newRow("from before the team") << false;
+    }
+
     void aProfileThatIsPutBackGetsTheFirstTextOfAColleague() {
+        QFETCH(const bool, knowsTeam);
         Computer& ana = (*m_world)["ana1"];
         Computer& ben = (*m_world)["ben1"];
         Computer& dan = (*m_world)["dan1"];
@@ -186,6 +193,7 @@ private Q_SLOTS:
             const QString number = *device->contacts().safetyNumber(name);
             return device->contacts().verify(name, number) ? number : QString();
         };
+        DiskImage copy = dan.disk.image();
         QVERIFY(m_world->outcomeOf([&](const auto& done) { ana->team().found(u"Gazette"_s, done); }));
         QVERIFY(!verify(ben, u"ana"_s).isEmpty() && !verify(dan, u"ana"_s).isEmpty());
         const auto vouch = [&](const QString& name) {
@@ -193,11 +201,19 @@ private Q_SLOTS:
             return m_world->outcomeOf([&](const auto& done) { ana->team().vouch(name, number, done); }) &&
                    m_world->settle();
         };
+        // Dan asks the three oldest colleagues for a room's key, and Ben must not be one.
+        QVERIFY(m_world->hire(ana, u"fay"_s).isOnline() && m_world->hire(ana, u"kim"_s).isOnline());
         QVERIFY(vouch(u"dan"_s));
-        const DiskImage copy = dan.disk.image();
+        if (knowsTeam)
+            copy = dan.disk.image();
         QVERIFY(vouch(u"ben"_s) && ben->conversations().send(u"dan"_s, {u"Friday"_s}) && m_world->settle());
         dan.putBack(copy, 1s);
         QVERIFY(m_world->settle());
+        if (!knowsTeam) {
+            QVERIFY(!verify(dan, u"ana"_s).isEmpty());
+            dan.kill(1s);
+            QVERIFY(m_world->settle());
+        }
         QCOMPARE(dan.texts(u"ben"_s), QStringList{u"Friday"_s});
     }
 

@@ -99,11 +99,12 @@ void Recovery::afterPutBack(Tx tx) {
     tx.settings().set(ColleaguesDueSetting, "yes");
 }
 
-/// The copy may be older than some of them, so it waits for the team's records.
+/// The copy may be older than some of them, so it waits for the team's records, and for their adoption.
 void Recovery::greetColleaguesIfDue() {
     // If this fails, the next login tries again.
     std::ignore = m_context.profile.write([this](Tx tx) -> Result<> {
-        if (tx.settings().get(ColleaguesDueSetting).size() > 0) {
+        if (tx.settings().get(ColleaguesDueSetting).size() > 0 &&
+            protocol::isColleague(m_context.self(tx).role)) {
             tx.settings().set(ColleaguesDueSetting, {});
             m_with.repair.greetColleagues(tx);
         }
