@@ -88,6 +88,12 @@ struct GroupSync::Taking {
     std::optional<e2ee::Epoch> doubtedOwn;
     /// The last of a handover for a term that has another here, and of the checkpoints that build on it.
     std::optional<e2ee::Epoch> foreign;
+
+    void doubt(const GroupChange& change, const protocol::AccountId& user) {
+        doubted.push_back(change.author.account);
+        if (change.isCheckpoint() && change.author.account == user)
+            doubtedOwn = change.epoch;
+    }
 };
 
 GroupSync::GroupSync(const Context& context, GroupLogs& logs, GroupSeating& seating, GroupBriefing& briefing,
@@ -258,9 +264,7 @@ bool GroupSync::takeOne(Tx tx, Taking& taking, const Item& item) {
         return true;
     taking.isVouchedFor = taking.isVouchedFor || log.state().roster().find(sender) != nullptr;
     if (!taking.isVouchedFor && needsMembersWord(tx, log, *change)) {
-        taking.doubted.push_back(change->author.account);
-        if (change->isCheckpoint() && change->author.account == m_context.account.address.account)
-            taking.doubtedOwn = change->epoch;
+        taking.doubt(*change, m_context.account.address.account);
         return true;
     }
     if (const auto checked = log.check(*change); !checked) {

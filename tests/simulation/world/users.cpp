@@ -469,7 +469,10 @@ void Users::greetEveryone() {
         for (const core::Chat& chat : chats) {
             if (!greeted.contains(chat.contact.name))
                 write(*computer, chat);
-            greeted += readersOf(*computer, chat);
+            // A profile that went back with the server notices it only by a gap in a channel, and rooms use
+            // none.
+            if (!core::isRoomId(chat.contact.name) || !m_ledger.serverWentBack())
+                greeted += readersOf(*computer, chat);
         }
     }
 }
