@@ -121,9 +121,11 @@ QString Fate::faultOfLoss(const Sight& sight) const {
     if (mayBeOut(user) &&
         (m_written.isDeferred || writerIsToldOf(user) || hasShownFor(user) || m_ledger.wasPutBack(user)))
         return {};
-    // Its writer is out, or only the lost device could have vouched for them. So nothing is sent again, which
-    // they are told.
-    if (mayBeOut(m_writer) && (m_ledger.wasRestored(user) || m_ledger.losses() > 0) && writerIsToldOf(user))
+    // Its writer is out, or only a lost device or a removed account could have vouched for them. So nothing
+    // is sent again, which they are told.
+    const bool mayLackWitness =
+        m_ledger.wasRestored(user) || m_ledger.losses() > 0 || !m_ledger.removed.isEmpty();
+    if (mayBeOut(m_writer) && mayLackWitness && writerIsToldOf(user))
         return {};
     // It never left, and its writer knows.
     if (m_written.isDeferred && mayBeOut(m_writer) && writerIsToldOf(user))
