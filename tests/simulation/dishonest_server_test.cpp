@@ -616,6 +616,18 @@ private Q_SLOTS:
         QVERIFY(the("ana1").timeline(desk()).last().failedFor.isEmpty());
     }
 
+    void siblingsDoNotReviveSomeoneForEachOther() {
+        m_server->callRemoved(u"cy"_s);
+        for (const char* label : {"ben1", "ben2"})
+            QVERIFY(the(label)->conversations().send(desk(), m_secret));
+        m_world->scene.runFor(5s);
+        const qsizetype offered = envelopesFor(m_server->addressOf(the("cy1")));
+        m_world->scene.runFor(5s);
+        QCOMPARE(envelopesFor(m_server->addressOf(the("cy1"))), offered);
+        for (const char* label : {"ben1", "ben2"})
+            QCOMPARE(the(label)->groups().find(desk())->gone.size(), 1);
+    }
+
     void callingTheUserRemovedOnlyDelaysTheirSiblingsCopies() {
         m_server->callRemoved(u"ben"_s);
         QVERIFY(the("ben1")->conversations().send(u"ben"_s, m_secret));

@@ -70,9 +70,14 @@ Result<Contact> KeyPinning::adopt(const QJsonObject& clientInfo, const Subject& 
         store::PeerStore peers = tx.peers();
         if (std::holds_alternative<KnownAccount>(subject) && !peers.find(account))
             return ErrorCode::Malformed;
-        const auto peer = learn(tx, *list, info->name, askedName != nullptr);
+        auto peer = learn(tx, *list, info->name, askedName != nullptr);
         if (!peer)
             return peer.error();
+        // The server knows them again, which a sibling's copy of their list does not show.
+        if (peer->gone && !peer->isDismissed()) {
+            peers::setGone(tx, *peer, false);
+            m_outbox.resume(tx, *peer);
+        }
         learnFormerDevices(tx, *peer, info->formerList);
         return toContact(peers.newest(peer->name).value_or(*peer));
     });
@@ -114,10 +119,6 @@ Result<Peer> KeyPinning::learn(Tx tx, const protocol::DeviceList& list, const QS
         return updated.error();
     if (isNew || claimsName)
         claimName(tx, peer, isNew);
-    if (peer.gone && !peer.isDismissed()) {
-        peers::setGone(tx, peer, false);
-        m_outbox.resume(tx, peer);
-    }
     return peer;
 }
 
