@@ -209,11 +209,7 @@ private Q_SLOTS:
         QVERIFY(vouch(u"ben"_s) && ben->conversations().send(u"dan"_s, {u"Friday"_s}) && m_world->settle());
         dan.putBack(copy, 1s);
         QVERIFY(m_world->settle());
-        if (!knowsTeam) {
-            QVERIFY(!verify(dan, u"ana"_s).isEmpty());
-            dan.kill(1s);
-            QVERIFY(m_world->settle());
-        }
+        QVERIFY(knowsTeam || (!verify(dan, u"ana"_s).isEmpty() && m_world->settle()));
         QCOMPARE(dan.texts(u"ben"_s), QStringList{u"Friday"_s});
     }
 

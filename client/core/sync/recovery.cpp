@@ -19,6 +19,10 @@ Recovery::Recovery(const Context& context, Session& session, KeyPinning& pinning
     session.onLogin([this](Tx tx, const protocol::LoginReply& login) { atLogin(tx, login.wentBack); });
     m_with.catchUp.onSignOfLoss([this](Tx tx) { askSiblings(tx); });
     connect(&m_with.team, &TeamSync::caughtUp, this, &Recovery::greetColleaguesIfDue);
+    connect(&changes, &Changes::teamChanged, this, [this] {
+        if (m_with.team.isCaughtUp())
+            greetColleaguesIfDue();
+    });
     m_askAgain.setSingleShot(true);
     m_askAgain.callOnTimeout([this] {
         // If this fails, the next login asks.
