@@ -103,9 +103,7 @@ QString EntryWording::groupEvent(const core::Entry& entry) {
     case EntryKind::MemberLeft: return tr("%1 left the group").arg(name);
     case EntryKind::AdminAdded: return tr("%1 made %2 an admin").arg(name, people);
     case EntryKind::AdminRemoved: return tr("%1 dismissed %2 as admin").arg(name, people);
-    case EntryKind::OwnerChanged:
-        return entry.from.isEmpty() ? tr("%1 owns the group now").arg(people)
-                                    : tr("%1 handed the group to %2").arg(name, people);
+    case EntryKind::OwnerChanged: return tr("%1 handed the group to %2").arg(name, people);
     case EntryKind::TimerRestricted: return tr("%1 kept the timer to admins").arg(name);
     case EntryKind::TimerShared: return tr("%1 let every member set the timer").arg(name);
     default: return {};
@@ -146,6 +144,7 @@ QString EntryWording::groupOutcome(const core::Entry& entry, const QString& pers
     case EntryKind::MemberRemoved: return tr("%1 is no longer in the group").arg(person);
     case EntryKind::AdminAdded: return tr("%1 is an admin").arg(person);
     case EntryKind::AdminRemoved: return tr("%1 is no longer an admin").arg(person);
+    case EntryKind::OwnerChanged: return tr("%1 owns the group now").arg(person);
     case EntryKind::TimerRestricted: return tr("Only admins set the timer");
     case EntryKind::TimerShared: return tr("Every member can set the timer");
     default: return {};

@@ -187,6 +187,11 @@ private Q_SLOTS:
                  u"Messages disappear after 1 hour"_s);
     }
 
+    void aTakeoverNamesOnlyTheNewOwner() {
+        QCOMPARE(EntryWording::event({.kind = core::EntryKind::OwnerChanged, .subjects = {u"fay"_s}}),
+                 u"fay owns the group now"_s);
+    }
+
     void aNameCannotReverseItsNeighbours() {
         QCOMPARE(isolated(u"Ana\u202e"_s), u"Ana"_s);
         QCOMPARE(isolated(u"\u2069שלום\n12"_s), u"\u2068שלום 12\u2069"_s);
