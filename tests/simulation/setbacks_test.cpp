@@ -94,6 +94,23 @@ private Q_SLOTS:
         QVERIFY((*m_world)["cy1"].texts(u"ben"_s).contains(u"Friday"_s));
     }
 
+    /// Ana's primary has yet to upgrade, so nothing can leave for it.
+    void aTextOutlastsTheUnlinkingOfItsWriterAndItsOnlyReader() {
+        const QString group = upgrade({"ana2", "ben1", "ben2", "cy1"});
+        m_world->scene.runFor(10s);
+        QVERIFY((*m_world)["ben2"]->conversations().send(group, {u"Friday"_s}));
+        m_world->scene.runFor(10s);
+        QVERIFY((*m_world)["ana2"].texts(group).contains(u"Friday"_s));
+        (*m_world)["ana2"].throwAway();
+        (*m_world)["ben2"].throwAway();
+        (*m_world)["ana1"].start();
+        m_world->scene.runFor(10s);
+        for (const char* primary : {"ana1", "ben1"})
+            (*m_world)[primary]->devices().unlink(2, [](const Result<>&) {});
+        m_world->scene.runFor(1min);
+        QVERIFY((*m_world)["ana1"].texts(group).contains(u"Friday"_s));
+    }
+
     /// Cy has yet to upgrade, so nothing can leave for her.
     void aSiblingsCopyDoesNotMarkAsSentWhatHasYetToLeave() {
         upgrade({"ana1", "ben1", "ben2"});

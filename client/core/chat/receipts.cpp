@@ -97,7 +97,10 @@ qint64 Receipts::takeVerdict(Tx tx, const Incoming& incoming, const e2ee::Messag
     const store::Tag tag = messages.tagOf(m_context.account.address.account, id);
     const auto delivery = deliveries.markConfirmed(incoming.sender(), tag, m_context.today());
     // Without a delivery, another of the user's devices wrote it, or this one had given up.
-    const bool wasOnStandby = !delivery && deliveries.removeStandby(tag, incoming.author.id);
+    const bool wasOnStandby = !delivery && deliveries.markStandbyHeard(tag, incoming.author.id);
+    // A linked device may be unlinked before its siblings have the message.
+    if (!delivery && (verdict == Verdict::Refused || incoming.device == incoming.author.devices.primary))
+        deliveries.removeStandby(tag, incoming.author.id);
     const auto row = incoming.isOwn() ? std::nullopt : messages.find(tag);
 
     if (verdict == Verdict::Refused && delivery) {

@@ -244,8 +244,8 @@ void Outbox::closeQuestions(Tx tx) {
 }
 
 bool Outbox::hasConfirmed(Tx tx, const Delivery& delivery) {
-    return std::ranges::count(tx.deliveries().of(delivery.tag, delivery.to.peer), store::Stage::Confirmed,
-                              &Delivery::stage) > 0;
+    return delivery.isHeard() || std::ranges::count(tx.deliveries().of(delivery.tag, delivery.to.peer),
+                                                    store::Stage::Confirmed, &Delivery::stage) > 0;
 }
 
 void Outbox::abandon(Tx tx, const store::Peer& peer, qint64 conversation) {

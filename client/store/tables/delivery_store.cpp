@@ -276,9 +276,15 @@ void DeliveryStore::remove(qint64 id) {
     database().execute("DELETE FROM deliveries WHERE id = ?", id);
 }
 
-bool DeliveryStore::removeStandby(const Tag& message, PeerId peer) {
-    return database().execute("DELETE FROM deliveries WHERE tag = ? AND peer = ? AND +stage = ?", message,
-                              peer, Stage::Standby) > 0;
+bool DeliveryStore::markStandbyHeard(const Tag& message, PeerId peer) {
+    return database().execute(
+               "UPDATE deliveries SET resends = 1 WHERE tag = ? AND peer = ? AND +stage = ? AND resends = 0",
+               message, peer, Stage::Standby) > 0;
+}
+
+void DeliveryStore::removeStandby(const Tag& message, PeerId peer) {
+    database().execute("DELETE FROM deliveries WHERE tag = ? AND peer = ? AND +stage = ?", message, peer,
+                       Stage::Standby);
 }
 
 void DeliveryStore::removeAll(const PeerDevice& to) {

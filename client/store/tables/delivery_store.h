@@ -59,8 +59,10 @@ struct Delivery {
     /// The QueuedEnvelope::id of its latest envelope.
     qint64 envelope = 0;
 
+    /// On standby for an account of which only a linked device has confirmed it.
+    bool isHeard() const { return stage == Stage::Standby && resends > 0; }
     bool isOwedToAccount() const {
-        return stage != Stage::Confirmed && (forAllDevices || stage == Stage::Standby);
+        return stage != Stage::Confirmed && (forAllDevices || stage == Stage::Standby) && !isHeard();
     }
 };
 
@@ -135,8 +137,9 @@ public:
     std::vector<PeerDevice> awaited(qint64 conversation);
 
     void remove(qint64 id);
-    /// False if there was none.
-    bool removeStandby(const Tag& message, PeerId peer);
+    /// False if there was none, or it was heard before.
+    bool markStandbyHeard(const Tag& message, PeerId peer);
+    void removeStandby(const Tag& message, PeerId peer);
     /// All but those on standby.
     void removeAll(const PeerDevice& to);
     void removeAll(PeerId peer);
