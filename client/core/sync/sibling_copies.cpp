@@ -48,6 +48,9 @@ std::optional<Audience> SiblingCopies::audienceNamed(Tx tx, const QString& conve
 }
 
 bool SiblingCopies::take(Tx tx, const e2ee::RowCopyBody& copy) {
+    // The invitation that holds it may still wait for the server's word on a handover.
+    if (copy.held && isGroupId(copy.conversation) && !GroupView::named(tx, copy.conversation))
+        return false;
     const auto audience = audienceNamed(tx, copy.conversation);
     if (!audience)
         return false;
